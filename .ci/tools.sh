@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Shared set-up for the scripts in this folder, which source it: strict mode, the checkout as the working
+# directory, and installers that skip what is already there.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+ROOT=$PWD
+TOOLS=${PLUMBRAY_TOOLS:-$ROOT/.tools}
+
+# need_debian PACKAGE...
+need_debian() {
+    local package missing=() sudo=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# need_conda FOLDER SPEC... installs conda-forge packages into $TOOLS/FOLDER.
+need_conda() {
+    local prefix=$TOOLS/$1
+    shift
+    compgen -G "$prefix/conda-meta/*.json" >/dev/null || micromamba create -qy -p "$prefix" -c conda-forge "$@"
+}
+
+# Cargo that builds the standard library too: for other targets and for sanitizers, with no rustup.
+xcargo() {
+    need_conda rust-src --no-deps "rust-src=$(rustc -V | cut -d' ' -f2)"
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$TOOLS/rust-src/lib/rustlib/src/rust/library \
+        cargo -Zbuild-std "$@"
+}

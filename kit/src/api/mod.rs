@@ -1,0 +1,31 @@
+//! Thin safe wrappers over the C ABI. They add ownership and `Result`, and no logic of their own.
+//!
+//! Values keep their C types (`plumb_ray`, `plumb_hit`), which this module re-exports with the constants.
+#![allow(unsafe_code)]
+
+mod error;
+mod filter;
+mod geometry;
+mod mesh;
+mod options;
+mod scene;
+mod target;
+mod values;
+
+pub use error::{Error, Result, check};
+pub use filter::{Filter, PreparedFilter};
+pub use geometry::{Geometry, raycast_triangle};
+pub use mesh::Mesh;
+pub use options::{Build, Progress, Query};
+pub use plumbray::ffi::*;
+pub use scene::{Edit, Scene, Tags};
+pub use target::{HitLists, Target};
+pub use values::{IDENTITY, array, element, found, ray, transform, translation, vec3, whole_model};
+
+/// A default `$type` with its `struct_size` set, and any fields given.
+#[macro_export]
+macro_rules! sized {
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {
+        $type { struct_size: size_of::<$type>() as u32, $($field $(: $value)?,)* ..Default::default() }
+    };
+}

@@ -1,0 +1,3 @@
+//! What the tests, the demo and the benchmark share. Nothing here is published.
+
+pub mod api;
