@@ -1,0 +1,12 @@
+// Plumbray for C++17: include this file and link the plumbray library. MIT OR Apache-2.0.
+#ifndef PLUMBRAY_HPP
+#define PLUMBRAY_HPP
+
+#include "plumbray/mesh.hpp"
+#include "plumbray/mesh_cache.hpp"
+#include "plumbray/rays.hpp"
+#include "plumbray/scene.hpp"
+#include "plumbray/surface.hpp"
+#include "plumbray/version.hpp"
+
+#endif

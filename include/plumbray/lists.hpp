@@ -1,0 +1,41 @@
+// A list of results for each query of a batch.
+#ifndef PLUMBRAY_LISTS_HPP
+#define PLUMBRAY_LISTS_HPP
+
+#include "options.hpp"
+#include "span.hpp"
+
+namespace plumbray {
+
+/// Query i's results are items[offsets[i]] up to items[offsets[i + 1]].
+template <class Item> struct Lists {
+    std::vector<Item> items;
+    std::vector<size_t> offsets = {0};
+
+    size_t size() const noexcept { return offsets.empty() ? 0 : offsets.size() - 1; }
+    Span<const Item> operator[](size_t query) const noexcept {
+        return {items.data() + offsets[query], offsets[query + 1] - offsets[query]};
+    }
+};
+
+namespace detail {
+/// Runs fill(items, capacity, offsets) until there is room, and returns its last status. Twice is not always
+/// enough, since another thread can edit the target in between.
+template <class Item, class Fill> plumb_status fill_lists(Lists<Item> &lists, size_t count, Fill fill) {
+    lists.offsets.resize(count + 1);
+    // Most queries find little, so a modest guess usually saves the second pass.
+    size_t capacity = 2 * count + 30;
+    plumb_status status;
+    do {
+        lists.items.resize(capacity);
+        status = fill(lists.items.data(), capacity, lists.offsets.data());
+        capacity = lists.offsets.back();
+    } while (status == PLUMB_ERROR_BUFFER_TOO_SMALL);
+    if (capacity < lists.items.size()) lists.items.resize(capacity);
+    return status;
+}
+} // namespace detail
+
+} // namespace plumbray
+
+#endif

@@ -1,0 +1,95 @@
+// Placed meshes.
+#ifndef PLUMBRAY_SCENE_HPP
+#define PLUMBRAY_SCENE_HPP
+
+#include "edits.hpp"
+
+#include <algorithm>
+
+namespace plumbray {
+
+/// The next query sees each edit, with no commit. A failed edit changes nothing.
+class Scene : public Target {
+public:
+    Scene() : Scene(BuildOptions{}) {}
+    explicit Scene(const BuildOptions &options) : Target(create(options), destroy) {}
+
+    /// Takes over a handle made through the C API.
+    static Scene adopt(plumb_scene *scene) noexcept { return Scene(scene, destroy); }
+
+    Instance add(const Mesh &mesh, const Placement &placement = {}) {
+        auto where = detail::sized<plumb_placement>();
+        where.model = placement.model;
+        where.element = placement.element;
+        where.category = placement.category;
+        where.transform = &placement.transform;
+        Instance added = 0;
+        detail::throw_if_failed(plumb_scene_add(handle(), mesh.handle(), &where, &added));
+        return added;
+    }
+
+    void set_transform(Instance moved, const Transform &transform) {
+        detail::throw_if_failed(plumb_scene_set_transform(handle(), moved, &transform));
+    }
+
+    /// Applies `motion` after the transform of each of the model's instances.
+    void move_model(uint32_t model, const Transform &motion) {
+        detail::throw_if_failed(plumb_scene_move_model(handle(), model, &motion));
+    }
+
+    void remove(Instance removed) { detail::throw_if_failed(plumb_scene_remove(handle(), removed)); }
+
+    /// Takes element() or whole_model(), and passes over what the scene does not hold.
+    void remove(const Element &removed) { remove(Span<const Element>(&removed, 1)); }
+    void remove(Span<const Element> removed) {
+        detail::throw_if_failed(plumb_scene_remove_elements(handle(), removed.data(), removed.size()));
+    }
+
+    /// All of the edits, in order, or none. Returns the instances that were added, in order.
+    std::vector<Instance> apply(const Edits &edits) {
+        const Span<const plumb_edit> list = edits.to_c();
+        std::vector<Instance> added(list.size());
+        detail::throw_if_failed(plumb_scene_edit(handle(), list.data(), list.size(), added.data()));
+        added.erase(std::remove(added.begin(), added.end(), Instance{0}), added.end());
+        return added;
+    }
+
+    InstanceInfo instance(Instance wanted) const {
+        auto result = detail::sized<InstanceInfo>();
+        detail::throw_if_failed(plumb_scene_get_instance(handle(), wanted, &result));
+        return result;
+    }
+
+    /// A frozen view, made in constant time, for a job of many queries. Editing it throws.
+    Scene snapshot() const {
+        plumb_scene *frozen = nullptr;
+        detail::throw_if_failed(plumb_scene_snapshot(handle(), &frozen));
+        return adopt(frozen);
+    }
+
+    /// Does pending tree work now, so that no query pays for it. Never needed for right answers.
+    void optimize() { detail::throw_if_failed(plumb_scene_optimize(handle(), nullptr)); }
+    void optimize(const BuildOptions &options) {
+        detail::BuildCall call(options);
+        call.finish(plumb_scene_optimize(handle(), call.options()));
+    }
+
+    /// Borrowed, for the C API. Null once moved from.
+    plumb_scene *handle() const noexcept { return static_cast<plumb_scene *>(target()); }
+
+private:
+    Scene(plumb_scene *scene, void (*destroy_with)(void *)) noexcept : Target(scene, destroy_with) {}
+
+    static plumb_scene *create(const BuildOptions &options) {
+        detail::BuildCall call(options);
+        plumb_scene *scene = nullptr;
+        call.finish(plumb_scene_create(call.options(), &scene));
+        return scene;
+    }
+
+    static void destroy(void *scene) noexcept { plumb_scene_destroy(static_cast<plumb_scene *>(scene)); }
+};
+
+} // namespace plumbray
+
+#endif

@@ -1,0 +1,73 @@
+// What meshes and scenes share. Each group of queries is defined in the file named above it.
+#ifndef PLUMBRAY_TARGET_HPP
+#define PLUMBRAY_TARGET_HPP
+
+#include "geometry.hpp"
+#include "lists.hpp"
+#include "options.hpp"
+
+namespace plumbray {
+
+class Mesh;
+
+enum class Side : uint32_t {
+    /// The side that the ray came from.
+    facing = PLUMB_SIDE_FACING,
+    beyond = PLUMB_SIDE_BEYOND,
+    front = PLUMB_SIDE_FRONT,
+    back = PLUMB_SIDE_BACK,
+};
+
+/// A Mesh or a Scene. Take a `const Target &` to serve both.
+class Target {
+public:
+    Info info() const {
+        auto result = detail::sized<Info>();
+        detail::throw_if_failed(plumb_get_info(target(), &result));
+        return result;
+    }
+
+    // rays.hpp
+
+    /// The first hit. Allocates nothing.
+    std::optional<Hit> raycast(const Ray &ray, const QueryOptions &options = {}) const;
+    /// An entry for each ray; found() tells hits from misses.
+    std::vector<Hit> raycast(Span<const Ray> rays, const QueryOptions &options = {}) const;
+    /// The same, into an array of yours with an entry for each ray.
+    void raycast_into(Span<const Ray> rays, Span<Hit> hits, const QueryOptions &options = {}) const;
+    /// Whether anything is in the way, which is quicker than finding what.
+    bool raycast_any(const Ray &ray, const QueryOptions &options = {}) const;
+    std::vector<Answer> raycast_any(Span<const Ray> rays, const QueryOptions &options = {}) const;
+    /// Every hit, nearest first.
+    std::vector<Hit> raycast_all(const Ray &ray, const QueryOptions &options = {}) const;
+    Lists<Hit> raycast_all(Span<const Ray> rays, const QueryOptions &options = {}) const;
+
+    // surface.hpp
+
+    /// A triangle in this target's coordinates. `instance` is for a scene.
+    Triangle triangle(uint32_t number, Instance instance = 0) const;
+    Triangle triangle(const Hit &hit) const { return triangle(hit.triangle, hit.instance); }
+    /// A point provably just off the hit's triangle, to cast onward from.
+    Vec3 step_clear(const Hit &hit, Side side = Side::facing) const;
+    std::vector<Vec3> step_clear(Span<const Hit> hits, Side side = Side::facing) const;
+    /// Blends per-vertex data at hits, giving data.components() numbers for each, and zeros for a miss. In a
+    /// scene of several meshes, `mesh` says whose data it is, and hits on the others give zeros too.
+    std::vector<double> interpolate(const Hit &hit, const VertexData &data, const Mesh *mesh = nullptr) const;
+    std::vector<double> interpolate(Span<const Hit> hits, const VertexData &data,
+                                    const Mesh *mesh = nullptr) const;
+
+protected:
+    Target(void *handle, void (*destroy)(void *)) noexcept : handle_(handle, destroy) {}
+    Target(Target &&) noexcept = default;
+    Target &operator=(Target &&) noexcept = default;
+    ~Target() = default;
+
+    void *target() const noexcept { return handle_.get(); }
+
+private:
+    std::unique_ptr<void, void (*)(void *)> handle_;
+};
+
+} // namespace plumbray
+
+#endif
