@@ -1,16 +1,19 @@
 //! The project's chores: `cargo xtask TASK`.
 
+mod dist;
 mod header;
 
 use anyhow::{Result, bail};
 use std::path::Path;
 
 const USAGE: &str = "usage: cargo xtask TASK
+  dist     write the packages to dist/: all, or those named after it
   header   write include/plumbray.h from src/ffi";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["dist", ref packages @ ..] => dist::write(packages),
         ["header"] => header::write(),
         _ => bail!(USAGE),
     }

@@ -1,0 +1,112 @@
+//! The prebuilt packages: an archive for each platform, and a NuGet package made from those archives.
+
+mod notices;
+mod platform;
+mod tools;
+
+use crate::{header, root};
+use anyhow::{Context, Result, ensure};
+use platform::{LINUX, Platform, WINDOWS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use tools::{output, run, tool};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn write(packages: &[&str]) -> Result<()> {
+    let packages = if packages.is_empty() { &[LINUX.name, WINDOWS.name, "nuget"] } else { packages };
+    fs::create_dir_all(root().join("dist"))?;
+    for &name in packages {
+        let file = if name == "nuget" { pack_nuget()? } else { pack_archive(Platform::named(name)?)? };
+        println!("wrote {}", file.display());
+    }
+    Ok(())
+}
+
+fn pack_archive(platform: &Platform) -> Result<PathBuf> {
+    let stage = empty_folder(&platform.folder())?;
+    let library = stage.join(platform.library);
+    copy(&platform.build(&target_folder())?, &library)?;
+    if platform.is_windows() {
+        write_import_library(&stage.join("lib/plumbray.lib"))?;
+    }
+    notices::write(platform, &stage.join(notices::FOLDER))?;
+
+    let archive = platform.archive();
+    run(tool("cmake")
+        .arg(format!("-DSTAGE={}", cmake_path(&stage)))
+        .arg(format!("-DARCHIVE={}", cmake_path(&archive)))
+        .arg(format!("-DLIBRARY={}", platform.library))
+        .arg(format!("-DVERSION={VERSION}"))
+        .args(["-P", "packaging/archive.cmake"]))?;
+    Ok(archive)
+}
+
+/// In Microsoft's format, which MinGW reads too, whichever toolchain built the DLL.
+fn write_import_library(path: &Path) -> Result<()> {
+    let definitions = empty_folder("import")?.join("plumbray.def");
+    fs::write(&definitions, format!("LIBRARY plumbray.dll\nEXPORTS\n{}\n", header::functions()?.join("\n")))?;
+    fs::create_dir_all(path.parent().context("no folder")?)?;
+    let rust_libraries = output(tool("rustc").args(["--print", "target-libdir"]))?;
+    run(tool(Path::new(rust_libraries.trim()).with_file_name("bin").join("rust-lld"))
+        .args(["-flavor", "link", "/lib", "/machine:x64"])
+        .arg(format!("/def:{}", definitions.display()))
+        .arg(format!("/out:{}", path.display())))
+}
+
+/// Reads the archives, so that each can have been built on a machine of its own kind.
+fn pack_nuget() -> Result<PathBuf> {
+    let unpacked = empty_folder("unpacked")?;
+    let runtimes = empty_folder("runtimes")?;
+    let licences = empty_folder(notices::FOLDER)?;
+    for (platform, runtime) in [(&LINUX, "linux-x64"), (&WINDOWS, "win-x64")] {
+        let archive = platform.archive();
+        ensure!(
+            archive.exists(),
+            "{} is missing: run `cargo xtask dist {}`",
+            archive.display(),
+            platform.name
+        );
+        run(tool("cmake")
+            .args(["-E", "chdir"])
+            .arg(&unpacked)
+            .args(["cmake", "-E", "tar", "xf"])
+            .arg(archive))?;
+        let (from, to) = (unpacked.join(platform.folder()), runtimes.join(runtime));
+        copy(&from.join(platform.library), &to.join("native").join(platform.library_name()))?;
+        fs::rename(from.join(notices::FOLDER), licences.join(runtime))?;
+    }
+    let add_licences = root().join("packaging/third-party-licenses.targets");
+    run(tool("dotnet")
+        .args(["pack", "dotnet/Plumbray", "--configuration", "Release", "--output", "dist"])
+        .arg(format!("-p:NativeRuntimes={}", runtimes.display()))
+        .arg(format!("-p:ThirdPartyLicenses={}", licences.display()))
+        .arg(format!("-p:CustomAfterMicrosoftCommonCrossTargetingTargets={}", add_licences.display())))?;
+    let package = root().join(format!("dist/Plumbray.{VERSION}.nupkg"));
+    ensure!(package.exists(), "the .NET project's version is not the crate's, {VERSION}");
+    Ok(package)
+}
+
+fn target_folder() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+fn empty_folder(name: &str) -> Result<PathBuf> {
+    let folder = target_folder().join("dist").join(name);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to.parent().context("no folder")?)?;
+    fs::copy(from, to).with_context(|| format!("copying {}", from.display()))?;
+    Ok(())
+}
+
+/// CMake reads a backslash as an escape.
+fn cmake_path(path: &Path) -> String {
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
+}
