@@ -1,1 +1,28 @@
 //! Exact spatial queries for CAD and BIM hosts. The product is the C ABI in `include/plumbray.h`.
+//!
+//! Each layer uses only those above it in this list; `docs/architecture.md` has the map.
+
+mod error;
+mod limits;
+mod memory;
+mod work;
+
+mod exact;
+
+#[allow(unsafe_code)]
+mod simd;
+
+mod tree;
+
+mod mesh;
+
+mod scene;
+
+mod live;
+
+mod query;
+
+/// Visible to Rust only so that this workspace's tests and tools can call the C ABI.
+#[doc(hidden)]
+#[allow(unsafe_code)]
+pub mod ffi;

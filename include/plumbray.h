@@ -1,0 +1,582 @@
+/* Plumbray: exact spatial queries for CAD and BIM plugins. MIT OR Apache-2.0.
+ * Generated from src/ffi by `cargo xtask header`; edit the source, not this file.
+ *
+ * - A function that can fail returns a plumb_status and writes its results through its last
+ *   parameters. plumb_last_error() then names the cause.
+ * - Where a struct begins with struct_size, set that to sizeof the struct. Every other field left
+ *   at zero takes its default, as do all options when the pointer to them is NULL.
+ * - Input is copied: the library holds no pointer into your memory once a call has returned.
+ * - Any function may be called from any thread at any time.
+ */
+
+#ifndef PLUMBRAY_H
+#define PLUMBRAY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/// The entry stands for every element of its model.
+#define PLUMB_ELEMENT_WHOLE_MODEL 1u
+
+/// The entry stands for no element.
+#define PLUMB_ELEMENT_NONE 2u
+
+#define PLUMB_POSITION_F64 0
+
+#define PLUMB_POSITION_F32 1
+
+#define PLUMB_INDEX_U32 0
+
+#define PLUMB_INDEX_U16 1
+
+/// The surface area heuristic, with spatial splits: the fastest queries.
+#define PLUMB_TREE_SAH 0
+
+/// Splits in the middle, or at the median when a side would be empty: the fastest build.
+#define PLUMB_TREE_MIDPOINT 1
+
+#define PLUMB_TREE_OCTREE 2
+
+/// Every query tests every triangle.
+#define PLUMB_TREE_NONE 3
+
+#define PLUMB_CULL_NONE 0
+
+/// Rays pass through triangles that they meet from behind.
+#define PLUMB_CULL_BACK 1
+
+#define PLUMB_CULL_FRONT 2
+
+/// The widest vector instructions that this CPU has.
+#define PLUMB_KERNEL_AUTO 0
+
+/// SSE2 or NEON. The answers are the same; this is for checking that they are.
+#define PLUMB_KERNEL_BASELINE 1
+
+/// Reads mesh, model, element, category and transform.
+#define PLUMB_EDIT_ADD 0
+
+/// Reads instance and transform.
+#define PLUMB_EDIT_SET_TRANSFORM 1
+
+/// Reads instance.
+#define PLUMB_EDIT_REMOVE 2
+
+/// Reads model and element.
+#define PLUMB_EDIT_REMOVE_ELEMENT 3
+
+/// Reads model.
+#define PLUMB_EDIT_REMOVE_MODEL 4
+
+/// Reads model, and transform as the motion.
+#define PLUMB_EDIT_MOVE_MODEL 5
+
+/// Keep only the listed categories, instead of leaving them out.
+#define PLUMB_FILTER_ONLY_CATEGORIES 1u
+
+/// Keep only the listed elements and models, instead of leaving them out.
+#define PLUMB_FILTER_ONLY_ELEMENTS 2u
+
+/// A mesh with no open edge, once equal positions count as one vertex.
+#define PLUMB_INFO_CLOSED 1u
+
+/// The part of a triangle that is in none.
+#define PLUMB_NO_PART 4294967295u
+
+#define PLUMB_ANSWER_NO 0
+
+#define PLUMB_ANSWER_YES 1
+
+#define PLUMB_ANSWER_ON_SURFACE 2
+
+/// The query itself was bad.
+#define PLUMB_ANSWER_INVALID 255
+
+#define PLUMB_HIT_FOUND 1u
+
+/// The triangle was met from its front. Hits merged at an edge or corner can have both sides.
+#define PLUMB_HIT_FRONT 2u
+
+#define PLUMB_HIT_BACK 4u
+
+/// The query itself was bad.
+#define PLUMB_HIT_INVALID 8u
+
+/// The side that the ray came from, for shadow and mirror rays. A hit with both sides counts as front.
+#define PLUMB_SIDE_FACING 0
+
+/// The other side, for rays that go on through.
+#define PLUMB_SIDE_BEYOND 1
+
+#define PLUMB_SIDE_FRONT 2
+
+#define PLUMB_SIDE_BACK 3
+
+/// Triangles, with a tree for queries.
+typedef struct plumb_mesh plumb_mesh;
+
+/// A filter whose lists cost a query nothing, however long they are. It serves any scene.
+typedef struct plumb_prepared_filter plumb_prepared_filter;
+
+/// Placed meshes.
+typedef struct plumb_scene plumb_scene;
+
+/// PLUMB_OK or one of the PLUMB_ERROR codes. A call that fails changes no mesh or scene.
+typedef int32_t plumb_status;
+
+/// A range of triangles with the host's own tag: a face, a material, a sub-geometry.
+typedef struct plumb_part {
+  uint32_t first_triangle;
+  uint32_t triangle_count;
+  uint64_t tag;
+} plumb_part;
+
+/// Triangles in the host's memory, which need not be aligned. A triangle's front is the side from which
+/// its corners run anticlockwise.
+typedef struct plumb_geometry {
+  uint32_t struct_size;
+  /// One of PLUMB_POSITION_*.
+  uint32_t position_format;
+  /// x, y and z of each vertex.
+  const void *positions;
+  /// Bytes from one vertex to the next; 0 = packed.
+  size_t position_stride;
+  size_t vertex_count;
+  /// Three for each triangle. NULL = triangle i has vertices 3i, 3i + 1 and 3i + 2.
+  const void *indices;
+  /// Needed with or without indices.
+  size_t triangle_count;
+  /// In any order, but not overlapping. If there are any, only triangles in a part can be hit.
+  const struct plumb_part *parts;
+  size_t part_count;
+  /// One of PLUMB_INDEX_*.
+  uint32_t index_format;
+  /// Leave it 0.
+  uint32_t reserved;
+} plumb_geometry;
+
+/// Hears the fraction done, from 0 to 1: once before the work starts, when a query has already taken
+/// its state, and then now and again. It runs on the calling thread, in the host's floating-point mode,
+/// and may call the library. Return non-zero to cancel.
+typedef int32_t (*plumb_progress_fn)(void *user_data, double fraction);
+
+/// How a tree is built. No option changes an answer.
+typedef struct plumb_build_options {
+  uint32_t struct_size;
+  /// One of PLUMB_TREE_*.
+  uint32_t tree;
+  /// 0 = 8, the number that are tested at once.
+  uint32_t max_leaf_triangles;
+  /// 0 = all cores, 1 = the calling thread alone.
+  uint32_t max_threads;
+  plumb_progress_fn progress;
+  void *user_data;
+} plumb_build_options;
+
+typedef struct plumb_vec3 {
+  double x;
+  double y;
+  double z;
+} plumb_vec3;
+
+/// Local to world: ((x_axis * x + y_axis * y) + z_axis * z) + origin, each step rounded to double.
+/// It may scale, shear and mirror, but must be invertible.
+typedef struct plumb_transform {
+  struct plumb_vec3 x_axis;
+  struct plumb_vec3 y_axis;
+  struct plumb_vec3 z_axis;
+  struct plumb_vec3 origin;
+} plumb_transform;
+
+typedef struct plumb_placement {
+  uint32_t struct_size;
+  /// The host's document, or one placed link.
+  uint32_t model;
+  /// The host's id. One element may have many instances.
+  uint64_t element;
+  /// The host's own: a Revit category, a layer, an IFC class.
+  int64_t category;
+  /// NULL = identity.
+  const struct plumb_transform *transform;
+} plumb_placement;
+
+/// One placement of a mesh in one scene and its snapshots. Never 0, and never used again.
+typedef uint64_t plumb_instance;
+
+/// Names an element: all instances that were added with this model and element.
+typedef struct plumb_element {
+  uint64_t element;
+  uint32_t model;
+  /// 0, PLUMB_ELEMENT_WHOLE_MODEL or PLUMB_ELEMENT_NONE.
+  uint32_t flags;
+} plumb_element;
+
+/// One step of plumb_scene_edit. Each kind does what the function of that name does.
+typedef struct plumb_edit {
+  /// One of PLUMB_EDIT_*.
+  uint32_t kind;
+  uint32_t model;
+  uint64_t element;
+  int64_t category;
+  plumb_instance instance;
+  const struct plumb_mesh *mesh;
+  /// Always given in full: all zeros is singular, not the identity.
+  struct plumb_transform transform;
+} plumb_edit;
+
+/// Which instances a query sees: those that pass both lists and the prepared filter.
+typedef struct plumb_filter {
+  uint32_t struct_size;
+  /// PLUMB_FILTER_* bits.
+  uint32_t flags;
+  const int64_t *categories;
+  size_t category_count;
+  const struct plumb_element *elements;
+  size_t element_count;
+  const struct plumb_prepared_filter *prepared;
+} plumb_filter;
+
+/// A plumb_mesh * or a plumb_scene *: every query takes either.
+typedef const void *plumb_target;
+
+/// The box of nothing has min = +infinity and max = -infinity.
+typedef struct plumb_box {
+  struct plumb_vec3 min;
+  struct plumb_vec3 max;
+} plumb_box;
+
+typedef struct plumb_info {
+  uint32_t struct_size;
+  /// PLUMB_INFO_* bits.
+  uint32_t flags;
+  /// The most nodes on a way to a triangle.
+  uint32_t depth;
+  uint32_t reserved;
+  /// For a scene, this and the next two count a mesh once for each instance.
+  uint64_t vertex_count;
+  uint64_t part_count;
+  uint64_t triangle_count;
+  /// 0 for a mesh.
+  uint64_t instance_count;
+  /// Nodes have up to eight children. A scene counts its own, not its meshes'.
+  uint64_t node_count;
+  /// A scene's includes each of its meshes once.
+  uint64_t memory_bytes;
+  /// Of the triangles that can be hit.
+  struct plumb_box bounds;
+  /// How far refits have worn a mesh's tree: 1 when fresh, 2 when a ray is expected to meet twice as
+  /// many boxes, which is a good time to rebuild. A scene gives the worst of its meshes.
+  double wear;
+} plumb_info;
+
+typedef struct plumb_triangle {
+  uint32_t struct_size;
+  /// Its part's index, or PLUMB_NO_PART.
+  uint32_t part;
+  uint64_t part_tag;
+  uint32_t vertices[3];
+  uint32_t reserved;
+  /// In the target's coordinates, exactly as queries see them.
+  struct plumb_vec3 corners[3];
+} plumb_triangle;
+
+typedef struct plumb_instance_info {
+  uint32_t struct_size;
+  uint32_t model;
+  uint64_t element;
+  int64_t category;
+  struct plumb_transform transform;
+  /// Of the placed triangles.
+  struct plumb_box bounds;
+  /// The handle that it was added with, which is stale if the host has destroyed it.
+  struct plumb_mesh *mesh;
+} plumb_instance_info;
+
+/// The points origin + t * direction for t_min < t <= t_max. The direction may have any length, and t_max
+/// may be infinite. A ray is bad if it holds a NaN, its origin or direction is infinite, its direction is
+/// zero, or t_max <= t_min.
+typedef struct plumb_ray {
+  struct plumb_vec3 origin;
+  struct plumb_vec3 direction;
+  double t_min;
+  double t_max;
+} plumb_ray;
+
+typedef struct plumb_query_options {
+  uint32_t struct_size;
+  /// One of PLUMB_CULL_*.
+  uint32_t cull;
+  /// Which of a scene's instances the queries see. A mesh has none, and is seen whole.
+  const struct plumb_filter *filter;
+  /// One for each query: an element that it does not see, such as the one that it starts from.
+  const struct plumb_element *ignore_each;
+  /// 0 = all cores, 1 = the calling thread alone.
+  uint32_t max_threads;
+  /// One of PLUMB_KERNEL_*.
+  uint32_t kernel;
+  plumb_progress_fn progress;
+  void *user_data;
+} plumb_query_options;
+
+/// A point on a triangle. Without PLUMB_HIT_FOUND in flags, every other field is zero.
+typedef struct plumb_hit {
+  /// The ray's parameter, or the distance for a closest point.
+  double t;
+  /// In the target's coordinates. It is rounded: to cast on from it, see plumb_step_clear.
+  struct plumb_vec3 point;
+  /// Of unit length, on the triangle's front side.
+  struct plumb_vec3 normal;
+  /// point = (1 - u - v) a + u b + v c.
+  double u;
+  double v;
+  uint64_t element;
+  /// 0 for a mesh.
+  plumb_instance instance;
+  uint64_t part_tag;
+  int64_t category;
+  uint64_t reserved;
+  uint32_t model;
+  /// In the host's own numbering.
+  uint32_t triangle;
+  /// The part's index, or PLUMB_NO_PART.
+  uint32_t part;
+  /// PLUMB_HIT_* bits.
+  uint32_t flags;
+} plumb_hit;
+
+/// Numbers that the host keeps for each vertex: a normal, a UV, a temperature.
+typedef struct plumb_attribute {
+  uint32_t struct_size;
+  /// One of PLUMB_POSITION_*.
+  uint32_t format;
+  const void *values;
+  /// Bytes from one vertex to the next; 0 = packed.
+  size_t stride;
+  /// The same as the mesh's.
+  size_t vertex_count;
+  /// The mesh that the values belong to, for a scene that places several: hits on other meshes are then
+  /// passed over, and their results left as they are. NULL = every hit is on such a mesh.
+  const struct plumb_mesh *mesh;
+  /// Numbers for each vertex; 0 = 1.
+  uint32_t components;
+  /// Leave it 0.
+  uint32_t reserved;
+} plumb_attribute;
+
+#define PLUMB_OK 0
+
+#define PLUMB_ERROR_NULL_POINTER 1
+
+/// Destroyed, removed, never issued, or of another kind.
+#define PLUMB_ERROR_INVALID_HANDLE 2
+
+#define PLUMB_ERROR_INVALID_ARGUMENT 3
+
+/// An index past the vertices, a NaN, a singular transform.
+#define PLUMB_ERROR_INVALID_GEOMETRY 4
+
+/// Some entries of a batch were bad; the rest are answered.
+#define PLUMB_ERROR_INVALID_QUERY 5
+
+#define PLUMB_ERROR_BUFFER_TOO_SMALL 6
+
+#define PLUMB_ERROR_LIMIT_EXCEEDED 7
+
+#define PLUMB_ERROR_OUT_OF_MEMORY 8
+
+#define PLUMB_ERROR_CANCELLED 9
+
+#define PLUMB_ERROR_IO 10
+
+#define PLUMB_ERROR_FORMAT 11
+
+/// A bug in Plumbray, stopped before it reached the host.
+#define PLUMB_ERROR_INTERNAL 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/// The library's version: major << 16 | minor << 8 | patch.
+uint32_t plumb_version(void);
+
+/// The name of a status as this header spells it, such as "PLUMB_ERROR_CANCELLED". Never NULL.
+const char *plumb_status_name(plumb_status status);
+
+/// What the calling thread's last failed call objected to, in UTF-8: "triangle 17 uses vertex 40, but
+/// the mesh has 36 vertices". Never NULL. The text stands until that thread's next failed call.
+const char *plumb_last_error(void);
+
+/// Copies a geometry into a new mesh. Up to 16,384 triangles this takes little more than the copy, and
+/// the tree waits for the first query on the mesh itself. Triangles without area keep their numbers.
+plumb_status plumb_mesh_create(const struct plumb_geometry *geometry,
+                               const struct plumb_build_options *options,
+                               struct plumb_mesh **out_mesh);
+
+/// Moves the vertices and keeps the triangles, in linear time. Only the position fields are read, and the
+/// vertex count must stay the same. Every scene that places the mesh shows the change. A large
+/// deformation makes queries slower, never wrong: see plumb_info.wear.
+plumb_status plumb_mesh_refit(struct plumb_mesh *mesh, const struct plumb_geometry *geometry);
+
+/// Gives the mesh new triangles, or for a NULL geometry a fresh tree over its present ones. Every scene
+/// that places the mesh shows the change. NULL options keep the mesh's tree kind and leaf size.
+plumb_status plumb_mesh_rebuild(struct plumb_mesh *mesh,
+                                const struct plumb_geometry *geometry,
+                                const struct plumb_build_options *options);
+
+/// Destroys the handle. Scenes that place the mesh keep its triangles. NULL is fine.
+plumb_status plumb_mesh_destroy(struct plumb_mesh *mesh);
+
+/// Makes an empty scene. It keeps the options' tree kind, leaf size and thread limit for all its own
+/// tree work, but not the progress callback.
+///
+/// Edits made before the first query only take note, and that query builds the trees once. From then on
+/// each edit does its own small share of tree work.
+plumb_status plumb_scene_create(const struct plumb_build_options *options, struct plumb_scene **out_scene);
+
+/// Freezes the scene's present state, in constant time, for a job of many calls. No later edit of the
+/// scene or its meshes shows in it, and editing it is an invalid argument. Destroy it as a scene.
+plumb_status plumb_scene_snapshot(const struct plumb_scene *scene, struct plumb_scene **out_snapshot);
+
+/// Builds the best trees for the whole scene now, so that no query pays for pending work. No answer needs
+/// it. Edits and queries go on meanwhile. NULL options keep the scene's tree kind and leaf size; others
+/// replace them.
+plumb_status plumb_scene_optimize(struct plumb_scene *scene, const struct plumb_build_options *options);
+
+/// Destroys a scene or a snapshot. Calls that are using it go on undisturbed. NULL is fine.
+plumb_status plumb_scene_destroy(struct plumb_scene *scene);
+
+/// Places a mesh. The next query sees it; there is no commit. A NULL placement is all zeros with the
+/// identity transform. out_instance may be NULL.
+plumb_status plumb_scene_add(struct plumb_scene *scene,
+                             const struct plumb_mesh *mesh,
+                             const struct plumb_placement *placement,
+                             plumb_instance *out_instance);
+
+/// Replaces an instance's transform; NULL = identity. It keeps its id and its place in the order of adding.
+plumb_status plumb_scene_set_transform(struct plumb_scene *scene,
+                                       plumb_instance instance,
+                                       const struct plumb_transform *transform);
+
+/// Moves every instance of a model, as when a linked file is shifted. Each transform's axes go through
+/// the motion's axes, and its origin through the whole motion. The model's trees move with it.
+plumb_status plumb_scene_move_model(struct plumb_scene *scene,
+                                    uint32_t model,
+                                    const struct plumb_transform *motion);
+
+/// Removes one instance. One that the scene does not hold is an invalid handle.
+plumb_status plumb_scene_remove(struct plumb_scene *scene, plumb_instance instance);
+
+/// Removes all instances of these elements or models, in one step. Those that the scene does not hold
+/// are passed over, since hosts report deletions of all kinds.
+plumb_status plumb_scene_remove_elements(struct plumb_scene *scene,
+                                         const struct plumb_element *elements,
+                                         size_t count);
+
+/// Makes many edits in order, all or none, and no query sees only some of them. out_instances may be
+/// NULL; otherwise it gets `count` entries: the new instance for an add, and 0 for the rest.
+plumb_status plumb_scene_edit(struct plumb_scene *scene,
+                              const struct plumb_edit *edits,
+                              size_t count,
+                              plumb_instance *out_instances);
+
+/// Copies a filter's lists into a form for plumb_filter.prepared. Use it for long lists that many calls
+/// share, such as a view's hidden elements. `filter->prepared` must be NULL.
+plumb_status plumb_filter_prepare(const struct plumb_filter *filter,
+                                  struct plumb_prepared_filter **out_filter);
+
+/// Destroys a prepared filter. Queries that are using it go on undisturbed. NULL is fine.
+plumb_status plumb_filter_destroy(struct plumb_prepared_filter *filter);
+
+/// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
+/// It visits every instance of a scene, so it is not for every mouse move.
+plumb_status plumb_get_info(plumb_target target, struct plumb_info *out_info);
+
+/// Reads one triangle; set out_triangle->struct_size first. `instance` is 0 for a mesh.
+plumb_status plumb_get_triangle(plumb_target target,
+                                plumb_instance instance,
+                                uint32_t triangle,
+                                struct plumb_triangle *out_triangle);
+
+/// Reads an instance's placement and mesh; set out_info->struct_size first.
+plumb_status plumb_scene_get_instance(const struct plumb_scene *scene,
+                                      plumb_instance instance,
+                                      struct plumb_instance_info *out_info);
+
+/// The first hit of each ray: the least t, and among equals the least model, element, order of adding and
+/// triangle. A bad ray gets PLUMB_HIT_INVALID, the others are answered, and the call returns
+/// PLUMB_ERROR_INVALID_QUERY. Large batches use all cores; a single ray allocates nothing.
+plumb_status plumb_raycast(plumb_target target,
+                           const struct plumb_ray *rays,
+                           size_t count,
+                           const struct plumb_query_options *options,
+                           struct plumb_hit *out_hits);
+
+/// Whether each ray has a hit, as one of PLUMB_ANSWER_NO, _YES and _INVALID. It is the quickest query:
+/// use it for shadows and sight lines.
+plumb_status plumb_raycast_any(plumb_target target,
+                               const struct plumb_ray *rays,
+                               size_t count,
+                               const struct plumb_query_options *options,
+                               uint8_t *out_answers);
+
+/// Every hit of each ray, nearest first. Hits of one instance at exactly one point, as on a shared edge
+/// or corner, are reported once. Ray i's are out_hits[out_offsets[i]] up to out_hits[out_offsets[i + 1]];
+/// a bad ray has none. out_offsets has count + 1 entries and is filled even on
+/// PLUMB_ERROR_BUFFER_TOO_SMALL, so its last entry is the capacity that is needed.
+plumb_status plumb_raycast_all(plumb_target target,
+                               const struct plumb_ray *rays,
+                               size_t count,
+                               const struct plumb_query_options *options,
+                               struct plumb_hit *out_hits,
+                               size_t capacity,
+                               size_t *out_offsets);
+
+/// One ray against the triangle with these three corners, by the same rules and with the same bits as
+/// every other ray query. `cull` is one of PLUMB_CULL_*.
+plumb_status plumb_raycast_triangle(const struct plumb_vec3 *corners,
+                                    const struct plumb_ray *ray,
+                                    uint32_t cull,
+                                    struct plumb_hit *out_hit);
+
+/// plumb_raycast on a geometry where it lies. Each ray tests every triangle, so for more than a few rays
+/// make a mesh. Filters do not apply.
+plumb_status plumb_raycast_geometry(const struct plumb_geometry *geometry,
+                                    const struct plumb_ray *rays,
+                                    size_t count,
+                                    const struct plumb_query_options *options,
+                                    struct plumb_hit *out_hits);
+
+/// plumb_raycast_all on a geometry where it lies. Each ray tests every triangle. Filters do not apply.
+plumb_status plumb_raycast_geometry_all(const struct plumb_geometry *geometry,
+                                        const struct plumb_ray *rays,
+                                        size_t count,
+                                        const struct plumb_query_options *options,
+                                        struct plumb_hit *out_hits,
+                                        size_t capacity,
+                                        size_t *out_offsets);
+
+/// Blends an attribute at hits, as (1 - u - v) a + u b + v c. out_values gets `components` doubles for
+/// each hit, and zeros for a miss. The target is the scene or mesh that was hit, or the mesh whose
+/// instances were. Values are not transformed: a normal stays in the mesh's own coordinates.
+plumb_status plumb_interpolate(plumb_target target,
+                               const struct plumb_hit *hits,
+                               size_t count,
+                               const struct plumb_attribute *attribute,
+                               double *out_values);
+
+/// For each hit, a point that exact arithmetic has shown to lie strictly on the chosen side of its
+/// triangle's plane, some ulps from hit.point. A ray from there that leaves the plane, with t_min = 0,
+/// cannot hit that triangle. `side` is one of PLUMB_SIDE_*. A miss gives its point unchanged, as does a
+/// triangle without area.
+plumb_status plumb_step_clear(plumb_target target,
+                              const struct plumb_hit *hits,
+                              size_t count,
+                              uint32_t side,
+                              struct plumb_vec3 *out_points);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PLUMBRAY_H */

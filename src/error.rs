@@ -1,0 +1,51 @@
+//! What can go wrong. Each variant is one status code, and its text is the last-error message.
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0} is NULL")]
+    NullPointer(&'static str),
+    #[error("{0}")]
+    Handle(String),
+    #[error("{0}")]
+    Argument(String),
+    #[error("{0}")]
+    Geometry(String),
+    #[error("{what} {index} {fault}")]
+    Query { what: &'static str, index: usize, fault: &'static str },
+    #[error("the answer has {needed} entries, but the buffer holds {capacity}")]
+    BufferTooSmall { needed: usize, capacity: usize },
+    #[error("{0}")]
+    Limit(String),
+    #[error("out of memory")]
+    OutOfMemory,
+    #[error("cancelled by the progress callback")]
+    Cancelled,
+}
+
+impl Error {
+    /// Says which entry of a list the complaint is about.
+    pub fn at(self, what: &str, index: usize) -> Self {
+        let located = |message| format!("{what} {index}: {message}");
+        match self {
+            Self::Handle(message) => Self::Handle(located(message)),
+            Self::Argument(message) => Self::Argument(located(message)),
+            Self::Geometry(message) => Self::Geometry(located(message)),
+            Self::Limit(message) => Self::Limit(located(message)),
+            other => other,
+        }
+    }
+}
+
+impl From<std::collections::TryReserveError> for Error {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+impl From<hashbrown::TryReserveError> for Error {
+    fn from(_: hashbrown::TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}

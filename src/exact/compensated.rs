@@ -1,0 +1,69 @@
+//! Products carried in two f64 words, for when plain f64 loses digits but exact arithmetic is not needed.
+//!
+//! There is no fused multiply-add here, so that every CPU gets the same bits.
+
+use super::two_to;
+use super::volume::Difference;
+use glam::{DVec3, Vec3Swizzles};
+
+/// The rounded sum, and exactly what rounding took from it.
+#[inline(always)]
+pub fn two_sum(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
+    let sum = a + b;
+    let b_share = sum - a;
+    (sum, (a - (sum - b_share)) + (b - b_share))
+}
+
+/// The rounded product, and exactly what rounding took from it (Dekker's method).
+#[inline(always)]
+fn two_product(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
+    let halves = |value: DVec3| {
+        let spread = value * (two_to(27) + 1.0);
+        let upper = spread - (spread - value);
+        (upper, value - upper)
+    };
+    let (product, (a_upper, a_lower), (b_upper, b_lower)) = (a * b, halves(a), halves(b));
+    (product, ((a_upper * b_upper - product) + a_upper * b_lower + a_lower * b_upper) + a_lower * b_lower)
+}
+
+#[derive(Clone, Copy)]
+pub struct Compensated {
+    head: DVec3,
+    tail: DVec3,
+}
+
+impl From<Difference> for Compensated {
+    #[inline(always)]
+    fn from(difference: Difference) -> Self {
+        let (head, tail) = two_sum(difference.to, -difference.from);
+        Self { head, tail }
+    }
+}
+
+impl Compensated {
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        let (head, lost) = two_product(self.head, other.head);
+        Self { head, tail: lost + (self.head * other.tail + self.tail * other.head) }
+    }
+
+    #[inline(always)]
+    fn rotated(self) -> Self {
+        Self { head: self.head.yzx(), tail: self.tail.yzx() }
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let (plus, minus) = (self.times(other.rotated()), self.rotated().times(other));
+        let (head, lost) = two_sum(plus.head, -minus.head);
+        Self { head, tail: lost + (plus.tail - minus.tail) }.rotated()
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f64 {
+        let terms = self.times(other);
+        let (pair, first_lost) = two_sum(terms.head, terms.head.yzx());
+        let (sum, second_lost) = two_sum(pair, terms.head.zxy());
+        sum.x + (first_lost.x + second_lost.x + terms.tail.element_sum())
+    }
+}

@@ -1,0 +1,22 @@
+//! The definitions that answers are made of, on the host's own f64 triangles. No tree appears here.
+//! `docs/error-bounds.md` derives the constants.
+
+mod bounds;
+mod compensated;
+mod crossing;
+mod number;
+mod ray;
+mod transform;
+mod triangle;
+mod volume;
+
+pub use bounds::Bounds;
+pub use crossing::T_ERROR;
+pub use ray::Ray;
+pub use transform::Transform;
+pub use triangle::Triangle;
+
+/// `2^exponent`, for exponents of normal numbers.
+pub const fn two_to(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}

@@ -1,0 +1,10 @@
+//! What every entry point is made of.
+
+mod float_mode;
+mod guard;
+pub(super) mod handles;
+pub(super) mod host;
+mod query;
+
+pub(super) use guard::{Call, guarded, last_error};
+pub(super) use query::{Faults, Query};

@@ -1,0 +1,220 @@
+//! Reading back what a mesh or a scene holds.
+
+use super::boundary::handles::{self, Object};
+use super::boundary::host::{self, growable};
+use super::boundary::{Query, guarded};
+use super::{
+    plumb_box, plumb_instance, plumb_mesh, plumb_scene, plumb_status, plumb_target, plumb_transform,
+    plumb_vec3,
+};
+use crate::error::{Error, Result};
+use crate::live::LiveScene;
+use crate::mesh::{Body, Closure, Shape, Surface};
+use crate::query::Target;
+use crate::scene::{MeshId, State};
+use crate::tree::{Tree, TriangleSource, TriangleTree};
+use std::sync::Arc;
+
+/// A mesh with no open edge, once equal positions count as one vertex.
+pub const PLUMB_INFO_CLOSED: u32 = 1u32;
+/// The part of a triangle that is in none.
+pub const PLUMB_NO_PART: u32 = 0xFFFF_FFFFu32;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct plumb_info {
+    pub struct_size: u32,
+    /// PLUMB_INFO_* bits.
+    pub flags: u32,
+    /// The most nodes on a way to a triangle.
+    pub depth: u32,
+    pub reserved: u32,
+    /// For a scene, this and the next two count a mesh once for each instance.
+    pub vertex_count: u64,
+    pub part_count: u64,
+    pub triangle_count: u64,
+    /// 0 for a mesh.
+    pub instance_count: u64,
+    /// Nodes have up to eight children. A scene counts its own, not its meshes'.
+    pub node_count: u64,
+    /// A scene's includes each of its meshes once.
+    pub memory_bytes: u64,
+    /// Of the triangles that can be hit.
+    pub bounds: plumb_box,
+    /// How far refits have worn a mesh's tree: 1 when fresh, 2 when a ray is expected to meet twice as
+    /// many boxes, which is a good time to rebuild. A scene gives the worst of its meshes.
+    pub wear: f64,
+}
+growable!(plumb_info {
+    flags,
+    depth,
+    reserved,
+    vertex_count,
+    part_count,
+    triangle_count,
+    instance_count,
+    node_count,
+    memory_bytes,
+    bounds,
+    wear
+});
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct plumb_triangle {
+    pub struct_size: u32,
+    /// Its part's index, or PLUMB_NO_PART.
+    pub part: u32,
+    pub part_tag: u64,
+    pub vertices: [u32; 3],
+    pub reserved: u32,
+    /// In the target's coordinates, exactly as queries see them.
+    pub corners: [plumb_vec3; 3],
+}
+growable!(plumb_triangle { part, part_tag, vertices, reserved, corners });
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct plumb_instance_info {
+    pub struct_size: u32,
+    pub model: u32,
+    pub element: u64,
+    pub category: i64,
+    pub transform: plumb_transform,
+    /// Of the placed triangles.
+    pub bounds: plumb_box,
+    /// The handle that it was added with, which is stale if the host has destroyed it.
+    pub mesh: *mut plumb_mesh,
+}
+growable!(plumb_instance_info { model, element, category, transform, bounds, mesh });
+
+/// A target's triangles at one moment, for calls that need no tree.
+pub(crate) enum Bodies {
+    Mesh(Arc<Shape>, MeshId),
+    Scene(Arc<State>),
+}
+
+impl Bodies {
+    pub(crate) fn of(target: plumb_target) -> Result<Self> {
+        let held = handles::hold(target, "target")?;
+        match held.object() {
+            Object::Mesh(mesh) => Ok(Self::Mesh(mesh.shape().clone(), mesh.id())),
+            Object::Scene(scene) => Ok(Self::Scene(scene.state().clone())),
+            _ => Err(held.is_not("mesh or scene")),
+        }
+    }
+
+    /// The body that has this triangle, and its mesh.
+    pub(crate) fn with_triangle(
+        &self,
+        instance: plumb_instance,
+        triangle: u32,
+    ) -> Result<(Body<'_>, MeshId)> {
+        let (body, mesh) = match self {
+            Self::Mesh(shape, mesh) if instance == 0 => (Body::unplaced(shape), *mesh),
+            Self::Mesh(..) => {
+                return Err(Error::Handle(format!(
+                    "the target is a mesh, so the instance is 0, not {instance}"
+                )));
+            }
+            Self::Scene(state) => {
+                state.instance(instance).map(|instance| (instance.body(), instance.mesh))?
+            }
+        };
+        match body.shape.count() {
+            count if (triangle as usize) < count => Ok((body, mesh)),
+            count => Err(Error::Argument(format!("there is no triangle {triangle}: the mesh has {count}"))),
+        }
+    }
+}
+
+fn mesh_info(shape: &Shape, tree: &TriangleTree) -> Result<plumb_info> {
+    Ok(plumb_info {
+        flags: if shape.closure()? == Closure::Open { 0 } else { PLUMB_INFO_CLOSED },
+        depth: tree.tree.depth(),
+        vertex_count: shape.positions().len() as u64,
+        part_count: shape.parts().count() as u64,
+        triangle_count: shape.count() as u64,
+        node_count: tree.tree.node_count() as u64,
+        memory_bytes: shape.memory_bytes() as u64,
+        bounds: shape.bounds().into(),
+        wear: tree.wear(),
+        ..Default::default()
+    })
+}
+
+fn scene_info(state: &State) -> plumb_info {
+    let over_instances =
+        |count: fn(&Shape) -> usize| state.instances().map(|instance| count(&instance.shape) as u64).sum();
+    plumb_info {
+        depth: state.layout().depth(),
+        vertex_count: over_instances(|shape| shape.positions().len()),
+        part_count: over_instances(|shape| shape.parts().count()),
+        triangle_count: state.triangle_count() as u64,
+        instance_count: state.instance_count() as u64,
+        node_count: state.layout().trees().map(Tree::node_count).sum::<usize>() as u64,
+        memory_bytes: state.memory_bytes() as u64,
+        bounds: state.tight_bounds().into(),
+        wear: state.shapes().map(Shape::wear).fold(1.0, f64::max),
+        ..Default::default()
+    }
+}
+
+/// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
+/// It visits every instance of a scene, so it is not for every mouse move.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plumb_info) -> plumb_status {
+    // SAFETY: the host vouches for its pointer, and there are no options.
+    guarded(|call| unsafe {
+        host::fill_sized(out_info, "out_info", || {
+            Query::run(call, target, std::ptr::null(), 0, |query, _| match query.target {
+                Target::Mesh(shape, tree) => mesh_info(shape, tree),
+                Target::Scene(state) => Ok(scene_info(state)),
+            })
+        })
+    })
+}
+
+/// Reads one triangle; set out_triangle->struct_size first. `instance` is 0 for a mesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_get_triangle(
+    target: plumb_target,
+    instance: plumb_instance,
+    triangle: u32,
+    out_triangle: *mut plumb_triangle,
+) -> plumb_status {
+    let read = || {
+        let bodies = Bodies::of(target)?;
+        let (body, _) = bodies.with_triangle(instance, triangle)?;
+        let (part, part_tag) = body.part_of(triangle).unwrap_or((PLUMB_NO_PART, 0));
+        let (vertices, corners) =
+            (body.shape.triangles()[triangle as usize], body.triangle(triangle).0.map(Into::into));
+        Ok(plumb_triangle { part, part_tag, vertices, corners, ..Default::default() })
+    };
+    // SAFETY: the host vouches for its pointer.
+    guarded(|_| unsafe { host::fill_sized(out_triangle, "out_triangle", read) })
+}
+
+/// Reads an instance's placement and mesh; set out_info->struct_size first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_scene_get_instance(
+    scene: *const plumb_scene,
+    instance: plumb_instance,
+    out_info: *mut plumb_instance_info,
+) -> plumb_status {
+    let read = || {
+        let state = handles::get::<LiveScene, _>(scene, "scene")?.state();
+        let instance = state.instance(instance)?;
+        Ok(plumb_instance_info {
+            struct_size: 0,
+            model: instance.placement.model,
+            element: instance.placement.element,
+            category: instance.placement.category,
+            transform: instance.placement.transform.into(),
+            bounds: instance.tight_bounds().into(),
+            mesh: handles::as_pointer(instance.mesh),
+        })
+    };
+    // SAFETY: the host vouches for its pointer.
+    guarded(|_| unsafe { host::fill_sized(out_info, "out_info", read) })
+}

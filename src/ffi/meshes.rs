@@ -1,0 +1,207 @@
+//! Making, changing and destroying meshes.
+
+use super::boundary::host::{self, growable};
+use super::boundary::{guarded, handles};
+use super::{plumb_build_options, plumb_mesh, plumb_status};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::live::LiveMesh;
+use crate::mesh::{Geometry, Indices, Part, Precision, Shape, Strided};
+use crate::work::Work;
+use std::ffi::c_void;
+
+pub const PLUMB_POSITION_F64: u32 = 0;
+pub const PLUMB_POSITION_F32: u32 = 1;
+pub const PLUMB_INDEX_U32: u32 = 0;
+pub const PLUMB_INDEX_U16: u32 = 1;
+
+/// A range of triangles with the host's own tag: a face, a material, a sub-geometry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct plumb_part {
+    pub first_triangle: u32,
+    pub triangle_count: u32,
+    pub tag: u64,
+}
+const _: () = assert!(size_of::<plumb_part>() == size_of::<Part>());
+
+/// Triangles in the host's memory, which need not be aligned. A triangle's front is the side from which
+/// its corners run anticlockwise.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct plumb_geometry {
+    pub struct_size: u32,
+    /// One of PLUMB_POSITION_*.
+    pub position_format: u32,
+    /// x, y and z of each vertex.
+    pub positions: *const c_void,
+    /// Bytes from one vertex to the next; 0 = packed.
+    pub position_stride: usize,
+    pub vertex_count: usize,
+    /// Three for each triangle. NULL = triangle i has vertices 3i, 3i + 1 and 3i + 2.
+    pub indices: *const c_void,
+    /// Needed with or without indices.
+    pub triangle_count: usize,
+    /// In any order, but not overlapping. If there are any, only triangles in a part can be hit.
+    pub parts: *const plumb_part,
+    pub part_count: usize,
+    /// One of PLUMB_INDEX_*.
+    pub index_format: u32,
+    /// Leave it 0.
+    pub reserved: u32,
+}
+growable!(plumb_geometry {
+    position_format,
+    positions,
+    position_stride,
+    vertex_count,
+    indices,
+    triangle_count,
+    parts,
+    part_count,
+    index_format,
+    reserved
+});
+
+/// Some numbers for each vertex, as a struct of the C ABI describes them.
+pub(crate) struct VertexArray {
+    pub(crate) name: &'static str,
+    pub(crate) start: *const c_void,
+    pub(crate) format: u32,
+    pub(crate) components: usize,
+    pub(crate) stride: usize,
+    pub(crate) count: usize,
+}
+
+impl VertexArray {
+    /// # Safety
+    /// `start` is NULL or leads to the array.
+    pub(crate) unsafe fn view<'a>(self) -> Result<Strided<'a>> {
+        let Self { name, start, format, components, stride, count } = self;
+        limits::check_count(count, limits::VERTICES, "vertices")?;
+        let precision = host::choice(format, &[Precision::Double, Precision::Single], "the number format")?;
+        let width = components * precision.bytes();
+        if (1..width).contains(&stride) {
+            return Err(Error::Argument(format!(
+                "the stride of {name} is {stride}, less than a vertex's {width} bytes"
+            )));
+        }
+        let stride = stride.max(width);
+        // The last vertex need not be followed by a whole stride.
+        let length = count.checked_sub(1).map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(width));
+        // SAFETY: passed on.
+        Ok(Strided { bytes: unsafe { host::bytes(start, length, name) }?, stride, precision, count })
+    }
+}
+
+impl plumb_geometry {
+    fn vertex_array(&self) -> VertexArray {
+        let Self {
+            positions: start,
+            position_format: format,
+            position_stride: stride,
+            vertex_count: count,
+            ..
+        } = *self;
+        VertexArray { name: "geometry.positions", start, format, components: 3, stride, count }
+    }
+
+    /// # Safety
+    /// `geometry` is NULL or as the C ABI describes it.
+    pub(crate) unsafe fn view<'a>(geometry: *const Self) -> Result<Geometry<'a>> {
+        // SAFETY: the caller vouches for the struct and its arrays, and `Part` is laid out as `plumb_part`.
+        unsafe {
+            let geometry = host::sized(geometry, "geometry")?;
+            let triangle_count = geometry.triangle_count;
+            limits::check_count(triangle_count, limits::TRIANGLES, "triangles")?;
+            limits::check_count(geometry.part_count, limits::TRIANGLES, "parts")?;
+            let bytes =
+                |width: usize| host::bytes(geometry.indices, 3 * triangle_count * width, "geometry.indices");
+            let indices = match host::choice(geometry.index_format, &[4, 2], "geometry.index_format")? {
+                _ if geometry.indices.is_null() => Indices::Consecutive,
+                2 => Indices::U16(bytes(2)?),
+                _ => Indices::U32(bytes(4)?),
+            };
+            let parts = host::array(geometry.parts.cast::<Part>(), geometry.part_count, "geometry.parts")?;
+            Ok(Geometry { positions: geometry.vertex_array().view()?, indices, triangle_count, parts })
+        }
+    }
+}
+
+pub(crate) fn new_mesh(shape: Shape) -> Result<*mut plumb_mesh> {
+    handles::create(|handle| LiveMesh::new(handle, shape))
+}
+
+/// Copies a geometry into a new mesh. Up to 16,384 triangles this takes little more than the copy, and
+/// the tree waits for the first query on the mesh itself. Triangles without area keep their numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_mesh_create(
+    geometry: *const plumb_geometry,
+    options: *const plumb_build_options,
+    out_mesh: *mut *mut plumb_mesh,
+) -> plumb_status {
+    guarded(|call| {
+        // SAFETY: the host vouches for its pointers.
+        let (out, geometry, options) = unsafe {
+            (
+                host::out(out_mesh, "out_mesh")?,
+                plumb_geometry::view(geometry)?,
+                host::sized_or_default(options, "options")?,
+            )
+        };
+        out.set(new_mesh(
+            options.building(call, |settings, work| Shape::copied_from(&geometry, settings, work))?,
+        )?);
+        Ok(())
+    })
+}
+
+/// Moves the vertices and keeps the triangles, in linear time. Only the position fields are read, and the
+/// vertex count must stay the same. Every scene that places the mesh shows the change. A large
+/// deformation makes queries slower, never wrong: see plumb_info.wear.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_mesh_refit(
+    mesh: *mut plumb_mesh,
+    geometry: *const plumb_geometry,
+) -> plumb_status {
+    guarded(|_| {
+        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
+        // SAFETY: the host vouches for its pointers.
+        let positions = unsafe { host::sized(geometry, "geometry")?.vertex_array().view() }?;
+        Work::run(1, None, |work| mesh.refit(positions, work))
+    })
+}
+
+/// Gives the mesh new triangles, or for a NULL geometry a fresh tree over its present ones. Every scene
+/// that places the mesh shows the change. NULL options keep the mesh's tree kind and leaf size.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_mesh_rebuild(
+    mesh: *mut plumb_mesh,
+    geometry: *const plumb_geometry,
+    options: *const plumb_build_options,
+) -> plumb_status {
+    guarded(|call| {
+        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
+        let kept_settings = mesh.shape().settings();
+        // SAFETY: the host vouches for its pointers.
+        let (geometry, given) = unsafe {
+            (
+                (!geometry.is_null()).then(|| plumb_geometry::view(geometry)).transpose()?,
+                host::sized_or_default(options, "options")?,
+            )
+        };
+        given.building(call, |settings, work| {
+            let settings = if options.is_null() { kept_settings } else { settings };
+            match geometry {
+                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, work)?),
+                None => mesh.rebuild_tree(settings, work),
+            }
+        })
+    })
+}
+
+/// Destroys the handle. Scenes that place the mesh keep its triangles. NULL is fine.
+#[unsafe(no_mangle)]
+pub extern "C" fn plumb_mesh_destroy(mesh: *mut plumb_mesh) -> plumb_status {
+    guarded(|_| handles::destroy::<LiveMesh, _>(mesh, "mesh"))
+}

@@ -1,0 +1,35 @@
+//! The C ABI. It checks and translates, and holds no geometry.
+//!
+//! Doc comments on public items become the C header. Every function's safety contract is the same:
+//! a pointer that is not NULL leads to as much of the host's memory as its count or size says.
+
+#![allow(non_camel_case_types, clippy::missing_safety_doc)]
+
+mod boundary;
+
+// The header follows this order.
+mod status;
+mod values;
+
+mod meshes;
+mod options;
+mod scenes;
+
+mod edits;
+mod filters;
+mod info;
+
+mod rays;
+
+mod hits;
+
+pub use edits::*;
+pub use filters::*;
+pub use hits::*;
+pub use info::*;
+pub use meshes::*;
+pub use options::*;
+pub use rays::*;
+pub use scenes::*;
+pub use status::*;
+pub use values::*;

@@ -1,0 +1,105 @@
+//! Ray queries on triangles in the host's memory, with no handle and no tree.
+
+use super::batch::{HitLists, Rays};
+use super::plumb_ray;
+use crate::error::Result;
+use crate::ffi::boundary::{Call, guarded, host};
+use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
+use crate::mesh::Geometry;
+use crate::query::ray::FirstHit;
+use crate::work::Work;
+
+/// Checks the geometry and runs `job` on it.
+///
+/// # Safety
+/// The pointers are as the C ABI describes them.
+unsafe fn with_geometry(
+    call: &Call,
+    geometry: *const plumb_geometry,
+    (rays, count): (*const plumb_ray, usize),
+    options: *const plumb_query_options,
+    job: impl FnOnce(&Geometry, Rays, &Work) -> Result<()>,
+) -> Result<()> {
+    // SAFETY: passed on.
+    let (geometry, rays, options) = unsafe {
+        (
+            plumb_geometry::view(geometry)?,
+            host::array(rays, count, "rays")?,
+            host::sized_or_default(options, "options")?,
+        )
+    };
+    let rays = Rays::new(rays, options.cull()?).each_testing(geometry.triangle_count);
+    call.working(options.max_threads, (options.progress, options.user_data), |work| {
+        geometry.check(work)?;
+        work.expect(count);
+        job(&geometry, rays, work)
+    })
+}
+
+/// One ray against the triangle with these three corners, by the same rules and with the same bits as
+/// every other ray query. `cull` is one of PLUMB_CULL_*.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_raycast_triangle(
+    corners: *const plumb_vec3,
+    ray: *const plumb_ray,
+    cull: u32,
+    out_hit: *mut plumb_hit,
+) -> plumb_status {
+    let geometry = plumb_geometry {
+        struct_size: size_of::<plumb_geometry>() as u32,
+        positions: corners.cast(),
+        vertex_count: 3,
+        triangle_count: 1,
+        ..Default::default()
+    };
+    let options = plumb_query_options {
+        struct_size: size_of::<plumb_query_options>() as u32,
+        cull,
+        ..Default::default()
+    };
+    // SAFETY: the host vouches for three corners, one ray and one hit.
+    unsafe { plumb_raycast_geometry(&geometry, ray, 1, &options, out_hit) }
+}
+
+/// plumb_raycast on a geometry where it lies. Each ray tests every triangle, so for more than a few rays
+/// make a mesh. Filters do not apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_raycast_geometry(
+    geometry: *const plumb_geometry,
+    rays: *const plumb_ray,
+    count: usize,
+    options: *const plumb_query_options,
+    out_hits: *mut plumb_hit,
+) -> plumb_status {
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let out = host::out_array(out_hits, count, "out_hits")?;
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
+            rays.answer(out, plumb_hit::invalid, work, |_, cast, work| {
+                let mut first = FirstHit::new();
+                cast.against_geometry(geometry, &mut first, work)?;
+                Ok(plumb_hit::new(first.hit(&cast.ray)))
+            })
+        })
+    })
+}
+
+/// plumb_raycast_all on a geometry where it lies. Each ray tests every triangle. Filters do not apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_raycast_geometry_all(
+    geometry: *const plumb_geometry,
+    rays: *const plumb_ray,
+    count: usize,
+    options: *const plumb_query_options,
+    out_hits: *mut plumb_hit,
+    capacity: usize,
+    out_offsets: *mut usize,
+) -> plumb_status {
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let out = HitLists::new(out_hits, capacity, out_offsets, count)?;
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
+            rays.list(out, work, |_, cast, all, work| cast.against_geometry(geometry, all, work))
+        })
+    })
+}

@@ -1,0 +1,15 @@
+//! The limits that the manual states.
+
+use crate::error::{Error, Result};
+
+pub const COORDINATE: f64 = 1e18;
+pub const TRIANGLES: usize = 1 << 29;
+pub const VERTICES: usize = 3 * TRIANGLES;
+pub const INSTANCES: usize = 1 << 26;
+
+pub fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::Limit(format!("{count} {what} are past the limit of {limit}")));
+    }
+    Ok(())
+}

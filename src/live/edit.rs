@@ -1,0 +1,45 @@
+//! One step of a scene edit.
+
+use super::LiveMesh;
+use crate::error::Result;
+use crate::exact::Transform;
+use crate::mesh::Placement;
+use crate::scene::Draft;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub enum Edit {
+    Add { mesh: Arc<LiveMesh>, placement: Placement },
+    SetTransform { instance: u64, transform: Transform },
+    Remove { instance: u64 },
+    RemoveElements { model: u32, elements: RangeInclusive<u64> },
+    MoveModel { model: u32, motion: Transform },
+}
+
+impl Edit {
+    /// Ids are unique across scenes, so that one scene refuses another's.
+    pub fn add(mesh: Arc<LiveMesh>, transform: Transform, model: u32, element: u64, category: i64) -> Self {
+        static NEXT_INSTANCE: AtomicU64 = AtomicU64::new(1);
+        let instance = NEXT_INSTANCE.fetch_add(1, Relaxed);
+        Self::Add {
+            mesh,
+            placement: Placement { transform, instance, element, category, model, mirrored: false },
+        }
+    }
+
+    /// The instance that it adds, or 0.
+    pub fn added_instance(&self) -> u64 {
+        if let Self::Add { placement, .. } = self { placement.instance } else { 0 }
+    }
+
+    pub(super) fn apply(&self, draft: &mut Draft) -> Result<()> {
+        match self {
+            Self::Add { mesh, placement } => draft.add(mesh.id(), mesh.shape().clone(), *placement),
+            Self::SetTransform { instance, transform } => draft.set_transform(*instance, *transform),
+            Self::Remove { instance } => draft.remove(*instance),
+            Self::RemoveElements { model, elements } => draft.remove_elements(*model, elements.clone()),
+            Self::MoveModel { model, motion } => draft.move_model(*model, motion),
+        }
+    }
+}

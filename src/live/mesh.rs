@@ -1,0 +1,98 @@
+//! A mesh whose refits and rebuilds reach every scene that places it.
+
+use super::LiveScene;
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+use crate::mesh::{Shape, Strided};
+use crate::scene::{Draft, MeshId};
+use crate::tree::Settings;
+use crate::work::Work;
+use arc_swap::{ArcSwap, Guard};
+use parking_lot::Mutex;
+use std::sync::{Arc, Weak};
+
+pub struct LiveMesh {
+    shape: ArcSwap<Shape>,
+    id: MeshId,
+    /// Every scene that has placed it, by address. The lock also orders the mesh's writers.
+    scenes: Mutex<Vec<Weak<LiveScene>>>,
+}
+
+impl LiveMesh {
+    pub fn new(id: MeshId, shape: Shape) -> Self {
+        Self { shape: ArcSwap::from_pointee(shape), id, scenes: Mutex::default() }
+    }
+
+    pub fn id(&self) -> MeshId {
+        self.id
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Guard<Arc<Shape>> {
+        self.shape.load()
+    }
+
+    /// A scene calls this before it reads the shape, so that it misses no later one.
+    pub(super) fn note_placed_in(&self, scene: &Arc<LiveScene>) -> Result<()> {
+        let mut scenes = self.scenes.lock();
+        scenes.retain(|known| known.strong_count() > 0);
+        if let Err(at) = scenes.binary_search_by_key(&Arc::as_ptr(scene), Weak::as_ptr) {
+            scenes.try_reserve_exact(1)?;
+            scenes.insert(at, Arc::downgrade(scene));
+        }
+        Ok(())
+    }
+
+    pub fn refit(&self, positions: Strided, work: &Work) -> Result<()> {
+        loop {
+            let base = self.shape.load_full();
+            if self.publish(base.refitted(positions.to_positions(work)?, work)?, Some(&base))? {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn replace(&self, shape: Shape) -> Result<()> {
+        self.publish(shape, None).map(drop)
+    }
+
+    /// A refit that lands meanwhile keeps its positions, and new triangles keep their own tree.
+    pub fn rebuild_tree(&self, settings: Settings, work: &Work) -> Result<()> {
+        let mut base = self.shape.load_full();
+        let rebuilt = Arc::new(base.rebuilt(settings, work)?);
+        let mut shape = rebuilt.clone();
+        while !self.publish(shape, Some(&base))? {
+            base = self.shape.load_full();
+            if !base.has_numbering_of(&rebuilt) {
+                break;
+            }
+            shape =
+                Work::run(1, None, |quietly| rebuilt.refitted(memory::copied(base.positions())?, quietly))?
+                    .into();
+        }
+        Ok(())
+    }
+
+    /// Changes the mesh and all its scenes, or none of them. False if it no longer is `expected`.
+    fn publish(&self, shape: impl Into<Arc<Shape>>, expected: Option<&Arc<Shape>>) -> Result<bool> {
+        let shape = shape.into();
+        let known = self.scenes.lock();
+        if expected.is_some_and(|expected| !Arc::ptr_eq(expected, &self.shape())) {
+            return Ok(false);
+        }
+        let scenes = memory::collect(known.iter().filter_map(Weak::upgrade))?;
+        let change = |draft: &mut Draft| draft.replace_shape(self.id, &shape);
+        let (mut proposals, mut commits) = (Vec::new(), Vec::new());
+        for scene in &scenes {
+            proposals.try_push(scene.propose(&change)?)?;
+        }
+        for proposal in &proposals {
+            commits.try_push(proposal.prepare()?)?;
+        }
+        let old_shape = self.shape.swap(shape.clone());
+        commits.into_iter().for_each(|commit| commit.publish());
+        drop((known, old_shape));
+        proposals.into_iter().for_each(|proposal| proposal.tidy_up());
+        Ok(true)
+    }
+}

@@ -1,0 +1,174 @@
+//! A mesh where it lies in the host's memory.
+
+use super::{Part, Parts, Placement, Surface};
+use crate::error::{Error, Result};
+use crate::exact::Triangle;
+use crate::limits;
+use crate::memory::{self, Unaligned};
+use crate::work::Work;
+use glam::DVec3;
+
+#[derive(Clone, Copy)]
+pub enum Precision {
+    Single,
+    Double,
+}
+
+impl Precision {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Single => 4,
+            Self::Double => 8,
+        }
+    }
+}
+
+/// Some numbers for each vertex.
+#[derive(Clone, Copy)]
+pub struct Strided<'a> {
+    pub bytes: &'a [u8],
+    pub stride: usize,
+    pub precision: Precision,
+    pub count: usize,
+}
+
+#[inline(always)]
+fn bytes_at<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
+    bytes.as_chunks().0[index]
+}
+
+impl Strided<'_> {
+    #[inline]
+    pub fn number(&self, vertex: usize, component: usize) -> f64 {
+        let bytes = &self.bytes[vertex * self.stride..];
+        match self.precision {
+            Precision::Single => f32::from_ne_bytes(bytes_at(bytes, component)).into(),
+            Precision::Double => f64::from_ne_bytes(bytes_at(bytes, component)),
+        }
+    }
+
+    #[inline]
+    fn position(&self, vertex: usize) -> DVec3 {
+        DVec3::new(self.number(vertex, 0), self.number(vertex, 1), self.number(vertex, 2))
+    }
+
+    pub fn to_positions(self, work: &Work) -> Result<Vec<DVec3>> {
+        gather(self.count, work, |vertex| check_position(vertex, self.position(vertex)))
+    }
+}
+
+#[inline]
+fn check_position(vertex: usize, position: DVec3) -> Result<DVec3> {
+    if position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
+        return Ok(position);
+    }
+    let DVec3 { x, y, z } = position;
+    let place = format!("vertex {vertex} is at ({x:?}, {y:?}, {z:?})");
+    Err(match position.is_finite() {
+        true => Error::Limit(format!("{place}, past the limit of {:e}", limits::COORDINATE)),
+        false => Error::Geometry(format!("{place}, which is not finite")),
+    })
+}
+
+fn gather<T>(count: usize, work: &Work, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
+    let mut items = memory::with_capacity(count)?;
+    for index in 0..count {
+        work.poll_at(index)?;
+        items.push(read(index)?);
+    }
+    Ok(items)
+}
+
+#[derive(Clone, Copy)]
+pub enum Indices<'a> {
+    /// Every three vertices are a triangle.
+    Consecutive,
+    U16(&'a [u8]),
+    U32(&'a [u8]),
+}
+
+#[derive(Clone, Copy)]
+pub struct Geometry<'a> {
+    pub positions: Strided<'a>,
+    pub indices: Indices<'a>,
+    pub triangle_count: usize,
+    pub parts: &'a [Unaligned<Part>],
+}
+
+impl Geometry<'_> {
+    #[inline]
+    fn vertices(&self, triangle: usize) -> [u32; 3] {
+        [0, 1, 2].map(|corner| match self.indices {
+            Indices::Consecutive => (3 * triangle + corner) as u32,
+            Indices::U16(bytes) => u16::from_ne_bytes(bytes_at(bytes, 3 * triangle + corner)).into(),
+            Indices::U32(bytes) => u32::from_ne_bytes(bytes_at(bytes, 3 * triangle + corner)),
+        })
+    }
+
+    #[inline]
+    fn checked_vertices(&self, triangle: usize) -> Result<[u32; 3]> {
+        let (vertices, count) = (self.vertices(triangle), self.positions.count);
+        match vertices.iter().find(|&&vertex| vertex as usize >= count) {
+            None => Ok(vertices),
+            Some(vertex) => Err(Error::Geometry(format!(
+                "triangle {triangle} uses vertex {vertex}, but the mesh has {count} vertices"
+            ))),
+        }
+    }
+
+    pub(super) fn to_triangles(self, work: &Work) -> Result<Vec<[u32; 3]>> {
+        gather(self.triangle_count, work, |triangle| self.checked_vertices(triangle))
+    }
+
+    pub(super) fn to_parts(self) -> Result<Parts> {
+        Parts::new(memory::collect(self.parts.iter().map(Unaligned::get))?, self.triangle_count)
+    }
+
+    /// Finds what copying would refuse. It allocates only for parts that are out of order.
+    pub fn check(&self, work: &Work) -> Result<()> {
+        for vertex in 0..self.positions.count {
+            work.poll_at(vertex)?;
+            check_position(vertex, self.positions.position(vertex))?;
+        }
+        for triangle in 0..self.triangle_count {
+            work.poll_at(triangle)?;
+            self.checked_vertices(triangle)?;
+        }
+        let mut ends = self.parts.iter().flat_map(|part| [part.get().range().start, part.get().range().end]);
+        let last = ends.try_fold(0, |previous, end| (previous <= end).then_some(end));
+        if last.is_none_or(|last| last > self.triangle_count) {
+            self.to_parts()?;
+        }
+        Ok(())
+    }
+
+    /// The triangles that can be hit.
+    pub fn hittable(&self) -> impl Iterator<Item = u32> {
+        let whole = self.parts.is_empty().then_some(0..self.triangle_count);
+        self.parts
+            .iter()
+            .map(|part| part.get().range())
+            .chain(whole)
+            .flatten()
+            .map(|triangle| triangle as u32)
+    }
+}
+
+/// For a geometry that has passed `check`.
+impl Surface for &Geometry<'_> {
+    fn triangle(&self, index: u32) -> Triangle {
+        Triangle(self.vertices(index as usize).map(|vertex| self.positions.position(vertex as usize)))
+    }
+
+    fn placement(&self) -> &Placement {
+        &Placement::OF_A_MESH
+    }
+
+    fn part_of(&self, index: u32) -> Option<(u32, u64)> {
+        let parts = (0..).zip(self.parts.iter().map(Unaligned::get));
+        parts
+            .into_iter()
+            .find(|(_, part)| part.range().contains(&(index as usize)))
+            .map(|(number, part)| (number, part.tag))
+    }
+}

@@ -1,0 +1,200 @@
+//! One immutable state of a mesh. A refit or a rebuild makes a new one.
+
+use super::{Closure, Geometry, Parts};
+use crate::error::{Error, Result};
+use crate::exact::{Bounds, Triangle};
+use crate::memory;
+use crate::tree::{Settings, TriangleSource, TriangleTree};
+use crate::work::Work;
+use glam::DVec3;
+use parking_lot::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
+
+#[repr(C)] // What a hit reads comes first, on one cache line.
+pub struct Shape {
+    triangles: Vec<[u32; 3]>,
+    positions: Vec<DVec3>,
+    parts: Parts,
+    bounds: Bounds,
+    settings: Settings,
+    /// Equal for shapes that differ only in positions and tree.
+    numbering: u64,
+    tree: OnceLock<Arc<TriangleTree>>,
+    /// A tree that lives only while a scene needs it.
+    lent_tree: Mutex<Weak<TriangleTree>>,
+    closure: OnceLock<Closure>,
+}
+
+impl Shape {
+    /// Up to 2^this many triangles, a mesh is small: scenes may copy it into their own trees, so it
+    /// builds one only when asked.
+    pub const SMALL_BITS: u32 = 14;
+
+    pub fn copied_from(geometry: &Geometry, settings: Settings, work: &Work) -> Result<Self> {
+        let (triangles, parts) = (geometry.to_triangles(work)?, geometry.to_parts()?);
+        Self::new(geometry.positions.to_positions(work)?, triangles, parts, settings, work)
+    }
+
+    /// The positions are within the limits, and the triangles and parts refer to what is there.
+    pub fn new(
+        positions: Vec<DVec3>,
+        triangles: Vec<[u32; 3]>,
+        parts: Parts,
+        settings: Settings,
+        work: &Work,
+    ) -> Result<Self> {
+        static NUMBERINGS: AtomicU64 = AtomicU64::new(0);
+        Self::treeless(positions, triangles, parts, settings, NUMBERINGS.fetch_add(1, Relaxed), work)?
+            .built_if_large(work)
+    }
+
+    fn treeless(
+        positions: Vec<DVec3>,
+        triangles: Vec<[u32; 3]>,
+        parts: Parts,
+        settings: Settings,
+        numbering: u64,
+        work: &Work,
+    ) -> Result<Self> {
+        let mut bounds = Bounds::EMPTY;
+        for (number, vertices) in
+            triangles.iter().enumerate().filter(|&(number, _)| parts.admit(number as u32))
+        {
+            work.poll_at(number)?;
+            bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
+        }
+        let (tree, lent_tree, closure) = Default::default();
+        Ok(Self { triangles, positions, parts, bounds, settings, numbering, tree, lent_tree, closure })
+    }
+
+    fn built_if_large(self, work: &Work) -> Result<Self> {
+        if !self.is_small() {
+            self.tree(work)?;
+        }
+        Ok(self)
+    }
+
+    fn with(&self, positions: Vec<DVec3>, settings: Settings, work: &Work) -> Result<Self> {
+        Self::treeless(
+            positions,
+            memory::copied(&self.triangles)?,
+            self.parts.try_clone()?,
+            settings,
+            self.numbering,
+            work,
+        )
+    }
+
+    /// The same triangles under a new tree.
+    pub fn rebuilt(&self, settings: Settings, work: &Work) -> Result<Self> {
+        self.with(memory::copied(&self.positions)?, settings, work)?.built_if_large(work)
+    }
+
+    /// The same triangles and tree at new positions, which are within the limits.
+    pub fn refitted(&self, positions: Vec<DVec3>, work: &Work) -> Result<Self> {
+        if positions.len() != self.positions.len() {
+            let (given, held) = (positions.len(), self.positions.len());
+            return Err(Error::Geometry(format!("the refit has {given} vertices, but the mesh has {held}")));
+        }
+        let mut shape = self.with(positions, self.settings, work)?;
+        if let Some(tree) = self.tree.get() {
+            shape.tree = Arc::new(tree.refitted(&shape, |id| shape.triangle(id), work)?).into();
+        }
+        Ok(shape)
+    }
+
+    /// The mesh's own tree, built on first use and kept.
+    #[inline]
+    pub fn tree(&self, work: &Work) -> Result<&Arc<TriangleTree>> {
+        match self.tree.get() {
+            Some(tree) => Ok(tree),
+            None => self.lend_tree(work).map(|tree| self.tree.get_or_init(|| tree)),
+        }
+    }
+
+    /// The mesh's own tree, which is freed with its last user unless `tree` has kept it.
+    #[cold]
+    pub fn lend_tree(&self, work: &Work) -> Result<Arc<TriangleTree>> {
+        if let Some(tree) = self.existing_tree() {
+            return Ok(tree);
+        }
+        work.expect(self.triangles.len());
+        let tree = Arc::new(TriangleTree::build(self, self.settings, work)?);
+        *self.lent_tree.lock() = Arc::downgrade(&tree);
+        Ok(tree)
+    }
+
+    fn existing_tree(&self) -> Option<Arc<TriangleTree>> {
+        self.tree.get().cloned().or_else(|| self.lent_tree.lock().upgrade())
+    }
+
+    pub fn wear(&self) -> f64 {
+        self.tree.get().map_or(1.0, |tree| tree.wear())
+    }
+
+    pub fn closure(&self) -> Result<Closure> {
+        match self.closure.get() {
+            Some(&closure) => Ok(closure),
+            None => Closure::of(self).map(|closure| *self.closure.get_or_init(|| closure)),
+        }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.triangles.len() <= 1 << Self::SMALL_BITS
+    }
+
+    pub fn has_numbering_of(&self, other: &Self) -> bool {
+        self.numbering == other.numbering
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub fn positions(&self) -> &[DVec3] {
+        &self.positions
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    pub fn parts(&self) -> &Parts {
+        &self.parts
+    }
+
+    /// The triangles that can be hit.
+    pub fn hittable(&self) -> impl Iterator<Item = u32> {
+        (0..self.triangles.len() as u32).filter(|&triangle| self.parts.admit(triangle))
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, index: u32) -> Triangle {
+        let [a, b, c] = self.triangles[index as usize];
+        Triangle([self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]])
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let arrays =
+            memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
+        size_of::<Self>() + arrays + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
+    }
+}
+
+impl TriangleSource for Shape {
+    fn count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    #[inline]
+    fn fetch(&self, number: usize) -> Option<(u32, Triangle)> {
+        let id = number as u32;
+        self.parts.admit(id).then(|| (id, self.triangle(id)))
+    }
+
+    /// Of the triangles that can be hit.
+    fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+}

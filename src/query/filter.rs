@@ -1,0 +1,85 @@
+//! Which instances a query sees.
+
+use crate::error::Result;
+use crate::mesh::Placement;
+use hashbrown::HashSet;
+use std::ops::RangeInclusive;
+
+/// An entry of a host's list of elements.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Selector {
+    Nothing,
+    Element { model: u32, element: u64 },
+    Model(u32),
+}
+
+impl Selector {
+    /// The selectors that name a placement.
+    #[inline]
+    pub fn naming(placement: &Placement) -> [Self; 2] {
+        [Self::Element { model: placement.model, element: placement.element }, Self::Model(placement.model)]
+    }
+
+    #[inline]
+    pub fn names(self, placement: &Placement) -> bool {
+        Self::naming(placement).contains(&self)
+    }
+
+    /// The model and those of its elements that it names.
+    pub fn span(self) -> Option<(u32, RangeInclusive<u64>)> {
+        match self {
+            Self::Nothing => None,
+            Self::Element { model, element } => Some((model, element..=element)),
+            Self::Model(model) => Some((model, 0..=u64::MAX)),
+        }
+    }
+}
+
+/// Lists to leave out or to keep, hashed so that their length costs a query nothing.
+pub struct Filter {
+    categories: HashSet<i64>,
+    only_categories: bool,
+    elements: HashSet<Selector>,
+    only_elements: bool,
+}
+
+impl Filter {
+    pub fn new(
+        (categories, only_categories): (impl ExactSizeIterator<Item = i64>, bool),
+        (elements, only_elements): (impl ExactSizeIterator<Item = Selector>, bool),
+    ) -> Result<Self> {
+        let mut filter =
+            Self { categories: HashSet::new(), only_categories, elements: HashSet::new(), only_elements };
+        filter.categories.try_reserve(categories.len())?;
+        filter.elements.try_reserve(elements.len())?;
+        filter.categories.extend(categories);
+        filter.elements.extend(elements);
+        Ok(filter)
+    }
+
+    pub fn admits(&self, placement: &Placement) -> bool {
+        self.categories.contains(&placement.category) == self.only_categories
+            && Selector::naming(placement).iter().any(|name| self.elements.contains(name))
+                == self.only_elements
+    }
+}
+
+/// The call's filter and one query's own element.
+#[derive(Clone, Copy)]
+pub struct Admission<'a> {
+    pub filter: Option<&'a (dyn Fn(&Placement) -> bool + Sync)>,
+    pub ignored: Selector,
+}
+
+impl Admission<'_> {
+    #[inline(always)]
+    pub fn admits_everything(&self) -> bool {
+        self.filter.is_none() && self.ignored == Selector::Nothing
+    }
+
+    #[inline(always)]
+    pub fn admits(&self, placement: &Placement) -> bool {
+        self.admits_everything()
+            || (!self.ignored.names(placement) && self.filter.is_none_or(|admits| admits(placement)))
+    }
+}

@@ -1,0 +1,34 @@
+//! A point found on a triangle.
+
+use crate::mesh::Surface;
+use glam::DVec3;
+
+/// The sides from which a triangle was met. Merged hits can have both.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Sides {
+    pub front: bool,
+    pub back: bool,
+}
+
+impl Sides {
+    #[inline(always)]
+    pub fn one(front: bool) -> Self {
+        Self { front, back: !front }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { front: self.front | other.front, back: self.back | other.back }
+    }
+}
+
+pub struct Hit<S: Surface> {
+    pub surface: S,
+    pub triangle: u32,
+    /// A ray's parameter, or a distance.
+    pub t: f64,
+    pub point: DVec3,
+    /// On the front side.
+    pub normal: DVec3,
+    pub weights: (f64, f64),
+    pub sides: Sides,
+}

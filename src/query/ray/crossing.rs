@@ -1,0 +1,123 @@
+//! Judges one triangle for one ray, and defines the order of hits.
+
+use crate::error::Result;
+use crate::exact::{Ray, Triangle};
+use crate::mesh::{Geometry, Surface};
+use crate::query::{Hit, Sides};
+use crate::work::Work;
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cull {
+    None,
+    Back,
+    Front,
+}
+
+/// A ray without a fault, and the sides that it ignores.
+#[derive(Clone, Copy)]
+pub struct Cast {
+    pub ray: Ray,
+    pub cull: Cull,
+}
+
+/// A hit before its point and normal are worked out.
+#[derive(Clone, Copy)]
+pub struct Crossing<S> {
+    pub t: f64,
+    pub surface: S,
+    pub triangle: u32,
+}
+
+/// What a query makes of the crossings that count. They come in any order, some more than once.
+pub trait Goal<S: Surface> {
+    /// Whether the search may skip what lies behind a crossing.
+    const WANTS_NEAREST: bool = false;
+
+    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle);
+
+    /// The greatest `t` that is still of interest.
+    #[inline(always)]
+    fn reach(&self, ray: &Ray) -> f64 {
+        ray.t_max
+    }
+
+    /// Hears that the f32 test has proved some crossing, which is enough for some goals.
+    #[inline(always)]
+    fn take_proof(&mut self) {}
+
+    #[inline(always)]
+    fn is_met(&self) -> bool {
+        false
+    }
+}
+
+impl Cast {
+    /// Gives `goal` the triangle's crossing if it counts. `is_pierced` spares a test that f32 has passed.
+    #[inline(always)]
+    pub(super) fn judge<S: Surface>(
+        &self,
+        surface: S,
+        triangle: u32,
+        is_pierced: bool,
+        goal: &mut impl Goal<S>,
+    ) {
+        let corners = surface.triangle(triangle);
+        if !is_pierced && !corners.is_pierced_by(&self.ray) {
+            return;
+        }
+        let crossing = Crossing { t: corners.parameter(&self.ray), surface, triangle };
+        let is_culled = || {
+            self.cull != Cull::None && crossing.sides(&self.ray, &corners).front == (self.cull == Cull::Front)
+        };
+        if self.ray.reaches(crossing.t) && !is_culled() {
+            goal.take(self, crossing, &corners);
+        }
+    }
+
+    /// Judges every triangle of a geometry that has passed its check.
+    pub fn against_geometry<'a>(
+        &self,
+        geometry: &'a Geometry<'a>,
+        goal: &mut impl Goal<&'a Geometry<'a>>,
+        work: &Work,
+    ) -> Result<()> {
+        for (step, triangle) in geometry.hittable().enumerate() {
+            work.poll_at(step)?;
+            self.judge(geometry, triangle, false, goal);
+        }
+        Ok(())
+    }
+}
+
+impl<S: Surface> Crossing<S> {
+    #[inline(always)]
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        let rank = |crossing: &Self| (crossing.surface.placement().rank(), crossing.triangle);
+        self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self) -> Triangle {
+        self.surface.triangle(self.triangle)
+    }
+
+    #[inline(always)]
+    pub(super) fn sides(&self, ray: &Ray, corners: &Triangle) -> Sides {
+        Sides::one(corners.is_entered_from_above(ray) != self.surface.placement().mirrored)
+    }
+
+    #[inline(always)]
+    pub(super) fn describe(&self, ray: &Ray, corners: &Triangle, sides: Sides) -> Hit<S> {
+        let (weights, above) = (corners.weights(ray), corners.normal());
+        Hit {
+            surface: self.surface,
+            triangle: self.triangle,
+            t: self.t,
+            point: corners.crossing_point(ray, self.t, weights),
+            normal: if self.surface.placement().mirrored { -above } else { above },
+            weights,
+            sides,
+        }
+    }
+}

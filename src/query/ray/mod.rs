@@ -1,0 +1,13 @@
+//! First, any and all hits. The three are goals of one search.
+
+mod all;
+mod any;
+mod crossing;
+mod first;
+mod search;
+
+pub use all::AllHits;
+pub use any::AnyHit;
+pub use crossing::{Cast, Crossing, Cull, Goal};
+pub use first::FirstHit;
+pub use search::Search;

@@ -1,0 +1,172 @@
+//! Leads a ray through a target's trees to the triangles that it may hit.
+
+use super::{Cast, Cull, Goal};
+use crate::mesh::Body;
+use crate::query::{Admission, Target};
+use crate::scene::{Cluster, Contents, Owners, Patch};
+use crate::simd::{Kernel, SetLanes, Simd, with_simd};
+use crate::tree::{BoxTree, Course, LocalRay, RayWalk};
+use arrayvec::ArrayVec;
+
+/// A triangle that f32 could not rule out. It waits, since a nearer one may spare it the f64 work.
+#[derive(Clone, Copy)]
+struct Suspect {
+    id: u32,
+    earliest: f32,
+    is_pierced: bool,
+}
+
+type Suspects = ArrayVec<Suspect, 16>;
+
+pub struct Search<'q> {
+    cast: &'q Cast,
+    admission: &'q Admission<'q>,
+    course: Course,
+}
+
+impl<'q> Search<'q> {
+    #[inline(always)]
+    pub fn run<'a>(
+        kernel: Kernel,
+        target: Target<'a>,
+        cast: &'q Cast,
+        admission: &'q Admission,
+        goal: &mut impl Goal<Body<'a>>,
+    ) {
+        let search = Self { cast, admission, course: Course::new(&cast.ray) };
+        match target {
+            Target::Mesh(shape, tree) => search.patch(kernel, &Patch::of_mesh(shape, tree), goal),
+            Target::Scene(state) => {
+                let layout = state.layout();
+                search.boxes(kernel, layout.top.as_ref(), layout.clusters.len(), goal, |number, goal| {
+                    search.cluster(kernel, &layout.clusters[number], goal);
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cluster<'a>(&self, kernel: Kernel, cluster: &'a Cluster, goal: &mut impl Goal<Body<'a>>) {
+        match &cluster.contents {
+            Contents::Flat { frame, tree } => {
+                self.patch(kernel, &Patch { frame, tree, owners: Owners::Many(&cluster.roster) }, goal);
+            }
+            Contents::Placed(boxes) => {
+                self.boxes(kernel, boxes.as_deref(), cluster.roster.len(), goal, |number, goal| {
+                    let member = cluster
+                        .roster
+                        .get(number)
+                        .filter(|member| self.admission.admits(&member.instance.placement));
+                    if let Some(patch) = member.and_then(|member| member.patch()) {
+                        self.patch(kernel, &patch, goal);
+                    }
+                })
+            }
+        }
+    }
+
+    /// Visits those of `count` boxes that the ray meets, or all if they have no tree.
+    #[inline(always)]
+    fn boxes<'a, G: Goal<Body<'a>>>(
+        &self,
+        kernel: Kernel,
+        boxes: Option<&BoxTree>,
+        count: usize,
+        goal: &mut G,
+        visit: impl Fn(usize, &mut G),
+    ) {
+        let Some(BoxTree { frame, tree }) = boxes else {
+            for number in 0..count {
+                if !goal.is_met() {
+                    visit(number, goal);
+                }
+            }
+            return;
+        };
+        with_simd!(kernel, |simd| {
+            let Some(ray) = LocalRay::new(&self.course, frame) else { return };
+            let mut walk = RayWalk::new();
+            walk.begin(tree);
+            while let Some(number) =
+                walk.next_leaf(simd, tree, &ray, ray.place_after(goal.reach(&self.cast.ray)))
+            {
+                visit(number, goal);
+                if goal.is_met() {
+                    return;
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn patch<'a>(&self, kernel: Kernel, patch: &Patch<'a>, goal: &mut impl Goal<Body<'a>>) {
+        with_simd!(kernel, |simd| self.triangles(simd, patch, goal));
+    }
+
+    #[inline(always)]
+    fn triangles<'a, G: Goal<Body<'a>>>(&self, simd: impl Simd, patch: &Patch<'a>, goal: &mut G) {
+        let Some(ray) = LocalRay::new(&self.course, patch.frame) else { return };
+        // f32 knows nothing of sides, nor of a `t` that overflows.
+        let piercing_counts = self.cast.cull == Cull::None && self.course.is_ordinary();
+        let sees_all = patch.owners.all_living() && self.admission.admits_everything();
+        let mut limit = ray.place_after(goal.reach(&self.cast.ray));
+        let (mut walk, mut suspects) = (RayWalk::new(), Suspects::new());
+        walk.begin(&patch.tree.tree);
+        while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &ray, limit) {
+            for packet in patch.tree.leaf(leaf) {
+                let Some(found) = packet.test(simd, &ray, limit) else { continue };
+                for lane in SetLanes(found.maybe) {
+                    let id = packet.id(lane);
+                    if !sees_all
+                        && !patch
+                            .owners
+                            .resolve(id)
+                            .is_some_and(|(body, _)| self.admission.admits(body.placement))
+                    {
+                        continue;
+                    }
+                    let is_pierced = found.surely >> lane & 1 != 0;
+                    if is_pierced && piercing_counts && found.latest[lane] <= limit {
+                        goal.take_proof();
+                        if G::WANTS_NEAREST {
+                            limit = found.latest[lane];
+                        }
+                    }
+                    if suspects.is_full() {
+                        self.judge_early(patch, &mut suspects, limit, goal);
+                        limit = limit.min(ray.place_after(goal.reach(&self.cast.ray)));
+                    }
+                    if goal.is_met() {
+                        return;
+                    }
+                    suspects.push(Suspect { id, earliest: found.earliest[lane], is_pierced });
+                }
+            }
+        }
+        self.judge(patch, &suspects, limit, goal);
+    }
+
+    #[inline(always)]
+    fn judge<'a>(&self, patch: &Patch<'a>, suspects: &[Suspect], limit: f32, goal: &mut impl Goal<Body<'a>>) {
+        for suspect in suspects {
+            if suspect.earliest <= limit
+                && !goal.is_met()
+                && let Some((body, triangle)) = patch.owners.resolve(suspect.id)
+            {
+                self.cast.judge(body, triangle, suspect.is_pierced, goal);
+            }
+        }
+    }
+
+    #[cold]
+    fn judge_early<'a>(
+        &self,
+        patch: &Patch<'a>,
+        suspects: &mut Suspects,
+        limit: f32,
+        goal: &mut impl Goal<Body<'a>>,
+    ) {
+        self.judge(patch, suspects, limit, goal);
+        suspects.clear();
+    }
+}

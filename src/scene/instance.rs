@@ -1,0 +1,81 @@
+//! One immutable state of one placed mesh.
+
+use crate::error::{Error, Result};
+use crate::exact::{Bounds, Transform};
+use crate::limits;
+use crate::mesh::{Body, Placement, Shape};
+use crate::tree::TriangleSource;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// The handle under which the host knows a mesh.
+pub type MeshId = u64;
+
+/// What putting any instance in a tree costs, in triangles.
+const BASE_WEIGHT: usize = 4;
+
+#[derive(Clone)]
+#[repr(C)] // What a hit reads comes first.
+pub struct Instance {
+    pub shape: Arc<Shape>,
+    pub placement: Placement,
+    /// Holds the placed triangles, though not tightly when they are turned.
+    pub bounds: Bounds,
+    pub mesh: MeshId,
+    /// Whether its triangles belong in a cluster's tree, rather than shared through the mesh's own.
+    pub flattened: bool,
+}
+
+impl Instance {
+    /// Sets `placement.mirrored`.
+    pub(super) fn new(
+        shape: Arc<Shape>,
+        mut placement: Placement,
+        mesh: MeshId,
+        flattened: bool,
+    ) -> Result<Self> {
+        placement.mirrored = placement.transform.mirrors()?;
+        let bounds = placement.transform.bounds(&shape.bounds());
+        let reach = bounds.reach_from(DVec3::ZERO).max_element();
+        if !(reach <= limits::COORDINATE && placement.transform.magnitude_over(&shape.bounds()).is_finite()) {
+            let limit = limits::COORDINATE;
+            return Err(Error::Limit(format!(
+                "the placed mesh reaches {reach:e}, past the limit of {limit:e}"
+            )));
+        }
+        Ok(Self { shape, placement, bounds, mesh, flattened })
+    }
+
+    pub(super) fn with_transform(&self, transform: Transform) -> Result<Self> {
+        Self::new(self.shape.clone(), Placement { transform, ..self.placement }, self.mesh, self.flattened)
+    }
+
+    pub fn id(&self) -> u64 {
+        self.placement.instance
+    }
+
+    #[inline(always)]
+    pub fn body(&self) -> Body<'_> {
+        Body { shape: &self.shape, placement: &self.placement }
+    }
+
+    /// Whether a tree built for one serves the other.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shape, &other.shape) && self.placement == other.placement
+    }
+
+    /// What settling it in a cluster costs, in triangles.
+    pub(super) fn weight(&self) -> usize {
+        BASE_WEIGHT + if self.flattened { self.shape.count() } else { 0 }
+    }
+
+    /// The box of the placed triangles themselves.
+    pub fn tight_bounds(&self) -> Bounds {
+        let vertices = self.shape.hittable().flat_map(|triangle| self.shape.triangle(triangle).0);
+        Bounds::around(vertices.map(|vertex| self.placement.transform.point(vertex)))
+    }
+}
+
+pub(super) fn weight_of(instances: &[Arc<Instance>]) -> usize {
+    instances.iter().map(|instance| instance.weight()).sum()
+}

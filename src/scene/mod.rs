@@ -1,0 +1,21 @@
+//! Immutable scene states, and how one follows from another. No lock or thread appears here.
+//!
+//! Instances are grouped in clusters under a small top tree. An edit strikes an instance from its
+//! cluster and puts the new one in a *young* cluster; tidying later folds those into their neighbours.
+
+mod arrange;
+mod cluster;
+mod draft;
+mod instance;
+mod layout;
+mod partition;
+mod roster;
+mod soup;
+mod state;
+mod tidy;
+
+pub use arrange::Arrangement;
+pub use cluster::{Cluster, Contents, Owners, Patch};
+pub use draft::Draft;
+pub use instance::{Instance, MeshId};
+pub use state::State;

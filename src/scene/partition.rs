@@ -1,0 +1,127 @@
+//! Divides instances into the groups that become clusters.
+//!
+//! A ray pays for each cluster that it enters, so a group is divided only when it is too large, lies in
+//! parts far apart, or has parts that are turned differently.
+
+use super::Instance;
+use super::instance::weight_of;
+use super::soup::Soup;
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::memory::TryPush;
+use crate::tree::Sample;
+use crate::work::Work;
+use std::sync::Arc;
+
+/// It also keeps a flat cluster's members under the 2^17 that a triangle's id has room for.
+const MOST_WEIGHT: usize = 1 << 19;
+/// Groups lighter than this, or than the scene's share for `MOST_GROUPS`, stay whole.
+const LEAST_WEIGHT: usize = 4096;
+const MOST_GROUPS: usize = 256;
+/// Halves are far apart if their boxes have this share of the area of the whole.
+const FAR_APART: f64 = 0.5;
+/// Halves are turned differently if their own axes shrink their triangles' boxes to this share.
+const TURNED_APART: f64 = 0.9;
+const SLICES: usize = 128;
+
+type Group<'a> = &'a mut [Arc<Instance>];
+
+/// No group is empty, and none mixes flattened instances with others.
+pub fn into_groups<'a>(instances: Group<'a>, work: &Work) -> Result<Vec<Group<'a>>> {
+    let least_weight = LEAST_WEIGHT.max(weight_of(instances) / MOST_GROUPS);
+    let flattened = bring_forward(instances, |instance| instance.flattened);
+    let mut waiting: Vec<Group> = <[Group; 2]>::from(instances.split_at_mut(flattened)).into();
+    let mut groups = Vec::new();
+    while let Some(group) = waiting.pop() {
+        work.poll()?;
+        let weight = weight_of(group);
+        if group.len() > 1 && weight > least_weight.min(MOST_WEIGHT) {
+            let left = halve(group);
+            if weight > MOST_WEIGHT || are_better_apart(group, left)? {
+                <[Group; 2]>::from(group.split_at_mut(left))
+                    .into_iter()
+                    .try_for_each(|half| waiting.try_push(half))?;
+                continue;
+            }
+        }
+        if !group.is_empty() {
+            groups.try_push(group)?;
+        }
+    }
+    Ok(groups)
+}
+
+fn bring_forward(instances: Group, wanted: impl Fn(&Instance) -> bool) -> usize {
+    let mut front = 0;
+    for i in 0..instances.len() {
+        if wanted(&instances[i]) {
+            instances.swap(front, i);
+            front += 1;
+        }
+    }
+    front
+}
+
+fn bounds_of(instances: &[Arc<Instance>]) -> Bounds {
+    Bounds::enclosing(instances.iter().map(|instance| instance.bounds))
+}
+
+/// Orders two or more instances as two compact halves, and gives the size of the first.
+pub fn halve(instances: Group) -> usize {
+    let centres = Bounds::around(instances.iter().map(|instance| instance.bounds.centre()));
+    let slice_of = |instance: &Instance, axis: usize| {
+        let share = (instance.bounds.centre()[axis] - centres.min[axis]) / centres.size()[axis];
+        ((share * SLICES as f64) as usize).min(SLICES - 1)
+    };
+    let (whole_area, whole_weight) = (bounds_of(instances).half_area(), weight_of(instances));
+    let mut best = (f64::INFINITY, 0, 0);
+    for axis in 0..3 {
+        let joined = |a: (Bounds, usize), b: (Bounds, usize)| (a.0.union(b.0), a.1 + b.1);
+        let mut slices = [(Bounds::EMPTY, 0); SLICES];
+        for instance in instances.iter() {
+            let slice = &mut slices[slice_of(instance, axis)];
+            *slice = joined(*slice, (instance.bounds, instance.weight()));
+        }
+        let mut rights = slices;
+        (1..SLICES).rev().for_each(|slice| rights[slice - 1] = joined(rights[slice - 1], rights[slice]));
+        let mut left = (Bounds::EMPTY, 0);
+        for (wall, right) in rights.into_iter().enumerate().skip(1) {
+            left = joined(left, slices[wall - 1]);
+            let (left_area, right_area) = (left.0.half_area(), right.0.half_area());
+            let cost = left_area * left.1 as f64 + right_area * right.1 as f64;
+            // Each step must shed weight or area, or a hostile layout would make it peel one by one.
+            let lighter = left.1.min(right.1);
+            let progresses = 8 * lighter >= whole_weight
+                || (lighter > 0 && left_area + right_area < FAR_APART * whole_area);
+            if progresses && cost < best.0 {
+                best = (cost, axis, wall);
+            }
+        }
+    }
+    if best.0.is_finite() {
+        return bring_forward(instances, |instance| slice_of(instance, best.1) < best.2);
+    }
+    let (axis, middle) = (centres.size().max_position(), instances.len() / 2);
+    instances
+        .select_nth_unstable_by(middle, |a, b| a.bounds.centre()[axis].total_cmp(&b.bounds.centre()[axis]));
+    middle
+}
+
+fn are_better_apart(group: &[Arc<Instance>], left: usize) -> Result<bool> {
+    let halves = [&group[..left], &group[left..]];
+    if halves.iter().map(|half| bounds_of(half).half_area()).sum::<f64>()
+        < FAR_APART * bounds_of(group).half_area()
+    {
+        return Ok(true);
+    } else if !group[0].flattened {
+        return Ok(false);
+    }
+    let common_axes = Sample::of(&Soup::new(group)?).best_axes();
+    let (mut together, mut apart) = (0.0, 0.0);
+    for half in halves {
+        let (sample, weight) = (Sample::of(&Soup::new(half)?), weight_of(half) as f64);
+        together += weight * sample.cost(&common_axes);
+        apart += weight * sample.cost(&sample.best_axes());
+    }
+    Ok(apart < TURNED_APART * together)
+}

@@ -1,0 +1,86 @@
+//! A cluster's members, by the numbers that its tree uses. Striking one copies only a page of them.
+
+use super::Instance;
+use crate::error::Result;
+use crate::memory;
+use crate::tree::{Frame, TriangleTree};
+use std::sync::Arc;
+
+const PAGE: usize = 64;
+
+/// A mesh's own tree, as one instance sees it from the world.
+pub struct PlacedTree {
+    pub frame: Frame,
+    pub tree: Arc<TriangleTree>,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    pub instance: Arc<Instance>,
+    /// None in a cluster that holds the triangles itself.
+    pub own_tree: Option<Arc<PlacedTree>>,
+}
+
+#[derive(Clone)]
+pub struct Roster {
+    /// Ascending, and kept for the struck members too.
+    ids: Arc<Vec<u64>>,
+    pages: Vec<Arc<[Option<Member>; PAGE]>>,
+    living: usize,
+}
+
+impl Roster {
+    /// The members ascend by id.
+    pub(super) fn new(members: Vec<Member>) -> Result<Self> {
+        let ids = Arc::new(memory::collect(members.iter().map(|member| member.instance.id()))?);
+        Self::numbered(ids, members.into_iter().map(Some))
+    }
+
+    fn numbered(ids: Arc<Vec<u64>>, mut members: impl Iterator<Item = Option<Member>>) -> Result<Self> {
+        let page = |_| Arc::new(std::array::from_fn(|_| members.next().flatten()));
+        let mut roster =
+            Self { pages: memory::collect((0..ids.len().div_ceil(PAGE)).map(page))?, ids, living: 0 };
+        roster.living = roster.members().count();
+        Ok(roster)
+    }
+
+    /// The same numbers, each with what `replace` makes of its member.
+    pub(super) fn replaced(&self, mut replace: impl FnMut(&Member) -> Option<Member>) -> Result<Self> {
+        Self::numbered(self.ids.clone(), (0..self.len()).map(|number| replace(self.get(number)?)))
+    }
+
+    /// How many numbers there are, struck or not.
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn living(&self) -> usize {
+        self.living
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> Option<&Member> {
+        self.pages[number / PAGE][number % PAGE].as_ref()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.pages.iter().flat_map(|page| page.iter().flatten())
+    }
+
+    pub(super) fn number_of(&self, id: u64) -> Option<usize> {
+        self.ids.binary_search(&id).ok().filter(|&number| self.get(number).is_some())
+    }
+
+    pub(super) fn strike(&mut self, number: usize) -> Option<Member> {
+        let member = Arc::make_mut(&mut self.pages[number / PAGE])[number % PAGE].take();
+        self.living -= usize::from(member.is_some());
+        member
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        let own_trees = self.members().filter(|member| member.own_tree.is_some()).count();
+        memory::bytes_of(&self.ids)
+            + self.pages.len() * size_of::<[Option<Member>; PAGE]>()
+            + own_trees * size_of::<PlacedTree>()
+    }
+}

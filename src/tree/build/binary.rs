@@ -1,0 +1,239 @@
+//! The top-down build that all tree kinds share. They differ only in where they split.
+
+use super::item::{Item, LocalTriangle, Summary};
+use super::{Settings, TreeKind, sah, simple, spatial};
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+use crate::tree::node::MAX_DEPTH;
+use crate::work::Work;
+
+/// From here on every split halves the items, of which there are fewer than 2^31.
+const FREE_DEPTH: usize = MAX_DEPTH - 31;
+/// Room for the pieces that spatial splits add, as a share of the items.
+const SPLIT_ROOM: f32 = 0.3;
+/// A subtree of this many items is worth a thread, and is the step in which progress is counted.
+const TASK_ITEMS: usize = 2048;
+
+#[derive(Clone, Copy)]
+pub(super) enum Contents {
+    Leaf {
+        first_item: u32,
+        count: u32,
+    },
+    /// The children are `first_child` and the next. Only branches of one `level` may share a wide node.
+    Branch {
+        first_child: u32,
+        level: u8,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct BinaryNode {
+    pub area: f32,
+    pub contents: Contents,
+}
+
+const UNBUILT: BinaryNode = BinaryNode { area: 0.0, contents: Contents::Leaf { first_item: 0, count: 0 } };
+
+/// A binary tree with its root first and children after their parents.
+pub struct Plan {
+    pub(super) nodes: Vec<BinaryNode>,
+    pub(super) items: Vec<Item>,
+}
+
+impl Plan {
+    pub fn leaves(&self) -> impl Iterator<Item = &[Item]> {
+        (0..self.nodes.len()).filter_map(|node| self.leaf_items(node))
+    }
+
+    pub(super) fn leaf_items(&self, node: usize) -> Option<&[Item]> {
+        match self.nodes[node].contents {
+            Contents::Leaf { first_item, count } => {
+                Some(&self.items[first_item as usize..][..count as usize])
+            }
+            Contents::Branch { .. } => None,
+        }
+    }
+}
+
+/// Items that wait for their subtree. They fill the start of `room`; the rest is for split pieces.
+struct Group<'a> {
+    room: &'a mut [Item],
+    offset: usize,
+    summary: Summary,
+    depth: usize,
+    /// This group's share of the units of progress.
+    units: usize,
+}
+
+struct Builder<'a> {
+    settings: Settings,
+    triangles: Option<&'a [LocalTriangle]>,
+}
+
+/// Counts off as many units of `work` as the items weigh. With `triangles`, items may be cut in two.
+pub fn plan(
+    mut items: Vec<Item>,
+    settings: Settings,
+    triangles: Option<&[LocalTriangle]>,
+    work: &Work,
+) -> Result<Plan> {
+    if items.is_empty() {
+        return Ok(Plan { nodes: Vec::new(), items });
+    }
+    let summary = Summary::of(&items);
+    let triangles = triangles.filter(|_| settings.kind == TreeKind::Sah);
+    if triangles.is_some() {
+        let room = (items.len() as f32 * SPLIT_ROOM) as usize;
+        items.try_reserve_exact(room)?;
+        items.resize(items.len() + room, Item::default());
+    }
+    let builder = Builder { settings, triangles };
+    let root = Group { room: &mut items, offset: 0, summary, depth: 0, units: summary.weight };
+    let mut nodes = vec![UNBUILT];
+    let mut tasks = Vec::new();
+    let task_items =
+        TASK_ITEMS.max(if summary.count > TASK_ITEMS { summary.count / (4 * work.threads()) } else { 0 });
+    builder.grow(root, 0, &mut nodes, work, &mut |group, node, _| {
+        if group.summary.count > task_items {
+            return Ok(Some(group));
+        }
+        tasks.try_push((Some(group), node, Vec::new()))?;
+        Ok(None)
+    })?;
+    tasks.sort_unstable_by_key(|(group, ..)| {
+        std::cmp::Reverse(group.as_ref().map(|group| group.summary.count))
+    });
+    work.each(tasks.iter_mut(), |(group, _, subtree), work| {
+        *subtree = builder.subtree(group.take().expect("each task runs once"), work)?;
+        Ok(())
+    })?;
+    nodes.try_reserve_exact(tasks.iter().map(|task| task.2.len()).sum())?;
+    for (_, node, subtree) in tasks {
+        graft(&mut nodes, node, &subtree);
+    }
+    Ok(Plan { nodes, items })
+}
+
+/// Puts `subtree`'s root at `at`, and the rest of it at the end.
+fn graft(nodes: &mut Vec<BinaryNode>, at: usize, subtree: &[BinaryNode]) {
+    let shift = nodes.len() as u32 - 1;
+    let mut shifted = subtree.iter().copied().map(|mut node| {
+        if let Contents::Branch { first_child, .. } = &mut node.contents {
+            *first_child += shift;
+        }
+        node
+    });
+    nodes[at] = shifted.next().unwrap_or(UNBUILT);
+    nodes.extend(shifted);
+}
+
+/// Sees each group with its node's index before it is split, and keeps it or hands it back.
+type Gate<'g, 'a> = &'g mut dyn FnMut(Group<'a>, usize, &Work) -> Result<Option<Group<'a>>>;
+
+impl Builder<'_> {
+    fn subtree(&self, group: Group, work: &Work) -> Result<Vec<BinaryNode>> {
+        let mut nodes = memory::with_capacity(group.summary.count)?;
+        nodes.push(UNBUILT);
+        self.grow(group, 0, &mut nodes, work, &mut |mut group, _, work| {
+            if group.units > 0 && group.summary.count <= TASK_ITEMS {
+                work.advance(std::mem::take(&mut group.units))?;
+            }
+            Ok(Some(group))
+        })?;
+        Ok(nodes)
+    }
+
+    fn grow<'a>(
+        &self,
+        group: Group<'a>,
+        node: usize,
+        nodes: &mut Vec<BinaryNode>,
+        work: &Work,
+        gate: Gate<'_, 'a>,
+    ) -> Result<()> {
+        let Some(mut group) = gate(group, node, work)? else { return Ok(()) };
+        let area = group.summary.bounds.half_area();
+        let Some((halves, level)) = self.split(&mut group, work)? else {
+            let contents =
+                Contents::Leaf { first_item: group.offset as u32, count: group.summary.count as u32 };
+            nodes[node] = BinaryNode { area, contents };
+            return Ok(());
+        };
+        let first_child = nodes.len();
+        nodes.try_reserve(2)?;
+        nodes.extend([UNBUILT; 2]);
+        nodes[node] =
+            BinaryNode { area, contents: Contents::Branch { first_child: first_child as u32, level } };
+        let [left, right] = group.divide(halves);
+        self.grow(left, first_child, nodes, work, gate)?;
+        self.grow(right, first_child + 1, nodes, work, gate)
+    }
+
+    /// Orders the group's items as a left and a right half, or gives None for a leaf.
+    #[inline(never)]
+    fn split(&self, group: &mut Group, work: &Work) -> Result<Option<([Summary; 2], u8)>> {
+        let summary = &group.summary;
+        let fits = summary.weight <= self.settings.leaf_size();
+        if summary.count == 1 || (fits && (self.settings.kind != TreeKind::Sah || group.depth >= FREE_DEPTH))
+        {
+            return Ok(None);
+        }
+        let items = &mut group.room[..summary.count];
+        let mut level = 0;
+        let halves = match self.settings.kind {
+            _ if group.depth >= FREE_DEPTH => None,
+            TreeKind::Sah => {
+                let block = self.settings.leaf_size();
+                let cut = sah::best_cut(items, summary, block, work)?;
+                if fits && !cut.as_ref().is_some_and(|cut| cut.beats_one_leaf(summary)) {
+                    return Ok(None);
+                }
+                let spatial = match self.triangles.filter(|_| !fits) {
+                    Some(triangles) => {
+                        spatial::split(group.room, summary, cut.as_ref(), block, triangles, work)?
+                    }
+                    None => None,
+                };
+                match (spatial, cut) {
+                    (None, Some(cut)) => cut.apply(&mut group.room[..summary.count], work)?,
+                    (halves, _) => halves,
+                }
+            }
+            TreeKind::Octree => {
+                let halves;
+                (halves, level) = simple::at_cell_wall(items, summary, work)?;
+                halves
+            }
+            TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(items, summary, work)?,
+        };
+        Ok(Some((
+            halves.unwrap_or_else(|| simple::at_median(&mut group.room[..summary.count], summary)),
+            level,
+        )))
+    }
+}
+
+impl<'a> Group<'a> {
+    /// Gives each half its share of the spare room.
+    fn divide(self, [left, right]: [Summary; 2]) -> [Group<'a>; 2] {
+        let count = left.count + right.count;
+        let gap = (self.room.len() - count) * left.count / count;
+        // Order within a half does not matter, so only the items in the gap move.
+        let moved = gap.min(right.count);
+        self.room.copy_within(left.count..left.count + moved, count + gap - moved);
+        let (left_room, right_room) = self.room.split_at_mut(left.count + gap);
+        let (depth, left_units) = (self.depth + 1, self.units * left.count / count);
+        let right_offset = self.offset + left_room.len();
+        [
+            Group { room: left_room, offset: self.offset, summary: left, depth, units: left_units },
+            Group {
+                room: right_room,
+                offset: right_offset,
+                summary: right,
+                depth,
+                units: self.units - left_units,
+            },
+        ]
+    }
+}

@@ -1,0 +1,127 @@
+//! Turns a binary tree into the wide nodes of least total area (Ylitie, Karras and Laine's recurrence).
+
+use super::binary::{Contents, Plan};
+use super::item::Item;
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+use crate::simd::LANES;
+use crate::tree::local_box::LocalBox;
+use crate::tree::node::{Child, Node, Tree};
+use crate::work::Work;
+use arrayvec::ArrayVec;
+
+/// Lets nodes without area count too, so that the fewest are made.
+const LEAST_AREA: f32 = 1e-20;
+
+/// Entry `i`: the least area of wide nodes under a binary node that may take `i + 1` slots of its parent.
+type Costs = [f32; LANES - 1];
+type Slots = ArrayVec<u32, LANES>;
+
+struct Collapse<'a> {
+    plan: &'a Plan,
+    costs: Vec<Costs>,
+}
+
+impl Plan {
+    /// `emit_leaf` stores a leaf's items, and gives the leaf's number and final box.
+    pub fn into_tree(
+        self,
+        work: &Work,
+        mut emit_leaf: impl FnMut(&[Item]) -> (usize, LocalBox),
+    ) -> Result<Tree> {
+        if self.nodes.is_empty() {
+            return Ok(Tree::EMPTY);
+        }
+        if let Some(items) = self.leaf_items(0) {
+            return Ok(Tree { root: Child::leaf(emit_leaf(items).0), ..Tree::EMPTY });
+        }
+        let (wide, depth) = Collapse::new(&self, work)?.wide_nodes(work)?;
+        let mut nodes = memory::with_capacity(wide.len())?;
+        for (slots, mut next_node) in wide {
+            work.poll_at(nodes.len() * 64 + 63)?;
+            let mut node = Node::EMPTY;
+            for (slot, &binary) in slots.iter().enumerate() {
+                if let Some(items) = self.leaf_items(binary as usize) {
+                    let (number, bounds) = emit_leaf(items);
+                    node.children[slot] = Child::leaf(number);
+                    node.set_child_box(slot, bounds);
+                } else {
+                    node.children[slot] = Child::node(next_node);
+                    next_node += 1;
+                }
+            }
+            nodes.push(node);
+        }
+        let mut tree = Tree { nodes, root: Child::node(0), depth };
+        tree.fit_boxes(work, |_, bounds| bounds)?;
+        Ok(tree)
+    }
+}
+
+impl<'a> Collapse<'a> {
+    fn new(plan: &'a Plan, work: &Work) -> Result<Self> {
+        let mut collapse = Self { plan, costs: memory::filled(Costs::default(), plan.nodes.len())? };
+        for (index, node) in plan.nodes.iter().enumerate().rev() {
+            work.poll_at(index)?;
+            let Contents::Branch { first_child, level } = node.contents else { continue };
+            let children = collapse.child_costs(first_child, level);
+            let mut costs = [node.area + LEAST_AREA + best_share(&children, LANES).1; LANES - 1];
+            for slots in 2..LANES {
+                costs[slots - 1] = costs[slots - 2].min(best_share(&children, slots).1);
+            }
+            collapse.costs[index] = costs;
+        }
+        Ok(collapse)
+    }
+
+    /// A child of another level must stay a node of its own, however many slots it is offered.
+    fn child_costs(&self, first_child: u32, parent_level: u8) -> [Costs; 2] {
+        [first_child, first_child + 1].map(|child| match self.plan.nodes[child as usize].contents {
+            Contents::Branch { level, .. } if level != parent_level => {
+                [self.costs[child as usize][0]; LANES - 1]
+            }
+            _ => self.costs[child as usize],
+        })
+    }
+
+    /// Adds what the children of a branch become when they may take `slots` slots.
+    fn open(&self, branch: u32, slots: usize, out: &mut Slots) {
+        let Contents::Branch { first_child, level } = self.plan.nodes[branch as usize].contents else {
+            return;
+        };
+        let children = self.child_costs(first_child, level);
+        let left = best_share(&children, slots).0;
+        for (child, costs, share) in
+            [(first_child, children[0], left), (first_child + 1, children[1], slots - left)]
+        {
+            if costs[share - 1] < costs[0] { self.open(child, share, out) } else { out.push(child) }
+        }
+    }
+
+    /// Each wide node's slots with the index of its first inner child, and the tree's depth. Siblings
+    /// are adjacent, and a subtree's nodes stay together.
+    fn wide_nodes(&self, work: &Work) -> Result<(Vec<(Slots, usize)>, u32)> {
+        let mut wide = vec![(Slots::new(), 0)];
+        let mut waiting = vec![(0, 0, 1)];
+        let mut deepest = 0;
+        while let Some((branch, index, depth)) = waiting.pop() {
+            work.poll_at(index)?;
+            deepest = deepest.max(depth);
+            let mut slots = Slots::new();
+            self.open(branch, LANES, &mut slots);
+            wide[index] = (slots.clone(), wide.len());
+            for child in slots.into_iter().filter(|&child| self.plan.leaf_items(child as usize).is_none()) {
+                waiting.push((child, wide.len(), depth + 1));
+                wide.try_push((Slots::new(), 0))?;
+            }
+        }
+        Ok((wide, deepest))
+    }
+}
+
+/// How many of `slots` slots the left child should get, and the cost then.
+#[inline(always)]
+fn best_share([left, right]: &[Costs; 2], slots: usize) -> (usize, f32) {
+    let shares = (1..slots).map(|share| (share, left[share - 1] + right[slots - share - 1]));
+    shares.fold((1, f32::INFINITY), |best, next| if next.1 < best.1 { next } else { best })
+}

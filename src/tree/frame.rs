@@ -1,0 +1,92 @@
+//! The map from the world into a tree's coordinates, with a bound on how far it is off.
+
+use crate::exact::{Bounds, Transform, two_to};
+use glam::{DMat3, DVec3};
+
+/// Covers every f64 rounding on the way through a transform and a frame, relative to the magnitudes met.
+const ROUNDING: f64 = two_to(-48);
+/// Keeps the products of margins clear of f32's underflow.
+const LEAST_SLACK: f64 = two_to(-50);
+
+/// `local = matrix * (world - origin)`. Any matrix is sound, since an affine map keeps every crossing;
+/// a poor one only has more slack.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    matrix: DMat3,
+    origin: DVec3,
+    /// The most that the matrix stretches a vector's largest component.
+    gain: f64,
+    /// How far, on any axis, the image of a world vertex may lie from where the tree has it, before
+    /// the rounding to f32. It is infinite or NaN when nothing is known.
+    slack: f64,
+}
+
+impl Frame {
+    /// A frame about `origin`, along orthonormal `axes`, that brings `bounds` within -1..1.
+    ///
+    /// f32 is finest near zero, so the origin should lie among the geometry.
+    pub fn new(axes: DMat3, origin: DVec3, bounds: &Bounds) -> Self {
+        let reach = bounds.reach_from(origin).length().max(two_to(-100));
+        let exponent = (reach.to_bits() >> 52) as i32 - 1023;
+        Self::with_matrix(axes.transpose() * two_to(-1 - exponent), origin, LEAST_SLACK).serving(bounds)
+    }
+
+    fn with_matrix(matrix: DMat3, origin: DVec3, slack: f64) -> Self {
+        let gain = if matrix.is_finite() { (matrix.abs() * DVec3::ONE).max_element() } else { f64::INFINITY };
+        Self { matrix, origin, gain, slack }
+    }
+
+    /// Adds the error that a query gathers on its way out to geometry within `bounds`.
+    pub fn serving(self, bounds: &Bounds) -> Self {
+        self.with_more_slack(ROUNDING * self.gain * bounds.reach_from(self.origin).max_element())
+    }
+
+    pub fn with_more_slack(self, slack: f64) -> Self {
+        Self { slack: self.slack + slack, ..self }
+    }
+
+    /// The frame that follows the tree's geometry through `motion`. It is sound once the
+    /// [`drift`](Self::drift) of each piece of geometry has been added to its slack.
+    pub fn carried(&self, motion: &Transform) -> Self {
+        let axes = &motion.axes;
+        let cofactors = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| axes.col(i).cross(axes.col(j)));
+        let inverse =
+            DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2]).transpose() / axes.determinant();
+        Self::with_matrix(self.matrix * inverse, motion.point(self.origin), self.slack)
+    }
+
+    /// How far apart two views of one mesh, each a frame and the mesh's transform, can put a vertex
+    /// within `bounds`. The difference is affine but for rounding, so it peaks at a corner.
+    pub fn drift(views: [(&Self, &Transform); 2], bounds: &Bounds) -> f64 {
+        let [before, after] =
+            views.map(|(frame, transform)| bounds.corners().map(|p| frame.point(transform.point(p))));
+        let gaps = std::iter::zip(before, after).map(|(a, b)| (a - b).abs());
+        let rounding = views.map(|(frame, transform)| {
+            let magnitude = transform.magnitude_over(bounds) + frame.origin.abs().max_element();
+            frame.gain * (ROUNDING * magnitude + f64::MIN_POSITIVE)
+        });
+        let widest = gaps.map(|gap| if gap.is_finite() { gap.max_element() } else { f64::INFINITY });
+        widest.fold(0.0, f64::max) + rounding[0] + rounding[1]
+    }
+
+    #[inline(always)]
+    pub fn point(&self, world: DVec3) -> DVec3 {
+        self.vector(world - self.origin)
+    }
+
+    #[inline(always)]
+    pub fn vector(&self, world: DVec3) -> DVec3 {
+        self.matrix.x_axis * world.x + self.matrix.y_axis * world.y + self.matrix.z_axis * world.z
+    }
+
+    /// The slack for a query that starts at `world`.
+    #[inline(always)]
+    pub fn slack_from(&self, world: DVec3) -> f64 {
+        self.slack + ROUNDING * self.gain * (world - self.origin).abs().element_sum()
+    }
+
+    /// For a frame from `new`: how many local units a world unit is, to a rounding.
+    pub(super) fn scale(&self) -> f64 {
+        self.matrix.x_axis.length()
+    }
+}

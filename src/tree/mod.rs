@@ -1,0 +1,28 @@
+//! Wide f32 trees over triangles or boxes. They only filter: they may keep too much, never too little.
+//!
+//! A tree lives in its own coordinates, within -1..1, and a [`Frame`] leads there from the world.
+//! `docs/error-bounds.md` derives the margins.
+
+mod axes;
+mod box_tree;
+mod build;
+mod frame;
+mod local_box;
+mod local_ray;
+mod node;
+mod packet;
+mod ray_walk;
+mod refit;
+mod triangle_tree;
+
+pub use axes::Sample;
+pub use box_tree::BoxTree;
+pub use build::{Settings, TreeKind};
+pub use frame::Frame;
+pub use local_ray::{Course, LocalRay};
+pub use node::Tree;
+pub use ray_walk::RayWalk;
+pub use triangle_tree::{TriangleSource, TriangleTree};
+
+/// Half an ulp of an f32, relative to its value.
+const F32_ROUNDING: f32 = f32::EPSILON / 2.0;

@@ -1,0 +1,199 @@
+//! Threads, progress and cancellation for one call.
+//!
+//! A call starts its own threads and joins them before it returns. A shared pool would make an edit
+//! queue behind a background query, and would leave threads in a host that wants to unload us.
+
+use crate::error::{Error, Result};
+use parking_lot::Mutex;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{OnceLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub const THREAD_NAME: &str = "plumbray";
+const REPORT_INTERVAL: Duration = Duration::from_millis(10);
+const REPORT_STEP: f64 = 0.01;
+/// Cheap steps, of some nanoseconds each, between two looks for a cancellation.
+pub const POLL_STRIDE: usize = 1 << 16;
+
+/// Hears the fraction done, and answers whether to go on.
+pub type Listener<'a> = &'a dyn Fn(f64) -> bool;
+
+#[derive(Default)]
+struct Tally {
+    done: AtomicUsize,
+    total: AtomicUsize,
+    stopped: AtomicBool,
+}
+
+/// One thread's share of a call. Only the calling thread's has the listener.
+pub struct Work<'a> {
+    tally: &'a Tally,
+    max_threads: usize,
+    listener: Option<Listener<'a>>,
+    last_report: Cell<Option<(Instant, f64)>>,
+}
+
+impl Work<'_> {
+    /// Runs `job` on at most `max_threads` threads, or on all cores for 0.
+    #[inline]
+    pub fn run<R>(
+        max_threads: usize,
+        listener: Option<Listener>,
+        job: impl FnOnce(&Work) -> Result<R>,
+    ) -> Result<R> {
+        let work = Work { tally: &Tally::default(), max_threads, listener, last_report: Cell::new(None) };
+        work.poll()?;
+        job(&work)
+    }
+
+    pub fn has_listener(&self) -> bool {
+        self.listener.is_some()
+    }
+
+    pub fn threads(&self) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from));
+        if self.max_threads == 0 { cores } else { self.max_threads.min(cores) }
+    }
+
+    /// Runs `job` on no more than `max_threads` of this call's threads, or on all of them for 0.
+    pub fn narrowed<R>(&self, max_threads: usize, job: impl FnOnce(&Work) -> R) -> R {
+        let max_threads = if max_threads == 0 { self.max_threads } else { max_threads.min(self.threads()) };
+        let narrow = Work { max_threads, last_report: self.last_report.clone(), ..*self };
+        let result = job(&narrow);
+        self.last_report.set(narrow.last_report.get());
+        result
+    }
+
+    /// Announces units of work that `advance` will count off.
+    pub fn expect(&self, units: usize) {
+        self.tally.total.fetch_add(units, Relaxed);
+    }
+
+    pub fn advance(&self, units: usize) -> Result<()> {
+        self.tally.done.fetch_add(units, Relaxed);
+        self.poll()
+    }
+
+    /// Reports progress when it is due, and fails once the call is cancelled.
+    #[inline]
+    pub fn poll(&self) -> Result<()> {
+        if let Some(listener) = self.listener {
+            self.report(listener);
+        }
+        if self.tally.stopped.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// `poll` for the `step`th turn of a loop of cheap steps.
+    #[inline]
+    pub fn poll_at(&self, step: usize) -> Result<()> {
+        if step % POLL_STRIDE == POLL_STRIDE - 1 { self.poll() } else { Ok(()) }
+    }
+
+    fn report(&self, listener: Listener) {
+        let (done, total) = (self.tally.done.load(Relaxed), self.tally.total.load(Relaxed));
+        let mut fraction = (done as f64 / total.max(1) as f64).min(1.0);
+        if let Some((time, reported)) = self.last_report.get() {
+            if fraction < reported + REPORT_STEP && time.elapsed() < REPORT_INTERVAL {
+                return;
+            }
+            fraction = fraction.max(reported);
+        }
+        if !self.tally.stopped.load(Relaxed) && !listener(fraction) {
+            self.tally.stopped.store(true, Relaxed);
+        }
+        self.last_report.set(Some((Instant::now(), fraction)));
+    }
+
+    /// Does `task` for each item, on as many threads as there are items, up to the call's limit.
+    pub fn each<T>(
+        &self,
+        mut items: impl ExactSizeIterator<Item = T> + Send,
+        task: impl Fn(T, &Work) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let threads = if items.len() > 1 { self.threads().min(items.len()) } else { 1 };
+        if threads == 1 {
+            return items.try_for_each(|item| task(item, self));
+        }
+        let items = Mutex::new(items);
+        self.on_threads(threads, &|work| {
+            loop {
+                let Some(item) = items.lock().next() else { return Ok(()) };
+                work.poll()?;
+                task(item, work)?;
+            }
+        })
+    }
+
+    fn on_threads(&self, threads: usize, job: &(dyn Fn(&Work) -> Result<()> + Sync)) -> Result<()> {
+        let (tally, max_threads) = (self.tally, self.threads() / threads);
+        let failure = Mutex::new(None);
+        let take_part = |listener: Option<Listener>, last_report| {
+            let work = Work { tally, max_threads, listener, last_report: Cell::new(last_report) };
+            if let Err(error) = job(&work) {
+                failure.lock().get_or_insert(error);
+                tally.stopped.store(true, Relaxed);
+            }
+            work.last_report.get()
+        };
+        thread::scope(|scope| {
+            let (running, all_done) = mpsc::channel::<()>();
+            // When a thread cannot start, the others do its share.
+            let helpers: Vec<_> = (1..threads)
+                .map_while(|_| {
+                    let running = running.clone();
+                    let helper = move || {
+                        take_part(None, None);
+                        drop(running);
+                    };
+                    thread::Builder::new().name(THREAD_NAME.into()).spawn_scoped(scope, helper).ok()
+                })
+                .collect();
+            drop(running);
+            self.last_report.set(take_part(self.listener, self.last_report.get()));
+            if let Some(listener) = self.listener {
+                while all_done.recv_timeout(REPORT_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    self.report(listener);
+                }
+            }
+            // Unlike the end of the scope, joining waits until the thread has left our code.
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
+        });
+        failure.into_inner().map_or_else(|| self.poll(), Err)
+    }
+
+    /// Has `answer` fill `out` piece by piece, given the index at which each piece starts. A thread
+    /// takes `chunk` entries at a time, which should be worth starting it for. Each entry is a unit of work.
+    #[inline]
+    pub fn fill<T: Send>(
+        &self,
+        out: &mut [T],
+        chunk: usize,
+        answer: impl Fn(usize, &mut [T], &Work) -> Result<()> + Sync,
+    ) -> Result<()> {
+        if out.len() == 1 {
+            return answer(0, out, self);
+        }
+        let watched = self.has_listener();
+        self.each(out.chunks_mut(chunk).enumerate(), |(number, mut rest), work| {
+            let mut start = number * chunk;
+            // Pieces grow only while they prove quick, so that slow entries cannot delay a cancellation.
+            let mut stride = if watched { 1 } else { chunk };
+            while !rest.is_empty() {
+                let piece;
+                (piece, rest) = rest.split_at_mut(stride.min(rest.len()));
+                let began = watched.then(Instant::now);
+                answer(start, piece, work)?;
+                start += piece.len();
+                let slow = began.is_some_and(|time| time.elapsed() > REPORT_INTERVAL / 4);
+                stride = if slow { 1 } else { (stride * 4).min(chunk.div_ceil(4)) };
+                work.advance(piece.len())?;
+            }
+            Ok(())
+        })
+    }
+}
