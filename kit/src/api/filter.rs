@@ -59,6 +59,11 @@ unsafe impl Send for PreparedFilter {}
 unsafe impl Sync for PreparedFilter {}
 
 impl PreparedFilter {
+    /// Destroys the handle now, as a host might while other threads still use it.
+    pub fn destroy(&self) -> Result<()> {
+        check(plumb_filter_destroy(self.0))
+    }
+
     pub fn handle(&self) -> *mut plumb_prepared_filter {
         self.0
     }
@@ -66,7 +71,7 @@ impl PreparedFilter {
 
 impl Drop for PreparedFilter {
     fn drop(&mut self) {
-        // SAFETY: the library checks handles.
-        unsafe { plumb_filter_destroy(self.0) };
+        // It fails only if `destroy` came first.
+        _ = self.destroy();
     }
 }

@@ -35,8 +35,7 @@ impl Mesh {
 
     /// Destroys the handle now, as a host might while other threads still use it.
     pub fn destroy(&self) -> Result<()> {
-        // SAFETY: the library checks handles.
-        check(unsafe { plumb_mesh_destroy(self.0) })
+        check(plumb_mesh_destroy(self.0))
     }
 
     pub fn handle(&self) -> *mut plumb_mesh {

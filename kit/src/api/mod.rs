@@ -25,7 +25,9 @@ pub use values::{IDENTITY, array, element, found, ray, transform, translation, v
 /// A default `$type` with its `struct_size` set, and any fields given.
 #[macro_export]
 macro_rules! sized {
-    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {
-        $type { struct_size: size_of::<$type>() as u32, $($field $(: $value)?,)* ..Default::default() }
-    };
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        #[allow(clippy::needless_update)]
+        let sized = $type { struct_size: size_of::<$type>() as u32, $($field $(: $value)?,)* ..Default::default() };
+        sized
+    }};
 }

@@ -79,8 +79,7 @@ impl Scene {
     }
 
     pub fn remove(&self, instance: plumb_instance) -> Result<()> {
-        // SAFETY: the library checks handles.
-        check(unsafe { plumb_scene_remove(self.0, instance) })
+        check(plumb_scene_remove(self.0, instance))
     }
 
     pub fn remove_elements(&self, elements: &[plumb_element]) -> Result<()> {
@@ -123,8 +122,7 @@ impl Scene {
 
     /// Destroys the handle now, as a host might while other threads still use it.
     pub fn destroy(&self) -> Result<()> {
-        // SAFETY: the library checks handles.
-        check(unsafe { plumb_scene_destroy(self.0) })
+        check(plumb_scene_destroy(self.0))
     }
 
     pub fn handle(&self) -> *mut plumb_scene {
