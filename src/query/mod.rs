@@ -3,8 +3,12 @@
 mod filter;
 mod hit;
 pub mod ray;
+#[allow(dead_code)]
+mod scan;
 mod target;
 
 pub use filter::{Admission, Filter, Selector};
 pub use hit::{Hit, Sides};
+#[allow(unused_imports)]
+pub use scan::Scan;
 pub use target::Target;

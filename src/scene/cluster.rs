@@ -1,12 +1,12 @@
 //! Nearby instances under one tree: the unit of building, of rebuilding and of f32 precision.
 
 use super::Instance;
-use super::roster::{Member, PlacedTree, Roster};
+use super::patch::{Owners, Patch, PlacedTree};
+use super::roster::{Member, Roster};
 use super::soup::Soup;
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, two_to};
 use crate::memory;
-use crate::mesh::Body;
 use crate::tree::{BoxTree, Frame, Settings, TreeKind, TriangleSource, TriangleTree};
 use crate::work::Work;
 use std::sync::Arc;
@@ -15,16 +15,11 @@ use std::sync::Arc;
 const MOST_DRIFT: f64 = two_to(-20);
 
 #[derive(Clone)]
-pub enum Contents {
-    /// The members' world triangles in one tree. The frame is not the tree's own once the model has moved.
-    Flat { frame: Frame, tree: Arc<TriangleTree> },
-    /// The members' boxes, each leading to its mesh's own tree.
-    Placed(Option<Arc<BoxTree>>),
-}
-
-#[derive(Clone)]
 pub struct Cluster {
-    pub contents: Contents,
+    /// The members' world triangles in one tree. Without it, each member has its mesh's own.
+    pub(super) flat: Option<PlacedTree>,
+    /// The members' boxes.
+    pub boxes: Option<Arc<BoxTree>>,
     pub roster: Roster,
     pub bounds: Bounds,
     /// The box of the members' centres. Unlike `bounds`, it hardly overlaps the neighbours'.
@@ -35,75 +30,34 @@ pub struct Cluster {
     pub(super) young: bool,
 }
 
-/// One tree of triangles, with the way to it from the target's coordinates and back to its owners.
-#[derive(Clone, Copy)]
-pub struct Patch<'a> {
-    pub frame: &'a Frame,
-    pub tree: &'a TriangleTree,
-    pub owners: Owners<'a>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Owners<'a> {
-    One(Body<'a>),
-    Many(&'a Roster),
-}
-
-impl<'a> Owners<'a> {
-    /// The body and triangle behind an id of the tree, unless that instance has been struck.
-    #[inline(always)]
-    pub fn resolve(&self, id: u32) -> Option<(Body<'a>, u32)> {
-        match *self {
-            Self::One(body) => Some((body, id)),
-            Self::Many(roster) => {
-                let (number, triangle) = Soup::split_id(id);
-                Some((roster.get(number)?.instance.body(), triangle))
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn all_living(&self) -> bool {
-        match self {
-            Self::One(_) => true,
-            Self::Many(roster) => roster.living() == roster.len(),
-        }
-    }
-}
-
 impl Member {
     pub(super) fn with_own_tree(instance: Arc<Instance>, work: &Work) -> Result<Self> {
-        let (tree, transform) = (instance.shape.lend_tree(work)?, &instance.placement.transform);
-        let frame = tree.frame.carried(transform);
-        let drift = Frame::drift(
-            [(&tree.frame, &Transform::IDENTITY), (&frame, transform)],
-            &instance.shape.bounds(),
-        );
-        let frame = frame.with_more_slack(drift).serving(&instance.bounds);
-        Ok(Self { instance, own_tree: Some(Arc::new(PlacedTree { frame, tree })) })
+        Ok(Self { own_tree: Some(Arc::new(PlacedTree::of(instance.body(), work)?)), instance })
     }
 
-    /// For a member of a [`Contents::Placed`] cluster.
+    /// None in a flat cluster.
     #[inline(always)]
     pub fn patch(&self) -> Option<Patch<'_>> {
-        let PlacedTree { frame, tree } = self.own_tree.as_deref()?;
-        Some(Patch { frame, tree, owners: Owners::One(self.instance.body()) })
+        Some(self.own_tree.as_deref()?.patch(Owners::One(self.instance.body())))
     }
 }
 
 impl Cluster {
-    fn new(contents: Contents, roster: Roster, young: bool) -> Self {
+    fn new(roster: Roster, kind: TreeKind, young: bool, work: &Work) -> Result<Self> {
+        let box_of = |number| roster.get(number).map_or(Bounds::EMPTY, |member| member.instance.bounds);
+        let boxes = BoxTree::build(&memory::collect((0..roster.len()).map(box_of))?, kind, work)?;
         let instances = || roster.members().map(|member| &member.instance);
         let weight = instances().map(|instance| instance.weight()).sum();
-        Self {
+        Ok(Self {
             bounds: Bounds::enclosing(instances().map(|instance| instance.bounds)),
             cell: Bounds::around(instances().map(|instance| instance.bounds.centre())),
             built_weight: weight,
             living_weight: weight,
-            contents,
+            flat: None,
+            boxes: boxes.map(Arc::new),
             roster,
             young,
-        }
+        })
     }
 
     /// The caller has announced the triangles to `work`.
@@ -113,14 +67,13 @@ impl Cluster {
         let members = memory::collect(
             instances.iter().map(|instance| Member { instance: instance.clone(), own_tree: None }),
         )?;
-        Ok(Self::new(Contents::Flat { frame: tree.frame, tree }, Roster::new(members)?, false))
+        let flat = Some(PlacedTree { frame: tree.frame, tree });
+        Ok(Self { flat, ..Self::new(Roster::new(members)?, settings.kind, false, work)? })
     }
 
     pub(super) fn placed(mut members: Vec<Member>, kind: TreeKind, young: bool, work: &Work) -> Result<Self> {
         members.sort_unstable_by_key(|member| member.instance.id());
-        let boxes = memory::collect(members.iter().map(|member| member.instance.bounds))?;
-        let contents = Contents::Placed(BoxTree::build(&boxes, kind, work)?.map(Arc::new));
-        Ok(Self::new(contents, Roster::new(members)?, young))
+        Self::new(Roster::new(members)?, kind, young, work)
     }
 
     /// The same tree for those members that `motion` has carried off, each as `moved` gives it. None if
@@ -130,7 +83,7 @@ impl Cluster {
         motion: &Transform,
         moved: impl Fn(&Instance) -> Option<Arc<Instance>>,
     ) -> Result<Option<Self>> {
-        let Contents::Flat { frame: old_frame, tree } = &self.contents else { return Ok(None) };
+        let Some(PlacedTree { frame: old_frame, tree }) = &self.flat else { return Ok(None) };
         let frame = old_frame.carried(motion);
         let (mut drift, mut followed) = (0f64, true);
         let roster = self.roster.replaced(|member| {
@@ -141,15 +94,22 @@ impl Cluster {
             (drift, followed) = (drift.max(own_drift), followed && own_drift < MOST_DRIFT);
             Some(Member { instance, own_tree: None })
         })?;
-        let mut cluster =
-            Self { built_weight: self.built_weight, ..Self::new(Contents::Placed(None), roster, false) };
+        let kind = if self.boxes.is_some() { TreeKind::Midpoint } else { TreeKind::None };
+        let mut cluster = Work::run(1, None, |work| Self::new(roster, kind, false, work))?;
+        cluster.built_weight = self.built_weight;
         let frame = frame.with_more_slack(drift).serving(&cluster.bounds);
-        cluster.contents = Contents::Flat { frame, tree: tree.clone() };
+        cluster.flat = Some(PlacedTree { frame, tree: tree.clone() });
         Ok((followed && frame.slack_from(cluster.bounds.centre()) < 16.0 * MOST_DRIFT).then_some(cluster))
     }
 
+    /// None unless it is flat.
+    #[inline(always)]
+    pub fn patch(&self) -> Option<Patch<'_>> {
+        Some(self.flat.as_ref()?.patch(Owners::Many(&self.roster)))
+    }
+
     pub(super) fn is_flat(&self) -> bool {
-        matches!(self.contents, Contents::Flat { .. })
+        self.flat.is_some()
     }
 
     pub(super) fn instances(&self) -> impl Iterator<Item = &Arc<Instance>> {

@@ -1,6 +1,6 @@
 //! The clusters of a scene under their top tree.
 
-use super::{Cluster, Contents};
+use super::Cluster;
 use crate::error::Result;
 use crate::memory;
 use crate::tree::{BoxTree, Tree, TreeKind};
@@ -43,11 +43,9 @@ impl Layout {
 
     pub(super) fn memory_bytes(&self) -> usize {
         let of_cluster = |cluster: &Arc<Cluster>| {
-            let contents = match &cluster.contents {
-                Contents::Flat { tree, .. } => tree.memory_bytes(),
-                Contents::Placed(_) => cluster.tree().map_or(0, Tree::memory_bytes),
-            };
-            size_of::<Cluster>() + cluster.roster.memory_bytes() + contents
+            let flat = cluster.flat.as_ref().map_or(0, |flat| flat.tree.memory_bytes());
+            let boxes = cluster.boxes.as_ref().map_or(0, |boxes| boxes.tree.memory_bytes());
+            size_of::<Cluster>() + cluster.roster.memory_bytes() + flat + boxes
         };
         self.clusters.iter().map(of_cluster).sum::<usize>()
             + self.top.as_ref().map_or(0, |top| top.tree.memory_bytes())
@@ -55,10 +53,11 @@ impl Layout {
 }
 
 impl Cluster {
+    /// The one that leads to its triangles.
     fn tree(&self) -> Option<&Tree> {
-        match &self.contents {
-            Contents::Flat { tree, .. } => Some(&tree.tree),
-            Contents::Placed(boxes) => boxes.as_ref().map(|boxes| &boxes.tree),
+        match &self.flat {
+            Some(flat) => Some(&flat.tree.tree),
+            None => self.boxes.as_ref().map(|boxes| &boxes.tree),
         }
     }
 }

@@ -9,13 +9,16 @@ mod draft;
 mod instance;
 mod layout;
 mod partition;
+mod patch;
 mod roster;
 mod soup;
 mod state;
 mod tidy;
 
 pub use arrange::Arrangement;
-pub use cluster::{Cluster, Contents, Owners, Patch};
+pub use cluster::Cluster;
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};
+pub use patch::{Owners, Patch};
+pub use roster::Member;
 pub use state::State;

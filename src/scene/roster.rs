@@ -1,18 +1,12 @@
 //! A cluster's members, by the numbers that its tree uses. Striking one copies only a page of them.
 
 use super::Instance;
+use super::patch::PlacedTree;
 use crate::error::Result;
 use crate::memory;
-use crate::tree::{Frame, TriangleTree};
 use std::sync::Arc;
 
 const PAGE: usize = 64;
-
-/// A mesh's own tree, as one instance sees it from the world.
-pub struct PlacedTree {
-    pub frame: Frame,
-    pub tree: Arc<TriangleTree>,
-}
 
 #[derive(Clone)]
 pub struct Member {

@@ -17,19 +17,20 @@ pub struct BoxTree {
 
 impl BoxTree {
     /// None when every box is to be visited: there are too few to sort, or the host wants no tree.
-    /// No box may be empty.
+    /// An empty box gets no leaf.
     pub fn build(boxes: &[Bounds], kind: TreeKind, work: &Work) -> Result<Option<Self>> {
         if kind == TreeKind::None || boxes.len() <= 2 {
             return Ok(None);
         }
         work.expect(boxes.len());
-        let mut centres: Vec<_> = boxes.iter().step_by(boxes.len() / 256 + 1).map(Bounds::centre).collect();
+        let filled = || boxes.iter().enumerate().filter(|(_, bounds)| !bounds.is_empty());
+        let mut centres: Vec<_> =
+            filled().step_by(boxes.len() / 256 + 1).map(|(_, bounds)| bounds.centre()).collect();
         let origin = axes::median(&mut centres).unwrap_or_default();
         let frame = Frame::new(DMat3::IDENTITY, origin, &Bounds::enclosing(boxes.iter().copied()));
         let local =
             |bounds: &Bounds| LocalBox::around([bounds.min, bounds.max].map(|p| frame.point(p).as_vec3a()));
-        let items =
-            memory::collect(boxes.iter().enumerate().map(|(i, bounds)| Item::new(local(bounds), i, 1)))?;
+        let items = memory::collect(filled().map(|(i, bounds)| Item::new(local(bounds), i, 1)))?;
         let plan = build::plan(items, Settings { kind, max_leaf_triangles: 1 }, None, work)?;
         let tree = plan
             .into_tree(work, |leaf| (leaf[0].first(), leaf[0].bounds().with_margin_for(leaf[0].bounds())))?;

@@ -19,6 +19,10 @@ pub struct Frame {
     /// How far, on any axis, the image of a world vertex may lie from where the tree has it, before
     /// the rounding to f32. It is infinite or NaN when nothing is known.
     slack: f64,
+    /// The most that the matrix stretches a vector's length.
+    stretch: f64,
+    /// How far the world geometry reaches from the origin, on any axis.
+    reach: f64,
 }
 
 impl Frame {
@@ -33,12 +37,16 @@ impl Frame {
 
     fn with_matrix(matrix: DMat3, origin: DVec3, slack: f64) -> Self {
         let gain = if matrix.is_finite() { (matrix.abs() * DVec3::ONE).max_element() } else { f64::INFINITY };
-        Self { matrix, origin, gain, slack }
+        // Gershgorin's bound on the largest eigenvalue, which is tight when the axes are square.
+        let square = (matrix / gain).transpose() * (matrix / gain);
+        let stretch = gain * (square.abs() * DVec3::ONE).max_element().sqrt() * (1.0 + ROUNDING);
+        Self { matrix, origin, gain, slack, stretch, reach: f64::INFINITY }
     }
 
     /// Adds the error that a query gathers on its way out to geometry within `bounds`.
     pub fn serving(self, bounds: &Bounds) -> Self {
-        self.with_more_slack(ROUNDING * self.gain * bounds.reach_from(self.origin).max_element())
+        let reach = bounds.reach_from(self.origin).max_element();
+        Self { reach, ..self.with_more_slack(ROUNDING * self.gain * reach) }
     }
 
     pub fn with_more_slack(self, slack: f64) -> Self {
@@ -48,10 +56,7 @@ impl Frame {
     /// The frame that follows the tree's geometry through `motion`. It is sound once the
     /// [`drift`](Self::drift) of each piece of geometry has been added to its slack.
     pub fn carried(&self, motion: &Transform) -> Self {
-        let axes = &motion.axes;
-        let cofactors = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| axes.col(i).cross(axes.col(j)));
-        let inverse =
-            DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2]).transpose() / axes.determinant();
+        let inverse = inverse_transpose(&motion.axes).transpose();
         Self::with_matrix(self.matrix * inverse, motion.point(self.origin), self.slack)
     }
 
@@ -85,8 +90,31 @@ impl Frame {
         self.slack + ROUNDING * self.gain * (world - self.origin).abs().element_sum()
     }
 
+    #[inline(always)]
+    pub(super) fn stretch(&self) -> f64 {
+        self.stretch
+    }
+
+    /// A local normal and height. Where the world geometry has `normal · (x - point) <= offset`, the
+    /// tree's has at most that height along that normal.
+    pub(super) fn plane(&self, point: DVec3, normal: DVec3, offset: f64) -> (DVec3, f64) {
+        let local = inverse_transpose(&self.matrix) * normal;
+        // However poor the inverse, what it leaves of the normal acts only over the geometry's reach.
+        let residue = (normal - self.matrix.transpose() * local).abs().element_sum();
+        let (length, arm) = (local.abs().element_sum(), point - self.origin);
+        let terms = normal.abs().dot(arm.abs()) + offset.abs() + length * self.gain * self.reach;
+        let doubt = length * self.slack + 2.0 * residue * self.reach + ROUNDING * terms;
+        (local, normal.dot(arm) + offset + (doubt + f64::MIN_POSITIVE * (1.0 + self.reach)))
+    }
+
     /// For a frame from `new`: how many local units a world unit is, to a rounding.
     pub(super) fn scale(&self) -> f64 {
         self.matrix.x_axis.length()
     }
+}
+
+/// Infinite or NaN for a singular matrix.
+fn inverse_transpose(matrix: &DMat3) -> DMat3 {
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) / matrix.determinant()
 }

@@ -4,7 +4,7 @@ use super::F32_ROUNDING;
 use glam::Vec3A;
 
 /// Covers the rounding of vertices, of clipping and of a query's f32 arithmetic.
-const MARGIN: f32 = 32.0 * F32_ROUNDING;
+pub(super) const MARGIN: f32 = 32.0 * F32_ROUNDING;
 
 #[derive(Clone, Copy, Debug)]
 pub struct LocalBox {

@@ -4,8 +4,11 @@
 //! runs down that axis. So its f32 error at any point is relative to that point's own coordinates,
 //! however far away the ray began.
 
+use super::node::Node;
+use super::walk::Sieve;
 use super::{F32_ROUNDING, Frame};
 use crate::exact::{Ray, T_ERROR, two_to};
+use crate::simd::{Lanes, Simd};
 use glam::{DVec3, Vec3A};
 
 /// Stands in for a zero slope, whose reciprocal would turn a box test into NaN.
@@ -128,5 +131,21 @@ impl LocalRay {
     #[inline(always)]
     pub fn place_after(&self, t: f64) -> f32 {
         ((self.late_origin + (t + f64::MIN_POSITIVE) * self.stretch * self.rate) as f32).min(f32::MAX)
+    }
+}
+
+impl Sieve for LocalRay {
+    #[inline(always)]
+    fn meet<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, S::F32) {
+        let (mut entry, mut exit) = (simd.splat(self.start), simd.splat(limit));
+        for (axis, sides) in node.planes.iter().enumerate() {
+            let near = (self.slabs.descending >> axis & 1) as usize;
+            let reciprocal = simd.splat(self.slabs.reciprocal[axis]);
+            entry = entry
+                .max(simd.load(&sides[near]).mul_sub(reciprocal, simd.splat(self.slabs.near_shift[axis])));
+            exit = exit
+                .min(simd.load(&sides[near ^ 1]).mul_sub(reciprocal, simd.splat(self.slabs.far_shift[axis])));
+        }
+        (entry.at_most(exit), entry)
     }
 }

@@ -4,25 +4,36 @@
 //! `docs/error-bounds.md` derives the margins.
 
 mod axes;
+#[allow(dead_code)]
+mod ball;
 mod box_tree;
 mod build;
+#[allow(dead_code)]
+mod convex;
 mod frame;
 mod local_box;
 mod local_ray;
 mod node;
 mod packet;
-mod ray_walk;
+mod probe;
 mod refit;
 mod triangle_tree;
+mod walk;
 
 pub use axes::Sample;
+#[allow(unused_imports)]
+pub use ball::Ball;
 pub use box_tree::BoxTree;
 pub use build::{Settings, TreeKind};
+#[allow(unused_imports)]
+pub use convex::{Convex, HalfSpace};
 pub use frame::Frame;
 pub use local_ray::{Course, LocalRay};
 pub use node::Tree;
-pub use ray_walk::RayWalk;
+pub use packet::Packet;
+pub use probe::{Probe, Region};
 pub use triangle_tree::{TriangleSource, TriangleTree};
+pub use walk::Walk;
 
 /// Half an ulp of an f32, relative to its value.
 const F32_ROUNDING: f32 = f32::EPSILON / 2.0;

@@ -1,5 +1,6 @@
 //! Eight triangles side by side, and the f32 test of a ray against them.
 
+use super::probe::Corners;
 use super::{F32_ROUNDING, LocalRay};
 use crate::simd::{LANES, Lanes, Row, Simd};
 use glam::Vec3A;
@@ -59,6 +60,17 @@ impl Packet {
                 row.0[lane] = corner[axis];
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes<S: Simd>(&self, simd: S) -> Corners<S> {
+        let mut corners = [[simd.splat(0.0); 3]; 3];
+        for (axis, rows) in self.coordinates.iter().enumerate() {
+            for (corner, row) in corners.iter_mut().zip(rows) {
+                corner[axis] = simd.load(row);
+            }
+        }
+        corners
     }
 
     pub(super) fn set_id(&mut self, lane: usize, id: u32) {

@@ -3,9 +3,9 @@
 use super::{Cast, Cull, Goal};
 use crate::mesh::Body;
 use crate::query::{Admission, Target};
-use crate::scene::{Cluster, Contents, Owners, Patch};
+use crate::scene::{Cluster, Patch};
 use crate::simd::{Kernel, SetLanes, Simd, with_simd};
-use crate::tree::{BoxTree, Course, LocalRay, RayWalk};
+use crate::tree::{BoxTree, Course, LocalRay, Walk};
 use arrayvec::ArrayVec;
 
 /// A triangle that f32 could not rule out. It waits, since a nearer one may spare it the f64 work.
@@ -47,12 +47,10 @@ impl<'q> Search<'q> {
 
     #[inline(always)]
     fn cluster<'a>(&self, kernel: Kernel, cluster: &'a Cluster, goal: &mut impl Goal<Body<'a>>) {
-        match &cluster.contents {
-            Contents::Flat { frame, tree } => {
-                self.patch(kernel, &Patch { frame, tree, owners: Owners::Many(&cluster.roster) }, goal);
-            }
-            Contents::Placed(boxes) => {
-                self.boxes(kernel, boxes.as_deref(), cluster.roster.len(), goal, |number, goal| {
+        match cluster.patch() {
+            Some(patch) => self.patch(kernel, &patch, goal),
+            None => {
+                self.boxes(kernel, cluster.boxes.as_deref(), cluster.roster.len(), goal, |number, goal| {
                     let member = cluster
                         .roster
                         .get(number)
@@ -85,7 +83,7 @@ impl<'q> Search<'q> {
         };
         with_simd!(kernel, |simd| {
             let Some(ray) = LocalRay::new(&self.course, frame) else { return };
-            let mut walk = RayWalk::new();
+            let mut walk = Walk::new();
             walk.begin(tree);
             while let Some(number) =
                 walk.next_leaf(simd, tree, &ray, ray.place_after(goal.reach(&self.cast.ray)))
@@ -110,7 +108,7 @@ impl<'q> Search<'q> {
         let piercing_counts = self.cast.cull == Cull::None && self.course.is_ordinary();
         let sees_all = patch.owners.all_living() && self.admission.admits_everything();
         let mut limit = ray.place_after(goal.reach(&self.cast.ray));
-        let (mut walk, mut suspects) = (RayWalk::new(), Suspects::new());
+        let (mut walk, mut suspects) = (Walk::new(), Suspects::new());
         walk.begin(&patch.tree.tree);
         while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &ray, limit) {
             for packet in patch.tree.leaf(leaf) {

@@ -1,9 +1,14 @@
-//! The leaves whose boxes a ray meets, roughly nearest first.
+//! The leaves whose boxes a query meets, roughly nearest first.
 
-use super::LocalRay;
 use super::node::{Child, MAX_DEPTH, Node, Tree};
 use crate::simd::{LANES, Lanes, SetLanes, Simd};
 use arrayvec::ArrayVec;
+
+/// A query in a tree's coordinates.
+pub trait Sieve {
+    /// Which of a node's boxes it enters by `limit`, and where it enters each.
+    fn meet<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, S::F32);
+}
 
 #[derive(Clone, Copy)]
 struct Waiting {
@@ -12,9 +17,9 @@ struct Waiting {
 }
 
 /// Room for a walk. It stands apart from the walk's other state so that the latter can stay in registers.
-pub struct RayWalk(ArrayVec<Waiting, { MAX_DEPTH * (LANES - 1) + 2 }>);
+pub struct Walk(ArrayVec<Waiting, { MAX_DEPTH * (LANES - 1) + 2 }>);
 
-impl RayWalk {
+impl Walk {
     #[inline(always)]
     pub fn new() -> Self {
         Self(ArrayVec::new())
@@ -28,9 +33,15 @@ impl RayWalk {
         }
     }
 
-    /// The next leaf that the ray enters before the place `limit`.
+    /// The next leaf that the query enters by `limit`.
     #[inline(always)]
-    pub fn next_leaf<S: Simd>(&mut self, simd: S, tree: &Tree, ray: &LocalRay, limit: f32) -> Option<usize> {
+    pub fn next_leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        sieve: &impl Sieve,
+        limit: f32,
+    ) -> Option<usize> {
         'waiting: loop {
             let Waiting { mut child, entry } = self.0.pop()?;
             if entry > limit {
@@ -38,7 +49,7 @@ impl RayWalk {
             }
             while !child.is_leaf() {
                 let node = &tree.nodes[child.index()];
-                let (met, entries) = meet_boxes(simd, node, ray, limit);
+                let (met, entries) = sieve.meet(simd, node, limit);
                 let mut lanes = SetLanes(met);
                 let Some(first) = lanes.next() else { continue 'waiting };
                 child = node.children[first];
@@ -68,19 +79,4 @@ impl RayWalk {
             return Some(child.index());
         }
     }
-}
-
-/// Which of a node's boxes the ray meets, and the place at which it enters each.
-#[inline(always)]
-fn meet_boxes<S: Simd>(simd: S, node: &Node, ray: &LocalRay, limit: f32) -> (u32, S::F32) {
-    let (mut entry, mut exit) = (simd.splat(ray.start), simd.splat(limit));
-    for (axis, sides) in node.planes.iter().enumerate() {
-        let near = (ray.slabs.descending >> axis & 1) as usize;
-        let reciprocal = simd.splat(ray.slabs.reciprocal[axis]);
-        entry =
-            entry.max(simd.load(&sides[near]).mul_sub(reciprocal, simd.splat(ray.slabs.near_shift[axis])));
-        exit =
-            exit.min(simd.load(&sides[near ^ 1]).mul_sub(reciprocal, simd.splat(ray.slabs.far_shift[axis])));
-    }
-    (entry.at_most(exit), entry)
 }
