@@ -4,6 +4,8 @@
 mod bounds;
 mod compensated;
 mod crossing;
+#[allow(dead_code)]
+mod nearest;
 mod number;
 mod ray;
 mod transform;
@@ -12,6 +14,8 @@ mod volume;
 
 pub use bounds::Bounds;
 pub use crossing::T_ERROR;
+#[allow(unused_imports)]
+pub use nearest::{DISTANCE_ERROR, Nearest, Segment, length};
 pub use ray::Ray;
 pub use transform::Transform;
 pub use triangle::Triangle;

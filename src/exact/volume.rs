@@ -1,6 +1,6 @@
 //! The triple product of three differences of points: the one predicate under every ray answer.
 
-use super::number::{Exact, Sum};
+use super::number::{Exact, Sum, scaled};
 use super::{compensated, two_to};
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -9,6 +9,8 @@ use std::cmp::Ordering;
 const ROUNDING: f64 = 9.0 * two_to(-53);
 /// Far more than underflow can add to that sum, for each unit of the outer factor.
 const UNDERFLOW: f64 = two_to(-900);
+/// How much cancellation leaves a product right to 2^-32.
+const TOLERABLE_CANCELLATION: f64 = two_to(17);
 
 /// The vector from one point to another, not yet rounded.
 #[derive(Clone, Copy)]
@@ -76,6 +78,23 @@ pub fn cross_terms(left: DVec3, right: DVec3) -> DVec3 {
     DVec3::new(a.y * b.z + a.z * b.y, a.z * b.x + a.x * b.z, a.x * b.y + a.y * b.x)
 }
 
+/// `left × right`, right to 2^-32 of its length, so zero only for parallel vectors or by underflow.
+#[inline(always)]
+pub fn cross(left: Difference, right: Difference) -> DVec3 {
+    let (product, terms) =
+        (left.rounded().cross(right.rounded()), cross_terms(left.rounded(), right.rounded()));
+    if product.abs().element_sum() * TOLERABLE_CANCELLATION >= terms.element_sum() {
+        product
+    } else {
+        exact_cross(left, right)
+    }
+}
+
+#[cold]
+fn exact_cross(left: Difference, right: Difference) -> DVec3 {
+    DVec3::AXES.map(|axis| Volume { outer: Difference::vector(axis), left, right }.nearest_f64()).into()
+}
+
 impl Volume {
     #[inline(always)]
     pub fn estimate(&self) -> Estimate {
@@ -89,6 +108,19 @@ impl Volume {
     #[inline(always)]
     pub fn sign(&self) -> Ordering {
         self.estimate().sign().unwrap_or_else(|| self.exact().sign())
+    }
+
+    /// The value, right to 2^-32 of itself.
+    #[inline(always)]
+    pub fn accurate(&self) -> f64 {
+        let estimate = self.estimate();
+        if estimate.cancels_less_than(TOLERABLE_CANCELLATION) { estimate.value } else { self.nearest_f64() }
+    }
+
+    #[cold]
+    fn nearest_f64(&self) -> f64 {
+        let (value, exponent) = self.exact().rounded();
+        scaled(value, exponent)
     }
 
     #[cold]

@@ -1,0 +1,167 @@
+//! The point of a segment or a triangle that is nearest to a given one.
+//!
+//! Distances come from cross and triple products of unrounded differences, so their error is relative
+//! to the distance itself, wherever the triangle lies and however thin it is.
+
+use super::volume::{Difference, cross};
+use super::{Triangle, two_to};
+use glam::DVec3;
+
+/// A bound on the relative error of a reported distance.
+pub const DISTANCE_ERROR: f64 = two_to(-30);
+/// From this far away only a point's direction matters, and products of its coordinates still fit in f64.
+const FAR: f64 = two_to(400);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Nearest {
+    /// Zero just when the point lies on the triangle.
+    pub distance: f64,
+    pub point: DVec3,
+    /// Of the second and third corner.
+    pub weights: (f64, f64),
+}
+
+/// A length that neither overflows nor underflows on the way.
+#[inline(always)]
+pub fn length(vector: DVec3) -> f64 {
+    let squared = vector.length_squared();
+    if (two_to(-900)..two_to(900)).contains(&squared) {
+        return squared.sqrt();
+    }
+    let scale = if squared < 1.0 { two_to(600) } else { two_to(-600) };
+    (vector * scale).length() / scale
+}
+
+/// NaN becomes zero.
+#[inline(always)]
+fn within(share: f64, most: f64) -> f64 {
+    if share > 0.0 { share.min(most) } else { 0.0 }
+}
+
+/// Two ends, which may coincide.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment(pub [DVec3; 2]);
+
+impl Segment {
+    /// The first weight is the second end's. Distance and point do not depend on the order of the ends,
+    /// so the triangles at an edge tie exactly.
+    #[inline(always)]
+    pub fn nearest(&self, point: DVec3) -> Nearest {
+        let is_reversed = self.0[1].to_array() < self.0[0].to_array();
+        let [from, to] = if is_reversed { [self.0[1], self.0[0]] } else { self.0 };
+        let edge = to - from;
+        let (ahead, behind) = ((point - from).dot(edge), (to - point).dot(edge));
+        let share = within(ahead / (ahead + behind), 1.0);
+        let (distance, point, share) = if ahead <= 0.0 {
+            (length(point - from), from, 0.0)
+        } else if behind <= 0.0 {
+            (length(point - to), to, 1.0)
+        } else if from.cmpne(to).bitmask().is_power_of_two() {
+            // Along an axis, round numbers stay round.
+            let foot = DVec3::select(from.cmpeq(to), from, point);
+            (length(point - foot), foot, share)
+        } else {
+            let distance =
+                length(cross(Difference::new(from, to), Difference::new(from, point))) / length(edge);
+            let foot = (from + edge * share).clamp(from.min(to), from.max(to));
+            (distance, if distance == 0.0 { point } else { foot }, share)
+        };
+        Nearest { distance, point, weights: (if is_reversed { 1.0 - share } else { share }, 0.0) }
+    }
+}
+
+impl Triangle {
+    /// For a finite point. A triangle without area counts as the segment or point that it is.
+    #[inline]
+    pub fn nearest(&self, point: DVec3) -> Nearest {
+        let reach = point.abs().max_element();
+        if reach > FAR {
+            let nearest = self.nearest_nearby(point * (FAR / reach));
+            return Nearest { distance: length(point - nearest.point), ..nearest };
+        }
+        self.nearest_nearby(point)
+    }
+
+    fn nearest_nearby(&self, point: DVec3) -> Nearest {
+        let [a, b, c] = self.0;
+        let edges = [b - a, c - b, a - c];
+        // Beyond the tip of a needle, rounding could put a point within both of its long edges.
+        for (i, weights) in [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)].into_iter().enumerate() {
+            let (offset, leaving, arriving) = (point - self.0[i], edges[i], edges[(i + 2) % 3]);
+            if (offset.dot(leaving) < 0.0) & (offset.dot(arriving) > 0.0) & (leaving.dot(arriving) <= 0.0) {
+                return Nearest { distance: length(offset), point: self.0[i], weights };
+            }
+        }
+        self.nearest_on_face(point).unwrap_or_else(|| self.nearest_on_edges(point))
+    }
+
+    #[inline(always)]
+    fn nearest_on_edges(&self, point: DVec3) -> Nearest {
+        let [a, b, c] = self.0;
+        let mut best = Segment([a, b]).nearest(point);
+        let (second, third) = (Segment([a, c]).nearest(point), Segment([b, c]).nearest(point));
+        if second.distance < best.distance {
+            best = Nearest { weights: (0.0, second.weights.0), ..second };
+        }
+        if third.distance < best.distance {
+            best = Nearest { weights: (1.0 - third.weights.0, third.weights.0), ..third };
+        }
+        best
+    }
+
+    /// None unless the point is straight above or below the inside of the triangle.
+    #[inline(always)]
+    fn nearest_on_face(&self, point: DVec3) -> Option<Nearest> {
+        let [a, b, c] = self.0;
+        let normal = cross(Difference::new(a, b), Difference::new(a, c));
+        let area = length(normal);
+        let up = normal / area;
+        // Twice the area between the point's foot and each edge, which is NaN when there is no plane.
+        let mut inward = [0.0; 3];
+        for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+            inward[i] = cross(Difference::new(from, to), Difference::new(from, point)).dot(up);
+            if inward[i] <= 0.0 || inward[i].is_nan() {
+                return None;
+            }
+        }
+        let weights = self.weights_of_foot(point, inward.map(|inward| inward / area));
+        let (distance, foot) = match self.flat_axis() {
+            Some(axis) => {
+                let mut foot = point;
+                foot[axis] = a[axis];
+                ((point[axis] - a[axis]).abs(), foot)
+            }
+            None => {
+                let distance = self.along_normal(Difference::new(a, point)).accurate().abs() / area;
+                (
+                    distance,
+                    if distance == 0.0 { point } else { a + ((b - a) * weights.0 + (c - a) * weights.1) },
+                )
+            }
+        };
+        let bounds = self.bounds();
+        Some(Nearest { distance, point: foot.clamp(bounds.min, bounds.max), weights })
+    }
+
+    /// Measures along the longest edge and across it, since a sliver's shares of area alone are too
+    /// uncertain to say where along it the foot lies.
+    #[inline(always)]
+    fn weights_of_foot(&self, point: DVec3, shares: [f64; 3]) -> (f64, f64) {
+        let lengths = [0, 1, 2].map(|i| (self.0[(i + 1) % 3] - self.0[i]).length_squared());
+        let first = if lengths[0] >= lengths[1].max(lengths[2]) {
+            0
+        } else {
+            1 + usize::from(lengths[2] > lengths[1])
+        };
+        let (second, apex) = ((first + 1) % 3, (first + 2) % 3);
+        let along = |point: DVec3| {
+            within((point - self.0[first]).dot(self.0[second] - self.0[first]) / lengths[first], 1.0)
+        };
+        let (foot, tip) = (along(point), along(self.0[apex]));
+        let mut weights = [0.0; 3];
+        weights[apex] = within(shares[first], (foot / tip).min((1.0 - foot) / (1.0 - tip)).min(1.0));
+        weights[second] = within(foot - weights[apex] * tip, 1.0 - weights[apex]);
+        weights[first] = (1.0 - weights[apex]) - weights[second];
+        (weights[1], within(weights[2], 1.0 - weights[1]))
+    }
+}
