@@ -141,10 +141,12 @@ impl Triangle {
     pub fn crossing_point(&self, ray: &Ray, t: f64, (u, v): (f64, f64)) -> DVec3 {
         let (bounds, travel) = (self.bounds(), ray.direction * t);
         let magnitude = bounds.max.max(-bounds.min).max_element();
-        let point = if travel.abs().element_sum() < magnitude * two_to(10) && t.is_normal() {
+        // Within this distance, `T_ERROR` moves the point by 2^-32 of the triangle's size, plus an ulp.
+        let near = bounds.size().max_element() * two_to(10) + magnitude * two_to(-10);
+        let point = if travel.abs().element_sum() < near && t.is_normal() {
             ray.origin + travel
         } else {
-            // From far away, the origin's rounding would swamp the triangle.
+            // From far away, the error of `t` would swamp the triangle.
             let [a, b, c] = self.0;
             let blended = if t == 0.0 { ray.origin } else { a + ((b - a) * u + (c - a) * v) };
             DVec3::select(ray.direction.cmpeq(DVec3::ZERO), ray.origin, blended)

@@ -2,7 +2,7 @@
 
 use super::batch::{HitLists, Rays};
 use super::plumb_ray;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ffi::boundary::{Call, guarded, host};
 use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
 use crate::mesh::Geometry;
@@ -45,6 +45,10 @@ pub unsafe extern "C" fn plumb_raycast_triangle(
     cull: u32,
     out_hit: *mut plumb_hit,
 ) -> plumb_status {
+    let given = [("corners", corners.is_null()), ("ray", ray.is_null()), ("out_hit", out_hit.is_null())];
+    if let Some((name, _)) = given.into_iter().find(|&(_, is_null)| is_null) {
+        return guarded(|_| Err(Error::NullPointer(name)));
+    }
     let geometry = plumb_geometry {
         struct_size: size_of::<plumb_geometry>() as u32,
         positions: corners.cast(),
