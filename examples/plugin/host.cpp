@@ -2,6 +2,8 @@
 #include "plugin_api.hpp"
 
 #include <cstdio>
+// Like any C++ host it has the C++ runtime loaded. A plugin that brings it in can never be unloaded.
+#include <iostream>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -53,7 +55,7 @@ static void edit_a_model(const CadPlugin &plugin) {
 
 int main(int argc, char **argv) {
     if (argc != 2) {
-        std::fputs("usage: host PLUGIN\n", stderr);
+        std::cerr << "usage: host PLUGIN\n";
         return 2;
     }
     // Twice, as when a user reloads a plugin.
@@ -61,7 +63,7 @@ int main(int argc, char **argv) {
         const auto module = load(argv[1]);
         const auto open_plugin = module ? reinterpret_cast<OpenPlugin>(find(module, "open_plugin")) : nullptr;
         if (!open_plugin) {
-            std::fprintf(stderr, "cannot load %s, or the Plumbray library that it needs\n", argv[1]);
+            std::cerr << "cannot load " << argv[1] << ", or the Plumbray library that it needs\n";
             return 1;
         }
         const CadPlugin plugin = open_plugin();

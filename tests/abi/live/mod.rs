@@ -1,0 +1,8 @@
+//! Scenes that change. CI also runs `races` and `reentry` under ThreadSanitizer.
+
+mod edits;
+mod filters;
+mod histories;
+mod mirror;
+mod races;
+mod reentry;

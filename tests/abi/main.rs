@@ -1,0 +1,17 @@
+//! The library's tests, all through the C ABI. They share one binary to keep link time low.
+//!
+//! `PLUMBRAY_EFFORT` multiplies the number of random rounds: 0.1 under an emulator, 100 for a soak.
+#![allow(unsafe_code)]
+
+mod boundary;
+#[cfg(target_os = "linux")]
+mod c_programs;
+#[cfg(target_os = "linux")]
+mod cpp_programs;
+mod live;
+#[cfg(target_os = "linux")]
+mod manual;
+mod meshes;
+mod rays;
+mod real_scenes;
+mod support;

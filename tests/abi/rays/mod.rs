@@ -1,0 +1,7 @@
+//! What rays answer. CI also runs this module on other CPUs.
+
+mod batches;
+mod cases;
+mod exact;
+mod onward;
+mod watertight;
