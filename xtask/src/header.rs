@@ -19,12 +19,16 @@ pub fn functions() -> Result<Vec<String>> {
     Ok(names.filter(|name| name.starts_with("plumb_")).map(String::from).collect())
 }
 
-fn generate() -> Result<String> {
+pub fn bindings() -> Result<cbindgen::Bindings> {
     let config = cbindgen::Config::from_file(root().join("cbindgen.toml")).map_err(Error::msg)?;
     // Starting at the module rather than the crate keeps the other layers' constants out.
     let source = root().join("src/ffi/mod.rs");
+    Ok(cbindgen::Builder::new().with_config(config).with_src(source).generate()?)
+}
+
+fn generate() -> Result<String> {
     let mut text = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
+    bindings()?.write(&mut text);
     Ok(String::from_utf8(text)?)
 }
 
@@ -36,22 +40,6 @@ mod tests {
     fn the_committed_header_is_current() -> Result<()> {
         let committed = fs::read_to_string(root().join(PATH))?;
         assert!(committed.lines().eq(generate()?.lines()), "{PATH} is stale: run `cargo xtask header`");
-        Ok(())
-    }
-
-    #[test]
-    fn the_cpp_wrapper_uses_every_function() -> Result<()> {
-        let mut wrapper = String::new();
-        for entry in fs::read_dir(root().join("include/plumbray"))? {
-            wrapper += &fs::read_to_string(entry?.path())?;
-        }
-        let code = wrapper.lines().filter_map(|line| line.split("//").next());
-        let words: Vec<&str> =
-            code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-        let mut missing = functions()?;
-        assert!(missing.iter().any(|name| name == "plumb_last_error"), "the header was misread: {missing:?}");
-        missing.retain(|name| !words.contains(&name.as_str()));
-        assert!(missing.is_empty(), "include/plumbray/ does not wrap {missing:?}");
         Ok(())
     }
 

@@ -1,19 +1,24 @@
 //! The project's chores: `cargo xtask TASK`.
 
+mod csharp;
 mod dist;
 mod header;
+#[cfg(test)]
+mod wrappers;
 
 use anyhow::{Result, bail};
 use std::path::Path;
 
 const USAGE: &str = "usage: cargo xtask TASK
   dist     write the packages to dist/: all, or those named after it
+  csharp   write the raw C# declarations from src/ffi
   header   write include/plumbray.h from src/ffi";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["dist", ref packages @ ..] => dist::write(packages),
+        ["csharp"] => csharp::write(),
         ["header"] => header::write(),
         _ => bail!(USAGE),
     }
