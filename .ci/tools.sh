@@ -26,6 +26,16 @@ need_conda() {
     compgen -G "$prefix/conda-meta/*.json" >/dev/null || micromamba create -qy -p "$prefix" -c conda-forge "$@"
 }
 
+# The .NET 8 SDK on the path, and Mono to run net48 programs and to lend its reference assemblies.
+need_dotnet() {
+    need_debian mono-devel
+    need_conda dotnet dotnet-sdk=8
+    export DOTNET_ROOT=$TOOLS/dotnet/lib/dotnet DOTNET_CLI_HOME=$TOOLS/dotnet DOTNET_NOLOGO=1 \
+        DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 \
+        DOTNET_GENERATE_ASPNET_CERTIFICATE=false MSBUILDDISABLENODEREUSE=1
+    PATH=$DOTNET_ROOT:$PATH
+}
+
 # Cargo that builds the standard library too: for other targets and for sanitizers, with no rustup.
 xcargo() {
     need_conda rust-src --no-deps "rust-src=$(rustc -V | cut -d' ' -f2)"
