@@ -10,7 +10,9 @@ mod number;
 mod ray;
 mod transform;
 mod triangle;
+mod upward;
 mod volume;
+mod winding;
 
 pub use bounds::Bounds;
 pub use crossing::T_ERROR;
@@ -19,6 +21,7 @@ pub use nearest::{DISTANCE_ERROR, Nearest, Segment, length};
 pub use ray::Ray;
 pub use transform::Transform;
 pub use triangle::Triangle;
+pub use winding::Winding;
 
 /// `2^exponent`, for exponents of normal numbers.
 pub const fn two_to(exponent: i32) -> f64 {

@@ -13,6 +13,7 @@ use crate::mesh::{Body, Closure, Shape, Surface};
 use crate::query::Target;
 use crate::scene::{MeshId, State};
 use crate::tree::{Tree, TriangleSource, TriangleTree};
+use crate::work::Work;
 use std::sync::Arc;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
@@ -128,9 +129,9 @@ impl Bodies {
     }
 }
 
-fn mesh_info(shape: &Shape, tree: &TriangleTree) -> Result<plumb_info> {
+fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_info> {
     Ok(plumb_info {
-        flags: if shape.closure()? == Closure::Open { 0 } else { PLUMB_INFO_CLOSED },
+        flags: if shape.seams(work)?.closure == Closure::Open { 0 } else { PLUMB_INFO_CLOSED },
         depth: tree.tree.depth(),
         vertex_count: shape.positions().len() as u64,
         part_count: shape.parts().count() as u64,
@@ -167,8 +168,8 @@ pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plu
     // SAFETY: the host vouches for its pointer, and there are no options.
     guarded(|call| unsafe {
         host::fill_sized(out_info, "out_info", || {
-            Query::run(call, target, std::ptr::null(), 0, |query, _| match query.target {
-                Target::Mesh(shape, tree) => mesh_info(shape, tree),
+            Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
+                Target::Mesh(shape, tree) => mesh_info(shape, tree, work),
                 Target::Scene(state) => Ok(scene_info(state)),
             })
         })

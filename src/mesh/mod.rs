@@ -1,13 +1,15 @@
 //! Triangles in a host's numbering: as it hands them over, as we keep them, and as it places them.
 
 mod body;
-mod closure;
+mod dipoles;
 mod geometry;
 mod parts;
+mod seams;
 mod shape;
 
 pub use body::{Body, Placement, Surface};
-pub use closure::Closure;
+pub use dipoles::Dipoles;
 pub use geometry::{Geometry, Indices, Precision, Strided};
 pub use parts::{Part, Parts};
+pub use seams::{Closure, Seams};
 pub use shape::Shape;

@@ -1,6 +1,6 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{Closure, Geometry, Parts};
+use super::{Dipoles, Geometry, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
@@ -23,7 +23,8 @@ pub struct Shape {
     tree: OnceLock<Arc<TriangleTree>>,
     /// A tree that lives only while a scene needs it.
     lent_tree: Mutex<Weak<TriangleTree>>,
-    closure: OnceLock<Closure>,
+    seams: OnceLock<Seams>,
+    dipoles: OnceLock<Dipoles>,
 }
 
 impl Shape {
@@ -64,8 +65,8 @@ impl Shape {
             work.poll_at(number)?;
             bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
         }
-        let (tree, lent_tree, closure) = Default::default();
-        Ok(Self { triangles, positions, parts, bounds, settings, numbering, tree, lent_tree, closure })
+        let (tree, lent_tree, seams, dipoles) = Default::default();
+        Ok(Self { triangles, positions, parts, bounds, settings, numbering, tree, lent_tree, seams, dipoles })
     }
 
     fn built_if_large(self, work: &Work) -> Result<Self> {
@@ -133,11 +134,22 @@ impl Shape {
         self.tree.get().map_or(1.0, |tree| tree.wear())
     }
 
-    pub fn closure(&self) -> Result<Closure> {
-        match self.closure.get() {
-            Some(&closure) => Ok(closure),
-            None => Closure::of(self).map(|closure| *self.closure.get_or_init(|| closure)),
+    /// Found on first use and kept.
+    #[inline]
+    pub fn seams(&self, work: &Work) -> Result<&Seams> {
+        match self.seams.get() {
+            Some(seams) => Ok(seams),
+            None => Seams::of(self, work).map(|seams| self.seams.get_or_init(|| seams)),
         }
+    }
+
+    /// Built on first use and kept. None when the rim is short enough to go round.
+    pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
+        if self.dipoles.get().is_none() && self.seams(work)?.rim.len() > Dipoles::SHORT_RIM {
+            let dipoles = Dipoles::of(self, work)?;
+            self.dipoles.get_or_init(|| dipoles);
+        }
+        Ok(self.dipoles.get())
     }
 
     pub fn is_small(&self) -> bool {
@@ -178,7 +190,12 @@ impl Shape {
     pub fn memory_bytes(&self) -> usize {
         let arrays =
             memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
-        size_of::<Self>() + arrays + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
+        let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.rim))
+            + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
+        size_of::<Self>()
+            + arrays
+            + for_inside_tests
+            + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod filter;
 mod hit;
+#[allow(dead_code)]
+pub mod inside;
 pub mod ray;
 #[allow(dead_code)]
 mod scan;

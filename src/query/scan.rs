@@ -1,10 +1,11 @@
 //! Leads a region through a target's trees, to the triangles or the instances that may lie in it.
 
 use super::{Admission, Target};
+use crate::exact::Bounds;
 use crate::mesh::Body;
 use crate::scene::{Cluster, Member, Patch};
 use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
-use crate::tree::{BoxTree, Probe, Region, Walk};
+use crate::tree::{BoxTree, Probe, Region, TriangleSource, Walk};
 use std::ops::ControlFlow::{self, Continue};
 
 /// Visitors get the reach, and may lower it. They are called in an order that depends on the trees.
@@ -47,13 +48,28 @@ impl<R: Region> Scan<'_, R> {
         reach: &mut f64,
         mut visit: impl FnMut(Body<'a>, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.bodies_in_trees(target, reach, |body, _, _, reach| visit(body, reach))
+    }
+
+    /// `bodies`, each with its box and the tree that has its triangles, perhaps among those of others.
+    #[inline]
+    pub fn bodies_in_trees<'a, B>(
+        &self,
+        target: Target<'a>,
+        reach: &mut f64,
+        mut visit: impl FnMut(Body<'a>, Bounds, Patch<'a>, &mut f64) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let layout = match target {
-            Target::Mesh(shape, _) => return visit(Body::unplaced(shape), reach),
+            Target::Mesh(shape, tree) => {
+                return visit(Body::unplaced(shape), shape.bounds(), Patch::of_mesh(shape, tree), reach);
+            }
             Target::Scene(state) => state.layout(),
         };
         self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
-            self.members(&layout.clusters[number], reach, |member, reach| {
-                visit(member.instance.body(), reach)
+            let cluster = &layout.clusters[number];
+            self.members(cluster, reach, |member, reach| {
+                let Some(patch) = cluster.patch().or_else(|| member.patch()) else { return Continue(()) };
+                visit(member.instance.body(), member.instance.bounds, patch, reach)
             })
         })
     }

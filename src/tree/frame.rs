@@ -84,6 +84,16 @@ impl Frame {
         self.matrix.x_axis * world.x + self.matrix.y_axis * world.y + self.matrix.z_axis * world.z
     }
 
+    /// The least and greatest local offsets from `world` of the points of `bounds`.
+    #[inline(always)]
+    pub(super) fn extent_from(&self, world: DVec3, bounds: &Bounds) -> (DVec3, DVec3) {
+        let (low, high) = (bounds.min - world, bounds.max - world);
+        (0..3).fold((DVec3::ZERO, DVec3::ZERO), |(least, greatest), axis| {
+            let (a, b) = (self.matrix.col(axis) * low[axis], self.matrix.col(axis) * high[axis]);
+            (least + a.min(b), greatest + a.max(b))
+        })
+    }
+
     /// The slack for a query that starts at `world`.
     #[inline(always)]
     pub fn slack_from(&self, world: DVec3) -> f64 {

@@ -17,6 +17,7 @@ mod node;
 mod packet;
 mod probe;
 mod refit;
+mod shaft;
 mod triangle_tree;
 mod walk;
 
@@ -32,6 +33,7 @@ pub use local_ray::{Course, LocalRay};
 pub use node::Tree;
 pub use packet::Packet;
 pub use probe::{Probe, Region};
+pub use shaft::Shaft;
 pub use triangle_tree::{TriangleSource, TriangleTree};
 pub use walk::Walk;
 

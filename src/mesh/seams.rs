@@ -1,0 +1,90 @@
+//! How a mesh's triangles join, once equal positions count as one vertex.
+
+use super::Shape;
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+use crate::work::Work;
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Closure {
+    /// Some edge is used an odd number of times.
+    Open,
+    /// Every edge is used an even number of times, but some faces are flipped.
+    Unoriented,
+    /// Every edge is used equally often in both directions.
+    Oriented,
+}
+
+pub struct Seams {
+    pub closure: Closure,
+    /// The edges that no edge in the other direction cancels, as two vertices each, in triangle order.
+    pub rim: Vec<[u32; 2]>,
+}
+
+/// Steps of a hash table are this many cheap steps.
+const STEP: usize = 4;
+
+impl Seams {
+    pub(super) fn of(shape: &Shape, work: &Work) -> Result<Self> {
+        let welded = weld(shape, work)?;
+        // For each edge, how many more uses run from its lower vertex than from its higher one.
+        let mut surplus: HashMap<u64, i32> = HashMap::new();
+        surplus.try_reserve(shape.triangles().len().min(1024))?;
+        each_edge(shape, &welded, work, |key, direction, _| {
+            surplus.try_reserve(1)?;
+            match surplus.entry(key) {
+                Entry::Occupied(entry) if *entry.get() == -direction => _ = entry.remove(),
+                entry => *entry.or_insert(0) += direction,
+            }
+            Ok(())
+        })?;
+        let closure = match surplus.values().any(|surplus| surplus % 2 != 0) {
+            true => Closure::Open,
+            false if surplus.is_empty() => return Ok(Self { closure: Closure::Oriented, rim: Vec::new() }),
+            false => Closure::Unoriented,
+        };
+        let mut rim = memory::with_capacity(surplus.len())?;
+        each_edge(shape, &welded, work, |key, direction, edge| match surplus.get_mut(&key) {
+            Some(left) if left.signum() == direction => {
+                *left -= direction;
+                rim.try_push(edge)
+            }
+            _ => Ok(()),
+        })?;
+        Ok(Self { closure, rim })
+    }
+}
+
+/// For each vertex, the first one at its position.
+fn weld(shape: &Shape, work: &Work) -> Result<Vec<u32>> {
+    let (mut first_at, mut welded) = (HashMap::new(), memory::with_capacity(shape.positions().len())?);
+    first_at.try_reserve(shape.positions().len())?;
+    for (vertex, &position) in shape.positions().iter().enumerate() {
+        work.poll_at(vertex * STEP + STEP - 1)?;
+        // Adding zero makes -0 and +0 one position.
+        welded.push(*first_at.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(vertex as u32));
+    }
+    Ok(welded)
+}
+
+/// Gives `visit` a key that an edge shares with its reverse, ±1 to tell the two apart, and its vertices.
+fn each_edge(
+    shape: &Shape,
+    welded: &[u32],
+    work: &Work,
+    mut visit: impl FnMut(u64, i32, [u32; 2]) -> Result<()>,
+) -> Result<()> {
+    for (step, triangle) in shape.hittable().enumerate() {
+        work.poll_at(step * STEP + STEP - 1)?;
+        let [a, b, c] = shape.triangles()[triangle as usize].map(|vertex| welded[vertex as usize]);
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            if from != to {
+                let key = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
+                visit(key, if from < to { 1 } else { -1 }, [from, to])?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! Whether a point is inside a body, and which of a target's bodies holds it.
+
+mod count;
+mod solid;
+
+pub use solid::{Place, Rule, Solid};
+
+use super::{Admission, Scan, Target};
+use crate::error::Result;
+use crate::mesh::Placement;
+use crate::simd::Kernel;
+use crate::tree::Ball;
+use crate::work::Work;
+use glam::DVec3;
+use std::ops::ControlFlow::{Break, Continue};
+
+#[derive(Clone, Copy)]
+pub struct Locator<'a> {
+    pub kernel: Kernel,
+    pub target: Target<'a>,
+    pub rule: Rule,
+    /// Otherwise any body that gives the answer will do.
+    pub wants_first: bool,
+}
+
+impl<'a> Locator<'a> {
+    /// Inside or on the surface, with the body that makes it so; None for outside. The point is finite.
+    #[inline]
+    pub fn locate(
+        &self,
+        point: DVec3,
+        admission: &Admission,
+        work: &Work,
+    ) -> Result<Option<(Place, &'a Placement)>> {
+        let mut best: Option<(Place, &Placement)> = None;
+        let scan = Scan { kernel: self.kernel, admission, region: &Ball(point) };
+        let mut steps = 0;
+        let end = scan.bodies_in_trees(self.target, &mut 0.0, |body, bounds, patch, _| {
+            let is_first = best.is_none_or(|(_, holder)| body.placement.rank() < holder.rank());
+            let so_far = best.map_or(Place::Outside, |(place, _)| place);
+            if so_far == Place::Inside && !is_first {
+                return Continue(());
+            }
+            steps += 64;
+            let solid = Solid { body, bounds, patch: Some(patch) };
+            match work.poll_at(steps - 1).and_then(|()| solid.locate(self.kernel, point, self.rule, work)) {
+                Err(error) => return Break(Err(error)),
+                Ok(Place::Outside) => {}
+                Ok(place) if place > so_far || (place == so_far && is_first) => {
+                    best = Some((place, body.placement));
+                    if place == Place::Inside && !self.wants_first {
+                        return Break(Ok(()));
+                    }
+                }
+                Ok(_) => {}
+            }
+            Continue(())
+        });
+        end.break_value().unwrap_or(Ok(())).map(|()| best)
+    }
+}
