@@ -1,0 +1,26 @@
+//! Builds the native shim of each peer whose feature is on.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "embree")]
+    embree();
+}
+
+#[cfg(feature = "embree")]
+fn embree() {
+    const SHIM: &str = "src/embree/shim.cpp";
+    println!("cargo::rerun-if-changed={SHIM}");
+    println!("cargo::rerun-if-env-changed=EMBREE_DIR");
+    let prefix = std::env::var("EMBREE_DIR").expect("EMBREE_DIR names Embree 4's folder; bench/run sets it");
+    cc::Build::new()
+        .cpp(true)
+        .std("c++17")
+        .opt_level(2)
+        .warnings_into_errors(true)
+        .include(format!("{prefix}/include"))
+        .file(SHIM)
+        .compile("embree_shim");
+    println!("cargo::rustc-link-search={prefix}/lib");
+    println!("cargo::rustc-link-lib=embree4");
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{prefix}/lib");
+}

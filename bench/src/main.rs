@@ -1,0 +1,33 @@
+//! Measures Plumbray through its C ABI. Results go to standard output, as Markdown.
+
+mod allocator;
+mod edits;
+#[cfg(feature = "embree")]
+mod embree;
+mod measure;
+mod ray_sets;
+mod rays;
+mod scaling;
+mod scenes;
+mod table;
+
+use clap::Parser;
+
+/// Measures Plumbray through its C ABI. Scenes come from PLUMBRAY_SHARED, or `shared` beside the checkout.
+#[derive(Parser)]
+enum Command {
+    /// Ray speed, build time, memory and wrong answers, beside Embree
+    Rays(rays::Options),
+    /// The cost of edits, refits and single-ray calls, beside Embree's dynamic scene
+    Edits(edits::Options),
+    /// Build time and memory as a model grows
+    Scaling(scaling::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Rays(options) => rays::run(&options),
+        Command::Edits(options) => edits::run(&options),
+        Command::Scaling(options) => scaling::run(&options),
+    }
+}
