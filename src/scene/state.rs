@@ -13,8 +13,8 @@ use std::sync::Arc;
 const CHUNK: usize = 32;
 type Map<K, V> = immutable_chunkmap::map::Map<K, V, CHUNK>;
 type Set<K> = immutable_chunkmap::set::Set<K, CHUNK>;
-/// What the maps take for each instance, measured after adding in order.
-const INDEX_BYTES: usize = 130;
+/// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.
+const INDEX_BYTES: usize = 105;
 
 #[derive(Clone, Default)]
 pub struct State {

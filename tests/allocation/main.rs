@@ -1,32 +1,13 @@
 //! A single query allocates nothing. This is a binary of its own because it replaces the allocator.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+mod accounting;
+mod allocator;
 
 use plumbray_kit::api::*;
 use plumbray_kit::models::building;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator. The default `realloc` goes through `alloc`.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises hold here too.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises hold here too.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+use allocator::ALLOCATIONS;
 
 /// The allocations of the three queries, one ray a call, and the most hits that one ray had.
 fn cast_singly(target: &dyn Target, rays: &[plumb_ray], query: &Query) -> (usize, usize) {
