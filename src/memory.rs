@@ -1,10 +1,75 @@
-//! Vectors whose size depends on the host's input. They report a failed allocation instead of aborting.
+//! Allocation that reports a lack of memory instead of aborting the host.
+//!
+//! Whatever has a size that depends on the host's input is allocated here. Small blocks, such as an `Arc`
+//! or a node of a persistent map, cannot be allocated fallibly, so a call checks ahead that there is room
+//! for them: when it first needs memory, and again whenever it has used up its allowance.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use hashbrown::{HashMap, HashSet};
+use std::cell::Cell;
+use std::hash::Hash;
+
+const HEADROOM: usize = 2 << 20;
+/// The rest of the headroom is for the allocator's overhead, and for the few blocks that nobody counts.
+const ALLOWANCE: usize = HEADROOM / 4;
+
+thread_local!(static ALLOWANCE_LEFT: Cell<usize> = const { Cell::new(0) });
+
+/// Between calls the host may have taken the room.
+#[inline(always)]
+pub fn begin_call() {
+    ALLOWANCE_LEFT.set(0);
+}
+
+pub fn has_room_for(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let has_room = probe.try_reserve_exact(bytes).is_ok();
+    // Or the compiler drops an allocation that nothing uses.
+    std::hint::black_box(&probe);
+    has_room
+}
+
+/// Counts `bytes` against the allowance. A loop that makes small blocks calls this on each turn.
+pub fn spend(bytes: usize) -> Result<()> {
+    let left =
+        ALLOWANCE_LEFT.get().checked_sub(bytes).or_else(|| has_room_for(HEADROOM).then_some(ALLOWANCE));
+    ALLOWANCE_LEFT.set(left.unwrap_or(0));
+    left.map(drop).ok_or(Error::OutOfMemory)
+}
+
+/// `try_reserve`, which also sees that room is left afterwards.
+pub trait MakeRoom {
+    fn make_room(&mut self, additional: usize) -> Result<()>;
+}
+
+macro_rules! make_room {
+    ([$($generics:tt)*] $collection:ty, $bytes:expr) => {
+        impl<$($generics)*> MakeRoom for $collection {
+            #[inline]
+            fn make_room(&mut self, additional: usize) -> Result<()> {
+                if additional <= self.capacity() - self.len() {
+                    return Ok(());
+                }
+                self.try_reserve(additional)?;
+                spend($bytes(&*self))
+            }
+        }
+    };
+}
+
+make_room!([T] Vec<T>, bytes_of);
+make_room!([K: Eq + Hash, V] HashMap<K, V>, HashMap::allocation_size);
+make_room!([K: Eq + Hash] HashSet<K>, HashSet::allocation_size);
+
+/// `make_room` for a vector that will not grow again.
+pub fn make_exact_room<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    items.try_reserve_exact(additional)?;
+    spend(bytes_of(items))
+}
 
 pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(capacity)?;
+    make_exact_room(&mut items, capacity)?;
     Ok(items)
 }
 
@@ -36,7 +101,7 @@ pub trait TryPush<T> {
 impl<T> TryPush<T> for Vec<T> {
     #[inline]
     fn try_push(&mut self, item: T) -> Result<()> {
-        self.try_reserve(1)?;
+        self.make_room(1)?;
         self.push(item);
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! queue behind a background query, and would leave threads in a host that wants to unload us.
 
 use crate::error::{Error, Result};
+use crate::memory;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -14,6 +15,10 @@ use std::time::{Duration, Instant};
 pub const THREAD_NAME: &str = "plumbray";
 const REPORT_INTERVAL: Duration = Duration::from_millis(10);
 const REPORT_STEP: f64 = 0.01;
+/// What the standard library allocates to start and join a thread.
+const BYTES_PER_THREAD: usize = 1 << 10;
+/// A thread that starts, but then finds no memory for its own data, is aborted by the C library.
+const ROOM_FOR_A_THREAD: usize = 64 << 20;
 /// Cheap steps, of some nanoseconds each, between two looks for a cancellation.
 pub const POLL_STRIDE: usize = 1 << 16;
 
@@ -117,6 +122,7 @@ impl Work<'_> {
         if threads == 1 {
             return items.try_for_each(|item| task(item, self));
         }
+        memory::spend(threads * BYTES_PER_THREAD)?;
         let items = Mutex::new(items);
         self.on_threads(threads, &|work| {
             loop {
@@ -142,6 +148,7 @@ impl Work<'_> {
             let (running, all_done) = mpsc::channel::<()>();
             // When a thread cannot start, the others do its share.
             let helpers: Vec<_> = (1..threads)
+                .take_while(|_| memory::has_room_for(ROOM_FOR_A_THREAD))
                 .map_while(|_| {
                     let running = running.clone();
                     let helper = move || {

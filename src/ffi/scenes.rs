@@ -18,9 +18,8 @@ pub unsafe extern "C" fn plumb_scene_create(
         // SAFETY: the host vouches for its pointers.
         let (out, options) =
             unsafe { (host::out(out_scene, "out_scene")?, host::sized_or_default(options, "options")?) };
-        let scene = options
-            .building(call, |settings, _| Ok(LiveScene::new(settings, options.max_threads as usize)))?;
-        out.set(handles::create(|_| scene)?);
+        let settings = options.building(call, |settings, _| Ok(settings))?;
+        out.set(handles::create(|_| LiveScene::new(settings, options.max_threads as usize))?);
         Ok(())
     })
 }

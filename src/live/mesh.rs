@@ -37,7 +37,7 @@ impl LiveMesh {
         let mut scenes = self.scenes.lock();
         scenes.retain(|known| known.strong_count() > 0);
         if let Err(at) = scenes.binary_search_by_key(&Arc::as_ptr(scene), Weak::as_ptr) {
-            scenes.try_reserve_exact(1)?;
+            memory::make_exact_room(&mut scenes, 1)?;
             scenes.insert(at, Arc::downgrade(scene));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Shape;
 use crate::error::Result;
-use crate::memory::{self, TryPush};
+use crate::memory::{self, MakeRoom, TryPush};
 use crate::work::Work;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -31,9 +31,9 @@ impl Seams {
         let welded = weld(shape, work)?;
         // For each edge, how many more uses run from its lower vertex than from its higher one.
         let mut surplus: HashMap<u64, i32> = HashMap::new();
-        surplus.try_reserve(shape.triangles().len().min(1024))?;
+        surplus.make_room(shape.triangles().len().min(1024))?;
         each_edge(shape, &welded, work, |key, direction, _| {
-            surplus.try_reserve(1)?;
+            surplus.make_room(1)?;
             match surplus.entry(key) {
                 Entry::Occupied(entry) if *entry.get() == -direction => _ = entry.remove(),
                 entry => *entry.or_insert(0) += direction,
@@ -60,7 +60,7 @@ impl Seams {
 /// For each vertex, the first one at its position.
 fn weld(shape: &Shape, work: &Work) -> Result<Vec<u32>> {
     let (mut first_at, mut welded) = (HashMap::new(), memory::with_capacity(shape.positions().len())?);
-    first_at.try_reserve(shape.positions().len())?;
+    first_at.make_room(shape.positions().len())?;
     for (vertex, &position) in shape.positions().iter().enumerate() {
         work.poll_at(vertex * STEP + STEP - 1)?;
         // Adding zero makes -0 and +0 one position.

@@ -120,6 +120,7 @@ impl Shape {
         if let Some(tree) = self.existing_tree() {
             return Ok(tree);
         }
+        memory::spend(size_of::<TriangleTree>())?;
         work.expect(self.triangles.len());
         let tree = Arc::new(TriangleTree::build(self, self.settings, work)?);
         *self.lent_tree.lock() = Arc::downgrade(&tree);

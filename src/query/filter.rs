@@ -1,6 +1,7 @@
 //! Which instances a query sees.
 
 use crate::error::Result;
+use crate::memory::MakeRoom;
 use crate::mesh::Placement;
 use hashbrown::HashSet;
 use std::ops::RangeInclusive;
@@ -50,8 +51,8 @@ impl Filter {
     ) -> Result<Self> {
         let mut filter =
             Self { categories: HashSet::new(), only_categories, elements: HashSet::new(), only_elements };
-        filter.categories.try_reserve(categories.len())?;
-        filter.elements.try_reserve(elements.len())?;
+        filter.categories.make_room(categories.len())?;
+        filter.elements.make_room(elements.len())?;
         filter.categories.extend(categories);
         filter.elements.extend(elements);
         Ok(filter)

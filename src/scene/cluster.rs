@@ -32,6 +32,7 @@ pub struct Cluster {
 
 impl Member {
     pub(super) fn with_own_tree(instance: Arc<Instance>, work: &Work) -> Result<Self> {
+        memory::spend(size_of::<PlacedTree>())?;
         Ok(Self { own_tree: Some(Arc::new(PlacedTree::of(instance.body(), work)?)), instance })
     }
 

@@ -18,6 +18,8 @@ const COPIES_IN_A_LARGE_SCENE: usize = 1 << 12;
 const LARGE_SCENE: usize = 4_000_000;
 /// Less than this of a moved model is rebuilt rather than followed by its cluster's tree.
 const WORTH_FOLLOWING: usize = 2048;
+/// About the most that changing one instance copies of the maps, or of its cluster.
+const BYTES_PER_CHANGE: usize = 8 << 10;
 
 pub struct Draft {
     pub(super) state: State,
@@ -31,6 +33,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn of(state: &State) -> Result<Self> {
+        memory::spend(BYTES_PER_CHANGE)?;
         let clusters = memory::copied(&state.layout.clusters)?;
         Ok(Self { state: state.clone(), clusters, changed: Vec::new(), last_cluster: 0 })
     }
@@ -68,7 +71,7 @@ impl Draft {
 
     pub fn remove(&mut self, id: u64) -> Result<()> {
         let instance = self.state.instance(id)?.clone();
-        self.retire(&instance);
+        self.retire(&instance)?;
         self.state.instances.remove_cow(&id);
         self.state.by_element.remove_cow(&instance.placement.rank());
         self.state.by_mesh.remove_cow(&(instance.mesh, id));
@@ -131,8 +134,9 @@ impl Draft {
                 .get(&member.instance.id())
                 .is_some_and(|now| now.is_same_as(&member.instance))
             {
-                self.unhouse(&member.instance);
+                self.unhouse(&member.instance)?;
             } else {
+                memory::spend(BYTES_PER_CHANGE)?;
                 Arc::make_mut(&mut adopted).strike(number);
             }
         }
@@ -141,11 +145,12 @@ impl Draft {
 
     /// Adds an instance, or replaces the one with its id.
     fn put(&mut self, instance: Instance) -> Result<()> {
+        memory::spend(BYTES_PER_CHANGE)?;
         let (id, has_triangles) = (instance.id(), !instance.bounds.is_empty());
         self.state.pristine = false;
         self.state.triangle_count += instance.shape.count();
         if let Some(old) = self.state.instances.insert_cow(id, Arc::new(instance)) {
-            self.retire(&old);
+            self.retire(&old)?;
         }
         if has_triangles {
             self.state.pending.insert_cow(id);
@@ -154,16 +159,17 @@ impl Draft {
         Ok(())
     }
 
-    fn retire(&mut self, instance: &Instance) {
+    fn retire(&mut self, instance: &Instance) -> Result<()> {
         self.state.pristine = false;
         self.state.triangle_count -= instance.shape.count();
-        self.unhouse(instance);
+        self.unhouse(instance)
     }
 
-    fn unhouse(&mut self, instance: &Instance) {
+    fn unhouse(&mut self, instance: &Instance) -> Result<()> {
+        memory::spend(BYTES_PER_CHANGE)?;
         if self.state.pending.contains(&instance.id()) {
             self.state.pending.remove_cow(&instance.id());
-            return;
+            return Ok(());
         }
         let candidates = (self.last_cluster..self.clusters.len()).chain(0..self.last_cluster);
         let mut near = candidates.filter(|&index| self.clusters[index].bounds.contains(&instance.bounds));
@@ -173,5 +179,6 @@ impl Draft {
             Arc::make_mut(&mut self.clusters[index]).strike(number);
             self.last_cluster = index;
         }
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@ use crate::memory;
 use std::sync::Arc;
 
 const PAGE: usize = 64;
+type Page = [Option<Member>; PAGE];
 
 #[derive(Clone)]
 pub struct Member {
@@ -19,7 +20,7 @@ pub struct Member {
 pub struct Roster {
     /// Ascending, and kept for the struck members too.
     ids: Arc<Vec<u64>>,
-    pages: Vec<Arc<[Option<Member>; PAGE]>>,
+    pages: Vec<Arc<Page>>,
     living: usize,
 }
 
@@ -31,9 +32,12 @@ impl Roster {
     }
 
     fn numbered(ids: Arc<Vec<u64>>, mut members: impl Iterator<Item = Option<Member>>) -> Result<Self> {
-        let page = |_| Arc::new(std::array::from_fn(|_| members.next().flatten()));
-        let mut roster =
-            Self { pages: memory::collect((0..ids.len().div_ceil(PAGE)).map(page))?, ids, living: 0 };
+        let count = ids.len().div_ceil(PAGE);
+        let mut roster = Self { pages: memory::with_capacity(count)?, ids, living: 0 };
+        for _ in 0..count {
+            memory::spend(size_of::<Page>())?;
+            roster.pages.push(Arc::new(std::array::from_fn(|_| members.next().flatten())));
+        }
         roster.living = roster.members().count();
         Ok(roster)
     }
@@ -74,7 +78,7 @@ impl Roster {
     pub(super) fn memory_bytes(&self) -> usize {
         let own_trees = self.members().filter(|member| member.own_tree.is_some()).count();
         memory::bytes_of(&self.ids)
-            + self.pages.len() * size_of::<[Option<Member>; PAGE]>()
+            + self.pages.len() * size_of::<Page>()
             + own_trees * size_of::<PlacedTree>()
     }
 }

@@ -8,6 +8,8 @@ mod boundary;
 mod c_programs;
 #[cfg(target_os = "linux")]
 mod cpp_programs;
+#[cfg(target_os = "linux")]
+mod host_process;
 mod live;
 #[cfg(target_os = "linux")]
 mod manual;

@@ -3,6 +3,7 @@
 use super::float_mode::FloatMode;
 use crate::error::Result;
 use crate::ffi::{PLUMB_ERROR_INTERNAL, PLUMB_OK, plumb_progress_fn, plumb_status, status_of};
+use crate::memory;
 use crate::work::{self, Work};
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_char, c_void};
@@ -53,6 +54,7 @@ pub(crate) fn guarded(body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
 fn caught(call: &Call, body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
     static SILENCED: Once = Once::new();
     SILENCED.call_once(silence_our_panics);
+    memory::begin_call();
     let was_in_call = IN_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(call)));
     IN_CALL.set(was_in_call);

@@ -97,7 +97,7 @@ impl Issuer {
             let (segment, offset) = locate(self.used as u64);
             if offset == 0 {
                 let count = 1 << (segment as u32 + FIRST_SEGMENT_BITS);
-                self.free.try_reserve_exact(self.used + count)?;
+                memory::make_exact_room(&mut self.free, self.used + count)?;
                 let slots = memory::collect((0..count).map(|_| Slot::empty()))?;
                 SEGMENTS[segment].get_or_init(|| slots);
             }
@@ -113,6 +113,7 @@ impl Issuer {
 
 /// `make` is told the handle.
 pub(crate) fn create<K: Kind, C>(make: impl FnOnce(u64) -> K) -> Result<*mut C> {
+    memory::spend(size_of::<Entry>() + size_of::<K>())?;
     let handle = ISSUER.lock().issue()?;
     let entry = Arc::new(Entry { handle, object: K::wrap(Arc::new(make(handle))) });
     slot(handle).expect("issuing makes the segment").store(Some(entry));

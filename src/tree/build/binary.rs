@@ -3,7 +3,7 @@
 use super::item::{Item, LocalTriangle, Summary};
 use super::{Settings, TreeKind, sah, simple, spatial};
 use crate::error::Result;
-use crate::memory::{self, TryPush};
+use crate::memory::{self, MakeRoom, TryPush};
 use crate::tree::node::MAX_DEPTH;
 use crate::work::Work;
 
@@ -85,7 +85,7 @@ pub fn plan(
     let triangles = triangles.filter(|_| settings.kind == TreeKind::Sah);
     if triangles.is_some() {
         let room = (items.len() as f32 * SPLIT_ROOM) as usize;
-        items.try_reserve_exact(room)?;
+        memory::make_exact_room(&mut items, room)?;
         items.resize(items.len() + room, Item::default());
     }
     let builder = Builder { settings, triangles };
@@ -108,7 +108,7 @@ pub fn plan(
         *subtree = builder.subtree(group.take().expect("each task runs once"), work)?;
         Ok(())
     })?;
-    nodes.try_reserve_exact(tasks.iter().map(|task| task.2.len()).sum())?;
+    memory::make_exact_room(&mut nodes, tasks.iter().map(|task| task.2.len()).sum())?;
     for (_, node, subtree) in tasks {
         graft(&mut nodes, node, &subtree);
     }
@@ -161,7 +161,7 @@ impl Builder<'_> {
             return Ok(());
         };
         let first_child = nodes.len();
-        nodes.try_reserve(2)?;
+        nodes.make_room(2)?;
         nodes.extend([UNBUILT; 2]);
         nodes[node] =
             BinaryNode { area, contents: Contents::Branch { first_child: first_child as u32, level } };
