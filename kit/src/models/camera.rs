@@ -40,6 +40,22 @@ impl Camera {
         DVec3::new(east * level, north * level, up)
     }
 
+    /// Shifts and zooms the picture, from the same place, until `points` just fit.
+    pub fn fitted(self, points: impl Iterator<Item = DVec3>) -> Self {
+        let (right, down) = (self.right.normalize(), self.down.normalize());
+        let axis = right.cross(down);
+        let projected = |to: DVec3| DVec3::new(to.dot(right), to.dot(down), 0.0) / to.dot(axis);
+        let seen: Bounds = points.map(|point| projected(point - self.eye)).collect();
+        let pixel = (seen.size().x / f64::from(self.width)).max(seen.size().y / f64::from(self.height));
+        let forward = axis + right * seen.centre().x + down * seen.centre().y;
+        Self { forward, right: right * pixel, down: down * pixel, ..self }
+    }
+
+    /// Where it stands, seen from its subject, in degrees clockwise from +y.
+    pub fn bearing(&self) -> f64 {
+        f64::atan2(-self.forward.x, -self.forward.y).to_degrees()
+    }
+
     /// The same camera, with its subject `factor` times as large.
     pub fn zoomed(self, factor: f64) -> Self {
         Self { right: self.right / factor, down: self.down / factor, ..self }

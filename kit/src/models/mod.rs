@@ -89,11 +89,14 @@ impl Model {
         self.instances.iter().map(|placed| self.shapes[placed.shape].triangles.len()).sum()
     }
 
-    /// The world bounds of the instances that `keep` accepts.
-    pub fn bounds_of(&self, keep: impl Fn(&Tags) -> bool) -> Bounds {
-        let kept = self.instances.iter().filter(|placed| keep(&placed.tags));
+    /// The world vertices of the instances that `keep` accepts.
+    pub fn vertices_of(&self, keep: impl Fn(&Tags) -> bool) -> impl Iterator<Item = DVec3> {
+        let kept = self.instances.iter().filter(move |placed| keep(&placed.tags));
         kept.flat_map(|placed| self.shapes[placed.shape].positions.iter().map(|&at| placed.place(at)))
-            .collect()
+    }
+
+    pub fn bounds_of(&self, keep: impl Fn(&Tags) -> bool) -> Bounds {
+        self.vertices_of(keep).collect()
     }
 
     /// Every instance's world triangles, as one shape.

@@ -1,0 +1,49 @@
+//! Shows Plumbray at work on a building. Each job is a module, and reaches the library through its C ABI.
+
+mod drop;
+mod output;
+mod palette;
+mod pick;
+mod project;
+mod render;
+mod sight_line;
+mod view;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Parser, value_parser};
+use output::Output;
+use project::Project;
+
+/// Renders a model by ray casting, picks an element, checks a sight line and drops a point to the ground.
+#[derive(Parser)]
+struct Options {
+    /// .scene files, in metres with z up, each linked as a model [default: a generated building]
+    files: Vec<PathBuf>,
+    /// The folder that pictures and reports go to
+    #[arg(long, default_value = "demo-output")]
+    out: PathBuf,
+    /// The picture's width in pixels
+    #[arg(long, default_value_t = 1200, value_parser = value_parser!(u32).range(16..=4096))]
+    width: u32,
+    /// Where the camera stands, in degrees clockwise from north
+    #[arg(long, default_value_t = 125, value_parser = value_parser!(u16).range(..=360))]
+    bearing: u16,
+    /// The camera's angle above the horizon, in degrees
+    #[arg(long, default_value_t = 22, value_parser = value_parser!(u8).range(..90))]
+    elevation: u8,
+}
+
+fn main() -> Result<()> {
+    let Options { files, out, width, bearing, elevation } = Options::parse();
+    let project = Project::open(&files)?;
+    let output = Output::create(out)?;
+    let camera = project.camera(bearing.into(), elevation.into(), [width, width * 5 / 8]);
+
+    let picked = pick::run(&project, camera)?;
+    sight_line::run(&project, camera)?;
+    drop::run(&project)?;
+    view::run(&project, camera, picked, &output)?;
+    Ok(())
+}

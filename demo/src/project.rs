@@ -1,0 +1,71 @@
+//! The model that every job works on.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+use plumbray_kit::api::{Build, Scene, Target};
+use plumbray_kit::models::category::{COVERING, FURNITURE, PLANTING, SITE};
+use plumbray_kit::models::{Bounds, Camera, Model, building, cuboid};
+
+use crate::output::{heading, place};
+
+const SURROUNDINGS: [i64; 4] = [SITE, PLANTING, FURNITURE, COVERING];
+
+pub struct Project {
+    /// It always has ground, of the category `SITE`.
+    pub scene: Scene,
+    /// Of the building, without its surroundings.
+    pub bounds: Bounds,
+    /// The building's vertices.
+    subject: Vec<DVec3>,
+}
+
+impl Project {
+    /// The files as linked models, or the generated building if there are none.
+    pub fn open(files: &[PathBuf]) -> Result<Self> {
+        let mut model = if files.is_empty() { building() } else { Model::default() };
+        for file in files {
+            model.link(Model::read(file)?);
+        }
+        ensure!(model.triangle_count() > 0, "there are no triangles to show");
+        let mut subject: Vec<_> = model.vertices_of(|tags| !SURROUNDINGS.contains(&tags.category)).collect();
+        if subject.is_empty() {
+            subject.extend(model.vertices_of(|_| true));
+        }
+        let bounds: Bounds = subject.iter().copied().collect();
+        heading("Model");
+        println!("  {} triangles in {} instances", model.triangle_count(), model.instances.len());
+        let DVec3 { x, y, z } = bounds.size();
+        println!("  {x:.1} × {y:.1} × {z:.1} m about {}", place(bounds.centre()));
+        if model.instances.iter().all(|placed| placed.tags.category != SITE) {
+            println!("  it has no site, so level ground is laid under it");
+            model.link(ground_under(&bounds));
+        }
+
+        let start = Instant::now();
+        let scene = model.build(&Build::default())?.scene;
+        scene.optimize(&Build::default())?;
+        let (elapsed, megabytes) = (start.elapsed(), scene.info()?.memory_bytes as f64 / 1e6);
+        println!("  built in {elapsed:.0?}, and holds {megabytes:.1} MB");
+        Ok(Self { scene, bounds, subject })
+    }
+
+    /// Shows the whole building, with a margin. The angles are in degrees, as for `Camera::framing`.
+    pub fn camera(&self, bearing: f64, elevation: f64, pixels: [u32; 2]) -> Camera {
+        Camera::framing(&self.bounds, bearing, elevation, pixels)
+            .fitted(self.subject.iter().copied())
+            .zoomed(0.82)
+    }
+}
+
+fn ground_under(bounds: &Bounds) -> Model {
+    let size = bounds.size().length();
+    // A little lower, so that it does not hide a flat model.
+    let middle = bounds.centre().with_z(bounds.min.z - size / 5000.0);
+    let reach = DVec3::new(20.0, 20.0, 0.0) * size;
+    let mut ground = Model::from(cuboid((middle - reach - DVec3::Z * size).into(), (middle + reach).into()));
+    ground.instances[0].tags.category = SITE;
+    ground
+}

@@ -1,0 +1,42 @@
+//! Runs the demo as a user would, with a small picture.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+fn demo(name: &str, files: &[&Path]) -> (Output, PathBuf) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    _ = fs::remove_dir_all(&folder);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plumbray-demo"));
+    (command.args(["--width", "96", "--out"]).arg(&folder).args(files).output().unwrap(), folder)
+}
+
+fn printed(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_generated_building_is_measured_and_drawn() {
+    let (output, folder) = demo("demo-building", &[]);
+    let text = printed(output);
+    // The ground floor is at 518.4, with five storeys of 3.3 m above it and the ground 0.3 m below.
+    for expected in ["at z = 534.900", "at z = 518.100", ": clear", ": blocked by", "orange in the picture"] {
+        assert!(text.contains(expected), "no {expected:?} in\n{text}");
+    }
+
+    let file = BufReader::new(File::open(folder.join("view.png")).unwrap());
+    let mut pixels = vec![0; 96 * 60 * 3];
+    let frame = png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    assert_eq!((frame.width, frame.height), (96, 60));
+    let [red, green, blue] = *pixels.last_chunk().unwrap();
+    assert!(green > red && green > blue, "the foreground is grass");
+}
+
+#[test]
+fn a_missing_file_is_named() {
+    let (output, _) = demo("demo-missing", &[Path::new("nowhere.scene")]);
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("nowhere.scene"));
+}
