@@ -1,3 +1,5 @@
+using System.Globalization;
+using System.IO;
 using System.Runtime.CompilerServices;
 
 namespace Plumbray.Testing;
@@ -20,6 +22,24 @@ internal static class Assertions
     {
         T[] found = actual.ToArray();
         Expect(expected.SequenceEqual(found), $"expected [{string.Join(", ", expected)}], got [{string.Join(", ", found)}]", line);
+    }
+
+    /// <summary>The program must run to its end, and print these lines if any are given.</summary>
+    public static void Prints(string[] lines, Action program)
+    {
+        CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+        TextWriter console = Console.Out, printed = new StringWriter();
+        Console.SetOut(printed);
+        try
+        {
+            program();
+        }
+        finally
+        {
+            Console.SetOut(console);
+        }
+        if (lines.Length > 0)
+            Sequence(lines, printed.ToString()!.TrimEnd().Split([Environment.NewLine], StringSplitOptions.None));
     }
 
     /// <summary>The action must throw a <typeparamref name="T"/> whose message holds the words.</summary>
