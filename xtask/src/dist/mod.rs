@@ -1,4 +1,4 @@
-//! The prebuilt packages: an archive for each platform, and a NuGet package made from those archives.
+//! The prebuilt packages: an archive for each platform, and the NuGet packages made from those archives.
 
 mod notices;
 mod platform;
@@ -17,8 +17,8 @@ pub fn write(packages: &[&str]) -> Result<()> {
     let packages = if packages.is_empty() { &[LINUX.name, WINDOWS.name, "nuget"] } else { packages };
     fs::create_dir_all(root().join("dist"))?;
     for &name in packages {
-        let file = if name == "nuget" { pack_nuget()? } else { pack_archive(Platform::named(name)?)? };
-        println!("wrote {}", file.display());
+        let files = if name == "nuget" { pack_nuget()? } else { vec![pack_archive(Platform::named(name)?)?] };
+        files.iter().for_each(|file| println!("wrote {}", file.display()));
     }
     Ok(())
 }
@@ -55,7 +55,7 @@ fn write_import_library(path: &Path) -> Result<()> {
 }
 
 /// Reads the archives, so that each can have been built on a machine of its own kind.
-fn pack_nuget() -> Result<PathBuf> {
+fn pack_nuget() -> Result<Vec<PathBuf>> {
     let unpacked = empty_folder("unpacked")?;
     let runtimes = empty_folder("runtimes")?;
     let licences = empty_folder(notices::FOLDER)?;
@@ -76,15 +76,16 @@ fn pack_nuget() -> Result<PathBuf> {
         copy(&from.join(platform.library), &to.join("native").join(platform.library_name()))?;
         fs::rename(from.join(notices::FOLDER), licences.join(runtime))?;
     }
-    let add_licences = root().join("packaging/third-party-licenses.targets");
-    run(tool("dotnet")
-        .args(["pack", "dotnet/Plumbray", "--configuration", "Release", "--output", "dist"])
-        .arg(format!("-p:NativeRuntimes={}", runtimes.display()))
-        .arg(format!("-p:ThirdPartyLicenses={}", licences.display()))
-        .arg(format!("-p:CustomAfterMicrosoftCommonCrossTargetingTargets={}", add_licences.display())))?;
-    let package = root().join(format!("dist/Plumbray.{VERSION}.nupkg"));
-    ensure!(package.exists(), "the .NET project's version is not the crate's, {VERSION}");
-    Ok(package)
+    let pack = |name: &str| {
+        run(tool("dotnet")
+            .args(["pack", &format!("dotnet/{name}"), "--configuration", "Release", "--output", "dist"])
+            .arg(format!("-p:NativeRuntimes={}", runtimes.display()))
+            .arg(format!("-p:ThirdPartyLicenses={}", licences.display())))?;
+        let package = root().join(format!("dist/{name}.{VERSION}.nupkg"));
+        ensure!(package.exists(), "the .NET project's version is not the crate's, {VERSION}");
+        Ok(package)
+    };
+    ["Plumbray", "Plumbray.Source"].into_iter().map(pack).collect()
 }
 
 fn target_folder() -> PathBuf {
