@@ -1,0 +1,50 @@
+using System.Collections.Generic;
+using System.Linq;
+using Autodesk.Revit.DB;
+using Autodesk.Revit.UI;
+
+namespace Plumbray.Revit;
+
+/// <summary>What the commands share: the active document, Escape, and errors.</summary>
+public abstract class MirrorCommand : IExternalCommand
+{
+    private const int MaxLines = 20;
+
+    public Result Execute(ExternalCommandData commandData, ref string message, ElementSet elements)
+    {
+        if (commandData.Application.ActiveUIDocument is not { } ui)
+        {
+            message = "Open a model first.";
+            return Result.Failed;
+        }
+        try
+        {
+            Run(ui);
+            return Result.Succeeded;
+        }
+        catch (Autodesk.Revit.Exceptions.OperationCanceledException)
+        {
+            return Result.Cancelled;
+        }
+        catch (PlumbrayException exception)
+        {
+            message = exception.Message;
+            return Result.Failed;
+        }
+    }
+
+    protected abstract void Run(UIDocument ui);
+
+    protected static void Show(string title, IReadOnlyCollection<string> lines)
+    {
+        string more = lines.Count > MaxLines ? $"\nand {lines.Count - MaxLines} more" : "";
+        TaskDialog.Show(title, string.Join("\n", lines.Take(MaxLines)) + more);
+    }
+
+    protected static string Describe(Element? element) =>
+        element == null ? "a deleted element" : $"{element.Name} [{element.Id.Value}]" + (element.Document.IsLinked ? $" in {element.Document.Title}" : "");
+
+    /// <summary>A length in the project's units.</summary>
+    protected static string Format(Document document, double feet) =>
+        UnitFormatUtils.Format(document.GetUnits(), SpecTypeId.Length, feet, false);
+}

@@ -1,0 +1,187 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
+using Autodesk.Revit.ApplicationServices;
+using Autodesk.Revit.DB;
+using Autodesk.Revit.DB.Events;
+
+namespace Plumbray.Revit;
+
+/// <summary>
+/// A document and its links as a Plumbray scene, in feet and in the host document's coordinates.
+/// </summary>
+/// <remarks>
+/// Make, sync and dispose it where the Revit API may be called: on the main thread, in a command or an event.
+/// Members marked "any thread" answer from the last sync and never touch the document.
+/// </remarks>
+internal sealed partial class DocumentMirror : IDisposable
+{
+    /// <summary>The model number of the host document. Each placed link has another.</summary>
+    public const int HostModel = 0;
+
+    private readonly Application application;
+    private readonly MirrorOptions options;
+    private readonly SyncEvent syncEvent;
+    private readonly MirrorScene elements = new(), rooms = new();
+    private readonly HashSet<long> changed = [];
+    private readonly List<WeakReference<MirrorIntersector>> intersectors = [];
+
+    // Entries stay after their model has gone, for hits that other threads still hold.
+    private readonly ConcurrentDictionary<int, long[]> linkIdsByModel = new() { [HostModel] = [] };
+
+    private volatile bool isStale = true;
+    private bool disposed;
+
+    /// <summary>Starts watching the document. The mirror is empty until the first <see cref="Sync"/>.</summary>
+    public DocumentMirror(Document document, MirrorOptions? options = null)
+    {
+        Document = document;
+        this.options = options ?? new MirrorOptions();
+        models = [new PlacedModel(HostModel, [], new DocumentShapes(document, this.options.DetailLevel), AffineTransform.Identity)];
+        syncEvent = new SyncEvent(() => Sync());
+        application = document.Application;
+        application.DocumentChanged += OnDocumentChanged;
+        if (this.options.AutoSync)
+            syncEvent.Request();
+    }
+
+    /// <summary>Raised on the main thread by the first change after a sync.</summary>
+    public event EventHandler? BecameStale;
+
+    public Document Document { get; }
+
+    /// <summary>
+    /// Any thread. What rays can hit: an element's id is its <see cref="ElementId.Value"/>, and its category that of
+    /// its <see cref="Category"/>. A sync shows all at once; take a snapshot for a job that must not see one.
+    /// </summary>
+    public ReadOnlyScene Scene => elements.Scene;
+
+    /// <summary>Any thread. The rooms, kept apart so that rays pass through them.</summary>
+    public ReadOnlyScene Rooms => rooms.Scene;
+
+    /// <summary>Any thread. Whether the document has changed since the last sync.</summary>
+    public bool IsStale => isStale;
+
+    /// <summary>The elements whose geometry could not be read in full, and why.</summary>
+    public IReadOnlyList<(ElementKey Key, string Reason)> Failures => [.. elements.Failures, .. rooms.Failures];
+
+    /// <summary>The host document and each placed link, as of the last sync.</summary>
+    internal IReadOnlyList<PlacedModel> Models => models;
+
+    /// <summary>Keeps an intersector's query from pairing the scene of one sync with the targets of another.</summary>
+    internal Publication Publication { get; } = new();
+
+    /// <summary>Any thread. An element of the host document, as filters and <see cref="QueryOptions.Ignore"/> name it.</summary>
+    public static ElementKey KeyOf(ElementId id) => new(id.Value, HostModel);
+
+    /// <summary>Any thread. A hit on <see cref="Scene"/> or <see cref="Rooms"/>, in Revit's terms.</summary>
+    public MirrorReference Identify(Hit hit) =>
+        hit.Found ? new MirrorReference(this, hit, linkIdsByModel[hit.Model]) : throw new ArgumentException("A miss has no element.", nameof(hit));
+
+    /// <summary>The element behind a key, in the host or in a link; null if it is gone.</summary>
+    public Element? GetElement(ElementKey key) =>
+        Follow(key.Model) is { } path ? path.Document.GetElement(new ElementId(key.Element)) : null;
+
+    /// <summary>A reference that the host document can select; null if the element is gone.</summary>
+    public Reference? GetReference(ElementKey key) => GetElement(key) is { } element ? ThroughLinks(key.Model, new Reference(element)) : null;
+
+    /// <summary>Reads what has changed since the last sync. If it fails or is cancelled, the next sync makes up for it.</summary>
+    public void Sync(IProgress<double>? progress = null, CancellationToken cancellationToken = default)
+    {
+        if (disposed)
+            throw new ObjectDisposedException(nameof(DocumentMirror));
+        if (!Document.IsValidObject)
+            throw new InvalidOperationException("The mirror's document has been closed.");
+
+        CatchUp(progress, cancellationToken);
+    }
+
+    /// <summary>Any thread. Has Revit sync on its main thread when it is next idle. Await it; never block that thread on it.</summary>
+    public Task SyncAsync() => syncEvent.Request();
+
+    /// <summary>Has the next sync reconsider every element, after a change that Revit does not report, such as a temporary hide.</summary>
+    public void Invalidate()
+    {
+        rescan = true;
+        MarkStale();
+    }
+
+    public void Dispose()
+    {
+        if (disposed)
+            return;
+        disposed = true;
+        application.DocumentChanged -= OnDocumentChanged;
+        syncEvent.Dispose();
+        elements.Dispose();
+        rooms.Dispose();
+        models[0].Shapes.Dispose();
+        linkedDocuments.ForEach(shapes => shapes.Dispose());
+    }
+
+    internal Reference? GetFaceReference(Hit hit)
+    {
+        bool changedSince = hit.Model == HostModel && changed.Contains(hit.Element);
+        if (changedSince || elements.PieceOf(hit) is not { } piece || GetElement(hit.Key) is not { } element)
+            return null;
+        GeometryObject[] geometry = ElementGeometry.Read(element, options.DetailLevel, withReferences: true);
+        var surfaces = ElementGeometry.Surfaces(element.Document, ElementGeometry.Piece(geometry, piece), AffineTransform.Identity);
+        return surfaces.ElementAtOrDefault((int)hit.PartTag).Surface is Face { Reference: { } face } ? ThroughLinks(hit.Model, face) : null;
+    }
+
+    /// <summary>Has each later sync refresh an intersector's targets, for as long as its owner keeps it.</summary>
+    internal void Track(MirrorIntersector intersector)
+    {
+        lock (intersectors)
+            intersectors.Add(new WeakReference<MirrorIntersector>(intersector));
+    }
+
+    private List<MirrorIntersector> LiveIntersectors()
+    {
+        lock (intersectors)
+        {
+            intersectors.RemoveAll(weak => !weak.TryGetTarget(out _));
+            return intersectors.Select(weak => weak.TryGetTarget(out var live) ? live : null).OfType<MirrorIntersector>().ToList();
+        }
+    }
+
+    /// <summary>The link instances that lead to a model, and its document; null if one of them is gone or unloaded.</summary>
+    private (List<RevitLinkInstance> Links, Document Document)? Follow(int model)
+    {
+        List<RevitLinkInstance> links = [];
+        Document document = Document;
+        foreach (long id in linkIdsByModel[model])
+        {
+            if (document.GetElement(new ElementId(id)) is not RevitLinkInstance link || link.GetLinkDocument() is not { } linked)
+                return null;
+            links.Add(link);
+            document = linked;
+        }
+        return (links, document);
+    }
+
+    private Reference? ThroughLinks(int model, Reference reference) =>
+        Follow(model)?.Links.AsEnumerable().Reverse().Aggregate(reference, (inner, link) => inner.CreateLinkReference(link));
+
+    /// <summary>Only notes the ids: the event follows every commit, undo and redo, so it has to be quick.</summary>
+    private void OnDocumentChanged(object? sender, DocumentChangedEventArgs args)
+    {
+        if (!Document.IsValidObject || !args.GetDocument().Equals(Document))
+            return;
+        changed.UnionWith(args.GetAddedElementIds().Concat(args.GetModifiedElementIds()).Concat(args.GetDeletedElementIds()).Select(id => id.Value));
+        MarkStale();
+    }
+
+    private void MarkStale()
+    {
+        bool wasStale = isStale;
+        isStale = true;
+        if (options.AutoSync)
+            syncEvent.Request();
+        if (!wasStale)
+            BecameStale?.Invoke(this, EventArgs.Empty);
+    }
+}
