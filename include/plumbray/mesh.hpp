@@ -21,15 +21,20 @@ public:
         detail::throw_if_failed(plumb_mesh_refit(handle(), &moved));
     }
 
-    /// New triangles. Every scene that places the mesh sees them.
-    void rebuild(const Geometry &geometry, const BuildOptions &options = {}) {
+    /// New triangles. Every scene that places the mesh sees them. Without options, the kind of tree stays.
+    void rebuild(const Geometry &geometry) {
+        const plumb_geometry triangles = geometry.to_c();
+        detail::throw_if_failed(plumb_mesh_rebuild(handle(), &triangles, nullptr));
+    }
+    void rebuild(const Geometry &geometry, const BuildOptions &options) {
         const plumb_geometry triangles = geometry.to_c();
         detail::BuildCall call(options);
         call.finish(plumb_mesh_rebuild(handle(), &triangles, call.options()));
     }
 
     /// A fresh tree over the same triangles, for when refits have raised info().wear.
-    void rebuild_tree(const BuildOptions &options = {}) {
+    void rebuild_tree() { detail::throw_if_failed(plumb_mesh_rebuild(handle(), nullptr, nullptr)); }
+    void rebuild_tree(const BuildOptions &options) {
         detail::BuildCall call(options);
         call.finish(plumb_mesh_rebuild(handle(), nullptr, call.options()));
     }

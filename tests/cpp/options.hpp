@@ -8,6 +8,13 @@ TEST(build_options_reach_the_library) {
     const auto nodes = [&](const BuildOptions &options) { return Mesh({strip}, options).info().node_count; };
     EXPECT(nodes({Tree::none}) < nodes({Tree::midpoint}));
     EXPECT(nodes({Tree::midpoint, 8}) < nodes({Tree::midpoint, 1}));
+
+    Mesh rebuilt({strip}, {Tree::midpoint, 1});
+    rebuilt.rebuild({strip});
+    rebuilt.rebuild_tree();
+    EXPECT(rebuilt.info().node_count == nodes({Tree::midpoint, 1}));
+    rebuilt.rebuild_tree({Tree::midpoint, 8});
+    EXPECT(rebuilt.info().node_count == nodes({Tree::midpoint, 8}));
 }
 
 TEST(culling_and_the_kernel_reach_the_library) {
