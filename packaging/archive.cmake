@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(here "${CMAKE_CURRENT_LIST_DIR}")
 file(COPY "${here}/../include" "${here}/../LICENSE-APACHE" "${here}/../LICENSE-MIT" DESTINATION "${STAGE}")
-file(COPY "${here}/../docs/cpp.md" "${here}/../docs/install.md" DESTINATION "${STAGE}/docs")
+file(COPY "${here}/../docs" DESTINATION "${STAGE}")
 file(COPY "${here}/../examples/plugin" DESTINATION "${STAGE}/examples")
 
 if(LIBRARY MATCHES "dll$")
