@@ -7,7 +7,7 @@ using Plumbray;
 /// <summary>Casts the same rays from C and from C#, turn about, and prints the median round of each.</summary>
 internal static unsafe class Program
 {
-    private const int Side = 100, RayCount = 20_000, Rounds = 101;
+    private const int Side = 100, RayCount = 10_000, Rounds = 201;
 
     private static void Main()
     {
@@ -32,11 +32,19 @@ internal static unsafe class Program
             scene.Raycast(rays, hits, new QueryOptions { MaxThreads = 1 });
             return hits[0].T;
         });
-        Compare("single", () =>
+        double EachFromC()
         {
             fixed (Ray* input = rays)
                 return cast_each(target, input, RayCount);
-        }, () =>
+        }
+        Compare("TryRaycast", EachFromC, () =>
+        {
+            double sum = 0;
+            for (int i = 0; i < rays.Length; i++)
+                sum += scene.TryRaycast(rays[i], out Hit hit) ? hit.T : 0;
+            return sum;
+        });
+        Compare("Raycast", EachFromC, () =>
         {
             double sum = 0;
             foreach (Ray ray in rays)
@@ -52,7 +60,7 @@ internal static unsafe class Program
         var rounds = Enumerable.Range(0, Rounds).Select(_ => (C: Nanoseconds(fromC), CSharp: Nanoseconds(fromCSharp))).ToArray();
         double c = rounds.Select(round => round.C).OrderBy(time => time).ElementAt(Rounds / 2);
         double csharp = rounds.Select(round => round.CSharp).OrderBy(time => time).ElementAt(Rounds / 2);
-        Console.WriteLine($"{name,-7} C {c:F1} ns a ray, C# {csharp:F1} ns: {csharp - c:+0.0;-0.0} ns, {csharp / c - 1:+0.0%;-0.0%}");
+        Console.WriteLine($"{name,-10} C {c:F1} ns a ray, C# {csharp:F1} ns: {csharp - c:+0.0;-0.0} ns, {csharp / c - 1:+0.0%;-0.0%}");
     }
 
     private static double Nanoseconds(Func<double> cast)

@@ -15,6 +15,7 @@ internal static class RayTests
         Equal((0, 1, -7L), (hit.Triangle, hit.Part, hit.PartTag));
         Expect(hit is { Found: true, IsBack: true, IsFront: false, IsInvalid: false });
         Expect(scene.Raycast(Astray) == null);
+        Expect(scene.TryRaycast(Upward, out Hit same) && same.Equals(hit) && !scene.TryRaycast(Astray, out same) && same.T == 0);
     }
 
     public static void ARaysRangeLeavesOutItsStartAndTakesInItsEnd()

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using Plumbray.Interop;
 using static Plumbray.Interop.Errors;
@@ -10,11 +11,18 @@ public abstract unsafe partial class QueryTarget
 {
     /// <summary>The ray's first hit, or null. It allocates nothing.</summary>
     /// <exception cref="InvalidQueryException">The ray has a NaN, a zero direction or an empty range.</exception>
-    public Hit? Raycast(Ray ray)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Hit? Raycast(Ray ray) => TryRaycast(ray, out Hit hit) ? hit : null;
+
+    /// <summary>Whether the ray hits, and if so its first hit. It copies neither, so it is the quickest form for a loop.</summary>
+    /// <exception cref="InvalidQueryException">The ray has a NaN, a zero direction or an empty range.</exception>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryRaycast(in Ray ray, out Hit hit)
     {
-        Hit hit;
-        Check(plumb_raycast(Pointer, &ray.Raw, 1, null, &hit.Raw));
-        return hit.Found ? hit : null;
+        fixed (Ray* input = &ray)
+        fixed (Hit* output = &hit)
+            Check(plumb_raycast(Pointer, (plumb_ray*)input, 1, null, (plumb_hit*)output));
+        return hit.Found;
     }
 
     /// <inheritdoc cref="Raycast(Ray)"/>
