@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask TASK`.
 
+mod abi;
 mod csharp;
 mod dist;
 mod header;
@@ -10,6 +11,7 @@ use anyhow::{Result, bail};
 use std::path::Path;
 
 const USAGE: &str = "usage: cargo xtask TASK
+  abi      accept the header as the baseline that later versions must keep to
   dist     write the packages to dist/: all, or those named after it
   csharp   write the raw C# declarations from src/ffi
   header   write include/plumbray.h from src/ffi";
@@ -17,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["abi"] => abi::write(),
         ["dist", ref packages @ ..] => dist::write(packages),
         ["csharp"] => csharp::write(),
         ["header"] => header::write(),
