@@ -6,6 +6,8 @@ pub const COORDINATE: f64 = 1e18;
 pub const TRIANGLES: usize = 1 << 29;
 pub const VERTICES: usize = 3 * TRIANGLES;
 pub const INSTANCES: usize = 1 << 26;
+/// In one call: enough to replace every instance.
+pub const EDITS: usize = 2 * INSTANCES;
 
 pub fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {

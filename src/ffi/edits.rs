@@ -7,6 +7,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::exact::Transform;
+use crate::limits;
 use crate::live::{Edit, LiveScene};
 use crate::memory;
 
@@ -175,6 +176,7 @@ pub unsafe extern "C" fn plumb_scene_edit(
     out_instances: *mut plumb_instance,
 ) -> plumb_status {
     guarded(|_| {
+        limits::check_count(count, limits::EDITS, "edits")?;
         let wanted = if out_instances.is_null() { 0 } else { count };
         // SAFETY: the host vouches for its pointers.
         let (given, out) = unsafe {

@@ -8,8 +8,11 @@ mod boundary;
 mod c_programs;
 #[cfg(target_os = "linux")]
 mod cpp_programs;
+mod fuzz;
 #[cfg(target_os = "linux")]
 mod host_process;
+#[cfg(unix)]
+mod hostile;
 mod live;
 #[cfg(target_os = "linux")]
 mod manual;

@@ -2,6 +2,8 @@
 
 pub mod aim;
 pub mod answers;
+#[cfg(unix)]
+pub mod clock;
 #[cfg(target_os = "linux")]
 pub mod native;
 pub mod oracle;

@@ -1,0 +1,106 @@
+//! Seeded sequences of calls in any order, with arguments that are often wrong.
+//!
+//! No call may panic, write outside its output, accept a dead handle, or fail and change something.
+//! `.ci/sanitizers` runs it under AddressSanitizer too, which sees reads past the input.
+
+mod caller;
+mod changes;
+mod handles;
+mod queries;
+mod values;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::ffi::c_void;
+
+use plumbray_kit::api::*;
+
+use crate::support::random::{Draw, Rng, for_seeds};
+use caller::Caller;
+
+type Call = (&'static str, unsafe fn(&mut Caller) -> plumb_status);
+
+/// Lists `function(arguments)`, in which `$caller` makes the arguments. What follows `=>` gets the status.
+macro_rules! calls {
+    ($caller:ident: $($({ $($setup:stmt;)* })? $function:ident($($argument:expr),* $(,)?) $(=> $then:expr)?;)*) => {
+        pub const CALLS: &[super::Call] = &[$((stringify!($function), |$caller| {
+            $($($setup)*)?
+            // SAFETY: a `Caller`'s pointers are NULL or lead to as much as its counts say, unless a count is
+            // past any address space.
+            #[allow(unused_unsafe)]
+            let status = unsafe { $function($($argument),*) };
+            $(let status = $then(status);)?
+            status
+        })),*];
+    };
+}
+use calls;
+
+thread_local! {
+    static SEEDS: RefCell<Rng> = const { RefCell::new(Rng::with_seed(0)) };
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+    static CALLS_MADE: Cell<usize> = const { Cell::new(0) };
+    static SUCCEEDED: RefCell<BTreeSet<&'static str>> = const { RefCell::new(BTreeSet::new()) };
+}
+
+fn make_a_call() {
+    let mut caller = Caller::new(SEEDS.with_borrow_mut(Rng::fork));
+    let calls = caller.rng.pick(&[changes::CALLS, queries::CALLS]);
+    let (name, call) = caller.rng.pick(calls);
+    // Looking does the scenes' pending work, so mostly we do not.
+    let before = caller.rng.one_in(8).then(handles::contents);
+    let number = CALLS_MADE.get() + 1;
+    CALLS_MADE.set(number);
+    // SAFETY: see `calls`.
+    let result = check(unsafe { call(&mut caller) });
+    caller.check_outputs(name);
+    let Err(error) = result else {
+        assert!(!caller.gave_a_dead_handle, "{name} accepted a dead handle");
+        SUCCEEDED.with_borrow_mut(|names| names.insert(name));
+        return;
+    };
+    assert!(
+        (1..PLUMB_ERROR_INTERNAL).contains(&error.status) && !error.message.is_empty(),
+        "{name}: {error}"
+    );
+    if let Some(before) = before.filter(|_| CALLS_MADE.get() == number) {
+        assert_eq!(handles::contents(), before, "{name} failed, yet changed something: {error}");
+    }
+}
+
+/// Sometimes calls back in, which may destroy what is in use, and sometimes cancels.
+unsafe extern "C" fn meddle(_: *mut c_void, fraction: f64) -> i32 {
+    assert!((0.0..=1.0).contains(&fraction), "{fraction}");
+    // How often later reports come depends on the clock, and the sequence of calls should not.
+    if fraction > 0.0 || DEPTH.get() >= 3 {
+        return 0;
+    }
+    let mut rng = SEEDS.with_borrow_mut(Rng::fork);
+    DEPTH.set(DEPTH.get() + 1);
+    (0..rng.u32(..4)).for_each(|_| make_a_call());
+    if rng.one_in(8) {
+        handles::destroy_the_last_used();
+    }
+    DEPTH.set(DEPTH.get() - 1);
+    rng.one_in(5).into()
+}
+
+#[test]
+fn calls_in_any_order() {
+    for_seeds(60, |rng| {
+        // A sanitizer ends the process with no word of ours: `--nocapture` shows this.
+        eprintln!("PLUMBRAY_SEED={}", rng.get_seed());
+        SEEDS.set(rng.fork());
+        (0..400).for_each(|_| make_a_call());
+        handles::destroy_all();
+    });
+    if std::env::var_os("PLUMBRAY_SEED").is_none() {
+        let listed = [changes::CALLS, queries::CALLS].concat();
+        let never: Vec<_> = listed
+            .iter()
+            .map(|call| call.0)
+            .filter(|name| !SUCCEEDED.with_borrow(|set| set.contains(name)))
+            .collect();
+        assert!(never.is_empty(), "{never:?} never succeeded, so only their argument checks were tried");
+    }
+}

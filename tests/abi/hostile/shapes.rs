@@ -1,0 +1,61 @@
+//! Shapes that no tree can sort, or that peel off one piece at each level. A ray down the z axis meets each.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec3};
+use plumbray_kit::api::*;
+
+use crate::support::random::affine;
+use crate::support::shapes::{Shape, cube};
+use crate::support::tags;
+
+pub type MakeShape = fn(u32) -> Shape;
+pub const SHAPES: [(&str, MakeShape); 3] =
+    [("identical", identical), ("fan", fan), ("progression", progression)];
+
+pub fn identical(count: u32) -> Shape {
+    let positions = vec![[-1.0, -1.0, -0.5], [2.0, -1.0, 0.25], [-1.0, 2.0, 0.25]];
+    Shape { positions, triangles: vec![[0, 1, 2]; count as usize], parts: Vec::new() }
+}
+
+/// A cone, whose triangles all share the vertex at the origin.
+pub fn fan(count: u32) -> Shape {
+    let rim = (0..count).map(|step| (TAU * f64::from(step) / f64::from(count)).sin_cos());
+    let positions = rim.map(|(y, x)| [x, y, -0.5]).chain([[0.0; 3]]).collect();
+    Shape {
+        positions,
+        triangles: (0..count).map(|i| [count, i, (i + 1) % count]).collect(),
+        parts: Vec::new(),
+    }
+}
+
+/// From 1e15 down to 1e-15.
+fn size_at(step: u32, count: u32) -> f64 {
+    1e15 * 1e-30f64.powf(f64::from(step) / f64::from(count))
+}
+
+pub fn progression(count: u32) -> Shape {
+    let corners = |size: f64| [[0.0, 0.0, -size], [size, 0.0, -size], [0.0, size, -size]];
+    crate::support::shapes::soup((0..count).map(|step| corners(size_at(step, count))))
+}
+
+pub type Place = fn(u32, u32) -> plumb_transform;
+pub const CROWDS: [(&str, Place); 2] = [
+    ("coincident", |_, _| IDENTITY),
+    ("nested", |step, count| affine(DMat3::IDENTITY * size_at(step, count), DVec3::ZERO)),
+];
+
+/// A scene of `count` cubes, which has not been queried yet. They make only a few elements, or the number of
+/// clashes would be quadratic in itself.
+pub fn crowd(place: Place, count: u32, build: &Build) -> Scene {
+    let (mesh, scene) = (cube().mesh(), Scene::new(build).unwrap());
+    let add = |step| Edit::Add(&mesh, tags(0, u64::from(step % 3), 0), place(step, count));
+    scene.edit(&(0..count).map(add).collect::<Vec<_>>()).unwrap();
+    scene
+}
+
+pub fn alone_in_a_scene(mesh: &Mesh) -> Scene {
+    let scene = Scene::new(&Build::default()).unwrap();
+    scene.add(mesh, Tags::default(), &IDENTITY).unwrap();
+    scene
+}
