@@ -112,6 +112,21 @@
 
 #define PLUMB_SIDE_BACK 3
 
+/// The elements overlap by more than the tolerance.
+#define PLUMB_CLASH_HARD 1u
+
+/// They rest on each other: the overlap or the gap is within the tolerance.
+#define PLUMB_CLASH_TOUCH 2u
+
+/// The gap is wider than the tolerance, and narrower than the clearance.
+#define PLUMB_CLASH_CLEARANCE 4u
+
+/// The surfaces are within the tolerance of each other everywhere. Two such solids are HARD as well.
+#define PLUMB_CLASH_DUPLICATE 8u
+
+/// The result of one search. It does not change, and does not need the scene.
+typedef struct plumb_clashes plumb_clashes;
+
 /// Triangles, with a tree for queries.
 typedef struct plumb_mesh plumb_mesh;
 
@@ -363,6 +378,37 @@ typedef struct plumb_attribute {
   uint32_t reserved;
 } plumb_attribute;
 
+typedef struct plumb_clash_options {
+  uint32_t struct_size;
+  /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE.
+  uint32_t kinds;
+  /// The instances on one side; NULL = all. To recheck what has changed, keep only those elements.
+  const struct plumb_filter *a;
+  /// The instances on the other side, which may share some with the first; NULL = all.
+  const struct plumb_filter *b;
+  /// Overlaps and gaps up to this are TOUCH. It is raised to 64 ulps of the two elements' coordinates.
+  double tolerance;
+  double clearance;
+  /// 0 = all cores, 1 = the calling thread alone.
+  uint32_t max_threads;
+  plumb_progress_fn progress;
+  void *user_data;
+} plumb_clash_options;
+
+typedef struct plumb_clash {
+  uint32_t struct_size;
+  /// All the PLUMB_CLASH_* bits that the pair has, whether or not they were asked for.
+  uint32_t kinds;
+  /// From side a. If both elements are on both sides, it is the lower by model and then by element.
+  struct plumb_element a;
+  struct plumb_element b;
+  /// For a gap, the nearest point of a. For an overlap, the point of a at one end of the depth.
+  struct plumb_vec3 point_a;
+  struct plumb_vec3 point_b;
+  /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
+  double distance;
+} plumb_clash;
+
 #define PLUMB_OK 0
 
 #define PLUMB_ERROR_NULL_POINTER 1
@@ -574,6 +620,40 @@ plumb_status plumb_step_clear(plumb_target target,
                               size_t count,
                               uint32_t side,
                               struct plumb_vec3 *out_points);
+
+/// Finds the pairs of elements, one from each side, that clash. Each pair comes once, ordered by `a` and
+/// then `b`, each by model and then element. Edits made meanwhile do not show.
+plumb_status plumb_find_clashes(const struct plumb_scene *scene,
+                                const struct plumb_clash_options *options,
+                                struct plumb_clashes **out_clashes);
+
+/// Does it fit here? Finds what a mesh would clash with if it were added at `transform` (NULL = identity),
+/// and leaves the scene as it is. The mesh is side a, so options->a must be NULL, and each clash's `a` is
+/// PLUMB_ELEMENT_NONE.
+plumb_status plumb_find_trial_clashes(const struct plumb_scene *scene,
+                                      const struct plumb_mesh *mesh,
+                                      const struct plumb_transform *transform,
+                                      const struct plumb_clash_options *options,
+                                      struct plumb_clashes **out_clashes);
+
+/// The least distance between two elements, however great, with its two points. It is negative when they
+/// overlap, and `kinds` is what plumb_find_clashes would give, or 0. options->kinds is not used, and the
+/// filters choose among the instances of a and of b. If that leaves no triangle, the distance is infinite.
+/// An element that the scene does not hold is an invalid argument.
+plumb_status plumb_element_distance(const struct plumb_scene *scene,
+                                    const struct plumb_element *a,
+                                    const struct plumb_element *b,
+                                    const struct plumb_clash_options *options,
+                                    struct plumb_clash *out_clash);
+
+plumb_status plumb_clashes_count(const struct plumb_clashes *clashes, size_t *out_count);
+
+plumb_status plumb_clashes_get(const struct plumb_clashes *clashes,
+                               size_t index,
+                               struct plumb_clash *out_clash);
+
+/// NULL is fine.
+plumb_status plumb_clashes_destroy(struct plumb_clashes *clashes);
 
 #ifdef __cplusplus
 }  // extern "C"

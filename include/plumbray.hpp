@@ -2,6 +2,7 @@
 #ifndef PLUMBRAY_HPP
 #define PLUMBRAY_HPP
 
+#include "plumbray/clashes.hpp"
 #include "plumbray/mesh.hpp"
 #include "plumbray/mesh_cache.hpp"
 #include "plumbray/rays.hpp"

@@ -1,5 +1,7 @@
 //! What can go wrong. Each variant is one status code, and its text is the last-error message.
 
+use std::ops::ControlFlow;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +38,18 @@ impl Error {
             other => other,
         }
     }
+}
+
+/// Lets a visitor that can fail stop a walk.
+#[inline(always)]
+pub fn going_on(result: Result<()>) -> ControlFlow<Error> {
+    result.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+}
+
+/// The outcome of such a walk.
+#[inline(always)]
+pub fn ended(walk: ControlFlow<Error>) -> Result<()> {
+    walk.break_value().map_or(Ok(()), Err)
 }
 
 impl From<std::collections::TryReserveError> for Error {

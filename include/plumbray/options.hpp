@@ -47,6 +47,11 @@ struct QueryOptions {
 };
 
 namespace detail {
+inline const plumb_filter *if_it_filters(const plumb_filter &filter) noexcept {
+    const bool filters = filter.flags || filter.category_count || filter.element_count || filter.prepared;
+    return filters ? &filter : nullptr;
+}
+
 /// The C options of one call that reports progress. Keeps exceptions out of the library's frames.
 template <class COptions> class Call {
 public:
@@ -100,8 +105,7 @@ public:
           mark_invalid_(given.mark_invalid) {
         options_.cull = static_cast<uint32_t>(given.cull);
         options_.kernel = static_cast<uint32_t>(given.kernel);
-        if (filter_.flags || filter_.category_count || filter_.element_count || filter_.prepared)
-            options_.filter = &filter_;
+        options_.filter = if_it_filters(filter_);
         if (!given.ignore_each.empty()) {
             require_length("ignore_each", given.ignore_each.size(), count);
             options_.ignore_each = given.ignore_each.data();

@@ -32,6 +32,26 @@ impl Bounds {
         self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }
 
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// The shortest move along an axis that parts the two; negative when they are apart.
+    #[inline]
+    pub fn overlap(&self, other: &Self) -> f64 {
+        (self.max - other.min).min(other.max - self.min).min_element()
+    }
+
+    pub fn distance_to(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+    }
+
+    #[inline]
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) * 0.5
     }

@@ -74,7 +74,7 @@ fn apply(scene: *mut plumb_scene, edits: &[Edit]) -> Result<()> {
     handles::get::<LiveScene, _>(scene, "scene")?.edit(edits)
 }
 
-unsafe fn transform_or_identity(transform: *const plumb_transform) -> Result<Transform> {
+pub(super) unsafe fn transform_or_identity(transform: *const plumb_transform) -> Result<Transform> {
     if transform.is_null() {
         return Ok(Transform::IDENTITY);
     }

@@ -5,9 +5,9 @@ use super::boundary::handles::{self, Held, Kind};
 use super::boundary::host::{self, growable};
 use super::{check_elements, plumb_element, plumb_status};
 use crate::error::{Error, Result};
-use crate::memory::Unaligned;
+use crate::memory::{self, Unaligned};
 use crate::mesh::Placement;
-use crate::query::Filter;
+use crate::query::{Filter, Selector};
 
 /// Keep only the listed categories, instead of leaving them out.
 pub const PLUMB_FILTER_ONLY_CATEGORIES: u32 = 1u32;
@@ -92,6 +92,15 @@ impl CallFilter<'_> {
                 self.keeps_only(PLUMB_FILTER_ONLY_ELEMENTS),
             ),
         )
+    }
+
+    /// A list outside which the filter admits nothing, if it has one.
+    pub(crate) fn kept(&self) -> Result<Option<Vec<Selector>>> {
+        if self.keeps_only(PLUMB_FILTER_ONLY_ELEMENTS) {
+            return memory::collect(self.elements.iter().map(|element| element.get().selector())).map(Some);
+        }
+        let prepared = self.prepared.as_ref().and_then(|held| Filter::within(held.object()));
+        prepared.and_then(|prepared| prepared.kept()).map(memory::collect).transpose()
     }
 
     pub(crate) fn admits(&self, placement: &Placement) -> bool {

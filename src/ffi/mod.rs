@@ -23,6 +23,9 @@ mod rays;
 
 mod hits;
 
+mod clashes;
+
+pub use clashes::*;
 pub use edits::*;
 pub use filters::*;
 pub use hits::*;

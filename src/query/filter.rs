@@ -58,6 +58,11 @@ impl Filter {
         Ok(filter)
     }
 
+    /// Its list of elements, if it keeps only those.
+    pub fn kept(&self) -> Option<impl Iterator<Item = Selector>> {
+        self.only_elements.then(|| self.elements.iter().copied())
+    }
+
     pub fn admits(&self, placement: &Placement) -> bool {
         self.categories.contains(&placement.category) == self.only_categories
             && Selector::naming(placement).iter().any(|name| self.elements.contains(name))

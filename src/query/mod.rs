@@ -1,5 +1,6 @@
 //! The questions. Each walks the trees for candidates, and has `exact` judge them.
 
+pub mod clash;
 mod filter;
 mod hit;
 #[allow(dead_code)]

@@ -73,6 +73,7 @@ impl Draft {
         let instance = self.state.instance(id)?.clone();
         self.retire(&instance)?;
         self.state.instances.remove_cow(&id);
+        self.state.census.note_removal();
         self.state.by_element.remove_cow(&instance.placement.rank());
         self.state.by_mesh.remove_cow(&(instance.mesh, id));
         match self.state.mesh_uses.get(&instance.mesh) {
@@ -148,6 +149,7 @@ impl Draft {
         memory::spend(BYTES_PER_CHANGE)?;
         let (id, has_triangles) = (instance.id(), !instance.bounds.is_empty());
         self.state.pristine = false;
+        self.state.census.note(id);
         self.state.triangle_count += instance.shape.count();
         if let Some(old) = self.state.instances.insert_cow(id, Arc::new(instance)) {
             self.retire(&old)?;

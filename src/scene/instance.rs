@@ -13,6 +13,7 @@ pub type MeshId = u64;
 
 /// What putting any instance in a tree costs, in triangles.
 const BASE_WEIGHT: usize = 4;
+const NOISE_ULPS: f64 = 64.0;
 
 #[derive(Clone)]
 #[repr(C)] // What a hit reads comes first.
@@ -21,6 +22,8 @@ pub struct Instance {
     pub placement: Placement,
     /// Holds the placed triangles, though not tightly when they are turned.
     pub bounds: Bounds,
+    /// The largest number met in placing its vertices.
+    magnitude: f64,
     pub mesh: MeshId,
     /// Whether its triangles belong in a cluster's tree, rather than shared through the mesh's own.
     pub flattened: bool,
@@ -28,22 +31,18 @@ pub struct Instance {
 
 impl Instance {
     /// Sets `placement.mirrored`.
-    pub(super) fn new(
-        shape: Arc<Shape>,
-        mut placement: Placement,
-        mesh: MeshId,
-        flattened: bool,
-    ) -> Result<Self> {
+    pub fn new(shape: Arc<Shape>, mut placement: Placement, mesh: MeshId, flattened: bool) -> Result<Self> {
         placement.mirrored = placement.transform.mirrors()?;
         let bounds = placement.transform.bounds(&shape.bounds());
         let reach = bounds.reach_from(DVec3::ZERO).max_element();
-        if !(reach <= limits::COORDINATE && placement.transform.magnitude_over(&shape.bounds()).is_finite()) {
+        let magnitude = placement.transform.magnitude_over(&shape.bounds());
+        if !(reach <= limits::COORDINATE && magnitude.is_finite()) {
             let limit = limits::COORDINATE;
             return Err(Error::Limit(format!(
                 "the placed mesh reaches {reach:e}, past the limit of {limit:e}"
             )));
         }
-        Ok(Self { shape, placement, bounds, mesh, flattened })
+        Ok(Self { shape, placement, bounds, magnitude, mesh, flattened })
     }
 
     pub(super) fn with_transform(&self, transform: Transform) -> Result<Self> {
@@ -57,6 +56,12 @@ impl Instance {
     #[inline(always)]
     pub fn body(&self) -> Body<'_> {
         Body { shape: &self.shape, placement: &self.placement }
+    }
+
+    /// How far rounding alone, ours or the host's, may have put its vertices from where they were meant.
+    #[inline]
+    pub fn noise(&self) -> f64 {
+        NOISE_ULPS * (self.magnitude.next_up() - self.magnitude)
     }
 
     /// Whether a tree built for one serves the other.

@@ -4,6 +4,7 @@
 //! cluster and puts the new one in a *young* cluster; tidying later folds those into their neighbours.
 
 mod arrange;
+mod census;
 mod cluster;
 mod draft;
 mod instance;
@@ -16,9 +17,10 @@ mod state;
 mod tidy;
 
 pub use arrange::Arrangement;
+pub use census::Directory;
 pub use cluster::Cluster;
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};
-pub use patch::{Owners, Patch};
+pub use patch::{Owners, Patch, PlacedTree};
 pub use roster::Member;
 pub use state::State;

@@ -1,5 +1,6 @@
 //! Everything a scene holds at one moment. Cloning it takes constant time.
 
+use super::census::Census;
 use super::layout::Layout;
 use super::{Instance, MeshId};
 use crate::error::{Error, Result};
@@ -12,7 +13,7 @@ use std::sync::Arc;
 /// Each edit copies a chunk of each map, so they are small.
 const CHUNK: usize = 32;
 type Map<K, V> = immutable_chunkmap::map::Map<K, V, CHUNK>;
-type Set<K> = immutable_chunkmap::set::Set<K, CHUNK>;
+pub(super) type Set<K> = immutable_chunkmap::set::Set<K, CHUNK>;
 /// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.
 const INDEX_BYTES: usize = 105;
 
@@ -26,6 +27,7 @@ pub struct State {
     pub(super) by_element: Set<(u32, u64, u64)>,
     pub(super) by_mesh: Set<(MeshId, u64)>,
     pub(super) mesh_uses: Map<MeshId, u32>,
+    pub(super) census: Census,
     pub(super) triangle_count: usize,
     pub(super) settings: Settings,
     /// Nothing has changed since all clusters were built together.
@@ -104,6 +106,7 @@ impl State {
         size_of::<Self>()
             + instances
             + self.layout.memory_bytes()
+            + self.census.memory_bytes()
             + self.shapes().map(Shape::memory_bytes).sum::<usize>()
     }
 }

@@ -6,6 +6,7 @@
 mod axes;
 #[allow(dead_code)]
 mod ball;
+mod box_index;
 mod box_tree;
 mod build;
 #[allow(dead_code)]
@@ -24,6 +25,7 @@ mod walk;
 pub use axes::Sample;
 #[allow(unused_imports)]
 pub use ball::Ball;
+pub use box_index::BoxIndex;
 pub use box_tree::BoxTree;
 pub use build::{Settings, TreeKind};
 #[allow(unused_imports)]

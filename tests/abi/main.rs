@@ -6,6 +6,7 @@
 mod boundary;
 #[cfg(target_os = "linux")]
 mod c_programs;
+mod clashes;
 #[cfg(target_os = "linux")]
 mod cpp_programs;
 mod fuzz;

@@ -24,6 +24,7 @@
 #define max(a, b) (((a) > (b)) ? (a) : (b))
 #endif
 
+#include "clashes.hpp"
 #include "mesh_cache.hpp"
 #include "meshes.hpp"
 #include "options.hpp"

@@ -205,6 +205,32 @@ internal unsafe struct plumb_attribute
     public uint @reserved;
 }
 
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_clash_options
+{
+    public uint @struct_size;
+    public uint @kinds;
+    public plumb_filter* @a;
+    public plumb_filter* @b;
+    public double @tolerance;
+    public double @clearance;
+    public uint @max_threads;
+    public IntPtr @progress;
+    public void* @user_data;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_clash
+{
+    public uint @struct_size;
+    public uint @kinds;
+    public plumb_element @a;
+    public plumb_element @b;
+    public plumb_vec3 @point_a;
+    public plumb_vec3 @point_b;
+    public double @distance;
+}
+
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
 internal unsafe delegate int plumb_progress_fn(void* @user_data, double @fraction);
 
@@ -262,6 +288,10 @@ internal static unsafe class Native
     public const uint PLUMB_SIDE_BEYOND = 1;
     public const uint PLUMB_SIDE_FRONT = 2;
     public const uint PLUMB_SIDE_BACK = 3;
+    public const uint PLUMB_CLASH_HARD = 1;
+    public const uint PLUMB_CLASH_TOUCH = 2;
+    public const uint PLUMB_CLASH_CLEARANCE = 4;
+    public const uint PLUMB_CLASH_DUPLICATE = 8;
 
     private static IntPtr plumb_version_address;
     public static uint plumb_version() =>
@@ -382,4 +412,28 @@ internal static unsafe class Native
     private static IntPtr plumb_step_clear_address;
     public static int plumb_step_clear(IntPtr @target, plumb_hit* @hits, nuint @count, uint @side, plumb_vec3* @out_points) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, plumb_hit*, nuint, uint, plumb_vec3*, int>)PlumbrayLibrary.Bind(ref plumb_step_clear_address, nameof(plumb_step_clear)))(@target, @hits, @count, @side, @out_points);
+
+    private static IntPtr plumb_find_clashes_address;
+    public static int plumb_find_clashes(IntPtr @scene, plumb_clash_options* @options, IntPtr* @out_clashes) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_clash_options*, IntPtr*, int>)PlumbrayLibrary.Bind(ref plumb_find_clashes_address, nameof(plumb_find_clashes)))(@scene, @options, @out_clashes);
+
+    private static IntPtr plumb_find_trial_clashes_address;
+    public static int plumb_find_trial_clashes(IntPtr @scene, IntPtr @mesh, plumb_transform* @transform, plumb_clash_options* @options, IntPtr* @out_clashes) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, IntPtr, plumb_transform*, plumb_clash_options*, IntPtr*, int>)PlumbrayLibrary.Bind(ref plumb_find_trial_clashes_address, nameof(plumb_find_trial_clashes)))(@scene, @mesh, @transform, @options, @out_clashes);
+
+    private static IntPtr plumb_element_distance_address;
+    public static int plumb_element_distance(IntPtr @scene, plumb_element* @a, plumb_element* @b, plumb_clash_options* @options, plumb_clash* @out_clash) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_element*, plumb_element*, plumb_clash_options*, plumb_clash*, int>)PlumbrayLibrary.Bind(ref plumb_element_distance_address, nameof(plumb_element_distance)))(@scene, @a, @b, @options, @out_clash);
+
+    private static IntPtr plumb_clashes_count_address;
+    public static int plumb_clashes_count(IntPtr @clashes, nuint* @out_count) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_clashes_count_address, nameof(plumb_clashes_count)))(@clashes, @out_count);
+
+    private static IntPtr plumb_clashes_get_address;
+    public static int plumb_clashes_get(IntPtr @clashes, nuint @index, plumb_clash* @out_clash) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, nuint, plumb_clash*, int>)PlumbrayLibrary.Bind(ref plumb_clashes_get_address, nameof(plumb_clashes_get)))(@clashes, @index, @out_clash);
+
+    private static IntPtr plumb_clashes_destroy_address;
+    public static int plumb_clashes_destroy(IntPtr @clashes) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, int>)PlumbrayLibrary.Bind(ref plumb_clashes_destroy_address, nameof(plumb_clashes_destroy)))(@clashes);
 }

@@ -3,6 +3,7 @@
 //! Values keep their C types (`plumb_ray`, `plumb_hit`), which this module re-exports with the constants.
 #![allow(unsafe_code)]
 
+mod clashes;
 mod error;
 mod filter;
 mod geometry;
@@ -12,6 +13,7 @@ mod scene;
 mod target;
 mod values;
 
+pub use clashes::{ClashSearch, EVERY_CLASH_KIND};
 pub use error::{Error, Result, check};
 pub use filter::{Filter, PreparedFilter};
 pub use geometry::{Geometry, raycast_triangle};

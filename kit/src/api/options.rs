@@ -62,7 +62,7 @@ impl Query<'_> {
 }
 
 #[inline]
-fn callback(progress: &Option<Progress>) -> (plumb_progress_fn, *mut c_void) {
+pub(super) fn callback(progress: &Option<Progress>) -> (plumb_progress_fn, *mut c_void) {
     unsafe extern "C" fn forward(user_data: *mut c_void, fraction: f64) -> i32 {
         // SAFETY: `user_data` points at the `Progress` in options that outlive the call.
         let progress = unsafe { *user_data.cast::<Progress>() };

@@ -2,6 +2,7 @@
 //! So a stale or made-up one is refused without being followed, and a lookup writes nothing shared.
 
 use crate::error::{Error, Result};
+use crate::ffi::ClashList;
 use crate::live::{LiveMesh, LiveScene};
 use crate::memory;
 use crate::query::Filter;
@@ -19,6 +20,7 @@ pub(crate) enum Object {
     Mesh(Arc<LiveMesh>),
     Scene(Arc<LiveScene>),
     Filter(Arc<Filter>),
+    Clashes(Arc<ClashList>),
 }
 
 impl Object {
@@ -27,6 +29,7 @@ impl Object {
             Self::Mesh(_) => LiveMesh::NAME,
             Self::Scene(_) => LiveScene::NAME,
             Self::Filter(_) => Filter::NAME,
+            Self::Clashes(_) => ClashList::NAME,
         }
     }
 }
@@ -58,6 +61,7 @@ macro_rules! kind {
 kind!(LiveMesh, Mesh, "mesh");
 kind!(LiveScene, Scene, "scene");
 kind!(Filter, Filter, "prepared filter");
+kind!(ClashList, Clashes, "list of clashes");
 
 struct Entry {
     handle: u64,

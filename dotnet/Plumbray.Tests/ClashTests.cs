@@ -1,0 +1,58 @@
+using System.Threading;
+
+namespace Plumbray.Tests;
+
+internal static class ClashTests
+{
+    private static readonly ElementKey Slab = new(1), Wall = new(2, model: 1);
+
+    public static void RestingIsNotCutting()
+    {
+        using var scene = SlabAndWall(0);
+        Equal(0, scene.FindClashes().Length);
+        Equal(ClashKinds.Touch, scene.FindClashes(new ClashOptions { Kinds = ClashKinds.All }).Single().Kinds);
+
+        scene.MoveModel(1, Lift(-0.125));
+        Clash cut = scene.FindClashes(new ClashOptions { A = QueryFilter.All.OnlyElements(Wall), Tolerance = 0.001 }).Single();
+        Equal((ClashKinds.Hard, Wall, Slab), (cut.Kinds, cut.A, cut.B));
+        Near(0.125, cut.Depth);
+        Near(0.125, cut.PointB.Z - cut.PointA.Z);
+        Equal(0, scene.FindClashes(new ClashOptions { B = QueryFilter.All.OnlyCategories(404) }).Length);
+    }
+
+    public static void TwoElementsHaveADistance()
+    {
+        using var scene = SlabAndWall(0.5);
+        Clash apart = scene.ElementDistance(Wall, Slab);
+        Equal((ClashKinds.None, 0.5, 0.0, 0.5), (apart.Kinds, apart.Distance, apart.Depth, apart.PointA.Z));
+        Equal(ClashKinds.Clearance, scene.ElementDistance(Wall, Slab, new ClashOptions { Clearance = 0.6 }).Kinds);
+        Throws<PlumbrayException>(() => scene.ElementDistance(Wall, new ElementKey(404)), "no element 404");
+    }
+
+    public static void AMeshIsTriedWithoutBeingAdded()
+    {
+        using var scene = SlabAndWall(0);
+        using var crate = Box(new Vec3(3, 3, 0), new Vec3(4, 4, 1));
+        Equal(0, scene.FindTrialClashes(crate, Lift(0)).Length);
+        Clash sunk = scene.FindTrialClashes(crate, Lift(-0.25)).Single();
+        Equal((ElementKey.None, Slab), (sunk.A, sunk.B));
+        Equal(0, scene.FindClashes().Length);
+    }
+
+    public static void ASearchCanBeCancelledOrRefused()
+    {
+        using var scene = SlabAndWall(0);
+        Throws<OperationCanceledException>(() => scene.FindClashes(cancellationToken: new CancellationToken(true)));
+        Throws<PlumbrayException>(() => scene.FindClashes(new ClashOptions { Tolerance = double.NaN }), "tolerance");
+    }
+
+    private static Scene SlabAndWall(double gap)
+    {
+        using var slab = Box(new Vec3(0, 0, -1), new Vec3(6, 6, 0));
+        using var wall = Box(new Vec3(1, 1, gap), new Vec3(5, 1.25, 3));
+        var scene = new Scene();
+        scene.Add(slab, Slab.Element);
+        scene.Add(wall, Wall.Element, model: Wall.Model);
+        return scene;
+    }
+}

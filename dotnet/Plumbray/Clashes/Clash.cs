@@ -1,0 +1,55 @@
+using System;
+using Plumbray.Interop;
+using static Plumbray.Interop.Native;
+
+namespace Plumbray;
+
+/// <summary>How two elements meet.</summary>
+[Flags]
+public enum ClashKinds
+{
+    /// <summary>They are clear of each other. In options, it stands for <see cref="Hard"/> and <see cref="Duplicate"/>.</summary>
+    None = 0,
+    /// <summary>They overlap by more than the tolerance.</summary>
+    Hard = (int)PLUMB_CLASH_HARD,
+    /// <summary>They rest on each other: the overlap or the gap is within the tolerance.</summary>
+    Touch = (int)PLUMB_CLASH_TOUCH,
+    /// <summary>The gap is wider than the tolerance, and narrower than the clearance.</summary>
+    Clearance = (int)PLUMB_CLASH_CLEARANCE,
+    /// <summary>The surfaces are within the tolerance of each other everywhere. Two such solids are hard as well.</summary>
+    Duplicate = (int)PLUMB_CLASH_DUPLICATE,
+    /// <summary>Every kind.</summary>
+    All = Hard | Touch | Clearance | Duplicate,
+}
+
+/// <summary>The verdict on two elements.</summary>
+public readonly struct Clash
+{
+    private readonly plumb_clash raw;
+
+    internal Clash(plumb_clash raw) => this.raw = raw;
+
+    /// <summary>All the kinds that the pair has, whether or not they were asked for.</summary>
+    public ClashKinds Kinds => (ClashKinds)raw.kinds;
+
+    /// <summary>The element from side A, or the lower if both are on both sides. For a mesh on trial, <see cref="ElementKey.None"/>.</summary>
+    public ElementKey A => new(raw.a);
+
+    /// <summary>The element from side B.</summary>
+    public ElementKey B => new(raw.b);
+
+    /// <summary>The end of the gap or the depth that belongs to <see cref="A"/>.</summary>
+    public Vec3 PointA => new(raw.point_a);
+
+    /// <summary>The end of the gap or the depth that belongs to <see cref="B"/>.</summary>
+    public Vec3 PointB => new(raw.point_b);
+
+    /// <summary>The gap, or when negative the depth of the overlap.</summary>
+    public double Distance => raw.distance;
+
+    /// <summary>One element must move at least so far to be free of the other; 0 if they do not overlap.</summary>
+    public double Depth => Distance < 0 ? -Distance : 0;
+
+    /// <inheritdoc/>
+    public override string ToString() => $"{Kinds}: {A} and {B}, at a distance of {Distance}";
+}

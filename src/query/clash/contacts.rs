@@ -1,0 +1,124 @@
+//! The pairs of instances whose boxes come near enough to matter, grouped by pair of elements.
+
+use super::{Criteria, ElementId, element_of};
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+use crate::mesh::Placement;
+use crate::query::Selector;
+use crate::scene::{Instance, State};
+use crate::work::Work;
+
+/// A thread takes this many elements at a time.
+const ELEMENTS_AT_A_TIME: usize = 512;
+
+/// The instances on one side of a search.
+pub struct Side<'a> {
+    pub admits: &'a (dyn Fn(&Placement) -> bool + Sync),
+    /// If given, it admits nothing outside these.
+    pub kept: Option<Vec<Selector>>,
+}
+
+impl Side<'_> {
+    pub(super) fn has(&self, instance: &Instance) -> bool {
+        !instance.bounds.is_empty() && (self.admits)(&instance.placement)
+    }
+
+    /// Orders sides by how many instances they are likely to have.
+    fn breadth(&self) -> (usize, usize) {
+        let count_models =
+            |kept: &[Selector]| kept.iter().filter(|kept| matches!(kept, Selector::Model(_))).count();
+        self.kept.as_ref().map_or((usize::MAX, 0), |kept| (count_models(kept), kept.len()))
+    }
+
+    /// By element, and then in the order of adding.
+    fn instances<'a>(&self, state: &'a State, work: &Work) -> Result<Vec<&'a Instance>> {
+        let (mut instances, mut steps) = (Vec::new(), 0);
+        let mut consider = |instance: &'a std::sync::Arc<Instance>| {
+            steps += 16;
+            work.poll_at(steps - 1)?;
+            if self.has(instance) { instances.try_push(&**instance) } else { Ok(()) }
+        };
+        match &self.kept {
+            None => state.instances().try_for_each(&mut consider)?,
+            Some(kept) => (kept.iter().filter_map(|selector| selector.span()))
+                .flat_map(|(model, elements)| state.instances_of(model, elements))
+                .try_for_each(&mut consider)?,
+        }
+        instances.sort_unstable_by_key(|instance| instance.placement.rank());
+        instances.dedup_by_key(|instance| instance.id());
+        Ok(instances)
+    }
+}
+
+/// Two instances, of which the first is of the lower element.
+#[derive(Clone, Copy)]
+pub struct Contact<'a> {
+    pub pair: [&'a Instance; 2],
+    /// Whether the first is on side a and the second on side b. If not, the reverse holds.
+    pub is_forward: bool,
+}
+
+impl Contact<'_> {
+    pub fn elements(&self) -> [ElementId; 2] {
+        self.pair.map(element_of)
+    }
+
+    pub fn sort(contacts: &mut [Self]) {
+        contacts.sort_unstable_by_key(|contact| (contact.elements(), contact.pair.map(Instance::id)));
+    }
+}
+
+/// Runs of contacts. Those of two elements stand together in one run, in a fixed order.
+pub fn between<'a>(
+    state: &'a State,
+    sides: [&Side; 2],
+    criteria: &Criteria,
+    work: &Work,
+) -> Result<Vec<Vec<Contact<'a>>>> {
+    // The search goes out from the narrower side, so a few changed elements cost only their neighbourhood.
+    let leading = sides[usize::from(sides[1].breadth() < sides[0].breadth())];
+    let leaders = leading.instances(state, work)?;
+    if leaders.is_empty() {
+        return Ok(Vec::new());
+    }
+    let elements = memory::collect(leaders.chunk_by(|a, b| element_of(a) == element_of(b)))?;
+    let leads =
+        |element| elements.binary_search_by_key(&element, |instances| element_of(instances[0])).is_ok();
+    let neighbours = state.neighbours(work)?;
+    let seeks = |[a, b]: [&Instance; 2]| sides[0].has(a) && sides[1].has(b);
+
+    let mut runs = memory::filled(Vec::new(), elements.len().div_ceil(ELEMENTS_AT_A_TIME))?;
+    work.each(runs.iter_mut().zip(elements.chunks(ELEMENTS_AT_A_TIME)), |(run, elements), work| {
+        for instances in elements {
+            let ((model, element), start) = (element_of(instances[0]), run.len());
+            // Its instances on the other side count too, since a neighbour that leads may leave them to it.
+            for own in state
+                .instances_of(model, element..=element)
+                .filter(|own| sides.iter().any(|side| side.has(own)))
+            {
+                work.poll()?;
+                let region = own.bounds.grown(criteria.reach() + own.noise());
+                neighbours.meeting(&region, |other| {
+                    let is_lower = (model, element) < element_of(other);
+                    let pair = if is_lower { [&**own, other] } else { [other, &**own] };
+                    let is_forward = seeks(pair);
+                    let is_ours =
+                        (is_forward || seeks([pair[1], pair[0]])) && (is_lower || !leads(element_of(other)));
+                    if is_ours && are_near(pair, criteria) {
+                        run.try_push(Contact { pair, is_forward })
+                    } else {
+                        Ok(())
+                    }
+                })?;
+            }
+            Contact::sort(&mut run[start..]);
+        }
+        Ok(())
+    })?;
+    Ok(runs)
+}
+
+/// Decides in f64, so that no index shows in the contacts.
+pub fn are_near(pair: [&Instance; 2], criteria: &Criteria) -> bool {
+    -pair[0].bounds.overlap(&pair[1].bounds) <= criteria.reach().max(pair[0].noise()).max(pair[1].noise())
+}

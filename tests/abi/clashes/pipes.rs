@@ -1,0 +1,82 @@
+//! Thin walls and fine facets.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use super::*;
+use crate::support::random::{Draw, for_seeds};
+
+fn circle(radius: f64, sides: u32, z: f64) -> Vec<DVec3> {
+    let turn = |side| (TAU * f64::from(side) / f64::from(sides)).sin_cos();
+    (0..sides).map(turn).map(|(sin, cos)| DVec3::new(radius * cos, radius * sin, z)).collect()
+}
+
+/// Along z, from -1 to 1. With no wall it is an open tube.
+fn pipe(radius: f64, wall: f64, sides: u32, lengths: u32) -> Shape {
+    let along = |radius| {
+        (0..=lengths).map(move |step| circle(radius, sides, f64::from(2 * step) / f64::from(lengths) - 1.0))
+    };
+    let mut rings: Vec<_> = along(radius).collect();
+    if wall > 0.0 {
+        rings.extend(along(radius - wall).rev().chain([circle(radius, sides, -1.0)]));
+    }
+    loft(&rings)
+}
+
+/// Turned from z towards x, and moved along y.
+fn crossing(shape: &Shape, angle: f64, aside: f64) -> Shape {
+    shape
+        .clone()
+        .placed(&raw(DAffine3::from_translation(DVec3::Y * aside) * DAffine3::from_rotation_y(angle)))
+}
+
+#[test]
+fn thin_walled_ducts_cross() {
+    let duct = pipe(0.3, 0.0007, 4, 1).placed(&raw(DAffine3::from_rotation_z(TAU / 8.0)));
+    let side = 0.3 * 2f64.sqrt();
+    expect(&duct, &crossing(&duct, FRAC_PI_2, side), 0.001, TOUCH, [0.0, 0.0]);
+    expect(&duct, &crossing(&duct, FRAC_PI_2, side - 0.1), 0.001, HARD, [-0.1, -0.09]);
+    expect(&duct, &crossing(&duct, FRAC_PI_2, 0.0), 0.001, HARD, [-side, -0.001]);
+}
+
+#[test]
+fn finely_faceted_pipes_pass_through_each_other() {
+    let mut round = 0;
+    for_seeds(12, |rng| {
+        // No facet is as wide as the tolerance, and no wall as thick.
+        let (tolerance, radii) = (0.005, [0.05, rng.pick(&[0.05, 0.03])]);
+        let [a, b] = radii.map(|radius| {
+            pipe(radius, rng.pick(&[0.0, 0.0002, 0.002]), rng.pick(&[128, 160]), rng.pick(&[1, 3]))
+        });
+        let (a, b) = if rng.one_in(3) { (cracked(&a, 1e-6), cracked(&b, 1e-6)) } else { (a, b) };
+        let (angle, touching) = (rng.pick(&[FRAC_PI_2, 0.7, 0.2]), radii[0] + radii[1]);
+        let (overlap, kinds) = [(touching, HARD), (0.04, HARD), (0.01, HARD), (0.004, TOUCH)][round % 4];
+        let least = if kinds == HARD { tolerance } else { 0.0 };
+        expect(&a, &crossing(&b, angle, touching - overlap), tolerance, kinds, [-overlap, -least]);
+        round += 1;
+    });
+}
+
+#[test]
+fn fine_pipes_overlap_side_by_side() {
+    let fine = pipe(0.05, 0.001, 128, 1);
+    expect(&fine, &crossing(&fine, 0.0, 0.06), 0.005, HARD, [-0.04, -0.005]);
+    expect(&fine, &crossing(&fine, 0.0, 0.097), 0.005, TOUCH, [-0.003, 0.0]);
+}
+
+#[test]
+fn a_pipe_goes_through_the_hole_cut_for_it() {
+    let wall = |hole: f64, sides: u32| {
+        let section = [(1.0, -0.1), (1.0, 0.1), (hole, 0.1), (hole, -0.1), (1.0, -0.1)];
+        loft(&section.map(|(radius, z)| circle(radius, sides, z)))
+    };
+    let hollow = pipe(0.05, 0.003, 64, 1);
+    expect(&wall(0.05, 64), &hollow, 0.0, TOUCH, [0.0, 0.0]);
+    // Other facets bite into the pipe all round, so that no short move frees it.
+    expect(&wall(0.05, 24), &hollow, 0.001, TOUCH, [-0.0005, 0.0]);
+    expect(&wall(0.06, 64), &hollow, 0.001, 0, [0.0099, 0.01]);
+    expect(&wall(0.045, 64), &hollow, 0.001, HARD, [-1.1, -0.0045]);
+    expect(&wall(0.06, 64), &crossing(&hollow, 0.0, 0.02), 0.001, HARD, [-0.0101, -0.009]);
+    // A sleeve round it, and the same pipe again.
+    expect(&pipe(0.06, 0.01, 64, 2), &hollow, 0.0, TOUCH, [0.0, 0.0]);
+    expect(&pipe(0.05, 0.003, 90, 2), &hollow, 0.001, HARD | DUPLICATE, [-0.1, -0.001]);
+}
