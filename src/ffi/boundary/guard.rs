@@ -1,26 +1,26 @@
 //! The one way in and out: it sets the floating-point mode, stops panics and records the last error.
 
 use super::float_mode::FloatMode;
+use super::process::{self, IN_CALL};
 use crate::error::Result;
 use crate::ffi::{PLUMB_ERROR_INTERNAL, PLUMB_OK, plumb_progress_fn, plumb_status, status_of};
 use crate::memory;
-use crate::work::{self, Work};
-use std::cell::{Cell, RefCell};
+use crate::work::Work;
+use std::cell::RefCell;
 use std::ffi::{c_char, c_void};
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 const MESSAGE_BYTES: usize = 1024;
 
 thread_local! {
     // Fixed in size, so that reporting a lack of memory needs none.
     static MESSAGE: RefCell<[u8; MESSAGE_BYTES]> = const { RefCell::new([0; MESSAGE_BYTES]) };
-    static IN_CALL: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(crate) fn last_error() -> *const c_char {
+    process::prepare();
     MESSAGE.with(|message| message.as_ptr().cast_const().cast())
 }
 
@@ -52,8 +52,7 @@ pub(crate) fn guarded(body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
 /// Not inlined, so that no floating-point work can move to the wrong side of a change of mode.
 #[inline(never)]
 fn caught(call: &Call, body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
-    static SILENCED: Once = Once::new();
-    SILENCED.call_once(silence_our_panics);
+    process::prepare();
     memory::begin_call();
     let was_in_call = IN_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(call)));
@@ -66,18 +65,6 @@ fn caught(call: &Call, body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
                 payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
             fail(PLUMB_ERROR_INTERNAL, format_args!("a bug in Plumbray: {}", text.unwrap_or("a panic")))
         }
-    }
-}
-
-/// Other Rust code shares the hook when we are linked statically, and keeps its reports.
-fn silence_our_panics() {
-    if !std::thread::panicking() {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !IN_CALL.get() && std::thread::current().name() != Some(work::THREAD_NAME) {
-                report(info);
-            }
-        }));
     }
 }
 

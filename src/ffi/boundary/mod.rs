@@ -4,6 +4,7 @@ mod float_mode;
 mod guard;
 pub(super) mod handles;
 pub(super) mod host;
+mod process;
 mod query;
 
 pub(super) use guard::{Call, guarded, last_error};
