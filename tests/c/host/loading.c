@@ -8,7 +8,7 @@
 
 #define EXPECT(condition) \
   ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(EXIT_FAILURE)))
-#define IN(module, function) (__extension__(__typeof__(&function))(void (*)(void)) find_symbol(module, #function))
+#define FROM(module, function) (__extension__(__typeof__(&function))(void (*)(void)) find_symbol(module, #function))
 
 /* Enough for a batch to start threads. */
 enum { ROUNDS = 1000, RAYS = 2100 };
@@ -19,12 +19,12 @@ static plumb_mesh *make_floor(void *module, double z) {
   const double corners[] = {0, 0, z, 4, 0, z, 0, 4, z};
   const plumb_geometry floor = {.struct_size = sizeof floor, .positions = corners, .vertex_count = 3, .triangle_count = 1};
   plumb_mesh *mesh;
-  EXPECT(IN(module, plumb_mesh_create)(&floor, NULL, &mesh) == PLUMB_OK);
+  EXPECT(FROM(module, plumb_mesh_create)(&floor, NULL, &mesh) == PLUMB_OK);
   return mesh;
 }
 
 static plumb_status cast(void *module, plumb_mesh *mesh) {
-  return IN(module, plumb_raycast)(mesh, rays, RAYS, NULL, hits);
+  return FROM(module, plumb_raycast)(mesh, rays, RAYS, NULL, hits);
 }
 
 /* The thread has used the library, and so ends with our thread-local data to clean up. */
@@ -33,7 +33,7 @@ THREAD_BODY(load_use_and_unload) {
   EXPECT(module);
   plumb_mesh *mesh = make_floor(module, 2);
   EXPECT(cast(module, mesh) == PLUMB_OK && hits[RAYS - 1].t == 7);
-  EXPECT(IN(module, plumb_mesh_destroy)(mesh) == PLUMB_OK && cast(module, mesh) == PLUMB_ERROR_INVALID_HANDLE);
+  EXPECT(FROM(module, plumb_mesh_destroy)(mesh) == PLUMB_OK && cast(module, mesh) == PLUMB_ERROR_INVALID_HANDLE);
   EXPECT(unload_module(module));
   return 0;
 }
@@ -44,11 +44,11 @@ static void two_copies_refuse_each_others_handles(char **paths) {
   plumb_mesh *meshes[] = {make_floor(modules[0], 0), make_floor(modules[1], 1)};
   for (int i = 0; i < 2; ++i) {
     EXPECT(cast(modules[i], meshes[1 - i]) == PLUMB_ERROR_INVALID_HANDLE);
-    EXPECT(IN(modules[i], plumb_mesh_destroy)(meshes[1 - i]) == PLUMB_ERROR_INVALID_HANDLE);
+    EXPECT(FROM(modules[i], plumb_mesh_destroy)(meshes[1 - i]) == PLUMB_ERROR_INVALID_HANDLE);
   }
   for (int i = 0; i < 2; ++i) {
     EXPECT(cast(modules[i], meshes[i]) == PLUMB_OK && hits[0].t == 9 - i);
-    EXPECT(IN(modules[i], plumb_mesh_destroy)(meshes[i]) == PLUMB_OK && unload_module(modules[i]));
+    EXPECT(FROM(modules[i], plumb_mesh_destroy)(meshes[i]) == PLUMB_OK && unload_module(modules[i]));
   }
 }
 

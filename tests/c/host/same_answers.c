@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <locale.h>
 
+#include "platform.h"
 #include "tour.h"
 
 #if defined(__x86_64__)
@@ -57,8 +58,8 @@ static void messages_have_decimal_points(void) {
   EXPECT(plumb_mesh_create(&bad, NULL, &mesh) != PLUMB_OK && strstr(plumb_last_error(), "0.5"));
 }
 
-int main(int argc, char **argv) {
-  const char *option = argc > 1 ? argv[1] : "";
+THREAD_BODY(compare_tours) {
+  const char *option = argument;
   model m = make_model(1);
   uint64_t first = 0;
   if (strcmp(option, "comma") == 0) EXPECT(setlocale(LC_ALL, "") && *localeconv()->decimal_point == ',');
@@ -72,5 +73,12 @@ int main(int argc, char **argv) {
   messages_have_decimal_points();
   free_model(&m);
   printf("%016" PRIx64 "\n", first);
+  return 0;
+}
+
+/* What Rust keeps for a thread is freed when that thread ends. Valgrind would report the main thread's. */
+int main(int argc, char **argv) {
+  thread other;
+  EXPECT(start_thread(&other, compare_tours, argc > 1 ? argv[1] : "") && join_thread(other));
   return 0;
 }
