@@ -66,6 +66,34 @@ internal static class CommandTests
         Equal("Clear over 9 ft", Look());
     }
 
+    public static void ClashesWithLinksAreListedDeepestFirstAndSelected()
+    {
+        Document host = NewDocument(), linked = host.NewLinked();
+        Element floor = host.AddSlab(0), roof = host.AddSlab(20);
+        Element wall = host.Add("Cuts only its own model", BuiltInCategory.OST_Walls, Box(new Vec3(0, 0, 0), new Vec3(1, 1, 3)));
+        var ui = new UIDocument(host);
+        Equal("The model has no loaded link", Run(new LinkClashCommand(), ui));
+
+        Element Pipe(string name, double x, double sunk, double z) =>
+            linked.Add(name, BuiltInCategory.OST_PipeCurves, Box(new Vec3(x, 4, z - sunk), new Vec3(x + 2, 6, z + 2)));
+        Pipe("Rests", 2, sunk: 0.01, z: 1);
+        Element shallow = Pipe("Shallow", 6, sunk: 0.1, z: 1), deep = Pipe("Deep", 6, sunk: 0.4, z: 21);
+        RevitLinkInstance link = host.Link(linked, Transform.Identity);
+        Equal(
+            $"{Label(roof)} cuts {Label(deep)} in Services by 0.4 ft\n{Label(floor)} cuts {Label(shallow)} in Services by 0.1 ft",
+            Run(new LinkClashCommand(), ui));
+        Sequence(
+            [(roof.Id, ElementId.InvalidElementId), (link.Id, deep.Id), (floor.Id, ElementId.InvalidElementId), (link.Id, shallow.Id)],
+            ui.Selection.SelectedReferences.Select(reference => (reference.ElementId, reference.LinkedElementId)));
+
+        link.Change(_ => link.Placement = Lift(5));
+        Equal(("No clashes", 0), (Run(new LinkClashCommand(), ui), ui.Selection.SelectedReferences.Count));
+        host.Remove(wall);
+        Element copy = linked.AddSlab(-5);
+        host.Modify(host.GetElement(link.GetTypeId()));
+        Equal($"{Label(floor)} repeats {Label(copy)} in Services", Run(new LinkClashCommand(), ui));
+    }
+
     public static void EscapeCancelsAndNoModelFails()
     {
         Run(new SightLineCommand(), new UIDocument(NewDocument()), Result.Cancelled);

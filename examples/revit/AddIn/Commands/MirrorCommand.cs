@@ -41,6 +41,10 @@ public abstract class MirrorCommand : IExternalCommand
         TaskDialog.Show(title, string.Join("\n", lines.Take(MaxLines)) + more);
     }
 
+    /// <summary>Selects elements of the host and of its links.</summary>
+    private protected static void Select(UIDocument ui, DocumentMirror mirror, IEnumerable<ElementKey> keys) =>
+        ui.Selection.SetReferences(keys.Distinct().Select(mirror.GetReference).OfType<Reference>().ToList());
+
     protected static string Describe(Element? element) =>
         element == null ? "a deleted element" : $"{element.Name} [{element.Id.Value}]" + (element.Document.IsLinked ? $" in {element.Document.Title}" : "");
 

@@ -1,7 +1,5 @@
-using System.Collections.Generic;
 using System.Linq;
 using Autodesk.Revit.Attributes;
-using Autodesk.Revit.DB;
 using Autodesk.Revit.UI;
 using Autodesk.Revit.UI.Selection;
 
@@ -24,16 +22,11 @@ public sealed class SightLineCommand : MirrorCommand
         Hit[] hits = length > 2 * EndMargin
             ? mirror.Scene.RaycastAll(new Ray(eye, (target - eye).Normalized(), EndMargin, length - EndMargin))
             : [];
-        if (hits.Length == 0)
-        {
-            Show("Sight line", [$"Clear over {Format(ui.Document, length)}"]);
-            return;
-        }
 
-        List<(double Distance, MirrorReference Reference)> blockers =
-            hits.GroupBy(hit => hit.Key).Select(element => (element.First().T, mirror.Identify(element.First()))).ToList();
-        ui.Selection.SetReferences(blockers.Select(blocker => blocker.Reference.GetElementReference()).OfType<Reference>().ToList());
-        Show("Sight line", blockers.ConvertAll(blocker =>
-            $"Blocked at {Format(ui.Document, blocker.Distance)} by {Describe(blocker.Reference.GetElement())}"));
+        Hit[] blockers = [.. hits.GroupBy(hit => hit.Key).Select(element => element.First())];
+        Select(ui, mirror, blockers.Select(hit => hit.Key));
+        Show("Sight line", blockers.Length == 0
+            ? [$"Clear over {Format(ui.Document, length)}"]
+            : [.. blockers.Select(hit => $"Blocked at {Format(ui.Document, hit.T)} by {Describe(mirror.GetElement(hit.Key))}")]);
     }
 }
