@@ -112,6 +112,25 @@
 
 #define PLUMB_SIDE_BACK 3
 
+/// A closed mesh holds the points of non-zero winding number, or goes by parity if some of its faces are
+/// flipped; both are exact. An open one goes by PLUMB_INSIDE_WINDING. Equal positions count as one vertex.
+#define PLUMB_INSIDE_AUTO 0
+
+/// A ray from the point crosses the mesh an odd number of times. It is exact for any closed mesh.
+#define PLUMB_INSIDE_PARITY 1
+
+/// The generalised winding number has a magnitude over 1/2. It copes with holes and cracks.
+#define PLUMB_INSIDE_WINDING 2
+
+/// The highest surface on the line through the point, whether the point is above it or under it.
+#define PLUMB_DRAPE_TOP 0
+
+/// The first surface at or under the point: the floor that it stands over.
+#define PLUMB_DRAPE_BELOW 1
+
+/// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.
+#define PLUMB_SKY_COSINE 1u
+
 /// The elements overlap by more than the tolerance.
 #define PLUMB_CLASH_HARD 1u
 
@@ -378,6 +397,21 @@ typedef struct plumb_attribute {
   uint32_t reserved;
 } plumb_attribute;
 
+/// Directions that all points look along: the sun's through a day, or patches of a sky.
+typedef struct plumb_sky {
+  uint32_t struct_size;
+  /// PLUMB_SKY_* bits.
+  uint32_t flags;
+  /// From the points towards the sky. They may have any length.
+  const struct plumb_vec3 *directions;
+  /// One for each direction; NULL = 1 each.
+  const double *weights;
+  size_t direction_count;
+  /// The range of each ray, as in plumb_ray, except that a t_max of 0 is no limit.
+  double t_min;
+  double t_max;
+} plumb_sky;
+
 typedef struct plumb_clash_options {
   uint32_t struct_size;
   /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE.
@@ -620,6 +654,67 @@ plumb_status plumb_step_clear(plumb_target target,
                               size_t count,
                               uint32_t side,
                               struct plumb_vec3 *out_points);
+
+/// Whether each point is inside, as one of PLUMB_ANSWER_*; `rule` is one of PLUMB_INSIDE_*. In a scene a
+/// point is inside if any instance holds it, and otherwise on the surface if it lies exactly on any
+/// triangle. out_elements may be NULL; it gets the first element that gives each answer, by model, element
+/// and order of adding, or PLUMB_ELEMENT_NONE. A point with a NaN or an infinity is bad: it gets
+/// PLUMB_ANSWER_INVALID, the others are answered, and the call returns PLUMB_ERROR_INVALID_QUERY.
+plumb_status plumb_contains(plumb_target target,
+                            const struct plumb_vec3 *points,
+                            size_t count,
+                            uint32_t rule,
+                            const struct plumb_query_options *options,
+                            uint8_t *out_answers,
+                            struct plumb_element *out_elements);
+
+/// The nearest point of any triangle within max_distance of each point, inclusive; infinity is no limit.
+/// hit.t is the distance, and ties go as for rays. PLUMB_HIT_FRONT or _BACK says which side of that
+/// triangle's plane the point is on, and neither is set in the plane. A triangle without area counts as the
+/// segment or point that it is, and has a zero normal. A bad point gets PLUMB_HIT_INVALID.
+plumb_status plumb_closest_point(plumb_target target,
+                                 const struct plumb_vec3 *points,
+                                 size_t count,
+                                 double max_distance,
+                                 const struct plumb_query_options *options,
+                                 struct plumb_hit *out_hits);
+
+/// The distance that plumb_closest_point gives, made negative where plumb_contains says yes. With nothing
+/// within max_distance it is infinite, and still has its sign; for a bad point it is NaN. out_hits may be
+/// NULL; it gets the closest points.
+plumb_status plumb_signed_distance(plumb_target target,
+                                   const struct plumb_vec3 *points,
+                                   size_t count,
+                                   double max_distance,
+                                   uint32_t rule,
+                                   const struct plumb_query_options *options,
+                                   double *out_distances,
+                                   struct plumb_hit *out_hits);
+
+/// The height of each point over the surface that it meets along `down`, which is the host's own direction
+/// of gravity and may have any length. Heights are in the model's units, negative under the surface, and
+/// NaN where there is none or the point is bad. `mode` is one of PLUMB_DRAPE_*. out_hits may be NULL; it
+/// gets the hits of the rays from the points along `down`, whose points are the draped ones.
+plumb_status plumb_drape(plumb_target target,
+                         const struct plumb_vec3 *points,
+                         size_t count,
+                         const struct plumb_vec3 *down,
+                         uint32_t mode,
+                         const struct plumb_query_options *options,
+                         double *out_heights,
+                         struct plumb_hit *out_hits);
+
+/// For each point, the sum of the weights of the sky's directions along which plumb_raycast_any finds
+/// nothing: sun hours, or a sky view factor. `normals` may be NULL; with them, a point counts only the
+/// directions on its normal's side. A point with a NaN, an infinity or a zero normal is bad and gets NaN.
+/// Points on a surface should come from plumb_step_clear, or ignore their own element.
+plumb_status plumb_visibility(plumb_target target,
+                              const struct plumb_vec3 *points,
+                              const struct plumb_vec3 *normals,
+                              size_t count,
+                              const struct plumb_sky *sky,
+                              const struct plumb_query_options *options,
+                              double *out_weights);
 
 /// Finds the pairs of elements, one from each side, that clash. Each pair comes once, ordered by `a` and
 /// then `b`, each by model and then element. Edits made meanwhile do not show.

@@ -4,7 +4,6 @@
 mod bounds;
 mod compensated;
 mod crossing;
-#[allow(dead_code)]
 mod nearest;
 mod number;
 mod ray;
@@ -17,7 +16,7 @@ mod winding;
 pub use bounds::Bounds;
 pub use crossing::T_ERROR;
 #[allow(unused_imports)]
-pub use nearest::{DISTANCE_ERROR, Nearest, Segment, length};
+pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest, Segment, length};
 pub use ray::Ray;
 pub use transform::Transform;
 pub use triangle::Triangle;

@@ -9,12 +9,14 @@ use glam::DVec3;
 
 /// A bound on the relative error of a reported distance.
 pub const DISTANCE_ERROR: f64 = two_to(-30);
+/// A bound on what underflow adds to that.
+pub const DISTANCE_UNDERFLOW: f64 = two_to(-340);
 /// From this far away only a point's direction matters, and products of its coordinates still fit in f64.
 const FAR: f64 = two_to(400);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Nearest {
-    /// Zero just when the point lies on the triangle.
+    /// Zero when the point lies on the triangle.
     pub distance: f64,
     pub point: DVec3,
     /// Of the second and third corner.
@@ -60,6 +62,8 @@ impl Segment {
             // Along an axis, round numbers stay round.
             let foot = DVec3::select(from.cmpeq(to), from, point);
             (length(point - foot), foot, share)
+        } else if edge.length_squared() < two_to(-700) {
+            (length(point - from), from, 0.0)
         } else {
             let distance =
                 length(cross(Difference::new(from, to), Difference::new(from, point))) / length(edge);
@@ -79,7 +83,14 @@ impl Triangle {
             let nearest = self.nearest_nearby(point * (FAR / reach));
             return Nearest { distance: length(point - nearest.point), ..nearest };
         }
-        self.nearest_nearby(point)
+        let nearest = self.nearest_nearby(point);
+        if nearest.distance < DISTANCE_UNDERFLOW
+            && nearest.distance > 0.0
+            && self.upward_crossing(point).is_none()
+        {
+            return Nearest { distance: 0.0, point, ..nearest };
+        }
+        nearest
     }
 
     fn nearest_nearby(&self, point: DVec3) -> Nearest {
@@ -115,12 +126,15 @@ impl Triangle {
         let [a, b, c] = self.0;
         let normal = cross(Difference::new(a, b), Difference::new(a, c));
         let area = length(normal);
+        if area < two_to(-700) {
+            return None;
+        }
         let up = normal / area;
-        // Twice the area between the point's foot and each edge, which is NaN when there is no plane.
+        // Twice the area between the point's foot and each edge.
         let mut inward = [0.0; 3];
         for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
             inward[i] = cross(Difference::new(from, to), Difference::new(from, point)).dot(up);
-            if inward[i] <= 0.0 || inward[i].is_nan() {
+            if inward[i] <= 0.0 {
                 return None;
             }
         }

@@ -23,6 +23,8 @@ mod rays;
 
 mod hits;
 
+mod points;
+
 mod clashes;
 
 pub use clashes::*;
@@ -32,6 +34,7 @@ pub use hits::*;
 pub use info::*;
 pub use meshes::*;
 pub use options::*;
+pub use points::*;
 pub use rays::*;
 pub use scenes::*;
 pub use status::*;

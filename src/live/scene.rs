@@ -126,6 +126,7 @@ impl LiveScene {
     }
 
     pub fn optimize(&self, base: &Arc<State>, settings: Settings, work: &Work) -> Result<()> {
+        work.narrowed(self.max_threads, |work| base.prepare_inside_tests(work))?;
         if let Some(arrangement) =
             work.narrowed(self.max_threads, |work| base.arrange_afresh(settings, work))?
         {

@@ -145,12 +145,19 @@ impl Shape {
     }
 
     /// Built on first use and kept. None when the rim is short enough to go round.
+    #[inline]
     pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
         if self.dipoles.get().is_none() && self.seams(work)?.rim.len() > Dipoles::SHORT_RIM {
             let dipoles = Dipoles::of(self, work)?;
             self.dipoles.get_or_init(|| dipoles);
         }
         Ok(self.dipoles.get())
+    }
+
+    /// Does now what the first inside test would.
+    #[inline]
+    pub fn prepare_inside_tests(&self, work: &Work) -> Result<()> {
+        self.dipoles(work).map(drop)
     }
 
     pub fn is_small(&self) -> bool {

@@ -3,15 +3,16 @@
 pub mod clash;
 mod filter;
 mod hit;
-#[allow(dead_code)]
 pub mod inside;
+mod nearest;
 pub mod ray;
 #[allow(dead_code)]
 mod scan;
 mod target;
+pub mod visibility;
 
 pub use filter::{Admission, Filter, Selector};
 pub use hit::{Hit, Sides};
-#[allow(unused_imports)]
+pub use nearest::nearest;
 pub use scan::Scan;
 pub use target::Target;

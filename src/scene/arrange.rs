@@ -116,6 +116,19 @@ impl State {
         Arrangement::settling(instances, settings, work).map(Some)
     }
 
+    /// Does now what inside tests would do to each mesh when they first meet it.
+    pub fn prepare_inside_tests(&self, work: &Work) -> Result<()> {
+        let shapes = memory::collect(self.shapes())?;
+        work.narrowed(usize::from(self.triangle_count < WORTH_THREADS), |work| {
+            work.each(shapes.chunks(16), |shapes, work| {
+                shapes
+                    .iter()
+                    .try_for_each(|shape| shape.prepare_inside_tests(work))
+                    .and_then(|()| work.poll())
+            })
+        })
+    }
+
     /// This state with clusters that were built from it.
     pub fn adopting(&self, arrangement: &Arrangement) -> Result<Self> {
         let mut draft = Draft::of(self)?;

@@ -104,6 +104,11 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn if_at_most(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self(avx2!(_mm256_blendv_ps(otherwise.0, then.0, _mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0))))
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [f32; LANES] {
         // SAFETY: both are eight floats, and any bits are a float.
         unsafe { std::mem::transmute(self.0) }

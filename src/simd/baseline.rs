@@ -71,6 +71,14 @@ impl Lanes for Halves {
     }
 
     #[inline(always)]
+    fn if_at_most(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self(
+            Vec4::select(self.0.cmple(other.0), then.0, otherwise.0),
+            Vec4::select(self.1.cmple(other.1), then.1, otherwise.1),
+        )
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [f32; LANES] {
         let mut lanes = [0.0; LANES];
         self.0.write_to_slice(&mut lanes[..4]);

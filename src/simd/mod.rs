@@ -39,6 +39,8 @@ pub trait Lanes:
     fn abs(self) -> Self;
     /// A bit for each lane in which `self <= other`; a NaN gives none.
     fn at_most(self, other: Self) -> u32;
+    /// `then` in the lanes in which `self <= other`.
+    fn if_at_most(self, other: Self, then: Self, otherwise: Self) -> Self;
     fn to_array(self) -> [f32; LANES];
 }
 

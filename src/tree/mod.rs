@@ -4,12 +4,10 @@
 //! `docs/error-bounds.md` derives the margins.
 
 mod axes;
-#[allow(dead_code)]
 mod ball;
 mod box_index;
 mod box_tree;
 mod build;
-#[allow(dead_code)]
 mod convex;
 mod frame;
 mod local_box;
@@ -23,12 +21,10 @@ mod triangle_tree;
 mod walk;
 
 pub use axes::Sample;
-#[allow(unused_imports)]
 pub use ball::Ball;
 pub use box_index::BoxIndex;
 pub use box_tree::BoxTree;
 pub use build::{Settings, TreeKind};
-#[allow(unused_imports)]
 pub use convex::{Convex, HalfSpace};
 pub use frame::Frame;
 pub use local_ray::{Course, LocalRay};

@@ -38,3 +38,8 @@ fn the_live_scene_example() {
 fn a_c_host_calls_every_function() {
     assert_eq!(run("tests/c/every_function.c"), "passed\n");
 }
+
+#[test]
+fn a_c_host_asks_about_points() {
+    assert_eq!(run("tests/c/points.c"), "passed\n");
+}

@@ -18,6 +18,7 @@ mod live;
 #[cfg(target_os = "linux")]
 mod manual;
 mod meshes;
+mod points;
 mod rays;
 mod real_scenes;
 mod support;

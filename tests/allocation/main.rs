@@ -72,3 +72,34 @@ fn a_single_ray_with_hundreds_of_hits() {
     let mesh = Mesh::new(&Geometry::soup(&sheets.collect::<Vec<_>>()), &Build::default()).unwrap();
     assert_eq!(cast_singly(&mesh, &[ray([0.0, 0.0, -1.0], [0.0, 0.0, 1.0])], &Query::default()), (0, 500));
 }
+
+#[test]
+fn single_points_on_a_building() {
+    let model = building();
+    let (built, mut whole) = (model.build(&Build::default()).unwrap(), model.flattened());
+    built.scene.optimize(&Build::default()).unwrap();
+    // With holes all over, the mesh has a rim long enough for the estimate of the winding number.
+    whole.triangles = whole.triangles.chunks(7).flat_map(|run| &run[1..]).copied().collect();
+    let mesh = Mesh::new(&Geometry::new(&whole.positions, &whole.triangles), &Build::default()).unwrap();
+    let vertices = whole.positions.iter().step_by(whole.positions.len() / 50);
+    let points: Vec<_> = vertices.flat_map(|&at| [vec3(at), vec3(at.map(|value| value + 0.01))]).collect();
+    let directions: Vec<_> = (0..200).map(|step| vec3([1.0, f64::from(step), 9.0])).collect();
+    let (query, sky) = (&Query::default(), &Sky { directions: &directions, ..Sky::default() });
+    mesh.contains(&points[..1], PLUMB_INSIDE_AUTO, query).unwrap();
+
+    let (before, mut inside) = (ALLOCATIONS.get(), 0);
+    for target in [&built.scene as &dyn Target, &mesh] {
+        for point in points.chunks(1) {
+            let (answer, value, hit) = (&mut [0], &mut [0.0], &mut [plumb_hit::default()]);
+            target
+                .contains_into(point, PLUMB_INSIDE_AUTO, query, answer, Some(&mut [element(0, 0)]))
+                .unwrap();
+            target.closest_point_into(point, f64::INFINITY, query, hit).unwrap();
+            target.signed_distance_into(point, (1.0, PLUMB_INSIDE_PARITY), query, value, Some(hit)).unwrap();
+            target.drape_into(point, (directions[0], PLUMB_DRAPE_TOP), query, value, Some(hit)).unwrap();
+            target.visibility_into((point, None), sky, query, value).unwrap();
+            inside += usize::from(answer[0] == PLUMB_ANSWER_YES);
+        }
+    }
+    assert_eq!((ALLOCATIONS.get() - before, inside > 0), (0, true));
+}

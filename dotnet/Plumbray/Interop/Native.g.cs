@@ -206,6 +206,18 @@ internal unsafe struct plumb_attribute
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_sky
+{
+    public uint @struct_size;
+    public uint @flags;
+    public plumb_vec3* @directions;
+    public double* @weights;
+    public nuint @direction_count;
+    public double @t_min;
+    public double @t_max;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct plumb_clash_options
 {
     public uint @struct_size;
@@ -288,6 +300,12 @@ internal static unsafe class Native
     public const uint PLUMB_SIDE_BEYOND = 1;
     public const uint PLUMB_SIDE_FRONT = 2;
     public const uint PLUMB_SIDE_BACK = 3;
+    public const uint PLUMB_INSIDE_AUTO = 0;
+    public const uint PLUMB_INSIDE_PARITY = 1;
+    public const uint PLUMB_INSIDE_WINDING = 2;
+    public const uint PLUMB_DRAPE_TOP = 0;
+    public const uint PLUMB_DRAPE_BELOW = 1;
+    public const uint PLUMB_SKY_COSINE = 1;
     public const uint PLUMB_CLASH_HARD = 1;
     public const uint PLUMB_CLASH_TOUCH = 2;
     public const uint PLUMB_CLASH_CLEARANCE = 4;
@@ -412,6 +430,26 @@ internal static unsafe class Native
     private static IntPtr plumb_step_clear_address;
     public static int plumb_step_clear(IntPtr @target, plumb_hit* @hits, nuint @count, uint @side, plumb_vec3* @out_points) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, plumb_hit*, nuint, uint, plumb_vec3*, int>)PlumbrayLibrary.Bind(ref plumb_step_clear_address, nameof(plumb_step_clear)))(@target, @hits, @count, @side, @out_points);
+
+    private static IntPtr plumb_contains_address;
+    public static int plumb_contains(IntPtr @target, plumb_vec3* @points, nuint @count, uint @rule, plumb_query_options* @options, byte* @out_answers, plumb_element* @out_elements) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_vec3*, nuint, uint, plumb_query_options*, byte*, plumb_element*, int>)PlumbrayLibrary.Bind(ref plumb_contains_address, nameof(plumb_contains)))(@target, @points, @count, @rule, @options, @out_answers, @out_elements);
+
+    private static IntPtr plumb_closest_point_address;
+    public static int plumb_closest_point(IntPtr @target, plumb_vec3* @points, nuint @count, double @max_distance, plumb_query_options* @options, plumb_hit* @out_hits) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_vec3*, nuint, double, plumb_query_options*, plumb_hit*, int>)PlumbrayLibrary.Bind(ref plumb_closest_point_address, nameof(plumb_closest_point)))(@target, @points, @count, @max_distance, @options, @out_hits);
+
+    private static IntPtr plumb_signed_distance_address;
+    public static int plumb_signed_distance(IntPtr @target, plumb_vec3* @points, nuint @count, double @max_distance, uint @rule, plumb_query_options* @options, double* @out_distances, plumb_hit* @out_hits) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_vec3*, nuint, double, uint, plumb_query_options*, double*, plumb_hit*, int>)PlumbrayLibrary.Bind(ref plumb_signed_distance_address, nameof(plumb_signed_distance)))(@target, @points, @count, @max_distance, @rule, @options, @out_distances, @out_hits);
+
+    private static IntPtr plumb_drape_address;
+    public static int plumb_drape(IntPtr @target, plumb_vec3* @points, nuint @count, plumb_vec3* @down, uint @mode, plumb_query_options* @options, double* @out_heights, plumb_hit* @out_hits) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_vec3*, nuint, plumb_vec3*, uint, plumb_query_options*, double*, plumb_hit*, int>)PlumbrayLibrary.Bind(ref plumb_drape_address, nameof(plumb_drape)))(@target, @points, @count, @down, @mode, @options, @out_heights, @out_hits);
+
+    private static IntPtr plumb_visibility_address;
+    public static int plumb_visibility(IntPtr @target, plumb_vec3* @points, plumb_vec3* @normals, nuint @count, plumb_sky* @sky, plumb_query_options* @options, double* @out_weights) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_vec3*, plumb_vec3*, nuint, plumb_sky*, plumb_query_options*, double*, int>)PlumbrayLibrary.Bind(ref plumb_visibility_address, nameof(plumb_visibility)))(@target, @points, @normals, @count, @sky, @options, @out_weights);
 
     private static IntPtr plumb_find_clashes_address;
     public static int plumb_find_clashes(IntPtr @scene, plumb_clash_options* @options, IntPtr* @out_clashes) =>

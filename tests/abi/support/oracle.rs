@@ -11,14 +11,14 @@ use num_traits::{Float, Signed, ToPrimitive, Zero};
 use plumbray_kit::api::{array as coordinates, plumb_ray, plumb_transform};
 
 pub type Point = [f64; 3];
-type Whole = [BigInt; 3];
+pub type Whole = [BigInt; 3];
 
 pub fn exact(value: f64) -> BigRational {
     BigRational::from_float(value).expect("a finite number")
 }
 
 /// The points as whole multiples of one unit, and that unit's exponent of two.
-fn whole<const N: usize>(points: [Point; N]) -> ([Whole; N], i32) {
+pub fn whole<const N: usize>(points: [Point; N]) -> ([Whole; N], i32) {
     let nonzero = points.as_flattened().iter().filter(|value| **value != 0.0);
     let unit = nonzero.map(|value| value.integer_decode().1).min().unwrap_or(0);
     let convert = |value: f64| {
@@ -28,20 +28,20 @@ fn whole<const N: usize>(points: [Point; N]) -> ([Whole; N], i32) {
     (points.map(|point| point.map(convert)), unit.into())
 }
 
-fn minus(a: &Whole, b: &Whole) -> Whole {
+pub fn minus(a: &Whole, b: &Whole) -> Whole {
     array::from_fn(|i| &a[i] - &b[i])
 }
 
-fn cross(a: &Whole, b: &Whole) -> Whole {
+pub fn cross(a: &Whole, b: &Whole) -> Whole {
     [(1, 2), (2, 0), (0, 1)].map(|(i, j)| &a[i] * &b[j] - &a[j] * &b[i])
 }
 
-fn dot(a: &Whole, b: &Whole) -> BigInt {
+pub fn dot(a: &Whole, b: &Whole) -> BigInt {
     &a[0] * &b[0] + &a[1] * &b[1] + &a[2] * &b[2]
 }
 
 /// `numerator / denominator * 2^exponent`, not reduced.
-fn ratio(numerator: &BigInt, denominator: &BigInt, exponent: i32) -> BigRational {
+pub fn ratio(numerator: &BigInt, denominator: &BigInt, exponent: i32) -> BigRational {
     let numerator = numerator * denominator.signum();
     BigRational::new_raw(numerator << exponent.max(0), denominator.abs() << (-exponent).max(0))
 }

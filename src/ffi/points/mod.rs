@@ -1,0 +1,149 @@
+//! Questions about points: inside, nearest and signed distance.
+
+mod batch;
+mod drape;
+mod visibility;
+
+pub use drape::*;
+pub use visibility::*;
+
+use super::boundary::{Query, guarded, host};
+use super::{
+    PLUMB_ANSWER_INVALID, PLUMB_ANSWER_NO, PLUMB_ANSWER_ON_SURFACE, PLUMB_ANSWER_YES, PLUMB_ELEMENT_NONE,
+    plumb_element, plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
+};
+use crate::error::{Error, Result};
+use crate::query::inside::{Locator, Place, Rule};
+use crate::query::{Target, nearest};
+use crate::work::Work;
+use batch::{Points, Results};
+
+/// A closed mesh holds the points of non-zero winding number, or goes by parity if some of its faces are
+/// flipped; both are exact. An open one goes by PLUMB_INSIDE_WINDING. Equal positions count as one vertex.
+pub const PLUMB_INSIDE_AUTO: u32 = 0;
+/// A ray from the point crosses the mesh an odd number of times. It is exact for any closed mesh.
+pub const PLUMB_INSIDE_PARITY: u32 = 1;
+/// The generalised winding number has a magnitude over 1/2. It copes with holes and cracks.
+pub const PLUMB_INSIDE_WINDING: u32 = 2;
+
+const NO_ELEMENT: plumb_element = plumb_element { element: 0, model: 0, flags: PLUMB_ELEMENT_NONE };
+
+fn rule_from(number: u32) -> Result<Rule> {
+    host::choice(number, &[Rule::Auto, Rule::Parity, Rule::Winding], "rule")
+}
+
+fn check_max_distance(max_distance: f64) -> Result<()> {
+    if max_distance >= 0.0 {
+        return Ok(());
+    }
+    Err(Error::Argument(format!("max_distance is {max_distance}: give 0 or more, or infinity for no limit")))
+}
+
+impl<'a> Query<'a> {
+    #[inline(always)]
+    fn locator(&self, rule: Rule, wants_first: bool, work: &Work) -> Result<Locator<'a>> {
+        if let Target::Mesh(shape, _) = self.target {
+            // Or each thread of a batch would do it for itself.
+            shape.prepare_inside_tests(work)?;
+        }
+        Ok(Locator { kernel: self.kernel, target: self.target, rule, wants_first })
+    }
+
+    #[inline(always)]
+    fn nearest(&self, index: usize, point: glam::DVec3, max_distance: f64, work: &Work) -> Result<plumb_hit> {
+        nearest((self.kernel, self.target), point, max_distance, &self.admission(index), work)
+            .map(plumb_hit::new)
+    }
+}
+
+/// Whether each point is inside, as one of PLUMB_ANSWER_*; `rule` is one of PLUMB_INSIDE_*. In a scene a
+/// point is inside if any instance holds it, and otherwise on the surface if it lies exactly on any
+/// triangle. out_elements may be NULL; it gets the first element that gives each answer, by model, element
+/// and order of adding, or PLUMB_ELEMENT_NONE. A point with a NaN or an infinity is bad: it gets
+/// PLUMB_ANSWER_INVALID, the others are answered, and the call returns PLUMB_ERROR_INVALID_QUERY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_contains(
+    target: plumb_target,
+    points: *const plumb_vec3,
+    count: usize,
+    rule: u32,
+    options: *const plumb_query_options,
+    out_answers: *mut u8,
+    out_elements: *mut plumb_element,
+) -> plumb_status {
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let (points, rule) = (Points::new(points, count)?, rule_from(rule)?);
+        let out = Results::new((out_answers, "out_answers"), out_elements, count)?;
+        Query::run(call, target, options, count, |query, work| {
+            let locator = query.locator(rule, out.wants_details(), work)?;
+            let invalid = || (PLUMB_ANSWER_INVALID, NO_ELEMENT);
+            points.answer(out, invalid, work, |index, point, work| {
+                let Some((place, holder)) = locator.locate(point, &query.admission(index), work)? else {
+                    return Ok((PLUMB_ANSWER_NO, NO_ELEMENT));
+                };
+                let answer = if place == Place::Inside { PLUMB_ANSWER_YES } else { PLUMB_ANSWER_ON_SURFACE };
+                Ok((answer, plumb_element { element: holder.element, model: holder.model, flags: 0 }))
+            })
+        })
+    })
+}
+
+/// The nearest point of any triangle within max_distance of each point, inclusive; infinity is no limit.
+/// hit.t is the distance, and ties go as for rays. PLUMB_HIT_FRONT or _BACK says which side of that
+/// triangle's plane the point is on, and neither is set in the plane. A triangle without area counts as the
+/// segment or point that it is, and has a zero normal. A bad point gets PLUMB_HIT_INVALID.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_closest_point(
+    target: plumb_target,
+    points: *const plumb_vec3,
+    count: usize,
+    max_distance: f64,
+    options: *const plumb_query_options,
+    out_hits: *mut plumb_hit,
+) -> plumb_status {
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let points = Points::new(points, count)?;
+        let out = Results::new((out_hits, "out_hits"), std::ptr::null_mut(), count)?;
+        check_max_distance(max_distance)?;
+        Query::run(call, target, options, count, |query, work| {
+            let invalid = || (plumb_hit::invalid(), ());
+            points.answer(out, invalid, work, |index, point, work| {
+                Ok((query.nearest(index, point, max_distance, work)?, ()))
+            })
+        })
+    })
+}
+
+/// The distance that plumb_closest_point gives, made negative where plumb_contains says yes. With nothing
+/// within max_distance it is infinite, and still has its sign; for a bad point it is NaN. out_hits may be
+/// NULL; it gets the closest points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_signed_distance(
+    target: plumb_target,
+    points: *const plumb_vec3,
+    count: usize,
+    max_distance: f64,
+    rule: u32,
+    options: *const plumb_query_options,
+    out_distances: *mut f64,
+    out_hits: *mut plumb_hit,
+) -> plumb_status {
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let (points, rule) = (Points::new(points, count)?, rule_from(rule)?);
+        let out = Results::new((out_distances, "out_distances"), out_hits, count)?;
+        check_max_distance(max_distance)?;
+        Query::run(call, target, options, count, |query, work| {
+            let locator = query.locator(rule, false, work)?;
+            let invalid = || (f64::NAN, plumb_hit::invalid());
+            points.answer(out, invalid, work, |index, point, work| {
+                let hit = query.nearest(index, point, max_distance, work)?;
+                let distance = if hit.is_found() { hit.t } else { f64::INFINITY };
+                let place = locator.locate(point, &query.admission(index), work)?;
+                Ok((if matches!(place, Some((Place::Inside, _))) { 0.0 - distance } else { distance }, hit))
+            })
+        })
+    })
+}

@@ -1,0 +1,174 @@
+//! The three rules against brute force, on every tree kind, leaf size and kernel.
+
+use glam::DVec3;
+use plumbray_kit::api::*;
+use plumbray_kit::models::Bounds;
+
+use super::oracle::{closed_and_oriented, crossings, is_on, winding_number};
+use super::{NO_ELEMENT, RULES, hard_point, queries, random_world, scene_of};
+use crate::support::answers::describe;
+use crate::support::builds;
+use crate::support::oracle::{Point, place};
+use crate::support::random::{Draw, Rng, Site, for_seeds};
+use crate::support::shapes::{self, Shape, any_shape};
+use crate::support::world::{Facet, World};
+
+/// One body's answer by each rule; None where the contract leaves it open or the oracle cannot tell.
+fn expected(rng: &mut Rng, shape: &Shape, facets: &[Facet], point: Point) -> [Option<u8>; 3] {
+    if is_on(facets, point) {
+        return [Some(PLUMB_ANSWER_ON_SURFACE); 3];
+    }
+    let (is_closed, is_oriented) = closed_and_oriented(&shape.facets());
+    let count = is_closed.then(|| crossings(rng, facets, point));
+    let parity = count.map(|count| count % 2 != 0);
+    let bounds: Bounds = facets.iter().flat_map(|facet| facet.corners).map(DVec3::from).collect();
+    let in_box = bounds.min.cmple(point.into()).all() && bounds.max.cmpge(point.into()).all();
+    let winding = match count.filter(|_| is_oriented) {
+        Some(count) => Some(count != 0),
+        None => winding_number(facets, point)
+            .filter(|number| (number.abs() - 0.5).abs() > 1e-6)
+            .map(|number| number.abs() > 0.5)
+            .filter(|&is_over| in_box || !is_over),
+    };
+    [if is_closed && !is_oriented { parity } else { winding }, parity, winding].map(|yes| yes.map(u8::from))
+}
+
+/// Returns how many of the points were inside.
+pub fn check_mesh(rng: &mut Rng, shape: &Shape, count: usize) -> usize {
+    let facets = shape.facets();
+    let points: Vec<_> = (0..count).map(|_| hard_point(rng, &facets)).collect();
+    let wanted: Vec<_> = points.iter().map(|&point| expected(rng, shape, &facets, array(point))).collect();
+    let mut first: [Option<Vec<u8>>; 3] = Default::default();
+    for build in builds() {
+        let mesh = shape.build(&build);
+        for (query, rule) in queries().iter().flat_map(|query| RULES.map(|rule| (query, rule))) {
+            let (answers, context) =
+                (mesh.contains(&points, rule, query).unwrap().0, describe(&build, query));
+            for ((&answer, wanted), point) in answers.iter().zip(&wanted).zip(&points) {
+                assert_eq!(
+                    answer,
+                    wanted[rule as usize].unwrap_or(answer),
+                    "rule {rule}, {context}, {point:?}"
+                );
+            }
+            assert_eq!(
+                &answers,
+                first[rule as usize].get_or_insert(answers.clone()),
+                "rule {rule}, {context}"
+            );
+        }
+    }
+    wanted.iter().filter(|answers| answers[0] == Some(PLUMB_ANSWER_YES)).count()
+}
+
+pub fn check_scene(rng: &mut Rng, world: &World, count: usize) {
+    let facets = world.facets();
+    let points: Vec<_> = (0..count).map(|_| hard_point(rng, &facets)).collect();
+    let ignored: Vec<_> = points.iter().map(|_| element(rng.u32(..3), rng.u64(..3))).collect();
+    let (filter, is_filtered) = (Filter::new(0, &[1], &[]), rng.one_in(3));
+    let mut wanted = Vec::new();
+    for (&point, &ignored) in points.iter().zip(&ignored) {
+        let mut answers = Vec::new();
+        for placed in &world.placed {
+            let name = element(placed.tags.model, placed.tags.element);
+            if name != ignored && !(is_filtered && placed.tags.category == 1) {
+                let facets = placed.facets(&world.shapes);
+                answers.push((expected(rng, &world.shapes[placed.shape], &facets, array(point)), name));
+            }
+        }
+        answers.sort_by_key(|(_, name)| (name.model, name.element));
+        wanted.push([0, 1, 2].map(|rule| {
+            let first =
+                |kind| answers.iter().find(|(by, _)| by[rule] == Some(kind)).map(|&(_, name)| (kind, name));
+            let found = first(PLUMB_ANSWER_YES).or(first(PLUMB_ANSWER_ON_SURFACE));
+            answers
+                .iter()
+                .all(|(by, _)| by[rule].is_some())
+                .then(|| found.unwrap_or((PLUMB_ANSWER_NO, NO_ELEMENT)))
+        }));
+    }
+    let mut first: [Option<_>; 3] = Default::default();
+    for build in builds() {
+        let (scene, _) = scene_of(rng, world, &build);
+        for (query, rule) in queries().into_iter().flat_map(|query| RULES.map(|rule| (query, rule))) {
+            let query =
+                Query { ignore_each: Some(&ignored), filter: is_filtered.then_some(&filter), ..query };
+            let (got, context) = (scene.contains(&points, rule, &query).unwrap(), describe(&build, &query));
+            for (at, wanted) in wanted.iter().enumerate() {
+                let got = (got.0[at], got.1[at]);
+                assert_eq!(
+                    got,
+                    wanted[rule as usize].unwrap_or(got),
+                    "rule {rule}, {context}, {:?}",
+                    points[at]
+                );
+            }
+            let mut alone = vec![9; count];
+            scene.contains_into(&points, rule, &query, &mut alone, None).unwrap();
+            assert_eq!(alone, got.0, "without elements, {context}");
+            assert_eq!(&got, first[rule as usize].get_or_insert(got.clone()), "rule {rule}, {context}");
+        }
+    }
+}
+
+/// Overlapping solids, cavities, solids inside out, flipped faces and unshared vertices.
+fn closed_shape(rng: &mut Rng) -> Shape {
+    let solid = |rng: &mut Rng| {
+        let mut shape = if rng.bool() { shapes::blocks(rng) } else { shapes::ball(rng, 3) };
+        let flips = rng.pick(&[0.0, 0.0, 0.0, 0.2, 1.0]);
+        shape.triangles.iter_mut().filter(|_| rng.f64() < flips).for_each(|triangle| triangle.reverse());
+        shape
+    };
+    let shape = if rng.bool() { solid(rng) } else { solid(rng).joined(solid(rng)) };
+    if rng.bool() { shape.unwelded() } else { shape }
+}
+
+#[test]
+fn closed_meshes_at_every_scale() {
+    let mut inside = 0;
+    for_seeds(40, |rng| {
+        let shape = closed_shape(rng).placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
+        inside += check_mesh(rng, &shape, 30);
+    });
+    assert!(inside > 0);
+}
+
+#[test]
+fn meshes_of_every_kind() {
+    for_seeds(50, |rng| {
+        let shape = any_shape(rng);
+        let site = Site::random(rng).place(rng.rotation(), DVec3::ZERO);
+        let shape = if rng.bool() { shape } else { shape.placed(&site) };
+        check_mesh(rng, &shape, 24);
+    });
+}
+
+#[test]
+fn scenes_under_any_transform_with_filters() {
+    for_seeds(30, |rng| {
+        let world = random_world(rng, |rng| if rng.one_in(4) { any_shape(rng) } else { closed_shape(rng) });
+        check_scene(rng, &world, 16);
+    });
+}
+
+/// More crossings than either count keeps on the stack.
+#[test]
+fn a_thousand_nested_shells() {
+    let shell = |size: i32| shapes::cuboid([-f64::from(size); 3], [f64::from(size); 3]);
+    let mesh = (1..=1100).map(shell).fold(Shape::default(), Shape::joined).mesh();
+    let points = [[0.0; 3], [0.1, 0.2, 0.4], [1.5, 0.2, 0.4], [1098.5, 3.0, 7.0]].map(vec3);
+    assert_eq!(mesh.contains(&points, PLUMB_INSIDE_PARITY, &Query::default()).unwrap().0, [0, 0, 1, 0]);
+    assert_eq!(mesh.contains(&points, PLUMB_INSIDE_AUTO, &Query::default()).unwrap().0, [1; 4]);
+}
+
+#[test]
+fn a_moved_model_and_a_refitted_mesh_hold_their_new_points() {
+    let (mesh, scene, _) = crate::support::one_cube();
+    let motion = transform([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [2.6e6, 1.2e6, 400.0]]);
+    let holds = |point| super::answer(&scene, place(&motion, point), PLUMB_INSIDE_AUTO);
+    assert_eq!(holds([0.5; 3]), PLUMB_ANSWER_NO);
+    scene.move_model(0, &motion).unwrap();
+    assert_eq!([[0.5; 3], [0.5, 0.5, 1.5]].map(holds), [PLUMB_ANSWER_YES, PLUMB_ANSWER_NO]);
+    mesh.refit(&shapes::cuboid([0.0, 0.0, 1.0], [1.0, 1.0, 2.0]).positions).unwrap();
+    assert_eq!([[0.5; 3], [0.5, 0.5, 1.5]].map(holds), [PLUMB_ANSWER_NO, PLUMB_ANSWER_YES]);
+}

@@ -1,0 +1,103 @@
+//! Solids as hosts tessellate them: with T-junctions, cracks and holes.
+
+use glam::DVec3;
+use plumbray_kit::api::*;
+
+use super::inside::{check_mesh, check_scene};
+use super::oracle::winding_number;
+use super::{answer, hard_point, queries, random_world};
+use crate::support::random::{Draw, Rng, Site, for_seeds};
+use crate::support::shapes::{self, Shape, soup};
+
+/// Splits some triangles in four, and so leaves T-junctions along their neighbours.
+fn with_t_junctions(rng: &mut Rng, shape: &Shape) -> Shape {
+    soup(shape.facets().iter().flat_map(|facet| {
+        let [a, b, c] = facet.corners.map(DVec3::from);
+        let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+        if rng.bool() { vec![[a, b, c]] } else { vec![[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] }
+    }))
+}
+
+/// Every triangle apart from its neighbours, and one in `holes` missing.
+fn cracked(rng: &mut Rng, mut shape: Shape, holes: u32) -> Shape {
+    shape.triangles.retain(|_| !rng.one_in(holes));
+    let (mut shape, width) = (shape.unwelded(), rng.pick(&[1e-15, 1e-9, 1e-3]));
+    shape.positions.iter_mut().for_each(|at| *at = (DVec3::from(*at) + rng.point() * width).into());
+    shape
+}
+
+/// The surface is the same set of points, so even a point an ulp from a junction has the same answer.
+#[test]
+fn t_junctions_change_no_answer() {
+    for_seeds(40, |rng| {
+        let site = translation(rng.lattice_point(1.0) * rng.pick(&[0.0, 8.0, 4194304.0]));
+        let whole = shapes::blocks(rng).placed(&site);
+        let split = with_t_junctions(rng, &whole);
+        let (facets, whole, split) = (split.facets(), whole.mesh(), split.mesh());
+        let points: Vec<_> = (0..500).map(|_| hard_point(rng, &facets)).collect();
+        let [wanted, got] =
+            [&whole, &split].map(|mesh| mesh.contains(&points, PLUMB_INSIDE_AUTO, &Query::default()));
+        for ((wanted, got), point) in wanted.unwrap().0.iter().zip(&got.unwrap().0).zip(&points) {
+            assert_eq!(got, wanted, "{point:?}");
+        }
+    });
+}
+
+#[test]
+fn cracks_and_holes() {
+    let mut inside = 0;
+    for_seeds(20, |rng| {
+        let whole = if rng.bool() { shapes::blocks(rng) } else { shapes::ball(rng, 4) };
+        let shape = cracked(rng, whole, 8).placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
+        inside += check_mesh(rng, &shape, 40);
+    });
+    assert!(inside > 0);
+}
+
+/// A rim of thousands of edges goes by the estimate where it can, which must never change an answer.
+#[test]
+fn long_rims() {
+    for_seeds(4, |rng| {
+        // With half of the triangles missing, the winding number is near 1/2 all over the inside.
+        let (whole, holes) = (shapes::ball(rng, 24), rng.pick(&[2, 3, 1000]));
+        let shape = cracked(rng, whole, holes).placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
+        let (facets, mesh) = (shape.facets(), shape.mesh());
+        let points: Vec<_> = (0..200).map(|_| hard_point(rng, &facets)).collect();
+        let answers = queries().map(|query| mesh.contains(&points, PLUMB_INSIDE_AUTO, &query).unwrap().0);
+        assert_eq!(answers[0], answers[1]);
+        for (&point, &answer) in points.iter().zip(&answers[0]).filter(|(_, answer)| **answer < 2) {
+            if let Some(number) = winding_number(&facets, array(point)) {
+                assert_eq!(answer, u8::from(number.abs() > 0.5), "{number} at {point:?}");
+            }
+        }
+    });
+    for_seeds(6, |rng| {
+        let world = random_world(rng, |rng| {
+            let whole = shapes::ball(rng, 10);
+            cracked(rng, whole, 4)
+        });
+        check_scene(rng, &world, 10);
+    });
+}
+
+#[test]
+fn a_winding_number_of_one_half_is_outside() {
+    let mut tub = shapes::cube();
+    tub.triangles.drain(2..4);
+    let tub = tub.mesh();
+    for (x, y) in [(0.5, 0.5), (0.1, 0.7), (1e-9, 0.3)] {
+        let answers = [1.0 - 1e-8, 1.0, 1.0 + 1e-8].map(|z| answer(&tub, [x, y, z], PLUMB_INSIDE_AUTO));
+        assert_eq!(answers, [PLUMB_ANSWER_YES, PLUMB_ANSWER_NO, PLUMB_ANSWER_NO]);
+    }
+}
+
+#[test]
+fn one_flat_sheet_holds_nothing_however_near() {
+    for_seeds(30, |rng| {
+        let sheet = soup([[(); 3].map(|()| rng.point())])
+            .placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
+        let points: Vec<_> = (0..300).map(|_| hard_point(rng, &sheet.facets())).collect();
+        let (answers, _) = sheet.mesh().contains(&points, PLUMB_INSIDE_AUTO, &Query::default()).unwrap();
+        assert_eq!(answers.iter().position(|&answer| answer == PLUMB_ANSWER_YES).map(|at| points[at]), None);
+    });
+}
