@@ -5,6 +5,7 @@
 #include "plumbray/clashes.hpp"
 #include "plumbray/mesh.hpp"
 #include "plumbray/mesh_cache.hpp"
+#include "plumbray/points.hpp"
 #include "plumbray/rays.hpp"
 #include "plumbray/scene.hpp"
 #include "plumbray/surface.hpp"

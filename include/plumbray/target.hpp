@@ -9,6 +9,19 @@
 namespace plumbray {
 
 class Mesh;
+struct Sky;
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+enum class Inside : uint32_t {
+    /// Exact for a closed mesh, and by winding number for an open one.
+    automatic = PLUMB_INSIDE_AUTO,
+    parity = PLUMB_INSIDE_PARITY,
+    winding = PLUMB_INSIDE_WINDING,
+};
+
+/// The highest surface, or the first at or under the point.
+enum class Drape : uint32_t { top = PLUMB_DRAPE_TOP, below = PLUMB_DRAPE_BELOW };
 
 enum class Side : uint32_t {
     /// The side that the ray came from.
@@ -55,6 +68,35 @@ public:
     std::vector<double> interpolate(const Hit &hit, const VertexData &data, const Mesh *mesh = nullptr) const;
     std::vector<double> interpolate(Span<const Hit> hits, const VertexData &data,
                                     const Mesh *mesh = nullptr) const;
+
+    // points.hpp. A last pointer, if given, receives the element or hit behind each answer.
+
+    Answer contains(Vec3 point, Inside rule = Inside::automatic, const QueryOptions &options = {},
+                    Element *element = nullptr) const;
+    std::vector<Answer> contains(Span<const Vec3> points, Inside rule = Inside::automatic,
+                                 const QueryOptions &options = {},
+                                 std::vector<Element> *elements = nullptr) const;
+    /// The first element that holds the point, or else has it on its surface.
+    std::optional<Element> element_at(Vec3 point, const QueryOptions &options = {}) const;
+    /// The hit's t is the distance.
+    std::optional<Hit> closest_point(Vec3 point, double max_distance = unlimited,
+                                     const QueryOptions &options = {}) const;
+    std::vector<Hit> closest_point(Span<const Vec3> points, double max_distance = unlimited,
+                                   const QueryOptions &options = {}) const;
+    /// Negative inside, and infinite past max_distance.
+    double signed_distance(Vec3 point, double max_distance = unlimited, Inside rule = Inside::automatic,
+                           const QueryOptions &options = {}, Hit *hit = nullptr) const;
+    std::vector<double> signed_distance(Span<const Vec3> points, double max_distance = unlimited,
+                                        Inside rule = Inside::automatic, const QueryOptions &options = {},
+                                        std::vector<Hit> *hits = nullptr) const;
+    /// The height over the surface along `down`, negative under it. In a batch, no surface gives NaN.
+    std::optional<double> drape(Vec3 point, Vec3 down, Drape mode = Drape::top,
+                                const QueryOptions &options = {}, Hit *hit = nullptr) const;
+    std::vector<double> drape(Span<const Vec3> points, Vec3 down, Drape mode = Drape::top,
+                              const QueryOptions &options = {}, std::vector<Hit> *hits = nullptr) const;
+    /// The weight of the directions in which each point sees nothing, on its normal's side if there are any.
+    std::vector<double> visibility(Span<const Vec3> points, const Sky &sky, Span<const Vec3> normals = {},
+                                   const QueryOptions &options = {}) const;
 
 protected:
     Target(void *handle, void (*destroy)(void *)) noexcept : handle_(handle, destroy) {}

@@ -6,6 +6,7 @@
 // it.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <iterator>
 #include <limits>
@@ -28,6 +29,7 @@
 #include "mesh_cache.hpp"
 #include "meshes.hpp"
 #include "options.hpp"
+#include "points.hpp"
 #include "rays.hpp"
 #include "scenes.hpp"
 #include "surface.hpp"
