@@ -24,6 +24,23 @@ internal static class ContentTests
         Sequence([8], Undersides(masses.Scene));
     }
 
+    public static void APointFindsItsRoomInTheHostOrALink()
+    {
+        Document host = NewDocument(), linked = host.NewLinked();
+        Element ward = linked.AddRoom("Ward", Box(Vec3.Zero, new Vec3(10, 10, 9)));
+        host.Link(linked, Lift(5));
+        Element office = host.AddRoom("Office", Box(Vec3.Zero, new Vec3(10, 10, 9)));
+        host.AddRoom("Not placed", new Solid([]));
+        host.AddSlab(20);
+        using DocumentMirror mirror = Synced(host);
+        Sequence([office, office, office, ward, null], new[] { 0, 2, 7, 12, 20.5 }.Select(z => (Element?)mirror.GetRoomAtPoint(new XYZ(5, 5, z))));
+        Equal(DocumentMirror.KeyOf(office.Id), OnAnotherThread(() => mirror.RoomAt(new XYZ(5, 5, 2))));
+
+        host.Remove(office);
+        mirror.Sync();
+        Expect(mirror.RoomAt(new XYZ(5, 5, 2)) == null);
+    }
+
     public static void OnlyTheLastPhasesRoomsAreKept()
     {
         Document document = NewDocument();

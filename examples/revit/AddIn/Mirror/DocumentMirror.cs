@@ -6,6 +6,7 @@ using System.Threading;
 using System.Threading.Tasks;
 using Autodesk.Revit.ApplicationServices;
 using Autodesk.Revit.DB;
+using Autodesk.Revit.DB.Architecture;
 using Autodesk.Revit.DB.Events;
 
 namespace Plumbray.Revit;
@@ -80,6 +81,12 @@ internal sealed partial class DocumentMirror : IDisposable
     /// <summary>Any thread. A hit on <see cref="Scene"/> or <see cref="Rooms"/>, in Revit's terms.</summary>
     public MirrorReference Identify(Hit hit) =>
         hit.Found ? new MirrorReference(this, hit, linkIdsByModel[hit.Model]) : throw new ArgumentException("A miss has no element.", nameof(hit));
+
+    /// <summary>Any thread. The room that holds a point or has it on its boundary, the host's before a link's; or null.</summary>
+    public ElementKey? RoomAt(XYZ point) => Rooms.ElementAt(point.ToVec3());
+
+    /// <summary>Like Revit's method of this name, but it finds the rooms of links too.</summary>
+    public Room? GetRoomAtPoint(XYZ point) => RoomAt(point) is { } key ? GetElement(key) as Room : null;
 
     /// <summary>The element behind a key, in the host or in a link; null if it is gone.</summary>
     public Element? GetElement(ElementKey key) =>
