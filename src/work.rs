@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::memory;
 use parking_lot::Mutex;
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
@@ -21,6 +22,7 @@ const BYTES_PER_THREAD: usize = 1 << 10;
 const ROOM_FOR_A_THREAD: usize = 64 << 20;
 /// Cheap steps, of some nanoseconds each, between two looks for a cancellation.
 pub const POLL_STRIDE: usize = 1 << 16;
+const SORTED_AT_ONCE: usize = 1 << 14;
 
 /// Hears the fraction done, and answers whether to go on.
 pub type Listener<'a> = &'a dyn Fn(f64) -> bool;
@@ -110,6 +112,22 @@ impl Work<'_> {
             self.tally.stopped.store(true, Relaxed);
         }
         self.last_report.set(Some((Instant::now(), fraction)));
+    }
+
+    /// An unstable sort that can be cancelled, for lists whose length the input decides.
+    #[inline]
+    pub fn sort_by<T>(&self, items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Copy) -> Result<()> {
+        if items.len() <= SORTED_AT_ONCE {
+            items.sort_unstable_by(order);
+            return Ok(());
+        }
+        let (lower, _, upper) = items.select_nth_unstable_by(items.len() / 2, order);
+        [lower, upper].into_iter().try_for_each(|half| self.poll().and_then(|()| self.sort_by(half, order)))
+    }
+
+    #[inline]
+    pub fn sort_by_key<T, K: Ord>(&self, items: &mut [T], key: impl Fn(&T) -> K) -> Result<()> {
+        self.sort_by(items, |a, b| key(a).cmp(&key(b)))
     }
 
     /// Does `task` for each item, on as many threads as there are items, up to the call's limit.

@@ -44,7 +44,7 @@ impl Side<'_> {
                 .flat_map(|(model, elements)| state.instances_of(model, elements))
                 .try_for_each(&mut consider)?,
         }
-        instances.sort_unstable_by_key(|instance| instance.placement.rank());
+        work.sort_by_key(&mut instances, |instance| instance.placement.rank())?;
         instances.dedup_by_key(|instance| instance.id());
         Ok(instances)
     }
@@ -63,8 +63,8 @@ impl Contact<'_> {
         self.pair.map(element_of)
     }
 
-    pub fn sort(contacts: &mut [Self]) {
-        contacts.sort_unstable_by_key(|contact| (contact.elements(), contact.pair.map(Instance::id)));
+    pub fn sort(contacts: &mut [Self], work: &Work) -> Result<()> {
+        work.sort_by_key(contacts, |contact| (contact.elements(), contact.pair.map(Instance::id)))
     }
 }
 
@@ -111,7 +111,7 @@ pub fn between<'a>(
                     }
                 })?;
             }
-            Contact::sort(&mut run[start..]);
+            Contact::sort(&mut run[start..], work)?;
         }
         Ok(())
     })?;

@@ -53,7 +53,7 @@ pub fn of_trial(
             }
         })?;
     }
-    Contact::sort(&mut contacts);
+    Contact::sort(&mut contacts, work)?;
     let headcount = |contacts: &[Contact], which: usize| match which {
         0 => 1,
         _ => instances_of(state, contacts[0].elements()[1]).filter(|other| side.has(other)).count(),
@@ -86,7 +86,7 @@ fn judge_all(
         stores.lock().try_push(skins)
     })?;
     let mut clashes = memory::collect(found.into_iter().flatten())?;
-    clashes.sort_unstable_by_key(|clash| clash.elements);
+    work.sort_by_key(&mut clashes, |clash| clash.elements)?;
     Ok(clashes)
 }
 
@@ -133,7 +133,7 @@ pub fn of_elements(
                 }
             })?;
         }
-        Contact::sort(&mut contacts);
+        Contact::sort(&mut contacts, work)?;
         let mut judge = Judge { criteria: widened, headcount: &headcount, skins: &mut skins, work };
         if !contacts.is_empty()
             && let Some(mut clash) = judge.verdict(&contacts)?

@@ -34,16 +34,14 @@ impl<'a> Locator<'a> {
     ) -> Result<Option<(Place, &'a Placement)>> {
         let mut best: Option<(Place, &Placement)> = None;
         let scan = Scan { kernel: self.kernel, admission, region: &Ball(point) };
-        let mut steps = 0;
         let end = scan.bodies_in_trees(self.target, &mut 0.0, |body, bounds, patch, _| {
             let is_first = best.is_none_or(|(_, holder)| body.placement.rank() < holder.rank());
             let so_far = best.map_or(Place::Outside, |(place, _)| place);
             if so_far == Place::Inside && !is_first {
                 return Continue(());
             }
-            steps += 64;
             let solid = Solid { body, bounds, patch: Some(patch) };
-            match work.poll_at(steps - 1).and_then(|()| solid.locate(self.kernel, point, self.rule, work)) {
+            match work.poll().and_then(|()| solid.locate(self.kernel, point, self.rule, work)) {
                 Err(error) => return Break(Err(error)),
                 Ok(Place::Outside) => {}
                 Ok(place) if place > so_far || (place == so_far && is_first) => {

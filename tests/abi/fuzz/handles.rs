@@ -14,6 +14,7 @@ pub enum Kind {
     Mesh,
     Scene,
     Filter,
+    Clashes,
 }
 
 #[derive(Clone, Copy)]
@@ -139,6 +140,7 @@ fn destroy(Known { handle, kind, .. }: Known) {
     let status = match kind {
         Kind::Mesh => plumb_mesh_destroy(pointer.cast()),
         Kind::Scene => plumb_scene_destroy(pointer.cast()),
+        Kind::Clashes => plumb_clashes_destroy(pointer.cast()),
         Kind::Filter => plumb_filter_destroy(pointer.cast()),
     };
     check(destroyed(pointer)(status)).unwrap();

@@ -5,7 +5,9 @@
 
 mod caller;
 mod changes;
+mod clashes;
 mod handles;
+mod points;
 mod queries;
 mod values;
 
@@ -36,6 +38,9 @@ macro_rules! calls {
 }
 use calls;
 
+/// The first is there twice, so that scenes fill.
+const TOPICS: &[&[Call]] = &[changes::CALLS, changes::CALLS, queries::CALLS, points::CALLS, clashes::CALLS];
+
 thread_local! {
     static SEEDS: RefCell<Rng> = const { RefCell::new(Rng::with_seed(0)) };
     static DEPTH: Cell<u32> = const { Cell::new(0) };
@@ -45,7 +50,7 @@ thread_local! {
 
 fn make_a_call() {
     let mut caller = Caller::new(SEEDS.with_borrow_mut(Rng::fork));
-    let calls = caller.rng.pick(&[changes::CALLS, queries::CALLS]);
+    let calls = caller.rng.pick(TOPICS);
     let (name, call) = caller.rng.pick(calls);
     // Looking does the scenes' pending work, so mostly we do not.
     let before = caller.rng.one_in(8).then(handles::contents);
@@ -79,6 +84,7 @@ unsafe extern "C" fn meddle(_: *mut c_void, fraction: f64) -> i32 {
     DEPTH.set(DEPTH.get() + 1);
     (0..rng.u32(..4)).for_each(|_| make_a_call());
     if rng.one_in(8) {
+        CALLS_MADE.set(CALLS_MADE.get() + 1);
         handles::destroy_the_last_used();
     }
     DEPTH.set(DEPTH.get() - 1);
@@ -95,7 +101,7 @@ fn calls_in_any_order() {
         handles::destroy_all();
     });
     if std::env::var_os("PLUMBRAY_SEED").is_none() {
-        let listed = [changes::CALLS, queries::CALLS].concat();
+        let listed = TOPICS.concat();
         let never: Vec<_> = listed
             .iter()
             .map(|call| call.0)

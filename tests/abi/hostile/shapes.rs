@@ -45,11 +45,11 @@ pub const CROWDS: [(&str, Place); 2] = [
     ("nested", |step, count| affine(DMat3::IDENTITY * size_at(step, count), DVec3::ZERO)),
 ];
 
-/// A scene of `count` cubes, which has not been queried yet. They make only a few elements, or the number of
-/// clashes would be quadratic in itself.
+/// A scene of `count` cubes, which has not been queried yet. All but one are of one element, or the number
+/// of pairs that clash would be quadratic in itself.
 pub fn crowd(place: Place, count: u32, build: &Build) -> Scene {
     let (mesh, scene) = (cube().mesh(), Scene::new(build).unwrap());
-    let add = |step| Edit::Add(&mesh, tags(0, u64::from(step % 3), 0), place(step, count));
+    let add = |step| Edit::Add(&mesh, tags(0, u64::from(step == count / 2), 0), place(step, count));
     scene.edit(&(0..count).map(add).collect::<Vec<_>>()).unwrap();
     scene
 }

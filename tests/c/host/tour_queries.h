@@ -26,9 +26,66 @@ static void describe(tour *t, plumb_target target) {
   note(&t->hash, &info.bounds, sizeof info.bounds);
 }
 
+static void ask_about_points(tour *t, const plumb_scene *scene) {
+  static const plumb_vec3 down = {0, 0, -1}, suns[] = {{0, 0, 1}, {1, 2, 3}, {-3, 0.1, 1}};
+  const plumb_sky sky = {.struct_size = sizeof sky, .flags = PLUMB_SKY_COSINE, .directions = suns, .direction_count = 3};
+  const size_t count = t->model->query_count / 2;
+  const plumb_vec3 *points = t->model->points;
+  plumb_hit *hits = NEW(plumb_hit, count);
+  uint8_t *answers = NEW(uint8_t, count);
+  plumb_element *holders = NEW(plumb_element, count);
+  double *numbers = NEW(double, count);
+  for (uint32_t rule = PLUMB_INSIDE_AUTO; rule <= PLUMB_INSIDE_WINDING; ++rule) {
+    CALL(plumb_contains(scene, points, count, rule, &t->query, answers, holders));
+    note(&t->hash, answers, count);
+    note(&t->hash, holders, count * sizeof *holders);
+  }
+  CALL(plumb_closest_point(scene, points, count, INFINITY, &t->query, hits));
+  note_hits(&t->hash, hits, count);
+  CALL(plumb_signed_distance(scene, points, count, 0.5, PLUMB_INSIDE_AUTO, &t->query, numbers, NULL));
+  note(&t->hash, numbers, count * sizeof *numbers);
+  CALL(plumb_drape(scene, points, count, &down, PLUMB_DRAPE_TOP, &t->query, numbers, hits));
+  note(&t->hash, numbers, count * sizeof *numbers);
+  note_hits(&t->hash, hits, count);
+  CALL(plumb_visibility(scene, points, points, count, &sky, &t->query, numbers));
+  note(&t->hash, numbers, count * sizeof *numbers);
+  free(hits), free(answers), free(holders), free(numbers);
+}
+
+static void note_clashes(tour *t, plumb_clashes *clashes) {
+  size_t count;
+  OK(plumb_clashes_count(clashes, &count));
+  EXPECT(count > 0);
+  for (size_t i = 0; i < count; ++i) {
+    plumb_clash clash = {.struct_size = sizeof clash};
+    OK(plumb_clashes_get(clashes, i, &clash));
+    note(&t->hash, &clash, sizeof clash);
+  }
+  OK(plumb_clashes_destroy(clashes));
+}
+
+static void find_clashes(tour *t, const plumb_scene *scene) {
+  const int64_t category = 1;
+  const plumb_filter side = {sizeof side, PLUMB_FILTER_ONLY_CATEGORIES, &category, 1, NULL, 0, NULL};
+  const plumb_element first = {.element = 2}, second = {.element = 8};
+  plumb_clash_options options = {.struct_size = sizeof options, .kinds = 15, .tolerance = 0.001, .clearance = 0.1,
+                                 .max_threads = t->query.max_threads, .progress = t->query.progress};
+  plumb_clash gap = {.struct_size = sizeof gap};
+  plumb_clashes *clashes;
+  CALL(plumb_find_trial_clashes(scene, t->kinds[0], &t->model->adds[1].transform, &options, &clashes));
+  note_clashes(t, clashes);
+  CALL(plumb_element_distance(scene, &first, &second, &options, &gap));
+  note(&t->hash, &gap, sizeof gap);
+  options.a = &side;
+  CALL(plumb_find_clashes(scene, &options, &clashes));
+  note_clashes(t, clashes);
+}
+
 static void ask_everything(tour *t, const plumb_scene *scene) {
   cast_rays(t, scene);
   describe(t, scene);
+  ask_about_points(t, scene);
+  find_clashes(t, scene);
 }
 
 static void ask_with_no_scene(tour *t) {
