@@ -143,6 +143,15 @@
 /// The surfaces are within the tolerance of each other everywhere. Two such solids are HARD as well.
 #define PLUMB_CLASH_DUPLICATE 8u
 
+/// OBJ's vn, in the mesh's own coordinates. The blend is not scaled back to unit length.
+#define PLUMB_LOADED_NORMAL 0
+
+/// OBJ's vt: u, v and w, with 0 for those that the file leaves out.
+#define PLUMB_LOADED_UV 1
+
+/// The red, green and blue after an OBJ vertex's position, on the file's own scale.
+#define PLUMB_LOADED_COLOR 2
+
 /// The result of one search. It does not change, and does not need the scene.
 typedef struct plumb_clashes plumb_clashes;
 
@@ -442,6 +451,12 @@ typedef struct plumb_clash {
   /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
   double distance;
 } plumb_clash;
+
+typedef struct plumb_mesh_counts {
+  size_t vertex_count;
+  size_t triangle_count;
+  size_t part_count;
+} plumb_mesh_counts;
 
 #define PLUMB_OK 0
 
@@ -749,6 +764,45 @@ plumb_status plumb_clashes_get(const struct plumb_clashes *clashes,
 
 /// NULL is fine.
 plumb_status plumb_clashes_destroy(struct plumb_clashes *clashes);
+
+/// Copies a mesh's positions, three indices for each triangle, and its parts, all as they are at one
+/// moment. `counts` states the room in the arrays, and gets the mesh's own counts, even with
+/// PLUMB_ERROR_BUFFER_TOO_SMALL. A NULL array is left out, so three of them just ask for the counts.
+/// A part without triangles comes back as zeros.
+plumb_status plumb_mesh_get_arrays(const struct plumb_mesh *mesh,
+                                   struct plumb_mesh_counts *counts,
+                                   struct plumb_vec3 *out_positions,
+                                   uint32_t *out_indices,
+                                   struct plumb_part *out_parts);
+
+/// Reads an STL or OBJ file at a UTF-8 path. The format is told from the content. Solids, objects and
+/// groups become parts. A file that cannot be read gives PLUMB_ERROR_IO, and a wrong or truncated one
+/// PLUMB_ERROR_FORMAT, with the line or byte and the cause. Progress is at 0.2 once the file is read.
+plumb_status plumb_mesh_load(const char *path,
+                             const struct plumb_build_options *options,
+                             struct plumb_mesh **out_mesh);
+
+/// plumb_mesh_load for the contents of a file, which are not needed after the call.
+plumb_status plumb_mesh_load_memory(const void *bytes,
+                                    size_t size,
+                                    const struct plumb_build_options *options,
+                                    struct plumb_mesh **out_mesh);
+
+/// Copies the name that a part had in its file, in UTF-8 with a closing zero; it is empty if the mesh was
+/// not loaded. out_size gets the bytes that this takes, even with PLUMB_ERROR_BUFFER_TOO_SMALL.
+plumb_status plumb_mesh_get_part_name(const struct plumb_mesh *mesh,
+                                      uint32_t part,
+                                      char *out_name,
+                                      size_t capacity,
+                                      size_t *out_size);
+
+/// plumb_interpolate for values that came from a file. `which` is one of PLUMB_LOADED_*. A miss gives
+/// zeros, and a triangle that has no such values gives NaN. Refits keep them; new triangles do not.
+plumb_status plumb_interpolate_loaded(plumb_target target,
+                                      const struct plumb_hit *hits,
+                                      size_t count,
+                                      uint32_t which,
+                                      struct plumb_vec3 *out_values);
 
 #ifdef __cplusplus
 }  // extern "C"

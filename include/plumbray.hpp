@@ -3,6 +3,7 @@
 #define PLUMBRAY_HPP
 
 #include "plumbray/clashes.hpp"
+#include "plumbray/files.hpp"
 #include "plumbray/mesh.hpp"
 #include "plumbray/mesh_cache.hpp"
 #include "plumbray/points.hpp"

@@ -24,17 +24,28 @@ pub enum Error {
     OutOfMemory,
     #[error("cancelled by the progress callback")]
     Cancelled,
+    #[error("{0}")]
+    Io(String),
+    #[error("{0}")]
+    Format(String),
 }
 
 impl Error {
     /// Says which entry of a list the complaint is about.
     pub fn at(self, what: &str, index: usize) -> Self {
-        let located = |message| format!("{what} {index}: {message}");
+        self.within(format_args!("{what} {index}"))
+    }
+
+    /// Says where the complaint arose.
+    pub fn within(self, place: impl std::fmt::Display) -> Self {
+        let located = |message| format!("{place}: {message}");
         match self {
             Self::Handle(message) => Self::Handle(located(message)),
             Self::Argument(message) => Self::Argument(located(message)),
             Self::Geometry(message) => Self::Geometry(located(message)),
             Self::Limit(message) => Self::Limit(located(message)),
+            Self::Io(message) => Self::Io(located(message)),
+            Self::Format(message) => Self::Format(located(message)),
             other => other,
         }
     }
@@ -50,6 +61,12 @@ pub fn going_on(result: Result<()>) -> ControlFlow<Error> {
 #[inline(always)]
 pub fn ended(walk: ControlFlow<Error>) -> Result<()> {
     walk.break_value().map_or(Ok(()), Err)
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.to_string())
+    }
 }
 
 impl From<std::collections::TryReserveError> for Error {

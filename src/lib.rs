@@ -22,6 +22,8 @@ mod live;
 
 mod query;
 
+mod formats;
+
 /// Visible to Rust only so that this workspace's tests and tools can call the C ABI.
 #[doc(hidden)]
 #[allow(unsafe_code)]

@@ -8,7 +8,10 @@ pub const VERTICES: usize = 3 * TRIANGLES;
 pub const INSTANCES: usize = 1 << 26;
 /// In one call: enough to replace every instance.
 pub const EDITS: usize = 2 * INSTANCES;
+/// Of one face in a file.
+pub const FACE_CORNERS: usize = 1 << 16;
 
+#[inline]
 pub fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {
         return Err(Error::Limit(format!("{count} {what} are past the limit of {limit}")));

@@ -4,6 +4,7 @@ mod allocator;
 mod edits;
 #[cfg(feature = "embree")]
 mod embree;
+mod files;
 mod measure;
 mod ray_sets;
 mod rays;
@@ -20,6 +21,8 @@ enum Command {
     Rays(rays::Options),
     /// The cost of edits, refits and single-ray calls, beside Embree's dynamic scene
     Edits(edits::Options),
+    /// The speed and memory of reading STL and OBJ files
+    Files(files::Options),
     /// Build time and memory as a model grows
     Scaling(scaling::Options),
 }
@@ -28,6 +31,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Rays(options) => rays::run(&options),
         Command::Edits(options) => edits::run(&options),
+        Command::Files(options) => files::run(&options),
         Command::Scaling(options) => scaling::run(&options),
     }
 }

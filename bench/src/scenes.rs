@@ -87,19 +87,7 @@ pub fn tiled(triangles: usize) -> Result<Model> {
 
 /// A scanned figure of 100,000 triangles.
 fn koala() -> Result<Shape> {
-    let path = shared_folder().join("formats/koala.obj");
-    let text = std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
-    let mut shape = Shape::default();
-    for line in text.lines() {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["v", x, y, z] => shape.positions.push([x.parse()?, y.parse()?, z.parse()?]),
-            ["f", a, b, c] => {
-                shape.triangles.push([a.parse::<u32>()? - 1, b.parse::<u32>()? - 1, c.parse::<u32>()? - 1])
-            }
-            _ => {}
-        }
-    }
-    Ok(shape)
+    Ok(Model::load(&shared_folder().join("formats/koala.obj"))?.0.flattened())
 }
 
 /// A square kilometre of hills, with bumps on several scales.

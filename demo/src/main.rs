@@ -19,8 +19,11 @@ use project::Project;
 /// Renders a model by ray casting, picks an element, checks a sight line and drops a point to the ground.
 #[derive(Parser)]
 struct Options {
-    /// .scene files, in metres with z up, each linked as a model [default: a generated building]
+    /// .scene, STL or OBJ files, in metres with z up, each linked as a model [default: a generated building]
     files: Vec<PathBuf>,
+    /// Stand STL and OBJ files up that have y up, as most OBJ files do
+    #[arg(long)]
+    y_up: bool,
     /// The folder that pictures and reports go to
     #[arg(long, default_value = "demo-output")]
     out: PathBuf,
@@ -36,8 +39,8 @@ struct Options {
 }
 
 fn main() -> Result<()> {
-    let Options { files, out, width, bearing, elevation } = Options::parse();
-    let project = Project::open(&files)?;
+    let Options { files, y_up, out, width, bearing, elevation } = Options::parse();
+    let project = Project::open(&files, y_up)?;
     let output = Output::create(out)?;
     let camera = project.camera(bearing.into(), elevation.into(), [width, width * 5 / 8]);
 

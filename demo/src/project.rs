@@ -1,10 +1,10 @@
 //! The model that every job works on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use plumbray_kit::api::{Build, Scene, Target};
 use plumbray_kit::models::category::{COVERING, FURNITURE, PLANTING, SITE};
 use plumbray_kit::models::{Bounds, Camera, Model, building, cuboid};
@@ -24,10 +24,11 @@ pub struct Project {
 
 impl Project {
     /// The files as linked models, or the generated building if there are none.
-    pub fn open(files: &[PathBuf]) -> Result<Self> {
+    pub fn open(files: &[PathBuf], y_up: bool) -> Result<Self> {
+        heading("Model");
         let mut model = if files.is_empty() { building() } else { Model::default() };
         for file in files {
-            model.link(Model::read(file)?);
+            model.link(read(file, y_up)?);
         }
         ensure!(model.triangle_count() > 0, "there are no triangles to show");
         let mut subject: Vec<_> = model.vertices_of(|tags| !SURROUNDINGS.contains(&tags.category)).collect();
@@ -35,7 +36,6 @@ impl Project {
             subject.extend(model.vertices_of(|_| true));
         }
         let bounds: Bounds = subject.iter().copied().collect();
-        heading("Model");
         println!("  {} triangles in {} instances", model.triangle_count(), model.instances.len());
         let DVec3 { x, y, z } = bounds.size();
         println!("  {x:.1} × {y:.1} × {z:.1} m about {}", place(bounds.centre()));
@@ -58,6 +58,22 @@ impl Project {
             .fitted(self.subject.iter().copied())
             .zoomed(0.82)
     }
+}
+
+fn read(file: &Path, y_up: bool) -> Result<Model> {
+    const MOST_LISTED: usize = 6;
+    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scene")) {
+        return Ok(Model::read(file)?);
+    }
+    let (model, names) = Model::load(file)?;
+    if !names.is_empty() {
+        let listed: Vec<_> =
+            (0..MOST_LISTED).zip(&names).map(|(part, name)| format!("#{part} {name:?}")).collect();
+        let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
+        println!("  the parts of {} are elements: {}{more}", file.display(), listed.join(", "));
+    }
+    let upright = DAffine3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y, DVec3::ZERO);
+    Ok(if y_up { model.moved(upright) } else { model })
 }
 
 fn ground_under(bounds: &Bounds) -> Model {

@@ -31,6 +31,13 @@ enum class Side : uint32_t {
     back = PLUMB_SIDE_BACK,
 };
 
+/// Values that an OBJ file gives to the corners of its faces.
+enum class Loaded : uint32_t {
+    normal = PLUMB_LOADED_NORMAL,
+    uv = PLUMB_LOADED_UV,
+    color = PLUMB_LOADED_COLOR,
+};
+
 /// A Mesh or a Scene. Take a `const Target &` to serve both.
 class Target {
 public:
@@ -54,6 +61,12 @@ public:
     /// Every hit, nearest first.
     std::vector<Hit> raycast_all(const Ray &ray, const QueryOptions &options = {}) const;
     Lists<Hit> raycast_all(Span<const Ray> rays, const QueryOptions &options = {}) const;
+
+    // files.hpp
+
+    /// Blends values from a mesh's file at hits. A miss gives zeros, and a triangle that has none gives NaN.
+    Vec3 interpolate(const Hit &hit, Loaded which) const;
+    std::vector<Vec3> interpolate(Span<const Hit> hits, Loaded which) const;
 
     // surface.hpp
 

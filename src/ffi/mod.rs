@@ -27,11 +27,16 @@ mod points;
 
 mod clashes;
 
+mod arrays;
+mod load;
+
+pub use arrays::*;
 pub use clashes::*;
 pub use edits::*;
 pub use filters::*;
 pub use hits::*;
 pub use info::*;
+pub use load::*;
 pub use meshes::*;
 pub use options::*;
 pub use points::*;

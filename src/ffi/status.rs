@@ -36,6 +36,8 @@ pub(crate) fn status_of(error: &Error) -> plumb_status {
         Error::Limit(_) => PLUMB_ERROR_LIMIT_EXCEEDED,
         Error::OutOfMemory => PLUMB_ERROR_OUT_OF_MEMORY,
         Error::Cancelled => PLUMB_ERROR_CANCELLED,
+        Error::Io(_) => PLUMB_ERROR_IO,
+        Error::Format(_) => PLUMB_ERROR_FORMAT,
     }
 }
 

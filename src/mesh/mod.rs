@@ -2,6 +2,7 @@
 
 mod body;
 mod dipoles;
+mod extras;
 mod geometry;
 mod parts;
 mod seams;
@@ -9,6 +10,7 @@ mod shape;
 
 pub use body::{Body, Placement, Surface};
 pub use dipoles::Dipoles;
+pub use extras::{CornerValues, Extras, NO_VALUE};
 pub use geometry::{Geometry, Indices, Precision, Strided};
 pub use parts::{Part, Parts};
 pub use seams::{Closure, Seams};

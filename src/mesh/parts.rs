@@ -55,6 +55,11 @@ impl Parts {
         self.count
     }
 
+    /// Those that hold triangles, each with its number.
+    pub fn filled(&self) -> &[(Part, u32)] {
+        &self.sorted
+    }
+
     /// The number and tag of the part that holds a triangle.
     #[inline]
     pub fn holding(&self, triangle: u32) -> Option<(u32, u64)> {

@@ -1,6 +1,6 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{Dipoles, Geometry, Parts, Seams};
+use super::{Dipoles, Extras, Geometry, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
@@ -25,6 +25,7 @@ pub struct Shape {
     lent_tree: Mutex<Weak<TriangleTree>>,
     seams: OnceLock<Seams>,
     dipoles: OnceLock<Dipoles>,
+    extras: Option<Arc<Extras>>,
 }
 
 impl Shape {
@@ -65,8 +66,20 @@ impl Shape {
             work.poll_at(number)?;
             bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
         }
-        let (tree, lent_tree, seams, dipoles) = Default::default();
-        Ok(Self { triangles, positions, parts, bounds, settings, numbering, tree, lent_tree, seams, dipoles })
+        let (tree, lent_tree, seams, dipoles, extras) = Default::default();
+        Ok(Self {
+            triangles,
+            positions,
+            parts,
+            bounds,
+            settings,
+            numbering,
+            tree,
+            lent_tree,
+            seams,
+            dipoles,
+            extras,
+        })
     }
 
     fn built_if_large(self, work: &Work) -> Result<Self> {
@@ -77,14 +90,19 @@ impl Shape {
     }
 
     fn with(&self, positions: Vec<DVec3>, settings: Settings, work: &Work) -> Result<Self> {
-        Self::treeless(
-            positions,
-            memory::copied(&self.triangles)?,
-            self.parts.try_clone()?,
-            settings,
-            self.numbering,
-            work,
-        )
+        let (triangles, parts) = (memory::copied(&self.triangles)?, self.parts.try_clone()?);
+        let shape = Self::treeless(positions, triangles, parts, settings, self.numbering, work)?;
+        Ok(Self { extras: self.extras.clone(), ..shape })
+    }
+
+    /// They name every part, and refer to what is there.
+    pub fn with_extras(self, extras: Extras) -> Self {
+        Self { extras: Some(Arc::new(extras)), ..self }
+    }
+
+    /// Only a mesh from a file has them.
+    pub fn extras(&self) -> Option<&Extras> {
+        self.extras.as_deref()
     }
 
     /// The same triangles under a new tree.
@@ -202,6 +220,7 @@ impl Shape {
             + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
         size_of::<Self>()
             + arrays
+            + self.extras().map_or(0, Extras::memory_bytes)
             + for_inside_tests
             + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
     }

@@ -9,6 +9,7 @@ mod c_programs;
 mod clashes;
 #[cfg(target_os = "linux")]
 mod cpp_programs;
+mod files;
 mod fuzz;
 #[cfg(target_os = "linux")]
 mod host_process;

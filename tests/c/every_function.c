@@ -117,11 +117,31 @@ static void on_a_scene(const plumb_scene *scene) {
   OK(plumb_filter_destroy(prepared));
 }
 
+static void files(void) {
+  static const char text[] = "o Roof\nv -9 -9 1\nv 9 -9 1\nv 0 9 1\nvn 0 0 1\nf 1//1 2//1 3//1\n";
+  plumb_mesh *mesh;
+  plumb_mesh_counts counts = {.triangle_count = 1};
+  plumb_vec3 normal;
+  plumb_hit hit;
+  uint32_t indices[3];
+  char name[5];
+  size_t size;
+  EXPECT(plumb_mesh_load("nowhere.stl", NULL, &mesh) == PLUMB_ERROR_IO && mesh == NULL);
+  OK(plumb_mesh_load_memory(text, sizeof text - 1, NULL, &mesh));
+  hit = first_hit(mesh, NULL);
+  OK(plumb_mesh_get_part_name(mesh, hit.part, name, sizeof name, &size));
+  OK(plumb_interpolate_loaded(mesh, &hit, 1, PLUMB_LOADED_NORMAL, &normal));
+  OK(plumb_mesh_get_arrays(mesh, &counts, NULL, indices, NULL));
+  EXPECT(strcmp(name, "Roof") == 0 && size == 5 && normal.z == 1 && counts.vertex_count == 3 && indices[2] == 2);
+  OK(plumb_mesh_destroy(mesh));
+}
+
 int main(void) {
   plumb_mesh *mesh;
   plumb_scene *scene, *snapshot;
   names_and_errors();
   without_a_handle();
+  files();
   OK(plumb_mesh_create(&geometry, NULL, &mesh));
   on_a_mesh(mesh);
   OK(plumb_scene_create(NULL, &scene));

@@ -26,6 +26,7 @@
 #endif
 
 #include "clashes.hpp"
+#include "files.hpp"
 #include "mesh_cache.hpp"
 #include "meshes.hpp"
 #include "options.hpp"

@@ -243,6 +243,14 @@ internal unsafe struct plumb_clash
     public double @distance;
 }
 
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_mesh_counts
+{
+    public nuint @vertex_count;
+    public nuint @triangle_count;
+    public nuint @part_count;
+}
+
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
 internal unsafe delegate int plumb_progress_fn(void* @user_data, double @fraction);
 
@@ -310,6 +318,9 @@ internal static unsafe class Native
     public const uint PLUMB_CLASH_TOUCH = 2;
     public const uint PLUMB_CLASH_CLEARANCE = 4;
     public const uint PLUMB_CLASH_DUPLICATE = 8;
+    public const uint PLUMB_LOADED_NORMAL = 0;
+    public const uint PLUMB_LOADED_UV = 1;
+    public const uint PLUMB_LOADED_COLOR = 2;
 
     private static IntPtr plumb_version_address;
     public static uint plumb_version() =>
@@ -474,4 +485,24 @@ internal static unsafe class Native
     private static IntPtr plumb_clashes_destroy_address;
     public static int plumb_clashes_destroy(IntPtr @clashes) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, int>)PlumbrayLibrary.Bind(ref plumb_clashes_destroy_address, nameof(plumb_clashes_destroy)))(@clashes);
+
+    private static IntPtr plumb_mesh_get_arrays_address;
+    public static int plumb_mesh_get_arrays(IntPtr @mesh, plumb_mesh_counts* @counts, plumb_vec3* @out_positions, uint* @out_indices, plumb_part* @out_parts) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_mesh_counts*, plumb_vec3*, uint*, plumb_part*, int>)PlumbrayLibrary.Bind(ref plumb_mesh_get_arrays_address, nameof(plumb_mesh_get_arrays)))(@mesh, @counts, @out_positions, @out_indices, @out_parts);
+
+    private static IntPtr plumb_mesh_load_address;
+    public static int plumb_mesh_load(byte* @path, plumb_build_options* @options, IntPtr* @out_mesh) =>
+        ((delegate* unmanaged[Cdecl]<byte*, plumb_build_options*, IntPtr*, int>)PlumbrayLibrary.Bind(ref plumb_mesh_load_address, nameof(plumb_mesh_load)))(@path, @options, @out_mesh);
+
+    private static IntPtr plumb_mesh_load_memory_address;
+    public static int plumb_mesh_load_memory(void* @bytes, nuint @size, plumb_build_options* @options, IntPtr* @out_mesh) =>
+        ((delegate* unmanaged[Cdecl]<void*, nuint, plumb_build_options*, IntPtr*, int>)PlumbrayLibrary.Bind(ref plumb_mesh_load_memory_address, nameof(plumb_mesh_load_memory)))(@bytes, @size, @options, @out_mesh);
+
+    private static IntPtr plumb_mesh_get_part_name_address;
+    public static int plumb_mesh_get_part_name(IntPtr @mesh, uint @part, byte* @out_name, nuint @capacity, nuint* @out_size) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, uint, byte*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_mesh_get_part_name_address, nameof(plumb_mesh_get_part_name)))(@mesh, @part, @out_name, @capacity, @out_size);
+
+    private static IntPtr plumb_interpolate_loaded_address;
+    public static int plumb_interpolate_loaded(IntPtr @target, plumb_hit* @hits, nuint @count, uint @which, plumb_vec3* @out_values) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_hit*, nuint, uint, plumb_vec3*, int>)PlumbrayLibrary.Bind(ref plumb_interpolate_loaded_address, nameof(plumb_interpolate_loaded)))(@target, @hits, @count, @which, @out_values);
 }

@@ -6,7 +6,7 @@ use super::{Build, Geometry, Result, Target, check};
 
 /// Owns a `plumb_mesh`. Scenes that place it keep the mesh alive after this is dropped.
 #[derive(Debug)]
-pub struct Mesh(*mut plumb_mesh);
+pub struct Mesh(pub(super) *mut plumb_mesh);
 
 // SAFETY: every function of the library may be called from any thread at any time.
 unsafe impl Send for Mesh {}

@@ -5,6 +5,7 @@
 
 mod clashes;
 mod error;
+mod files;
 mod filter;
 mod geometry;
 mod mesh;
@@ -16,6 +17,7 @@ mod values;
 
 pub use clashes::{ClashSearch, EVERY_CLASH_KIND};
 pub use error::{Error, Result, check};
+pub use files::{MeshArrays, interpolate_loaded};
 pub use filter::{Filter, PreparedFilter};
 pub use geometry::{Geometry, raycast_triangle};
 pub use mesh::Mesh;

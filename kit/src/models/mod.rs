@@ -3,6 +3,7 @@
 mod building;
 mod camera;
 pub mod category;
+mod mesh_file;
 mod scene_file;
 mod shape;
 mod solids;

@@ -1,0 +1,74 @@
+//! Copying a mesh's arrays back to the host.
+
+use super::boundary::{guarded, handles, host};
+use super::{plumb_mesh, plumb_part, plumb_status, plumb_vec3};
+use crate::error::{Error, Result};
+use crate::live::LiveMesh;
+use crate::mesh::Part;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct plumb_mesh_counts {
+    pub vertex_count: usize,
+    pub triangle_count: usize,
+    pub part_count: usize,
+}
+
+/// Room for `needed` entries, or none for a NULL array.
+///
+/// # Safety
+/// As for `host::out_array`.
+unsafe fn room<'a, T: Copy>(
+    array: *mut T,
+    capacity: usize,
+    needed: usize,
+    name: &'static str,
+) -> Result<&'a mut [host::Out<T>]> {
+    if array.is_null() {
+        Ok(&mut [])
+    } else if capacity < needed {
+        Err(Error::BufferTooSmall { needed, capacity })
+    } else {
+        // SAFETY: passed on.
+        unsafe { host::out_array(array, needed, name) }
+    }
+}
+
+/// Copies a mesh's positions, three indices for each triangle, and its parts, all as they are at one
+/// moment. `counts` states the room in the arrays, and gets the mesh's own counts, even with
+/// PLUMB_ERROR_BUFFER_TOO_SMALL. A NULL array is left out, so three of them just ask for the counts.
+/// A part without triangles comes back as zeros.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plumb_mesh_get_arrays(
+    mesh: *const plumb_mesh,
+    counts: *mut plumb_mesh_counts,
+    out_positions: *mut plumb_vec3,
+    out_indices: *mut u32,
+    out_parts: *mut plumb_part,
+) -> plumb_status {
+    guarded(|_| {
+        let shape = handles::get::<LiveMesh, _>(mesh, "mesh")?.shape().clone();
+        let held @ plumb_mesh_counts { vertex_count, triangle_count, part_count } = plumb_mesh_counts {
+            vertex_count: shape.positions().len(),
+            triangle_count: shape.triangles().len(),
+            part_count: shape.parts().count(),
+        };
+        // SAFETY: the host vouches for its pointers, and `Part` is laid out as `plumb_part`.
+        let (positions, triangles, parts) = unsafe {
+            let stated = host::value(counts, "counts")?;
+            host::out(counts, "counts")?.set(held);
+            (
+                room(out_positions, stated.vertex_count, vertex_count, "out_positions")?,
+                room(out_indices.cast::<[u32; 3]>(), stated.triangle_count, triangle_count, "out_indices")?,
+                room(out_parts.cast::<Part>(), stated.part_count, part_count, "out_parts")?,
+            )
+        };
+        positions.iter_mut().zip(shape.positions()).for_each(|(out, &position)| out.set(position.into()));
+        triangles.iter_mut().zip(shape.triangles()).for_each(|(out, &vertices)| out.set(vertices));
+        if !parts.is_empty() {
+            parts.iter_mut().for_each(|out| out.set(Part { first_triangle: 0, triangle_count: 0, tag: 0 }));
+            shape.parts().filled().iter().for_each(|&(part, number)| parts[number as usize].set(part));
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,151 @@
+//! STL as text. It is read word by word, so line breaks matter only in that they end a name.
+
+use crate::error::{Error, Result};
+use crate::formats::contents::Contents;
+use crate::formats::source::Source;
+use crate::formats::text::{self, quoted};
+use crate::work::Work;
+use glam::DVec3;
+use std::str::SplitAsciiWhitespace as Words;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Place {
+    /// Where anything but a facet is passed over.
+    #[default]
+    BetweenSolids,
+    OpeningName,
+    ClosingName,
+    InSolid,
+    /// From `facet` to its first vertex, after this many words. The normal is here, in any state.
+    InFacet(u8),
+    /// Before the coordinate on this axis.
+    InVertex(usize),
+    InLoop,
+    AfterLoop,
+}
+
+/// `normal`, three numbers, `outer` and `loop`.
+const MOST_WORDS_BEFORE_A_VERTEX: u8 = 6;
+
+#[derive(Default)]
+struct Reader {
+    contents: Contents,
+    place: Place,
+    name: String,
+    position: DVec3,
+    words_read: usize,
+}
+
+pub fn read(source: &mut Source) -> Result<Contents> {
+    let (mut reader, work) = (Reader::default(), source.work);
+    let last_line = text::each_line(source, |line, _| reader.line(line, work))?;
+    if reader.place != Place::BetweenSolids {
+        return Err(
+            Error::Format("the file ends before endsolid, so it is cut short".into()).at("line", last_line)
+        );
+    }
+    Ok(reader.contents)
+}
+
+fn is(word: &str, keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword)
+}
+
+/// Whether `word` is "end" and `what`, or is "end" with `what` as the next word, which is then used up.
+fn ends(what: &str, word: &str, rest: &mut Words) -> bool {
+    match word.split_at_checked(3) {
+        Some((end, "")) if is(end, "end") && rest.clone().next().is_some_and(|next| is(next, what)) => {
+            rest.next().is_some()
+        }
+        Some((end, tail)) => is(end, "end") && tail.get(..what.len()).is_some_and(|tail| is(tail, what)),
+        None => false,
+    }
+}
+
+/// A name may have the word "facet" in it.
+fn starts_a_facet(word: &str, rest: &Words) -> bool {
+    is(word, "facet") && rest.clone().next().is_some_and(|next| is(next, "normal") || is(next, "outer"))
+}
+
+fn unexpected(word: &str, expected: &str) -> Error {
+    Error::Format(format!("expected {expected}, but found {}", quoted(word)))
+}
+
+impl Reader {
+    fn line(&mut self, line: &str, work: &Work) -> Result<()> {
+        let mut words = line.split_ascii_whitespace();
+        while let Some(word) = words.next() {
+            self.words_read += 1;
+            work.poll_at(self.words_read)?;
+            self.place = self.word(word, &mut words)?;
+        }
+        match self.place {
+            Place::OpeningName => self.place = Place::InSolid,
+            Place::ClosingName => self.place = Place::BetweenSolids,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn word(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
+        use Place::*;
+        let corners = self.contents.positions.len() - 3 * self.contents.triangles.len();
+        Ok(match self.place {
+            InVertex(axis) => {
+                self.position[axis] = text::coordinate(word)?;
+                if axis < 2 {
+                    InVertex(axis + 1)
+                } else {
+                    self.contents.add_position(self.position).map(|()| InLoop)?
+                }
+            }
+            InFacet(_) | InLoop if corners < 3 && is(word, "vertex") => InVertex(0),
+            InFacet(words) if words < MOST_WORDS_BEFORE_A_VERTEX && !ends("facet", word, rest) => {
+                InFacet(words + 1)
+            }
+            InFacet(_) | InLoop if corners < 3 => {
+                return Err(unexpected(word, "one of a facet's three vertices"));
+            }
+            InLoop if ends("loop", word, rest) => AfterLoop,
+            InFacet(_) | InLoop => return Err(unexpected(word, "endloop after three vertices")),
+            AfterLoop if ends("facet", word, rest) => {
+                let first = self.contents.positions.len() as u32 - 3;
+                self.contents.add_triangle([first, first + 1, first + 2]).map(|()| InSolid)?
+            }
+            AfterLoop => return Err(unexpected(word, "endfacet")),
+            InSolid if is(word, "facet") => InFacet(0),
+            _ => self.word_outside_facets(word, rest)?,
+        })
+    }
+
+    fn word_outside_facets(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
+        use Place::*;
+        let after_solid =
+            word.trim_start_matches('\u{feff}').split_at_checked(5).filter(|(start, _)| is(start, "solid"));
+        Ok(match (self.place, after_solid) {
+            (InSolid | OpeningName, _) if ends("solid", word, rest) => {
+                self.contents.end_part(&[&self.name])?;
+                self.name.clear();
+                ClosingName
+            }
+            (InSolid, _) if is(word, "color") => {
+                rest.nth(2);
+                InSolid
+            }
+            (InSolid, _) => return Err(unexpected(word, "facet or endsolid")),
+            // A file may be all on one line.
+            (OpeningName | ClosingName, _) if starts_a_facet(word, rest) => InFacet(0),
+            (BetweenSolids | ClosingName, Some((_, name))) => {
+                self.name.clear();
+                text::add_to_name(&mut self.name, name)?;
+                if self.place == ClosingName { ClosingName } else { OpeningName }
+            }
+            (BetweenSolids, _) if is(word, "facet") || is(word, "vertex") => {
+                return Err(unexpected(word, "solid"));
+            }
+            (BetweenSolids, _) => BetweenSolids,
+            (name, _) => text::add_to_name(&mut self.name, word).map(|()| name)?,
+        })
+    }
+}

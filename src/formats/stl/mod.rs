@@ -1,0 +1,4 @@
+//! STL. Each triangle has three vertices of its own. Their order gives its front, whatever its normal says.
+
+pub mod ascii;
+pub mod binary;

@@ -1,0 +1,100 @@
+use super::*;
+
+#[test]
+fn binary_headers_can_say_anything_and_bytes_can_follow() {
+    let headers: [&[u8]; 5] = [b"", b"solid part", b"solid a\nfacet normal", b"\xff\xfev 1 2 3", &[0; 80]];
+    let trailers: [&[u8]; 6] = [b"", b"\n", b"endsolid part\r\n", &[0; 500], &[b'x'; 100], &[0xff; 50]];
+    for (header, trailer) in headers.iter().flat_map(|header| trailers.map(|trailer| (header, trailer))) {
+        for triangles in [strip(1), strip(3000)] {
+            assert_eq!(corners([&binary_stl(header, &triangles), trailer].concat()), triangles);
+        }
+    }
+    assert!(corners(binary_stl(b"solid", &[])).is_empty());
+}
+
+#[test]
+fn a_binary_count_must_be_borne_out() {
+    let counting = |count: u32| {
+        let mut bytes = binary_stl(b"solid", &strip(3));
+        bytes[80..84].copy_from_slice(&count.to_le_bytes());
+        bytes
+    };
+    assert_refused(counting(4_000_000_000), &["byte 234", "4000000000 triangles"]);
+    assert_refused(counting(4), &["byte 234", "4 triangles", "284 bytes"]);
+    assert_refused(counting(2), &["byte 184", "more triangles follow"]);
+    assert_refused(counting(0), &["byte 84", "0 triangles"]);
+    assert_refused([0; 1000], &["binary STL"]);
+    assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", &["byte 16", "header"]);
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    let (binary, text) = (binary_stl(b"solid", &strip(2)), ascii_stl("", &strip(2)));
+    (0..binary.len()).for_each(|length| assert_refused(&binary[..length], &[]));
+    (0..text.trim_end().len()).for_each(|length| assert_refused(&text[..length], &["line "]));
+}
+
+#[test]
+fn coordinates_must_be_finite_and_within_the_limit() {
+    for (value, status) in [(f64::NAN, PLUMB_ERROR_FORMAT), (-1e30, PLUMB_ERROR_LIMIT_EXCEEDED)] {
+        let mut triangles = strip(2);
+        triangles[1][2][1] = value;
+        assert_fails(load(binary_stl(b"", &triangles)), status, &["byte 134", "coordinate"]);
+        assert_fails(load(ascii_stl("", &triangles)), status, &["line 13", "coordinate"]);
+    }
+}
+
+#[test]
+fn solids_become_named_parts_however_the_text_is_saved() {
+    let text = [("left facet  wing", 2), ("empty", 0), ("", 1), ("月球 solid", 3)];
+    let text = text.map(|(name, count)| ascii_stl(name, &strip(count))).concat();
+    for variant in variants(&text) {
+        let mesh = load(variant).unwrap();
+        assert_eq!(corners_of(&mesh), [strip(2), strip(1), strip(3)].concat());
+        assert_eq!(parts(&mesh), ["left facet wing 0+2", " 2+1", "月球 solid 3+3"]);
+    }
+}
+
+#[test]
+fn text_is_read_in_any_case_and_spacing_with_any_normal() {
+    let triangles = vec![[[691234.567, 5334567.891, 518.4], [0.1, -1e-300, 0.0], [1e15, 2.5, 3.0]]; 2];
+    let text = ascii_stl("a", &triangles[..1]) + &ascii_stl("b", &triangles[1..]);
+    let changes = [
+        ("\n", " "),
+        ("vertex ", "vertex\n\n"),
+        (" normal 0 0 1", ""),
+        ("0 0 1", "-1.#IND00 nan 0,5"),
+        ("end", "end "),
+        ("solid a", "solid a\0\0\0"),
+        ("solid b\n f", "solid b\n color 1 0 0\n f"),
+        ("endsolid b\n", "endsolid\n\0\0\0 bytes"),
+    ];
+    for variant in changes.map(|(from, to)| text.replace(from, to)) {
+        let mesh = load(&variant).unwrap();
+        assert_eq!(
+            (corners_of(&mesh), parts(&mesh)),
+            (triangles.clone(), vec!["a 0+1".into(), "b 1+1".into()])
+        );
+        assert_eq!(corners(variant.to_uppercase()), triangles);
+    }
+}
+
+#[test]
+fn faults_in_text_are_named_with_their_line() {
+    let text = ascii_stl("a", &strip(1));
+    for (from, to, words) in [
+        ("0.25", "0,25", ["line 4", "decimal comma"]),
+        ("-2", "-2mm", ["line 6", "\"-2mm\" is not a number"]),
+        (" -2", "", ["line 7", "\"endloop\" is not a number"]),
+        ("-2", "-2 7", ["line 6", "\"7\""]),
+        ("  endloop", "vertex 1 1 1\nendloop", ["line 7", "after three vertices"]),
+        ("vertex 0 1.5e0 -2", "", ["line 7", "three vertices"]),
+        ("endfacet", "", ["line 9", "expected endfacet"]),
+        ("endsolid a", "", ["line 9", "cut short"]),
+        ("endsolid a", "endsolid a\nfacet normal", ["line 10", "expected solid"]),
+    ] {
+        for ending in ["\n", "\r\n", "\r"] {
+            assert_refused(text.replace(from, to).replace('\n', ending), &words);
+        }
+    }
+}
