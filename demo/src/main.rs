@@ -7,6 +7,7 @@ mod pick;
 mod project;
 mod render;
 mod sight_line;
+mod sun_hours;
 mod view;
 
 use std::path::PathBuf;
@@ -48,5 +49,8 @@ fn main() -> Result<()> {
     sight_line::run(&project, camera)?;
     drop::run(&project)?;
     view::run(&project, camera, picked, &output)?;
+    // Each of its samples costs a ray for every half hour, so it is a smaller picture.
+    let smaller = project.camera(bearing.into(), elevation.into(), [width * 3 / 5, width * 3 / 8]);
+    sun_hours::run(&project, smaller, &output)?;
     Ok(())
 }

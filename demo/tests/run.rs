@@ -26,6 +26,8 @@ fn the_generated_building_is_measured_and_drawn() {
         assert!(text.contains(expected), "no {expected:?} in\n{text}");
     }
 
+    assert!(text.contains("sunniest point gets 12 hours") && folder.join("sun-hours.png").exists(), "{text}");
+
     let file = BufReader::new(File::open(folder.join("view.png")).unwrap());
     let mut pixels = vec![0; 96 * 60 * 3];
     let frame = png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();

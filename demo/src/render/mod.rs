@@ -11,6 +11,7 @@ pub use picture::Picture;
 use plumbray_kit::api::{Filter, Scene, plumb_hit};
 use plumbray_kit::models::Camera;
 pub use speed::Speeds;
+pub use trace::facing_normal;
 
 /// Linear red, green and blue, from 0 to 1.
 pub type Colour = Vec3;

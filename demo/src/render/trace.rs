@@ -65,7 +65,7 @@ impl Renderer<'_> {
     }
 }
 
-fn facing_normal(hit: &plumb_hit) -> DVec3 {
+pub fn facing_normal(hit: &plumb_hit) -> DVec3 {
     DVec3::from(array(hit.normal)) * if hit.flags & PLUMB_HIT_FRONT != 0 { 1.0 } else { -1.0 }
 }
 
