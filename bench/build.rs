@@ -4,6 +4,19 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "embree")]
     embree();
+    #[cfg(feature = "cgal")]
+    cgal();
+}
+
+#[cfg(feature = "cgal")]
+fn cgal() {
+    const SHIM: &str = "src/points/cgal.cpp";
+    println!("cargo::rerun-if-changed={SHIM}");
+    let mut build = cc::Build::new();
+    build.cpp(true).std("c++17").opt_level(3).define("NDEBUG", None).warnings_into_errors(true);
+    build.file(SHIM).compile("cgal_shim");
+    println!("cargo::rustc-link-lib=mpfr");
+    println!("cargo::rustc-link-lib=gmp");
 }
 
 #[cfg(feature = "embree")]

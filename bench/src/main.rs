@@ -6,6 +6,7 @@ mod edits;
 mod embree;
 mod files;
 mod measure;
+mod points;
 mod ray_sets;
 mod rays;
 mod scaling;
@@ -23,6 +24,8 @@ enum Command {
     Edits(edits::Options),
     /// The speed and memory of reading STL and OBJ files
     Files(files::Options),
+    /// Nearest point, inside and visibility, beside Embree and CGAL
+    Points(points::Options),
     /// Build time and memory as a model grows
     Scaling(scaling::Options),
 }
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
         Command::Rays(options) => rays::run(&options),
         Command::Edits(options) => edits::run(&options),
         Command::Files(options) => files::run(&options),
+        Command::Points(options) => points::run(&options),
         Command::Scaling(options) => scaling::run(&options),
     }
 }

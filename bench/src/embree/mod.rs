@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::{array, plumb_ray};
+use plumbray_kit::api::{array, plumb_hit, plumb_ray, plumb_vec3};
 use plumbray_kit::models::{Model, Shape};
 
 use crate::measure::{Cost, Job, seconds};
@@ -41,6 +41,7 @@ unsafe extern "C" {
     fn embree_add_instance(world: World, mesh: usize, columns: &[f32; 12]);
     fn embree_build_dynamic(world: World);
     fn embree_move(world: World, instance: u32, columns: &[f32; 12]);
+    fn embree_nearest(world: World, points: *const [f32; 3], count: usize, to: *mut Hit);
     fn embree_trace(
         world: World,
         rays: *const Ray,
@@ -107,6 +108,23 @@ impl Embree {
         // SAFETY: Embree numbers instances in order of adding, and the benchmark moves only those.
         unsafe { embree_move(self.world, instance as u32, &self.columns(transform)) };
         self.check()
+    }
+
+    /// The point query on a flat scene. Fails unless it finds the distances of `ours`, to f32's precision.
+    pub fn nearest(&self, points: &[plumb_vec3], ours: &[plumb_hit]) -> Result<Job<'_>> {
+        let narrow = |&point| (DVec3::from(array(point)) - self.centre).as_vec3().into();
+        let (points, mut hits): (Vec<_>, _) =
+            (points.iter().map(narrow).collect(), vec![NO_HIT; points.len()]);
+        let ask = move |hits: &mut [Hit]| {
+            // SAFETY: there is a hit for each point.
+            unsafe { embree_nearest(self.world, points.as_ptr(), points.len(), hits.as_mut_ptr()) };
+            self.check()
+        };
+        ask(&mut hits)?;
+        let differing =
+            hits.iter().zip(ours).filter(|(hit, our)| (f64::from(hit.t) - our.t).abs() > 1e-3).count();
+        ensure!(differing <= ours.len() / 100, "Embree disagrees on {differing} distances");
+        Ok(Box::new(move || ask(&mut hits)))
     }
 
     fn check(&self) -> Result<()> {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -121,6 +122,53 @@ void trace_packets(RTCScene scene, const Ray *rays, size_t count, bool any, bool
     }
 }
 
+struct Vector {
+    float x, y, z;
+    Vector operator-(Vector other) const { return {x - other.x, y - other.y, z - other.z}; }
+    Vector operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
+    float dot(Vector other) const { return x * other.x + y * other.y + z * other.z; }
+};
+
+// The weights of the nearest point, by the triangle's Voronoi regions (Ericson's method).
+std::pair<float, float> nearest_weights(Vector ab, Vector ac, Vector ap) {
+    const float d1 = ab.dot(ap), d2 = ac.dot(ap);
+    if (d1 <= 0 && d2 <= 0) return {0, 0};
+    const float d3 = ab.dot(ap - ab), d4 = ac.dot(ap - ab);
+    if (d3 >= 0 && d4 <= d3) return {1, 0};
+    const float d5 = ab.dot(ap - ac), d6 = ac.dot(ap - ac);
+    if (d6 >= 0 && d5 <= d6) return {0, 1};
+    const float a = d3 * d6 - d5 * d4, b = d5 * d2 - d1 * d6, c = d1 * d4 - d3 * d2;
+    if (c <= 0 && d1 >= 0 && d3 <= 0) return {d1 / (d1 - d3), 0};
+    if (b <= 0 && d2 >= 0 && d6 <= 0) return {0, d2 / (d2 - d6)};
+    if (a <= 0 && d4 >= d3 && d5 >= d6) {
+        const float v = (d4 - d3) / ((d4 - d3) + (d5 - d6));
+        return {1 - v, v};
+    }
+    const float share = 1 / (a + b + c);
+    return {b * share, c * share};
+}
+
+struct NearestSearch {
+    const Vector *positions;
+    const uint32_t *indices;
+    Hit *best;
+};
+
+// Embree finds the candidates, and leaves the triangle's own test to its host.
+bool try_triangle(RTCPointQueryFunctionArguments *arguments) {
+    const NearestSearch &search = *static_cast<NearestSearch *>(arguments->userPtr);
+    RTCPointQuery &query = *arguments->query;
+    const uint32_t *corners = search.indices + 3 * size_t{arguments->primID};
+    const Vector a = search.positions[corners[0]], ap = Vector{query.x, query.y, query.z} - a;
+    const Vector ab = search.positions[corners[1]] - a, ac = search.positions[corners[2]] - a;
+    const auto [u, v] = nearest_weights(ab, ac, ap);
+    const Vector gap = ap - ab * u - ac * v;
+    if (!(gap.dot(gap) < query.radius * query.radius)) return false;
+    query.radius = std::sqrt(gap.dot(gap));
+    *search.best = {query.radius, u, v, {gap.x, gap.y, gap.z}, arguments->primID};
+    return true;
+}
+
 } // namespace
 
 extern "C" {
@@ -172,6 +220,20 @@ void embree_move(World *world, uint32_t number, const float *columns) {
     rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
     rtcCommitGeometry(instance);
     rtcCommitScene(world->scene);
+}
+
+// For a flat scene.
+void embree_nearest(const World *world, const Vector *points, size_t count, Hit *hits) {
+    FlushToZero mode;
+    RTCGeometry mesh = rtcGetGeometry(world->scene, 0);
+    NearestSearch search{static_cast<Vector *>(rtcGetGeometryBufferData(mesh, RTC_BUFFER_TYPE_VERTEX, 0)),
+                         static_cast<uint32_t *>(rtcGetGeometryBufferData(mesh, RTC_BUFFER_TYPE_INDEX, 0)), hits};
+    RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    for (size_t i = 0; i < count; i++, search.best++) {
+        RTCPointQuery query{points[i].x, points[i].y, points[i].z, 0, INFINITY};
+        rtcPointQuery(world->scene, &query, &context, try_triangle, &search);
+    }
 }
 
 // width is 1, 8 or 16, and divides count.
