@@ -103,26 +103,26 @@ impl Triangle {
                 return Nearest { distance: length(offset), point: self.0[i], weights };
             }
         }
-        self.nearest_on_face(point).unwrap_or_else(|| self.nearest_on_edges(point))
+        self.nearest_by_plane(point).unwrap_or_else(|| self.nearest_on_edges(point))
     }
 
     #[inline(always)]
     fn nearest_on_edges(&self, point: DVec3) -> Nearest {
-        let [a, b, c] = self.0;
-        let mut best = Segment([a, b]).nearest(point);
-        let (second, third) = (Segment([a, c]).nearest(point), Segment([b, c]).nearest(point));
-        if second.distance < best.distance {
-            best = Nearest { weights: (0.0, second.weights.0), ..second };
-        }
-        if third.distance < best.distance {
-            best = Nearest { weights: (1.0 - third.weights.0, third.weights.0), ..third };
-        }
-        best
+        let on_edges = (0..3).map(|edge| self.nearest_on_edge(edge, point));
+        on_edges.min_by(|a, b| a.distance.total_cmp(&b.distance)).expect("there are three edges")
     }
 
-    /// None unless the point is straight above or below the inside of the triangle.
+    /// The edge from this corner to the next.
     #[inline(always)]
-    fn nearest_on_face(&self, point: DVec3) -> Option<Nearest> {
+    fn nearest_on_edge(&self, corner: usize, point: DVec3) -> Nearest {
+        let nearest = Segment([self.0[corner], self.0[(corner + 1) % 3]]).nearest(point);
+        let share = nearest.weights.0;
+        Nearest { weights: [(share, 0.0), (1.0 - share, share), (0.0, 1.0 - share)][corner], ..nearest }
+    }
+
+    /// None unless the point is straight over the inside of the triangle, or plainly beside one edge.
+    #[inline(always)]
+    fn nearest_by_plane(&self, point: DVec3) -> Option<Nearest> {
         let [a, b, c] = self.0;
         let normal = cross(Difference::new(a, b), Difference::new(a, c));
         let area = length(normal);
@@ -133,10 +133,16 @@ impl Triangle {
         // Twice the area between the point's foot and each edge.
         let mut inward = [0.0; 3];
         for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
-            inward[i] = cross(Difference::new(from, to), Difference::new(from, point)).dot(up);
-            if inward[i] <= 0.0 {
-                return None;
+            let turn = cross(Difference::new(from, to), Difference::new(from, point));
+            inward[i] = turn.dot(up);
+            if inward[i] < -two_to(-20) * turn.abs().element_sum() - two_to(-700)
+                && (point - from).dot(to - from).min((to - point).dot(to - from)) > 0.0
+            {
+                return Some(self.nearest_on_edge(i, point));
             }
+        }
+        if inward.iter().any(|&inward| inward <= 0.0) {
+            return None;
         }
         let weights = self.weights_of_foot(point, inward.map(|inward| inward / area));
         let (distance, foot) = match self.flat_axis() {

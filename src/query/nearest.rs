@@ -1,14 +1,19 @@
 //! The nearest point of a target.
 
 use super::{Admission, Hit, Scan, Sides, Target};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exact::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
 use crate::mesh::{Body, Surface};
-use crate::simd::Kernel;
-use crate::tree::Ball;
-use crate::work::Work;
+use crate::scene::Patch;
+use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
+use crate::tree::{Ball, Probe, Region};
+use crate::work::{POLL_STRIDE, Work};
+use arrayvec::ArrayVec;
 use glam::DVec3;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+/// Triangles that f32 cannot tell from the nearest, each with its key.
+type Suspects = ArrayVec<(f32, u32), 64>;
 
 /// How far a triangle can truly be whose reported distance is at most this.
 #[inline(always)]
@@ -25,35 +30,114 @@ pub fn nearest<'a>(
     admission: &Admission,
     work: &Work,
 ) -> Result<Option<Hit<Body<'a>>>> {
-    let mut best: Option<(Nearest, Body, u32)> = None;
-    let (scan, mut steps) = (Scan { kernel, admission, region: &Ball(point) }, 0);
-    let end = scan.triangles(target, &mut reach_for(max_distance), |body, triangle, reach| {
-        let found = body.triangle(triangle).nearest(point);
-        let is_better = best.as_ref().map_or(found.distance <= max_distance, |(best, holder, its)| {
-            found.distance < best.distance
-                || (found.distance == best.distance
-                    && (body.placement.rank(), triangle) < (holder.placement.rank(), *its))
-        });
-        if is_better {
-            (best, *reach) = (Some((found, body, triangle)), reach_for(found.distance));
+    let scan = Scan { kernel, admission, region: &Ball(point) };
+    let mut contest = Contest { point, max_distance, best: None, steps: 0, work };
+    let end = scan.patches(target, &mut reach_for(max_distance), |patch, reach| {
+        if !contest.settle_in_f32(&scan, patch, reach)? {
+            scan.patch(patch, reach, &mut |body, triangle, reach| contest.judge(body, triangle, reach))?;
         }
-        steps += 16;
-        work.poll_at(steps - 1).map_or_else(Break, Continue)
+        Continue(())
     });
-    if let Break(error) = end {
-        return Err(error);
+    end.break_value().map_or_else(|| Ok(contest.winner()), Err)
+}
+
+struct Contest<'a, 'w> {
+    point: DVec3,
+    max_distance: f64,
+    best: Option<(Nearest, Body<'a>, u32)>,
+    steps: usize,
+    work: &'w Work<'w>,
+}
+
+impl<'a> Contest<'a, '_> {
+    /// Keys are lower bounds, but nearly always close ones. So this prunes by the least key as if it were
+    /// the distance, and judges only the last few triangles. False if their distances show that to have
+    /// been rash, or there are too many.
+    #[inline(always)]
+    fn settle_in_f32(
+        &mut self,
+        scan: &Scan<Ball>,
+        patch: &Patch<'a>,
+        reach: &mut f64,
+    ) -> ControlFlow<Error, bool> {
+        let ball = scan.region.seen_in(patch.frame);
+        let sees_all = patch.owners.all_living() && scan.admission.admits_everything();
+        let is_seen =
+            |id| patch.owners.resolve(id).is_some_and(|(body, _)| scan.admission.admits(body.placement));
+        let (mut suspects, mut guess, mut packets) = (Suspects::new(), ball.limit(*reach), 0);
+        with_simd!(scan.kernel, |simd| patch.tree.tree.descend(
+            simd,
+            &ball,
+            guess,
+            #[inline(always)]
+            |leaf| {
+                for packet in patch.tree.leaf(leaf) {
+                    packets += 1;
+                    let (met, keys) = packet.probe(simd, &ball, guess);
+                    let (keys, mut least) = (keys.to_array(), f32::INFINITY);
+                    for lane in SetLanes(met).filter(|&lane| sees_all || is_seen(packet.id(lane))) {
+                        least = least.min(keys[lane]);
+                        if suspects.is_full() {
+                            suspects.retain(|suspect| suspect.0 <= guess);
+                        }
+                        if suspects.try_push((keys[lane], packet.id(lane))).is_err() {
+                            packets = POLL_STRIDE;
+                        }
+                    }
+                    if met != 0 {
+                        guess = guess.min(ball.likely_limit(least));
+                    }
+                    if packets >= POLL_STRIDE {
+                        guess = -1.0;
+                        break;
+                    }
+                }
+                guess
+            }
+        ));
+        let mut limit = guess;
+        for (at, &(key, id)) in suspects.iter().enumerate() {
+            // A triangle may stand in several leaves.
+            if key <= limit
+                && suspects[..at].iter().all(|suspect| suspect.1 != id)
+                && let Some((body, triangle)) = patch.owners.resolve(id)
+            {
+                self.judge(body, triangle, reach)?;
+                limit = limit.min(ball.limit(*reach));
+            }
+        }
+        Continue(ball.limit(*reach) <= guess)
     }
-    Ok(best.map(|(Nearest { distance, point: foot, weights }, body, triangle)| {
+
+    #[inline(always)]
+    fn judge(&mut self, body: Body<'a>, triangle: u32, reach: &mut f64) -> ControlFlow<Error> {
+        let found = body.triangle(triangle).nearest(self.point);
+        let is_better =
+            self.best.as_ref().map_or(found.distance <= self.max_distance, |(best, holder, its)| {
+                found.distance < best.distance
+                    || (found.distance == best.distance
+                        && (body.placement.rank(), triangle) < (holder.placement.rank(), *its))
+            });
+        if is_better {
+            (self.best, *reach) = (Some((found, body, triangle)), reach_for(found.distance));
+        }
+        self.steps += 16;
+        self.work.poll_at(self.steps - 1).map_or_else(Break, Continue)
+    }
+
+    #[inline(always)]
+    fn winner(&self) -> Option<Hit<Body<'a>>> {
+        let (Nearest { distance, point, weights }, body, triangle) = self.best?;
         let (corners, mirrored) = (body.triangle(triangle), body.placement.mirrored);
-        let side = corners.side_of(point);
-        Hit {
+        let (side, above) = (corners.side_of(self.point), corners.normal());
+        Some(Hit {
             surface: body,
             triangle,
             t: distance,
-            point: foot,
-            normal: if mirrored { -corners.normal() } else { corners.normal() },
+            point,
+            normal: if mirrored { -above } else { above },
             weights,
             sides: if side.is_eq() { Sides::default() } else { Sides::one(side.is_gt() != mirrored) },
-        }
-    }))
+        })
+    }
 }

@@ -25,16 +25,27 @@ impl<R: Region> Scan<'_, R> {
         reach: &mut f64,
         mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.patches(target, reach, |patch, reach| self.patch(patch, reach, &mut visit))
+    }
+
+    /// Visits every tree that may have such triangles.
+    #[inline]
+    pub fn patches<'a, B>(
+        &self,
+        target: Target<'a>,
+        reach: &mut f64,
+        mut visit: impl FnMut(&Patch<'a>, &mut f64) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let layout = match target {
-            Target::Mesh(shape, tree) => return self.patch(&Patch::of_mesh(shape, tree), reach, &mut visit),
+            Target::Mesh(shape, tree) => return visit(&Patch::of_mesh(shape, tree), reach),
             Target::Scene(state) => state.layout(),
         };
         self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
             let cluster = &layout.clusters[number];
             match cluster.patch() {
-                Some(patch) => self.patch(&patch, reach, &mut visit),
+                Some(patch) => visit(&patch, reach),
                 None => self.members(cluster, reach, |member, reach| {
-                    member.patch().map_or(Continue(()), |patch| self.patch(&patch, reach, &mut visit))
+                    member.patch().map_or(Continue(()), |patch| visit(&patch, reach))
                 }),
             }
         })

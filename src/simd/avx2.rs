@@ -109,6 +109,15 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn least(self) -> f32 {
+        avx2!({
+            let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
+            let two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
+        })
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [f32; LANES] {
         // SAFETY: both are eight floats, and any bits are a float.
         unsafe { std::mem::transmute(self.0) }

@@ -79,6 +79,11 @@ impl Lanes for Halves {
     }
 
     #[inline(always)]
+    fn least(self) -> f32 {
+        self.0.min(self.1).min_element()
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [f32; LANES] {
         let mut lanes = [0.0; LANES];
         self.0.write_to_slice(&mut lanes[..4]);

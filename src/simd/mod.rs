@@ -41,6 +41,8 @@ pub trait Lanes:
     fn at_most(self, other: Self) -> u32;
     /// `then` in the lanes in which `self <= other`.
     fn if_at_most(self, other: Self, then: Self, otherwise: Self) -> Self;
+    /// The least lane, of which none is NaN.
+    fn least(self) -> f32;
     fn to_array(self) -> [f32; LANES];
 }
 

@@ -39,6 +39,15 @@ impl Region for Ball {
     }
 }
 
+impl LocalBall {
+    /// A guess at the limit for the true distance of a triangle with this key. Nothing may rely on it.
+    #[inline(always)]
+    pub fn likely_limit(&self, key: f32) -> f32 {
+        let radius = key.sqrt() * 1.001 + (self.padding as f32 + 2.0 * self.rounding + 32.0 * F32_ROUNDING);
+        radius * radius
+    }
+}
+
 impl Probe for LocalBall {
     #[inline(always)]
     fn limit(&self, reach: f64) -> f32 {

@@ -9,6 +9,7 @@ mod box_index;
 mod box_tree;
 mod build;
 mod convex;
+mod descent;
 mod frame;
 mod local_box;
 mod local_ray;

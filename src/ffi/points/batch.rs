@@ -91,10 +91,15 @@ impl Points<'_> {
         Ok(Self { points: unsafe { host::array(points, count, "points") }?, faults: Faults::of("point") })
     }
 
+    #[inline(always)]
+    pub(super) fn unchecked(&self, index: usize) -> DVec3 {
+        self.points[index].get().into()
+    }
+
     /// None for a bad point, which is noted.
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Option<DVec3> {
-        let point = DVec3::from(self.points[index].get());
+        let point = self.unchecked(index);
         if !point.is_finite() {
             self.faults.note(index, "is NaN or infinite");
             return None;

@@ -13,10 +13,11 @@ use super::{
     plumb_element, plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
 };
 use crate::error::{Error, Result};
-use crate::query::inside::{Locator, Place, Rule};
+use crate::mesh::Placement;
+use crate::query::inside::{Locator, Place, Rule, Sweep};
 use crate::query::{Target, nearest};
 use crate::work::Work;
-use batch::{Points, Results};
+use batch::{CHUNK, Points, Results};
 
 /// A closed mesh holds the points of non-zero winding number, or goes by parity if some of its faces are
 /// flipped; both are exact. An open one goes by PLUMB_INSIDE_WINDING. Equal positions count as one vertex.
@@ -27,6 +28,16 @@ pub const PLUMB_INSIDE_PARITY: u32 = 1;
 pub const PLUMB_INSIDE_WINDING: u32 = 2;
 
 const NO_ELEMENT: plumb_element = plumb_element { element: 0, model: 0, flags: PLUMB_ELEMENT_NONE };
+
+#[inline(always)]
+fn verdict(place: Place, holder: &Placement) -> (u8, plumb_element) {
+    let element = plumb_element { element: holder.element, model: holder.model, flags: 0 };
+    match place {
+        Place::Outside => (PLUMB_ANSWER_NO, NO_ELEMENT),
+        Place::OnSurface => (PLUMB_ANSWER_ON_SURFACE, element),
+        Place::Inside => (PLUMB_ANSWER_YES, element),
+    }
+}
 
 fn rule_from(number: u32) -> Result<Rule> {
     host::choice(number, &[Rule::Auto, Rule::Parity, Rule::Winding], "rule")
@@ -77,14 +88,41 @@ pub unsafe extern "C" fn plumb_contains(
         let out = Results::new((out_answers, "out_answers"), out_elements, count)?;
         Query::run(call, target, options, count, |query, work| {
             let locator = query.locator(rule, out.wants_details(), work)?;
-            let invalid = || (PLUMB_ANSWER_INVALID, NO_ELEMENT);
-            points.answer(out, invalid, work, |index, point, work| {
-                let Some((place, holder)) = locator.locate(point, &query.admission(index), work)? else {
-                    return Ok((PLUMB_ANSWER_NO, NO_ELEMENT));
+            let locate = |index, work: &Work| {
+                let Some(point) = points.get(index) else { return Ok((PLUMB_ANSWER_INVALID, NO_ELEMENT)) };
+                let found = locator.locate(point, &query.admission(index), work)?;
+                Ok(found.map_or((PLUMB_ANSWER_NO, NO_ELEMENT), |(place, holder)| verdict(place, holder)))
+            };
+            let sweep = match query.target {
+                Target::Mesh(shape, _) if count > 1 => {
+                    Sweep::new(shape, shape.seams(work)?.closure, rule, count)
+                }
+                _ => None,
+            };
+            out.fill(work, if sweep.is_some() { 16 * CHUNK } else { CHUNK }, |start, mut out, work| {
+                let count = out.len();
+                let mut set = |at, (answer, element)| out.set(at, answer, || element);
+                let Some(sweep) = &sweep else {
+                    return (0..count)
+                        .try_for_each(|at| locate(start + at, work).map(|found| set(at, found)));
                 };
-                let answer = if place == Place::Inside { PLUMB_ANSWER_YES } else { PLUMB_ANSWER_ON_SURFACE };
-                Ok((answer, plumb_element { element: holder.element, model: holder.model, flags: 0 }))
-            })
+                sweep.locate(
+                    query.kernel,
+                    (count, |at| points.unchecked(start + at)),
+                    #[inline(always)]
+                    |at, place| {
+                        set(
+                            at,
+                            place.map_or_else(
+                                || locate(start + at, work),
+                                |place| Ok(verdict(place, &Placement::OF_A_MESH)),
+                            )?,
+                        );
+                        Ok(())
+                    },
+                )
+            })?;
+            points.faults.verdict()
         })
     })
 }

@@ -2,8 +2,10 @@
 
 mod count;
 mod solid;
+mod sweep;
 
 pub use solid::{Place, Rule, Solid};
+pub use sweep::Sweep;
 
 use super::{Admission, Scan, Target};
 use crate::error::Result;

@@ -11,13 +11,24 @@ use crate::work::{POLL_STRIDE, Work};
 use glam::DVec3;
 
 /// The error that one plate may add to an estimate, in steradians, for each try.
-const TOLERANCES: [f64; 3] = [1.0 / 16.0, 1.0 / 128.0, 1.0 / 2048.0];
+const TOLERANCES: [f64; 4] = [1.0 / 16.0, 1.0 / 256.0, 1.0 / 4096.0, 1.0 / 65536.0];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
     Auto,
     Parity,
     Winding,
+}
+
+impl Rule {
+    pub(super) fn goes_by_parity(self, closure: Closure) -> bool {
+        self == Self::Parity || (self == Self::Auto && closure == Closure::Unoriented)
+    }
+
+    /// Whether a ray's count of crossings decides, whatever its direction.
+    pub(super) fn goes_by_any_ray(self, closure: Closure) -> bool {
+        closure == Closure::Oriented || (closure == Closure::Unoriented && self != Self::Winding)
+    }
 }
 
 /// Among several bodies, the greatest counts.
@@ -29,7 +40,7 @@ pub enum Place {
 }
 
 impl Place {
-    fn inside_if(is_inside: bool) -> Self {
+    pub(super) fn inside_if(is_inside: bool) -> Self {
         if is_inside { Self::Inside } else { Self::Outside }
     }
 }
@@ -57,10 +68,9 @@ impl<'a> Solid<'a> {
             return Ok(Place::Outside);
         }
         let closure = self.body.shape.seams(work)?.closure;
-        let by_parity = rule == Rule::Parity || (rule == Rule::Auto && closure == Closure::Unoriented);
+        let by_parity = rule.goes_by_parity(closure);
         let by_count = |count: i64| Place::inside_if(if by_parity { count % 2 != 0 } else { count != 0 });
-        // Only then does the ray's direction not matter, so that the tree may choose it.
-        let is_closed = closure == Closure::Oriented || (by_parity && closure == Closure::Unoriented);
+        let is_closed = rule.goes_by_any_ray(closure);
         if is_closed && let Some(count) = self.quick_count(kernel, point) {
             return Ok(by_count(count));
         }

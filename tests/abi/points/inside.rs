@@ -172,3 +172,26 @@ fn a_moved_model_and_a_refitted_mesh_hold_their_new_points() {
     mesh.refit(&shapes::cuboid([0.0, 0.0, 1.0], [1.0, 1.0, 2.0]).positions).unwrap();
     assert_eq!([[0.5; 3], [0.5, 0.5, 1.5]].map(holds), [PLUMB_ANSWER_NO, PLUMB_ANSWER_YES]);
 }
+
+/// A large batch on a small closed mesh takes a path of its own.
+#[test]
+fn a_batch_agrees_with_its_points_one_by_one() {
+    for_seeds(60, |rng| {
+        let site = Site::random(rng).place(rng.distortion(), DVec3::ZERO);
+        let shape = if rng.one_in(5) { shapes::dusty(rng) } else { closed_shape(rng) };
+        let shape = shape.placed(&rng.pick(&[IDENTITY, site, site]));
+        let (facets, mesh) = (shape.facets(), shape.mesh());
+        let mut points: Vec<_> = (0..403).map(|_| hard_point(rng, &facets)).collect();
+        points.extend([[1e300, 0.0, 0.0], [0.0, 0.0, -1e30]].map(vec3));
+        let (rule, query) = (rng.pick(&RULES), rng.pick(&queries()));
+        let (answers, elements) = mesh.contains(&points, rule, &query).unwrap();
+        for (at, point) in points.chunks(1).enumerate() {
+            let alone = mesh.contains(point, rule, &query).unwrap();
+            assert_eq!((answers[at], elements[at]), (alone.0[0], alone.1[0]), "rule {rule}, {point:?}");
+        }
+    });
+    let mut points = vec![vec3([0.3, 0.6, 0.5]); 100];
+    points[41].y = f64::NAN;
+    let result = shapes::cube().mesh().contains(&points, PLUMB_INSIDE_AUTO, &Query::default());
+    crate::support::assert_fails(result, PLUMB_ERROR_INVALID_QUERY, &["point 41"]);
+}

@@ -1,0 +1,135 @@
+//! Many points in one small closed mesh: eight points at a time meet every triangle, with no tree and no branch.
+//!
+//! The mesh's box is scaled to -1..1. Under each triangle stands a prism of four planes, and a point's ray up
+//! crosses the triangle just when the point is in that prism.
+
+use super::{Place, Rule};
+use crate::error::Result;
+use crate::exact::{Bounds, two_to};
+use crate::mesh::{Closure, Shape};
+use crate::simd::{Kernel, LANES, Lanes, Row, Simd, with_simd};
+use crate::tree::TriangleSource;
+use arrayvec::ArrayVec;
+use glam::{DVec2, DVec3};
+
+/// With more, the tree is quicker.
+const MOST_TRIANGLES: usize = 192;
+/// A triangle this narrow from above is only ever a reason for doubt.
+const NARROW: f64 = two_to(-24);
+/// Twice what `NARROW` and all rounding can add to a height over a plane, whose terms sum to at most 2.
+const DOUBT: f32 = two_to(-19) as f32;
+
+/// Each plane's normal has components whose magnitudes sum to 1, and is followed by its offset.
+struct Prism {
+    sides: [[f32; 3]; 3],
+    roof: [f32; 4],
+    sign: f32,
+}
+
+pub struct Sweep {
+    prisms: ArrayVec<Prism, MOST_TRIANGLES>,
+    bounds: Bounds,
+    scale: DVec3,
+    by_parity: bool,
+}
+
+impl Prism {
+    fn under([a, b, c]: [DVec3; 3]) -> Self {
+        let normal = (b - a).cross(c - a);
+        let (sign, edges) =
+            (normal.z.signum(), [(a, b), (b, c), (c, a)].map(|(from, to)| (from, (to - from).truncate())));
+        let side = |(from, along): (DVec3, DVec2), sign: f64| {
+            let inward = along.perp() * (sign / along.abs().element_sum());
+            inward.extend(-inward.dot(from.truncate())).as_vec3().to_array()
+        };
+        let span = |edge: &(DVec3, DVec2)| edge.1.abs().element_sum();
+        let longest = edges.into_iter().max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default();
+        if normal.z.abs() > NARROW * span(&longest) && span(&longest) > NARROW {
+            let down = normal * (-sign / normal.abs().element_sum());
+            let roof = down.extend(-down.dot(a)).as_vec4().to_array();
+            return Self { sides: edges.map(|edge| side(edge, sign)), roof, sign: sign as f32 };
+        }
+        let line = if span(&longest) > NARROW { longest } else { (a, DVec2::X) };
+        Self { sides: [1.0, -1.0, 1.0].map(|sign| side(line, sign)), roof: [0.0, 0.0, 0.0, 1.0], sign: 0.0 }
+    }
+}
+
+impl Sweep {
+    /// None unless the rule goes by counting, and `count` points pay for the prisms.
+    #[inline]
+    pub fn new(shape: &Shape, closure: Closure, rule: Rule, count: usize) -> Option<Self> {
+        let bounds = shape.bounds();
+        let is_worthwhile = shape.count() <= MOST_TRIANGLES.min(count / 2);
+        if !(is_worthwhile && rule.goes_by_any_ray(closure) && bounds.size().min_element() > two_to(-500)) {
+            return None;
+        }
+        let mut sweep = Self {
+            prisms: ArrayVec::new(),
+            bounds,
+            scale: 2.0 / bounds.size(),
+            by_parity: rule.goes_by_parity(closure),
+        };
+        for triangle in shape.hittable() {
+            sweep.prisms.push(Prism::under(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner))));
+        }
+        Some(sweep)
+    }
+
+    #[inline(always)]
+    fn scaled(&self, point: DVec3) -> DVec3 {
+        (point - self.bounds.min) * self.scale - 1.0
+    }
+
+    /// Gives `answer` the place of each of `count` points. None is a doubt, or a point that is not finite.
+    #[inline]
+    pub fn locate(
+        &self,
+        kernel: Kernel,
+        (count, point): (usize, impl Fn(usize) -> DVec3),
+        mut answer: impl FnMut(usize, Option<Place>) -> Result<()>,
+    ) -> Result<()> {
+        with_simd!(kernel, |simd| {
+            for first in (0..count).step_by(LANES) {
+                let mut rows = [Row([0.0; LANES]); 3];
+                for lane in 0..LANES {
+                    let scaled = self.scaled(point((first + lane).min(count - 1)));
+                    for (axis, row) in rows.iter_mut().enumerate() {
+                        row.0[lane] = scaled[axis] as f32;
+                    }
+                }
+                let (inside, sure) = self.eight(simd, &rows);
+                for lane in 0..LANES.min(count - first) {
+                    answer(
+                        first + lane,
+                        (sure >> lane & 1 != 0).then(|| Place::inside_if(inside >> lane & 1 != 0)),
+                    )?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// A bit for each point that is inside, and one for each that is beyond doubt.
+    #[inline(always)]
+    fn eight<S: Simd>(&self, simd: S, rows: &[Row; 3]) -> (u32, u32) {
+        let (x, y, z, zero) =
+            (simd.load(&rows[0]), simd.load(&rows[1]), simd.load(&rows[2]), simd.splat(0.0));
+        let (mut sum, mut odd, mut closest) = (zero, 0, simd.splat(1.0));
+        for Prism { sides, roof, sign } in &self.prisms {
+            let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
+            depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
+            for side in sides {
+                depth = depth
+                    .min(x.mul_add(simd.splat(side[0]), y.mul_add(simd.splat(side[1]), simd.splat(side[2]))));
+            }
+            sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
+            odd ^= zero.at_most(depth);
+            closest = closest.min(depth.abs());
+        }
+        let inside = if self.by_parity { odd } else { simd.splat(1.0).at_most(sum.abs()) };
+        let (near, is_finite) =
+            (simd.splat(1.0 + DOUBT), (x.abs() + y.abs() + z.abs()).at_most(simd.splat(f32::MAX)));
+        let in_box = x.abs().max(y.abs()).max(z.abs()).at_most(near);
+        (inside & in_box, is_finite & (!in_box | simd.splat(DOUBT).at_most(closest)))
+    }
+}
