@@ -49,7 +49,7 @@ impl Winding {
         let (a, b) = (projected(from - point), projected(to - point));
         let (a_across, b_across, level) = (a.truncate(), b.truncate(), a.z * b.z);
         let mut factor = DVec2::new(level + a_across.dot(b_across), b_across.perp_dot(a_across));
-        if factor.abs().element_sum() < level * two_to(-10) {
+        if factor.abs().element_sum() < level * two_to(-10) + two_to(-600) {
             factor = beside_edge(point, from, to);
         }
         // Only underflow leaves nothing, for a point all but on the edge.
@@ -113,8 +113,10 @@ fn projected_near_axis(direction: DVec3) -> DVec3 {
 /// cancel. Their sum comes from their cross product instead, which can be had accurately.
 #[cold]
 fn beside_edge(point: DVec3, from: DVec3, to: DVec3) -> DVec2 {
+    // Both scales keep the smallest of gaps clear of underflow, and neither changes the argument.
+    let ([point, from, to], boost) = ([point, from, to].map(|corner| corner * two_to(300)), two_to(600));
     let (a, b) = (Difference::new(point, from), Difference::new(point, to));
     let (to_a, to_b) = (length(a.rounded()), length(b.rounded()));
-    let (normal, a, b) = (cross(a, b) / to_a / to_b, a.rounded() / to_a, b.rounded() / to_b);
-    DVec2::new((normal.length_squared() - normal.cross(a - b).z) / (1.0 - a.dot(b)), -normal.z)
+    let (normal, a, b) = (cross(a, b) / to_a * boost / to_b, a.rounded() / to_a, b.rounded() / to_b);
+    DVec2::new((normal.dot(normal / boost) - normal.cross(a - b).z) / (1.0 - a.dot(b)), -normal.z)
 }

@@ -44,6 +44,16 @@ fn t_junctions_change_no_answer() {
 }
 
 #[test]
+fn the_least_double_beside_a_junction() {
+    for_seeds(20, |rng| {
+        let split = with_t_junctions(rng, &shapes::cube()).mesh();
+        for (y, z) in [(0.125, 0.125), (0.5, 0.5), (0.375, 0.5), (0.5, 0.75), (5e-324, 0.25)] {
+            assert_eq!(answer(&split, [5e-324, y, z], PLUMB_INSIDE_AUTO), PLUMB_ANSWER_YES, "{y}, {z}");
+        }
+    });
+}
+
+#[test]
 fn cracks_and_holes() {
     let mut inside = 0;
     for_seeds(20, |rng| {
