@@ -53,6 +53,9 @@
 /// SSE2 or NEON. The answers are the same; this is for checking that they are.
 #define PLUMB_KERNEL_BASELINE 1
 
+/// The widest short of AVX-512, which slows the clock of some older Intel CPUs.
+#define PLUMB_KERNEL_NO_AVX512 2
+
 /// Reads mesh, model, element, category and transform.
 #define PLUMB_EDIT_ADD 0
 

@@ -2,6 +2,7 @@
 //!
 //! Each layer uses only those above it in this list; `docs/architecture.md` has the map.
 
+mod columns;
 mod error;
 mod limits;
 mod memory;

@@ -122,3 +122,32 @@ impl<T: Copy> Unaligned<T> {
         self.0
     }
 }
+
+/// A `Box` for a value too large to pass through the stack.
+pub struct Boxed<T>(Box<[T; 1]>);
+
+impl<T: Copy> Boxed<T> {
+    pub fn copy_of(value: &T) -> Result<Self> {
+        Ok(Self(
+            copied(std::slice::from_ref(value))?
+                .try_into()
+                .unwrap_or_else(|_| unreachable!("it has one item")),
+        ))
+    }
+}
+
+impl<T> std::ops::Deref for Boxed<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0[0]
+    }
+}
+
+impl<T> std::ops::DerefMut for Boxed<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0[0]
+    }
+}

@@ -22,7 +22,11 @@ enum class Tree : uint32_t {
 
 enum class Cull : uint32_t { none = PLUMB_CULL_NONE, back = PLUMB_CULL_BACK, front = PLUMB_CULL_FRONT };
 
-enum class Kernel : uint32_t { automatic = PLUMB_KERNEL_AUTO, baseline = PLUMB_KERNEL_BASELINE };
+enum class Kernel : uint32_t {
+    automatic = PLUMB_KERNEL_AUTO,
+    baseline = PLUMB_KERNEL_BASELINE,
+    no_avx512 = PLUMB_KERNEL_NO_AVX512
+};
 
 struct BuildOptions {
     Tree tree = Tree::sah;

@@ -1,12 +1,14 @@
 //! Whether, where and from which side a ray's line crosses a triangle.
 //!
 //! Every result depends on the ray and the three corners alone, which is why no tree can change a bit.
+//! A function that also gives a `bool` has no branch, so that loops over it vectorise; the `bool` says
+//! whether its value is the reported one.
 
 use super::compensated::Compensated;
 use super::number::Exact;
 use super::volume::{Difference, Volume};
 use super::{Ray, Triangle, two_to};
-use glam::DVec3;
+use glam::{BVec3, DVec3};
 use std::cmp::Ordering;
 
 /// How much cancellation each precision may suffer and still give `t`.
@@ -16,6 +18,18 @@ const COMPENSATED_CANCELLATION: f64 = two_to(46);
 const WEIGHT_CANCELLATION: f64 = two_to(18);
 /// A bound on the relative error of a reported `t`.
 pub const T_ERROR: f64 = two_to(-42);
+
+/// What is reported of a crossing besides `t`.
+#[derive(Clone, Copy)]
+pub struct Details {
+    pub point: DVec3,
+    /// It points above.
+    pub normal: DVec3,
+    /// The weights of the second and third corner.
+    pub u: f64,
+    pub v: f64,
+    pub from_above: bool,
+}
 
 impl Triangle {
     /// Which way the line passes the edge from `from` to `to`: the weight of the opposite corner.
@@ -63,28 +77,59 @@ impl Triangle {
     /// For a line that pierces the triangle: the reported `t`.
     #[inline(always)]
     pub fn parameter(&self, ray: &Ray) -> f64 {
-        if let Some(axis) = self.flat_axis() {
-            let height = self.0[0][axis] - ray.origin[axis];
-            return keeping_sign(height / ray.direction[axis], height == 0.0);
-        }
-        let (height, slope) = self.height_and_slope(ray);
-        let (height, slope) = (height.estimate(), slope.estimate());
-        if height.cancels_less_than(PLAIN_CANCELLATION) && slope.cancels_less_than(PLAIN_CANCELLATION) {
-            keeping_sign(height.value / slope.value, false)
-        } else {
-            self.careful_parameter(ray, height.terms, slope.terms)
+        match self.plain_parameter(ray) {
+            (t, true) => t,
+            _ => self.careful_parameter(ray),
         }
     }
 
-    #[inline(never)]
-    fn careful_parameter(&self, ray: &Ray, height_terms: f64, slope_terms: f64) -> f64 {
+    #[inline(always)]
+    pub fn plain_parameter(&self, ray: &Ray) -> (f64, bool) {
+        let (height, slope) = self.height_and_slope(ray);
+        let (height, slope) = (height.estimate(), slope.estimate());
+        let is_accurate =
+            height.cancels_less_than(PLAIN_CANCELLATION) & slope.cancels_less_than(PLAIN_CANCELLATION);
+        let (flat, is_flat) = self.flat_height_and_slope(ray);
+        let (height, slope) = if is_flat { flat } else { (height.value, slope.value) };
+        let t = if is_flat & (height == 0.0) { 0.0 } else { height / slope };
+        (t, (is_flat | is_accurate) & ((t != 0.0) | (height == 0.0)))
+    }
+
+    /// Measured along the first axis on which all three corners agree, and whether there is one.
+    #[inline(always)]
+    fn flat_height_and_slope(&self, ray: &Ray) -> ((f64, f64), bool) {
+        let [a, b, c] = self.0;
+        let (flat_x, flat_y) = ((a.x == b.x) & (a.x == c.x), (a.y == b.y) & (a.y == c.y));
+        let along = |vector: DVec3| {
+            if flat_x {
+                vector.x
+            } else if flat_y {
+                vector.y
+            } else {
+                vector.z
+            }
+        };
+        ((along(a - ray.origin), along(ray.direction)), flat_x | flat_y | (a.z == b.z) & (a.z == c.z))
+    }
+
+    #[inline(always)]
+    fn compensated_parameter(&self, ray: &Ray) -> (f64, bool) {
         let (height, slope) = self.height_and_slope(ray);
         let normal = Compensated::from(height.left).cross(height.right.into());
         let (above, below) = (normal.dot(height.outer.into()), normal.dot(slope.outer.into()));
-        let holds = |value: f64, terms| value.is_finite() && value.abs() > terms / COMPENSATED_CANCELLATION;
-        if holds(above, height_terms) && holds(below, slope_terms) {
-            return keeping_sign(above / below, false);
+        let holds = |value: f64, volume: Volume| {
+            value.is_finite() & (value.abs() > volume.estimate().terms * (1.0 / COMPENSATED_CANCELLATION))
+        };
+        let t = above / below;
+        (t, holds(above, height) & holds(below, slope) & (t.abs() >= f64::MIN_POSITIVE))
+    }
+
+    #[inline(never)]
+    fn careful_parameter(&self, ray: &Ray) -> f64 {
+        if let (t, true) = self.compensated_parameter(ray) {
+            return t;
         }
+        let (height, slope) = self.height_and_slope(ray);
         let height = height.exact();
         keeping_sign(height.over(&slope.exact()), height.sign().is_eq())
     }
@@ -109,50 +154,82 @@ impl Triangle {
         Exact::compare_fractions((&first.0.exact(), &first.1.exact()), (&second.0.exact(), &second.1.exact()))
     }
 
-    /// For a line that pierces the triangle: the weights of the second and third corner.
+    /// For a line that pierces the triangle at the reported `t`.
     #[inline(always)]
-    pub fn weights(&self, ray: &Ray) -> (f64, f64) {
-        let [a, b, c] = self.0;
-        let (against_u, v, slope) =
-            (Self::passing(ray, a, c), Self::passing(ray, a, b), self.height_and_slope(ray).1);
-        let (plain_u, plain_v, plain_slope) = (against_u.estimate(), v.estimate(), slope.estimate());
-        let terms = plain_u.terms + plain_v.terms + plain_slope.terms;
-        let (u, v) = if plain_slope.value.abs() > terms * (1.0 / WEIGHT_CANCELLATION) {
-            (-plain_u.value / plain_slope.value, plain_v.value / plain_slope.value)
-        } else {
-            let slope = slope.exact();
-            (-against_u.exact().over(&slope), v.exact().over(&slope))
-        };
-        let within = |weight: f64, most: f64| {
-            if weight > most {
-                most
-            } else if weight > 0.0 {
-                weight
-            } else {
-                0.0
+    pub fn details(&self, ray: &Ray, t: f64) -> Details {
+        match self.plain_details(ray, t) {
+            (details, true) => details,
+            _ => self.careful_details(ray, t),
+        }
+    }
+
+    #[inline(always)]
+    pub fn plain_details(&self, ray: &Ray, t: f64) -> (Details, bool) {
+        let (((u, v), weights_hold), (normal, normal_holds)) = (self.plain_weights(ray), self.plain_normal());
+        // Where the weights hold, so does the sign of their denominator.
+        let from_above = self.height_and_slope(ray).1.estimate().value < 0.0;
+        let point = self.crossing_point(ray, t, (u, v));
+        (Details { point, normal, u, v, from_above }, weights_hold & normal_holds)
+    }
+
+    #[inline(never)]
+    fn careful_details(&self, ray: &Ray, t: f64) -> Details {
+        let (u, v) = match self.plain_weights(ray) {
+            (weights, true) => weights,
+            _ => {
+                let [against_u, v, slope] = self.weight_volumes(ray).map(|volume| volume.exact());
+                within_triangle(-against_u.over(&slope), v.over(&slope))
             }
         };
-        let u = within(u, 1.0);
-        (u, within(v, 1.0 - u))
+        let (point, from_above) = (self.crossing_point(ray, t, (u, v)), self.is_entered_from_above(ray));
+        Details { point, normal: self.normal(), u, v, from_above }
+    }
+
+    /// Minus `u`, and `v`, each times the third.
+    #[inline(always)]
+    fn weight_volumes(&self, ray: &Ray) -> [Volume; 3] {
+        let [a, b, c] = self.0;
+        [Self::passing(ray, a, c), Self::passing(ray, a, b), self.height_and_slope(ray).1]
+    }
+
+    #[inline(always)]
+    fn plain_weights(&self, ray: &Ray) -> ((f64, f64), bool) {
+        let [against_u, v, slope] = self.weight_volumes(ray);
+        let (against_u, v, slope) = (against_u.estimate(), v.estimate(), slope.estimate());
+        let holds =
+            slope.value.abs() > (against_u.terms + v.terms + slope.terms) * (1.0 / WEIGHT_CANCELLATION);
+        (within_triangle(-against_u.value / slope.value, v.value / slope.value), holds)
     }
 
     /// The crossing's point, within the triangle's box, so that a level face gives its own height.
     #[inline(always)]
-    pub fn crossing_point(&self, ray: &Ray, t: f64, (u, v): (f64, f64)) -> DVec3 {
+    fn crossing_point(&self, ray: &Ray, t: f64, (u, v): (f64, f64)) -> DVec3 {
         let (bounds, travel) = (self.bounds(), ray.direction * t);
         let magnitude = bounds.max.max(-bounds.min).max_element();
         // Within this distance, `T_ERROR` moves the point by 2^-32 of the triangle's size, plus an ulp.
         let near = bounds.size().max_element() * two_to(10) + magnitude * two_to(-10);
-        let point = if travel.abs().element_sum() < near && t.is_normal() {
-            ray.origin + travel
-        } else {
-            // From far away, the error of `t` would swamp the triangle.
-            let [a, b, c] = self.0;
-            let blended = if t == 0.0 { ray.origin } else { a + ((b - a) * u + (c - a) * v) };
-            DVec3::select(ray.direction.cmpeq(DVec3::ZERO), ray.origin, blended)
-        };
+        let is_near = (travel.abs().element_sum() < near) & (t.abs() >= f64::MIN_POSITIVE);
+        // From far away, the error of `t` would swamp the triangle.
+        let [a, b, c] = self.0;
+        let blended = a + ((b - a) * u + (c - a) * v);
+        let stays = ray.direction.cmpeq(DVec3::ZERO) | BVec3::splat(t == 0.0);
+        let point = DVec3::select(
+            BVec3::splat(is_near),
+            ray.origin + travel,
+            DVec3::select(stays, ray.origin, blended),
+        );
         point.max(bounds.min).min(bounds.max)
     }
+}
+
+#[inline(always)]
+fn within_triangle(u: f64, v: f64) -> (f64, f64) {
+    let within = |weight: f64, most: f64| {
+        let weight = if weight > 0.0 { weight } else { 0.0 };
+        if weight > most { most } else { weight }
+    };
+    let u = within(u, 1.0);
+    (u, within(v, 1.0 - u))
 }
 
 /// A quotient that is zero, and then positive zero, only if its numerator was.

@@ -14,7 +14,7 @@ mod volume;
 mod winding;
 
 pub use bounds::Bounds;
-pub use crossing::T_ERROR;
+pub use crossing::{Details, T_ERROR};
 #[allow(unused_imports)]
 pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest, Segment, length};
 pub use ray::Ray;

@@ -12,18 +12,23 @@ pub struct Ray {
 }
 
 impl Ray {
+    /// One quick test that passes nearly every good ray: a NaN or an infinity survives the sums.
+    #[inline(always)]
+    pub fn is_plainly_good(&self) -> bool {
+        let length = self.direction.abs().element_sum();
+        (length + self.origin.element_sum()).is_finite() & (length > 0.0) & (self.t_min < self.t_max)
+    }
+
     /// Why the ray cannot be cast, as the end of a sentence about it.
     #[inline(always)]
     pub fn fault(&self) -> Option<&'static str> {
-        // One quick test passes nearly every ray: a NaN or an infinity survives the sums.
-        let length = self.direction.abs().element_sum();
-        if (length + self.origin.element_sum()).is_finite() && length > 0.0 && self.t_min < self.t_max {
+        if self.is_plainly_good() {
             None
         } else if !self.origin.is_finite() {
             Some("has an origin that is NaN or infinite")
         } else if !self.direction.is_finite() {
             Some("has a direction that is NaN or infinite")
-        } else if length == 0.0 {
+        } else if self.direction == DVec3::ZERO {
             Some("has a zero direction")
         } else if self.t_min.is_nan() || self.t_max.is_nan() {
             Some("has a NaN for t_min or t_max")

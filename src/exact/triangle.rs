@@ -41,14 +41,18 @@ impl Triangle {
     /// The unit normal that points above, or zero when the triangle has no area.
     #[inline(always)]
     pub fn normal(&self) -> DVec3 {
+        match self.plain_normal() {
+            (normal, true) => normal,
+            _ => self.exact_normal(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn plain_normal(&self) -> (DVec3, bool) {
         let [a, b, c] = self.0;
         let (normal, terms) = ((b - a).cross(c - a), cross_terms(b - a, c - a));
         let length = normal.length();
-        if length > terms.element_sum() * two_to(-16) + two_to(-450) {
-            normal / length
-        } else {
-            self.exact_normal()
-        }
+        (normal / length, length > terms.element_sum() * two_to(-16) + two_to(-450))
     }
 
     #[cold]

@@ -67,6 +67,8 @@ pub const PLUMB_CULL_FRONT: u32 = 2;
 pub const PLUMB_KERNEL_AUTO: u32 = 0;
 /// SSE2 or NEON. The answers are the same; this is for checking that they are.
 pub const PLUMB_KERNEL_BASELINE: u32 = 1;
+/// The widest short of AVX-512, which slows the clock of some older Intel CPUs.
+pub const PLUMB_KERNEL_NO_AVX512: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -100,6 +102,10 @@ impl plumb_query_options {
 
     #[inline(always)]
     pub(crate) fn kernel(&self) -> Result<Kernel> {
-        host::choice(self.kernel, &[Kernel::widest(), Kernel::BASELINE], "options.kernel")
+        host::choice(
+            self.kernel,
+            &[Kernel::widest(), Kernel::BASELINE, Kernel::without_avx512()],
+            "options.kernel",
+        )
     }
 }

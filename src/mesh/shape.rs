@@ -4,6 +4,7 @@ use super::{Dipoles, Extras, Geometry, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
+use crate::simd::prefetch;
 use crate::tree::{Settings, TriangleSource, TriangleTree};
 use crate::work::Work;
 use glam::DVec3;
@@ -200,6 +201,13 @@ impl Shape {
 
     pub fn parts(&self) -> &Parts {
         &self.parts
+    }
+
+    /// Starts loading what leads to the triangles, positions and parts.
+    #[inline(always)]
+    pub fn prefetch_arrays(&self) {
+        prefetch(&self.triangles);
+        prefetch(&self.parts);
     }
 
     /// The triangles that can be hit.

@@ -78,6 +78,8 @@ pub struct Admission<'a> {
 }
 
 impl Admission<'_> {
+    pub const EVERYTHING: Self = Self { filter: None, ignored: Selector::Nothing };
+
     #[inline(always)]
     pub fn admits_everything(&self) -> bool {
         self.filter.is_none() && self.ignored == Selector::Nothing

@@ -1,12 +1,13 @@
 //! The weight of the directions in which a point sees nothing.
 
-use super::ray::{AnyHit, Cast, Cull, Search};
-use super::{Admission, Target};
+use super::Admission;
+use super::ray::{Rays, Tracer};
 use crate::error::Result;
 use crate::exact::{Ray, length};
 use crate::memory::Unaligned;
-use crate::simd::Kernel;
+use crate::tree::WAVE;
 use crate::work::Work;
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 /// Its directions and range make rays without a fault.
@@ -19,11 +20,10 @@ pub struct Sky<'a> {
     pub t_max: f64,
 }
 
-pub struct Sensor<'q> {
+pub struct Sensor {
     pub point: DVec3,
     /// Of unit length.
     pub normal: Option<DVec3>,
-    pub admission: Admission<'q>,
 }
 
 impl Sky<'_> {
@@ -39,38 +39,86 @@ impl Sky<'_> {
         }
     }
 
-    /// Gives `done` the sum, in the order of the directions, for each of `count` sensors; NaN for a missing one.
+    /// Gives `done` the sum, in the order of the directions, for each of `count` sensors, and NaN for a
+    /// missing one. It hears the partial sums too.
     pub fn reaching<'q>(
         &self,
-        (kernel, target): (Kernel, Target),
-        cull: Cull,
-        (count, sensor): (usize, impl Fn(usize) -> Option<Sensor<'q>>),
+        tracer: &Tracer<false>,
+        (count, sensor): (usize, impl Fn(usize) -> Option<Sensor>),
+        admissions: Option<&(dyn Fn(usize) -> Admission<'q> + 'q)>,
         mut done: impl FnMut(usize, f64),
         work: &Work,
     ) -> Result<()> {
+        let mut glances = Glances { sky: self, admissions, waiting: ArrayVec::new(), tally: (0, 0.0) };
         for at in 0..count {
-            let Some(sensor) = sensor(at) else {
-                done(at, f64::NAN);
-                continue;
-            };
-            let mut sum = 0.0;
-            for (index, direction) in self.directions.iter().enumerate() {
-                work.poll_at(index * 64 + 63)?;
-                let weight = self.weight(index, &sensor);
+            let sensor = sensor(at);
+            done(at, if sensor.is_some() { 0.0 } else { f64::NAN });
+            let Some(sensor) = sensor else { continue };
+            for direction in 0..self.directions.len() {
+                let weight = self.weight(direction, &sensor);
                 if weight != 0.0 {
-                    let ray = Ray {
-                        origin: sensor.point,
-                        direction: direction.get(),
-                        t_min: self.t_min,
-                        t_max: self.t_max,
-                    };
-                    let mut any = AnyHit::default();
-                    Search::run(kernel, target, &Cast { ray, cull }, &sensor.admission, &mut any);
-                    sum += if any.found { 0.0 } else { weight };
+                    glances.waiting.push(Glance { sensor: at, point: sensor.point, direction, weight });
+                }
+                if glances.waiting.is_full() {
+                    work.poll()?;
+                    glances.trace(tracer, &mut done)?;
                 }
             }
-            done(at, sum);
         }
+        glances.trace(tracer, &mut done)
+    }
+}
+
+/// One sensor's look in one direction.
+struct Glance {
+    sensor: usize,
+    point: DVec3,
+    direction: usize,
+    weight: f64,
+}
+
+struct Glances<'s, 'q> {
+    sky: &'s Sky<'s>,
+    admissions: Option<&'s (dyn Fn(usize) -> Admission<'q> + 'q)>,
+    waiting: ArrayVec<Glance, WAVE>,
+    /// The sensor that is being summed, and its sum so far.
+    tally: (usize, f64),
+}
+
+impl Glances<'_, '_> {
+    fn trace(&mut self, tracer: &Tracer<false>, done: &mut impl FnMut(usize, f64)) -> Result<()> {
+        let mut is_clear = [false; WAVE];
+        tracer.any_hits(self, |index, answer| is_clear[index] = answer == Ok(false))?;
+        let (mut sensor, mut sum) = self.tally;
+        for (glance, is_clear) in self.waiting.drain(..).zip(is_clear) {
+            if glance.sensor != sensor {
+                (sensor, sum) = (glance.sensor, 0.0);
+            }
+            sum += glance.weight * f64::from(is_clear);
+            done(sensor, sum);
+        }
+        self.tally = (sensor, sum);
         Ok(())
+    }
+}
+
+impl Rays for Glances<'_, '_> {
+    fn count(&self) -> usize {
+        self.waiting.len()
+    }
+
+    #[inline(always)]
+    fn ray(&self, index: usize) -> Ray {
+        let (Glance { point, direction, .. }, Sky { directions, t_min, t_max, .. }) =
+            (&self.waiting[index], self.sky);
+        Ray { origin: *point, direction: directions[*direction].get(), t_min: *t_min, t_max: *t_max }
+    }
+
+    fn admission(&self, index: usize) -> Admission<'_> {
+        self.admissions.map_or(Admission::EVERYTHING, |of| of(self.waiting[index].sensor))
+    }
+
+    fn see_everything(&self) -> bool {
+        self.admissions.is_none()
     }
 }

@@ -21,6 +21,7 @@ pub use census::Directory;
 pub use cluster::Cluster;
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};
+pub use layout::Layout;
 pub use patch::{Owners, Patch, PlacedTree};
 pub use roster::Member;
 pub use state::State;

@@ -1,12 +1,14 @@
-//! Eight lanes in one AVX2 register, with fused multiply-add.
+//! Eight lanes in one AVX2 register, with fused multiply-add. AVX-512 runs the same source with
+//! twice the registers, with masks, and with wider loops over f64.
 
-use super::{LANES, Lanes, Row, Simd};
+use super::{FRONTING, LANES, Lanes, Row, Simd, Tags};
 use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Made only by `detect`.
 #[derive(Clone, Copy)]
-pub struct Avx2(());
+pub struct Avx2<const AVX512: bool>(());
 
 /// Made only through an [`Avx2`].
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ macro_rules! avx2 {
     };
 }
 
-impl Avx2 {
+impl<const AVX512: bool> Avx2<AVX512> {
     #[inline]
     pub fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx2")
@@ -28,11 +30,22 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        found.then_some(Self(()))
+        let is_wide = || {
+            is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512vl")
+                && is_x86_feature_detected!("avx512dq")
+                && is_x86_feature_detected!("avx512bw")
+        };
+        (found && (!AVX512 || is_wide())).then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub fn narrow(self) -> Avx2<false> {
+        Avx2(())
     }
 }
 
-impl Simd for Avx2 {
+impl<const AVX512: bool> Simd for Avx2<AVX512> {
     type F32 = Register;
 
     #[inline(always)]
@@ -47,14 +60,50 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+    fn keep(self, mask: u32, [first, second]: [Tags; 2]) -> [Tags; 2] {
+        avx2!({
+            let order =
+                _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(FRONTING[mask as usize % 256])));
+            [
+                to_tags(_mm256_permutevar8x32_epi32(from_tags(first), order)),
+                to_tags(_mm256_permutevar8x32_epi32(from_tags(second), order)),
+            ]
+        })
+    }
+
+    #[inline(always)]
+    fn below(self, tags: Tags, bound: u32) -> u32 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(
+            _mm256_set1_epi32(bound as i32),
+            from_tags(tags)
+        )))) as u32
+    }
+
+    #[inline(always)]
+    fn enter_with<I, O, R>(self, input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
-        fn compiled<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
+        fn compiled<I, O, R>(input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
+            kernel(input, output)
+        }
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+        fn compiled_wide<I, O, R>(input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
+            kernel(input, output)
         }
         // SAFETY: `detect` found each of these features.
-        unsafe { compiled(kernel) }
+        unsafe { if AVX512 { compiled_wide(input, output, kernel) } else { compiled(input, output, kernel) } }
     }
+}
+
+#[inline(always)]
+fn from_tags(tags: Tags) -> __m256i {
+    // SAFETY: both are any 32 bytes.
+    unsafe { transmute(tags) }
+}
+
+#[inline(always)]
+fn to_tags(register: __m256i) -> Tags {
+    // SAFETY: both are any 32 bytes.
+    unsafe { transmute(register) }
 }
 
 macro_rules! binary {
@@ -78,6 +127,14 @@ binary!(
     Mul::mul = _mm256_mul_ps,
     Div::div = _mm256_div_ps
 );
+
+impl Register {
+    /// One layer of a sorting network. The lanes in `LOWER` take the lesser of themselves and their partner.
+    #[inline(always)]
+    fn exchange<const LOWER: i32>(keys: __m256i, partners: __m256i) -> __m256i {
+        avx2!(_mm256_blend_epi32::<LOWER>(_mm256_max_epi32(keys, partners), _mm256_min_epi32(keys, partners)))
+    }
+}
 
 impl Lanes for Register {
     binary!(min = _mm256_min_ps);
@@ -109,6 +166,16 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn or_sign(self, other: Self) -> Self {
+        Self(avx2!(_mm256_or_ps(self.0, _mm256_and_ps(other.0, _mm256_set1_ps(-0.0)))))
+    }
+
+    #[inline(always)]
+    fn unsigned_lanes(self) -> u32 {
+        avx2!(_mm256_movemask_ps(self.0)) as u32 ^ 0xFF
+    }
+
+    #[inline(always)]
     fn least(self) -> f32 {
         avx2!({
             let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
@@ -118,8 +185,25 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn sort_falling(self, tags: Tags) -> [Tags; 2] {
+        avx2!({
+            // As integers, floats that are not negative keep their order. The low bits carry the lane along.
+            let bits = _mm256_and_si256(_mm256_castps_si256(self.0), _mm256_set1_epi32(!7));
+            let mut keys = _mm256_or_si256(bits, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+            keys = Self::exchange::<0xAA>(keys, _mm256_shuffle_epi32::<0xB1>(keys));
+            keys = Self::exchange::<0xCC>(keys, _mm256_shuffle_epi32::<0x1B>(keys));
+            keys = Self::exchange::<0xAA>(keys, _mm256_shuffle_epi32::<0xB1>(keys));
+            let reversed = _mm256_permutevar8x32_epi32(keys, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+            keys = Self::exchange::<0xF0>(keys, reversed);
+            keys = Self::exchange::<0xCC>(keys, _mm256_shuffle_epi32::<0x4E>(keys));
+            keys = Self::exchange::<0xAA>(keys, _mm256_shuffle_epi32::<0xB1>(keys));
+            [to_tags(keys), to_tags(_mm256_permutevar8x32_epi32(from_tags(tags), keys))]
+        })
+    }
+
+    #[inline(always)]
     fn to_array(self) -> [f32; LANES] {
         // SAFETY: both are eight floats, and any bits are a float.
-        unsafe { std::mem::transmute(self.0) }
+        unsafe { transmute(self.0) }
     }
 }

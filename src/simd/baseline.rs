@@ -1,7 +1,8 @@
 //! Eight lanes as two of glam's vectors: SSE2 on x86-64, NEON on aarch64, scalars elsewhere.
 
-use super::{LANES, Lanes, Row, Simd};
+use super::{FRONTING, LANES, Lanes, Row, Simd, Tags};
 use glam::Vec4;
+use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Sub};
 
 #[derive(Clone, Copy)]
@@ -23,9 +24,19 @@ impl Simd for Baseline {
         Halves(Vec4::from_slice(&row.0[..4]), Vec4::from_slice(&row.0[4..]))
     }
 
+    #[inline(always)]
+    fn keep(self, mask: u32, rows: [Tags; 2]) -> [Tags; 2] {
+        rows.map(|row| FRONTING[mask as usize % 256].map(|lane| row[lane as usize % LANES]))
+    }
+
+    #[inline(always)]
+    fn below(self, tags: Tags, bound: u32) -> u32 {
+        (0..LANES).fold(0, |mask, lane| mask | u32::from((tags[lane] as i32) < bound as i32) << lane)
+    }
+
     #[inline(never)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
+    fn enter_with<I, O, R>(self, input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
+        kernel(input, output)
     }
 }
 
@@ -79,8 +90,31 @@ impl Lanes for Halves {
     }
 
     #[inline(always)]
+    fn or_sign(self, other: Self) -> Self {
+        let (lanes, signs) = (self.to_bits(), other.to_bits());
+        Baseline.load(&Row(from_fn(|lane| f32::from_bits(lanes[lane] | signs[lane] & 1 << 31))))
+    }
+
+    #[inline(always)]
+    fn unsigned_lanes(self) -> u32 {
+        (self.0.is_negative_bitmask() | self.1.is_negative_bitmask() << 4) ^ 0xFF
+    }
+
+    #[inline(always)]
     fn least(self) -> f32 {
         self.0.min(self.1).min_element()
+    }
+
+    #[inline(always)]
+    fn sort_falling(self, tags: Tags) -> [Tags; 2] {
+        let lanes = self.to_array();
+        let mut keys: [i32; LANES] = from_fn(|lane| lanes[lane].to_bits() as i32 & !7 | lane as i32);
+        for partner in [1, 3, 1, 7, 2, 1] {
+            keys = from_fn(|i| {
+                if i < i ^ partner { keys[i].max(keys[i ^ partner]) } else { keys[i].min(keys[i ^ partner]) }
+            });
+        }
+        [keys.map(|key| key as u32), keys.map(|key| tags[key as usize % LANES])]
     }
 
     #[inline(always)]

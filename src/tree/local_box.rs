@@ -13,6 +13,7 @@ pub struct LocalBox {
 }
 
 impl LocalBox {
+    pub const WHOLE: Self = Self { min: Vec3A::splat(-2.0), max: Vec3A::splat(2.0) };
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     #[inline(always)]

@@ -18,8 +18,10 @@ mod packet;
 mod probe;
 mod refit;
 mod shaft;
+mod sight;
 mod triangle_tree;
 mod walk;
+mod wave;
 
 pub use axes::Sample;
 pub use ball::Ball;
@@ -35,6 +37,7 @@ pub use probe::{Probe, Region};
 pub use shaft::Shaft;
 pub use triangle_tree::{TriangleSource, TriangleTree};
 pub use walk::Walk;
+pub use wave::{Piles, ROWS, Room, Slots, WAVE, Wave};
 
 /// Half an ulp of an f32, relative to its value.
 const F32_ROUNDING: f32 = f32::EPSILON / 2.0;

@@ -15,7 +15,8 @@ pub struct Child(pub(super) u32);
 
 impl Child {
     const LEAF: u32 = 1 << 31;
-    pub const NONE: Self = Self(u32::MAX);
+    /// Read as signed numbers, leaves lie below it, and it lies below the nodes.
+    pub const NONE: Self = Self(3 << 30);
 
     pub fn node(index: usize) -> Self {
         Self(index as u32)
@@ -76,10 +77,12 @@ pub struct Tree {
     pub(super) nodes: Vec<Node>,
     pub(super) root: Child,
     pub(super) depth: u32,
+    /// Holds every leaf.
+    pub(super) bounds: LocalBox,
 }
 
 impl Tree {
-    pub const EMPTY: Self = Self { nodes: Vec::new(), root: Child::NONE, depth: 0 };
+    pub const EMPTY: Self = Self { nodes: Vec::new(), root: Child::NONE, depth: 0, bounds: LocalBox::WHOLE };
 
     pub fn node_count(&self) -> usize {
         self.nodes.len()
@@ -119,6 +122,7 @@ impl Tree {
                 self.nodes[index].set_child_box(slot, bounds);
             }
         }
+        self.bounds = self.nodes.first().map_or(LocalBox::WHOLE, Node::bounds);
         Ok(())
     }
 }

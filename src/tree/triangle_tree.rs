@@ -7,7 +7,7 @@ use super::{Frame, Sample, Tree};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory::{self, TryPush};
-use crate::simd::LANES;
+use crate::simd::{LANES, prefer_huge_pages};
 use crate::work::Work;
 use glam::{DMat3, Vec3A};
 
@@ -49,8 +49,14 @@ impl TriangleTree {
         let plan = build::plan(items, settings, Some(&triangles), work)?;
         let packet_count = plan.leaves().map(|leaf| build::weight_of(leaf).div_ceil(LANES)).sum();
         let mut packets = memory::with_capacity(packet_count)?;
+        prefer_huge_pages(&mut packets);
         let tree = plan.into_tree(work, |leaf| (packets.len(), pack(leaf, &triangles, &mut packets)))?;
         Ok(Self { frame, visits_when_built: tree.expected_visits(), tree, packets, axes })
+    }
+
+    #[inline(always)]
+    pub fn packets(&self) -> &[Packet] {
+        &self.packets
     }
 
     /// The packets of the leaf with this number.

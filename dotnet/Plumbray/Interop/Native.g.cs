@@ -286,6 +286,7 @@ internal static unsafe class Native
     public const uint PLUMB_CULL_FRONT = 2;
     public const uint PLUMB_KERNEL_AUTO = 0;
     public const uint PLUMB_KERNEL_BASELINE = 1;
+    public const uint PLUMB_KERNEL_NO_AVX512 = 2;
     public const uint PLUMB_EDIT_ADD = 0;
     public const uint PLUMB_EDIT_SET_TRANSFORM = 1;
     public const uint PLUMB_EDIT_REMOVE = 2;

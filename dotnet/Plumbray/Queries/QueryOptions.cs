@@ -23,6 +23,8 @@ public enum VectorKernel
     Auto = (int)PLUMB_KERNEL_AUTO,
     /// <summary>SSE2 or NEON.</summary>
     Baseline = (int)PLUMB_KERNEL_BASELINE,
+    /// <summary>The widest short of AVX-512.</summary>
+    NoAvx512 = (int)PLUMB_KERNEL_NO_AVX512,
 }
 
 /// <summary>The answer to one yes-or-no question in a batch.</summary>

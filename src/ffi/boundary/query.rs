@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::ffi::{CallFilter, plumb_element, plumb_query_options, plumb_target};
 use crate::memory::Unaligned;
 use crate::mesh::Placement;
-use crate::query::ray::Cull;
+use crate::query::ray::{Cull, Tracer};
 use crate::query::{Admission, Selector, Target};
 use crate::simd::Kernel;
 use crate::work::Work;
@@ -21,7 +21,7 @@ pub(crate) struct Query<'a> {
     ignore_each: &'a [Unaligned<plumb_element>],
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
     /// Takes the target's state, tells the host that work begins, does pending tree work, and runs `job`,
     /// which is to count off `count` units.
     ///
@@ -80,6 +80,16 @@ impl Query<'_> {
                 job(&Query { target, cull, kernel, filter, ignore_each }, work)
             },
         )
+    }
+
+    /// For about `total` rays in all.
+    #[inline(always)]
+    pub(crate) fn tracer<const FIRST: bool>(&self, total: usize) -> Tracer<'a, FIRST> {
+        Tracer::new(self.kernel, self.target, self.cull, total)
+    }
+
+    pub(crate) fn sees_everything(&self) -> bool {
+        self.filter.is_none() && self.ignore_each.is_empty()
     }
 
     /// What the query with this index sees.

@@ -5,8 +5,10 @@ use crate::error::{Error, Result};
 use crate::exact::{Ray, length};
 use crate::ffi::boundary::{Query, guarded, host};
 use crate::ffi::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
-use crate::query::ray::{Cast, FirstHit, Search};
+use crate::query::Admission;
+use crate::query::ray::Rays;
 use glam::DVec3;
+use std::ops::Range;
 
 /// The highest surface on the line through the point, whether the point is above it or under it.
 pub const PLUMB_DRAPE_TOP: u32 = 0;
@@ -19,6 +21,35 @@ pub(super) fn direction_from(direction: plumb_vec3, name: impl std::fmt::Display
         return Ok(direction);
     }
     Err(Error::Argument(format!("{name} is {direction}: it must be finite and not zero")))
+}
+
+/// The rays from some of a host's points.
+struct PlumbLines<'a> {
+    points: &'a Points<'a>,
+    query: &'a Query<'a>,
+    indices: Range<usize>,
+    direction: DVec3,
+    t_min: f64,
+}
+
+impl Rays for PlumbLines<'_> {
+    fn count(&self) -> usize {
+        self.indices.len()
+    }
+
+    #[inline(always)]
+    fn ray(&self, index: usize) -> Ray {
+        let origin = self.points.get(self.indices.start + index).unwrap_or(DVec3::NAN);
+        Ray { origin, direction: self.direction, t_min: self.t_min, t_max: f64::INFINITY }
+    }
+
+    fn admission(&self, index: usize) -> Admission<'_> {
+        self.query.admission(self.indices.start + index)
+    }
+
+    fn see_everything(&self) -> bool {
+        self.query.sees_everything()
+    }
 }
 
 /// The height of each point over the surface that it meets along `down`, which is the host's own direction
@@ -44,23 +75,20 @@ pub unsafe extern "C" fn plumb_drape(
         let out = Results::new((out_heights, "out_heights"), out_hits, count)?;
         let stride = length(direction).min(f64::MAX);
         Query::run(call, target, options, count, |query, work| {
+            let tracer = query.tracer(count);
             out.fill(work, CHUNK, |start, mut out, _| {
-                for at in 0..out.len() {
-                    let Some(origin) = points.get(start + at) else {
-                        out.set(at, f64::NAN, plumb_hit::invalid);
-                        continue;
-                    };
-                    let cast = Cast {
-                        ray: Ray { origin, direction, t_min, t_max: f64::INFINITY },
-                        cull: query.cull,
-                    };
-                    let mut first = FirstHit::new();
-                    Search::run(query.kernel, query.target, &cast, &query.admission(start + at), &mut first);
-                    out.set(at, first.t().map_or(f64::NAN, |t| t * stride), || {
-                        plumb_hit::new(first.hit(&cast.ray))
-                    });
-                }
-                Ok(())
+                let plumb_lines = PlumbLines {
+                    points: &points,
+                    query,
+                    indices: start..start + out.len(),
+                    direction,
+                    t_min,
+                };
+                tracer.first_hits(&plumb_lines, |at, answer| match answer {
+                    Ok(hit) => out
+                        .set(at, hit.as_ref().map_or(f64::NAN, |hit| hit.t * stride), || plumb_hit::new(hit)),
+                    Err(_) => out.set(at, f64::NAN, plumb_hit::invalid),
+                })
             })?;
             points.faults.verdict()
         })

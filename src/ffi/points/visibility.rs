@@ -86,18 +86,16 @@ pub unsafe extern "C" fn plumb_visibility(
                     points.faults.note(index, "has a normal that is zero, NaN or infinite");
                     return None;
                 }
-                Some(Sensor { point, normal, admission: query.admission(index) })
+                Some(Sensor { point, normal })
             };
+            // One point must allocate nothing, however many directions it has.
+            let tracer = query.tracer(if count > 1 { count.saturating_mul(sky.directions.len()) } else { 1 });
             let chunk = (4 * CHUNK).div_ceil(sky.directions.len().max(1));
             out.fill(work, chunk, |start, mut out, work| {
                 let (count, done) = (out.len(), |at, weight| out.set(at, weight, || ()));
-                sky.reaching(
-                    (query.kernel, query.target),
-                    query.cull,
-                    (count, |at| sensor(start + at)),
-                    done,
-                    work,
-                )
+                let admission = |at| query.admission(start + at);
+                let admissions = (!query.sees_everything()).then_some(&admission as _);
+                sky.reaching(&tracer, (count, |at| sensor(start + at)), admissions, done, work)
             })?;
             points.faults.verdict()
         })

@@ -3,13 +3,16 @@
 use super::plumb_ray;
 use crate::error::{Error, Result};
 use crate::exact::Ray;
-use crate::ffi::boundary::Faults;
 use crate::ffi::boundary::host::{self, Out};
+use crate::ffi::boundary::{Faults, Query};
 use crate::ffi::plumb_hit;
 use crate::memory::{self, TryPush, Unaligned};
 use crate::mesh::Surface;
-use crate::query::ray::{AllHits, Cast, Cull};
+use crate::query::Admission;
+use crate::query::ray::{self, AllHits, Answer, Cast, Cull};
+use crate::simd::Upcoming;
 use crate::work::Work;
+use std::ops::Range;
 
 /// Rays for a thread to take at a time, against a tree.
 const CHUNK: usize = 1024;
@@ -59,6 +62,35 @@ impl<'a> Rays<'a> {
             }
             Ok(())
         })?;
+        self.faults.verdict()
+    }
+
+    /// One result for each ray against a target, which `trace` writes for a piece of them at a time.
+    #[inline(always)]
+    pub(super) fn trace<T: Copy + Send + Sync>(
+        self,
+        (query, work): (&Query, &Work),
+        out: &mut [Out<T>],
+        trace: impl Fn(&Piece, &mut [Out<T>]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        work.fill(
+            out,
+            self.chunk,
+            #[inline(always)]
+            |start, out, _| {
+                trace(
+                    &Piece {
+                        rays: &self.rays[start..],
+                        count: out.len(),
+                        answers: (Upcoming::of(out), size_of::<T>()),
+                        start,
+                        query,
+                        faults: &self.faults,
+                    },
+                    out,
+                )
+            },
+        )?;
         self.faults.verdict()
     }
 
@@ -128,6 +160,55 @@ impl<'a> Rays<'a> {
         } else {
             self.faults.verdict()
         }
+    }
+}
+
+/// Some of a batch's rays.
+pub(super) struct Piece<'a> {
+    /// From its first ray to the batch's last.
+    rays: &'a [Unaligned<plumb_ray>],
+    count: usize,
+    /// The room for its answers, and the size of one.
+    answers: (Upcoming, usize),
+    start: usize,
+    query: &'a Query<'a>,
+    faults: &'a Faults,
+}
+
+impl Piece<'_> {
+    /// None for a bad ray, which the call will complain of.
+    #[inline(always)]
+    pub(super) fn checked<T>(&self, index: usize, answer: Answer<T>) -> Option<T> {
+        answer.inspect_err(|fault| self.faults.note(self.start + index, fault)).ok()
+    }
+}
+
+impl ray::Rays for Piece<'_> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    fn ray(&self, index: usize) -> Ray {
+        self.rays[index].get().into()
+    }
+
+    #[inline(always)]
+    fn admission(&self, index: usize) -> Admission<'_> {
+        self.query.admission(self.start + index)
+    }
+
+    fn see_everything(&self) -> bool {
+        self.query.sees_everything()
+    }
+
+    fn upcoming(&self, indices: Range<usize>) -> [Upcoming; 2] {
+        let (next, (answers, size)) = (self.rays.get(indices.end..).unwrap_or_default(), self.answers);
+        [
+            Upcoming::of(&next[..indices.len().min(next.len())]),
+            answers.within(indices.start * size..indices.end * size),
+        ]
     }
 }
 

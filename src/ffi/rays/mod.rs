@@ -9,7 +9,7 @@ use super::boundary::{Query, guarded, host};
 use super::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
 use crate::exact::Ray;
 use crate::mesh::Body;
-use crate::query::ray::{AnyHit, Cast, FirstHit, Goal, Search};
+use crate::query::ray::{Cast, Goal, Search};
 use batch::{HitLists, Rays};
 
 /// The points origin + t * direction for t_min < t <= t_max. The direction may have any length, and t_max
@@ -59,10 +59,18 @@ pub unsafe extern "C" fn plumb_raycast(
     guarded(|call| unsafe {
         let (rays, out) = (host::array(rays, count, "rays")?, host::out_array(out_hits, count, "out_hits")?);
         Query::run(call, target, options, count, |query, work| {
-            Rays::new(rays, query.cull).answer(out, plumb_hit::invalid, work, |index, cast, _| {
-                let mut first = FirstHit::new();
-                query.search(index, cast, &mut first);
-                Ok(plumb_hit::new(first.hit(&cast.ray)))
+            let tracer = query.tracer(count);
+            Rays::new(rays, query.cull).trace((query, work), out, |rays, out| {
+                tracer.first_hits(
+                    rays,
+                    #[inline(always)]
+                    |index, answer| {
+                        out[index].set(match rays.checked(index, answer) {
+                            Some(hit) => plumb_hit::new(hit),
+                            None => plumb_hit::invalid(),
+                        })
+                    },
+                )
             })
         })
     })
@@ -83,16 +91,16 @@ pub unsafe extern "C" fn plumb_raycast_any(
         let (rays, out) =
             (host::array(rays, count, "rays")?, host::out_array(out_answers, count, "out_answers")?);
         Query::run(call, target, options, count, |query, work| {
-            Rays::new(rays, query.cull).answer(
-                out,
-                || PLUMB_ANSWER_INVALID,
-                work,
-                |index, cast, _| {
-                    let mut any = AnyHit::default();
-                    query.search(index, cast, &mut any);
-                    Ok(if any.found { PLUMB_ANSWER_YES } else { PLUMB_ANSWER_NO })
-                },
-            )
+            let tracer = query.tracer(count);
+            Rays::new(rays, query.cull).trace((query, work), out, |rays, out| {
+                tracer.any_hits(rays, |index, answer| {
+                    out[index].set(match rays.checked(index, answer) {
+                        Some(true) => PLUMB_ANSWER_YES,
+                        Some(false) => PLUMB_ANSWER_NO,
+                        None => PLUMB_ANSWER_INVALID,
+                    })
+                })
+            })
         })
     })
 }

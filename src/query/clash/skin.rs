@@ -11,7 +11,7 @@ use crate::exact::{Bounds, Triangle, two_to};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Closure, Surface};
 use crate::query::inside::{Place, Rule, Solid};
-use crate::query::{Admission, Scan, Selector};
+use crate::query::{Admission, Scan};
 use crate::scene::{Instance, Owners, PlacedTree};
 use crate::simd::Kernel;
 use crate::tree::{BoxIndex, Convex, TriangleSource};
@@ -63,7 +63,7 @@ impl<'a> Skin<'a> {
         let (tree, mut numbers) = (PlacedTree::of(instance.body(), work)?, Vec::new());
         // The tree may list more or less of what only grazes its region, so it gets a wider one.
         let sides = region.sides(margin * (1.0 + two_to(-20)) + instance.noise());
-        let admission = &Admission { filter: None, ignored: Selector::Nothing };
+        let admission = &Admission::EVERYTHING;
         let scan = Scan { kernel: Kernel::widest(), admission, region: &Convex(&sides) };
         ended(scan.patch(&tree.patch(Owners::One(instance.body())), &mut 0.0, &mut |_, triangle, _| {
             going_on(work.poll_at(numbers.len()).and_then(|()| numbers.try_push(triangle)))

@@ -4,7 +4,7 @@ use super::Solid;
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::mesh::{Body, Surface};
-use crate::query::{Admission, Scan, Selector};
+use crate::query::{Admission, Scan};
 use crate::simd::{Kernel, SetLanes, with_simd};
 use crate::tree::{Convex, HalfSpace, Shaft, Walk};
 use crate::work::Work;
@@ -118,7 +118,7 @@ impl Solid<'_> {
             return Ok(Some(count));
         };
         let mut crossed = SmallVec::<[(u32, i8); ON_THE_STACK]>::new();
-        let admission = &Admission { filter: None, ignored: Selector::Nothing };
+        let admission = &Admission::EVERYTHING;
         let scan = Scan { kernel, admission, region: &Convex(&heading.planes(point, &self.bounds)) };
         let end = scan.patch(patch, &mut 0.0, &mut |body, triangle, _| match if self.is(body) {
             crossing(triangle)

@@ -40,7 +40,7 @@ impl<S: Surface> AllHits<S> {
     }
 
     pub fn describe(ray: &Ray, (crossing, sides): &(Crossing<S>, Sides)) -> Hit<S> {
-        crossing.describe(ray, &crossing.corners(), *sides)
+        crossing.hit(&crossing.corners().details(ray, crossing.t), *sides)
     }
 
     /// Hits at one point can differ in their reported `t`, and hits with equal `t` can be apart, so

@@ -1,7 +1,7 @@
 //! Judges one triangle for one ray, and defines the order of hits.
 
 use crate::error::Result;
-use crate::exact::{Ray, Triangle};
+use crate::exact::{Details, Ray, Triangle};
 use crate::mesh::{Geometry, Surface};
 use crate::query::{Hit, Sides};
 use crate::work::Work;
@@ -108,16 +108,21 @@ impl<S: Surface> Crossing<S> {
     }
 
     #[inline(always)]
-    pub(super) fn describe(&self, ray: &Ray, corners: &Triangle, sides: Sides) -> Hit<S> {
-        let (weights, above) = (corners.weights(ray), corners.normal());
+    pub(super) fn hit(&self, details: &Details, sides: Sides) -> Hit<S> {
         Hit {
             surface: self.surface,
             triangle: self.triangle,
             t: self.t,
-            point: corners.crossing_point(ray, self.t, weights),
-            normal: if self.surface.placement().mirrored { -above } else { above },
-            weights,
+            point: details.point,
+            normal: if self.surface.placement().mirrored { -details.normal } else { details.normal },
+            weights: (details.u, details.v),
             sides,
         }
+    }
+
+    /// The hit, from the side that the ray meets.
+    #[inline(always)]
+    pub(super) fn lone_hit(&self, details: &Details) -> Hit<S> {
+        self.hit(details, Sides::one(details.from_above != self.surface.placement().mirrored))
     }
 }

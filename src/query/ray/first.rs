@@ -14,14 +14,9 @@ impl<S: Surface> FirstHit<S> {
     }
 
     #[inline(always)]
-    pub fn t(&self) -> Option<f64> {
-        self.0.as_ref().map(|(crossing, _)| crossing.t)
-    }
-
-    #[inline(always)]
     pub fn hit(&self, ray: &Ray) -> Option<Hit<S>> {
         let (crossing, corners) = self.0.as_ref()?;
-        Some(crossing.describe(ray, corners, crossing.sides(ray, corners)))
+        Some(crossing.lone_hit(&corners.details(ray, crossing.t)))
     }
 }
 

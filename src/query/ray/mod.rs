@@ -3,11 +3,17 @@
 mod all;
 mod any;
 mod crossing;
+mod docket;
 mod first;
+mod hunt;
 mod search;
+mod standings;
+mod tracer;
+mod volley;
 
 pub use all::AllHits;
 pub use any::AnyHit;
 pub use crossing::{Cast, Crossing, Cull, Goal};
 pub use first::FirstHit;
 pub use search::Search;
+pub use tracer::{Answer, Rays, Tracer};

@@ -4,7 +4,7 @@ use super::{Cast, Cull, Goal};
 use crate::mesh::Body;
 use crate::query::{Admission, Target};
 use crate::scene::{Cluster, Patch};
-use crate::simd::{Kernel, SetLanes, Simd, with_simd};
+use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
 use crate::tree::{BoxTree, Course, LocalRay, Walk};
 use arrayvec::ArrayVec;
 
@@ -82,11 +82,11 @@ impl<'q> Search<'q> {
             return;
         };
         with_simd!(kernel, |simd| {
-            let Some(ray) = LocalRay::new(&self.course, frame) else { return };
+            let Some((ray, pace)) = LocalRay::new(&self.course, frame) else { return };
             let mut walk = Walk::new();
             walk.begin(tree);
             while let Some(number) =
-                walk.next_leaf(simd, tree, &ray, ray.place_after(goal.reach(&self.cast.ray)))
+                walk.next_leaf(simd, tree, &ray, pace.place_after(goal.reach(&self.cast.ray)))
             {
                 visit(number, goal);
                 if goal.is_met() {
@@ -103,17 +103,22 @@ impl<'q> Search<'q> {
 
     #[inline(always)]
     fn triangles<'a, G: Goal<Body<'a>>>(&self, simd: impl Simd, patch: &Patch<'a>, goal: &mut G) {
-        let Some(ray) = LocalRay::new(&self.course, patch.frame) else { return };
+        let Some((ray, pace)) = LocalRay::new(&self.course, patch.frame) else { return };
         // f32 knows nothing of sides, nor of a `t` that overflows.
-        let piercing_counts = self.cast.cull == Cull::None && self.course.is_ordinary();
+        let piercing_counts = self.cast.cull == Cull::None && Course::is_ordinary(&self.cast.ray);
         let sees_all = patch.owners.all_living() && self.admission.admits_everything();
-        let mut limit = ray.place_after(goal.reach(&self.cast.ray));
+        let mut limit = pace.place_after(goal.reach(&self.cast.ray));
         let (mut walk, mut suspects) = (Walk::new(), Suspects::new());
         walk.begin(&patch.tree.tree);
         while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &ray, limit) {
             for packet in patch.tree.leaf(leaf) {
-                let Some(found) = packet.test(simd, &ray, limit) else { continue };
-                for lane in SetLanes(found.maybe) {
+                let sight = packet.sight(simd, &ray);
+                if !sight.may_pierce(simd) {
+                    continue;
+                }
+                let found = sight.candidates(simd, &ray);
+                let (earliest, proved_by) = (found.earliest.to_array(), found.proved_by.to_array());
+                for lane in SetLanes(found.earliest.at_most(simd.splat(limit))) {
                     let id = packet.id(lane);
                     if !sees_all
                         && !patch
@@ -123,21 +128,21 @@ impl<'q> Search<'q> {
                     {
                         continue;
                     }
-                    let is_pierced = found.surely >> lane & 1 != 0;
-                    if is_pierced && piercing_counts && found.latest[lane] <= limit {
+                    let is_pierced = found.doubt.unsigned_lanes() >> lane & 1 == 0;
+                    if piercing_counts && proved_by[lane] <= limit {
                         goal.take_proof();
                         if G::WANTS_NEAREST {
-                            limit = found.latest[lane];
+                            limit = proved_by[lane];
                         }
                     }
                     if suspects.is_full() {
                         self.judge_early(patch, &mut suspects, limit, goal);
-                        limit = limit.min(ray.place_after(goal.reach(&self.cast.ray)));
+                        limit = limit.min(pace.place_after(goal.reach(&self.cast.ray)));
                     }
                     if goal.is_met() {
                         return;
                     }
-                    suspects.push(Suspect { id, earliest: found.earliest[lane], is_pierced });
+                    suspects.push(Suspect { id, earliest: earliest[lane], is_pierced });
                 }
             }
         }

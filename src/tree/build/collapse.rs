@@ -4,7 +4,7 @@ use super::binary::{Contents, Plan};
 use super::item::Item;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::simd::LANES;
+use crate::simd::{LANES, prefer_huge_pages};
 use crate::tree::local_box::LocalBox;
 use crate::tree::node::{Child, Node, Tree};
 use crate::work::Work;
@@ -37,6 +37,7 @@ impl Plan {
         }
         let (wide, depth) = Collapse::new(&self, work)?.wide_nodes(work)?;
         let mut nodes = memory::with_capacity(wide.len())?;
+        prefer_huge_pages(&mut nodes);
         for (slots, mut next_node) in wide {
             work.poll_at(nodes.len() * 64 + 63)?;
             let mut node = Node::EMPTY;
@@ -52,7 +53,7 @@ impl Plan {
             }
             nodes.push(node);
         }
-        let mut tree = Tree { nodes, root: Child::node(0), depth };
+        let mut tree = Tree { nodes, root: Child::node(0), depth, ..Tree::EMPTY };
         tree.fit_boxes(work, |_, bounds| bounds)?;
         Ok(tree)
     }

@@ -5,3 +5,4 @@ mod cases;
 mod exact;
 mod onward;
 mod watertight;
+mod waves;

@@ -1,0 +1,147 @@
+//! A large batch is traced in waves. It must give the bits of single rays, which the oracle checks elsewhere.
+
+use fastrand::Rng;
+use glam::DVec3;
+use plumbray_kit::api::*;
+
+use crate::support::aim::hard_ray;
+use crate::support::answers::{bits, describe};
+use crate::support::random::{Draw, Site, for_seeds};
+use crate::support::shapes::{any_shape, ball, cube, terrain};
+use crate::support::world::{Facet, World};
+use crate::support::{KERNELS, assert_fails, builds, down, raised, tags};
+
+/// More than one wave, and a short one after.
+const RAYS: usize = 300;
+
+fn rays_at(rng: &mut Rng, facets: &[Facet]) -> Vec<plumb_ray> {
+    let ranges = [
+        (0.0, f64::INFINITY),
+        (0.0, f64::INFINITY),
+        (f64::NEG_INFINITY, f64::INFINITY),
+        (0.0, 1.0),
+        (1.0, 3.0),
+    ];
+    let ray = |_| {
+        let (t_min, t_max) = rng.pick(&ranges);
+        plumb_ray { t_min, t_max, ..hard_ray(rng, facets) }
+    };
+    (0..RAYS).map(ray).collect()
+}
+
+#[track_caller]
+fn assert_same_as_alone(target: &impl Target, rays: &[plumb_ray], query: &Query, build: &Build) {
+    let alone = |index: usize| {
+        let query = Query { ignore_each: query.ignore_each.map(|each| &each[index..=index]), ..*query };
+        target.raycast(&rays[index..=index], &query).unwrap()[0]
+    };
+    let expected: Vec<_> = (0..rays.len()).map(alone).collect();
+    for kernel in KERNELS.into_iter().chain([PLUMB_KERNEL_NO_AVX512]) {
+        let query = &Query { kernel, ..*query };
+        let (first, any) = (target.raycast(rays, query).unwrap(), target.raycast_any(rays, query).unwrap());
+        for (index, (ray, expected)) in rays.iter().zip(&expected).enumerate() {
+            let is_same = bits(&first[index]) == bits(expected) && any[index] == u8::from(found(expected));
+            assert!(
+                is_same,
+                "{}: {ray:?}\n{:?}, any {}\n{expected:?}",
+                describe(build, query),
+                first[index],
+                any[index]
+            );
+        }
+    }
+}
+
+#[test]
+fn hard_rays_on_a_mesh() {
+    for_seeds(40, |rng| {
+        let shape = any_shape(rng).placed(&Site::random(rng).place(rng.distortion(), DVec3::ZERO));
+        let build = rng.pick(&builds().collect::<Vec<_>>());
+        let mesh = shape.build(&build);
+        let mut world = World { shapes: vec![shape], ..World::default() };
+        world.place(0, tags(0, 0, 0), IDENTITY);
+        assert_same_as_alone(&mesh, &rays_at(rng, &world.facets()), &Query::default(), &build);
+    });
+}
+
+/// Groups far apart become clusters under a top tree, and edits add young clusters and struck members.
+#[test]
+fn hard_rays_on_an_edited_scene_of_many_clusters() {
+    for_seeds(8, |rng| {
+        let site = Site::random(rng);
+        let mut world = World { shapes: vec![any_shape(rng), ball(rng, 8)], ..World::default() };
+        for element in 0..rng.pick(&[4, 40]) {
+            world.place(
+                element as usize % 2,
+                tags(1, element, 0),
+                site.place(rng.distortion(), rng.lattice_point(2.0)),
+            );
+        }
+        for group in 0..rng.pick(&[1, 7]) {
+            world.shapes.push(terrain(rng, 48));
+            let at = DVec3::X * 300.0 * group as f64;
+            world.place(world.shapes.len() - 1, tags(0, group, 1), site.place(rng.rotation(), at));
+        }
+        let build = Build { max_leaf_triangles: rng.pick(&[0, 0, 1, 13]), ..Build::default() };
+        let scene = world.build(&build).scene;
+        let near: Vec<_> = world
+            .placed
+            .iter()
+            .flat_map(|placed| placed.facets(&world.shapes).into_iter().take(40))
+            .collect();
+        let rays = rays_at(rng, &near);
+        assert_same_as_alone(&scene, &rays, &Query::default(), &build);
+
+        let mesh = world.shapes[0].mesh();
+        scene.remove_elements(&[element(1, 1), element(1, 2)]).unwrap();
+        for number in 0..rng.pick(&[1, 12]) {
+            scene
+                .add(&mesh, tags(1, number, 2), &site.place(rng.distortion(), rng.lattice_point(2.0)))
+                .unwrap();
+        }
+        assert_same_as_alone(&scene, &rays, &Query::default(), &build);
+
+        let ignored: Vec<_> = rays.iter().map(|_| element(1, rng.u64(..4))).collect();
+        let filter = Filter::new(0, &[2], &[]);
+        let query = Query { filter: Some(&filter), ignore_each: Some(&ignored), ..Query::default() };
+        assert_same_as_alone(&scene, &rays, &query, &build);
+    });
+}
+
+#[test]
+fn more_ties_than_a_wave_has_room_for() {
+    let (mesh, scene) = (cube().mesh(), Scene::new(&Build::default()).unwrap());
+    for element in (0..200).rev() {
+        scene.add(&mesh, tags(0, element, 0), &raised(0.0)).unwrap();
+    }
+    let hits = scene.raycast(&[down(0.5, 0.5, 3.0); RAYS], &Query::default()).unwrap();
+    assert!(hits.iter().all(|hit| (hit.t, hit.element) == (2.0, 0)));
+    // On the top face, so that f32 can prove nothing.
+    let short = plumb_ray { t_max: 0.5, ..down(0.5, 0.5, 1.0) };
+    assert_eq!(scene.raycast_any(&[short; RAYS], &Query::default()).unwrap(), [PLUMB_ANSWER_NO; RAYS]);
+}
+
+#[test]
+fn a_bad_ray_spoils_no_other_in_its_wave() {
+    let (mesh, mut rays) = (cube().mesh(), [down(0.25, 0.5, 3.0); RAYS]);
+    (rays[7].origin.x, rays[290].t_max) = (f64::NAN, -1.0);
+    let (mut hits, mut any) = ([plumb_hit::default(); RAYS], [9; RAYS]);
+    assert_fails(
+        mesh.raycast_into(&rays, &Query::default(), &mut hits),
+        PLUMB_ERROR_INVALID_QUERY,
+        &["ray 7"],
+    );
+    assert_fails(
+        mesh.raycast_any_into(&rays, &Query::default(), &mut any),
+        PLUMB_ERROR_INVALID_QUERY,
+        &["ray 7"],
+    );
+    for index in 0..RAYS {
+        let expected = if [7, 290].contains(&index) {
+            (0.0, true, PLUMB_ANSWER_INVALID)
+        } else {
+            (2.0, false, PLUMB_ANSWER_YES)
+        };
+        assert_eq!((hits[index].t, hits[index].flags == PLUMB_HIT_INVALID, any[index]), expected);
+    }
+}
