@@ -95,6 +95,16 @@
 /// The query itself was bad.
 #define PLUMB_ANSWER_INVALID 255
 
+#define PLUMB_SNAP_CORNERS 1u
+
+#define PLUMB_SNAP_EDGES 2u
+
+/// In plumb_hit.flags: a pick has snapped to a corner.
+#define PLUMB_HIT_CORNER 16u
+
+/// In plumb_hit.flags: a pick has snapped to an edge.
+#define PLUMB_HIT_EDGE 32u
+
 #define PLUMB_HIT_FOUND 1u
 
 /// The triangle was met from its front. Hits merged at an edge or corner can have both sides.
@@ -155,6 +165,27 @@
 /// The red, green and blue after an OBJ vertex's position, on the file's own scale.
 #define PLUMB_LOADED_COLOR 2
 
+/// A solid with a face in the plane is cut, whichever side it lies on.
+#define PLUMB_SECTION_BOTH 0
+
+/// As if the plane lay infinitely little higher: at floor level, the walls and not the slab.
+#define PLUMB_SECTION_ABOVE 1
+
+/// As if the plane lay infinitely little lower.
+#define PLUMB_SECTION_BELOW 2
+
+/// Its last point leads back to its first, which is not repeated.
+#define PLUMB_POLYLINE_CLOSED 1u
+
+/// It is closed and runs clockwise, seen from above. Every other closed one runs anticlockwise.
+#define PLUMB_POLYLINE_HOLE 2u
+
+/// Elements with a triangle that meets the region, if only by touching it.
+#define PLUMB_SELECT_CROSSING 0
+
+/// Elements whose every triangle, in all instances that the query sees, lies within the region.
+#define PLUMB_SELECT_WINDOW 1
+
 /// The result of one search. It does not change, and does not need the scene.
 typedef struct plumb_clashes plumb_clashes;
 
@@ -166,6 +197,9 @@ typedef struct plumb_prepared_filter plumb_prepared_filter;
 
 /// Placed meshes.
 typedef struct plumb_scene plumb_scene;
+
+/// Polylines that planes have cut. They are a copy, which no later edit changes.
+typedef struct plumb_section plumb_section;
 
 /// PLUMB_OK or one of the PLUMB_ERROR codes. A call that fails changes no mesh or scene.
 typedef int32_t plumb_status;
@@ -390,6 +424,20 @@ typedef struct plumb_hit {
   uint32_t flags;
 } plumb_hit;
 
+/// A cone or cylinder about a ray. At a distance d along the ray, its radius is radius + spread * d.
+typedef struct plumb_aperture {
+  uint32_t struct_size;
+  /// PLUMB_SNAP_* bits.
+  uint32_t snap;
+  /// For a parallel view: the size of some pixels.
+  double radius;
+  /// For a perspective view: the tangent of the angle of some pixels. At most 1000.
+  double spread;
+  /// Faces of one part that meet at less than this have no edge to snap to. In radians, at most 1;
+  /// 0 = 0.01.
+  double crease_angle;
+} plumb_aperture;
+
 /// Numbers that the host keeps for each vertex: a normal, a UV, a temperature.
 typedef struct plumb_attribute {
   uint32_t struct_size;
@@ -460,6 +508,48 @@ typedef struct plumb_mesh_counts {
   size_t triangle_count;
   size_t part_count;
 } plumb_mesh_counts;
+
+/// The plane through origin. "Above" is where the normal points, which may have any length. A plane is
+/// bad if it holds a NaN or an infinity, or its normal is zero.
+typedef struct plumb_plane {
+  struct plumb_vec3 origin;
+  struct plumb_vec3 normal;
+} plumb_plane;
+
+typedef struct plumb_polyline {
+  struct plumb_element element;
+  /// 0 for a mesh.
+  plumb_instance instance;
+  int64_t category;
+  /// Negative for a hole, and 0 unless it is closed.
+  double area;
+  /// The index of the plane that cut it.
+  size_t plane;
+  /// Where its points are among the section's.
+  size_t first_point;
+  size_t point_count;
+  /// PLUMB_POLYLINE_* bits.
+  uint32_t flags;
+  uint32_t reserved;
+} plumb_polyline;
+
+/// A sphere is bad if it holds a NaN or an infinity, or its radius is negative.
+typedef struct plumb_sphere {
+  struct plumb_vec3 centre;
+  double radius;
+} plumb_sphere;
+
+/// A stretch of a ray inside one element.
+typedef struct plumb_span {
+  /// The ray's parameters, with t_min <= t_entry < t_exit <= t_max.
+  double t_entry;
+  double t_exit;
+  struct plumb_element element;
+  /// The surface at each end. It is a miss where the ray starts or stops inside the element, or passes
+  /// through a hole in it.
+  struct plumb_hit entry;
+  struct plumb_hit exit;
+} plumb_span;
 
 #define PLUMB_OK 0
 
@@ -654,6 +744,17 @@ plumb_status plumb_raycast_geometry_all(const struct plumb_geometry *geometry,
                                         size_t capacity,
                                         size_t *out_offsets);
 
+/// What a click along each ray means. With snapping, it is the visible corner within the aperture that is
+/// nearest to the ray, or else the nearest point of a visible edge. Otherwise it is the ray's own first
+/// hit, unless another thing comes into the aperture in front of that. A hit's t is its depth along the
+/// ray, as the ray's parameter. Bad rays are treated as by plumb_raycast.
+plumb_status plumb_pick(plumb_target target,
+                        const struct plumb_ray *rays,
+                        size_t count,
+                        const struct plumb_aperture *aperture,
+                        const struct plumb_query_options *options,
+                        struct plumb_hit *out_hits);
+
 /// Blends an attribute at hits, as (1 - u - v) a + u b + v c. out_values gets `components` doubles for
 /// each hit, and zeros for a miss. The target is the scene or mesh that was hit, or the mesh whose
 /// instances were. Values are not transformed: a normal stays in the mesh's own coordinates.
@@ -806,6 +907,81 @@ plumb_status plumb_interpolate_loaded(plumb_target target,
                                       size_t count,
                                       uint32_t which,
                                       struct plumb_vec3 *out_values);
+
+/// Cuts the target with each plane. Every instance gives its own polylines, which are closed for a solid.
+/// `side` is one of PLUMB_SECTION_*. In a mesh that is not closed, cracks up to max_gap wide are bridged;
+/// 0 = 1/1024 of the instance's size. A bad plane is an invalid argument. Culling does not apply.
+plumb_status plumb_section_create(plumb_target target,
+                                  const struct plumb_plane *planes,
+                                  size_t count,
+                                  uint32_t side,
+                                  double max_gap,
+                                  const struct plumb_query_options *options,
+                                  struct plumb_section **out_section);
+
+/// How much room plumb_section_read needs.
+plumb_status plumb_section_count(const struct plumb_section *section,
+                                 size_t *out_polyline_count,
+                                 size_t *out_point_count);
+
+/// Copies out all polylines and their points, which are in the target's coordinates. They come by plane,
+/// model, element and order of adding, then from the largest area down, so a hole follows its outline.
+plumb_status plumb_section_read(const struct plumb_section *section,
+                                struct plumb_polyline *out_polylines,
+                                size_t polyline_capacity,
+                                struct plumb_vec3 *out_points,
+                                size_t point_capacity);
+
+/// NULL is fine.
+plumb_status plumb_section_destroy(struct plumb_section *section);
+
+/// The elements in or crossing each box, judged exactly on their triangles, by rising model and element.
+/// A box includes its sides, which may be infinite; it is bad if it holds a NaN or has min > max. `mode`
+/// is one of PLUMB_SELECT_*. A mesh counts as element 0 of model 0. The results are laid out as for
+/// plumb_raycast_all.
+plumb_status plumb_select_boxes(plumb_target target,
+                                const struct plumb_box *boxes,
+                                size_t count,
+                                uint32_t mode,
+                                const struct plumb_query_options *options,
+                                struct plumb_element *out_elements,
+                                size_t capacity,
+                                size_t *out_offsets);
+
+/// plumb_select_boxes for spheres, which include their surfaces.
+plumb_status plumb_select_spheres(plumb_target target,
+                                  const struct plumb_sphere *spheres,
+                                  size_t count,
+                                  uint32_t mode,
+                                  const struct plumb_query_options *options,
+                                  struct plumb_element *out_elements,
+                                  size_t capacity,
+                                  size_t *out_offsets);
+
+/// plumb_select_boxes for `count` convex regions, such as turned boxes or a view's rubber band. Each is
+/// the points above none of its planes, so normals point outwards, and it need not be bounded. `planes`
+/// holds planes_each for one region after another, from 1 to 64.
+plumb_status plumb_select_convex(plumb_target target,
+                                 const struct plumb_plane *planes,
+                                 size_t planes_each,
+                                 size_t count,
+                                 uint32_t mode,
+                                 const struct plumb_query_options *options,
+                                 struct plumb_element *out_elements,
+                                 size_t capacity,
+                                 size_t *out_offsets);
+
+/// The stretches of each ray that lie inside each element, by rising t_entry, then model and element.
+/// The instances of an element count as one solid. A ray that only grazes an edge or runs along a face is
+/// not inside there. Closed meshes are judged exactly, and cracked ones by their winding number. Culling
+/// does not apply. The results are laid out as for plumb_raycast_all.
+plumb_status plumb_raycast_spans(plumb_target target,
+                                 const struct plumb_ray *rays,
+                                 size_t count,
+                                 const struct plumb_query_options *options,
+                                 struct plumb_span *out_spans,
+                                 size_t capacity,
+                                 size_t *out_offsets);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -8,6 +8,7 @@
 #include "plumbray/mesh_cache.hpp"
 #include "plumbray/points.hpp"
 #include "plumbray/rays.hpp"
+#include "plumbray/regions.hpp"
 #include "plumbray/scene.hpp"
 #include "plumbray/surface.hpp"
 #include "plumbray/version.hpp"

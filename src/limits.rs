@@ -10,6 +10,8 @@ pub const INSTANCES: usize = 1 << 26;
 pub const EDITS: usize = 2 * INSTANCES;
 /// Of one face in a file.
 pub const FACE_CORNERS: usize = 1 << 16;
+/// Of one convex region.
+pub const PLANES: usize = 64;
 
 #[inline]
 pub fn check_count(count: usize, limit: usize, what: &str) -> Result<()> {

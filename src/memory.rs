@@ -107,6 +107,21 @@ impl<T> TryPush<T> for Vec<T> {
     }
 }
 
+/// A list that allocates nothing up to `N` items.
+pub type Scratch<T, const N: usize> = smallvec::SmallVec<[T; N]>;
+
+impl<T, const N: usize> TryPush<T> for Scratch<T, N> {
+    #[inline]
+    fn try_push(&mut self, item: T) -> Result<()> {
+        if self.len() == self.capacity() {
+            self.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+            spend(self.capacity() * size_of::<T>())?;
+        }
+        self.push(item);
+        Ok(())
+    }
+}
+
 pub fn bytes_of<T>(items: &Vec<T>) -> usize {
     items.capacity() * size_of::<T>()
 }

@@ -34,7 +34,7 @@ internal static class RayTests
         var geometry = new MeshGeometry(corners);
         Hit[] first = mesh.Raycast(rays), direct = geometry.Raycast(rays);
         Answer[] any = mesh.RaycastAny(rays);
-        HitLists all = mesh.RaycastAll(rays), allDirect = geometry.RaycastAll(rays);
+        ResultLists<Hit> all = mesh.RaycastAll(rays), allDirect = geometry.RaycastAll(rays);
 
         for (int i = 0; i < rays.Length; i++)
         {
@@ -153,7 +153,7 @@ internal static class RayTests
         Sequence([0, 0, 2], hits.ToArray().Select(hit => hit.T));
         Sequence([Answer.No, Answer.Yes], answers.ToArray());
         Sequence([0.75, 0.25, 2], values.ToArray());
-        Expect(points[0].Z < 2 && mesh.RaycastAll(rays[1..]).TotalHits == 1);
+        Expect(points[0].Z < 2 && mesh.RaycastAll(rays[1..]).TotalCount == 1);
     }
 #endif
 }

@@ -5,6 +5,7 @@
 #include "geometry.hpp"
 #include "lists.hpp"
 #include "options.hpp"
+#include "region_values.hpp"
 
 namespace plumbray {
 
@@ -67,6 +68,35 @@ public:
     /// Blends values from a mesh's file at hits. A miss gives zeros, and a triangle that has none gives NaN.
     Vec3 interpolate(const Hit &hit, Loaded which) const;
     std::vector<Vec3> interpolate(Span<const Hit> hits, Loaded which) const;
+
+    // regions.hpp
+
+    /// The elements in or crossing a region, judged on their triangles, by model and element.
+    std::vector<Element> select_box(const Box &box, Selection mode = {},
+                                    const QueryOptions &options = {}) const;
+    Lists<Element> select_boxes(Span<const Box> boxes, Selection mode = {},
+                                const QueryOptions &options = {}) const;
+    std::vector<Element> select_sphere(const Sphere &sphere, Selection mode = {},
+                                       const QueryOptions &options = {}) const;
+    Lists<Element> select_spheres(Span<const Sphere> spheres, Selection mode = {},
+                                  const QueryOptions &options = {}) const;
+    /// The region is what lies above none of the planes, so their normals point outwards.
+    std::vector<Element> select_convex(Span<const Plane> planes, Selection mode = {},
+                                       const QueryOptions &options = {}) const;
+    Lists<Element> select_convex(Span<const Plane> planes, size_t planes_each, Selection mode = {},
+                                 const QueryOptions &options = {}) const;
+    /// What a click means: a corner or edge to snap to, or the nearest thing in the aperture.
+    std::optional<Hit> pick(const Ray &ray, const Aperture &aperture, const QueryOptions &options = {}) const;
+    std::vector<Hit> pick(Span<const Ray> rays, const Aperture &aperture,
+                          const QueryOptions &options = {}) const;
+    /// The stretches of the ray inside each element, nearest first.
+    std::vector<RaySpan> raycast_spans(const Ray &ray, const QueryOptions &options = {}) const;
+    Lists<RaySpan> raycast_spans(Span<const Ray> rays, const QueryOptions &options = {}) const;
+    /// The lines in which planes cut each instance, by plane, model and element.
+    Section section(const Plane &plane, const SectionRules &rules = {},
+                    const QueryOptions &options = {}) const;
+    Section section(Span<const Plane> planes, const SectionRules &rules = {},
+                    const QueryOptions &options = {}) const;
 
     // surface.hpp
 

@@ -34,7 +34,7 @@ pub struct Details {
 impl Triangle {
     /// Which way the line passes the edge from `from` to `to`: the weight of the opposite corner.
     #[inline(always)]
-    fn passing(ray: &Ray, from: DVec3, to: DVec3) -> Volume {
+    pub(super) fn passing(ray: &Ray, from: DVec3, to: DVec3) -> Volume {
         Volume {
             outer: Difference::new(from, to),
             left: Difference::vector(ray.direction),
@@ -66,6 +66,12 @@ impl Triangle {
     fn height_and_slope(&self, ray: &Ray) -> (Volume, Volume) {
         let height = self.along_normal(Difference::new(ray.origin, self.0[0]));
         (height, self.along_normal(Difference::vector(ray.direction)))
+    }
+
+    /// Whether the line lies in the triangle's plane, as every line does if the triangle has no area.
+    pub fn is_in_plane_with(&self, ray: &Ray) -> bool {
+        let (height, slope) = self.height_and_slope(ray);
+        slope.sign().is_eq() && height.sign().is_eq()
     }
 
     /// For a line that pierces the triangle: whether it comes from above.

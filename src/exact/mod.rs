@@ -3,10 +3,17 @@
 
 mod bounds;
 mod compensated;
+mod cone;
 mod crossing;
+mod dyadic;
 mod nearest;
 mod number;
+mod plane;
+mod polyhedron;
+mod polynomial;
 mod ray;
+mod sectors;
+mod sphere;
 mod transform;
 mod triangle;
 mod upward;
@@ -14,12 +21,17 @@ mod volume;
 mod winding;
 
 pub use bounds::Bounds;
+pub use cone::{Cone, Spot};
 pub use crossing::{Details, T_ERROR};
 #[allow(unused_imports)]
 pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest, Segment, length};
+pub use plane::{Plane, unit, unit_scale};
 pub use ray::Ray;
+pub use sectors::{Sectors, Wedge};
+pub use sphere::Sphere;
 pub use transform::Transform;
 pub use triangle::Triangle;
+pub use volume::cross_terms;
 pub use winding::Winding;
 
 /// `2^exponent`, for exponents of normal numbers.

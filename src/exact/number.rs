@@ -64,7 +64,7 @@ impl Sum {
 }
 
 /// The integer mantissa, and how many bits its lowest lies above 2^-1074.
-fn mantissa_and_place(value: f64) -> (u64, usize) {
+pub fn mantissa_and_place(value: f64) -> (u64, usize) {
     let bits = value.abs().to_bits();
     let (biased, fraction) = ((bits >> 52) as usize, bits & ((1 << 52) - 1));
     if biased == 0 { (fraction, 0) } else { (fraction | 1 << 52, biased - 1) }

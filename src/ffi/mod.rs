@@ -30,6 +30,10 @@ mod clashes;
 mod arrays;
 mod load;
 
+mod section;
+mod select;
+mod spans;
+
 pub use arrays::*;
 pub use clashes::*;
 pub use edits::*;
@@ -42,5 +46,8 @@ pub use options::*;
 pub use points::*;
 pub use rays::*;
 pub use scenes::*;
+pub use section::*;
+pub use select::*;
+pub use spans::*;
 pub use status::*;
 pub use values::*;

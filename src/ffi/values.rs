@@ -1,7 +1,7 @@
 //! Handles and the small values that every part of the API uses.
 
 use crate::error::{Error, Result};
-use crate::exact::{Bounds, Transform};
+use crate::exact::{Bounds, Plane, Transform};
 use crate::memory::Unaligned;
 use crate::query::Selector;
 use glam::{DMat3, DVec3};
@@ -37,6 +37,15 @@ pub struct plumb_vec3 {
 pub struct plumb_box {
     pub min: plumb_vec3,
     pub max: plumb_vec3,
+}
+
+/// The plane through origin. "Above" is where the normal points, which may have any length. A plane is
+/// bad if it holds a NaN or an infinity, or its normal is zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct plumb_plane {
+    pub origin: plumb_vec3,
+    pub normal: plumb_vec3,
 }
 
 /// Local to world: ((x_axis * x + y_axis * y) + z_axis * z) + origin, each step rounded to double.
@@ -111,6 +120,12 @@ impl From<DVec3> for plumb_vec3 {
 impl From<Bounds> for plumb_box {
     fn from(bounds: Bounds) -> Self {
         Self { min: bounds.min.into(), max: bounds.max.into() }
+    }
+}
+
+impl From<plumb_plane> for Plane {
+    fn from(plumb_plane { origin, normal }: plumb_plane) -> Self {
+        Self { origin: origin.into(), normal: normal.into() }
     }
 }
 

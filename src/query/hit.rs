@@ -32,3 +32,19 @@ pub struct Hit<S: Surface> {
     pub weights: (f64, f64),
     pub sides: Sides,
 }
+
+impl<S: Surface> Hit<S> {
+    /// For a point that is seen along `direction` without a ray piercing it. Edge on, that is the front.
+    pub(super) fn seen_along(
+        direction: DVec3,
+        surface: S,
+        triangle: u32,
+        t: f64,
+        point: DVec3,
+        weights: (f64, f64),
+    ) -> Self {
+        let above = surface.triangle(triangle).normal();
+        let normal = if surface.placement().mirrored { -above } else { above };
+        Self { surface, triangle, t, point, normal, weights, sides: Sides::one(normal.dot(direction) <= 0.0) }
+    }
+}

@@ -43,3 +43,8 @@ fn a_c_host_calls_every_function() {
 fn a_c_host_asks_about_points() {
     assert_eq!(run("tests/c/points.c"), "passed\n");
 }
+
+#[test]
+fn a_c_host_selects_picks_and_cuts() {
+    assert_eq!(run("tests/c/regions.c"), "passed\n");
+}

@@ -22,4 +22,5 @@ mod meshes;
 mod points;
 mod rays;
 mod real_scenes;
+mod regions;
 mod support;

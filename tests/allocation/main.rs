@@ -103,3 +103,35 @@ fn single_points_on_a_building() {
     }
     assert_eq!((ALLOCATIONS.get() - before, inside > 0), (0, true));
 }
+
+#[test]
+fn single_picks_and_spans_on_a_building() {
+    let model = building();
+    let (scene, vertices) = (model.build(&Build::default()).unwrap().scene, model.flattened().positions);
+    let rays = vertices.iter().step_by(vertices.len() / 100);
+    let rays: Vec<_> =
+        rays.map(|&at| plumb_ray { t_min: -1.0, t_max: 1.0, ..ray(at, [1.0, 0.5, -0.25]) }).collect();
+    let aperture = plumbray_kit::sized!(plumb_aperture { radius: 0.01, snap: PLUMB_SNAP_EDGES });
+    scene.spans(&rays, &Query { max_threads: 1, ..Query::default() }).unwrap();
+
+    let (mut spans, mut hit, mut offsets) = ([plumb_span::default(); 64], plumb_hit::default(), [0; 2]);
+    let (before, options, mut answers) = (ALLOCATIONS.get(), std::ptr::null(), 0);
+    for ray in &rays {
+        // SAFETY: there is one ray, and the room that is stated.
+        unsafe {
+            check(plumb_pick(scene.target(), ray, 1, &aperture, options, &mut hit)).unwrap();
+            check(plumb_raycast_spans(
+                scene.target(),
+                ray,
+                1,
+                options,
+                spans.as_mut_ptr(),
+                64,
+                offsets.as_mut_ptr(),
+            ))
+            .unwrap();
+        }
+        answers += offsets[1] * usize::from(found(&hit));
+    }
+    assert_eq!((ALLOCATIONS.get() - before, answers > 50), (0, true));
+}

@@ -32,6 +32,7 @@
 #include "options.hpp"
 #include "points.hpp"
 #include "rays.hpp"
+#include "regions.hpp"
 #include "scenes.hpp"
 #include "surface.hpp"
 

@@ -193,6 +193,16 @@ internal unsafe struct plumb_hit
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_aperture
+{
+    public uint @struct_size;
+    public uint @snap;
+    public double @radius;
+    public double @spread;
+    public double @crease_angle;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct plumb_attribute
 {
     public uint @struct_size;
@@ -251,6 +261,44 @@ internal unsafe struct plumb_mesh_counts
     public nuint @part_count;
 }
 
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_plane
+{
+    public plumb_vec3 @origin;
+    public plumb_vec3 @normal;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_polyline
+{
+    public plumb_element @element;
+    public ulong @instance;
+    public long @category;
+    public double @area;
+    public nuint @plane;
+    public nuint @first_point;
+    public nuint @point_count;
+    public uint @flags;
+    public uint @reserved;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_sphere
+{
+    public plumb_vec3 @centre;
+    public double @radius;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct plumb_span
+{
+    public double @t_entry;
+    public double @t_exit;
+    public plumb_element @element;
+    public plumb_hit @entry;
+    public plumb_hit @exit;
+}
+
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
 internal unsafe delegate int plumb_progress_fn(void* @user_data, double @fraction);
 
@@ -301,6 +349,10 @@ internal static unsafe class Native
     public const byte PLUMB_ANSWER_YES = 1;
     public const byte PLUMB_ANSWER_ON_SURFACE = 2;
     public const byte PLUMB_ANSWER_INVALID = 255;
+    public const uint PLUMB_SNAP_CORNERS = 1;
+    public const uint PLUMB_SNAP_EDGES = 2;
+    public const uint PLUMB_HIT_CORNER = 16;
+    public const uint PLUMB_HIT_EDGE = 32;
     public const uint PLUMB_HIT_FOUND = 1;
     public const uint PLUMB_HIT_FRONT = 2;
     public const uint PLUMB_HIT_BACK = 4;
@@ -322,6 +374,13 @@ internal static unsafe class Native
     public const uint PLUMB_LOADED_NORMAL = 0;
     public const uint PLUMB_LOADED_UV = 1;
     public const uint PLUMB_LOADED_COLOR = 2;
+    public const uint PLUMB_SECTION_BOTH = 0;
+    public const uint PLUMB_SECTION_ABOVE = 1;
+    public const uint PLUMB_SECTION_BELOW = 2;
+    public const uint PLUMB_POLYLINE_CLOSED = 1;
+    public const uint PLUMB_POLYLINE_HOLE = 2;
+    public const uint PLUMB_SELECT_CROSSING = 0;
+    public const uint PLUMB_SELECT_WINDOW = 1;
 
     private static IntPtr plumb_version_address;
     public static uint plumb_version() =>
@@ -435,6 +494,10 @@ internal static unsafe class Native
     public static int plumb_raycast_geometry_all(plumb_geometry* @geometry, plumb_ray* @rays, nuint @count, plumb_query_options* @options, plumb_hit* @out_hits, nuint @capacity, nuint* @out_offsets) =>
         ((delegate* unmanaged[Cdecl]<plumb_geometry*, plumb_ray*, nuint, plumb_query_options*, plumb_hit*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_raycast_geometry_all_address, nameof(plumb_raycast_geometry_all)))(@geometry, @rays, @count, @options, @out_hits, @capacity, @out_offsets);
 
+    private static IntPtr plumb_pick_address;
+    public static int plumb_pick(IntPtr @target, plumb_ray* @rays, nuint @count, plumb_aperture* @aperture, plumb_query_options* @options, plumb_hit* @out_hits) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_ray*, nuint, plumb_aperture*, plumb_query_options*, plumb_hit*, int>)PlumbrayLibrary.Bind(ref plumb_pick_address, nameof(plumb_pick)))(@target, @rays, @count, @aperture, @options, @out_hits);
+
     private static IntPtr plumb_interpolate_address;
     public static int plumb_interpolate(IntPtr @target, plumb_hit* @hits, nuint @count, plumb_attribute* @attribute, double* @out_values) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, plumb_hit*, nuint, plumb_attribute*, double*, int>)PlumbrayLibrary.Bind(ref plumb_interpolate_address, nameof(plumb_interpolate)))(@target, @hits, @count, @attribute, @out_values);
@@ -506,4 +569,36 @@ internal static unsafe class Native
     private static IntPtr plumb_interpolate_loaded_address;
     public static int plumb_interpolate_loaded(IntPtr @target, plumb_hit* @hits, nuint @count, uint @which, plumb_vec3* @out_values) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, plumb_hit*, nuint, uint, plumb_vec3*, int>)PlumbrayLibrary.Bind(ref plumb_interpolate_loaded_address, nameof(plumb_interpolate_loaded)))(@target, @hits, @count, @which, @out_values);
+
+    private static IntPtr plumb_section_create_address;
+    public static int plumb_section_create(IntPtr @target, plumb_plane* @planes, nuint @count, uint @side, double @max_gap, plumb_query_options* @options, IntPtr* @out_section) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_plane*, nuint, uint, double, plumb_query_options*, IntPtr*, int>)PlumbrayLibrary.Bind(ref plumb_section_create_address, nameof(plumb_section_create)))(@target, @planes, @count, @side, @max_gap, @options, @out_section);
+
+    private static IntPtr plumb_section_count_address;
+    public static int plumb_section_count(IntPtr @section, nuint* @out_polyline_count, nuint* @out_point_count) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, nuint*, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_section_count_address, nameof(plumb_section_count)))(@section, @out_polyline_count, @out_point_count);
+
+    private static IntPtr plumb_section_read_address;
+    public static int plumb_section_read(IntPtr @section, plumb_polyline* @out_polylines, nuint @polyline_capacity, plumb_vec3* @out_points, nuint @point_capacity) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_polyline*, nuint, plumb_vec3*, nuint, int>)PlumbrayLibrary.Bind(ref plumb_section_read_address, nameof(plumb_section_read)))(@section, @out_polylines, @polyline_capacity, @out_points, @point_capacity);
+
+    private static IntPtr plumb_section_destroy_address;
+    public static int plumb_section_destroy(IntPtr @section) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, int>)PlumbrayLibrary.Bind(ref plumb_section_destroy_address, nameof(plumb_section_destroy)))(@section);
+
+    private static IntPtr plumb_select_boxes_address;
+    public static int plumb_select_boxes(IntPtr @target, plumb_box* @boxes, nuint @count, uint @mode, plumb_query_options* @options, plumb_element* @out_elements, nuint @capacity, nuint* @out_offsets) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_box*, nuint, uint, plumb_query_options*, plumb_element*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_select_boxes_address, nameof(plumb_select_boxes)))(@target, @boxes, @count, @mode, @options, @out_elements, @capacity, @out_offsets);
+
+    private static IntPtr plumb_select_spheres_address;
+    public static int plumb_select_spheres(IntPtr @target, plumb_sphere* @spheres, nuint @count, uint @mode, plumb_query_options* @options, plumb_element* @out_elements, nuint @capacity, nuint* @out_offsets) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_sphere*, nuint, uint, plumb_query_options*, plumb_element*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_select_spheres_address, nameof(plumb_select_spheres)))(@target, @spheres, @count, @mode, @options, @out_elements, @capacity, @out_offsets);
+
+    private static IntPtr plumb_select_convex_address;
+    public static int plumb_select_convex(IntPtr @target, plumb_plane* @planes, nuint @planes_each, nuint @count, uint @mode, plumb_query_options* @options, plumb_element* @out_elements, nuint @capacity, nuint* @out_offsets) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_plane*, nuint, nuint, uint, plumb_query_options*, plumb_element*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_select_convex_address, nameof(plumb_select_convex)))(@target, @planes, @planes_each, @count, @mode, @options, @out_elements, @capacity, @out_offsets);
+
+    private static IntPtr plumb_raycast_spans_address;
+    public static int plumb_raycast_spans(IntPtr @target, plumb_ray* @rays, nuint @count, plumb_query_options* @options, plumb_span* @out_spans, nuint @capacity, nuint* @out_offsets) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, plumb_ray*, nuint, plumb_query_options*, plumb_span*, nuint, nuint*, int>)PlumbrayLibrary.Bind(ref plumb_raycast_spans_address, nameof(plumb_raycast_spans)))(@target, @rays, @count, @options, @out_spans, @capacity, @out_offsets);
 }

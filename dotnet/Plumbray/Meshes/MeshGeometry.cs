@@ -71,15 +71,15 @@ public readonly unsafe ref struct MeshGeometry
     public Hit[] RaycastAll(Ray ray, QueryOptions options = default) => RaycastAll(new[] { ray }, options).ToArray();
 
     /// <summary>Every hit of each ray, nearest first.</summary>
-    public HitLists RaycastAll(
+    public ResultLists<Hit> RaycastAll(
         Ray[] rays, QueryOptions options = default, IProgress<double>? progress = null, CancellationToken cancellationToken = default) =>
         Pinned(geometry =>
         {
             using var scope = new QueryScope(options, NotNull(rays, nameof(rays)).Length, progress, cancellationToken);
-            return HitLists.Collect(scope, rays.Length, (native, hits, capacity, offsets) =>
+            return new ResultLists<Hit>(scope, rays.Length, (native, hits, capacity, offsets) =>
             {
                 fixed (Ray* input = rays)
-                    return plumb_raycast_geometry_all(geometry, (plumb_ray*)input, (nuint)rays.Length, native, hits, capacity, offsets);
+                    return plumb_raycast_geometry_all(geometry, (plumb_ray*)input, (nuint)rays.Length, native, (plumb_hit*)hits, capacity, offsets);
             });
         });
 

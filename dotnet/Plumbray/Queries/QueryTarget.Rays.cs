@@ -93,7 +93,7 @@ public abstract unsafe partial class QueryTarget
     public Hit[] RaycastAll(Ray ray, QueryOptions options = default) => RaycastAll(&ray, 1, options, null, default).ToArray();
 
     /// <summary>Every hit of each ray, nearest first, found on all cores.</summary>
-    public HitLists RaycastAll(
+    public ResultLists<Hit> RaycastAll(
         Ray[] rays, QueryOptions options = default, IProgress<double>? progress = null, CancellationToken cancellationToken = default)
     {
         fixed (Ray* input = NotNull(rays, nameof(rays)))
@@ -122,7 +122,7 @@ public abstract unsafe partial class QueryTarget
     }
 
     /// <summary>Every hit of each ray, nearest first, found on all cores.</summary>
-    public HitLists RaycastAll(
+    public ResultLists<Hit> RaycastAll(
         ReadOnlySpan<Ray> rays, QueryOptions options = default, IProgress<double>? progress = null, CancellationToken cancellationToken = default)
     {
         fixed (Ray* input = rays)
@@ -146,11 +146,15 @@ public abstract unsafe partial class QueryTarget
         Check(scope.Finish(plumb_raycast_any(Pointer, (plumb_ray*)rays, (nuint)count, &native, (byte*)answers)));
     }
 
-    private HitLists RaycastAll(Ray* rays, int count, in QueryOptions options, IProgress<double>? progress, CancellationToken token)
+    private ResultLists<Hit> RaycastAll(Ray* rays, int count, in QueryOptions options, IProgress<double>? progress, CancellationToken token) =>
+        ListEach<Hit>(count, options, progress, token, (native, hits, capacity, offsets) =>
+            plumb_raycast_all(Pointer, (plumb_ray*)rays, (nuint)count, native, (plumb_hit*)hits, capacity, offsets));
+
+    private ResultLists<T> ListEach<T>(int count, in QueryOptions options, IProgress<double>? progress, CancellationToken token, ListQuery query)
+        where T : unmanaged
     {
         using var scope = new QueryScope(options, count, progress, token);
-        var lists = HitLists.Collect(scope, count, (native, hits, capacity, offsets) =>
-            plumb_raycast_all(Pointer, (plumb_ray*)rays, (nuint)count, native, hits, capacity, offsets));
+        var lists = new ResultLists<T>(scope, count, query);
         GC.KeepAlive(this);
         return lists;
     }

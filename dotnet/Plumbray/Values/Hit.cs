@@ -7,9 +7,9 @@ namespace Plumbray;
 /// <summary>A point on a triangle, and what the triangle belongs to. In a batch, check <see cref="Found"/> first.</summary>
 public readonly struct Hit
 {
-#pragma warning disable CS0649 // The library writes it.
     internal readonly plumb_hit Raw;
-#pragma warning restore CS0649
+
+    internal Hit(plumb_hit raw) => Raw = raw;
 
     /// <summary>Whether the query found anything. If not, every number here is zero.</summary>
     public bool Found => (Raw.flags & PLUMB_HIT_FOUND) != 0;
@@ -22,6 +22,12 @@ public readonly struct Hit
 
     /// <summary>Whether the ray met the back. Among all hits, a grazed edge is both front and back.</summary>
     public bool IsBack => (Raw.flags & PLUMB_HIT_BACK) != 0;
+
+    /// <summary>Whether a pick has snapped to a corner.</summary>
+    public bool IsOnCorner => (Raw.flags & PLUMB_HIT_CORNER) != 0;
+
+    /// <summary>Whether a pick has snapped to an edge.</summary>
+    public bool IsOnEdge => (Raw.flags & PLUMB_HIT_EDGE) != 0;
 
     /// <summary>The ray's parameter, which is a distance if the direction has length 1.</summary>
     public double T => Raw.t;

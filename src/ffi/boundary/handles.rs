@@ -6,6 +6,7 @@ use crate::ffi::ClashList;
 use crate::live::{LiveMesh, LiveScene};
 use crate::memory;
 use crate::query::Filter;
+use crate::query::section::Section;
 use arc_swap::{ArcSwapOption, Guard};
 use parking_lot::Mutex;
 use std::hash::{BuildHasher, RandomState};
@@ -21,6 +22,7 @@ pub(crate) enum Object {
     Scene(Arc<LiveScene>),
     Filter(Arc<Filter>),
     Clashes(Arc<ClashList>),
+    Section(Arc<Section>),
 }
 
 impl Object {
@@ -30,6 +32,7 @@ impl Object {
             Self::Scene(_) => LiveScene::NAME,
             Self::Filter(_) => Filter::NAME,
             Self::Clashes(_) => ClashList::NAME,
+            Self::Section(_) => Section::NAME,
         }
     }
 }
@@ -62,6 +65,7 @@ kind!(LiveMesh, Mesh, "mesh");
 kind!(LiveScene, Scene, "scene");
 kind!(Filter, Filter, "prepared filter");
 kind!(ClashList, Clashes, "list of clashes");
+kind!(Section, Section, "section");
 
 struct Entry {
     handle: u64,

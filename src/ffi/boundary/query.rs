@@ -7,7 +7,7 @@ use crate::ffi::{CallFilter, plumb_element, plumb_query_options, plumb_target};
 use crate::memory::Unaligned;
 use crate::mesh::Placement;
 use crate::query::ray::{Cull, Tracer};
-use crate::query::{Admission, Selector, Target};
+use crate::query::{Admission, Selector, Target, View};
 use crate::simd::Kernel;
 use crate::work::Work;
 use parking_lot::Mutex;
@@ -98,6 +98,10 @@ impl<'a> Query<'a> {
         let ignored =
             self.ignore_each.get(index).map_or(Selector::Nothing, |element| element.get().selector());
         Admission { filter: self.filter, ignored }
+    }
+
+    pub(crate) fn view(&self, index: usize) -> View<'_> {
+        View { kernel: self.kernel, target: self.target, admission: self.admission(index) }
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod batch;
 mod direct;
+mod pick;
 
 pub use direct::*;
+pub use pick::*;
 
 use super::boundary::{Query, guarded, host};
 use super::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};

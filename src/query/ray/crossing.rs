@@ -92,23 +92,23 @@ impl Cast {
 
 impl<S: Surface> Crossing<S> {
     #[inline(always)]
-    pub(super) fn order(&self, other: &Self) -> Ordering {
+    pub(in crate::query) fn order(&self, other: &Self) -> Ordering {
         let rank = |crossing: &Self| (crossing.surface.placement().rank(), crossing.triangle);
         self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
     }
 
     #[inline(always)]
-    pub(super) fn corners(&self) -> Triangle {
+    pub(in crate::query) fn corners(&self) -> Triangle {
         self.surface.triangle(self.triangle)
     }
 
     #[inline(always)]
-    pub(super) fn sides(&self, ray: &Ray, corners: &Triangle) -> Sides {
+    pub(in crate::query) fn sides(&self, ray: &Ray, corners: &Triangle) -> Sides {
         Sides::one(corners.is_entered_from_above(ray) != self.surface.placement().mirrored)
     }
 
     #[inline(always)]
-    pub(super) fn hit(&self, details: &Details, sides: Sides) -> Hit<S> {
+    pub(in crate::query) fn hit(&self, details: &Details, sides: Sides) -> Hit<S> {
         Hit {
             surface: self.surface,
             triangle: self.triangle,

@@ -15,6 +15,7 @@ pub enum Kind {
     Scene,
     Filter,
     Clashes,
+    Section,
 }
 
 #[derive(Clone, Copy)]
@@ -142,6 +143,7 @@ fn destroy(Known { handle, kind, .. }: Known) {
         Kind::Scene => plumb_scene_destroy(pointer.cast()),
         Kind::Clashes => plumb_clashes_destroy(pointer.cast()),
         Kind::Filter => plumb_filter_destroy(pointer.cast()),
+        Kind::Section => plumb_section_destroy(pointer.cast()),
     };
     check(destroyed(pointer)(status)).unwrap();
 }

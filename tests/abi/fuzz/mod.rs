@@ -9,6 +9,7 @@ mod clashes;
 mod handles;
 mod points;
 mod queries;
+mod regions;
 mod values;
 
 use std::cell::{Cell, RefCell};
@@ -39,7 +40,8 @@ macro_rules! calls {
 use calls;
 
 /// The first is there twice, so that scenes fill.
-const TOPICS: &[&[Call]] = &[changes::CALLS, changes::CALLS, queries::CALLS, points::CALLS, clashes::CALLS];
+const TOPICS: &[&[Call]] =
+    &[changes::CALLS, changes::CALLS, queries::CALLS, points::CALLS, clashes::CALLS, regions::CALLS];
 
 thread_local! {
     static SEEDS: RefCell<Rng> = const { RefCell::new(Rng::with_seed(0)) };

@@ -81,8 +81,11 @@ static void find_clashes(tour *t, const plumb_scene *scene) {
   note_clashes(t, clashes);
 }
 
+#include "tour_regions.h"
+
 static void ask_everything(tour *t, const plumb_scene *scene) {
   cast_rays(t, scene);
+  ask_about_regions(t, scene);
   describe(t, scene);
   ask_about_points(t, scene);
   find_clashes(t, scene);

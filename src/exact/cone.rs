@@ -1,0 +1,173 @@
+//! A cone or cylinder about a ray, and where segments and triangles come into it.
+//!
+//! It works in its own coordinates: two across the ray, and the depth along it. The results are rounded,
+//! but depend on nothing but the cone and the corners.
+
+use super::{Ray, Triangle, length, unit};
+use glam::{DMat3, DVec3, Vec3Swizzles};
+
+#[derive(Clone, Copy)]
+pub struct Cone {
+    pub origin: DVec3,
+    /// Orthonormal, with the ray along the third.
+    pub axes: DMat3,
+    pub radius: f64,
+    /// What the radius gains with each unit of depth.
+    pub spread: f64,
+    pub least_depth: f64,
+    pub most_depth: f64,
+    /// The depth at `t = 1`.
+    pub speed: f64,
+}
+
+/// A point of a triangle, within the cone.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// In the cone's coordinates.
+    pub local: DVec3,
+    /// Of the three corners.
+    pub weights: DVec3,
+}
+
+impl Spot {
+    pub fn depth(&self) -> f64 {
+        self.local.z
+    }
+
+    fn towards(self, other: Self, share: f64) -> Self {
+        if share >= 1.0 {
+            return other;
+        }
+        let blend = |from: DVec3, to: DVec3| from + (to - from) * share;
+        Self { local: blend(self.local, other.local), weights: blend(self.weights, other.weights) }
+    }
+
+    /// In the world, and within the triangle's box, so that a level face gives its own height.
+    pub fn point_on(&self, triangle: &Triangle) -> DVec3 {
+        let (from, bounds) = (triangle.0[self.weights.max_position()], triangle.bounds());
+        let [a, b, c] = triangle.0.map(|corner| corner - from);
+        (from + (a * self.weights.x + b * self.weights.y + c * self.weights.z)).clamp(bounds.min, bounds.max)
+    }
+}
+
+impl Cone {
+    pub fn new(ray: &Ray, radius: f64, spread: f64) -> Self {
+        let (along, speed) = (unit(ray.direction), length(ray.direction).min(f64::MAX));
+        let across = unit(along.cross(DVec3::AXES[along.abs().min_position()]));
+        let apex = if spread > 0.0 { -radius / spread } else { f64::NEG_INFINITY };
+        Self {
+            origin: ray.origin,
+            axes: DMat3::from_cols(across, along.cross(across), along),
+            radius,
+            spread,
+            least_depth: (ray.t_min * speed).max(apex),
+            most_depth: ray.t_max * speed,
+            speed,
+        }
+    }
+
+    pub fn radius_at(&self, depth: f64) -> f64 {
+        self.radius + self.spread * depth
+    }
+
+    pub fn corners(&self, triangle: &Triangle) -> [Spot; 3] {
+        let into_cone = self.axes.transpose();
+        [0, 1, 2].map(|i| Spot { local: into_cone * (triangle.0[i] - self.origin), weights: DVec3::AXES[i] })
+    }
+
+    /// 0 on the ray, and 1 at the rim.
+    pub fn offset(&self, spot: &Spot) -> f64 {
+        let distance = spot.local.xy().length();
+        if distance == 0.0 { 0.0 } else { distance / self.radius_at(spot.depth()).max(0.0) }
+    }
+
+    pub fn holds(&self, spot: &Spot) -> bool {
+        (self.least_depth..=self.most_depth).contains(&spot.depth()) && self.offset(spot) <= 1.0
+    }
+
+    /// The ray that looks at a spot from the cone's apex or the cylinder's end. Its `t` is the depth.
+    pub fn sight_line(&self, spot: &Spot) -> Ray {
+        let radius = self.radius_at(spot.depth());
+        let outward = if radius > 0.0 { self.axes * spot.local.with_z(0.0) / radius } else { DVec3::ZERO };
+        Ray {
+            origin: self.origin + outward * self.radius,
+            direction: self.axes.z_axis + outward * self.spread,
+            t_min: self.least_depth,
+            t_max: spot.depth(),
+        }
+    }
+
+    /// The part of a segment within the range of depths, with the shallower end first.
+    fn in_range(&self, [a, b]: [Spot; 2]) -> Option<[Spot; 2]> {
+        let [a, b] = if a.depth() <= b.depth() { [a, b] } else { [b, a] };
+        let clamped = |end: Spot| {
+            let depth = end.depth().max(self.least_depth).min(self.most_depth);
+            if depth == end.depth() {
+                return end;
+            }
+            let spot = a.towards(b, (depth - a.depth()) / (b.depth() - a.depth()));
+            Spot { local: spot.local.with_z(depth), ..spot }
+        };
+        let is_in_range = self.least_depth <= self.most_depth
+            && self.least_depth < b.depth()
+            && a.depth() <= self.most_depth;
+        is_in_range.then(|| [clamped(a), clamped(b)])
+    }
+
+    /// The point of a segment with the least offset, if that is within the cone.
+    pub fn innermost_of(&self, ends: [Spot; 2]) -> Option<Spot> {
+        let [a, b] = self.in_range(ends)?;
+        let (start, run) = (a.local.xy(), (b.local - a.local).xy());
+        let (radius, widening) = (self.radius_at(a.depth()), self.spread * (b.depth() - a.depth()));
+        let share = (widening * start.length_squared() - radius * start.dot(run))
+            / (radius * run.length_squared() - widening * start.dot(run));
+        let between = (share > 0.0 && share < 1.0).then(|| a.towards(b, share));
+        let spots = [a, b].into_iter().chain(between).map(|spot| (self.offset(&spot), spot));
+        spots.filter(|(offset, _)| *offset <= 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+    }
+
+    /// The shallowest point of a segment within the cone.
+    fn first_of(&self, ends: [Spot; 2]) -> Option<Spot> {
+        let (inner, [shallow, _]) = (self.innermost_of(ends)?, self.in_range(ends)?);
+        if shallow.depth() == inner.depth() {
+            return Some(inner);
+        } else if self.offset(&shallow) <= 1.0 {
+            return Some(shallow);
+        }
+        // From within, the rim is the positive root of `a s² + 2 b s + c`, where c is not positive.
+        let (start, run) = (inner.local.xy(), (shallow.local - inner.local).xy());
+        let (radius, widening) =
+            (self.radius_at(inner.depth()), self.spread * (shallow.depth() - inner.depth()));
+        let (a, b) = (run.length_squared() - widening * widening, start.dot(run) - radius * widening);
+        let c = (start.length_squared() - radius * radius).min(0.0);
+        let root = (b * b - a * c).max(0.0).sqrt();
+        let share = if b > 0.0 { -c / (b + root) } else { (root - b) / a };
+        Some(if share > 0.0 { inner.towards(shallow, share) } else { inner })
+    }
+
+    /// The segments on which a triangle's shallowest and innermost points lie: its edges, and its chord
+    /// in the plane that holds the ray and its normal, about which its cut with the cone is symmetric.
+    fn lines_of(&self, triangle: &Triangle) -> impl Iterator<Item = [Spot; 2]> {
+        let [a, b, c] = self.corners(triangle);
+        let tilt = (self.axes.transpose() * triangle.normal()).with_z(0.0);
+        let across = if tilt == DVec3::ZERO { DVec3::X } else { unit(tilt) }.xy().perp();
+        let edges = [[a, b], [b, c], [c, a]];
+        let mut cuts = edges.into_iter().filter_map(|[from, to]| {
+            let [start, end] = [from, to].map(|end| end.local.xy().dot(across));
+            ((start > 0.0) != (end > 0.0)).then(|| from.towards(to, start / (start - end)))
+        });
+        edges.into_iter().chain(cuts.next().zip(cuts.next()).map(Into::into))
+    }
+
+    /// The shallowest point of a triangle within the cone.
+    pub fn first_on(&self, triangle: &Triangle) -> Option<Spot> {
+        let spots = self.lines_of(triangle).filter_map(|ends| self.first_of(ends));
+        spots.min_by(|a, b| a.depth().total_cmp(&b.depth()).then(self.offset(a).total_cmp(&self.offset(b))))
+    }
+
+    /// The point of a triangle with the least offset, if that is within the cone.
+    pub fn innermost_on(&self, triangle: &Triangle) -> Option<Spot> {
+        let spots = self.lines_of(triangle).filter_map(|ends| self.innermost_of(ends));
+        spots.min_by(|a, b| self.offset(a).total_cmp(&self.offset(b)).then(a.depth().total_cmp(&b.depth())))
+    }
+}

@@ -1,0 +1,116 @@
+//! Planes that a host gives as a point and a normal.
+
+use super::number::{Sum, scaled};
+use super::volume::Estimate;
+use super::{Bounds, two_to};
+use glam::DVec3;
+use std::cmp::Ordering;
+
+/// How much cancellation leaves a height right to 2^-45.
+const PLAIN_CANCELLATION: f64 = two_to(5);
+
+/// "Above" is where the normal points.
+#[derive(Clone, Copy, Debug)]
+pub struct Plane {
+    pub origin: DVec3,
+    pub normal: DVec3,
+}
+
+/// The power of two that brings a vector's largest component near 1.
+pub fn unit_scale(vector: DVec3) -> f64 {
+    two_to((1023 - (vector.abs().max_element().to_bits() >> 52) as i32).max(-1022))
+}
+
+/// The unit vector along one of any length but zero.
+pub fn unit(vector: DVec3) -> DVec3 {
+    let moderate = vector * unit_scale(vector);
+    moderate / moderate.length()
+}
+
+impl Plane {
+    /// Why it is no plane, as the end of a sentence about it.
+    pub fn fault(&self) -> Option<&'static str> {
+        if !self.origin.is_finite() {
+            Some("has an origin that is NaN or infinite")
+        } else if !self.normal.is_finite() {
+            Some("has a normal that is NaN or infinite")
+        } else {
+            (self.normal == DVec3::ZERO).then_some("has a zero normal")
+        }
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { normal: -self.normal, ..*self }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, point: DVec3) -> Estimate {
+        let arm = point - self.origin;
+        Estimate { value: self.normal.dot(arm), terms: self.normal.abs().dot(arm.abs()) + two_to(-900) }
+    }
+
+    /// Greater above the plane.
+    #[inline(always)]
+    pub fn side_of(&self, point: DVec3) -> Ordering {
+        self.estimate(point).sign().unwrap_or_else(|| self.careful_height(point).total_cmp(&0.0))
+    }
+
+    /// A multiple of the signed distance, the same for all points. It is right to 2^-45 of itself, and
+    /// has the true sign even where it underflows.
+    #[inline(always)]
+    pub fn height_of(&self, point: DVec3) -> f64 {
+        let estimate = self.estimate(point);
+        let height = estimate.value * unit_scale(self.normal);
+        if estimate.cancels_less_than(PLAIN_CANCELLATION) && height.is_normal() {
+            height
+        } else {
+            self.careful_height(point)
+        }
+    }
+
+    /// What `height_of` gives for each unit of distance.
+    pub fn height_of_a_unit(&self) -> f64 {
+        (self.normal * unit_scale(self.normal)).length()
+    }
+
+    fn careful_height(&self, point: DVec3) -> f64 {
+        if (point.cmpeq(self.origin) | self.normal.cmpeq(DVec3::ZERO)).all() {
+            return 0.0;
+        }
+        let (mut sum, scale) = (Sum::new(), unit_scale(self.normal));
+        for axis in 0..3 {
+            sum.add_product([self.normal[axis], point[axis], scale]);
+            sum.add_product([self.normal[axis], self.origin[axis], -scale]);
+        }
+        let (value, exponent) = sum.total().rounded();
+        if value == 0.0 { 0.0 } else { scaled(value, exponent).abs().max(f64::from_bits(1)).copysign(value) }
+    }
+
+    /// Whether no point of the box is above the plane.
+    pub fn is_over(&self, bounds: &Bounds) -> bool {
+        self.side_of(DVec3::select(self.normal.cmplt(DVec3::ZERO), bounds.min, bounds.max)).is_le()
+    }
+
+    /// Where the edge from a point below to one above meets the plane, given their heights.
+    pub fn cut(&self, (below, depth): (DVec3, f64), (above, height): (DVec3, f64)) -> DVec3 {
+        // Measured from the nearer end, the error is relative to the distance from it.
+        let (from, to, share) =
+            if -depth <= height { (below, above, -depth) } else { (above, below, height) };
+        let point = from + (to - from) * (share / (height - depth));
+        self.levelled(point).clamp(below.min(above), below.max(above))
+    }
+
+    /// The foot of a point that is `height` above the plane.
+    pub fn foot(&self, point: DVec3, height: f64) -> DVec3 {
+        if height == 0.0 {
+            return point;
+        }
+        self.levelled(point - unit(self.normal) * (height / self.height_of_a_unit()))
+    }
+
+    /// Gives a point of a plane across an axis that plane's own coordinate.
+    fn levelled(&self, point: DVec3) -> DVec3 {
+        let along = self.normal.cmpne(DVec3::ZERO);
+        if along.bitmask().is_power_of_two() { DVec3::select(along, self.origin, point) } else { point }
+    }
+}

@@ -1,0 +1,70 @@
+//! Selection, picking, spans and sections.
+
+use glam::DVec3;
+use plumbray_kit::api::*;
+use plumbray_kit::sized;
+
+use super::caller::Caller;
+use super::calls;
+use super::handles::{Kind, created, destroyed};
+use crate::support::random::Draw;
+
+fn any_box(c: &mut Caller) -> plumb_box {
+    let centre = c.rng.lattice_point(2.0) * 0.5;
+    plumb_box { min: c.vector(centre - 0.5), max: c.vector(centre + 1.0) }
+}
+
+fn any_sphere(c: &mut Caller) -> plumb_sphere {
+    plumb_sphere { centre: c.point(), radius: c.number(1.0) }
+}
+
+fn any_plane(c: &mut Caller) -> plumb_plane {
+    let normals = [DVec3::Z, c.rng.point()];
+    let normal = c.rng.pick(&normals);
+    plumb_plane { origin: c.point(), normal: c.vector(normal) }
+}
+
+fn aperture(c: &mut Caller) -> *const plumb_aperture {
+    let [radius, spread, crease_angle] = [0.05, 0.01, 0.0].map(|good| c.number(good));
+    let aperture = sized!(plumb_aperture { snap: c.choice(4), radius, spread, crease_angle });
+    c.sized(aperture)
+}
+
+calls! { c:
+    { let (n, m) = (c.batch().min(70), 9 * c.batch()); }
+    plumb_select_boxes(
+        c.target(), c.many(n, any_box), c.count(n), c.choice(2), c.query_options(n), c.room(m), c.count(m), c.room(n + 1),
+    );
+
+    { let (n, m) = (c.batch().min(70), 9 * c.batch()); }
+    plumb_select_spheres(
+        c.target(), c.many(n, any_sphere), c.count(n), c.choice(2), c.query_options(n), c.room(m), c.count(m), c.room(n + 1),
+    );
+
+    { let (n, m) = (c.batch().min(70), 9 * c.batch()); }
+    plumb_select_convex(
+        c.target(), c.many(3 * n, any_plane), c.count(3), c.count(n), c.choice(2), c.query_options(n),
+        c.room(m), c.count(m), c.room(n + 1),
+    );
+
+    { let n = c.batch().min(70); }
+    plumb_pick(c.target(), c.many(n, Caller::ray), c.count(n), aperture(c), c.query_options(n), c.room(n));
+
+    { let (n, m) = (c.batch().min(150), 9 * c.batch()); }
+    plumb_raycast_spans(
+        c.target(), c.many(n, Caller::ray), c.count(n), c.query_options(n), c.room(m), c.count(m), c.room(n + 1),
+    );
+
+    { let (n, out) = (c.batch().min(3), c.room(1)); }
+    plumb_section_create(
+        c.target(), c.many(n, any_plane), c.count(n), c.choice(3), c.number(0.0), c.query_options(n), out,
+    ) => created(Kind::Section, out);
+
+    plumb_section_count(c.handle(&[Kind::Section]), c.room(1), c.room(1));
+
+    { let m = 9 * c.batch(); }
+    plumb_section_read(c.handle(&[Kind::Section]), c.room(m), c.count(m), c.room(4 * m), c.count(4 * m));
+
+    { let section = c.victim(Kind::Section); }
+    plumb_section_destroy(section) => destroyed(section);
+}

@@ -1,0 +1,106 @@
+//! Exact geometry in big integers, by other methods than the library's.
+
+use std::array;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Float, Signed, Zero};
+use plumbray_kit::api::{array as coordinates, plumb_plane, plumb_ray, plumb_sphere};
+
+use crate::support::oracle::{Point, Whole, cross, dot, minus, whole};
+
+fn heights(plane: &plumb_plane, [a, b, c]: [Point; 3]) -> Whole {
+    let ([origin, corners @ ..], _) = whole([coordinates(plane.origin), a, b, c]);
+    let ([normal], _) = whole([coordinates(plane.normal)]);
+    corners.map(|corner| dot(&normal, &minus(&corner, &origin)))
+}
+
+pub fn planes_hold(planes: &[plumb_plane], corners: [Point; 3]) -> bool {
+    planes.iter().all(|plane| !heights(plane, corners).iter().any(BigInt::is_positive))
+}
+
+/// Clips the triangle by one plane after another, keeping each vertex as homogeneous weights.
+pub fn planes_meet(planes: &[plumb_plane], corners: [Point; 3]) -> bool {
+    let mut polygon: Vec<Whole> = (0..3).map(|i| array::from_fn(|j| u8::from(i == j).into())).collect();
+    for plane in planes {
+        let (heights, mut kept) = (heights(plane, corners), Vec::new());
+        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let (start, end) = (dot(from, &heights), dot(to, &heights));
+            if !start.is_positive() {
+                kept.push(from.clone());
+            }
+            if !start.is_zero() && start.sign() == -end.sign() {
+                kept.push(array::from_fn(|i| &from[i] * end.abs() + &to[i] * start.abs()));
+            }
+        }
+        if kept.is_empty() {
+            return false;
+        }
+        polygon = kept;
+    }
+    true
+}
+
+/// The corners from the centre, and the squared radius.
+fn around(sphere: &plumb_sphere, [a, b, c]: [Point; 3]) -> ([Whole; 3], BigInt) {
+    let ([centre, radius, corners @ ..], _) =
+        whole([coordinates(sphere.centre), [sphere.radius, 0.0, 0.0], a, b, c]);
+    (corners.map(|corner| minus(&corner, &centre)), dot(&radius, &radius))
+}
+
+pub fn sphere_holds(sphere: &plumb_sphere, corners: [Point; 3]) -> bool {
+    let (corners, reach) = around(sphere, corners);
+    corners.iter().all(|corner| dot(corner, corner) <= reach)
+}
+
+/// Tries the points at which the squared distance is least on each edge and in the plane.
+pub fn sphere_meets(sphere: &plumb_sphere, corners: [Point; 3]) -> bool {
+    let ([a, b, c], reach) = around(sphere, corners);
+    let is_within = |weights: Whole| {
+        let point: Whole =
+            array::from_fn(|i| &weights[0] * &a[i] + &weights[1] * &b[i] + &weights[2] * &c[i]);
+        let sum: BigInt = weights.iter().sum();
+        sum.is_positive()
+            && !weights.iter().any(BigInt::is_negative)
+            && dot(&point, &point) <= &reach * &sum * &sum
+    };
+    let pull = |from: &Whole, to: &Whole| dot(to, &minus(to, from));
+    let (ab, ac) = (minus(&b, &a), minus(&c, &a));
+    let (bb, bc, cc, p, q) = (dot(&ab, &ab), dot(&ab, &ac), dot(&ac, &ac), -dot(&a, &ab), -dot(&a, &ac));
+    let (u, v) = (&p * &cc - &q * &bc, &q * &bb - &p * &bc);
+    [&a, &b, &c].iter().any(|corner| dot(corner, corner) <= reach)
+        || is_within([pull(&a, &b), pull(&b, &a), BigInt::ZERO])
+        || is_within([pull(&a, &c), BigInt::ZERO, pull(&c, &a)])
+        || is_within([BigInt::ZERO, pull(&b, &c), pull(&c, &b)])
+        || is_within([bb * cc - &bc * &bc - &u - &v, u, v])
+}
+
+/// Whether the ray's point at `t` is strictly inside a closed, oriented mesh: a probe from it, in a
+/// direction that meets no edge, has a signed count of crossings that is not zero.
+pub fn is_inside(triangles: &[[Point; 3]], ray: &plumb_ray, t: &BigRational) -> bool {
+    let probe =
+        [0.613_278_459_131_7, 0.377_190_283_517_3, 0.829_453_716_802_9].map(|x| x.integer_decode().0.into());
+    let mut count = 0;
+    for &[a, b, c] in triangles {
+        let ([origin, direction, corners @ ..], _) =
+            whole([coordinates(ray.origin), coordinates(ray.direction), a, b, c]);
+        let [a, b, c]: [Whole; 3] = corners.map(|corner| {
+            array::from_fn(|i| (&corner[i] - &origin[i]) * t.denom() - &direction[i] * t.numer())
+        });
+        let signs = [(&a, &b), (&b, &c), (&c, &a)].map(|(from, to)| dot(&probe, &cross(from, to)).signum());
+        let (volume, side) = (dot(&a, &cross(&b, &c)).signum(), signs.iter().sum::<BigInt>().signum());
+        if !side.is_zero() && signs.iter().all(|sign| *sign != -&side) {
+            if volume.is_zero() {
+                return false;
+            }
+            count += if volume != side {
+                0
+            } else if side.is_positive() {
+                1
+            } else {
+                -1
+            };
+        }
+    }
+    count != 0
+}
