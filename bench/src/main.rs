@@ -9,6 +9,7 @@ mod measure;
 mod points;
 mod ray_sets;
 mod rays;
+mod regions;
 mod scaling;
 mod scenes;
 mod table;
@@ -26,6 +27,8 @@ enum Command {
     Files(files::Options),
     /// Nearest point, inside and visibility, beside Embree and CGAL
     Points(points::Options),
+    /// Selections, sections, picks and spans as a model grows
+    Regions(regions::Options),
     /// Build time and memory as a model grows
     Scaling(scaling::Options),
 }
@@ -36,6 +39,7 @@ fn main() -> anyhow::Result<()> {
         Command::Edits(options) => edits::run(&options),
         Command::Files(options) => files::run(&options),
         Command::Points(options) => points::run(&options),
+        Command::Regions(options) => regions::run(&options),
         Command::Scaling(options) => scaling::run(&options),
     }
 }
