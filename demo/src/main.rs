@@ -4,6 +4,7 @@ mod drop;
 mod output;
 mod palette;
 mod pick;
+mod plan;
 mod project;
 mod render;
 mod sight_line;
@@ -37,10 +38,13 @@ struct Options {
     /// The camera's angle above the horizon, in degrees
     #[arg(long, default_value_t = 22, value_parser = value_parser!(u8).range(..90))]
     elevation: u8,
+    /// The z at which the plan is cut [default: 1.2 m above the lowest floor]
+    #[arg(long, allow_negative_numbers = true)]
+    cut: Option<f64>,
 }
 
 fn main() -> Result<()> {
-    let Options { files, y_up, out, width, bearing, elevation } = Options::parse();
+    let Options { files, y_up, out, width, bearing, elevation, cut } = Options::parse();
     let project = Project::open(&files, y_up)?;
     let output = Output::create(out)?;
     let camera = project.camera(bearing.into(), elevation.into(), [width, width * 5 / 8]);
@@ -48,6 +52,7 @@ fn main() -> Result<()> {
     let picked = pick::run(&project, camera)?;
     sight_line::run(&project, camera)?;
     drop::run(&project)?;
+    plan::run(&project, cut, &output)?;
     view::run(&project, camera, picked, &output)?;
     // Each of its samples costs a ray for every half hour, so it is a smaller picture.
     let smaller = project.camera(bearing.into(), elevation.into(), [width * 3 / 5, width * 3 / 8]);

@@ -27,6 +27,13 @@ fn the_generated_building_is_measured_and_drawn() {
     }
 
     assert!(text.contains("sunniest point gets 12 hours") && folder.join("sun-hours.png").exists(), "{text}");
+    assert!(
+        text.contains(", 519.600)") && text.contains(" 0 open lines"),
+        "the plan is missing from\n{text}"
+    );
+    for name in ["plan.svg", "section.svg"] {
+        assert!(fs::read_to_string(folder.join(name)).unwrap().matches("Z'><title>wall #").count() > 4);
+    }
 
     let file = BufReader::new(File::open(folder.join("view.png")).unwrap());
     let mut pixels = vec![0; 96 * 60 * 3];
