@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use plumbray_kit::api::{Build, Query};
+use plumbray_kit::api::{Build, Query, Target, ray};
 use plumbray_kit::models::{Built, Model};
 
 use crate::allocator;
@@ -60,12 +60,12 @@ pub fn best_build<T>(runs: u32, mut build: impl FnMut() -> Result<(T, Cost)>) ->
     Ok((built, best))
 }
 
-/// From the host's arrays to a scene with no tree work left: meshes, instances and `plumb_scene_optimize`.
+/// From the host's arrays to a scene with no tree work left: meshes, instances and a first ray.
 pub fn build_ready(model: &Model, tree: u32, max_threads: u32) -> Result<(Built, Cost)> {
     let options = Build { tree, max_threads, ..Build::default() };
     cost(|| {
         let built = model.build(&options)?;
-        built.scene.optimize(&options)?;
+        built.scene.first_hit(&ray([0.0; 3], [0.0, 0.0, 1.0]), &on_threads(max_threads))?;
         Ok(built)
     })
 }

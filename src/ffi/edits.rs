@@ -62,8 +62,8 @@ impl plumb_edit {
             PLUMB_EDIT_ADD => Edit::add(handles::get(mesh, "mesh")?, transform, model, element, category),
             PLUMB_EDIT_SET_TRANSFORM => Edit::SetTransform { instance, transform },
             PLUMB_EDIT_REMOVE => Edit::Remove { instance },
-            PLUMB_EDIT_REMOVE_ELEMENT => Edit::RemoveElements { model, elements: element..=element },
-            PLUMB_EDIT_REMOVE_MODEL => Edit::RemoveElements { model, elements: 0..=u64::MAX },
+            PLUMB_EDIT_REMOVE_ELEMENT => Edit::RemoveElements { model, element: Some(element) },
+            PLUMB_EDIT_REMOVE_MODEL => Edit::RemoveElements { model, element: None },
             PLUMB_EDIT_MOVE_MODEL => Edit::MoveModel { model, motion: transform },
             _ => return Err(Error::Argument(format!("kind is {kind}, which is not one of PLUMB_EDIT_*"))),
         })
@@ -159,10 +159,7 @@ pub unsafe extern "C" fn plumb_scene_remove_elements(
         let elements = unsafe { host::array(elements, count, "elements") }?;
         check_elements(elements, "elements")?;
         let spans = elements.iter().filter_map(|element| element.get().selector().span());
-        apply(
-            scene,
-            &memory::collect(spans.map(|(model, elements)| Edit::RemoveElements { model, elements }))?,
-        )
+        apply(scene, &memory::collect(spans.map(|(model, element)| Edit::RemoveElements { model, element }))?)
     })
 }
 

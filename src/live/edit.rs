@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::exact::Transform;
 use crate::mesh::Placement;
 use crate::scene::Draft;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -13,7 +12,7 @@ pub enum Edit {
     Add { mesh: Arc<LiveMesh>, placement: Placement },
     SetTransform { instance: u64, transform: Transform },
     Remove { instance: u64 },
-    RemoveElements { model: u32, elements: RangeInclusive<u64> },
+    RemoveElements { model: u32, element: Option<u64> },
     MoveModel { model: u32, motion: Transform },
 }
 
@@ -38,7 +37,7 @@ impl Edit {
             Self::Add { mesh, placement } => draft.add(mesh.id(), mesh.shape().clone(), *placement),
             Self::SetTransform { instance, transform } => draft.set_transform(*instance, *transform),
             Self::Remove { instance } => draft.remove(*instance),
-            Self::RemoveElements { model, elements } => draft.remove_elements(*model, elements.clone()),
+            Self::RemoveElements { model, element } => draft.remove_elements(*model, *element),
             Self::MoveModel { model, motion } => draft.move_model(*model, motion),
         }
     }

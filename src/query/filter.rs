@@ -4,7 +4,6 @@ use crate::error::Result;
 use crate::memory::MakeRoom;
 use crate::mesh::Placement;
 use hashbrown::HashSet;
-use std::ops::RangeInclusive;
 
 /// An entry of a host's list of elements.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,12 +25,12 @@ impl Selector {
         Self::naming(placement).contains(&self)
     }
 
-    /// The model and those of its elements that it names.
-    pub fn span(self) -> Option<(u32, RangeInclusive<u64>)> {
+    /// The model, and the element unless it names them all.
+    pub fn span(self) -> Option<(u32, Option<u64>)> {
         match self {
             Self::Nothing => None,
-            Self::Element { model, element } => Some((model, element..=element)),
-            Self::Model(model) => Some((model, 0..=u64::MAX)),
+            Self::Element { model, element } => Some((model, Some(element))),
+            Self::Model(model) => Some((model, None)),
         }
     }
 }

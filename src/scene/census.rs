@@ -1,7 +1,7 @@
 //! Finds instances by their boxes, whether or not they are pending, at a small fraction of what arranging
 //! them costs. It is taken when first needed, and later states add their few changes to it.
 
-use super::state::Set;
+use super::index::Set;
 use super::{Instance, State};
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;

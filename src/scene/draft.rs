@@ -1,5 +1,6 @@
 //! Edits of a private copy of a state. Dropping the draft undoes them all.
 
+use super::index::Ids;
 use super::layout::Layout;
 use super::{Arrangement, Cluster, Instance, MeshId, State};
 use crate::error::Result;
@@ -8,7 +9,6 @@ use crate::limits;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Placement, Shape};
 use crate::tree::TriangleSource;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// A small mesh is copied into clusters until its copies have this many triangles; later instances share
@@ -50,19 +50,21 @@ impl Draft {
 
     pub fn add(&mut self, mesh: MeshId, shape: Arc<Shape>, placement: Placement) -> Result<()> {
         limits::check_count(self.state.instance_count() + 1, limits::INSTANCES, "instances")?;
-        let uses = self.state.mesh_uses.get(&mesh).copied().unwrap_or(0);
+        let uses = self.state.by_mesh.get(mesh).map_or(0, Ids::len);
         let flattened = self.would_flatten(&shape, uses);
         self.put(Instance::new(shape, placement, mesh, flattened)?)?;
-        self.state.mesh_uses.insert_cow(mesh, uses + 1);
-        self.state.by_mesh.insert_cow((mesh, placement.instance));
-        self.state.by_element.insert_cow(placement.rank());
+        self.state.by_mesh.insert(mesh, placement.instance);
+        self.state
+            .by_element
+            .get_or_default_cow(placement.model)
+            .insert(placement.element, placement.instance);
         Ok(())
     }
 
-    fn would_flatten(&self, shape: &Shape, earlier_uses: u32) -> bool {
+    fn would_flatten(&self, shape: &Shape, earlier_uses: usize) -> bool {
         let large_scene = self.state.triangle_count > LARGE_SCENE;
         let allowance = if large_scene { COPIES_IN_A_LARGE_SCENE } else { COPIES_IN_A_SMALL_SCENE };
-        shape.is_small() && earlier_uses as usize * shape.count() <= allowance
+        shape.is_small() && earlier_uses * shape.count() <= allowance
     }
 
     pub fn set_transform(&mut self, id: u64, transform: Transform) -> Result<()> {
@@ -74,18 +76,19 @@ impl Draft {
         self.retire(&instance)?;
         self.state.instances.remove_cow(&id);
         self.state.census.note_removal();
-        self.state.by_element.remove_cow(&instance.placement.rank());
-        self.state.by_mesh.remove_cow(&(instance.mesh, id));
-        match self.state.mesh_uses.get(&instance.mesh) {
-            Some(&uses) if uses > 1 => self.state.mesh_uses.insert_cow(instance.mesh, uses - 1),
-            _ => self.state.mesh_uses.remove_cow(&instance.mesh),
-        };
+        self.state.by_mesh.remove(instance.mesh, id);
+        let Placement { model, element, .. } = instance.placement;
+        let elements = self.state.by_element.get_or_default_cow(model);
+        elements.remove(element, id);
+        if elements.is_empty() {
+            self.state.by_element.remove_cow(&model);
+        }
         Ok(())
     }
 
-    pub fn remove_elements(&mut self, model: u32, elements: RangeInclusive<u64>) -> Result<()> {
+    pub fn remove_elements(&mut self, model: u32, element: Option<u64>) -> Result<()> {
         let before = self.state.clone();
-        before.instances_of(model, elements).try_for_each(|instance| self.remove(instance.id()))
+        before.instances_of(model, element).try_for_each(|instance| self.remove(instance.id()))
     }
 
     pub fn replace_shape(&mut self, mesh: MeshId, shape: &Arc<Shape>) -> Result<()> {
@@ -102,7 +105,7 @@ impl Draft {
     pub fn move_model(&mut self, model: u32, motion: &Transform) -> Result<()> {
         motion.mirrors()?;
         let (before, clusters) = (self.state.clone(), memory::copied(&self.clusters)?);
-        for instance in before.instances_of(model, 0..=u64::MAX) {
+        for instance in before.instances_of(model, None) {
             self.set_transform(instance.id(), motion.after(&instance.placement.transform))?;
         }
         for (index, cluster) in clusters.iter().enumerate() {

@@ -7,6 +7,7 @@ mod arrange;
 mod census;
 mod cluster;
 mod draft;
+mod index;
 mod instance;
 mod layout;
 mod partition;

@@ -1,19 +1,15 @@
 //! Everything a scene holds at one moment. Cloning it takes constant time.
 
 use super::census::Census;
+use super::index::{Ids, Index, Map, Set};
 use super::layout::Layout;
 use super::{Instance, MeshId};
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::mesh::Shape;
 use crate::tree::Settings;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// Each edit copies a chunk of each map, so they are small.
-const CHUNK: usize = 32;
-type Map<K, V> = immutable_chunkmap::map::Map<K, V, CHUNK>;
-pub(super) type Set<K> = immutable_chunkmap::set::Set<K, CHUNK>;
 /// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.
 const INDEX_BYTES: usize = 105;
 
@@ -23,10 +19,9 @@ pub struct State {
     /// Instances with triangles that no cluster holds yet. Every other one is in exactly one.
     pub(super) pending: Set<u64>,
     pub(super) instances: Map<u64, Arc<Instance>>,
-    /// Model, element, instance.
-    pub(super) by_element: Set<(u32, u64, u64)>,
-    pub(super) by_mesh: Set<(MeshId, u64)>,
-    pub(super) mesh_uses: Map<MeshId, u32>,
+    /// By model, then element.
+    pub(super) by_element: Map<u32, Index>,
+    pub(super) by_mesh: Index,
     pub(super) census: Census,
     pub(super) triangle_count: usize,
     pub(super) settings: Settings,
@@ -67,23 +62,25 @@ impl State {
         self.instances.into_iter().map(|(_, instance)| instance)
     }
 
-    /// The instances of some elements of a model, by element and then in the order of adding.
-    pub fn instances_of(
-        &self,
-        model: u32,
-        elements: RangeInclusive<u64>,
-    ) -> impl Iterator<Item = &Arc<Instance>> {
-        let keys = self.by_element.range((model, *elements.start(), 0)..=(model, *elements.end(), u64::MAX));
-        keys.filter_map(|(_, _, id)| self.instances.get(id))
+    /// The instances of one element of a model, or of all, by element and then in the order of adding.
+    pub fn instances_of(&self, model: u32, element: Option<u64>) -> impl Iterator<Item = &Arc<Instance>> {
+        let elements = self.by_element.get(&model);
+        let one = element.and_then(|element| elements?.get(element));
+        let all = elements.filter(|_| element.is_none()).into_iter().flat_map(Index::values);
+        self.listed(one.into_iter().chain(all))
     }
 
     pub(super) fn instances_of_mesh(&self, mesh: MeshId) -> impl Iterator<Item = &Arc<Instance>> {
-        self.by_mesh.range((mesh, 0)..=(mesh, u64::MAX)).filter_map(|(_, id)| self.instances.get(id))
+        self.listed(self.by_mesh.get(mesh).into_iter())
+    }
+
+    fn listed<'a>(&'a self, lists: impl Iterator<Item = &'a Ids>) -> impl Iterator<Item = &'a Arc<Instance>> {
+        lists.flat_map(Ids::iter).filter_map(|id| self.instances.get(&id))
     }
 
     /// Each mesh once.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        self.mesh_uses.into_iter().filter_map(|(&mesh, _)| Some(&*self.instances_of_mesh(mesh).next()?.shape))
+        self.by_mesh.values().filter_map(|ids| Some(&*self.instances.get(&ids.iter().next()?)?.shape))
     }
 
     pub fn instance_count(&self) -> usize {

@@ -41,7 +41,7 @@ impl Side<'_> {
         match &self.kept {
             None => state.instances().try_for_each(&mut consider)?,
             Some(kept) => (kept.iter().filter_map(|selector| selector.span()))
-                .flat_map(|(model, elements)| state.instances_of(model, elements))
+                .flat_map(|(model, element)| state.instances_of(model, element))
                 .try_for_each(&mut consider)?,
         }
         work.sort_by_key(&mut instances, |instance| instance.placement.rank())?;
@@ -92,9 +92,8 @@ pub fn between<'a>(
         for instances in elements {
             let ((model, element), start) = (element_of(instances[0]), run.len());
             // Its instances on the other side count too, since a neighbour that leads may leave them to it.
-            for own in state
-                .instances_of(model, element..=element)
-                .filter(|own| sides.iter().any(|side| side.has(own)))
+            for own in
+                state.instances_of(model, Some(element)).filter(|own| sides.iter().any(|side| side.has(own)))
             {
                 work.poll()?;
                 let region = own.bounds.grown(criteria.reach() + own.noise());

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 const PAIRS_AT_A_TIME: usize = 64;
 
 fn instances_of(state: &State, (model, element): ElementId) -> impl Iterator<Item = &Instance> {
-    state.instances_of(model, element..=element).map(|instance| &**instance)
+    state.instances_of(model, Some(element)).map(|instance| &**instance)
 }
 
 /// The clashes between two sides, in the order of their elements.
