@@ -111,7 +111,7 @@ pub fn select(view: &View, zone: &impl Zone, mode: Mode, work: &Work) -> Result<
     if let (Mode::Window, Target::Scene(state)) = (mode, view.target) {
         let (mut whole, mut pace) = (Vec::new(), Pace::new(work));
         'elements: for (model, element) in elements {
-            let instances = || state.instances_of(model, element..=element);
+            let instances = || state.instances_of(model, Some(element));
             if instances().nth(1).is_some() {
                 for instance in instances().filter(|instance| view.admission.admits(&instance.placement)) {
                     if !holds_body(zone, instance.body(), &instance.bounds, &mut pace)? {
