@@ -77,9 +77,9 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn shared_ball(&mut self, contacts: &[Contact<'a>]) -> Result<Option<Witness>> {
-        for &Contact { pair: [a, b], .. } in contacts {
+        for contact @ &Contact { pair: [a, b], .. } in contacts {
             let (a, b) = (self.skins.whole(a, self.work)?, self.skins.whole(b, self.work)?);
-            if let Some(ball) = depth::shared_ball([&a, &b], self.work)? {
+            if let Some(ball) = depth::shared_ball([&a, &b], self.gauge(contact), self.work)? {
                 return Ok(Some(ball));
             }
         }

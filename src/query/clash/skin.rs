@@ -18,12 +18,6 @@ use crate::tree::{BoxIndex, Convex, TriangleSource};
 use crate::work::Work;
 use glam::DVec3;
 use std::ops::ControlFlow::{self, Continue};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
-/// Inside tests look at every facet, until that has cost as much as building the mesh's tree.
-const TESTS_WORTH_A_TREE: u32 = 48;
-const FEW_FACETS: usize = 32;
 
 pub struct Skin<'a> {
     pub instance: &'a Instance,
@@ -33,8 +27,8 @@ pub struct Skin<'a> {
     pub hull: Hull,
     /// Of the facets' boxes, in the hull's coordinates.
     pub index: BoxIndex,
-    tree: OnceLock<PlacedTree>,
-    inside_tests: AtomicU32,
+    /// For an excerpt, the way to the other triangles.
+    tree: Option<PlacedTree>,
 }
 
 /// The facet that is nearest to some point.
@@ -78,7 +72,7 @@ impl<'a> Skin<'a> {
         }
         let mut skin = Self::new(instance, facets, work)?;
         skin.hull.bounds = skin.hull.box_of(&placed_corners(instance));
-        skin.tree = tree.into();
+        skin.tree = Some(tree);
         Ok(skin)
     }
 
@@ -87,18 +81,18 @@ impl<'a> Skin<'a> {
         let boxes = facets.iter().map(|facet| hull.box_of(&facet.corners));
         let index = BoxIndex::build(boxes.inspect(|&each| bounds = bounds.union(each)), DVec3::ZERO, work)?;
         hull.bounds = bounds;
-        Ok(Self { instance, facets, hull, index, tree: OnceLock::new(), inside_tests: AtomicU32::new(0) })
+        Ok(Self { instance, facets, hull, index, tree: None })
     }
 
     /// Visits the facets that reach `margin` or less short of `query` on every axis, and a few others.
     #[inline]
-    pub fn meeting<B>(
-        &self,
+    pub fn meeting<'s, B>(
+        &'s self,
         query: &Bounds,
         margin: f64,
-        mut visit: impl FnMut(&Facet) -> ControlFlow<B>,
+        mut visit: impl FnMut(usize, &'s Facet) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        self.index.meeting(&query.grown(margin), |number| visit(&self.facets[number]))
+        self.index.meeting(&query.grown(margin), |number| visit(number, &self.facets[number]))
     }
 
     /// The nearest facet within `reach`.
@@ -133,15 +127,16 @@ impl<'a> Skin<'a> {
     }
 
     pub fn contains(&self, point: DVec3, work: &Work) -> Result<bool> {
-        if self.tree.get().is_none()
-            && self.facets.len() > FEW_FACETS
-            && self.inside_tests.fetch_add(1, Relaxed) >= TESTS_WORTH_A_TREE
-        {
-            let tree = PlacedTree::of(self.instance.body(), work)?;
-            self.tree.get_or_init(|| tree);
-        }
         let body = self.instance.body();
-        let solid = Solid::new(body, self.tree.get().map(|tree| tree.patch(Owners::One(body))));
-        Ok(solid.locate(Kernel::widest(), point, Rule::Auto, work)? == Place::Inside)
+        if let Some(tree) = &self.tree {
+            let solid = Solid::new(body, Some(tree.patch(Owners::One(body))));
+            return Ok(solid.locate(Kernel::widest(), point, Rule::Auto, work)? == Place::Inside);
+        }
+        Solid::of(self.instance).holds(point, work, |segment, visit| {
+            let _ = self.meeting::<()>(&self.hull.box_of(&segment), self.instance.noise(), |_, facet| {
+                visit(facet.corners);
+                Continue(())
+            });
+        })
     }
 }

@@ -8,8 +8,8 @@ use crate::work::Work;
 use hashbrown::HashMap;
 use std::sync::Arc;
 
-/// Past this, which is about 30 MB, what has not been used since the last time is dropped.
-const MOST_FACETS: usize = 1 << 17;
+/// Past this, which is about 10 MB, what has not been used since the last time is dropped.
+const MOST_FACETS: usize = 1 << 16;
 /// What a skin itself takes, in facets.
 const OVERHEAD: usize = 8;
 

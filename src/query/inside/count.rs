@@ -44,6 +44,12 @@ impl Heading {
         turned.with_z(turned.z * self.sign)
     }
 
+    /// Where the ray from `point` leaves `bounds`.
+    pub(super) fn end(self, mut point: DVec3, bounds: &Bounds) -> DVec3 {
+        point[self.axis] = if self.sign > 0.0 { bounds.max } else { bounds.min }[self.axis];
+        point
+    }
+
     /// The ray from `point` to the side of `bounds`.
     fn planes(self, point: DVec3, bounds: &Bounds) -> [HalfSpace; 6] {
         let [along, left, right] = [0, 1, 2].map(|turn| DVec3::AXES[(self.axis + turn) % 3] * self.sign);
@@ -52,7 +58,7 @@ impl Heading {
             normal,
             offset: 0.0,
         });
-        planes[0].point = if self.sign > 0.0 { bounds.max } else { bounds.min };
+        planes[0].point = self.end(point, bounds);
         planes
     }
 }

@@ -2,9 +2,9 @@
 
 use super::count::Heading;
 use crate::error::Result;
-use crate::exact::{Bounds, Winding};
+use crate::exact::{Bounds, Triangle, Winding};
 use crate::mesh::{Body, Closure};
-use crate::scene::Patch;
+use crate::scene::{Instance, Patch};
 use crate::simd::Kernel;
 use crate::tree::TriangleSource;
 use crate::work::{POLL_STRIDE, Work};
@@ -57,9 +57,13 @@ pub struct Solid<'a> {
 impl<'a> Solid<'a> {
     /// `patch` is any tree that has the body's triangles: its cluster's, or that of a `PlacedTree`.
     /// Without one, each point is tested against every triangle. The answers are the same.
-    #[allow(dead_code)]
     pub fn new(body: Body<'a>, patch: Option<Patch<'a>>) -> Self {
         Self { body, bounds: body.placement.transform.bounds(&body.shape.bounds()), patch }
+    }
+
+    /// With no tree.
+    pub fn of(instance: &'a Instance) -> Self {
+        Self { body: instance.body(), bounds: instance.bounds, patch: None }
     }
 
     #[inline]
@@ -80,6 +84,31 @@ impl<'a> Solid<'a> {
             Some(count) if is_closed || by_parity => by_count(count),
             Some(count) => Place::inside_if(self.winds_around(point, heading, count, work)?),
         })
+    }
+
+    /// Whether the point is inside by `Rule::Auto`, for a caller that has its own index. `along` is given a
+    /// segment, and visits once each of the body's triangles that may meet it.
+    pub fn holds(
+        &self,
+        point: DVec3,
+        work: &Work,
+        along: impl FnOnce([DVec3; 2], &mut dyn FnMut([DVec3; 3])),
+    ) -> Result<bool> {
+        if !self.bounds.contains(&Bounds { min: point, max: point }) {
+            return Ok(false);
+        }
+        let (heading, mut count) = (Heading::out_of(&self.bounds, point), Some(0));
+        along([point, heading.end(point, &self.bounds)], &mut |corners| {
+            let sign =
+                Triangle(corners.map(|corner| heading.view(corner))).upward_crossing(heading.view(point));
+            count = count.zip(sign).map(|(count, sign)| count + i64::from(sign));
+        });
+        let Some(count) = count else { return Ok(false) };
+        match self.body.shape.seams(work)?.closure {
+            Closure::Oriented => Ok(count != 0),
+            Closure::Unoriented => Ok(count % 2 != 0),
+            Closure::Open => self.winds_around(point, heading, count, work),
+        }
     }
 
     /// For a point off the surface, from which the ray along `heading` has this signed count of crossings.

@@ -125,6 +125,22 @@ fn one_solid_of_several_coincides_with_another_element() {
 }
 
 #[test]
+fn a_face_that_carries_on_along_part_of_an_edge_still_ends_along_the_rest() {
+    let floor = |[x0, y0]: [f64; 2], [x1, y1]: [f64; 2]| cuboid([x0, y0, -0.0004], [x1, y1, 0.0]);
+    let notched = floor([0.0, -1.0], [4.0, 0.0]).joined(floor([1.0, 0.0], [4.0, 1.0]));
+    // It stands in the notch, and bites half a millimetre into the edge.
+    let post = cuboid([0.25, -0.0005, -1.0], [0.75, 0.5, 1.0]);
+    expect(&notched, &post, 0.001, TOUCH, [-0.0005, -0.0005]);
+}
+
+#[test]
+fn the_two_colours_of_a_chessboard_only_touch() {
+    let square = |x: f64, y: f64| cube().placed(&translation([x, y, 0.0]));
+    let [black, white] = [0.0, 1.0].map(|y| square(0.0, y).joined(square(1.0, 1.0 - y)));
+    expect(&black, &white, 0.001, TOUCH, [0.0, 0.0]);
+}
+
+#[test]
 fn all_instances_of_an_element_count_as_one() {
     let at = |x: f64| cube().placed(&translation([x, 0.0, 0.0]));
     for site in sites() {

@@ -1,6 +1,7 @@
 //! Clashes, the distance between two elements, and meshes on trial.
 
 mod blocks;
+mod buildings;
 mod calls;
 mod cases;
 mod convex;

@@ -57,6 +57,32 @@ fn finely_faceted_pipes_pass_through_each_other() {
 }
 
 #[test]
+fn surfaces_that_cross_along_their_edges_cross_all_the_same() {
+    let tube = refined(
+        &loft(&[-1.0, 1.0].map(|z| {
+            [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+                .map(|(x, y)| DVec3::new(f64::from(x) / 4.0, f64::from(y) / 4.0, z))
+                .to_vec()
+        })),
+        3,
+    );
+    let across = transform([[0.0, 0.0, 1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.25, 0.0]]);
+    expect(&tube, &tube.clone().placed(&across), 0.001, HARD, [-0.25, -0.001]);
+    let sheet = refined(
+        &crate::support::shapes::soup([
+            [[-1.0, 0.0, -1.0], [1.0, 0.0, -1.0], [1.0, 0.0, 1.0]],
+            [[-1.0, 0.0, -1.0], [1.0, 0.0, 1.0], [-1.0, 0.0, 1.0]],
+        ]),
+        1,
+    );
+    let upright = |y| transform([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, y, 0.0]]);
+    for tolerance in [0.0, 0.001] {
+        expect(&sheet, &sheet.clone().placed(&upright(0.0)), tolerance, HARD, [-1.0, -tolerance]);
+        expect(&sheet, &sheet.clone().placed(&upright(1.0)), tolerance, TOUCH, [0.0, 0.0]);
+    }
+}
+
+#[test]
 fn fine_pipes_overlap_side_by_side() {
     let fine = pipe(0.05, 0.001, 128, 1);
     expect(&fine, &crossing(&fine, 0.0, 0.06), 0.005, HARD, [-0.04, -0.005]);

@@ -4,39 +4,43 @@
 use super::Deepest;
 use crate::error::{Result, ended, going_on};
 use crate::query::clash::Witness;
-use crate::query::clash::facet::Facet;
 use crate::query::clash::piece::Piece;
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
 use glam::DVec3;
+use std::ops::ControlFlow::Continue;
 
 /// A ball may poke out by this share of its radius; what counts is the part that does not.
-const LEEWAY: f64 = 1.0 / 512.0;
+const POKE: f64 = 1.0 / 512.0;
 /// A ball is grown to within this factor.
 const CLOSE_ENOUGH: f64 = 1.02;
 
-pub(super) fn search(own: &Skin, other: &Skin, deepest: &mut Deepest, work: &Work) -> Result<()> {
-    let region = own.hull.box_of_hull(&other.hull);
-    ended(
-        own.meeting(&region, deepest.gauge.noise, |facet| {
-            going_on(rest_on(facet, [own, other], deepest, work))
-        }),
-    )
+/// Surfaces agree where they are within `leeway` of each other.
+pub(super) fn search(skins: [&Skin; 2], leeway: f64, deepest: &mut Deepest, work: &Work) -> Result<()> {
+    let noise = deepest.gauge.noise;
+    deepest.both_ways(|own, deepest| {
+        let (own, other) = (skins[own], skins[1 - own]);
+        ended(own.meeting(&own.hull.box_of_hull(&other.hull), noise, |_, facet| {
+            going_on(work.poll())?;
+            if !deepest.is_final()
+                && facet.has_area()
+                && let Some(base) = other.hull.clip(Piece::of(facet), -noise).map(|piece| piece.centre())
+                && other.foot(base, leeway).is_some()
+            {
+                going_on(rest_on(base, facet.normal, [own, other], deepest, work))?;
+            }
+            Continue(())
+        }))
+    })
 }
 
-fn rest_on(facet: &Facet, skins: [&Skin; 2], deepest: &mut Deepest, work: &Work) -> Result<()> {
-    if deepest.is_final() || !facet.has_area() {
-        return Ok(());
-    }
-    work.poll()?;
-    let Some(piece) = skins[1].hull.clip(Piece::of(facet), -deepest.gauge.noise) else { return Ok(()) };
-    let base = piece.centre();
-    for up in [-facet.normal, facet.normal] {
+fn rest_on(base: DVec3, normal: DVec3, skins: [&Skin; 2], deepest: &mut Deepest, work: &Work) -> Result<()> {
+    for up in [-normal, normal] {
         let rounding = deepest.gauge.rounding();
         let (mut fitting, mut too_wide) = (deepest.bar() / 2.0 + rounding, deepest.ceiling / 2.0);
         let mut fits = |radius: f64| -> Result<bool> {
             let centre = base + up * radius;
-            let room = room_at(centre, [radius * (1.0 - LEEWAY) - rounding, radius], skins, work)?;
+            let room = room_at(centre, [radius * (1.0 - POKE) - rounding, radius], skins, work)?;
             let across =
                 |room: f64| Witness { length: 2.0 * room, points: [centre + up * room, centre - up * room] };
             Ok(room.map(|room| deepest.raise(across(room))).is_some())

@@ -26,7 +26,7 @@ struct Burial<'s> {
 pub(super) fn search(guest: &Skin, host: &Skin, deepest: &mut Deepest, work: &Work) -> Result<()> {
     let region = guest.hull.box_of_hull(&host.hull);
     let mut burial = Burial { host, deepest, pieces: Pieces::new(), work };
-    ended(guest.meeting(&region, -burial.inset()?, |facet| going_on(burial.settle(facet))))
+    ended(guest.meeting(&region, -burial.inset()?, |_, facet| going_on(burial.settle(facet))))
 }
 
 impl Burial<'_> {
@@ -97,11 +97,12 @@ impl Burial<'_> {
     fn divide_outside(&self, piece: &Piece, centre: DVec3, facet: &Facet) -> Result<Option<[Piece; 2]>> {
         let rounding = self.deepest.gauge.rounding();
         let region = self.host.hull.box_of(piece.corners());
-        let cut =
-            self.host.meeting(&region, 2.0 * rounding, |other| match cuts(other, piece, facet, rounding) {
+        let cut = self.host.meeting(&region, 2.0 * rounding, |_, other| {
+            match cuts(other, piece, facet, rounding) {
                 true => Break(piece.split(|point| other.height_of(point))),
                 false => Continue(()),
-            });
+            }
+        });
         if cut.is_break() || self.host.is_closed(self.work)? {
             return Ok(cut.break_value());
         }

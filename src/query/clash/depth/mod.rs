@@ -8,6 +8,7 @@ mod burial;
 mod crossing;
 mod piercing;
 mod sheet;
+mod walker;
 
 pub use crossing::deepest_crossing;
 
@@ -63,16 +64,11 @@ impl Deepest {
         }
     }
 
-    /// Runs a search from the first skin to the second, and then from the second to the first.
-    fn both_ways(
-        &mut self,
-        [a, b]: [&Skin; 2],
-        work: &Work,
-        search: fn(&Skin, &Skin, &mut Self, &Work) -> Result<()>,
-    ) -> Result<()> {
-        for (own, other) in [(a, b), (b, a)] {
+    /// Runs a search from the first skin (0) and then from the second (1). Its witnesses start with that one.
+    fn both_ways(&mut self, mut search: impl FnMut(usize, &mut Self) -> Result<()>) -> Result<()> {
+        for own in 0..2 {
             if !self.is_final() {
-                search(own, other, self, work)?;
+                search(own, self)?;
             }
             self.found = self.found.map(Witness::swapped);
         }
@@ -83,17 +79,12 @@ impl Deepest {
         if self.is_final() {
             return Ok(());
         }
-        let crossing =
-            deepest_crossing(skins, if self.is_hard() { self.bar() } else { self.gauge.noise }, work)?;
-        crossing.into_iter().for_each(|witness| self.raise(witness));
-        self.both_ways(skins, work, burial::search)?;
+        deepest_crossing(skins, self.bar(), work)?.into_iter().for_each(|witness| self.raise(witness));
+        self.both_ways(|own, deepest| burial::search(skins[own], skins[1 - own], deepest, work))?;
         if !self.is_hard() {
-            self.both_ways(skins, work, ball::search)?;
+            ball::search(skins, self.bar(), self, work)?;
         }
-        if !self.is_hard() && crossing.is_some() {
-            self.both_ways(skins, work, piercing::search)?;
-        }
-        Ok(())
+        if self.is_hard() { Ok(()) } else { piercing::search(skins, self, work) }
     }
 }
 
@@ -123,9 +114,9 @@ pub fn deeper_than<'a>(
     }
 }
 
-/// A ball inside both that is wider than their noise, however thin they are beside the tolerance.
-pub fn shared_ball(skins: [&Skin; 2], work: &Work) -> Result<Option<Witness>> {
+/// For duplicates, a ball inside both that is wider than their noise, however thin they are.
+pub fn shared_ball(skins: [&Skin; 2], gauge: Gauge, work: &Work) -> Result<Option<Witness>> {
     let mut deepest = Deepest::new(Gauge::new(0.0, skins.map(|skin| skin.instance)), 0.0, skins);
-    deepest.both_ways(skins, work, ball::search)?;
+    ball::search(skins, gauge.bar(), &mut deepest, work)?;
     Ok(deepest.found)
 }

@@ -4,77 +4,35 @@
 //! sheet on both sides, and stays that far from where the sheet ends, no shorter move takes it off the sheet.
 //! A pipe that fits its hole tightly fails this test, although no short move frees it either.
 
+use super::Deepest;
 use super::sheet::Sheet;
-use super::{Deepest, crossing};
+use super::walker::{Walker, passages};
 use crate::error::Result;
-use crate::memory::TryPush;
 use crate::query::clash::Witness;
-use crate::query::clash::facet::{Facet, span};
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
-use glam::DVec3;
 
-/// So many crossings are followed, spread over all that the path can leave.
+/// So many passages are followed, spread over the steeper ones.
 const ATTEMPTS: usize = 12;
 const MOST_STEPS: usize = 96;
 
-/// A place on a surface, and a heading along it.
-#[derive(Clone, Copy)]
-struct Walker {
-    point: DVec3,
-    heading: DVec3,
-}
-
-impl Walker {
-    /// From the middle of the line where two facets cross, along the first and straight out of the second.
-    fn at_crossing(own: &Facet, other: &Facet) -> Option<Self> {
-        let line = own.normal.cross(other.normal).try_normalize()?;
-        let chord = |facet: &Facet, plane: &Facet| {
-            let mut ends = facet.edges().into_iter().filter_map(|edge| plane.plane_crossing(edge));
-            Some([ends.next()?, ends.next()?])
-        };
-        let (first, second) = (chord(own, other)?, chord(other, own)?);
-        let ((low, high), (start, end)) = (span(&first, first[0], line), span(&second, first[0], line));
-        Some(Self {
-            point: first[0] + line * low.max(start).midpoint(high.min(end)),
-            heading: line.cross(own.normal),
-        })
-    }
-
-    fn both_ways(self) -> [Self; 2] {
-        [self, Self { heading: -self.heading, ..self }]
-    }
-
-    /// None where the surface ends or folds.
-    fn stepped(self, skin: &Skin, stride: f64) -> Option<Self> {
-        let aim = self.point + self.heading * stride;
-        let point = aim - skin.foot(aim, stride / 2.0)?.offset.vector;
-        Some(Self { point, heading: (point - self.point).try_normalize()? })
-    }
-}
-
-pub(super) fn search(own: &Skin, other: &Skin, deepest: &mut Deepest, work: &Work) -> Result<()> {
-    let (gauge, mut starts) = (deepest.gauge, Vec::new());
-    let stride = gauge.tolerance / 2.0;
-    crossing::each([own, other], gauge.noise, work, |[first, second], _, _| {
-        let goes_on =
-            |walker: Walker| walker.stepped(own, stride).and_then(|next| next.stepped(own, stride)).is_some();
-        let start = Walker::at_crossing(&own.facets[first], &other.facets[second]);
-        match start.filter(|start| start.both_ways().into_iter().all(goes_on)) {
-            Some(start) => starts.try_push((start, second)),
-            None => work.poll(),
+pub(super) fn search(skins: [&Skin; 2], deepest: &mut Deepest, work: &Work) -> Result<()> {
+    let mut passages = passages(skins, deepest.gauge, work)?;
+    let steepest = passages.iter().map(|passage| passage.steepness).fold(0.0, f64::max);
+    passages.retain(|passage| passage.steepness >= steepest / 2.0);
+    deepest.both_ways(|own, deepest| {
+        let mut last_sheet: Option<Sheet> = None;
+        for passage in passages.iter().step_by(passages.len() / ATTEMPTS + 1) {
+            let facet = passage.facets[1 - own];
+            let sheet = match last_sheet.take().filter(|sheet| sheet.has(facet)) {
+                Some(sheet) => sheet,
+                None => Sheet::round(skins[1 - own], facet, deepest.gauge.tolerance / 8.0, work)?,
+            };
+            follow(passage.walkers[own], skins[own], &sheet, deepest, work)?;
+            last_sheet = Some(sheet);
         }
-    })?;
-    let mut last_sheet: Option<Sheet> = None;
-    for &(start, facet) in starts.iter().step_by(starts.len() / ATTEMPTS + 1) {
-        let sheet = match last_sheet.take().filter(|sheet| sheet.has(facet)) {
-            Some(sheet) => sheet,
-            None => Sheet::round(other, facet, gauge.tolerance / 8.0, work)?,
-        };
-        follow(start, own, &sheet, deepest, work)?;
-        last_sheet = Some(sheet);
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Records how far the path gets both in front of the sheet and behind it.
