@@ -6,6 +6,8 @@ fn main() {
     embree();
     #[cfg(feature = "cgal")]
     cgal();
+    #[cfg(feature = "fcl")]
+    fcl();
 }
 
 #[cfg(feature = "cgal")]
@@ -36,4 +38,22 @@ fn embree() {
     println!("cargo::rustc-link-search={prefix}/lib");
     println!("cargo::rustc-link-lib=embree4");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{prefix}/lib");
+}
+
+#[cfg(feature = "fcl")]
+fn fcl() {
+    const SHIM: &str = "src/fcl/shim.cpp";
+    println!("cargo::rerun-if-changed={SHIM}");
+    cc::Build::new()
+        .cpp(true)
+        .std("c++17")
+        .opt_level(2)
+        .debug(false)
+        .define("NDEBUG", None)
+        .warnings_into_errors(true)
+        .flag("-isystem/usr/include/eigen3")
+        .file(SHIM)
+        .compile("fcl_shim");
+    println!("cargo::rustc-link-lib=fcl");
+    println!("cargo::rustc-link-lib=ccd");
 }

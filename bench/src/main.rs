@@ -1,9 +1,12 @@
 //! Measures Plumbray through its C ABI. Results go to standard output, as Markdown.
 
 mod allocator;
+mod clashes;
 mod edits;
 #[cfg(feature = "embree")]
 mod embree;
+#[cfg(feature = "fcl")]
+mod fcl;
 mod files;
 mod measure;
 mod points;
@@ -31,6 +34,8 @@ enum Command {
     Regions(regions::Options),
     /// Build time and memory as a model grows
     Scaling(scaling::Options),
+    /// Clash detection beside FCL, its growth with the model, and rechecks
+    Clashes(clashes::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Command::Files(options) => files::run(&options),
         Command::Points(options) => points::run(&options),
         Command::Regions(options) => regions::run(&options),
+        Command::Clashes(options) => clashes::run(&options),
         Command::Scaling(options) => scaling::run(&options),
     }
 }

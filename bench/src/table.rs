@@ -38,7 +38,7 @@ impl Table {
 }
 
 pub fn rounded(value: f64) -> String {
-    let decimals = if value >= 100.0 { 0 } else { 1 + usize::from(value < 10.0) };
+    let decimals = if value.abs() >= 100.0 { 0 } else { 1 + usize::from(value.abs() < 10.0) };
     format!("{value:.decimals$}")
 }
 
