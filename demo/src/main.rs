@@ -1,5 +1,6 @@
 //! Shows Plumbray at work on a building. Each job is a module, and reaches the library through its C ABI.
 
+mod clashes;
 mod drop;
 mod output;
 mod palette;
@@ -41,10 +42,12 @@ struct Options {
     /// The z at which the plan is cut [default: 1.2 m above the lowest floor]
     #[arg(long, allow_negative_numbers = true)]
     cut: Option<f64>,
+    #[command(flatten)]
+    clashes: clashes::Report,
 }
 
 fn main() -> Result<()> {
-    let Options { files, y_up, out, width, bearing, elevation, cut } = Options::parse();
+    let Options { files, y_up, out, width, bearing, elevation, cut, clashes } = Options::parse();
     let project = Project::open(&files, y_up)?;
     let output = Output::create(out)?;
     let camera = project.camera(bearing.into(), elevation.into(), [width, width * 5 / 8]);
@@ -57,5 +60,6 @@ fn main() -> Result<()> {
     // Each of its samples costs a ray for every half hour, so it is a smaller picture.
     let smaller = project.camera(bearing.into(), elevation.into(), [width * 3 / 5, width * 3 / 8]);
     sun_hours::run(&project, smaller, &output)?;
+    clashes::run(&project, &clashes, (width / 3).max(16), &output)?;
     Ok(())
 }

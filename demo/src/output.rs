@@ -36,6 +36,10 @@ pub fn place(point: impl Into<[f64; 3]>) -> String {
 }
 
 /// Such as "wall #1042". The high half of an element in a `.scene` file numbers the file that it came from.
+pub fn name(category: i64, element: u64) -> String {
+    format!("{} #{}", category::name(category), element as u32)
+}
+
 pub fn element_name(hit: &plumb_hit) -> String {
-    format!("{} #{}", category::name(hit.category), hit.element as u32)
+    name(hit.category, hit.element)
 }

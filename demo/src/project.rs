@@ -16,6 +16,10 @@ const SURROUNDINGS: [i64; 4] = [SITE, PLANTING, FURNITURE, COVERING];
 pub struct Project {
     /// It always has ground, of the category `SITE`.
     pub scene: Scene,
+    /// What the scene was built from.
+    pub model: Model,
+    /// The name of each linked model, but for ground that was laid under them.
+    pub titles: Vec<String>,
     /// Of the building, without its surroundings.
     pub bounds: Bounds,
     /// The building's vertices.
@@ -27,8 +31,13 @@ impl Project {
     pub fn open(files: &[PathBuf], y_up: bool) -> Result<Self> {
         heading("Model");
         let mut model = if files.is_empty() { building() } else { Model::default() };
+        let mut titles = Vec::from_iter(files.is_empty().then(|| "the generated building".to_owned()));
         for file in files {
-            model.link(read(file, y_up)?);
+            let linked = read(file, y_up)?;
+            if !linked.instances.is_empty() {
+                titles.push(file.file_name().unwrap_or_default().display().to_string());
+            }
+            model.link(linked);
         }
         ensure!(model.triangle_count() > 0, "there are no triangles to show");
         let mut subject: Vec<_> = model.vertices_of(|tags| !SURROUNDINGS.contains(&tags.category)).collect();
@@ -49,7 +58,7 @@ impl Project {
         scene.optimize(&Build::default())?;
         let (elapsed, megabytes) = (start.elapsed(), scene.info()?.memory_bytes as f64 / 1e6);
         println!("  built in {elapsed:.0?}, and holds {megabytes:.1} MB");
-        Ok(Self { scene, bounds, subject })
+        Ok(Self { scene, model, titles, bounds, subject })
     }
 
     /// Shows the whole building, with a margin. The angles are in degrees, as for `Camera::framing`.

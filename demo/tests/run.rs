@@ -34,6 +34,12 @@ fn the_generated_building_is_measured_and_drawn() {
     for name in ["plan.svg", "section.svg"] {
         assert!(fs::read_to_string(folder.join(name)).unwrap().matches("Z'><title>wall #").count() > 4);
     }
+    assert!(text.contains("the deepest is"), "{text}");
+    let report = fs::read_to_string(folder.join("clashes.html")).unwrap();
+    let depths = report.split(" mm deep").filter_map(|before| before.rsplit(' ').next()?.parse::<f64>().ok());
+    let depths: Vec<_> = depths.collect();
+    assert!(!depths.is_empty() && depths.is_sorted_by(|a, b| a >= b), "{depths:?}");
+    assert_eq!(report.matches("src=\"data:image/png;base64,iVBOR").count(), depths.len());
 
     let file = BufReader::new(File::open(folder.join("view.png")).unwrap());
     let mut pixels = vec![0; 96 * 60 * 3];
