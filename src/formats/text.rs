@@ -101,13 +101,17 @@ pub fn coordinate(word: &str) -> Result<f64> {
     check_coordinate(number(word)?)
 }
 
-#[inline]
+#[inline(always)]
 pub fn check_coordinate(value: f64) -> Result<f64> {
-    if value.abs() <= limits::COORDINATE {
-        Ok(value)
-    } else if value.is_finite() {
-        Err(Error::Limit(format!("the coordinate {value:e} is past the limit of {:e}", limits::COORDINATE)))
-    } else {
-        Err(Error::Format(format!("the coordinate {value} is not finite")))
+    if value.abs() <= limits::COORDINATE { Ok(value) } else { Err(not_a_coordinate(value)) }
+}
+
+#[cold]
+fn not_a_coordinate(value: f64) -> Error {
+    match value.is_finite() {
+        true => {
+            Error::Limit(format!("the coordinate {value:e} is past the limit of {:e}", limits::COORDINATE))
+        }
+        false => Error::Format(format!("the coordinate {value} is not finite")),
     }
 }

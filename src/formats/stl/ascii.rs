@@ -1,10 +1,12 @@
 //! STL as text. It is read word by word, so line breaks matter only in that they end a name.
 
+use super::RecentVertices;
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::source::Source;
 use crate::formats::text::{self, quoted};
 use crate::work::Work;
+use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::str::SplitAsciiWhitespace as Words;
 
@@ -27,17 +29,21 @@ enum Place {
 /// `normal`, three numbers, `outer` and `loop`.
 const MOST_WORDS_BEFORE_A_VERTEX: u8 = 6;
 
-#[derive(Default)]
 struct Reader {
+    recent: RecentVertices,
     contents: Contents,
     place: Place,
     name: String,
     position: DVec3,
+    facet: ArrayVec<u32, 3>,
     words_read: usize,
 }
 
 pub fn read(source: &mut Source) -> Result<Contents> {
-    let (mut reader, work) = (Reader::default(), source.work);
+    let (contents, place, name, position, facet, words_read) = Default::default();
+    let mut reader =
+        Reader { recent: RecentVertices::new()?, contents, place, name, position, facet, words_read };
+    let work = source.work;
     let last_line = text::each_line(source, |line, _| reader.line(line, work))?;
     if reader.place != Place::BetweenSolids {
         return Err(
@@ -90,14 +96,15 @@ impl Reader {
     #[inline]
     fn word(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
         use Place::*;
-        let corners = self.contents.positions.len() - 3 * self.contents.triangles.len();
+        let corners = self.facet.len();
         Ok(match self.place {
             InVertex(axis) => {
                 self.position[axis] = text::coordinate(word)?;
                 if axis < 2 {
                     InVertex(axis + 1)
                 } else {
-                    self.contents.add_position(self.position).map(|()| InLoop)?
+                    self.facet.push(self.recent.vertex(self.position, &mut self.contents)?);
+                    InLoop
                 }
             }
             InFacet(_) | InLoop if corners < 3 && is(word, "vertex") => InVertex(0),
@@ -110,8 +117,8 @@ impl Reader {
             InLoop if ends("loop", word, rest) => AfterLoop,
             InFacet(_) | InLoop => return Err(unexpected(word, "endloop after three vertices")),
             AfterLoop if ends("facet", word, rest) => {
-                let first = self.contents.positions.len() as u32 - 3;
-                self.contents.add_triangle([first, first + 1, first + 2]).map(|()| InSolid)?
+                let facet = self.facet.take();
+                self.contents.add_triangle([facet[0], facet[1], facet[2]]).map(|()| InSolid)?
             }
             AfterLoop => return Err(unexpected(word, "endfacet")),
             InSolid if is(word, "facet") => InFacet(0),

@@ -1,9 +1,10 @@
 //! 80 bytes of anything and a count; then for each triangle a normal, three corners and two spare bytes.
 
+use super::RecentVertices;
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::source::{PIECE_BYTES, Source};
-use crate::formats::text::{check_coordinate, has_binary};
+use crate::formats::text::has_binary;
 use crate::{limits, memory};
 use glam::DVec3;
 
@@ -27,13 +28,12 @@ pub fn fills(head: &[u8], length: u64) -> bool {
 
 pub fn read(source: &mut Source) -> Result<Contents> {
     let count = checked_count(source)?;
-    let (mut positions, mut triangles) = (memory::with_capacity(3 * count)?, memory::with_capacity(count)?);
-    while triangles.len() < count {
-        let (first, piece) = (triangles.len(), (count - triangles.len()).min(PIECE_BYTES / RECORD));
-        let (records, _) = source.take(piece * RECORD)?.as_chunks();
-        positions.extend(records.iter().flat_map(corners));
-        check(&positions[3 * first..], first)?;
-        triangles.extend((first as u32..(first + piece) as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
+    let mut contents = Contents { triangles: memory::with_capacity(count)?, ..Contents::default() };
+    let mut recent = RecentVertices::new()?;
+    while contents.triangles.len() < count {
+        let piece = (count - contents.triangles.len()).min(PIECE_BYTES / RECORD);
+        add(source.take(piece * RECORD)?.as_chunks().0, &mut recent, &mut contents)
+            .map_err(|error| error.within(format_args!("byte {}", start_of(contents.triangles.len()))))?;
     }
     if source.take(RECORD)?.first_chunk().is_some_and(looks_like_a_triangle) {
         let end = start_of(count);
@@ -41,7 +41,17 @@ pub fn read(source: &mut Source) -> Result<Contents> {
             "byte {end}: more triangles follow the {count} that the header counts"
         )));
     }
-    Ok(Contents { positions, triangles, ..Contents::default() })
+    Ok(contents)
+}
+
+fn add(records: &[[u8; RECORD]], recent: &mut RecentVertices, contents: &mut Contents) -> Result<()> {
+    for record in records {
+        let [a, b, c] = corners(record);
+        let vertices =
+            [recent.vertex(a, contents)?, recent.vertex(b, contents)?, recent.vertex(c, contents)?];
+        contents.triangles.push(vertices);
+    }
+    Ok(())
 }
 
 /// Any file that is not text ends up here, so its length has to bear the count out.
@@ -67,19 +77,6 @@ fn corners(record: &[u8; RECORD]) -> [DVec3; 3] {
     let number = |index: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[index]));
     let corner = |x: usize| DVec3::new(number(x), number(x + 1), number(x + 2));
     [corner(3), corner(6), corner(9)]
-}
-
-/// `corners` are those of the triangles from `first` on.
-fn check(corners: &[DVec3], first: usize) -> Result<()> {
-    // A sum has no branches, and a NaN stays in it.
-    if corners.iter().map(|corner| corner.abs()).sum::<DVec3>().element_sum() <= limits::COORDINATE {
-        return Ok(());
-    }
-    for (index, value) in corners.iter().flat_map(DVec3::to_array).enumerate() {
-        check_coordinate(value)
-            .map_err(|error| error.within(format_args!("byte {}", start_of(first + index / 9))))?;
-    }
-    Ok(())
 }
 
 /// As opposed to padding, text or noise.

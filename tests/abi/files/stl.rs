@@ -13,6 +13,17 @@ fn binary_headers_can_say_anything_and_bytes_can_follow() {
 }
 
 #[test]
+fn only_equal_corners_share_a_vertex() {
+    let [a, b, c, d] = [[0.0, 0.0, 1.0], [1.0, 0.0, 1.0], [0.0, 1.0, 1.0], [0.0, 0.0, 1f32.next_up().into()]];
+    let triangles = [[a, b, c], [c, b, d]];
+    for bytes in [binary_stl(b"", &triangles), ascii_stl("", &triangles).into_bytes()] {
+        let arrays = load(bytes).unwrap().arrays().unwrap();
+        assert_eq!(arrays.triangles, [[0, 1, 2], [2, 1, 3]]);
+        assert_eq!(arrays.positions, [a, b, c, d]);
+    }
+}
+
+#[test]
 fn a_binary_count_must_be_borne_out() {
     let counting = |count: u32| {
         let mut bytes = binary_stl(b"solid", &strip(3));

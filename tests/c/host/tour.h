@@ -88,6 +88,18 @@ static void look_through_a_filter(tour *t, const plumb_scene *scene) {
   CALL(plumb_filter_destroy(prepared));
 }
 
+static void load_files(tour *t) {
+  static const char *const files[] = {
+      "o dart\nv 8.1 0 0 1 0 0\nv 2 2.3 0\nv 0 8.7 0\nv 0 0 0\nvt 0 0\nf 1/1 2/1 \\\n3/1 4/1",
+      "solid a facet normal 0 0 1 vertex 0.1 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet endsolid"};
+  for (size_t i = 0; i < COUNT(files); ++i) {
+    plumb_mesh *mesh;
+    CALL(plumb_mesh_load_memory(files[i], strlen(files[i]), &t->build, &mesh));
+    describe(t, mesh);
+    OK(plumb_mesh_destroy(mesh));
+  }
+}
+
 static uint64_t take_the_tour(const model *m, uint32_t tree, uint32_t kernel, uint32_t threads) {
   tour state = {.model = m,
                 .build = {.struct_size = sizeof state.build, .tree = tree, .max_threads = threads},
@@ -106,6 +118,7 @@ static uint64_t take_the_tour(const model *m, uint32_t tree, uint32_t kernel, ui
   CALL(plumb_mesh_rebuild(t->ground, NULL, &t->build));
   cast_rays(t, t->ground);
   ask_with_no_scene(t);
+  load_files(t);
   CALL(plumb_scene_destroy(snapshot));
 
   OK(plumb_scene_destroy(t->scene));
