@@ -3,6 +3,7 @@
 mod batches;
 mod integers;
 mod pick;
+mod real_scenes;
 mod section;
 mod select;
 mod snap;
