@@ -13,8 +13,8 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
 /// With more, the tree is quicker.
-const MOST_TRIANGLES: usize = 192;
-/// A triangle this narrow from above is only ever a reason for doubt.
+const MOST_TRIANGLES: usize = 256;
+/// A triangle this narrow from above counts as a wall.
 const NARROW: f64 = two_to(-24);
 /// Twice what `NARROW` and all rounding can add to a height over a plane, whose terms sum to at most 2.
 const DOUBT: f32 = two_to(-19) as f32;
@@ -28,30 +28,22 @@ struct Prism {
 
 pub struct Sweep {
     prisms: ArrayVec<Prism, MOST_TRIANGLES>,
+    /// The planes of triangles that no ray crosses but for a doubt.
+    walls: ArrayVec<[f32; 3], MOST_TRIANGLES>,
     bounds: Bounds,
     scale: DVec3,
     by_parity: bool,
 }
 
-impl Prism {
-    fn under([a, b, c]: [DVec3; 3]) -> Self {
-        let normal = (b - a).cross(c - a);
-        let (sign, edges) =
-            (normal.z.signum(), [(a, b), (b, c), (c, a)].map(|(from, to)| (from, (to - from).truncate())));
-        let side = |(from, along): (DVec3, DVec2), sign: f64| {
-            let inward = along.perp() * (sign / along.abs().element_sum());
-            inward.extend(-inward.dot(from.truncate())).as_vec3().to_array()
-        };
-        let span = |edge: &(DVec3, DVec2)| edge.1.abs().element_sum();
-        let longest = edges.into_iter().max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default();
-        if normal.z.abs() > NARROW * span(&longest) && span(&longest) > NARROW {
-            let down = normal * (-sign / normal.abs().element_sum());
-            let roof = down.extend(-down.dot(a)).as_vec4().to_array();
-            return Self { sides: edges.map(|edge| side(edge, sign)), roof, sign: sign as f32 };
-        }
-        let line = if span(&longest) > NARROW { longest } else { (a, DVec2::X) };
-        Self { sides: [1.0, -1.0, 1.0].map(|sign| side(line, sign)), roof: [0.0, 0.0, 0.0, 1.0], sign: 0.0 }
-    }
+/// The upright plane through an edge, with its normal to the left for a `sign` of 1.
+fn upright((from, along): (DVec3, DVec2), sign: f64) -> [f32; 3] {
+    let inward = along.perp() * (sign / along.abs().element_sum());
+    inward.extend(-inward.dot(from.truncate())).as_vec3().to_array()
+}
+
+#[inline(always)]
+fn height_over<S: Simd>(simd: S, plane: &[f32; 3], x: S::F32, y: S::F32) -> S::F32 {
+    x.mul_add(simd.splat(plane[0]), y.mul_add(simd.splat(plane[1]), simd.splat(plane[2])))
 }
 
 impl Sweep {
@@ -65,14 +57,36 @@ impl Sweep {
         }
         let mut sweep = Self {
             prisms: ArrayVec::new(),
+            walls: ArrayVec::new(),
             bounds,
             scale: 2.0 / bounds.size(),
             by_parity: rule.goes_by_parity(closure),
         };
         for triangle in shape.hittable() {
-            sweep.prisms.push(Prism::under(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner))));
+            sweep.add(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner)));
         }
         Some(sweep)
+    }
+
+    fn add(&mut self, [a, b, c]: [DVec3; 3]) {
+        let normal = (b - a).cross(c - a);
+        let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| (from, (to - from).truncate()));
+        let span = |edge: &(DVec3, DVec2)| edge.1.abs().element_sum();
+        let longest = edges.into_iter().max_by(|a, b| span(a).total_cmp(&span(b))).unwrap_or_default();
+        if span(&longest) <= NARROW {
+            self.walls.push(upright((a, DVec2::X), 1.0));
+        } else if normal.z.abs() <= NARROW * span(&longest) {
+            let wall = upright(longest, 1.0);
+            // The halves of a rectangle usually come together.
+            if self.walls.last().is_none_or(|&last| last != wall && last != wall.map(|term| -term)) {
+                self.walls.push(wall);
+            }
+        } else {
+            let sign = normal.z.signum();
+            let down = normal * (-sign / normal.abs().element_sum());
+            let roof = down.extend(-down.dot(a)).as_vec4().to_array();
+            self.prisms.push(Prism { sides: edges.map(|edge| upright(edge, sign)), roof, sign: sign as f32 });
+        }
     }
 
     #[inline(always)]
@@ -119,12 +133,14 @@ impl Sweep {
             let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
             depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
             for side in sides {
-                depth = depth
-                    .min(x.mul_add(simd.splat(side[0]), y.mul_add(simd.splat(side[1]), simd.splat(side[2]))));
+                depth = depth.min(height_over(simd, side, x, y));
             }
             sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
             odd ^= zero.at_most(depth);
             closest = closest.min(depth.abs());
+        }
+        for wall in &self.walls {
+            closest = closest.min(height_over(simd, wall, x, y).abs());
         }
         let inside = if self.by_parity { odd } else { simd.splat(1.0).at_most(sum.abs()) };
         let (near, is_finite) =
