@@ -10,7 +10,7 @@ use crate::memory;
 use crate::tree::TriangleSource;
 use crate::work::Work;
 use arrayvec::ArrayVec;
-use glam::{DMat3, DVec3, Vec4};
+use glam::{DMat3, DVec3};
 use std::f64::consts::PI;
 
 const LEAF_TRIANGLES: usize = 8;
@@ -96,15 +96,11 @@ impl Dipoles {
 
     /// The shape has triangles that can be hit.
     pub(super) fn of(shape: &Shape, work: &Work) -> Result<Self> {
-        // Size is a fourth axis, which keeps a few large triangles from spoiling the plates of many small ones.
-        let place = |triangle| {
-            let bounds = shape.triangle(triangle).bounds();
-            (bounds.centre() - shape.bounds().min).extend(bounds.size().length()).as_vec4()
-        };
+        let centre = |triangle| shape.triangle(triangle).bounds().centre();
         let mut items = memory::with_capacity(shape.count())?;
         for triangle in shape.hittable() {
             work.poll_at(items.len())?;
-            items.push((place(triangle), triangle));
+            items.push((centre(triangle), triangle));
         }
         let leaves = items.len().div_ceil(LEAF_TRIANGLES).next_power_of_two();
         let mut plates = memory::filled(Plate::default(), 2 * leaves)?;
@@ -171,7 +167,7 @@ impl Dipoles {
 fn fill(
     plates: &mut [Plate],
     index: usize,
-    items: &mut [(Vec4, u32)],
+    items: &mut [(DVec3, u32)],
     shape: &Shape,
     work: &Work,
 ) -> Result<(Plate, Moments)> {
@@ -181,10 +177,8 @@ fn fill(
         if items.len() >= 1024 {
             work.poll()?;
         }
-        let ends = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-        let (least, most) =
-            items.iter().fold(ends, |(least, most), item| (least.min(item.0), most.max(item.0)));
-        let (axis, half) = ((most - least).max_position(), items.len() / 2);
+        let (axis, half) =
+            (Bounds::around(items.iter().map(|item| item.0)).size().max_position(), items.len() / 2);
         items.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = items.split_at_mut(half);
         joined(&[fill(plates, 2 * index, low, shape, work)?, fill(plates, 2 * index + 1, high, shape, work)?])
@@ -194,7 +188,7 @@ fn fill(
 }
 
 #[inline(never)] // Keeps its array off the stack of the recursion.
-fn of_leaf(items: &[(Vec4, u32)], shape: &Shape) -> (Plate, Moments) {
+fn of_leaf(items: &[(DVec3, u32)], shape: &Shape) -> (Plate, Moments) {
     let parts = items.iter().map(|item| of_triangle(shape.triangle(item.1)));
     joined(&parts.collect::<ArrayVec<_, LEAF_TRIANGLES>>())
 }
