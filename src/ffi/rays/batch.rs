@@ -105,7 +105,7 @@ impl<'a> Rays<'a> {
         let (capacity, mut total) = (out_hits.len(), 0);
         out_offsets[0].set(0);
         if self.rays.len() <= self.chunk || work.threads() == 1 {
-            let mut all = AllHits::new();
+            let mut all = AllHits::new(work);
             for (index, end) in out_offsets[1..].iter_mut().enumerate() {
                 if let Some(cast) = self.cast(index) {
                     all.clear();
@@ -125,7 +125,7 @@ impl<'a> Rays<'a> {
             let mut chunks =
                 memory::collect(counts.chunks_mut(self.chunk).map(|counts| (counts, Vec::new())))?;
             work.each(chunks.iter_mut().enumerate(), |(number, (counts, kept)), work| {
-                let mut all = AllHits::new();
+                let mut all = AllHits::new(work);
                 for (index, count) in (number * self.chunk..).zip(counts.iter_mut()) {
                     work.advance(1)?;
                     let Some(cast) = self.cast(index) else { continue };

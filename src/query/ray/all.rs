@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::exact::{Ray, Triangle};
 use crate::mesh::Surface;
 use crate::query::{Hit, Sides};
+use crate::work::Work;
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 
@@ -14,15 +15,20 @@ const ON_THE_STACK: usize = 1024;
 /// Crossings, each with the sides of all those merged into it.
 type Crossings<S> = [(Crossing<S>, Sides)];
 
-pub struct AllHits<S> {
+/// A crossing can take microseconds, where it ties with others.
+const STEPS_PER_CROSSING: usize = 128;
+
+pub struct AllHits<'w, S> {
     found: SmallVec<[(Crossing<S>, Sides); ON_THE_STACK]>,
-    out_of_memory: bool,
+    work: &'w Work<'w>,
+    steps: usize,
+    failure: Option<Error>,
 }
 
-impl<S: Surface> AllHits<S> {
+impl<'w, S: Surface> AllHits<'w, S> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { found: SmallVec::new(), out_of_memory: false }
+    pub fn new(work: &'w Work) -> Self {
+        Self { found: SmallVec::new(), work, steps: 0, failure: None }
     }
 
     pub fn clear(&mut self) {
@@ -31,11 +37,9 @@ impl<S: Surface> AllHits<S> {
 
     /// The merged crossings, nearest first.
     pub fn finish(&mut self, ray: &Ray) -> Result<&Crossings<S>> {
-        if self.out_of_memory {
-            return Err(Error::OutOfMemory);
-        }
-        self.merge(ray);
-        self.found.sort_unstable_by(|a, b| a.0.order(&b.0));
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.merge(ray)?;
+        self.work.sort_by(&mut self.found, |a, b| a.0.order(&b.0))?;
         Ok(&self.found)
     }
 
@@ -45,7 +49,7 @@ impl<S: Surface> AllHits<S> {
 
     /// Hits at one point can differ in their reported `t`, and hits with equal `t` can be apart, so
     /// this goes by the true parameter.
-    fn merge(&mut self, ray: &Ray) {
+    fn merge(&mut self, ray: &Ray) -> Result<()> {
         let by_point = |a: &Crossing<S>, b: &Crossing<S>| match a
             .surface
             .placement()
@@ -57,7 +61,7 @@ impl<S: Surface> AllHits<S> {
             }
             order => order,
         };
-        self.found.sort_unstable_by(|a, b| by_point(&a.0, &b.0));
+        self.work.sort_by(&mut self.found, |a, b| by_point(&a.0, &b.0))?;
         self.found.dedup_by(|next, kept| {
             let is_same_point = by_point(&next.0, &kept.0).is_eq();
             if is_same_point {
@@ -65,22 +69,30 @@ impl<S: Surface> AllHits<S> {
             }
             is_same_point
         });
+        Ok(())
+    }
+
+    fn make_room(&mut self, ray: &Ray) -> Result<()> {
+        self.steps += STEPS_PER_CROSSING;
+        self.work.poll_at(self.steps - 1)?;
+        if self.found.len() == self.found.capacity() {
+            self.merge(ray)?;
+            self.found.try_reserve(self.found.len()).map_err(|_| Error::OutOfMemory)?;
+        }
+        Ok(())
     }
 }
 
-impl<S: Surface> Goal<S> for AllHits<S> {
+impl<S: Surface> Goal<S> for AllHits<'_, S> {
     fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle) {
-        if self.found.len() == self.found.capacity() {
-            self.merge(&cast.ray);
-            self.out_of_memory |= self.found.try_reserve(self.found.len()).is_err();
-        }
-        if !self.out_of_memory {
-            self.found.push((crossing, crossing.sides(&cast.ray, corners)));
+        match self.make_room(&cast.ray) {
+            Ok(()) => self.found.push((crossing, crossing.sides(&cast.ray, corners))),
+            Err(error) => self.failure = Some(error),
         }
     }
 
     #[inline(always)]
     fn is_met(&self) -> bool {
-        self.out_of_memory
+        self.failure.is_some()
     }
 }
