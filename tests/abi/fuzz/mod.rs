@@ -6,6 +6,7 @@
 mod caller;
 mod changes;
 mod clashes;
+mod files;
 mod handles;
 mod points;
 mod queries;
@@ -40,8 +41,15 @@ macro_rules! calls {
 use calls;
 
 /// The first is there twice, so that scenes fill.
-const TOPICS: &[&[Call]] =
-    &[changes::CALLS, changes::CALLS, queries::CALLS, points::CALLS, clashes::CALLS, regions::CALLS];
+const TOPICS: &[&[Call]] = &[
+    changes::CALLS,
+    changes::CALLS,
+    queries::CALLS,
+    points::CALLS,
+    clashes::CALLS,
+    regions::CALLS,
+    files::CALLS,
+];
 
 thread_local! {
     static SEEDS: RefCell<Rng> = const { RefCell::new(Rng::with_seed(0)) };
@@ -95,7 +103,7 @@ unsafe extern "C" fn meddle(_: *mut c_void, fraction: f64) -> i32 {
 
 #[test]
 fn calls_in_any_order() {
-    for_seeds(60, |rng| {
+    for_seeds(80, |rng| {
         // A sanitizer ends the process with no word of ours: `--nocapture` shows this.
         eprintln!("PLUMBRAY_SEED={}", rng.get_seed());
         SEEDS.set(rng.fork());
@@ -111,4 +119,15 @@ fn calls_in_any_order() {
             .collect();
         assert!(never.is_empty(), "{never:?} never succeeded, so only their argument checks were tried");
     }
+}
+
+#[test]
+fn every_exported_function_is_listed() {
+    let header = include_str!("../../../include/plumbray.h");
+    let declarations = header.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let names = declarations.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+    let exported: BTreeSet<_> = names.filter(|name| name.starts_with("plumb_")).collect();
+    let listed: BTreeSet<_> = TOPICS.concat().iter().map(|call| call.0).collect();
+    let unmatched: Vec<_> = exported.symmetric_difference(&listed).collect();
+    assert!(unmatched.is_empty(), "add {unmatched:?} to a `calls!` list in tests/abi/fuzz");
 }

@@ -16,6 +16,11 @@ fn rays() -> [plumb_ray; 3] {
     [down(0.0, 0.0, 9.0), down(0.25, 0.25, 9.0), ray([-9.0, 1e-3, 1e-3], [1.0, 0.0, 0.0])]
 }
 
+/// Enough rays to be traced together, of which most are quick misses.
+fn batch() -> Vec<plumb_ray> {
+    rays().into_iter().chain([ray([0.0, 0.0, 2e15], [1.0, 0.0, 0.0]); 600]).collect()
+}
+
 fn points() -> [plumb_vec3; 3] {
     [[0.0, 0.0, 1.0], [1e-3, 1e-3, -0.25], [0.5; 3]].map(vec3)
 }
@@ -36,6 +41,8 @@ fn search<'a>(&Query { max_threads, progress, .. }: &Query<'a>) -> ClashSearch<'
 const QUERIES: &[(&str, Ask)] = &[
     ("first hit", |scene, query| scene.raycast(&rays(), query).map(drop)),
     ("any hit", |scene, query| scene.raycast_any(&rays(), query).map(drop)),
+    ("first hits of a batch", |scene, query| scene.raycast(&batch(), query).map(drop)),
+    ("any hits of a batch", |scene, query| scene.raycast_any(&batch(), query).map(drop)),
     ("all hits", |scene, query| scene.raycast_all(&rays(), query).map(drop)),
     ("parity", |scene, query| scene.contains(&points(), PLUMB_INSIDE_PARITY, query).map(drop)),
     ("winding", |scene, query| scene.contains(&points(), PLUMB_INSIDE_WINDING, query).map(drop)),
