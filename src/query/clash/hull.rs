@@ -57,6 +57,11 @@ impl Hull {
         Bounds { min: centre - reach, max: centre + reach }
     }
 
+    /// The shortest move along an axis of either that parts the two.
+    pub fn overlap(&self, other: &Self) -> f64 {
+        self.bounds.overlap(&self.box_of_hull(other)).min(other.bounds.overlap(&other.box_of_hull(self)))
+    }
+
     /// The hull, grown by `margin`.
     pub fn sides(&self, margin: f64) -> [HalfSpace; 6] {
         std::array::from_fn(|side| {

@@ -12,6 +12,7 @@ mod walker;
 
 pub use crossing::deepest_crossing;
 
+use super::hull::Hull;
 use super::skin::Skin;
 use super::skins::Skins;
 use super::{Gauge, Witness};
@@ -35,10 +36,7 @@ struct Deepest {
 
 impl Deepest {
     fn new(gauge: Gauge, floor: f64, [a, b]: [&Skin; 2]) -> Self {
-        let along_axes =
-            |own: &Skin, other: &Skin| own.hull.bounds.overlap(&own.hull.box_of_hull(&other.hull));
-        let ceiling =
-            along_axes(a, b).min(along_axes(b, a)).min(a.instance.bounds.overlap(&b.instance.bounds));
+        let ceiling = a.hull.overlap(&b.hull).min(a.instance.bounds.overlap(&b.instance.bounds));
         Self { gauge, found: None, floor: floor.max(gauge.limit()), ceiling }
     }
 
@@ -97,7 +95,9 @@ pub fn deeper_than<'a>(
     work: &Work,
 ) -> Result<Option<Witness>> {
     let most = pair[0].bounds.overlap(&pair[1].bounds);
-    if most <= gauge.bar().max(known * WORTH_FINDING) {
+    let bar = gauge.bar().max(known * WORTH_FINDING);
+    // In a turned building only the meshes' own boxes show, before any triangle is read, that a pair just rests.
+    if most <= bar || Hull::of(pair[0]).overlap(&Hull::of(pair[1])) <= bar {
         return Ok(None);
     }
     // An excerpt of a large mesh gives true distances only up to its margin, so that grows until it is enough.
