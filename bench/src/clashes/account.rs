@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use plumbray_kit::api::*;
-use plumbray_kit::models::Model;
+use plumbray_kit::models::{Built, Model};
 
 use super::Options;
 use super::beside::{Collider, split_of};
 
 /// Our distances for the pairs of each class.
 pub fn account<C: Collider>(model: &Model, options: &Options) -> Result<BTreeMap<&'static str, Vec<f64>>> {
-    let (scene, mut peer) = (options.build(model)?.scene, C::build(model, C::VOLUMES[0])?);
+    let (Built { scene, meshes, .. }, mut peer) = (options.build(model)?, C::build(model, C::VOLUMES[0])?);
     let elements = model.instances.iter().map(|placed| (placed.tags.model, placed.tags.element));
     let numbers: HashMap<_, _> = elements.zip(0..).collect();
     ensure!(numbers.len() == model.instances.len(), "an element has several instances");
@@ -36,8 +36,12 @@ pub fn account<C: Collider>(model: &Model, options: &Options) -> Result<BTreeMap
             (true, true) => "Agreed: hard, and FCL collides",
             (true, false) if is_buried(&scene, clash)? => "Only we: one is buried, as a ray's hits confirm",
             (true, false) => "UNEXPLAINED: hard, but not buried, and FCL does not collide",
-            _ if deepest_sample(model, &scene, pair)? > options.tolerance => {
-                "UNEXPLAINED: touching, but a point is deeper"
+            (_, collides) if let Some(host) = too_deep_in(model, &scene, pair, options.tolerance)? => {
+                let is_open = meshes[model.instances[host].shape].info()?.flags & PLUMB_INFO_CLOSED == 0;
+                match collides && is_open && moves.any(|by| !peer.collide_after(pair, by)) {
+                    true => "Only FCL: a face in an open mesh's opening; a move of the tolerance frees them",
+                    false => "UNEXPLAINED: touching, but a point is deeper",
+                }
             }
             (false, false) => "Agreed: touching, and FCL does not collide",
             _ if clash.distance > 0.0 => "UNEXPLAINED: FCL collides across a gap",
@@ -53,10 +57,10 @@ pub fn account<C: Collider>(model: &Model, options: &Options) -> Result<BTreeMap
     Ok(classes)
 }
 
-/// How far inside the other the deepest of 45 points on each triangle of either lies.
-fn deepest_sample(model: &Model, scene: &Scene, [a, b]: [usize; 2]) -> Result<f64> {
-    let mut deepest = 0f64;
-    for [guest, host] in [[a, b], [b, a]].map(|pair| pair.map(|number| &model.instances[number])) {
+/// The one, if either, in which one of 45 points on each of the other's triangles lies over `depth` deep.
+fn too_deep_in(model: &Model, scene: &Scene, [a, b]: [usize; 2], depth: f64) -> Result<Option<usize>> {
+    for pair in [[a, b], [b, a]] {
+        let [guest, host] = pair.map(|number| &model.instances[number]);
         let (shape, host) = (&model.shapes[guest.shape], [element(host.tags.model, host.tags.element)]);
         let grid = (0..=8).flat_map(|i| (0..=8 - i).map(move |j| [i, j].map(|step| f64::from(step) / 8.0)));
         let on_each = |[u, v]: [f64; 2]| {
@@ -70,12 +74,11 @@ fn deepest_sample(model: &Model, scene: &Scene, [a, b]: [usize; 2]) -> Result<f6
         let points = Vec::from_iter(
             points.into_iter().zip(inside).filter_map(|(at, is)| (is == PLUMB_ANSWER_YES).then_some(at)),
         );
-        deepest = scene
-            .closest_point(&points, f64::INFINITY, &query)?
-            .iter()
-            .fold(deepest, |most, hit| most.max(hit.t));
+        if scene.closest_point(&points, f64::INFINITY, &query)?.iter().any(|hit| hit.t > depth) {
+            return Ok(Some(pair[1]));
+        }
     }
-    Ok(deepest)
+    Ok(None)
 }
 
 /// Whether a ray from one element's point leaves the other more often than it enters it.
