@@ -8,6 +8,7 @@ use super::compensated::Compensated;
 use super::number::Exact;
 use super::volume::{Difference, Volume};
 use super::{Ray, Triangle, two_to};
+use crate::columns::columnar;
 use glam::{BVec3, DVec3};
 use std::cmp::Ordering;
 
@@ -30,6 +31,8 @@ pub struct Details {
     pub v: f64,
     pub from_above: bool,
 }
+
+columnar!(Details { point: DVec3, normal: DVec3, u: f64, v: f64, from_above: bool });
 
 impl Triangle {
     /// Which way the line passes the edge from `from` to `to`: the weight of the opposite corner.

@@ -1,5 +1,6 @@
 //! Rays, and what makes one bad.
 
+use crate::columns::columnar;
 use glam::DVec3;
 
 /// The points `origin + t * direction` for `t_min < t <= t_max`.
@@ -10,6 +11,8 @@ pub struct Ray {
     pub t_min: f64,
     pub t_max: f64,
 }
+
+columnar!(Ray { origin: DVec3, direction: DVec3, t_min: f64, t_max: f64 });
 
 impl Ray {
     /// One quick test that passes nearly every good ray: a NaN or an infinity survives the sums.

@@ -61,6 +61,13 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
 
     #[inline(always)]
     fn keep(self, mask: u32, [first, second]: [Tags; 2]) -> [Tags; 2] {
+        if AVX512 {
+            let (first, second) = (from_tags(first), from_tags(second));
+            return avx2!([
+                to_tags(_mm256_mask_compress_epi32(first, mask as u8, first)),
+                to_tags(_mm256_mask_compress_epi32(second, mask as u8, second))
+            ]);
+        }
         avx2!({
             let order =
                 _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(FRONTING[mask as usize % 256])));

@@ -13,6 +13,8 @@ use crate::ray_sets::RaySet;
 use crate::scenes;
 
 const HIDDEN_ELEMENTS: usize = 100_000;
+/// Such a batch is traced ray by ray, so a single call differs from it only by the cost of calling.
+const TOO_FEW_FOR_A_WAVE: usize = 200;
 
 fn one_by_one(scene: &Scene, rays: &[plumb_ray], query: &Query) -> Result<()> {
     for ray in rays {
@@ -34,17 +36,26 @@ pub fn measure(scene: &Scene, model: &Model, rays: &[plumb_ray], figures: &mut F
             plain(first_half).and(other.join().expect("the other thread finishes"))
         })
     };
-    let jobs: [Job; 5] = [
+    let jobs: [Job; 6] = [
         RaySet::Scatter.job(scene, rays, 1),
+        Box::new(|| {
+            rays.chunks(TOO_FEW_FOR_A_WAVE)
+                .try_for_each(|few| Ok(scene.raycast(few, &on_threads(1)).map(drop)?))
+        }),
         Box::new(|| plain(rays)),
         Box::new(on_two_threads),
         Box::new(|| one_by_one(scene, rays, &Query { filter: Some(&filter), ..on_threads(1) })),
         Box::new(|| rays.iter().try_for_each(|_| Ok(scene.snapshot().map(drop)?))),
     ];
-    let [batch, single, shared, filtered, snapshots] = best_interleaved(RUNS, jobs)?;
+    let [batch, small_batches, single, shared, filtered, snapshots] = best_interleaved(RUNS, jobs)?;
     let nanoseconds_each = 1e9 / rays.len() as f64;
     figures.add("Single-ray call", single * nanoseconds_each, "ns");
     figures.add("Single-ray call ÷ a scattered ray in a batch", single / batch, "×");
+    figures.add(
+        &format!("Single-ray call ÷ one in a batch of {TOO_FEW_FOR_A_WAVE}"),
+        single / small_batches,
+        "×",
+    );
     figures.add("Single-ray calls, two host threads ÷ one", single / shared, "×");
     let filtered_pick =
         format!("Single-ray call, with {} elements hidden by a prepared filter", hidden.len());

@@ -5,7 +5,7 @@
 
 use super::Crossing;
 use super::standings::Standings;
-use crate::columns::{Columnar, Columns, columnar};
+use crate::columns::{Columnar, Columns};
 use crate::exact::{Details, Ray, Triangle};
 use crate::mesh::{Body, Surface};
 use crate::query::Hit;
@@ -17,8 +17,6 @@ use std::hint::cold_path;
 /// Set on a suspect's id when f32 has proved it pierced.
 pub const PIERCED: u32 = 1 << 31;
 const ROOM: usize = 136;
-
-columnar!(Details { point: DVec3, normal: DVec3, u: f64, v: f64, from_above: bool });
 
 /// Hears of hits that are nearer than any before on their rays.
 pub type Report<'r, 'a> = &'r mut dyn FnMut(&Docket<'a>);

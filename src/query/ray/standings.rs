@@ -1,19 +1,16 @@
 //! A wave's rays in the world, and the best that each has found.
 
 use super::Crossing;
-use crate::columns::{Columns, columnar};
+use crate::columns::Columns;
 use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::scene::Owners;
 use crate::simd::Simd;
 use crate::tree::{Course, ROWS, WAVE};
-use glam::DVec3;
 use std::hint::select_unpredictable;
 
 /// The `t_max` of a ray that need go no farther.
 const ENDED: f64 = f64::NEG_INFINITY;
-
-columnar!(Ray { origin: DVec3, direction: DVec3, t_min: f64, t_max: f64 });
 
 #[derive(Clone, Copy)]
 pub struct Standings<'a> {

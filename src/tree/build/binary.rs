@@ -215,10 +215,13 @@ impl Builder<'_> {
 }
 
 impl<'a> Group<'a> {
-    /// Gives each half its share of the spare room.
+    /// Gives each half its share of the spare room. Large items gain most from being cut, so area counts too.
     fn divide(self, [left, right]: [Summary; 2]) -> [Group<'a>; 2] {
         let count = left.count + right.count;
-        let gap = (self.room.len() - count) * left.count / count;
+        let spare = self.room.len() - count;
+        let [left_claim, right_claim] =
+            [left, right].map(|half| (half.count as f32 * half.bounds.half_area()).sqrt());
+        let gap = ((spare as f32 * (left_claim / (left_claim + right_claim))) as usize).min(spare);
         // Order within a half does not matter, so only the items in the gap move.
         let moved = gap.min(right.count);
         self.room.copy_within(left.count..left.count + moved, count + gap - moved);

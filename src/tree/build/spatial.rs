@@ -10,10 +10,10 @@ use crate::work::Work;
 const SLICES: usize = 16;
 /// Cutting is considered when the halves of the best plain split overlap by this share of the area.
 const WORTH_TRYING: f32 = 0.05;
-/// It must then beat that split by this factor, to pay for the memory.
-const WORTH_CUTTING: f32 = 0.95;
+/// It may then cost this much more than that split: a hit in one of two halves that do not overlap spares the other.
+const WORTH_CUTTING: f32 = 1.05;
 
-/// Splits the items at the start of `room` if cutting beats `rival` and the pieces fit.
+/// Splits the items at the start of `room` if cutting is as good as `rival` and the pieces fit.
 pub fn split(
     room: &mut [Item],
     summary: &Summary,
