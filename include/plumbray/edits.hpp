@@ -38,7 +38,7 @@ public:
         return *this;
     }
 
-    Edits &remove(Instance instance) {
+    Edits &remove_instance(Instance instance) {
         append(PLUMB_EDIT_REMOVE, 0, {}).instance = instance;
         return *this;
     }

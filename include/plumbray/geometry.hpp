@@ -94,7 +94,7 @@ struct Geometry {
     plumb_geometry to_c() const;
 };
 
-/// Triangles that own their arrays, and pass for a Geometry.
+/// Triangles that own their arrays, and pass for a Geometry. With no indices there are no triangles.
 struct MeshData {
     std::vector<Vec3> positions;
     std::vector<uint32_t> indices;

@@ -2,6 +2,7 @@
 #ifndef PLUMBRAY_SCENE_HPP
 #define PLUMBRAY_SCENE_HPP
 
+#include "clash_values.hpp"
 #include "edits.hpp"
 
 #include <algorithm>
@@ -37,7 +38,8 @@ public:
         detail::throw_if_failed(plumb_scene_move_model(handle(), model, &motion));
     }
 
-    void remove(Instance removed) { detail::throw_if_failed(plumb_scene_remove(handle(), removed)); }
+    /// Not an overload of remove(), which would then take an element's number for an instance.
+    void remove_instance(Instance removed) { detail::throw_if_failed(plumb_scene_remove(handle(), removed)); }
 
     /// Takes element() or whole_model(), and passes over what the scene does not hold.
     void remove(const Element &removed) { remove(Span<const Element>(&removed, 1)); }
@@ -73,6 +75,16 @@ public:
         detail::BuildCall call(options);
         call.finish(plumb_scene_optimize(handle(), call.options()));
     }
+
+    // clashes.hpp
+
+    /// Each pair of elements once, ordered by a and then b. Edits made meanwhile do not show.
+    std::vector<Clash> find_clashes(const ClashOptions &options = {}) const;
+    /// What the mesh would clash with if it were added there. It is side a, so only options.b may filter.
+    std::vector<Clash> find_trial_clashes(const Mesh &mesh, const Transform &transform,
+                                          const ClashOptions &options = {}) const;
+    /// The least distance between two elements and its two points, or, when negative, their overlap's depth.
+    Clash element_distance(const Element &a, const Element &b, const ClashOptions &options = {}) const;
 
     /// Borrowed, for the C API. Null once moved from.
     plumb_scene *handle() const noexcept { return static_cast<plumb_scene *>(target()); }

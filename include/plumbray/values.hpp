@@ -7,6 +7,16 @@
 #include <limits>
 #include <optional>
 
+// Beside the C struct, where std::find and std::set look for them. The order is that of the library's results.
+constexpr bool operator==(const plumb_element &a, const plumb_element &b) noexcept {
+    return a.model == b.model && a.element == b.element && a.flags == b.flags;
+}
+constexpr bool operator!=(const plumb_element &a, const plumb_element &b) noexcept { return !(a == b); }
+constexpr bool operator<(const plumb_element &a, const plumb_element &b) noexcept {
+    if (a.model != b.model) return a.model < b.model;
+    return a.element != b.element ? a.element < b.element : a.flags < b.flags;
+}
+
 namespace plumbray {
 
 using Vec3 = plumb_vec3;

@@ -12,9 +12,9 @@ TEST(an_instance_can_be_read_moved_and_removed) {
     scene.move_model(2, translation({0, 0, 10}));
     scene.optimize();
     EXPECT(height(scene) == 15);
-    scene.remove(instance);
+    scene.remove_instance(instance);
     EXPECT(height(scene) == -1);
-    EXPECT_ERROR(PLUMB_ERROR_INVALID_HANDLE, "instance", scene.remove(instance));
+    EXPECT_ERROR(PLUMB_ERROR_INVALID_HANDLE, "instance", scene.remove_instance(instance));
 }
 
 TEST(elements_and_models_can_be_removed) {
@@ -28,6 +28,21 @@ TEST(elements_and_models_can_be_removed) {
     EXPECT(scene.info().instance_count == 0);
 }
 
+template <class Editor, class Id, class = void> constexpr bool removes = false;
+template <class Editor, class Id>
+constexpr bool removes<Editor, Id, decltype(void(std::declval<Editor &>().remove(Id{})))> = true;
+static_assert(removes<Scene, Element> && !removes<Scene, uint64_t>, "a number could be either kind of id");
+static_assert(removes<Edits, Element> && !removes<Edits, uint64_t>, "a number could be either kind of id");
+
+TEST(elements_compare_in_the_order_of_results) {
+    Scene scene = storeys(2);
+    scene.add(Mesh(square(0)), {1, identity(), 0, 5});
+    const std::vector<Element> all = scene.select_box(scene.info().bounds);
+    EXPECT(all == std::vector<Element>{element(1), element(2), element(1, 5)});
+    EXPECT(all[0] < all[1] && all[1] < all[2] && !(all[2] < all[1]) && !(all[0] < all[0]));
+    EXPECT(element(0) != whole_model(0) && element(0) != no_element() && element(0) < whole_model(0));
+}
+
 TEST(edits_apply_in_order) {
     const Mesh mesh(square(0));
     Scene scene = storeys(3);
@@ -37,7 +52,7 @@ TEST(edits_apply_in_order) {
                         .remove(element(1))
                         .remove(no_element())
                         .add(mesh, {1, translation({0, 0, 6}), 60, 5})
-                        .remove(before[1].instance)
+                        .remove_instance(before[1].instance)
                         .set_transform(before[2].instance, translation({0, 0, 4}))
                         .move_model(5, translation({0, 0, 1})));
     const std::vector<Hit> after = scene.raycast_all(upward);
@@ -50,7 +65,7 @@ TEST(edits_apply_in_order) {
 
 TEST(failed_edits_change_nothing) {
     Scene scene = storeys(2);
-    EXPECT_ERROR(PLUMB_ERROR_INVALID_HANDLE, "", scene.apply(Edits().remove(element(1)).remove(Instance{0})));
+    EXPECT_ERROR(PLUMB_ERROR_INVALID_HANDLE, "", scene.apply(Edits().remove(element(1)).remove_instance(0)));
     EXPECT(height(scene) == 1);
 }
 
