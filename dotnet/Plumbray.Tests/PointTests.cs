@@ -66,7 +66,7 @@ internal static class PointTests
         using var scene = Rooms();
         Vec3[] points = [new(1, 1, 1), new(double.NaN, 0, 0)];
         Throws<InvalidQueryException>(() => scene.ClosestPoint(points), "point 1");
-        Sequence([Answer.Yes, Answer.Invalid], scene.Contains(points, options: new() { AllowInvalid = true }));
+        Sequence([Answer.Yes, Answer.Invalid], scene.Contains(points, options: new() { MarkInvalid = true }));
         Throws<OperationCanceledException>(() => scene.SignedDistance(Scatter(100, seed: 1), cancellationToken: new(canceled: true)));
     }
 }

@@ -73,7 +73,7 @@ internal static class RayTests
         Expect(hits[0].Found && hits[1].IsInvalid && hits[2].Found);
         Throws<InvalidQueryException>(() => scene.RaycastAll(rays), "ray 1");
 
-        var lenient = new QueryOptions { AllowInvalid = true };
+        var lenient = new QueryOptions { MarkInvalid = true };
         Sequence([Answer.Yes, Answer.Invalid, Answer.Yes], scene.RaycastAny(rays, lenient));
         Sequence([50, 0, 50], scene.RaycastAll(rays, lenient).Select(list => list.Count));
     }

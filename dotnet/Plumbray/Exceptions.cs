@@ -57,7 +57,7 @@ public sealed class InvalidGeometryException : PlumbrayException
 
 /// <summary>
 /// A query has a NaN, a zero direction or an empty range. The rest of its batch was answered, in the buffer that
-/// you passed. <see cref="QueryOptions.AllowInvalid"/> turns this exception off.
+/// you passed. <see cref="QueryOptions.MarkInvalid"/> turns this exception off.
 /// </summary>
 public sealed class InvalidQueryException : PlumbrayException
 {

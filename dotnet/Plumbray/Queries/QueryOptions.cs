@@ -36,7 +36,7 @@ public enum Answer : byte
     Yes = (byte)PLUMB_ANSWER_YES,
     /// <summary>The point lies exactly on a triangle. Rays never give this.</summary>
     OnSurface = (byte)PLUMB_ANSWER_ON_SURFACE,
-    /// <summary>The query itself was bad; see <see cref="QueryOptions.AllowInvalid"/>.</summary>
+    /// <summary>The query itself was bad; see <see cref="QueryOptions.MarkInvalid"/>.</summary>
     Invalid = (byte)PLUMB_ANSWER_INVALID,
 }
 
@@ -62,7 +62,7 @@ public struct QueryOptions
     public VectorKernel Kernel { get; set; }
 
     /// <summary>Marks a bad query in the results of its batch, and throws no <see cref="InvalidQueryException"/>.</summary>
-    public bool AllowInvalid { get; set; }
+    public bool MarkInvalid { get; set; }
 
     /// <summary>The options of a single query, which needs no <see cref="QueryScope"/>.</summary>
     /// <param name="ignored">Room on the caller's stack for the ignored element.</param>
@@ -101,6 +101,6 @@ public struct QueryOptions
     internal readonly int Finish(int status)
     {
         GC.KeepAlive(Filter);
-        return AllowInvalid && status == PLUMB_ERROR_INVALID_QUERY ? PLUMB_OK : status;
+        return MarkInvalid && status == PLUMB_ERROR_INVALID_QUERY ? PLUMB_OK : status;
     }
 }

@@ -14,7 +14,7 @@ public readonly struct Hit
     /// <summary>Whether the query found anything. If not, every number here is zero.</summary>
     public bool Found => (Raw.flags & PLUMB_HIT_FOUND) != 0;
 
-    /// <summary>Whether the query itself was bad; see <see cref="QueryOptions.AllowInvalid"/>.</summary>
+    /// <summary>Whether the query itself was bad; see <see cref="QueryOptions.MarkInvalid"/>.</summary>
     public bool IsInvalid => (Raw.flags & PLUMB_HIT_INVALID) != 0;
 
     /// <summary>Whether the ray met the front: the side from which the corners run anticlockwise.</summary>
