@@ -17,20 +17,21 @@ mod sphere;
 mod transform;
 mod triangle;
 mod upward;
+mod vector;
 mod volume;
 mod winding;
 
 pub use bounds::Bounds;
 pub use cone::{Cone, Spot};
 pub use crossing::{Details, T_ERROR};
-#[allow(unused_imports)]
-pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest, Segment, length};
-pub use plane::{Plane, unit, unit_scale};
+pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
+pub use plane::Plane;
 pub use ray::Ray;
 pub use sectors::{Sectors, Wedge};
 pub use sphere::Sphere;
 pub use transform::Transform;
 pub use triangle::Triangle;
+pub use vector::{length, position_key, unit, unit_scale};
 pub use volume::cross_terms;
 pub use winding::Winding;
 

@@ -4,7 +4,7 @@
 //! to the distance itself, wherever the triangle lies and however thin it is.
 
 use super::volume::{Difference, cross};
-use super::{Triangle, two_to};
+use super::{Triangle, length, two_to};
 use glam::DVec3;
 
 /// A bound on the relative error of a reported distance.
@@ -23,17 +23,6 @@ pub struct Nearest {
     pub weights: (f64, f64),
 }
 
-/// A length that neither overflows nor underflows on the way.
-#[inline(always)]
-pub fn length(vector: DVec3) -> f64 {
-    let squared = vector.length_squared();
-    if (two_to(-900)..two_to(900)).contains(&squared) {
-        return squared.sqrt();
-    }
-    let scale = if squared < 1.0 { two_to(600) } else { two_to(-600) };
-    (vector * scale).length() / scale
-}
-
 /// NaN becomes zero.
 #[inline(always)]
 fn within(share: f64, most: f64) -> f64 {
@@ -42,13 +31,13 @@ fn within(share: f64, most: f64) -> f64 {
 
 /// Two ends, which may coincide.
 #[derive(Clone, Copy, Debug)]
-pub struct Segment(pub [DVec3; 2]);
+struct Segment([DVec3; 2]);
 
 impl Segment {
     /// The first weight is the second end's. Distance and point do not depend on the order of the ends,
     /// so the triangles at an edge tie exactly.
     #[inline(always)]
-    pub fn nearest(&self, point: DVec3) -> Nearest {
+    fn nearest(&self, point: DVec3) -> Nearest {
         let is_reversed = self.0[1].to_array() < self.0[0].to_array();
         let [from, to] = if is_reversed { [self.0[1], self.0[0]] } else { self.0 };
         let edge = to - from;

@@ -2,7 +2,7 @@
 
 use super::number::{Sum, scaled};
 use super::volume::Estimate;
-use super::{Bounds, two_to};
+use super::{Bounds, two_to, unit, unit_scale};
 use glam::DVec3;
 use std::cmp::Ordering;
 
@@ -14,17 +14,6 @@ const PLAIN_CANCELLATION: f64 = two_to(5);
 pub struct Plane {
     pub origin: DVec3,
     pub normal: DVec3,
-}
-
-/// The power of two that brings a vector's largest component near 1.
-pub fn unit_scale(vector: DVec3) -> f64 {
-    two_to((1023 - (vector.abs().max_element().to_bits() >> 52) as i32).max(-1022))
-}
-
-/// The unit vector along one of any length but zero.
-pub fn unit(vector: DVec3) -> DVec3 {
-    let moderate = vector * unit_scale(vector);
-    moderate / moderate.length()
 }
 
 impl Plane {

@@ -2,6 +2,7 @@
 
 use super::Shape;
 use crate::error::Result;
+use crate::exact::position_key;
 use crate::memory::{self, MakeRoom, TryPush};
 use crate::work::Work;
 use hashbrown::HashMap;
@@ -63,8 +64,7 @@ fn weld(shape: &Shape, work: &Work) -> Result<Vec<u32>> {
     first_at.make_room(shape.positions().len())?;
     for (vertex, &position) in shape.positions().iter().enumerate() {
         work.poll_at(vertex * STEP + STEP - 1)?;
-        // Adding zero makes -0 and +0 one position.
-        welded.push(*first_at.entry((position + 0.0).to_array().map(f64::to_bits)).or_insert(vertex as u32));
+        welded.push(*first_at.entry(position_key(position)).or_insert(vertex as u32));
     }
     Ok(welded)
 }
