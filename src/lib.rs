@@ -6,6 +6,7 @@ mod columns;
 mod error;
 mod limits;
 mod memory;
+mod pace;
 mod work;
 
 mod exact;

@@ -4,6 +4,7 @@ use super::Shape;
 use crate::error::Result;
 use crate::exact::position_key;
 use crate::memory::{self, MakeRoom, TryPush};
+use crate::pace::Pace;
 use crate::work::Work;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -62,8 +63,9 @@ impl Seams {
 fn weld(shape: &Shape, work: &Work) -> Result<Vec<u32>> {
     let (mut first_at, mut welded) = (HashMap::new(), memory::with_capacity(shape.positions().len())?);
     first_at.make_room(shape.positions().len())?;
+    let mut pace = Pace::new(work);
     for (vertex, &position) in shape.positions().iter().enumerate() {
-        work.poll_at(vertex * STEP + STEP - 1)?;
+        pace.count(STEP)?;
         welded.push(*first_at.entry(position_key(position)).or_insert(vertex as u32));
     }
     Ok(welded)
@@ -76,8 +78,9 @@ fn each_edge(
     work: &Work,
     mut visit: impl FnMut(u64, i32, [u32; 2]) -> Result<()>,
 ) -> Result<()> {
-    for (step, triangle) in shape.hittable().enumerate() {
-        work.poll_at(step * STEP + STEP - 1)?;
+    let mut pace = Pace::new(work);
+    for triangle in shape.hittable() {
+        pace.count(STEP)?;
         let [a, b, c] = shape.triangles()[triangle as usize].map(|vertex| welded[vertex as usize]);
         for [from, to] in [[a, b], [b, c], [c, a]] {
             if from != to {

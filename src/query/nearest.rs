@@ -1,16 +1,17 @@
 //! The nearest point of a target.
 
-use super::{Admission, Hit, Scan, Sides, Target};
-use crate::error::{Error, Result};
+use super::{Hit, Scan, Sides, View};
+use crate::error::{Error, Result, ended, going_on};
 use crate::exact::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
 use crate::mesh::{Body, Surface};
+use crate::pace::Pace;
 use crate::scene::Patch;
-use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
+use crate::simd::{Lanes, SetLanes, with_simd};
 use crate::tree::{Ball, Probe, Region};
 use crate::work::{POLL_STRIDE, Work};
 use arrayvec::ArrayVec;
 use glam::DVec3;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{self, Continue};
 
 /// Triangles that f32 cannot tell from the nearest, each with its key.
 type Suspects = ArrayVec<(f32, u32), 64>;
@@ -24,29 +25,28 @@ fn reach_for(distance: f64) -> f64 {
 /// The least reported distance up to `max_distance`, and among equals the first as for rays.
 #[inline]
 pub fn nearest<'a>(
-    (kernel, target): (Kernel, Target<'a>),
+    view: &View<'a>,
     point: DVec3,
     max_distance: f64,
-    admission: &Admission,
     work: &Work,
 ) -> Result<Option<Hit<Body<'a>>>> {
-    let scan = Scan { kernel, admission, region: &Ball(point) };
-    let mut contest = Contest { point, max_distance, best: None, steps: 0, work };
-    let end = scan.patches(target, &mut reach_for(max_distance), |patch, reach| {
+    let ball = Ball(point);
+    let scan = view.scan(&ball);
+    let mut contest = Contest { point, max_distance, best: None, pace: Pace::new(work) };
+    let end = scan.patches(view.target, &mut reach_for(max_distance), |patch, reach| {
         if !contest.settle_in_f32(&scan, patch, reach)? {
             scan.patch(patch, reach, &mut |body, triangle, reach| contest.judge(body, triangle, reach))?;
         }
         Continue(())
     });
-    end.break_value().map_or_else(|| Ok(contest.winner()), Err)
+    ended(end).map(|()| contest.winner())
 }
 
 struct Contest<'a, 'w> {
     point: DVec3,
     max_distance: f64,
     best: Option<(Nearest, Body<'a>, u32)>,
-    steps: usize,
-    work: &'w Work<'w>,
+    pace: Pace<'w>,
 }
 
 impl<'a> Contest<'a, '_> {
@@ -121,8 +121,7 @@ impl<'a> Contest<'a, '_> {
         if is_better {
             (self.best, *reach) = (Some((found, body, triangle)), reach_for(found.distance));
         }
-        self.steps += 16;
-        self.work.poll_at(self.steps - 1).map_or_else(Break, Continue)
+        going_on(self.pace.count(16))
     }
 
     #[inline(always)]

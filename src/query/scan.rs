@@ -51,20 +51,10 @@ impl<R: Region> Scan<'_, R> {
         })
     }
 
-    /// Visits, once each, every admitted body whose box meets the region, and a few others.
+    /// Visits, once each, every admitted body whose box meets the region, and a few others. With it come
+    /// its box and the tree that has its triangles, perhaps among those of others.
     #[inline]
     pub fn bodies<'a, B>(
-        &self,
-        target: Target<'a>,
-        reach: &mut f64,
-        mut visit: impl FnMut(Body<'a>, &mut f64) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        self.bodies_in_trees(target, reach, |body, _, _, reach| visit(body, reach))
-    }
-
-    /// `bodies`, each with its box and the tree that has its triangles, perhaps among those of others.
-    #[inline]
-    pub fn bodies_in_trees<'a, B>(
         &self,
         target: Target<'a>,
         reach: &mut f64,

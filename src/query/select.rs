@@ -1,12 +1,12 @@
 //! The elements that meet a convex region, or lie wholly within it.
 
-use super::gather::Pace;
 use super::{Target, View};
 use crate::error::Result;
 use crate::exact::{Bounds, Plane, Sphere, Triangle};
 use crate::limits;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{Body, Surface};
+use crate::pace::Pace;
 use crate::scene::Patch;
 use crate::tree::{Ball, Convex, HalfSpace, Region, TriangleSource};
 use crate::work::Work;

@@ -5,6 +5,7 @@ use super::roster::Member;
 use super::{Cluster, Draft, Instance, State, partition};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
+use crate::pace::Pace;
 use crate::tree::{Settings, TriangleSource};
 use crate::work::Work;
 use std::sync::Arc;
@@ -90,9 +91,9 @@ impl Arrangement {
 }
 
 fn with_own_trees(instances: &[Arc<Instance>], work: &Work) -> Result<Vec<Member>> {
-    let mut members = memory::with_capacity(instances.len())?;
+    let (mut members, mut pace) = (memory::with_capacity(instances.len())?, Pace::new(work));
     for instance in instances {
-        work.poll_at(members.len() * 64 + 63)?;
+        pace.count(64)?;
         members.push(Member::with_own_tree(instance.clone(), work)?);
     }
     Ok(members)

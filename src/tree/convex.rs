@@ -2,6 +2,7 @@
 
 use super::probe::{Boxes, Corners, Points, Probe, Region};
 use super::{F32_ROUNDING, Frame};
+use crate::exact::{Plane, unit_scale};
 use crate::simd::{Lanes, Simd};
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3};
@@ -15,6 +16,14 @@ pub struct HalfSpace {
     pub point: DVec3,
     pub normal: DVec3,
     pub offset: f64,
+}
+
+impl Plane {
+    /// The points up to `distance` above it.
+    pub fn half_space(&self, distance: f64) -> HalfSpace {
+        let normal = self.normal * unit_scale(self.normal);
+        HalfSpace { point: self.origin, normal, offset: distance * self.height_of_a_unit() }
+    }
 }
 
 /// The reach adds to the first plane's offset, so walks go along that plane's normal.

@@ -1,8 +1,11 @@
 //! The nodes that every builder emits and every traversal reads.
 
 use super::local_box::LocalBox;
+use crate::error::Result;
 use crate::memory;
+use crate::pace::Pace;
 use crate::simd::{LANES, Row};
+use crate::work::Work;
 use glam::Vec3A;
 
 /// The builders keep within this many two-way splits, so a traversal's stack has a fixed size.
@@ -108,11 +111,12 @@ impl Tree {
     /// leaf's number and present box.
     pub(super) fn fit_boxes(
         &mut self,
-        work: &crate::work::Work,
+        work: &Work,
         mut leaf_box: impl FnMut(usize, LocalBox) -> LocalBox,
-    ) -> crate::error::Result<()> {
+    ) -> Result<()> {
+        let mut pace = Pace::new(work);
         for index in (0..self.nodes.len()).rev() {
-            work.poll_at(index * 64 + 63)?;
+            pace.count(64)?;
             for (slot, child) in self.nodes[index].slots() {
                 let bounds = if child.is_leaf() {
                     leaf_box(child.index(), self.nodes[index].child_box(slot))

@@ -100,6 +100,7 @@ impl<'a> Query<'a> {
         Admission { filter: self.filter, ignored }
     }
 
+    #[inline(always)]
     pub(crate) fn view(&self, index: usize) -> View<'_> {
         View { kernel: self.kernel, target: self.target, admission: self.admission(index) }
     }

@@ -62,8 +62,7 @@ impl<'a> Query<'a> {
 
     #[inline(always)]
     fn nearest(&self, index: usize, point: glam::DVec3, max_distance: f64, work: &Work) -> Result<plumb_hit> {
-        nearest((self.kernel, self.target), point, max_distance, &self.admission(index), work)
-            .map(plumb_hit::new)
+        nearest(&self.view(index), point, max_distance, work).map(plumb_hit::new)
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Criteria, ElementId, element_of};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::mesh::Placement;
+use crate::pace::Pace;
 use crate::query::Selector;
 use crate::scene::{Instance, State};
 use crate::work::Work;
@@ -32,10 +33,9 @@ impl Side<'_> {
 
     /// By element, and then in the order of adding.
     fn instances<'a>(&self, state: &'a State, work: &Work) -> Result<Vec<&'a Instance>> {
-        let (mut instances, mut steps) = (Vec::new(), 0);
+        let (mut instances, mut pace) = (Vec::new(), Pace::new(work));
         let mut consider = |instance: &'a std::sync::Arc<Instance>| {
-            steps += 16;
-            work.poll_at(steps - 1)?;
+            pace.count(16)?;
             if self.has(instance) { instances.try_push(&**instance) } else { Ok(()) }
         };
         match &self.kept {

@@ -4,6 +4,7 @@ use super::Solid;
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::mesh::{Body, Surface};
+use crate::pace::Pace;
 use crate::query::{Admission, Scan};
 use crate::simd::{Kernel, SetLanes, with_simd};
 use crate::tree::{Convex, HalfSpace, Shaft, Walk};
@@ -109,11 +110,10 @@ impl Solid<'_> {
         heading: Heading,
         work: &Work,
     ) -> Result<Option<i64>> {
-        let (start, mut steps) = (heading.view(point), 0);
+        let (start, mut pace) = (heading.view(point), Pace::new(work));
         let mut crossing = |triangle| {
-            steps += 8;
             let corners = Triangle(self.body.triangle(triangle).0.map(|corner| heading.view(corner)));
-            work.poll_at(steps - 1).map(|()| corners.upward_crossing(start))
+            pace.count(8).map(|()| corners.upward_crossing(start))
         };
         let Some(patch) = &self.patch else {
             let mut count = 0;

@@ -36,7 +36,7 @@ impl<'a> Locator<'a> {
     ) -> Result<Option<(Place, &'a Placement)>> {
         let mut best: Option<(Place, &Placement)> = None;
         let scan = Scan { kernel: self.kernel, admission, region: &Ball(point) };
-        let end = scan.bodies_in_trees(self.target, &mut 0.0, |body, bounds, patch, _| {
+        let end = scan.bodies(self.target, &mut 0.0, |body, bounds, patch, _| {
             let is_first = best.is_none_or(|(_, holder)| body.placement.rank() < holder.rank());
             let so_far = best.map_or(Place::Outside, |(place, _)| place);
             if so_far == Place::Inside && !is_first {

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::Surface;
+use crate::pace::Pace;
 use crate::query::ray::{AnyHit, Cast, Search};
 use crate::tree::Convex;
 use glam::DVec3;
@@ -44,8 +45,9 @@ impl<'a> Picker<'a, '_> {
         });
         let place = |it: &Candidate| (it.contact.spot.local, it.contact.body.placement.instance);
         candidates.dedup_by(|a, b| a.feature == Feature::Corner && place(a) == place(b));
-        for (step, candidate) in candidates.iter().enumerate() {
-            self.work.poll_at(step * 1024 + 1023)?;
+        let mut pace = Pace::new(self.work);
+        for candidate in &candidates {
+            pace.count(1024)?;
             if self.is_visible_feature(candidate)? {
                 return Ok(Some((candidate.contact, candidate.feature)));
             }

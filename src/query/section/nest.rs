@@ -3,9 +3,9 @@
 
 use super::Polyline;
 use crate::error::Result;
-use crate::exact::{Bounds, two_to};
+use crate::exact::{Bounds, position_key, two_to};
 use crate::memory::{self, TryPush};
-use crate::query::gather::Pace;
+use crate::pace::Pace;
 use crate::work::Work;
 use glam::DVec3;
 
@@ -19,7 +19,7 @@ pub(super) fn orient(
     up: DVec3,
     work: &Work,
 ) -> Result<Vec<Polyline>> {
-    let start = |polyline: &Polyline| super::trace::key_of(polyline.points[0]);
+    let start = |polyline: &Polyline| position_key(polyline.points[0]);
     polylines.sort_unstable_by(|a, b| b.area.abs().total_cmp(&a.area.abs()).then(start(a).cmp(&start(b))));
     let count = polylines.partition_point(|polyline| polyline.is_closed);
     let loops = &mut polylines[..count];

@@ -1,13 +1,13 @@
 //! One body's triangles against the plane, with the rules for those that only touch it.
 
 use super::stitch::{Strand, stitch};
-use super::trace::{Link, key_of, trace};
+use super::trace::{Link, trace};
 use super::{Polyline, nest};
 use crate::error::Result;
-use crate::exact::{Plane, Triangle, unit};
+use crate::exact::{Plane, Triangle, position_key, unit};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Closure, Surface};
-use crate::query::gather::Pace;
+use crate::pace::Pace;
 use crate::work::Work;
 use glam::DVec3;
 
@@ -154,8 +154,11 @@ impl<'w> Slice<'w> {
             }
         }
         // An edge in the plane that is run both ways is a ridge, or lies within the cut.
-        let ends = |[from, to]: &Link| [key_of(*from).min(key_of(*to)), key_of(*from).max(key_of(*to))];
-        let is_forward = |[from, to]: &Link| key_of(*from) < key_of(*to);
+        let ends = |link: &Link| {
+            let [from, to] = link.map(position_key);
+            [from.min(to), from.max(to)]
+        };
+        let is_forward = |[from, to]: &Link| position_key(*from) < position_key(*to);
         edges.sort_unstable_by_key(|edge| (ends(edge), is_forward(edge)));
         for uses in edges.chunk_by(|a, b| ends(a) == ends(b)) {
             let (backward, forward) = uses.split_at(uses.partition_point(|edge| !is_forward(edge)));

@@ -5,7 +5,7 @@ use super::trace::Link;
 use crate::error::Result;
 use crate::exact::{cross_terms, length, two_to};
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::query::gather::Pace;
+use crate::pace::Pace;
 use crate::work::Work;
 use glam::DVec3;
 

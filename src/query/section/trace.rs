@@ -2,9 +2,9 @@
 
 use super::stitch::Strand;
 use crate::error::Result;
-use crate::exact::{two_to, unit};
+use crate::exact::{position_key, two_to, unit};
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::query::gather::Pace;
+use crate::pace::Pace;
 use crate::work::Work;
 use glam::DVec3;
 use hashbrown::HashMap;
@@ -16,11 +16,6 @@ const MOST_CHOICES: usize = 8;
 const REVERSAL: f64 = two_to(-20);
 
 pub(super) type Link = [DVec3; 2];
-
-/// Adding zero makes -0 and +0 one position.
-pub(super) fn key_of(point: DVec3) -> [u64; 3] {
-    (point + 0.0).to_array().map(f64::to_bits)
-}
 
 struct Node {
     point: DVec3,
@@ -66,7 +61,7 @@ impl Graph {
             pace.step()?;
             nodes.make_room(2)?;
             let [from, to] = link.map(|point| {
-                *numbers.entry(key_of(point)).or_insert_with(|| {
+                *numbers.entry(position_key(point)).or_insert_with(|| {
                     nodes.push(Node { point, unused: 0..0, surplus: 0, place_on_path: None });
                     nodes.len() - 1
                 })

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::{Cone, Ray, Triangle, two_to};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
-use crate::query::gather::Pace;
+use crate::pace::Pace;
 use crate::query::inside::{Place, Rule, Solid};
 use crate::query::ray::Crossing;
 use crate::scene::Patch;

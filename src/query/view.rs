@@ -1,19 +1,16 @@
-//! Scans for queries that can fail or be cancelled on the way.
+//! What one query sees, and scans of it that can fail or be cancelled on the way.
 
 use super::{Admission, Scan, Target};
-use crate::error::{Error, Result};
-use crate::exact::{Bounds, Plane, unit_scale};
+use crate::error::{Result, ended, going_on};
+use crate::exact::Bounds;
 use crate::mesh::Body;
+use crate::pace::Pace;
 use crate::scene::Patch;
 use crate::simd::Kernel;
-use crate::tree::{HalfSpace, Region};
+use crate::tree::Region;
 use crate::work::Work;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
-/// Judging a triangle or a body takes this many cheap steps, at worst.
-const STEP: usize = 256;
-
-/// What one query sees.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub kernel: Kernel,
@@ -21,30 +18,9 @@ pub struct View<'a> {
     pub admission: Admission<'a>,
 }
 
-/// Counts costly steps, to look for a cancellation now and then.
-pub struct Pace<'w> {
-    work: &'w Work<'w>,
-    steps: usize,
-}
-
-impl<'w> Pace<'w> {
-    pub fn new(work: &'w Work) -> Self {
-        Self { work, steps: 0 }
-    }
-
-    #[inline]
-    pub fn step(&mut self) -> Result<()> {
-        self.steps += STEP;
-        self.work.poll_at(self.steps - 1)
-    }
-}
-
-fn going_on(outcome: Result<()>) -> ControlFlow<Error> {
-    outcome.map_or_else(Break, Continue)
-}
-
 impl<'a> View<'a> {
-    fn scan<'q, R>(&'q self, region: &'q R) -> Scan<'q, R> {
+    #[inline(always)]
+    pub(super) fn scan<'q, R>(&'q self, region: &'q R) -> Scan<'q, R> {
         Scan { kernel: self.kernel, admission: &self.admission, region }
     }
 
@@ -59,10 +35,10 @@ impl<'a> View<'a> {
         let end = self.scan(region).triangles(self.target, &mut reach, |body, triangle, reach| {
             going_on(pace.step().and_then(|()| visit(body, triangle, reach)))
         });
-        end.break_value().map_or(Ok(()), Err)
+        ended(end)
     }
 
-    /// See [`Scan::bodies_in_trees`].
+    /// See [`Scan::bodies`].
     pub fn bodies(
         &self,
         (region, mut reach): (&impl Region, f64),
@@ -70,14 +46,14 @@ impl<'a> View<'a> {
         mut visit: impl FnMut(Body<'a>, Bounds, Patch<'a>) -> Result<()>,
     ) -> Result<()> {
         let mut pace = Pace::new(work);
-        let end = self.scan(region).bodies_in_trees(self.target, &mut reach, |body, bounds, patch, _| {
+        let end = self.scan(region).bodies(self.target, &mut reach, |body, bounds, patch, _| {
             going_on(if bounds.is_empty() {
                 Ok(())
             } else {
                 pace.step().and_then(|()| visit(body, bounds, patch))
             })
         });
-        end.break_value().map_or(Ok(()), Err)
+        ended(end)
     }
 
     /// See [`Scan::patch`]. `visit` answers whether to go on.
@@ -97,13 +73,5 @@ impl<'a> View<'a> {
             outcome => Break(outcome.map(drop)),
         });
         end.break_value().unwrap_or(Ok(()))
-    }
-}
-
-impl Plane {
-    /// The points up to `distance` above it.
-    pub(super) fn half_space(&self, distance: f64) -> HalfSpace {
-        let normal = self.normal * unit_scale(self.normal);
-        HalfSpace { point: self.origin, normal, offset: distance * self.height_of_a_unit() }
     }
 }
