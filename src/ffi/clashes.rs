@@ -3,14 +3,14 @@
 use super::boundary::host::{self, growable};
 use super::boundary::{Call, guarded, handles};
 use super::{
-    CallFilter, PLUMB_ELEMENT_NONE, plumb_element, plumb_filter, plumb_mesh, plumb_progress_fn, plumb_scene,
-    plumb_status, plumb_transform, plumb_vec3, transform_or_identity,
+    CallFilter, plumb_element, plumb_filter, plumb_mesh, plumb_progress_fn, plumb_scene, plumb_status,
+    plumb_transform, plumb_vec3, transform_or_identity,
 };
 use crate::error::{Error, Result};
 use crate::live::{LiveMesh, LiveScene};
 use crate::memory;
-use crate::mesh::Placement;
-use crate::query::clash::{self, Clash, Criteria, ElementId, Kinds, Side};
+use crate::mesh::{ElementId, Placement};
+use crate::query::clash::{self, Clash, Criteria, Kinds, Side};
 use crate::scene::{Instance, State};
 use crate::work::Work;
 use std::ffi::c_void;
@@ -68,7 +68,7 @@ growable!(plumb_clash { kinds, a, b, point_a, point_b, distance });
 
 impl From<Clash> for plumb_clash {
     fn from(Clash { kinds, elements, witness }: Clash) -> Self {
-        let [a, b] = elements.map(|(model, element)| plumb_element { element, model, flags: 0 });
+        let [a, b] = elements.map(Into::into);
         let [point_a, point_b] = witness.points.map(Into::into);
         let kinds = u32::from(kinds.hard) * PLUMB_CLASH_HARD
             + u32::from(kinds.touch) * PLUMB_CLASH_TOUCH
@@ -189,7 +189,7 @@ pub unsafe extern "C" fn plumb_find_trial_clashes(
                 clash::of_trial(state, &trial, b, criteria, work)
             })
         }?;
-        let a = plumb_element { flags: PLUMB_ELEMENT_NONE, ..Default::default() };
+        let a = plumb_element::NONE;
         let list =
             ClashList(memory::collect(clashes.into_iter().map(|clash| plumb_clash { a, ..clash.into() }))?);
         out.set(handles::create(|_| list)?);

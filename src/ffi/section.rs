@@ -147,7 +147,7 @@ pub unsafe extern "C" fn plumb_section_read(
             out_polylines.iter_mut().zip(section.polylines())
         {
             out.set(plumb_polyline {
-                element: plumb_element { element: placement.element, model: placement.model, flags: 0 },
+                element: placement.element_id().into(),
                 instance: placement.instance,
                 category: placement.category,
                 area: polyline.area,

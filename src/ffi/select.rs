@@ -56,7 +56,7 @@ impl Selection {
                         return Ok(());
                     };
                     let mut selected = select(&query.view(index), &zone, mode, work)?.into_iter();
-                    selected.try_for_each(|(model, element)| sink(plumb_element { element, model, flags: 0 }))
+                    selected.try_for_each(|element| sink(element.into()))
                 })
             })?;
         }

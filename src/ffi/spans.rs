@@ -47,11 +47,11 @@ pub unsafe extern "C" fn plumb_raycast_spans(
                     Some(fault) => faults.note(index, fault),
                     None => spans::find(&query.view(index), &ray, &mut found, work)?,
                 }
-                found.iter().try_for_each(|&Span { model, element, entry, exit }| {
+                found.iter().try_for_each(|&Span { element, entry, exit }| {
                     sink(plumb_span {
                         t_entry: entry.t + 0.0,
                         t_exit: exit.t + 0.0,
-                        element: plumb_element { element, model, flags: 0 },
+                        element: element.into(),
                         entry: plumb_hit::new(entry.hit(&ray)),
                         exit: plumb_hit::new(exit.hit(&ray)),
                     })

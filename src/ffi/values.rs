@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Plane, Transform};
 use crate::memory::Unaligned;
+use crate::mesh::ElementId;
 use crate::query::Selector;
 use glam::{DMat3, DVec3};
 use std::ffi::c_void;
@@ -75,6 +76,8 @@ pub struct plumb_element {
 }
 
 impl plumb_element {
+    pub(crate) const NONE: Self = Self { element: 0, model: 0, flags: PLUMB_ELEMENT_NONE };
+
     #[inline(always)]
     pub(crate) fn selector(self) -> Selector {
         match self.flags {
@@ -98,6 +101,13 @@ pub(crate) fn check_elements(elements: &[Unaligned<plumb_element>], name: &str) 
             "{name}[{index}].flags is {flags}, which is not a PLUMB_ELEMENT flag"
         ))),
         None => Ok(()),
+    }
+}
+
+impl From<ElementId> for plumb_element {
+    #[inline(always)]
+    fn from((model, element): ElementId) -> Self {
+        Self { element, model, flags: 0 }
     }
 }
 

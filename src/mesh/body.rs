@@ -5,6 +5,9 @@ use crate::exact::{Transform, Triangle, length, two_to};
 use crate::tree::TriangleSource;
 use glam::DVec3;
 
+/// A model and an element of it.
+pub type ElementId = (u32, u64);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub transform: Transform,
@@ -27,6 +30,11 @@ impl Placement {
         model: 0,
         mirrored: false,
     };
+
+    #[inline]
+    pub fn element_id(&self) -> ElementId {
+        (self.model, self.element)
+    }
 
     /// What orders answers that tie.
     #[inline]

@@ -8,7 +8,7 @@ mod parts;
 mod seams;
 mod shape;
 
-pub use body::{Body, Placement, Surface};
+pub use body::{Body, ElementId, Placement, Surface};
 pub use dipoles::Dipoles;
 pub use extras::{CornerValues, Extras, NO_VALUE};
 pub use geometry::{Geometry, Indices, Precision, Strided};

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Plane, Sphere, Triangle};
 use crate::limits;
 use crate::memory::{MakeRoom, TryPush};
-use crate::mesh::{Body, Surface};
+use crate::mesh::{Body, ElementId, Surface};
 use crate::pace::Pace;
 use crate::scene::Patch;
 use crate::tree::{Ball, Convex, HalfSpace, Region, TriangleSource};
@@ -16,9 +16,6 @@ use hashbrown::HashSet;
 
 /// Testing this many triangles is quicker than walking a tree for them.
 const FEW_TRIANGLES: usize = 48;
-
-/// A model and an element of it.
-pub type ElementId = (u32, u64);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -96,10 +93,6 @@ impl Zone for Polyhedron {
     }
 }
 
-fn element_of(body: Body) -> ElementId {
-    (body.placement.model, body.placement.element)
-}
-
 /// The selected elements, in rising order.
 pub fn select(view: &View, zone: &impl Zone, mode: Mode, work: &Work) -> Result<Vec<ElementId>> {
     let mut elements = match mode {
@@ -144,7 +137,7 @@ fn with_a_body_within(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<
     let ((region, reach), mut elements, mut pace) = (zone.outline(), Vec::new(), Pace::new(work));
     view.bodies((&region, reach), work, |body, bounds, _| {
         match holds_body(zone, body, &bounds, &mut pace)? {
-            true => elements.try_push(element_of(body)),
+            true => elements.try_push(body.placement.element_id()),
             false => Ok(()),
         }
     })?;
@@ -159,7 +152,7 @@ fn crossing(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<ElementId>
         let mut first_few = (0..body.shape.count().min(FEW_TRIANGLES) as u32)
             .filter(|&triangle| body.shape.parts().admit(triangle));
         if zone.holds_box(&bounds) || first_few.any(|triangle| zone.meets(&body.triangle(triangle))) {
-            return elements.try_push(element_of(body));
+            return elements.try_push(body.placement.element_id());
         } else if body.shape.count() > FEW_TRIANGLES {
             unsettled.make_room(1)?;
             unsettled.insert(body.placement.instance);
@@ -174,7 +167,7 @@ fn crossing(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<ElementId>
         view.within(&patch, (&region, reach), work, |body, triangle| {
             if unsettled.contains(&body.placement.instance) && zone.meets(&body.triangle(triangle)) {
                 unsettled.remove(&body.placement.instance);
-                elements.try_push(element_of(body))?;
+                elements.try_push(body.placement.element_id())?;
                 count = count.saturating_sub(1);
             }
             Ok(count > 0)

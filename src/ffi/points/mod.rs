@@ -9,8 +9,8 @@ pub use visibility::*;
 
 use super::boundary::{Query, guarded, host};
 use super::{
-    PLUMB_ANSWER_INVALID, PLUMB_ANSWER_NO, PLUMB_ANSWER_ON_SURFACE, PLUMB_ANSWER_YES, PLUMB_ELEMENT_NONE,
-    plumb_element, plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
+    PLUMB_ANSWER_INVALID, PLUMB_ANSWER_NO, PLUMB_ANSWER_ON_SURFACE, PLUMB_ANSWER_YES, plumb_element,
+    plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
 };
 use crate::error::{Error, Result};
 use crate::mesh::Placement;
@@ -27,13 +27,11 @@ pub const PLUMB_INSIDE_PARITY: u32 = 1;
 /// The generalised winding number has a magnitude over 1/2. It copes with holes and cracks.
 pub const PLUMB_INSIDE_WINDING: u32 = 2;
 
-const NO_ELEMENT: plumb_element = plumb_element { element: 0, model: 0, flags: PLUMB_ELEMENT_NONE };
-
 #[inline(always)]
 fn verdict(place: Place, holder: &Placement) -> (u8, plumb_element) {
-    let element = plumb_element { element: holder.element, model: holder.model, flags: 0 };
+    let element = holder.element_id().into();
     match place {
-        Place::Outside => (PLUMB_ANSWER_NO, NO_ELEMENT),
+        Place::Outside => (PLUMB_ANSWER_NO, plumb_element::NONE),
         Place::OnSurface => (PLUMB_ANSWER_ON_SURFACE, element),
         Place::Inside => (PLUMB_ANSWER_YES, element),
     }
@@ -88,9 +86,12 @@ pub unsafe extern "C" fn plumb_contains(
         Query::run(call, target, options, count, |query, work| {
             let locator = query.locator(rule, out.wants_details(), work)?;
             let locate = |index, work: &Work| {
-                let Some(point) = points.get(index) else { return Ok((PLUMB_ANSWER_INVALID, NO_ELEMENT)) };
+                let Some(point) = points.get(index) else {
+                    return Ok((PLUMB_ANSWER_INVALID, plumb_element::NONE));
+                };
                 let found = locator.locate(point, &query.admission(index), work)?;
-                Ok(found.map_or((PLUMB_ANSWER_NO, NO_ELEMENT), |(place, holder)| verdict(place, holder)))
+                Ok(found
+                    .map_or((PLUMB_ANSWER_NO, plumb_element::NONE), |(place, holder)| verdict(place, holder)))
             };
             let sweep = match query.target {
                 Target::Mesh(shape, _) if count > 1 => {

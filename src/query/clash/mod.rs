@@ -20,13 +20,11 @@ pub use contacts::Side;
 pub use facet_pair::Witness;
 pub use search::{between, of_elements, of_trial};
 
+use crate::mesh::ElementId;
 use crate::scene::Instance;
 
-/// A model and an element of it.
-pub type ElementId = (u32, u64);
-
 fn element_of(instance: &Instance) -> ElementId {
-    (instance.placement.model, instance.placement.element)
+    instance.placement.element_id()
 }
 
 #[derive(Clone, Copy, Debug, Default)]

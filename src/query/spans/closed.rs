@@ -59,9 +59,10 @@ pub(super) fn spans<'a>(
     work: &Work,
 ) -> Result<()> {
     let rank = |passage: &Passage| passage.crossing.surface.placement.rank();
+    let element = |passage: &Passage| passage.crossing.surface.placement.element_id();
     let mut pace = Pace::new(work);
     passages.sort_unstable_by_key(rank);
-    for passages in passages.chunk_by_mut(|a, b| (rank(a).0, rank(a).1) == (rank(b).0, rank(b).1)) {
+    for passages in passages.chunk_by_mut(|a, b| element(a) == element(b)) {
         let mut windings = Scratch::<i32, 16>::new();
         for of_body in passages.chunk_by_mut(|a, b| rank(a) == rank(b)) {
             of_body.iter_mut().for_each(|passage| passage.solid = windings.len() as u32);

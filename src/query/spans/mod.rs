@@ -8,7 +8,7 @@ use super::{Hit, Sides, View};
 use crate::error::Result;
 use crate::exact::{Bounds, Ray, length, two_to, unit_scale};
 use crate::memory::{Scratch, TryPush};
-use crate::mesh::{Body, Closure, Surface};
+use crate::mesh::{Body, Closure, ElementId, Surface};
 use crate::scene::Patch;
 use crate::tree::{Convex, HalfSpace, TriangleSource};
 use crate::work::Work;
@@ -37,8 +37,7 @@ enum Mark<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
-    pub model: u32,
-    pub element: u64,
+    pub element: ElementId,
     pub entry: End<'a>,
     pub exit: End<'a>,
 }
@@ -48,7 +47,7 @@ type Triangles = Scratch<u32, 256>;
 
 impl<'a> Span<'a> {
     fn of(body: Body, entry: End<'a>, exit: End<'a>) -> Self {
-        Self { model: body.placement.model, element: body.placement.element, entry, exit }
+        Self { element: body.placement.element_id(), entry, exit }
     }
 }
 
@@ -172,13 +171,12 @@ fn unite(ray: &Ray, spans: &mut Spans) {
         }
         span.entry.t < span.exit.t
     });
-    let owner = |span: &Span| (span.model, span.element);
     let by_entry = |a: &Span, b: &Span| (a.entry.t + 0.0).total_cmp(&(b.entry.t + 0.0));
     spans.sort_unstable_by(|a, b| {
-        owner(a).cmp(&owner(b)).then(by_entry(a, b)).then(a.entry.rank().cmp(&b.entry.rank()))
+        a.element.cmp(&b.element).then(by_entry(a, b)).then(a.entry.rank().cmp(&b.entry.rank()))
     });
     spans.dedup_by(|next, kept| {
-        let is_joined = owner(next) == owner(kept) && next.entry.t <= kept.exit.t;
+        let is_joined = next.element == kept.element && next.entry.t <= kept.exit.t;
         let is_later =
             next.exit.t > kept.exit.t || (next.exit.t == kept.exit.t && next.exit.rank() < kept.exit.rank());
         if is_joined && is_later {
@@ -186,5 +184,5 @@ fn unite(ray: &Ray, spans: &mut Spans) {
         }
         is_joined
     });
-    spans.sort_unstable_by(|a, b| by_entry(a, b).then(owner(a).cmp(&owner(b))));
+    spans.sort_unstable_by(|a, b| by_entry(a, b).then(a.element.cmp(&b.element)));
 }
