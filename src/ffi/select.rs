@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::exact::{Bounds, Plane, Sphere};
 use crate::limits;
 use crate::query::select::{Mode, Polyhedron, Zone, select};
+use crate::work::Work;
 
 /// Regions for a thread to take at a time.
 const CHUNK: usize = 32;
@@ -51,13 +52,19 @@ impl Selection {
         unsafe {
             let out = Lists::new((elements, "out_elements"), capacity, offsets, count)?;
             Query::run(call, target, options, count, |query, work| {
-                out.fill(CHUNK, work, |index, sink, work| {
-                    let Ok(zone) = zone(index).inspect_err(|fault| faults.note(index, fault)) else {
-                        return Ok(());
-                    };
-                    let mut selected = select(&query.view(index), &zone, mode, work)?.into_iter();
-                    selected.try_for_each(|element| sink(element.into()))
-                })
+                let selected = |index, work: &Work| match zone(index) {
+                    Ok(zone) => select(&query.view(index), &zone, mode, work),
+                    Err(fault) => {
+                        faults.note(index, fault);
+                        Ok(Vec::new())
+                    }
+                };
+                out.fill(
+                    CHUNK,
+                    work,
+                    |mut indices, sink, work| indices.try_for_each(|index| sink(&selected(index, work)?)),
+                    |_, &element| element.into(),
+                )
             })?;
         }
         faults.verdict()

@@ -22,6 +22,18 @@ pub struct plumb_span {
     pub exit: plumb_hit,
 }
 
+impl plumb_span {
+    fn new(ray: &Ray, &Span { element, entry, exit }: &Span) -> Self {
+        Self {
+            t_entry: entry.t + 0.0,
+            t_exit: exit.t + 0.0,
+            element: element.into(),
+            entry: plumb_hit::new(entry.hit(ray)),
+            exit: plumb_hit::new(exit.hit(ray)),
+        }
+    }
+}
+
 /// The stretches of each ray that lie inside each element, by rising t_entry, then model and element.
 /// The instances of an element count as one solid. A ray that only grazes an edge or runs along a face is
 /// not inside there. Closed meshes are judged exactly, and cracked ones by their winding number. Culling
@@ -41,22 +53,22 @@ pub unsafe extern "C" fn plumb_raycast_spans(
         let (rays, faults) = (host::array(rays, count, "rays")?, Faults::of("ray"));
         let out = Lists::new((out_spans, "out_spans"), capacity, out_offsets, count)?;
         Query::run(call, target, options, count, |query, work| {
-            out.fill(CHUNK, work, |index, sink, work| {
-                let (ray, mut found) = (Ray::from(rays[index].get()), Spans::new());
-                match ray.fault() {
-                    Some(fault) => faults.note(index, fault),
-                    None => spans::find(&query.view(index), &ray, &mut found, work)?,
-                }
-                found.iter().try_for_each(|&Span { element, entry, exit }| {
-                    sink(plumb_span {
-                        t_entry: entry.t + 0.0,
-                        t_exit: exit.t + 0.0,
-                        element: element.into(),
-                        entry: plumb_hit::new(entry.hit(&ray)),
-                        exit: plumb_hit::new(exit.hit(&ray)),
-                    })
-                })
-            })
+            out.fill(
+                CHUNK,
+                work,
+                |indices, sink, work| {
+                    for index in indices {
+                        let (ray, mut found) = (Ray::from(rays[index].get()), Spans::new());
+                        match ray.fault() {
+                            Some(fault) => faults.note(index, fault),
+                            None => spans::find(&query.view(index), &ray, &mut found, work)?,
+                        }
+                        sink(&found)?;
+                    }
+                    Ok(())
+                },
+                |index, span| plumb_span::new(&rays[index].get().into(), span),
+            )
         })?;
         faults.verdict()
     })

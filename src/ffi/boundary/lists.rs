@@ -4,6 +4,10 @@ use super::host::{self, Out};
 use crate::error::{Error, Result};
 use crate::memory::{self, TryPush};
 use crate::work::Work;
+use std::ops::Range;
+
+/// Fewer results than this are described on one thread.
+const WORTH_THREADS: usize = 4096;
 
 pub(crate) struct Lists<'a, T: Copy> {
     items: &'a mut [Out<T>],
@@ -11,8 +15,8 @@ pub(crate) struct Lists<'a, T: Copy> {
     offsets: &'a mut [Out<usize>],
 }
 
-/// Takes a query's next result.
-pub(crate) type Sink<'s, T> = &'s mut dyn FnMut(T) -> Result<()>;
+/// Takes all that the next query has found.
+pub(crate) type Sink<'s, F> = &'s mut dyn FnMut(&[F]) -> Result<()>;
 
 impl<T: Copy + Send> Lists<'_, T> {
     /// # Safety
@@ -30,49 +34,63 @@ impl<T: Copy + Send> Lists<'_, T> {
         }
     }
 
-    /// Has `answer` list each query's results. A thread takes `chunk` queries at a time. The offsets are
-    /// filled even if the items do not fit.
-    pub(crate) fn fill(
+    /// `find` calls the sink once for each query of a range, in order, and `describe` makes a result of what
+    /// a query has found. A thread takes `chunk` queries at a time. The offsets are filled even if the
+    /// results do not fit.
+    pub(crate) fn fill<F: Copy + Send + Sync>(
         self,
         chunk: usize,
         work: &Work,
-        answer: impl Fn(usize, Sink<T>, &Work) -> Result<()> + Sync,
+        find: impl Fn(Range<usize>, Sink<F>, &Work) -> Result<()> + Sync,
+        describe: impl Fn(usize, &F) -> T + Sync,
     ) -> Result<()> {
-        let (capacity, count, mut total) = (self.items.len(), self.offsets.len() - 1, 0);
-        self.offsets[0].set(0);
+        let Self { items: mut room, offsets } = self;
+        let (capacity, count, mut total) = (room.len(), offsets.len() - 1, 0);
+        offsets[0].set(0);
         if count <= chunk || work.threads() == 1 {
-            for (index, end) in self.offsets[1..].iter_mut().enumerate() {
-                let mut write = |item| {
-                    self.items.get_mut(total).into_iter().for_each(|out| out.set(item));
-                    total += 1;
-                    Ok(())
-                };
-                answer(index, &mut write, work)?;
-                end.set(total);
-                work.advance(1)?;
-            }
+            let mut index = 0;
+            let mut write = |found: &[F]| {
+                for (out, item) in room.iter_mut().skip(total).zip(found) {
+                    out.set(describe(index, item));
+                }
+                (index, total) = (index + 1, total + found.len());
+                offsets[index].set(total);
+                work.advance(1)
+            };
+            find(0..count, &mut write, work)?;
         } else {
-            // A chunk's place in the output depends on all before it, so its items wait in between.
+            // A chunk's place in the output depends on all before it, so its finds wait in between.
             let mut lengths = memory::filled(0, count)?;
             let mut chunks = memory::collect(lengths.chunks_mut(chunk).map(|lengths| (lengths, Vec::new())))?;
             work.each(chunks.iter_mut().enumerate(), |(number, (lengths, kept)), work| {
-                for (index, length) in (number * chunk..).zip(lengths.iter_mut()) {
-                    let mut keep = |item| {
-                        *length += 1;
-                        if kept.len() < capacity { kept.try_push(item) } else { Ok(()) }
-                    };
-                    answer(index, &mut keep, work)?;
-                    work.advance(1)?;
-                }
-                Ok(())
+                let (start, mut index) = (number * chunk, number * chunk);
+                let queries = start..start + lengths.len();
+                let mut keep = |found: &[F]| {
+                    found
+                        .iter()
+                        .take(capacity - kept.len())
+                        .try_for_each(|&item| kept.try_push((index, item)))?;
+                    lengths[index - start] = found.len();
+                    index += 1;
+                    work.advance(1)
+                };
+                find(queries, &mut keep, work)
             })?;
-            for (out, &item) in self.items.iter_mut().zip(chunks.iter().flat_map(|(_, kept)| kept)) {
-                out.set(item);
-            }
-            for (length, end) in lengths.iter().zip(&mut self.offsets[1..]) {
+            for (length, end) in chunks.iter().flat_map(|(lengths, _)| lengths.iter()).zip(&mut offsets[1..])
+            {
                 total += length;
                 end.set(total);
             }
+            let shares =
+                chunks.iter().map(|(_, kept)| (room.split_off_mut(..kept.len().min(room.len())), kept));
+            work.narrowed(usize::from(total < WORTH_THREADS), |work| {
+                work.each(shares, |(out, kept), _| {
+                    for (out, (index, item)) in out.into_iter().flatten().zip(kept) {
+                        out.set(describe(*index, item));
+                    }
+                    Ok(())
+                })
+            })?;
         }
         if total > capacity { Err(Error::BufferTooSmall { needed: total, capacity }) } else { Ok(()) }
     }

@@ -1,12 +1,12 @@
 //! Answers a host's array of rays, whatever they are cast against.
 
 use super::plumb_ray;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exact::Ray;
-use crate::ffi::boundary::host::{self, Out};
-use crate::ffi::boundary::{Faults, Query};
+use crate::ffi::boundary::host::Out;
+use crate::ffi::boundary::{Faults, Lists, Query};
 use crate::ffi::plumb_hit;
-use crate::memory::{self, TryPush, Unaligned};
+use crate::memory::Unaligned;
 use crate::mesh::Surface;
 use crate::query::Admission;
 use crate::query::ray::{self, AllHits, Answer, Cast, Cull};
@@ -97,69 +97,31 @@ impl<'a> Rays<'a> {
     /// A list of hits for each ray, which `search` gathers.
     pub(super) fn list<S: Surface + Send + Sync>(
         self,
-        out: HitLists,
+        out: Lists<plumb_hit>,
         work: &Work,
         search: impl Fn(usize, &Cast, &mut AllHits<S>, &Work) -> Result<()> + Sync,
     ) -> Result<()> {
-        let HitLists { hits: out_hits, offsets: out_offsets } = out;
-        let (capacity, mut total) = (out_hits.len(), 0);
-        out_offsets[0].set(0);
-        if self.rays.len() <= self.chunk || work.threads() == 1 {
-            let mut all = AllHits::new(work);
-            for (index, end) in out_offsets[1..].iter_mut().enumerate() {
-                if let Some(cast) = self.cast(index) {
-                    all.clear();
-                    search(index, &cast, &mut all, work)?;
-                    let found = all.finish(&cast.ray)?;
-                    for (out, crossing) in out_hits.iter_mut().skip(total).zip(found) {
-                        out.set(plumb_hit::new(Some(AllHits::describe(&cast.ray, crossing))));
-                    }
-                    total += found.len();
-                }
-                end.set(total);
-                work.advance(1)?;
-            }
-        } else {
-            // A chunk's place in the output depends on all before it, so crossings wait in between.
-            let mut counts = memory::filled(0, self.rays.len())?;
-            let mut chunks =
-                memory::collect(counts.chunks_mut(self.chunk).map(|counts| (counts, Vec::new())))?;
-            work.each(chunks.iter_mut().enumerate(), |(number, (counts, kept)), work| {
+        out.fill(
+            self.chunk,
+            work,
+            |indices, sink, work| {
                 let mut all = AllHits::new(work);
-                for (index, count) in (number * self.chunk..).zip(counts.iter_mut()) {
-                    work.advance(1)?;
-                    let Some(cast) = self.cast(index) else { continue };
+                for index in indices {
+                    let Some(cast) = self.cast(index) else {
+                        sink(&[])?;
+                        continue;
+                    };
                     all.clear();
                     search(index, &cast, &mut all, work)?;
-                    let found = all.finish(&cast.ray)?;
-                    *count = found.len();
-                    found.iter().take(capacity).try_for_each(|&crossing| kept.try_push((index, crossing)))?;
+                    sink(all.finish(&cast.ray)?)?;
                 }
                 Ok(())
-            })?;
-            for (count, end) in chunks.iter().flat_map(|(counts, _)| counts.iter()).zip(&mut out_offsets[1..])
-            {
-                total += count;
-                end.set(total);
-            }
-            let mut room = out_hits;
-            let shares =
-                chunks.iter().map(|(_, kept)| (room.split_off_mut(..kept.len().min(room.len())), kept));
-            work.each(shares, |(out, kept), _| {
-                for (out, (index, crossing)) in out.into_iter().flatten().zip(kept) {
-                    out.set(plumb_hit::new(Some(AllHits::describe(
-                        &self.rays[*index].get().into(),
-                        crossing,
-                    ))));
-                }
-                Ok(())
-            })?;
-        }
-        if total > capacity {
-            Err(Error::BufferTooSmall { needed: total, capacity })
-        } else {
-            self.faults.verdict()
-        }
+            },
+            |index, crossing| {
+                plumb_hit::new(Some(AllHits::describe(&self.rays[index].get().into(), crossing)))
+            },
+        )?;
+        self.faults.verdict()
     }
 }
 
@@ -209,28 +171,5 @@ impl ray::Rays for Piece<'_> {
             Upcoming::of(&next[..indices.len().min(next.len())]),
             answers.within(indices.start * size..indices.end * size),
         ]
-    }
-}
-
-/// The host's room for the hits of a batch, and for where each ray's begin.
-pub(super) struct HitLists<'a> {
-    hits: &'a mut [Out<plumb_hit>],
-    offsets: &'a mut [Out<usize>],
-}
-
-impl HitLists<'_> {
-    /// # Safety
-    /// The pointers are NULL or lead to `capacity` hits and `count + 1` offsets.
-    pub(super) unsafe fn new(
-        hits: *mut plumb_hit,
-        capacity: usize,
-        offsets: *mut usize,
-        count: usize,
-    ) -> Result<Self> {
-        // SAFETY: passed on.
-        unsafe {
-            let offsets = host::out_array(offsets, count.saturating_add(1), "out_offsets")?;
-            Ok(Self { hits: host::out_array(hits, capacity, "out_hits")?, offsets })
-        }
     }
 }

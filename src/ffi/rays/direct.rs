@@ -1,9 +1,9 @@
 //! Ray queries on triangles in the host's memory, with no handle and no tree.
 
-use super::batch::{HitLists, Rays};
+use super::batch::Rays;
 use super::plumb_ray;
 use crate::error::{Error, Result};
-use crate::ffi::boundary::{Call, guarded, host};
+use crate::ffi::boundary::{Call, Lists, guarded, host};
 use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
 use crate::mesh::Geometry;
 use crate::query::ray::FirstHit;
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn plumb_raycast_geometry_all(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let out = HitLists::new(out_hits, capacity, out_offsets, count)?;
+        let out = Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?;
         with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
             rays.list(out, work, |_, cast, all, work| cast.against_geometry(geometry, all, work))
         })

@@ -7,12 +7,12 @@ mod pick;
 pub use direct::*;
 pub use pick::*;
 
-use super::boundary::{Query, guarded, host};
+use super::boundary::{Lists, Query, guarded, host};
 use super::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
 use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::query::ray::{Cast, Goal, Search};
-use batch::{HitLists, Rays};
+use batch::Rays;
 
 /// The points origin + t * direction for t_min < t <= t_max. The direction may have any length, and t_max
 /// may be infinite. A ray is bad if it holds a NaN, its origin or direction is infinite, its direction is
@@ -123,8 +123,10 @@ pub unsafe extern "C" fn plumb_raycast_all(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let (rays, out) =
-            (host::array(rays, count, "rays")?, HitLists::new(out_hits, capacity, out_offsets, count)?);
+        let (rays, out) = (
+            host::array(rays, count, "rays")?,
+            Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?,
+        );
         Query::run(call, target, options, count, |query, work| {
             Rays::new(rays, query.cull).list(out, work, |index, cast, all, _| {
                 query.search(index, cast, all);
