@@ -83,11 +83,11 @@ pub(crate) struct ClashList(Vec<plumb_clash>);
 impl plumb_clash_options {
     fn criteria(&self) -> Result<Criteria> {
         let Self { kinds, tolerance, clearance, .. } = *self;
-        if kinds & !(PLUMB_CLASH_HARD | PLUMB_CLASH_TOUCH | PLUMB_CLASH_CLEARANCE | PLUMB_CLASH_DUPLICATE)
-            != 0
-        {
-            return Err(Error::Argument(format!("options.kinds is {kinds}, which has unknown bits")));
-        }
+        host::check_flags(
+            kinds,
+            PLUMB_CLASH_HARD | PLUMB_CLASH_TOUCH | PLUMB_CLASH_CLEARANCE | PLUMB_CLASH_DUPLICATE,
+            "options.kinds",
+        )?;
         for (name, length) in [("tolerance", tolerance), ("clearance", clearance)] {
             if !(length >= 0.0 && length.is_finite()) {
                 return Err(Error::Argument(format!(

@@ -74,6 +74,8 @@ fn apply(scene: *mut plumb_scene, edits: &[Edit]) -> Result<()> {
     handles::get::<LiveScene, _>(scene, "scene")?.edit(edits)
 }
 
+/// # Safety
+/// `transform` is NULL or leads to one.
 pub(super) unsafe fn transform_or_identity(transform: *const plumb_transform) -> Result<Transform> {
     if transform.is_null() {
         return Ok(Transform::IDENTITY);

@@ -62,6 +62,8 @@ impl CallFilter<'_> {
         Ok(Some(filter))
     }
 
+    /// # Safety
+    /// As for `read`.
     unsafe fn lists(filter: *const plumb_filter) -> Result<Self> {
         // SAFETY: the caller vouches for the struct and its two arrays.
         let (filter, categories, elements) = unsafe {
@@ -69,9 +71,11 @@ impl CallFilter<'_> {
             let categories = host::array(filter.categories, filter.category_count, "filter.categories")?;
             (filter, categories, host::array(filter.elements, filter.element_count, "filter.elements")?)
         };
-        if filter.flags & !(PLUMB_FILTER_ONLY_CATEGORIES | PLUMB_FILTER_ONLY_ELEMENTS) != 0 {
-            return Err(Error::Argument(format!("filter.flags is {}, which has unknown bits", filter.flags)));
-        }
+        host::check_flags(
+            filter.flags,
+            PLUMB_FILTER_ONLY_CATEGORIES | PLUMB_FILTER_ONLY_ELEMENTS,
+            "filter.flags",
+        )?;
         check_elements(elements, "filter.elements")?;
         let prepared = (!filter.prepared.is_null())
             .then(|| handles::hold(filter.prepared, "filter.prepared"))

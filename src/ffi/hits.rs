@@ -1,10 +1,8 @@
 //! Hits, and what a host can do with them afterwards.
 
 use super::boundary::host::{self, growable};
-use super::boundary::{guarded, handles};
-use super::{
-    Bodies, PLUMB_NO_PART, VertexArray, plumb_instance, plumb_mesh, plumb_status, plumb_target, plumb_vec3,
-};
+use super::boundary::{Bodies, guarded, handles};
+use super::{PLUMB_NO_PART, VertexArray, plumb_instance, plumb_mesh, plumb_status, plumb_target, plumb_vec3};
 use crate::error::{Error, Result};
 use crate::live::LiveMesh;
 use crate::mesh::Surface;
@@ -12,6 +10,7 @@ use crate::query::Hit;
 use glam::DVec3;
 use std::cmp::Ordering;
 use std::ffi::c_void;
+use std::ops::{Add, Mul, Sub};
 
 pub const PLUMB_HIT_FOUND: u32 = 1u32;
 /// The triangle was met from its front. Hits merged at an edge or corner can have both sides.
@@ -80,6 +79,14 @@ impl plumb_hit {
         }
     }
 
+    /// In this form a value that all three corners share comes back exactly.
+    pub(crate) fn blend<T>(&self, [a, b, c]: [T; 3]) -> T
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
+    {
+        a + ((b - a) * self.u + (c - a) * self.v)
+    }
+
     pub(crate) fn is_found(&self) -> bool {
         self.flags & PLUMB_HIT_FOUND != 0
     }
@@ -144,8 +151,7 @@ pub unsafe extern "C" fn plumb_interpolate(
                 out.iter_mut().for_each(|out| out.set(0.0));
                 return Ok(());
             }
-            let instance = if matches!(bodies, Bodies::Mesh(..)) { 0 } else { hit.instance };
-            let (body, mesh) = bodies.with_triangle(instance, hit.triangle)?;
+            let (body, mesh) = bodies.under(&hit)?;
             if only.as_ref().is_some_and(|only| only.id() != mesh) {
                 return Ok(());
             }
@@ -156,10 +162,9 @@ pub unsafe extern "C" fn plumb_interpolate(
                 )));
             }
             for (component, out) in out.iter_mut().enumerate() {
-                let [a, b, c] = body.shape.triangles()[hit.triangle as usize]
+                let at_corners = body.shape.triangles()[hit.triangle as usize]
                     .map(|vertex| values.number(vertex as usize, component));
-                // In this form a value that all three corners share comes back exactly.
-                out.set(a + (hit.u * (b - a) + hit.v * (c - a)));
+                out.set(hit.blend(at_corners));
             }
             Ok(())
         };

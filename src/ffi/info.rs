@@ -1,20 +1,19 @@
 //! Reading back what a mesh or a scene holds.
 
-use super::boundary::handles::{self, Object};
+use super::boundary::handles;
 use super::boundary::host::{self, growable};
-use super::boundary::{Query, guarded};
+use super::boundary::{Bodies, Query, guarded};
 use super::{
     plumb_box, plumb_instance, plumb_mesh, plumb_scene, plumb_status, plumb_target, plumb_transform,
     plumb_vec3,
 };
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::live::LiveScene;
-use crate::mesh::{Body, Closure, Shape, Surface};
+use crate::mesh::{Closure, Shape, Surface};
 use crate::query::Target;
-use crate::scene::{MeshId, State};
+use crate::scene::State;
 use crate::tree::{Tree, TriangleSource, TriangleTree};
 use crate::work::Work;
-use std::sync::Arc;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
 pub const PLUMB_INFO_CLOSED: u32 = 1u32;
@@ -88,46 +87,6 @@ pub struct plumb_instance_info {
     pub mesh: *mut plumb_mesh,
 }
 growable!(plumb_instance_info { model, element, category, transform, bounds, mesh });
-
-/// A target's triangles at one moment, for calls that need no tree.
-pub(crate) enum Bodies {
-    Mesh(Arc<Shape>, MeshId),
-    Scene(Arc<State>),
-}
-
-impl Bodies {
-    pub(crate) fn of(target: plumb_target) -> Result<Self> {
-        let held = handles::hold(target, "target")?;
-        match held.object() {
-            Object::Mesh(mesh) => Ok(Self::Mesh(mesh.shape().clone(), mesh.id())),
-            Object::Scene(scene) => Ok(Self::Scene(scene.state().clone())),
-            _ => Err(held.is_not("mesh or scene")),
-        }
-    }
-
-    /// The body that has this triangle, and its mesh.
-    pub(crate) fn with_triangle(
-        &self,
-        instance: plumb_instance,
-        triangle: u32,
-    ) -> Result<(Body<'_>, MeshId)> {
-        let (body, mesh) = match self {
-            Self::Mesh(shape, mesh) if instance == 0 => (Body::unplaced(shape), *mesh),
-            Self::Mesh(..) => {
-                return Err(Error::Handle(format!(
-                    "the target is a mesh, so the instance is 0, not {instance}"
-                )));
-            }
-            Self::Scene(state) => {
-                state.instance(instance).map(|instance| (instance.body(), instance.mesh))?
-            }
-        };
-        match body.shape.count() {
-            count if (triangle as usize) < count => Ok((body, mesh)),
-            count => Err(Error::Argument(format!("there is no triangle {triangle}: the mesh has {count}"))),
-        }
-    }
-}
 
 fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_info> {
     Ok(plumb_info {

@@ -1,9 +1,7 @@
 //! Meshes from files, and what the files say besides triangles.
 
-use super::boundary::{guarded, handles, host};
-use super::{
-    Bodies, new_mesh, plumb_build_options, plumb_hit, plumb_mesh, plumb_status, plumb_target, plumb_vec3,
-};
+use super::boundary::{Bodies, guarded, handles, host};
+use super::{new_mesh, plumb_build_options, plumb_hit, plumb_mesh, plumb_status, plumb_target, plumb_vec3};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::live::LiveMesh;
@@ -124,11 +122,10 @@ pub unsafe extern "C" fn plumb_interpolate_loaded(
             if !hit.is_found() {
                 return Ok(DVec3::ZERO);
             }
-            let instance = if matches!(bodies, Bodies::Mesh(..)) { 0 } else { hit.instance };
-            let shape = bodies.with_triangle(instance, hit.triangle)?.0.shape;
+            let shape = bodies.under(&hit)?.0.shape;
             let vertices = shape.triangles()[hit.triangle as usize];
             let values = shape.extras().and_then(|extras| lookup(extras, hit.triangle, vertices));
-            Ok(values.map_or(DVec3::NAN, |[a, b, c]| a + (hit.u * (b - a) + hit.v * (c - a))))
+            Ok(values.map_or(DVec3::NAN, |values| hit.blend(values)))
         };
         for (index, (hit, out)) in hits.iter().zip(out).enumerate() {
             out.set(blend(hit.get()).map_err(|error| error.at("hit", index))?.into());

@@ -113,6 +113,9 @@ macro_rules! growable {
 pub(crate) use growable;
 
 /// The size that the host states, and how much of it is whole fields that we know.
+///
+/// # Safety
+/// `pointer` is NULL or leads to a `u32`.
 #[inline(always)]
 unsafe fn stated_size<T: Growable>(pointer: *const T, name: &'static str) -> Result<(usize, usize)> {
     // SAFETY: every version of the struct starts with its size.
@@ -189,4 +192,13 @@ pub(crate) fn choice<T: Copy>(number: u32, choices: &[T], name: &str) -> Result<
         .get(number as usize)
         .copied()
         .ok_or_else(|| Error::Argument(format!("{name} is {number}, not one of 0 to {most}")))
+}
+
+/// Refuses flags that have other bits than the `known` ones.
+#[inline(always)]
+pub(crate) fn check_flags(flags: u32, known: u32, name: &str) -> Result<()> {
+    if flags & !known != 0 {
+        return Err(Error::Argument(format!("{name} is {flags}, which has unknown bits")));
+    }
+    Ok(())
 }

@@ -44,9 +44,8 @@ unsafe fn read_sky<'a>(sky: *const plumb_sky, has_normals: bool) -> Result<Sky<'
     let (t_min, t_max) = (sky.t_min, if sky.t_max == 0.0 { f64::INFINITY } else { sky.t_max });
     let by_cosine = sky.flags == PLUMB_SKY_COSINE;
     let refuse = |message| Err(Error::Argument(message));
-    if sky.flags & !PLUMB_SKY_COSINE != 0 {
-        return refuse(format!("sky.flags is {}, which has unknown bits", sky.flags));
-    } else if by_cosine && !has_normals {
+    host::check_flags(sky.flags, PLUMB_SKY_COSINE, "sky.flags")?;
+    if by_cosine && !has_normals {
         return refuse("sky.flags has PLUMB_SKY_COSINE, which needs normals".into());
     } else if t_min.partial_cmp(&t_max).is_none_or(|order| order.is_ge()) {
         return refuse(format!("sky.t_min is {t_min}, which is not below sky.t_max, {t_max}"));

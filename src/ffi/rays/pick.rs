@@ -41,9 +41,7 @@ growable!(plumb_aperture { snap, radius, spread, crease_angle });
 impl plumb_aperture {
     fn checked(self) -> Result<Aperture> {
         let Self { snap, radius, spread, crease_angle, .. } = self;
-        if snap & !(PLUMB_SNAP_CORNERS | PLUMB_SNAP_EDGES) != 0 {
-            return Err(Error::Argument(format!("aperture.snap is {snap}, which has unknown bits")));
-        }
+        host::check_flags(snap, PLUMB_SNAP_CORNERS | PLUMB_SNAP_EDGES, "aperture.snap")?;
         let ranges = [
             ("radius", radius, limits::COORDINATE),
             ("spread", spread, MOST_SPREAD),
