@@ -3,6 +3,7 @@
 use super::source::{PIECE_BYTES, Source};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::memory::MakeRoom;
 use encoding_rs::UTF_8;
 use std::borrow::Cow;
 
@@ -31,7 +32,7 @@ pub fn each_line(source: &mut Source, mut take: impl FnMut(&str, usize) -> Resul
     loop {
         let bytes = source.take(PIECE_BYTES)?;
         piece.clear();
-        piece.try_reserve(decoder.max_utf8_buffer_length(bytes.len()).ok_or(Error::OutOfMemory)?)?;
+        piece.make_room(decoder.max_utf8_buffer_length(bytes.len()).ok_or(Error::OutOfMemory)?)?;
         _ = decoder.decode_to_string(bytes, &mut piece, bytes.is_empty());
         let mut start = 0;
         for end in memchr::memchr2_iter(b'\n', b'\r', piece.as_bytes()) {
@@ -57,7 +58,7 @@ pub fn each_line(source: &mut Source, mut take: impl FnMut(&str, usize) -> Resul
 }
 
 pub fn append(text: &mut String, more: &str) -> Result<()> {
-    text.try_reserve(more.len())?;
+    text.make_room(more.len())?;
     text.push_str(more);
     Ok(())
 }

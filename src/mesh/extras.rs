@@ -1,7 +1,7 @@
 //! What a file holds besides triangles.
 
 use crate::error::Result;
-use crate::memory::{self, TryPush};
+use crate::memory::{self, MakeRoom, TryPush};
 use glam::DVec3;
 
 pub const NO_VALUE: u32 = u32::MAX;
@@ -41,7 +41,7 @@ impl Extras {
     }
 
     pub fn add_part_name(&mut self, pieces: &[&str]) -> Result<()> {
-        self.names.try_reserve(pieces.iter().map(|piece| piece.len()).sum())?;
+        self.names.make_room(pieces.iter().map(|piece| piece.len()).sum())?;
         self.names.extend(pieces.iter().copied());
         self.name_ends.try_push(self.names.len())
     }

@@ -2,6 +2,7 @@
 
 use super::facet::Facet;
 use crate::error::Result;
+use crate::memory::MakeRoom;
 use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -118,7 +119,7 @@ impl Pieces {
     #[inline]
     pub fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) -> Result<()> {
         for mut piece in pieces.into_iter().filter(|piece| !piece.0.is_empty()) {
-            self.waiting.try_reserve(2)?;
+            self.waiting.make_room(2)?;
             self.waiting.extend(piece.surplus());
             self.waiting.push(piece);
         }

@@ -3,6 +3,7 @@
 use super::hull::Hull;
 use super::skin::Skin;
 use crate::error::Result;
+use crate::memory::MakeRoom;
 use crate::scene::Instance;
 use crate::work::Work;
 use hashbrown::HashMap;
@@ -32,7 +33,7 @@ impl<'a> Skins<'a> {
         if self.recent_facets > MOST_FACETS {
             (self.earlier, self.recent_facets) = (std::mem::take(&mut self.recent), 0);
         }
-        self.recent.try_reserve(1)?;
+        self.recent.make_room(1)?;
         self.recent.insert(instance.id(), skin.clone());
         self.recent_facets += skin.facets.len() + OVERHEAD;
         Ok(skin)

@@ -1,8 +1,9 @@
 //! Counts the crossings of a ray from a point out of a body, each with the sign of its side.
 
 use super::Solid;
-use crate::error::{Error, Result};
+use crate::error::{Result, going_on};
 use crate::exact::{Bounds, Triangle};
+use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
 use crate::pace::Pace;
 use crate::query::{Admission, Scan};
@@ -11,7 +12,6 @@ use crate::tree::{Convex, HalfSpace, Shaft, Walk};
 use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
-use smallvec::SmallVec;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// A ray with more crossings is left to the exact count.
@@ -123,7 +123,7 @@ impl Solid<'_> {
             }
             return Ok(Some(count));
         };
-        let mut crossed = SmallVec::<[(u32, i8); ON_THE_STACK]>::new();
+        let mut crossed = Scratch::<(u32, i8), ON_THE_STACK>::new();
         let admission = &Admission::EVERYTHING;
         let scan = Scan { kernel, admission, region: &Convex(&heading.planes(point, &self.bounds)) };
         let end = scan.patch(patch, &mut 0.0, &mut |body, triangle, _| match if self.is(body) {
@@ -132,11 +132,7 @@ impl Solid<'_> {
             Ok(Some(0))
         } {
             Ok(Some(0)) => Continue(()),
-            Ok(Some(_)) if crossed.try_reserve(1).is_err() => Break(Err(Error::OutOfMemory)),
-            Ok(Some(sign)) => {
-                crossed.push((triangle, sign));
-                Continue(())
-            }
+            Ok(Some(sign)) => going_on(crossed.try_push((triangle, sign))).map_break(Err),
             Ok(None) => Break(Ok(None)),
             Err(error) => Break(Err(error)),
         });
