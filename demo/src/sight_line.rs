@@ -24,7 +24,7 @@ fn check(project: &Project, from: DVec3, to: DVec3, name: &str) -> Result<()> {
         println!("  to {name}, {}: clear", place(to));
         return Ok(());
     }
-    let mut blockers = project.scene.raycast_all(&line, &Query::default())?.hits;
+    let mut blockers = project.scene.raycast_all(&line, &Query::default())?.items;
     println!("  to {name}, {}: blocked by {} surfaces", place(to), blockers.len());
     blockers.dedup_by_key(|hit| hit.instance);
     for hit in blockers.iter().take(MOST_LISTED) {

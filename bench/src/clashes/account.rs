@@ -86,7 +86,7 @@ fn is_buried(scene: &Scene, clash: &plumb_clash) -> Result<bool> {
     for (point, host) in [(clash.point_a, [clash.b]), (clash.point_b, [clash.a])] {
         let query =
             Query { filter: Some(&Filter::new(PLUMB_FILTER_ONLY_ELEMENTS, &[], &host)), ..Query::default() };
-        let hits = scene.raycast_all(&[ray(array(point), [0.31, 0.47, 0.83])], &query)?.hits;
+        let hits = scene.raycast_all(&[ray(array(point), [0.31, 0.47, 0.83])], &query)?.items;
         let count = |side: u32| hits.iter().filter(|hit| hit.flags & side != 0).count();
         if count(PLUMB_HIT_BACK) != count(PLUMB_HIT_FRONT) && hits[0].t * 1.01 >= -clash.distance {
             return Ok(true);

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::thread;
 
 use anyhow::Result;
-use plumbray_kit::api::{Build, Filter, Geometry, Mesh, Query, Scene, Target, element, plumb_ray, ray};
+use plumbray_kit::api::{Build, Filter, Mesh, Query, Scene, Target, element, plumb_ray, ray};
 use plumbray_kit::models::Model;
 
 use super::{Figures, RUNS};
@@ -69,7 +69,7 @@ pub fn refit(figures: &mut Figures) -> Result<()> {
     let ground = scenes::terrain(1_000_000);
     let regraded: Vec<_> = ground.positions.iter().map(|&[x, y, z]| [x, y, z + (x / 40.0).sin()]).collect();
     let probe = |mesh: &Mesh| mesh.first_hit(&ray([0.1, 0.2, 500.0], [0.0, 0.0, -1.0]), &on_threads(1));
-    let geometry = Geometry::new(&ground.positions, &ground.triangles);
+    let geometry = ground.geometry();
     let build = || Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() });
     let mesh = build()?;
     probe(&mesh)?;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use glam::DAffine3;
-use plumbray_kit::api::{Build, Geometry, Mesh, Target, plumb_ray, ray};
+use plumbray_kit::api::{Build, Mesh, Target, plumb_ray, ray};
 use plumbray_kit::models::{Built, Model, Placed};
 
 use crate::measure::{on_threads, seconds};
@@ -50,7 +50,7 @@ impl Editor {
         seconds(|| {
             if replace {
                 scene.remove(instances[number])?;
-                let geometry = Geometry::new(&shape.positions, &shape.triangles);
+                let geometry = shape.geometry();
                 meshes[placed.shape] = Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() })?;
                 instances[number] = scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform())?;
             } else {

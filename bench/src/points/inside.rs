@@ -13,7 +13,7 @@ use crate::measure::{Job, on_threads};
 const MOST_MESHES: usize = 200;
 
 fn mesh_of(shape: &Shape) -> Result<Mesh> {
-    Ok(Mesh::new(&Geometry::new(&shape.positions, &shape.triangles), &Build::default())?)
+    Ok(Mesh::new(&shape.geometry(), &Build::default())?)
 }
 
 fn job<'a>(cases: Vec<(&'a dyn Target, &'a [plumb_vec3])>) -> Job<'a> {

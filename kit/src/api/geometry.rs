@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use plumbray::ffi::*;
 
-use super::{HitLists, Query, Result, check, vec3};
+use super::{Lists, Query, Result, check, vec3};
 use crate::sized;
 
 /// `plumb_geometry`, borrowing its arrays.
@@ -60,21 +60,11 @@ impl<'a> Geometry<'a> {
     }
 
     /// All hits, with no handle and no tree.
-    pub fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<HitLists> {
-        let count = rays.len();
-        HitLists::gather(count, |hits, offsets| {
-            // SAFETY: `gather` gives `count + 1` offsets.
-            check(unsafe {
-                plumb_raycast_geometry_all(
-                    &self.raw,
-                    rays.as_ptr(),
-                    count,
-                    &query.raw(count),
-                    hits.as_mut_ptr(),
-                    hits.len(),
-                    offsets.as_mut_ptr(),
-                )
-            })
+    pub fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<Lists<plumb_hit>> {
+        let (count, options) = (rays.len(), query.raw(rays.len()));
+        // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
+        Lists::gather(count, |out, capacity, offsets| unsafe {
+            plumb_raycast_geometry_all(&self.raw, rays.as_ptr(), count, &options, out, capacity, offsets)
         })
     }
 }

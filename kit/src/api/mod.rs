@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod filter;
 mod geometry;
+mod lists;
 mod mesh;
 mod options;
 mod points;
@@ -21,13 +22,14 @@ pub use error::{Error, Result, check};
 pub use files::{MeshArrays, interpolate_loaded};
 pub use filter::{Filter, PreparedFilter};
 pub use geometry::{Geometry, raycast_triangle};
+pub use lists::Lists;
 pub use mesh::Mesh;
 pub use options::{Build, Progress, Query};
 pub use plumbray::ffi::*;
 pub use points::{PointQueries, Sky};
-pub use regions::{Lists, RegionQueries, Section, between, plane, sphere};
+pub use regions::{RegionQueries, Section, between, plane, sphere};
 pub use scene::{Edit, Scene, Tags};
-pub use target::{HitLists, Target};
+pub use target::Target;
 pub use values::{IDENTITY, array, element, found, ray, transform, translation, vec3, whole_model};
 
 /// A default `$type` with its `struct_size` set, and any fields given.

@@ -1,9 +1,8 @@
-use std::ops::Index;
 use std::ptr;
 
 use plumbray::ffi::*;
 
-use super::{Query, Result, Target, check, vec3};
+use super::{Lists, Query, Result, Target, check, vec3};
 
 pub fn plane(origin: impl Into<[f64; 3]>, normal: impl Into<[f64; 3]>) -> plumb_plane {
     plumb_plane { origin: vec3(origin), normal: vec3(normal) }
@@ -127,35 +126,5 @@ pub struct Section {
 impl Section {
     pub fn points_of(&self, polyline: &plumb_polyline) -> &[plumb_vec3] {
         &self.points[polyline.first_point..][..polyline.point_count]
-    }
-}
-
-/// A list of results for each query of a batch.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lists<T> {
-    pub items: Vec<T>,
-    pub offsets: Vec<usize>,
-}
-
-impl<T: Clone + Default> Lists<T> {
-    /// Repeats `call` until its items fit: an edit on another thread may outdate the size just learned.
-    fn gather(count: usize, call: impl Fn(*mut T, usize, *mut usize) -> plumb_status) -> Result<Self> {
-        let (mut items, mut offsets) =
-            (vec![T::default(); 8 * count + (16 << 10) / size_of::<T>()], vec![0; count + 1]);
-        loop {
-            let status = call(items.as_mut_ptr(), items.len(), offsets.as_mut_ptr());
-            items.resize(offsets[count], T::default());
-            if status != PLUMB_ERROR_BUFFER_TOO_SMALL {
-                return check(status).map(|()| Self { items, offsets });
-            }
-        }
-    }
-}
-
-impl<T> Index<usize> for Lists<T> {
-    type Output = [T];
-
-    fn index(&self, query: usize) -> &[T] {
-        &self.items[self.offsets[query]..self.offsets[query + 1]]
     }
 }

@@ -2,7 +2,7 @@ use std::slice;
 
 use plumbray::ffi::*;
 
-use super::{Query, Result, check};
+use super::{Lists, Query, Result, check};
 use crate::sized;
 
 /// The queries, on a mesh or a scene. The `_into` forms write to the caller's buffers and allocate nothing.
@@ -77,8 +77,12 @@ pub trait Target {
         Ok(answers)
     }
 
-    fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<HitLists> {
-        HitLists::gather(rays.len(), |hits, offsets| self.raycast_all_into(rays, query, hits, offsets))
+    fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<Lists<plumb_hit>> {
+        let (count, options) = (rays.len(), query.raw(rays.len()));
+        // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
+        Lists::gather(count, |out, capacity, offsets| unsafe {
+            plumb_raycast_all(self.target(), rays.as_ptr(), count, &options, out, capacity, offsets)
+        })
     }
 
     /// One ray's first hit, if it has one.
@@ -111,33 +115,5 @@ pub trait Target {
             plumb_interpolate(self.target(), hits.as_ptr(), hits.len(), &attribute, blended.as_mut_ptr())
         })?;
         Ok(blended)
-    }
-}
-
-/// Every hit of each ray of a batch.
-#[derive(Clone)]
-pub struct HitLists {
-    pub hits: Vec<plumb_hit>,
-    pub offsets: Vec<usize>,
-}
-
-impl HitLists {
-    /// Repeats `call` until its hits fit: an edit on another thread may outdate the size just learned.
-    pub(super) fn gather(
-        rays: usize,
-        call: impl Fn(&mut [plumb_hit], &mut [usize]) -> Result<()>,
-    ) -> Result<Self> {
-        let (mut hits, mut offsets) = (vec![plumb_hit::default(); 8 * rays], vec![0; rays + 1]);
-        loop {
-            let result = call(&mut hits, &mut offsets);
-            hits.resize(offsets[rays], plumb_hit::default());
-            if !result.as_ref().is_err_and(|error| error.status == PLUMB_ERROR_BUFFER_TOO_SMALL) {
-                return result.map(|()| Self { hits, offsets });
-            }
-        }
-    }
-
-    pub fn of(&self, ray: usize) -> &[plumb_hit] {
-        &self.hits[self.offsets[ray]..self.offsets[ray + 1]]
     }
 }

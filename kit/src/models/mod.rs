@@ -17,7 +17,7 @@ use glam::{DAffine3, DVec3};
 pub use shape::{Bounds, Shape};
 pub use solids::{cuboid, height_field, pierced_plate, prism, revolved};
 
-use crate::api::{self, Build, Geometry, Mesh, Scene, Tags, plumb_instance, plumb_transform};
+use crate::api::{self, Build, Mesh, Scene, Tags, plumb_instance, plumb_transform};
 
 /// The folder of outside data: `PLUMBRAY_SHARED`, or `shared` beside the checkout. It may not exist.
 pub fn shared_folder() -> PathBuf {
@@ -112,7 +112,7 @@ impl Model {
     /// A mesh for each shape and a call for each instance. The scene is not optimized.
     pub fn build(&self, build: &Build) -> api::Result<Built> {
         let scene = Scene::new(build)?;
-        let mesh = |shape: &Shape| Mesh::new(&Geometry::new(&shape.positions, &shape.triangles), build);
+        let mesh = |shape: &Shape| Mesh::new(&shape.geometry(), build);
         let meshes = self.shapes.iter().map(mesh).collect::<api::Result<Vec<_>>>()?;
         let add = |placed: &Placed| scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform());
         let instances = self.instances.iter().map(add).collect::<api::Result<_>>()?;

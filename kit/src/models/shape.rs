@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::api::Geometry;
 use glam::DVec3;
 
 /// Indexed triangles.
@@ -10,6 +11,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub fn geometry(&self) -> Geometry<'_> {
+        Geometry::new(&self.positions, &self.triangles)
+    }
+
     pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize].into())
     }

@@ -53,7 +53,7 @@ fn assert_whole(mesh: &Mesh) {
     Mesh::new(&Geometry::new(&positions, &triangles).with_parts(&ranges), &Build::default()).unwrap();
     let in_parts: u32 = ranges.iter().map(|part| part.triangle_count).sum();
     assert!(parts(mesh).is_empty() || in_parts as usize == triangles.len());
-    let hits = mesh.raycast_all(&[down(0.25, 0.5, 9.0)], &Query::default()).unwrap().hits;
+    let hits = mesh.raycast_all(&[down(0.25, 0.5, 9.0)], &Query::default()).unwrap().items;
     for which in [PLUMB_LOADED_NORMAL, PLUMB_LOADED_UV, PLUMB_LOADED_COLOR] {
         interpolate_loaded(mesh, &hits, which).unwrap();
     }

@@ -72,8 +72,8 @@ impl Generations {
 
     fn height(&self, scene: &Scene) -> f64 {
         let all = scene.raycast_all(&self.rays, &Query::default()).unwrap();
-        assert_eq!(all.hits.len(), 2 * self.rays.len(), "an element was half replaced");
-        let heights: Vec<_> = (0..self.rays.len()).map(|ray| 1e6 - all.of(ray)[0].t).collect();
+        assert_eq!(all.items.len(), 2 * self.rays.len(), "an element was half replaced");
+        let heights: Vec<_> = (0..self.rays.len()).map(|ray| 1e6 - all[ray][0].t).collect();
         assert!(heights.iter().all(|height| *height == heights[0]), "a mixture: {heights:?}");
         heights[0]
     }

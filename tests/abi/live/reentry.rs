@@ -69,7 +69,7 @@ fn an_optimize_keeps_edits_made_while_it_runs() {
             scene.optimize(&Build { progress: Some(progress), ..Build::default() })
         })
         .unwrap();
-        let hits = scene.raycast_all(&[down(0.25, 0.5, 100.0)], &Query::default()).unwrap().hits;
+        let hits = scene.raycast_all(&[down(0.25, 0.5, 100.0)], &Query::default()).unwrap().items;
         assert_eq!(hits.iter().map(|hit| hit.point.z).collect::<Vec<_>>(), [5.0, 3.0, -6.0, -8.0]);
     }
 }

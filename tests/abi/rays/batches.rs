@@ -32,7 +32,7 @@ fn threads_and_batching_change_no_bit() {
         for (index, ray) in rays.iter().enumerate() {
             let alone = Answers::of(&mesh, &[*ray], &Query::default());
             assert!(same_hits(&alone.first, &expected.first[index..=index]), "{ray:?}");
-            assert!(same_hits(&alone.all.hits, expected.all.of(index)), "{ray:?}");
+            assert!(same_hits(&alone.all.items, &expected.all[index]), "{ray:?}");
             assert_eq!(alone.any[0], expected.any[index], "{ray:?}");
         }
     });

@@ -19,10 +19,10 @@ fn all_hits(make: &dyn Fn(&Build) -> Box<dyn Target>, ray: plumb_ray, cull: u32)
             answers(&*target, &query).assert_same(&reference, &[ray], &describe(&build, &query));
         }
     }
-    let (first, nearest) = (reference.first[0], reference.all.hits.first());
+    let (first, nearest) = (reference.first[0], reference.all.items.first());
     assert_eq!(nearest.map(|hit| (hit.t, hit.triangle)), found(&first).then_some((first.t, first.triangle)));
     assert_eq!(reference.any[0] == PLUMB_ANSWER_YES, nearest.is_some());
-    reference.all.hits
+    reference.all.items
 }
 
 fn instance_hits(shape: &Shape, transform: &plumb_transform, ray: plumb_ray, cull: u32) -> Vec<plumb_hit> {
@@ -139,7 +139,7 @@ fn triangles_with_one_centre_build_on_a_small_stack() {
             let mesh = nest.build(&Build { max_threads: 1, ..Build::tree(tree) });
             let answers =
                 Answers::of(&mesh, &[down(0.0, 0.0, 1.0), down(99999.5, 0.0, 1.0)], &Query::default());
-            for hits in [&answers.first, &answers.all.hits] {
+            for hits in [&answers.first, &answers.all.items] {
                 assert_eq!((sides(hits), triangles(hits)), (vec![(1.0, FRONT); 2], vec![0, 99_999]));
             }
         }

@@ -5,7 +5,7 @@ use plumbray_kit::api::*;
 pub struct Answers {
     pub first: Vec<plumb_hit>,
     pub any: Vec<u8>,
-    pub all: HitLists,
+    pub all: Lists<plumb_hit>,
 }
 
 pub fn bits(hit: &plumb_hit) -> impl Eq + use<> {
@@ -30,7 +30,7 @@ impl Answers {
 
     /// With other names for the instances, so that the answers of different scenes compare.
     pub fn renamed(mut self, name: impl Fn(plumb_instance) -> u64) -> Self {
-        for hit in self.first.iter_mut().chain(&mut self.all.hits).filter(|hit| found(hit)) {
+        for hit in self.first.iter_mut().chain(&mut self.all.items).filter(|hit| found(hit)) {
             hit.instance = name(hit.instance);
         }
         self
@@ -52,7 +52,7 @@ impl Answers {
                 );
             };
             compare("the first hit", &[first(self)], &[first(expected)]);
-            compare("all hits", self.all.of(index), expected.all.of(index));
+            compare("all hits", &self.all[index], &expected.all[index]);
             assert_eq!(self.any[index], expected.any[index], "{context}: any hit of ray {index}, {ray:?}");
         }
     }

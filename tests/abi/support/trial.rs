@@ -51,7 +51,7 @@ impl Trial {
         let mut answers = Answers {
             first: Vec::new(),
             any: Vec::new(),
-            all: HitLists { hits: Vec::new(), offsets: vec![0] },
+            all: Lists { items: Vec::new(), offsets: vec![0] },
         };
         for (index, ray) in self.rays.iter().enumerate() {
             let counts = |hit: &plumb_hit| {
@@ -61,8 +61,8 @@ impl Trial {
                 self.lines[index / Self::RANGES].iter().filter(|(hit, _)| counts(hit)).collect();
             answers.first.push(counted.first().map_or_else(plumb_hit::default, |(hit, _)| *hit));
             answers.any.push(if counted.is_empty() { PLUMB_ANSWER_NO } else { PLUMB_ANSWER_YES });
-            answers.all.hits.extend(once_a_point(&counted));
-            answers.all.offsets.push(answers.all.hits.len());
+            answers.all.items.extend(once_a_point(&counted));
+            answers.all.offsets.push(answers.all.items.len());
         }
         answers
     }
