@@ -7,6 +7,8 @@ use super::volume::{Difference, Volume};
 use super::{Ray, Triangle};
 use crate::error::Result;
 use crate::memory::{Scratch, TryPush};
+use crate::pace::Pace;
+use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -24,12 +26,14 @@ pub struct Wedge(ArrayVec<u32, 2>);
 
 impl<'a> Sectors<'a> {
     /// The ray pierces the triangles.
-    pub fn new(ray: &'a Ray, triangles: impl Iterator<Item = Triangle>) -> Result<Self> {
+    pub fn new(ray: &'a Ray, triangles: impl Iterator<Item = Triangle>, work: &Work) -> Result<Self> {
         let (mut sectors, mut borders) = (Self { ray, borders: Scratch::new() }, Scratch::new());
+        let mut pace = Pace::new(work);
         for edge in triangles.flat_map(|triangle| edges_met(ray, &triangle)) {
+            pace.step()?;
             borders.try_push(sectors.upward(edge).0)?;
         }
-        borders.sort_unstable_by(|&a, &b| sectors.turn(b, a));
+        work.sort_by(&mut borders, |&a, &b| sectors.turn(b, a))?;
         borders.dedup_by(|a, b| sectors.turn(*a, *b).is_eq());
         sectors.borders = borders;
         Ok(sectors)

@@ -99,7 +99,7 @@ pub fn select(view: &View, zone: &impl Zone, mode: Mode, work: &Work) -> Result<
         Mode::Crossing => crossing(view, zone, work)?,
         Mode::Window => with_a_body_within(view, zone, work)?,
     };
-    elements.sort_unstable();
+    work.sort_by(&mut elements, Ord::cmp)?;
     elements.dedup();
     if let (Mode::Window, Target::Scene(state)) = (mode, view.target) {
         let (mut whole, mut pace) = (Vec::new(), Pace::new(work));

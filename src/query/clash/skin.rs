@@ -62,7 +62,7 @@ impl<'a> Skin<'a> {
         ended(scan.patch(&tree.patch(Owners::One(instance.body())), &mut 0.0, &mut |_, triangle, _| {
             going_on(work.poll_at(numbers.len()).and_then(|()| numbers.try_push(triangle)))
         }))?;
-        numbers.sort_unstable();
+        work.sort_by(&mut numbers, Ord::cmp)?;
         numbers.dedup();
         let mut facets = memory::with_capacity(numbers.len())?;
         for (step, triangle) in numbers.into_iter().enumerate() {

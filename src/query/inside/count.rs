@@ -137,7 +137,7 @@ impl Solid<'_> {
             Err(error) => Break(Err(error)),
         });
         end.break_value().unwrap_or_else(|| {
-            crossed.sort_unstable();
+            work.sort_by(&mut crossed, Ord::cmp)?;
             crossed.dedup();
             Ok(Some(crossed.iter().map(|&(_, sign)| i64::from(sign)).sum()))
         })

@@ -76,7 +76,7 @@ impl<'a, 'q> Features<'a, 'q> {
             spokes.try_push((triangle, at, 0u8))?;
             spokes.try_push((triangle, (at + 2) % 3, 1))
         })?;
-        spokes.sort_unstable();
+        self.work.sort_by(&mut spokes, Ord::cmp)?;
         spokes.dedup();
         let mut first = None;
         for (triangle, corner, share) in spokes {

@@ -36,13 +36,13 @@ impl<'a> Picker<'a, '_> {
         self.find_candidates(&mut candidates)?;
         let rest =
             |it: &Candidate| (it.is_back, it.contact.body.placement.rank(), it.contact.triangle, it.corner);
-        candidates.sort_unstable_by(|a, b| {
+        self.work.sort_by(&mut candidates, |a, b| {
             let by_depth = a.contact.spot.depth().total_cmp(&b.contact.spot.depth());
             (a.feature, a.offset)
                 .cmp(&(b.feature, b.offset))
                 .then(by_depth)
                 .then_with(|| rest(a).cmp(&rest(b)))
-        });
+        })?;
         let place = |it: &Candidate| (it.contact.spot.local, it.contact.body.placement.instance);
         candidates.dedup_by(|a, b| a.feature == Feature::Corner && place(a) == place(b));
         let mut pace = Pace::new(self.work);

@@ -64,7 +64,7 @@ impl<'a> Cutter<'a> {
         let mut bodies = self.cut_each(&near, 0.0, work)?;
         self.mend(&mut bodies, work)?;
         bodies.retain(|(_, polylines)| !polylines.is_empty());
-        bodies.sort_unstable_by_key(|(body, _)| body.placement.rank());
+        work.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
         let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
         memory::collect(bodies.into_iter().map(cut))
     }
@@ -80,7 +80,7 @@ impl<'a> Cutter<'a> {
         view.triangles((&Convex(&slab), 0.0), work, |body, triangle, _| {
             near.try_push((body.placement.instance, triangle, body))
         })?;
-        near.sort_unstable_by_key(|&(instance, triangle, _)| (instance, triangle));
+        work.sort_by_key(&mut near, |&(instance, triangle, _)| (instance, triangle))?;
         near.dedup_by_key(|&mut (instance, triangle, _)| (instance, triangle));
         Ok(near)
     }

@@ -20,7 +20,7 @@ pub(super) fn orient(
     work: &Work,
 ) -> Result<Vec<Polyline>> {
     let start = |polyline: &Polyline| position_key(polyline.points[0]);
-    polylines.sort_unstable_by(|a, b| b.area.abs().total_cmp(&a.area.abs()).then(start(a).cmp(&start(b))));
+    work.sort_by(&mut polylines, |a, b| b.area.abs().total_cmp(&a.area.abs()).then(start(a).cmp(&start(b))))?;
     let count = polylines.partition_point(|polyline| polyline.is_closed);
     let loops = &mut polylines[..count];
     let may_nest = count > 1 && (is_mixed || loops.iter().any(|it| (it.area > 0.0) != (loops[0].area > 0.0)));
@@ -41,8 +41,8 @@ fn find_holes(loops: &[Polyline], is_mixed: bool, up: DVec3, work: &Work) -> Res
     let mut samples = memory::collect(loops.iter().map(|it| point_within(it, up)).enumerate())?;
     let mut waiting = memory::collect(0..loops.len())?;
     let [x, y] = axes;
-    samples.sort_unstable_by(|a, b| a.1[x].total_cmp(&b.1[x]));
-    waiting.sort_unstable_by(|&a, &b| boxes[b].min[x].total_cmp(&boxes[a].min[x]));
+    work.sort_by(&mut samples, |a, b| a.1[x].total_cmp(&b.1[x]))?;
+    work.sort_by(&mut waiting, |&a, &b| boxes[b].min[x].total_cmp(&boxes[a].min[x]))?;
 
     let (mut holes, mut abreast, mut pace) =
         (memory::filled(false, loops.len())?, Vec::new(), Pace::new(work));
@@ -55,7 +55,7 @@ fn find_holes(loops: &[Polyline], is_mixed: bool, up: DVec3, work: &Work) -> Res
         for &other in &abreast {
             pace.step()?;
             let is_near = other < number && (boxes[other].min[y]..=boxes[other].max[y]).contains(&point[y]);
-            if is_near && surrounds(&loops[other].points, point, axes) {
+            if is_near && surrounds(&loops[other].points, point, axes, &mut pace)? {
                 against += if (loops[other].area > 0.0) == (loops[number].area > 0.0) { -1 } else { 1 };
             }
         }
@@ -67,7 +67,7 @@ fn find_holes(loops: &[Polyline], is_mixed: bool, up: DVec3, work: &Work) -> Res
 /// Whether an odd number of the loops surround a point.
 pub(super) fn covers(polylines: &[Polyline], point: DVec3, up: DVec3, pace: &mut Pace) -> Result<bool> {
     polylines.iter().filter(|polyline| polyline.is_closed).try_fold(false, |is_covered, polyline| {
-        pace.step().map(|()| is_covered != surrounds(&polyline.points, point, axes_across(up)))
+        Ok(is_covered != surrounds(&polyline.points, point, axes_across(up), pace)?)
     })
 }
 
@@ -86,10 +86,11 @@ fn point_within(polyline: &Polyline, up: DVec3) -> DVec3 {
     from.midpoint(to) + up.cross(to - from) * INSET.copysign(polyline.area)
 }
 
-fn surrounds(points: &[DVec3], point: DVec3, [x, y]: [usize; 2]) -> bool {
+fn surrounds(points: &[DVec3], point: DVec3, [x, y]: [usize; 2], pace: &mut Pace) -> Result<bool> {
+    pace.count(points.len())?;
     let passes = |&(from, to): &(DVec3, DVec3)| {
         let (from, to) = (from - point, to - point);
         (from[y] > 0.0) != (to[y] > 0.0) && (from[x] * to[y] > from[y] * to[x]) == (to[y] > 0.0)
     };
-    sides(points).filter(passes).count() % 2 == 1
+    Ok(sides(points).filter(passes).count() % 2 == 1)
 }

@@ -159,7 +159,7 @@ impl<'w> Slice<'w> {
             [from.min(to), from.max(to)]
         };
         let is_forward = |[from, to]: &Link| position_key(*from) < position_key(*to);
-        edges.sort_unstable_by_key(|edge| (ends(edge), is_forward(edge)));
+        self.work.sort_by_key(&mut edges, |edge| (ends(edge), is_forward(edge)))?;
         for uses in edges.chunk_by(|a, b| ends(a) == ends(b)) {
             let (backward, forward) = uses.split_at(uses.partition_point(|edge| !is_forward(edge)));
             let pairs = backward.len().min(forward.len());

@@ -35,7 +35,7 @@ pub(super) fn stitch(mut strands: Vec<Strand>, gap: f64, work: &Work) -> Result<
     if open.is_empty() {
         return Ok((strands, false));
     }
-    let (mut ends, mut pace) = (Ends::new(&open)?, Pace::new(work));
+    let (mut ends, mut pace) = (Ends::new(&open, work)?, Pace::new(work));
     // A stop pairs with a start rather than with another stop that is not much nearer.
     for round in 1 - ROUNDS..=0 {
         let reach = gap * two_to(2 * round);
@@ -67,11 +67,11 @@ pub(super) fn stitch(mut strands: Vec<Strand>, gap: f64, work: &Work) -> Result<
 }
 
 impl<'s> Ends<'s> {
-    fn new(open: &'s [Strand]) -> Result<Self> {
+    fn new(open: &'s [Strand], work: &Work) -> Result<Self> {
         let mut ends = Self { open, partners: memory::filled(None, 2 * open.len())?, loose: Vec::new() };
         let place = |end| ((ends.point(end) - ends.point(0)).dot(SWEEP), end);
         ends.loose = memory::collect((0..2 * open.len()).map(place))?;
-        ends.loose.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        work.sort_by(&mut ends.loose, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
         Ok(ends)
     }
 

@@ -36,7 +36,7 @@ struct Graph {
 /// Every link is in one strand, and no strand visits a point twice.
 pub(super) fn trace(links: &[Link], up: DVec3, work: &Work) -> Result<Vec<Strand>> {
     let mut pace = Pace::new(work);
-    let mut graph = Graph::new(links, up, &mut pace)?;
+    let mut graph = Graph::new(links, up, work)?;
     let (mut strands, mut path) = (Vec::new(), memory::with_capacity(graph.nodes.len())?);
     // Open strands go first, so that none is begun in its middle.
     for start in 0..graph.nodes.len() {
@@ -53,9 +53,9 @@ pub(super) fn trace(links: &[Link], up: DVec3, work: &Work) -> Result<Vec<Strand
 }
 
 impl Graph {
-    fn new(ends: &[Link], up: DVec3, pace: &mut Pace) -> Result<Self> {
+    fn new(ends: &[Link], up: DVec3, work: &Work) -> Result<Self> {
         let (mut nodes, mut links) = (memory::with_capacity(ends.len())?, memory::with_capacity(ends.len())?);
-        let mut numbers = HashMap::new();
+        let (mut numbers, mut pace) = (HashMap::new(), Pace::new(work));
         numbers.make_room(2 * ends.len())?;
         for link in ends {
             pace.step()?;
@@ -70,7 +70,7 @@ impl Graph {
             nodes[to].surplus -= 1;
             links.push([from, to]);
         }
-        links.sort_unstable();
+        work.sort_by(&mut links, Ord::cmp)?;
         let mut start = 0;
         for leaving in links.chunk_by(|a, b| a[0] == b[0]) {
             nodes[leaving[0][0]].unused = start..start + leaving.len();

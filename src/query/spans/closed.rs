@@ -33,8 +33,11 @@ pub(super) fn add_passages<'a>(
     closure: Closure,
     triangles: &[u32],
     passages: &mut Passages<'a>,
+    work: &Work,
 ) -> Result<()> {
+    let mut pace = Pace::new(work);
     for &triangle in triangles {
+        pace.step()?;
         let corners = surface.triangle(triangle);
         if corners.is_pierced_by(ray) {
             let crossing = Crossing { t: corners.parameter(ray), surface, triangle };
@@ -61,15 +64,15 @@ pub(super) fn spans<'a>(
     let rank = |passage: &Passage| passage.crossing.surface.placement.rank();
     let element = |passage: &Passage| passage.crossing.surface.placement.element_id();
     let mut pace = Pace::new(work);
-    passages.sort_unstable_by_key(rank);
+    work.sort_by_key(passages, rank)?;
     for passages in passages.chunk_by_mut(|a, b| element(a) == element(b)) {
         let mut windings = Scratch::<i32, 16>::new();
         for of_body in passages.chunk_by_mut(|a, b| rank(a) == rank(b)) {
             of_body.iter_mut().for_each(|passage| passage.solid = windings.len() as u32);
             windings.try_push(0)?;
         }
-        let sectors = Sectors::new(ray, passages.iter().map(|passage| passage.crossing.corners()))?;
-        passages.sort_unstable_by(|a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)));
+        let sectors = Sectors::new(ray, passages.iter().map(|passage| passage.crossing.corners()), work)?;
+        work.sort_by(passages, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
         for at in 0..passages.len() {
             pace.step()?;
             passages[at].wedge = sectors.wedge(&passages[at].crossing.corners());
@@ -77,7 +80,7 @@ pub(super) fn spans<'a>(
                 passages.get(at + 1).is_none_or(|next| by_point(ray, &passages[at], next).is_ne());
         }
         for sector in 0..sectors.count() {
-            (0..=passages.len() / 64).try_for_each(|_| pace.step())?;
+            pace.count(4 * passages.len())?;
             follow(passages, &mut windings, |wedge| sectors.is_within(sector, wedge));
         }
         report(passages, spans)?;

@@ -63,7 +63,8 @@ impl<'a, 'q> Walk<'a, 'q> {
         };
         let inset = INSET * self.tube.radius / self.tube.speed;
         for [from, to] in ends.array_windows() {
-            pace.step()?;
+            // Each sample looks at every face.
+            pace.count(256 * (1 + self.faces.len()))?;
             let (middle, length) = (from.t.midpoint(to.t), to.t - from.t);
             let samples: &[f64] =
                 if length > 4.0 * inset { &[from.t + inset, middle, to.t - inset] } else { &[middle] };
@@ -106,7 +107,7 @@ impl<'a, 'q> Walk<'a, 'q> {
                 }
             }
         }
-        ends.sort_unstable_by(|a, b| a.t.total_cmp(&b.t).then(a.rank().cmp(&b.rank())));
+        self.work.sort_by(&mut ends, |a, b| a.t.total_cmp(&b.t).then(a.rank().cmp(&b.rank())))?;
         ends.dedup_by(|next, kept| {
             let is_same = next.t - kept.t <= self.noise_at(kept.t);
             if is_same && next.rank().0 < kept.rank().0 {

@@ -93,12 +93,11 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
         if closure == Closure::Open {
             cracked::Walk::new(view.kernel, ray, body, patch, work).spans(&triangles, within_box, spans)
         } else {
-            closed::add_passages(ray, body, closure, &triangles, &mut passages)
+            closed::add_passages(ray, body, closure, &triangles, &mut passages, work)
         }
     })?;
     closed::spans(ray, &mut passages, spans, work)?;
-    unite(ray, spans);
-    Ok(())
+    unite(ray, spans, work)
 }
 
 /// The direction, exactly, at a length near 1.
@@ -155,13 +154,13 @@ fn gather<'a>(
         }
         Ok(true)
     })?;
-    triangles.sort_unstable();
+    work.sort_by(triangles, Ord::cmp)?;
     triangles.dedup();
     Ok(())
 }
 
 /// Cuts spans to the ray's range, and makes one of those of an element that overlap or touch.
-fn unite(ray: &Ray, spans: &mut Spans) {
+fn unite(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
     spans.retain(|span| {
         if span.entry.t < ray.t_min {
             span.entry = End::open(ray.t_min);
@@ -172,9 +171,9 @@ fn unite(ray: &Ray, spans: &mut Spans) {
         span.entry.t < span.exit.t
     });
     let by_entry = |a: &Span, b: &Span| (a.entry.t + 0.0).total_cmp(&(b.entry.t + 0.0));
-    spans.sort_unstable_by(|a, b| {
+    work.sort_by(spans, |a, b| {
         a.element.cmp(&b.element).then(by_entry(a, b)).then(a.entry.rank().cmp(&b.entry.rank()))
-    });
+    })?;
     spans.dedup_by(|next, kept| {
         let is_joined = next.element == kept.element && next.entry.t <= kept.exit.t;
         let is_later =
@@ -184,5 +183,5 @@ fn unite(ray: &Ray, spans: &mut Spans) {
         }
         is_joined
     });
-    spans.sort_unstable_by(|a, b| by_entry(a, b).then(a.element.cmp(&b.element)));
+    work.sort_by(spans, |a, b| by_entry(a, b).then(a.element.cmp(&b.element)))
 }
