@@ -1,4 +1,4 @@
-//! Immutable scene states, and how one follows from another. No lock or thread appears here.
+//! Immutable scene states, and how one follows from another. Sharing them is left to `live`.
 //!
 //! Instances are grouped in clusters under a small top tree. An edit strikes an instance from its
 //! cluster and puts the new one in a *young* cluster; tidying later folds those into their neighbours.
