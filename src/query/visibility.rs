@@ -40,7 +40,7 @@ impl Sky<'_> {
     }
 
     /// Gives `done` the sum, in the order of the directions, for each of `count` sensors, and NaN for a
-    /// missing one. It hears the partial sums too.
+    /// missing one. It may hear partial sums first.
     pub fn reaching<'q>(
         &self,
         tracer: &Tracer<false>,
@@ -89,15 +89,18 @@ impl Glances<'_, '_> {
     fn trace(&mut self, tracer: &Tracer<false>, done: &mut impl FnMut(usize, f64)) -> Result<()> {
         let mut is_clear = [false; WAVE];
         tracer.any_hits(self, |index, answer| is_clear[index] = answer == Ok(false))?;
-        let (mut sensor, mut sum) = self.tally;
-        for (glance, is_clear) in self.waiting.drain(..).zip(is_clear) {
-            if glance.sensor != sensor {
-                (sensor, sum) = (glance.sensor, 0.0);
-            }
-            sum += glance.weight * f64::from(is_clear);
-            done(sensor, sum);
+        let mut is_clear = is_clear.into_iter();
+        for glances in self.waiting.chunk_by(|a, b| a.sensor == b.sensor) {
+            let sensor = glances[0].sensor;
+            let so_far = if sensor == self.tally.0 { self.tally.1 } else { 0.0 };
+            let gains = glances
+                .iter()
+                .zip(&mut is_clear)
+                .map(|(glance, is_clear)| glance.weight * f64::from(is_clear));
+            self.tally = (sensor, gains.fold(so_far, |sum, gain| sum + gain));
+            done(sensor, self.tally.1);
         }
-        self.tally = (sensor, sum);
+        self.waiting.clear();
         Ok(())
     }
 }
