@@ -5,7 +5,10 @@ mod limits;
 mod shapes;
 mod small_stack;
 
+use std::cell::Cell;
+
 use plumbray_kit::api::*;
+use plumbray_kit::sized;
 
 use crate::support::down;
 use crate::support::shapes::cuboid;
@@ -18,7 +21,7 @@ fn rays() -> [plumb_ray; 3] {
 
 /// Enough rays to be traced together, of which most are quick misses.
 fn batch() -> Vec<plumb_ray> {
-    rays().into_iter().chain([ray([0.0, 0.0, 2e15], [1.0, 0.0, 0.0]); 600]).collect()
+    rays().into_iter().chain([ray([-20.0, -20.0, 20.0], [0.0, 0.0, 1.0]); 600]).collect()
 }
 
 fn points() -> [plumb_vec3; 3] {
@@ -34,6 +37,19 @@ fn search<'a>(&Query { max_threads, progress, .. }: &Query<'a>) -> ClashSearch<'
         progress,
         a: None,
         b: None,
+    }
+}
+
+/// Spans through thousands of layers of one open mesh take minutes, so what matters is that they stop.
+fn spans_for_a_while(scene: &Scene, query: &Query) -> Result<()> {
+    let reports = Cell::new(0);
+    let progress = |fraction| {
+        reports.set(reports.get() + 1);
+        query.progress.is_some_and(|listener| listener(fraction)) || reports.get() > 30
+    };
+    match scene.spans(&rays(), &Query { progress: Some(&progress), ..*query }) {
+        Err(error) if error.status == PLUMB_ERROR_CANCELLED => Ok(()),
+        result => result.map(drop),
     }
 }
 
@@ -53,6 +69,21 @@ const QUERIES: &[(&str, Ask)] = &[
     ("drape", |scene, query| scene.drape(&points(), (rays()[0].direction, PLUMB_DRAPE_TOP), query).map(drop)),
     ("visibility", |scene, query| {
         scene.visibility(&points(), None, &Sky { directions: &points(), ..Sky::default() }, query).map(drop)
+    }),
+    ("spans", spans_for_a_while),
+    ("pick", |scene, query| {
+        let aperture = sized!(plumb_aperture { snap: PLUMB_SNAP_CORNERS | PLUMB_SNAP_EDGES, radius: 0.01 });
+        scene.pick(&rays()[1..], &aperture, query).map(drop)
+    }),
+    ("select", |scene, query| {
+        let spheres = points().map(|centre| plumb_sphere { centre, radius: 1.25 });
+        [PLUMB_SELECT_CROSSING, PLUMB_SELECT_WINDOW]
+            .iter()
+            .try_for_each(|&mode| scene.select_spheres(&spheres, mode, query).map(drop))
+    }),
+    ("section", |scene, query| {
+        let planes = points().map(|origin| plumb_plane { origin, normal: vec3([0.0, 0.25, 1.0]) });
+        scene.section(&planes, PLUMB_SECTION_BOTH, 0.0, query).map(drop)
     }),
     ("clashes", |scene, query| scene.clashes(&search(query)).map(drop)),
     ("trial fit", |scene, query| {
