@@ -61,7 +61,8 @@ pub struct plumb_clash {
     /// For a gap, the nearest point of a. For an overlap, the point of a at one end of the depth.
     pub point_a: plumb_vec3,
     pub point_b: plumb_vec3,
-    /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
+    /// The gap. When negative, a depth: if the meshes are closed, one element must move at least so far
+    /// to be free of the other.
     pub distance: f64,
 }
 growable!(plumb_clash { kinds, a, b, point_a, point_b, distance });

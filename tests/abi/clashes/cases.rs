@@ -20,6 +20,21 @@ fn bottomless(mut shape: Shape) -> Shape {
     shape
 }
 
+/// The bracket hangs beside the slab, so that the two boxes overlap deeply.
+#[test]
+fn a_post_with_no_end_cap_rests_on_a_slab_or_sinks_into_it() {
+    let railing = |foot| {
+        bottomless(cuboid([5.5, 3.0, foot], [5.54, 3.04, 1.3]))
+            .joined(cuboid([6.1, 3.0, -0.5], [6.2, 3.1, 1.3]))
+    };
+    for foot in [0.3, 0.2998] {
+        let scene = scene_of(&[&[slab()], &[railing(foot)]], DAffine3::IDENTITY);
+        assert_eq!(verdict(&scene, &everything(0.001)).kinds, PLUMB_CLASH_TOUCH, "{foot}");
+    }
+    let sunk = scene_of(&[&[slab()], &[railing(0.29)]], DAffine3::IDENTITY);
+    assert_eq!(verdict(&sunk, &everything(0.001)).kinds, PLUMB_CLASH_HARD);
+}
+
 #[test]
 fn a_wall_rests_on_a_slab_or_sinks_into_it() {
     let resting = scene_of(&[&[slab()], &[wall(0.3)]], DAffine3::IDENTITY);

@@ -60,7 +60,7 @@ impl Burial<'_> {
         let centre = piece.centre();
         let foot = match self.host.foot(centre, self.deepest.floor) {
             Some(foot) => foot,
-            None if self.host.contains(centre, self.work)? => match self.sound(centre, piece)? {
+            None if self.is_buried(centre, facet)? => match self.sound(centre, piece, facet)? {
                 Some(foot) => foot,
                 None => return Ok(None),
             },
@@ -69,8 +69,17 @@ impl Burial<'_> {
         Ok(piece.carve(&self.host.facets[foot.facet], foot.distance, self.deepest.bar()))
     }
 
+    /// For a point of `facet` that is more than the tolerance from the host's triangles. Across an opening
+    /// there are none, so a facet that only covers one, as a slab does under a hollow post, is told by moving it.
+    fn is_buried(&self, point: DVec3, facet: &Facet) -> Result<bool> {
+        let (step, holds) =
+            (facet.normal * self.deepest.gauge.limit(), |point| self.host.contains(point, self.work));
+        Ok(holds(point)?
+            && (self.host.is_closed(self.work)? || (holds(point + step)? && holds(point - step)?)))
+    }
+
     /// Records the depth of a point that is inside. None if there is no more to find.
-    fn sound(&mut self, point: DVec3, piece: &Piece) -> Result<Option<Foot>> {
+    fn sound(&mut self, point: DVec3, piece: &Piece, facet: &Facet) -> Result<Option<Foot>> {
         let Some(foot) = self.host.foot(point, f64::INFINITY) else {
             // An excerpt with no facets: the depth is past its margin, and a wider one will tell it.
             self.deepest.raise(Witness { length: f64::INFINITY, points: [point; 2] });
@@ -83,7 +92,7 @@ impl Burial<'_> {
             piece.corners().iter().max_by(|a, b| away(a).total_cmp(&away(b))).copied().unwrap_or(point);
         if let Some(deeper) = self.host.foot(corner, f64::INFINITY)
             && deeper.distance > self.deepest.floor
-            && self.host.contains(corner, self.work)?
+            && self.is_buried(corner, facet)?
         {
             self.record(corner, &deeper);
         }
