@@ -499,7 +499,8 @@ typedef struct plumb_clash {
   /// For a gap, the nearest point of a. For an overlap, the point of a at one end of the depth.
   struct plumb_vec3 point_a;
   struct plumb_vec3 point_b;
-  /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
+  /// The gap. When negative, a depth: if the meshes are closed, one element must move at least so far
+  /// to be free of the other.
   double distance;
 } plumb_clash;
 
