@@ -100,14 +100,14 @@ pub struct LocalRay {
 }
 
 /// How a ray's `t` turns into places.
-pub struct Pace {
+pub struct Timing {
     /// The place at `t = 0`, plus its uncertainty.
     late_origin: f64,
     rate: f64,
     stretch: f64,
 }
 
-impl Pace {
+impl Timing {
     /// A place past every hit whose reported parameter is at most `t`.
     #[inline(always)]
     pub fn place_after(&self, t: f64) -> f32 {
@@ -119,13 +119,13 @@ impl Pace {
 impl LocalRay {
     /// None if the line passes the whole tree by.
     #[inline(always)]
-    pub fn new(course: &Course, frame: &Frame) -> Option<(Self, Pace)> {
-        let (ray, pace, is_near) = match course.seen_in(frame) {
+    pub fn new(course: &Course, frame: &Frame) -> Option<(Self, Timing)> {
+        let (ray, timing, is_near) = match course.seen_in(frame) {
             (seen, true) => Self::along(course, seen, seen.2),
             // The frame cannot locate this ray, so every box and triangle must pass.
             (_, false) => Self::along(course, (DVec3::ZERO, DVec3::Z, 4.0), f64::INFINITY),
         };
-        is_near.then_some((ray, pace))
+        is_near.then_some((ray, timing))
     }
 
     /// The ray, and whether it comes near the tree. There is no branch here, so a loop of these vectorises.
@@ -134,7 +134,7 @@ impl LocalRay {
         course: &Course,
         (origin, heading, slack): (DVec3, DVec3, f64),
         doubt: f64,
-    ) -> (Self, Pace, bool) {
+    ) -> (Self, Timing, bool) {
         let size = heading.abs();
         let rate = size.max_element();
         let dominant = (size.x == rate, size.y == rate);
@@ -169,7 +169,7 @@ impl LocalRay {
             },
             start: if start > -MISSES { start } else { -MISSES },
         };
-        (ray, Pace { late_origin: origin_place + doubt, rate, stretch: course.stretch }, distance <= MISSES)
+        (ray, Timing { late_origin: origin_place + doubt, rate, stretch: course.stretch }, distance <= MISSES)
     }
 
     /// The places at which it enters and leaves each of a node's boxes, within its start and `limit`.

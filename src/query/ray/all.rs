@@ -3,10 +3,11 @@
 use super::{Cast, Crossing, Goal};
 use crate::error::{Error, Result};
 use crate::exact::{Ray, Triangle};
+use crate::memory::{self, Scratch};
 use crate::mesh::Surface;
+use crate::pace::Pace;
 use crate::query::{Hit, Sides};
 use crate::work::Work;
-use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 /// A ray with at most half this many hits allocates nothing.
@@ -15,20 +16,17 @@ const ON_THE_STACK: usize = 1024;
 /// Crossings, each with the sides of all those merged into it.
 type Crossings<S> = [(Crossing<S>, Sides)];
 
-/// A crossing can take microseconds, where it ties with others.
-const STEPS_PER_CROSSING: usize = 128;
-
 pub struct AllHits<'w, S> {
-    found: SmallVec<[(Crossing<S>, Sides); ON_THE_STACK]>,
+    found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
     work: &'w Work<'w>,
-    steps: usize,
+    pace: Pace<'w>,
     failure: Option<Error>,
 }
 
 impl<'w, S: Surface> AllHits<'w, S> {
     #[inline(always)]
     pub fn new(work: &'w Work) -> Self {
-        Self { found: SmallVec::new(), work, steps: 0, failure: None }
+        Self { found: Scratch::new(), work, pace: Pace::new(work), failure: None }
     }
 
     pub fn clear(&mut self) {
@@ -73,11 +71,11 @@ impl<'w, S: Surface> AllHits<'w, S> {
     }
 
     fn make_room(&mut self, ray: &Ray) -> Result<()> {
-        self.steps += STEPS_PER_CROSSING;
-        self.work.poll_at(self.steps - 1)?;
+        self.pace.step()?;
         if self.found.len() == self.found.capacity() {
             self.merge(ray)?;
             self.found.try_reserve(self.found.len()).map_err(|_| Error::OutOfMemory)?;
+            memory::spend(self.found.capacity() * size_of::<(Crossing<S>, Sides)>())?;
         }
         Ok(())
     }

@@ -82,11 +82,11 @@ impl<'q> Search<'q> {
             return;
         };
         with_simd!(kernel, |simd| {
-            let Some((ray, pace)) = LocalRay::new(&self.course, frame) else { return };
+            let Some((ray, timing)) = LocalRay::new(&self.course, frame) else { return };
             let mut walk = Walk::new();
             walk.begin(tree);
             while let Some(number) =
-                walk.next_leaf(simd, tree, &ray, pace.place_after(goal.reach(&self.cast.ray)))
+                walk.next_leaf(simd, tree, &ray, timing.place_after(goal.reach(&self.cast.ray)))
             {
                 visit(number, goal);
                 if goal.is_met() {
@@ -103,11 +103,11 @@ impl<'q> Search<'q> {
 
     #[inline(always)]
     fn triangles<'a, G: Goal<Body<'a>>>(&self, simd: impl Simd, patch: &Patch<'a>, goal: &mut G) {
-        let Some((ray, pace)) = LocalRay::new(&self.course, patch.frame) else { return };
+        let Some((ray, timing)) = LocalRay::new(&self.course, patch.frame) else { return };
         // f32 knows nothing of sides, nor of a `t` that overflows.
         let piercing_counts = self.cast.cull == Cull::None && Course::is_ordinary(&self.cast.ray);
         let sees_all = patch.owners.all_living() && self.admission.admits_everything();
-        let mut limit = pace.place_after(goal.reach(&self.cast.ray));
+        let mut limit = timing.place_after(goal.reach(&self.cast.ray));
         let (mut walk, mut suspects) = (Walk::new(), Suspects::new());
         walk.begin(&patch.tree.tree);
         while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &ray, limit) {
@@ -137,7 +137,7 @@ impl<'q> Search<'q> {
                     }
                     if suspects.is_full() {
                         self.judge_early(patch, &mut suspects, limit, goal);
-                        limit = limit.min(pace.place_after(goal.reach(&self.cast.ray)));
+                        limit = limit.min(timing.place_after(goal.reach(&self.cast.ray)));
                     }
                     if goal.is_met() {
                         return;

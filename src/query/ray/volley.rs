@@ -176,7 +176,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
                         let ray = self.hunt.standings.rays.get(slot);
                         let seen =
                             trees[slot].and_then(|boxes| LocalRay::new(&Course::new(&ray), &boxes.frame));
-                        seen.map_or(f32::NEG_INFINITY, |(_, pace)| pace.place_after(ray.t_max))
+                        seen.map_or(f32::NEG_INFINITY, |(_, timing)| timing.place_after(ray.t_max))
                     },
                 );
             }

@@ -4,6 +4,7 @@ use super::binary::{Contents, Plan};
 use super::item::Item;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
+use crate::pace::Pace;
 use crate::simd::{LANES, prefer_huge_pages};
 use crate::tree::local_box::LocalBox;
 use crate::tree::node::{Child, Node, Tree};
@@ -38,8 +39,9 @@ impl Plan {
         let (wide, depth) = Collapse::new(&self, work)?.wide_nodes(work)?;
         let mut nodes = memory::with_capacity(wide.len())?;
         prefer_huge_pages(&mut nodes);
+        let mut pace = Pace::new(work);
         for (slots, mut next_node) in wide {
-            work.poll_at(nodes.len() * 64 + 63)?;
+            pace.step()?;
             let mut node = Node::EMPTY;
             for (slot, &binary) in slots.iter().enumerate() {
                 if let Some(items) = self.leaf_items(binary as usize) {

@@ -59,8 +59,8 @@ impl Aims {
                     let ray = rays.get(slot);
                     let course = Course::ordinary(&ray);
                     let (seen, is_located) = course.seen_in(&frame);
-                    let (local, pace, is_near) = LocalRay::along(&course, seen, seen.2);
-                    let limit = pace.place_after(ray.t_max);
+                    let (local, timing, is_near) = LocalRay::along(&course, seen, seen.2);
+                    let limit = timing.place_after(ray.t_max);
                     let outlook = if is_near & local.meets(&bounds, limit) {
                         Outlook::MeetsTree
                     } else {
