@@ -16,12 +16,12 @@ public sealed unsafe partial class TriangleMesh
     public static TriangleMesh Load(
         string path, BuildOptions options = default, IProgress<double>? progress = null, CancellationToken cancellationToken = default)
     {
-        if (NotNull(path, nameof(path)).IndexOf('\0') >= 0)
+        if (NotNull(path, nameof(path)).IndexOf(char.MinValue) >= 0)
             throw new ArgumentException("The path has a zero character in it.", nameof(path));
         using var scope = new ProgressScope(progress, cancellationToken);
         var build = options.ToNative(scope);
         IntPtr mesh;
-        fixed (byte* utf8 = Encoding.UTF8.GetBytes(path + '\0'))
+        fixed (byte* utf8 = Encoding.UTF8.GetBytes(path + char.MinValue))
             Errors.Check(scope.Finish(plumb_mesh_load(utf8, &build, &mesh)));
         return Adopt(mesh, options);
     }
