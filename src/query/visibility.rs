@@ -49,7 +49,7 @@ impl Sky<'_> {
         mut done: impl FnMut(usize, f64),
         work: &Work,
     ) -> Result<()> {
-        let mut glances = Glances { sky: self, admissions, waiting: ArrayVec::new(), tally: (0, 0.0) };
+        let mut glances = Glances { sky: self, work, admissions, waiting: ArrayVec::new(), tally: (0, 0.0) };
         for at in 0..count {
             let sensor = sensor(at);
             done(at, if sensor.is_some() { 0.0 } else { f64::NAN });
@@ -79,6 +79,7 @@ struct Glance {
 
 struct Glances<'s, 'q> {
     sky: &'s Sky<'s>,
+    work: &'s Work<'s>,
     admissions: Option<&'s (dyn Fn(usize) -> Admission<'q> + 'q)>,
     waiting: ArrayVec<Glance, WAVE>,
     /// The sensor that is being summed, and its sum so far.
@@ -106,6 +107,10 @@ impl Glances<'_, '_> {
 }
 
 impl Rays for Glances<'_, '_> {
+    fn work(&self) -> &Work<'_> {
+        self.work
+    }
+
     fn count(&self) -> usize {
         self.waiting.len()
     }

@@ -7,6 +7,7 @@ use crate::ffi::boundary::{Query, guarded, host};
 use crate::ffi::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
 use crate::query::Admission;
 use crate::query::ray::Rays;
+use crate::work::Work;
 use glam::DVec3;
 use std::ops::Range;
 
@@ -27,12 +28,17 @@ pub(super) fn direction_from(direction: plumb_vec3, name: impl std::fmt::Display
 struct PlumbLines<'a> {
     points: &'a Points<'a>,
     query: &'a Query<'a>,
+    work: &'a Work<'a>,
     indices: Range<usize>,
     direction: DVec3,
     t_min: f64,
 }
 
 impl Rays for PlumbLines<'_> {
+    fn work(&self) -> &Work<'_> {
+        self.work
+    }
+
     fn count(&self) -> usize {
         self.indices.len()
     }
@@ -76,9 +82,10 @@ pub unsafe extern "C" fn plumb_drape(
         let stride = length(direction).min(f64::MAX);
         Query::run(call, target, options, count, |query, work| {
             let tracer = query.tracer(count);
-            out.fill(work, CHUNK, |start, mut out, _| {
+            out.fill(work, CHUNK, |start, mut out, work| {
                 let plumb_lines = PlumbLines {
                     points: &points,
+                    work,
                     query,
                     indices: start..start + out.len(),
                     direction,

@@ -77,7 +77,7 @@ impl<'a> Rays<'a> {
             out,
             self.chunk,
             #[inline(always)]
-            |start, out, _| {
+            |start, out, work| {
                 trace(
                     &Piece {
                         rays: &self.rays[start..],
@@ -86,6 +86,7 @@ impl<'a> Rays<'a> {
                         start,
                         query,
                         faults: &self.faults,
+                        work,
                     },
                     out,
                 )
@@ -135,6 +136,7 @@ pub(super) struct Piece<'a> {
     start: usize,
     query: &'a Query<'a>,
     faults: &'a Faults,
+    work: &'a Work<'a>,
 }
 
 impl Piece<'_> {
@@ -146,6 +148,11 @@ impl Piece<'_> {
 }
 
 impl ray::Rays for Piece<'_> {
+    #[inline(always)]
+    fn work(&self) -> &Work<'_> {
+        self.work
+    }
+
     #[inline(always)]
     fn count(&self) -> usize {
         self.count

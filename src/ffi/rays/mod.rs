@@ -10,8 +10,7 @@ pub use pick::*;
 use super::boundary::{Lists, Query, guarded, host};
 use super::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
 use crate::exact::Ray;
-use crate::mesh::Body;
-use crate::query::ray::{Cast, Goal, Search};
+use crate::query::ray::Search;
 use batch::Rays;
 
 /// The points origin + t * direction for t_min < t <= t_max. The direction may have any length, and t_max
@@ -38,13 +37,6 @@ pub const PLUMB_ANSWER_YES: u8 = 1;
 pub const PLUMB_ANSWER_ON_SURFACE: u8 = 2;
 /// The query itself was bad.
 pub const PLUMB_ANSWER_INVALID: u8 = 255;
-
-impl<'a> Query<'a> {
-    #[inline(always)]
-    fn search(&self, index: usize, cast: &Cast, goal: &mut impl Goal<Body<'a>>) {
-        Search::run(self.kernel, self.target, cast, &self.admission(index), goal);
-    }
-}
 
 /// The first hit of each ray: the least t, and among equals the least model, element, order of adding and
 /// triangle. A bad ray gets PLUMB_HIT_INVALID, the others are answered, and the call returns
@@ -128,9 +120,8 @@ pub unsafe extern "C" fn plumb_raycast_all(
             Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?,
         );
         Query::run(call, target, options, count, |query, work| {
-            Rays::new(rays, query.cull).list(out, work, |index, cast, all, _| {
-                query.search(index, cast, all);
-                Ok(())
+            Rays::new(rays, query.cull).list(out, work, |index, cast, all, work| {
+                Search::run(query.kernel, query.target, cast, &query.admission(index), all, work)
             })
         })
     })

@@ -62,7 +62,14 @@ impl<'a, 'q> Picker<'a, 'q> {
             return Ok(Some((self.describe(&contact), feature)));
         }
         let mut first = FirstHit::new();
-        Search::run(self.view.kernel, self.view.target, self.cast, &self.view.admission, &mut first);
+        Search::run(
+            self.view.kernel,
+            self.view.target,
+            self.cast,
+            &self.view.admission,
+            &mut first,
+            self.work,
+        )?;
         let direct = first.hit(&self.cast.ray);
         let in_front = if is_a_ray { None } else { self.first_contact(direct.as_ref())? };
         let nearest_to_ray = |contact: Contact<'a>| {

@@ -98,7 +98,14 @@ impl<'a> Picker<'a, '_> {
         let (ray, mut blocker) = (Ray { t_max: sight.t_max - finest, ..sight }, AnyHit::default());
         if ray.fault().is_none() {
             let cast = Cast { ray, cull: self.cast.cull };
-            Search::run(self.view.kernel, self.view.target, &cast, &self.view.admission, &mut blocker);
+            Search::run(
+                self.view.kernel,
+                self.view.target,
+                &cast,
+                &self.view.admission,
+                &mut blocker,
+                self.work,
+            )?;
         }
         let features = Features::new(self.view, body, finest, self.aperture.crease, self.work);
         match candidate.feature {

@@ -5,10 +5,12 @@ use super::standings::Standings;
 use super::{AnyHit, Cast, Cull};
 use crate::error::Result;
 use crate::memory::Boxed;
+use crate::pace::Pace;
 use crate::query::Admission;
 use crate::scene::{Owners, Patch};
 use crate::simd::{Kernel, LANES, Lanes, SetLanes, Simd, with_widest_simd};
 use crate::tree::{Packet, Piles, Room, Slots, Wave};
+use crate::work::Work;
 use std::hint::{cold_path, select_unpredictable};
 
 /// The limit of a ray that need go no farther.
@@ -20,6 +22,7 @@ pub struct Pursuit<'p, 'q, 'a> {
     /// What each slot's ray sees, unless all see everything.
     pub admissions: Option<&'p dyn Fn(usize) -> Admission<'q>>,
     pub report: Report<'p, 'a>,
+    pub work: &'p Work<'p>,
 }
 
 /// With `FIRST` it finds first hits, and without it any hit.
@@ -50,7 +53,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
     }
 
     /// Takes all rays through one tree.
-    pub fn all_in(&mut self, patch: Patch<'a>, pursuit: &mut Pursuit<'_, '_, 'a>) {
+    pub fn all_in(&mut self, patch: Patch<'a>, pursuit: &mut Pursuit<'_, '_, 'a>) -> Result<()> {
         let (standings, wave, suspects) = (&mut *self.standings, &mut *self.wave, &mut *self.suspects);
         let launched = with_widest_simd!(pursuit.kernel, |simd| {
             wave.aim(simd, 0..standings.count(), &standings.rays, (patch.frame, &patch.tree.tree));
@@ -60,7 +63,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
             }
             meeting
         });
-        self.finish(&launched, patch.owners.all_living(), pursuit);
+        self.finish(&launched, patch.owners.all_living(), pursuit)
     }
 
     /// Takes each of the rays through a tree of its own, if it has one.
@@ -70,7 +73,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
         slots: &Slots,
         patch_of: impl Fn(usize) -> Option<Patch<'a>>,
         pursuit: &mut Pursuit<'_, '_, 'a>,
-    ) {
+    ) -> Result<()> {
         let (standings, wave, suspects) = (&mut *self.standings, &mut *self.wave, &mut *self.suspects);
         let mut all_living = true;
         let launched = with_widest_simd!(pursuit.kernel, |simd| Slots::of(
@@ -86,28 +89,36 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
                 wave.meets_tree(slot)
             }
         ));
-        self.finish(&launched, all_living, pursuit);
+        self.finish(&launched, all_living, pursuit)
     }
 
     /// Takes the launched rays through their trees, and judges what they meet.
-    fn finish(&mut self, launched: &Slots, all_living: bool, pursuit: &mut Pursuit<'_, '_, 'a>) {
+    fn finish(
+        &mut self,
+        launched: &Slots,
+        all_living: bool,
+        pursuit: &mut Pursuit<'_, '_, 'a>,
+    ) -> Result<()> {
         if launched.len() == 0 {
-            return;
+            return pursuit.work.poll();
         }
         let sees_all = all_living && pursuit.admissions.is_none();
-        with_widest_simd!(pursuit.kernel, |simd| self.gather(simd, sees_all, pursuit));
+        with_widest_simd!(pursuit.kernel, |simd| self.gather(simd, sees_all, pursuit))?;
         if FIRST {
             with_widest_simd!(pursuit.kernel, |simd| self.judge_nearest(simd, launched, pursuit));
         } else {
             with_widest_simd!(pursuit.kernel, |simd| self.judge_unproved(simd, launched));
         }
+        pursuit.work.poll()
     }
 
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S, sees_all: bool, pursuit: &Pursuit) {
+    fn gather<S: Simd>(&mut self, simd: S, sees_all: bool, pursuit: &Pursuit) -> Result<()> {
         let (owners, room) = (&self.standings.owners, &mut Room::new(simd));
         let (wave, suspects) = (&mut *self.wave, &mut *self.suspects);
+        let mut pace = Pace::new(pursuit.work);
         while !wave.is_done() {
+            pace.step()?;
             wave.step_nodes::<S, FIRST>(simd, room);
             wave.step_packets::<S, FIRST>(
                 simd,
@@ -137,6 +148,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
                 },
             );
         }
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,12 +1,16 @@
 //! Leads a ray through a target's trees to the triangles that it may hit.
 
 use super::{Cast, Cull, Goal};
+use crate::error::{Error, Result};
 use crate::mesh::Body;
+use crate::pace::Pace;
 use crate::query::{Admission, Target};
 use crate::scene::{Cluster, Patch};
 use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
 use crate::tree::{BoxTree, Course, LocalRay, Walk};
+use crate::work::Work;
 use arrayvec::ArrayVec;
+use std::cell::{Cell, RefCell};
 
 /// A triangle that f32 could not rule out. It waits, since a nearer one may spare it the f64 work.
 #[derive(Clone, Copy)]
@@ -22,6 +26,8 @@ pub struct Search<'q> {
     cast: &'q Cast,
     admission: &'q Admission<'q>,
     course: Course,
+    pace: RefCell<Pace<'q>>,
+    is_cancelled: Cell<bool>,
 }
 
 impl<'q> Search<'q> {
@@ -32,8 +38,10 @@ impl<'q> Search<'q> {
         cast: &'q Cast,
         admission: &'q Admission,
         goal: &mut impl Goal<Body<'a>>,
-    ) {
-        let search = Self { cast, admission, course: Course::new(&cast.ray) };
+        work: &'q Work,
+    ) -> Result<()> {
+        let (pace, is_cancelled) = (RefCell::new(Pace::new(work)), Cell::new(false));
+        let search = Self { cast, admission, course: Course::new(&cast.ray), pace, is_cancelled };
         match target {
             Target::Mesh(shape, tree) => search.patch(kernel, &Patch::of_mesh(shape, tree), goal),
             Target::Scene(state) => {
@@ -43,6 +51,16 @@ impl<'q> Search<'q> {
                 });
             }
         }
+        if search.is_cancelled.get() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Counts a costly step, and says whether the search is over.
+    #[inline(always)]
+    fn is_over<'a>(&self, goal: &impl Goal<Body<'a>>) -> bool {
+        if self.pace.borrow_mut().step().is_err() {
+            self.is_cancelled.set(true);
+        }
+        goal.is_met() || self.is_cancelled.get()
     }
 
     #[inline(always)]
@@ -75,7 +93,7 @@ impl<'q> Search<'q> {
     ) {
         let Some(BoxTree { frame, tree }) = boxes else {
             for number in 0..count {
-                if !goal.is_met() {
+                if !self.is_over(goal) {
                     visit(number, goal);
                 }
             }
@@ -89,7 +107,7 @@ impl<'q> Search<'q> {
                 walk.next_leaf(simd, tree, &ray, timing.place_after(goal.reach(&self.cast.ray)))
             {
                 visit(number, goal);
-                if goal.is_met() {
+                if self.is_over(goal) {
                     return;
                 }
             }
@@ -137,6 +155,9 @@ impl<'q> Search<'q> {
                     }
                     if suspects.is_full() {
                         self.judge_early(patch, &mut suspects, limit, goal);
+                        if self.is_over(goal) {
+                            return;
+                        }
                         limit = limit.min(timing.place_after(goal.reach(&self.cast.ray)));
                     }
                     if goal.is_met() {

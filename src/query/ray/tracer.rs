@@ -11,6 +11,7 @@ use crate::mesh::Body;
 use crate::query::{Admission, Hit, Target};
 use crate::simd::{Kernel, Upcoming, with_widest_simd};
 use crate::tree::{Slots, WAVE};
+use crate::work::Work;
 use parking_lot::Mutex;
 use std::ops::Range;
 
@@ -23,6 +24,8 @@ pub type Answer<T> = std::result::Result<T, &'static str>;
 
 /// Numbered rays, good or bad.
 pub trait Rays {
+    /// Of the thread that traces them.
+    fn work(&self) -> &Work<'_>;
     fn count(&self) -> usize;
     fn ray(&self, index: usize) -> Ray;
     fn admission(&self, index: usize) -> Admission<'_>;
@@ -53,13 +56,13 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
     }
 
     #[inline(always)]
-    fn alone<G: Goal<Body<'a>>>(&self, rays: &impl Rays, index: usize, goal: &mut G) -> Answer<Ray> {
+    fn alone<G: Goal<Body<'a>>>(&self, rays: &impl Rays, index: usize, goal: &mut G) -> Result<Answer<Ray>> {
         let cast = Cast { ray: rays.ray(index), cull: self.cull };
         if let Some(fault) = cast.ray.fault() {
-            return Err(fault);
+            return Ok(Err(fault));
         }
-        Search::run(self.kernel, self.target, &cast, &rays.admission(index), goal);
-        Ok(cast.ray)
+        Search::run(self.kernel, self.target, &cast, &rays.admission(index), goal, rays.work())?;
+        Ok(Ok(cast.ray))
     }
 
     /// Traces the rays a wave at a time. `report` hears of new leaders, and `conclude` of each finished wave,
@@ -70,7 +73,7 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
         rays: &impl Rays,
         answer: &mut A,
         report: impl Fn(&mut A, usize, &Docket<'a>),
-        conclude: impl Fn(&mut A, usize, &Hunt<'a, FIRST>),
+        conclude: impl Fn(&mut A, usize, &Hunt<'a, FIRST>) -> Result<()>,
     ) -> Result<()> {
         let spare = self.spare.lock().pop();
         let mut volley = spare.map_or_else(Volley::new, Ok)?;
@@ -89,8 +92,9 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
             let admission = |slot| rays.admission(start + slot);
             let admissions = (!rays.see_everything()).then_some(&admission as _);
             let report = &mut |docket: &Docket<'a>| report(answer, start, docket);
-            volley.run(self.target, Pursuit { kernel: self.kernel, admissions, report })?;
-            conclude(answer, start, &volley.hunt);
+            volley
+                .run(self.target, Pursuit { kernel: self.kernel, admissions, report, work: rays.work() })?;
+            conclude(answer, start, &volley.hunt)?;
         }
         self.spare.lock().try_push(volley)
     }
@@ -108,16 +112,18 @@ impl<'a> Tracer<'a, true> {
             return self.first_hits_in_waves(rays, answer);
         }
         for index in 0..rays.count() {
-            answer(index, self.first_alone(rays, index));
+            answer(index, self.first_alone(rays, index)?);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn first_alone(&self, rays: &impl Rays, index: usize) -> Answer<Option<Hit<Body<'a>>>> {
+    fn first_alone(&self, rays: &impl Rays, index: usize) -> Result<Answer<Option<Hit<Body<'a>>>>> {
         let mut first = FirstHit::new();
-        let ray = self.alone(rays, index, &mut first)?;
-        Ok(first.hit(&ray))
+        Ok(self.alone(rays, index, &mut first)?.map(
+            #[inline(always)]
+            |ray| first.hit(&ray),
+        ))
     }
 
     #[inline(never)]
@@ -141,8 +147,9 @@ impl<'a> Tracer<'a, true> {
                     answer(start + slot, Ok(None));
                 });
                 for slot in hunt.lost().iter() {
-                    answer(start + slot, self.first_alone(rays, start + slot));
+                    answer(start + slot, self.first_alone(rays, start + slot)?);
                 }
+                Ok(())
             },
         )
     }
@@ -156,15 +163,15 @@ impl Tracer<'_, false> {
             return self.any_hits_in_waves(rays, answer);
         }
         for index in 0..rays.count() {
-            answer(index, self.any_alone(rays, index));
+            answer(index, self.any_alone(rays, index)?);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn any_alone(&self, rays: &impl Rays, index: usize) -> Answer<bool> {
+    fn any_alone(&self, rays: &impl Rays, index: usize) -> Result<Answer<bool>> {
         let mut any = AnyHit::default();
-        self.alone(rays, index, &mut any).map(|_| any.found)
+        Ok(self.alone(rays, index, &mut any)?.map(|_| any.found))
     }
 
     #[inline(never)]
@@ -178,8 +185,9 @@ impl Tracer<'_, false> {
                     answer(start + slot, Ok(hunt.standings.has_ended(slot)));
                 }
                 for slot in hunt.lost().iter() {
-                    answer(start + slot, self.any_alone(rays, start + slot));
+                    answer(start + slot, self.any_alone(rays, start + slot)?);
                 }
+                Ok(())
             },
         )
     }

@@ -41,7 +41,7 @@ impl<'a, const FIRST: bool> Volley<'a, FIRST> {
     /// Traces the rays that the hunt was loaded with.
     pub fn run<'f>(&'f mut self, target: Target<'a>, mut pursuit: Pursuit<'f, '_, 'a>) -> Result<()> {
         match target {
-            Target::Mesh(shape, tree) => self.hunt.all_in(Patch::of_mesh(shape, tree), &mut pursuit),
+            Target::Mesh(shape, tree) => self.hunt.all_in(Patch::of_mesh(shape, tree), &mut pursuit)?,
             Target::Scene(state) => {
                 Flight { pursuit, hunt: &mut self.hunt }.scene(
                     state.layout(),
@@ -66,7 +66,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         let Some(top) = layout.top.as_ref().filter(|_| layout.clusters.len() > FEW_CLUSTERS) else {
             for cluster in &layout.clusters {
                 match cluster.patch() {
-                    Some(patch) => self.hunt.all_in(patch, &mut self.pursuit),
+                    Some(patch) => self.hunt.all_in(patch, &mut self.pursuit)?,
                     None => self.members(members, &everyone(), &|_| cluster)?,
                 }
             }
@@ -74,7 +74,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         };
         self.boxes(clusters, &everyone(), &|_| (Some(top), 0), &mut |flight, slots, numbers| {
             let cluster_of = |slot: usize| &*layout.clusters[numbers[slot]];
-            flight.hunt.each_in(slots, |slot| cluster_of(slot).patch(), &mut flight.pursuit);
+            flight.hunt.each_in(slots, |slot| cluster_of(slot).patch(), &mut flight.pursuit)?;
             let placed = Slots::of(slots.iter(), |slot| cluster_of(slot).patch().is_none());
             flight.members(members, &placed, &cluster_of)
         })
@@ -95,8 +95,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
                     .patch()
                     .filter(|_| admissions.is_none_or(|of| of(slot).admits(&member.instance.placement)))
             };
-            flight.hunt.each_in(slots, patch_of, &mut flight.pursuit);
-            Ok(())
+            flight.hunt.each_in(slots, patch_of, &mut flight.pursuit)
         })
     }
 

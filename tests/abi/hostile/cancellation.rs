@@ -9,11 +9,11 @@ use std::time::Duration;
 use plumbray_kit::api::*;
 
 use super::QUERIES;
-use super::shapes::{CROWDS, SHAPES, alone_in_a_scene, crowd};
-use crate::support::TREES;
+use super::shapes::{CROWDS, SHAPES, alone_in_a_scene, crowd, identical};
 use crate::support::clock::cpu_time;
 use crate::support::random::{Rng, effort};
 use crate::support::shapes::terrain;
+use crate::support::{TREES, assert_fails};
 
 const LONGEST_SILENCE: Duration = Duration::from_millis(250);
 
@@ -56,6 +56,21 @@ fn hostile_meshes() {
         let (shape, build) = (make(effort(20_000) as u32), Build { max_threads: 1, ..Build::default() });
         let mesh = check_silence(name, |progress| Mesh::new(&shape.geometry(), &Build { progress, ..build }));
         check_queries(name, &alone_in_a_scene(&mesh));
+    }
+}
+
+/// The ray starts at a corner that all the triangles share, so each needs exact arithmetic and none counts.
+#[test]
+fn one_ray_through_very_many_triangles() {
+    let scene = alone_in_a_scene(&identical(100_000).build(&Build::tree(PLUMB_TREE_MIDPOINT)));
+    let ray = plumb_ray { t_max: 1.0, ..ray([-1.0, -1.0, -0.5], [0.1, 0.0, 1.0]) };
+    for count in [1, 300] {
+        let calls = Cell::new(0);
+        let cancel_second = |_| calls.replace(calls.get() + 1) > 0;
+        let query = Query { max_threads: 1, progress: Some(&cancel_second), ..Query::default() };
+        assert_fails(scene.raycast(&vec![ray; count], &query), PLUMB_ERROR_CANCELLED, &[]);
+        calls.set(0);
+        assert_fails(scene.raycast_any(&vec![ray; count], &query), PLUMB_ERROR_CANCELLED, &[]);
     }
 }
 
