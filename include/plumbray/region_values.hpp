@@ -12,7 +12,7 @@ namespace plumbray {
 using Plane = plumb_plane;
 using Sphere = plumb_sphere;
 using RaySpan = plumb_span;
-using Polyline = plumb_polyline;
+using SectionPolyline = plumb_polyline;
 
 enum class Selection : uint32_t {
     /// Elements that meet the region.
@@ -54,16 +54,16 @@ struct SectionRules {
 };
 
 struct Section {
-    std::vector<Polyline> polylines;
+    std::vector<SectionPolyline> polylines;
     std::vector<Vec3> points;
 
-    Span<const Vec3> points_of(const Polyline &polyline) const noexcept {
+    Span<const Vec3> points_of(const SectionPolyline &polyline) const noexcept {
         return {points.data() + polyline.first_point, polyline.point_count};
     }
 };
 
-constexpr bool is_closed(const Polyline &line) noexcept { return (line.flags & PLUMB_POLYLINE_CLOSED) != 0; }
-constexpr bool is_hole(const Polyline &line) noexcept { return (line.flags & PLUMB_POLYLINE_HOLE) != 0; }
+constexpr bool is_closed(const SectionPolyline &line) noexcept { return (line.flags & PLUMB_POLYLINE_CLOSED) != 0; }
+constexpr bool is_hole(const SectionPolyline &line) noexcept { return (line.flags & PLUMB_POLYLINE_HOLE) != 0; }
 
 } // namespace plumbray
 

@@ -122,7 +122,7 @@ inline Section Target::section(Span<const Plane> planes, const SectionRules &rul
     call.finish(status);
     size_t polylines = 0, points = 0;
     detail::throw_if_failed(plumb_section_count(handle, &polylines, &points));
-    Section result{std::vector<Polyline>(polylines), std::vector<Vec3>(points)};
+    Section result{std::vector<SectionPolyline>(polylines), std::vector<Vec3>(points)};
     detail::throw_if_failed(
         plumb_section_read(handle, result.polylines.data(), polylines, result.points.data(), points));
     return result;

@@ -53,7 +53,7 @@ TEST(a_section_holds_its_polylines) {
     const Plane planes[] = {{{0, 0, 1}, {0, 0, 1}}, {{0, 0, 0.5}, {0, 0, 1}}};
     EXPECT(scene.section(planes[0]).polylines.size() == 2);
     const Section section = scene.section(planes, {SectionSide::above});
-    const Polyline &last = section.polylines.at(1);
+    const SectionPolyline &last = section.polylines.at(1);
     EXPECT(is_closed(last) && !is_hole(last) && last.area == 1 && last.plane == 1 && last.element.element == 1);
     EXPECT(section.points_of(last).size() == 4 && section.points_of(last)[0].z == 0.5);
     EXPECT_ERROR(PLUMB_ERROR_INVALID_ARGUMENT, "max_gap", scene.section(planes, {SectionSide::both, -1}));
