@@ -60,6 +60,6 @@ fn main() -> Result<()> {
     // Each of its samples costs a ray for every half hour, so it is a smaller picture.
     let smaller = project.camera(bearing.into(), elevation.into(), [width * 3 / 5, width * 3 / 8]);
     sun_hours::run(&project, smaller, &output)?;
-    clashes::run(&project, &clashes, (width / 3).max(16), &output)?;
+    clashes::run(&project, &clashes, (width / 5).max(16), &output)?;
     Ok(())
 }

@@ -35,9 +35,10 @@ pub fn place(point: impl Into<[f64; 3]>) -> String {
     format!("({x:.3}, {y:.3}, {z:.3})")
 }
 
-/// Such as "wall #1042". The high half of an element in a `.scene` file numbers the file that it came from.
+/// Such as "wall #1042". The high half of an element in a `.scene` file numbers the input that it came from.
 pub fn name(category: i64, element: u64) -> String {
-    format!("{} #{}", category::name(category), element as u32)
+    let input = if element >> 32 == 0 { String::new() } else { format!(" of input {}", element >> 32) };
+    format!("{} #{}{input}", category::name(category), element as u32)
 }
 
 pub fn element_name(hit: &plumb_hit) -> String {

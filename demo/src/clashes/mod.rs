@@ -47,6 +47,7 @@ pub fn run(project: &Project, options: &Report, width: u32, output: &Output) -> 
     for placed in &project.model.instances {
         instances.entry((placed.tags.model, placed.tags.element)).or_default().push(*placed);
     }
+    println!("  drawing {} of them", clashes.len().min(options.clash_pictures));
     let mut entries = Vec::new();
     for (rank, clash) in clashes.into_iter().enumerate() {
         let elements = [clash.a, clash.b].map(|element| &instances[&(element.model, element.element)][..]);

@@ -14,7 +14,7 @@ const HEAD: &str = r#"<!doctype html>
 <title>Clash report</title>
 <style>
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2em; color: #222 }
-main { display: grid; gap: 1.5em; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)) }
+main { display: grid; gap: 1.5em; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)) }
 figure { margin: 0; overflow-wrap: anywhere }
 img { width: 100%; border-radius: 4px }
 .a { color: #9a6a00 } .b { color: #24609c } .both { color: #c01818 } small { color: #666 }
