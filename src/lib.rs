@@ -7,14 +7,19 @@ mod error;
 mod limits;
 mod memory;
 mod pace;
+mod union_find;
 mod work;
 
 mod exact;
+
+mod measure;
 
 #[allow(unsafe_code)]
 mod simd;
 
 mod tree;
+
+mod topology;
 
 mod mesh;
 

@@ -71,12 +71,6 @@ impl Triangle {
         (height, self.along_normal(Difference::vector(ray.direction)))
     }
 
-    /// Whether the line lies in the triangle's plane, as every line does if the triangle has no area.
-    pub fn is_in_plane_with(&self, ray: &Ray) -> bool {
-        let (height, slope) = self.height_and_slope(ray);
-        slope.sign().is_eq() && height.sign().is_eq()
-    }
-
     /// For a line that pierces the triangle: whether it comes from above.
     #[inline(always)]
     pub fn is_entered_from_above(&self, ray: &Ray) -> bool {

@@ -31,7 +31,7 @@ pub use sectors::{Sectors, Wedge};
 pub use sphere::Sphere;
 pub use transform::Transform;
 pub use triangle::Triangle;
-pub use vector::{length, position_key, unit, unit_scale};
+pub use vector::{length, position_key, pseudo_angle, unit, unit_scale};
 pub use volume::cross_terms;
 pub use winding::Winding;
 

@@ -2,7 +2,7 @@
 
 use super::number::{Sum, scaled};
 use super::volume::Estimate;
-use super::{Bounds, two_to, unit, unit_scale};
+use super::{Bounds, two_to, unit_scale};
 use glam::DVec3;
 use std::cmp::Ordering;
 
@@ -87,14 +87,6 @@ impl Plane {
             if -depth <= height { (below, above, -depth) } else { (above, below, height) };
         let point = from + (to - from) * (share / (height - depth));
         self.levelled(point).clamp(below.min(above), below.max(above))
-    }
-
-    /// The foot of a point that is `height` above the plane.
-    pub fn foot(&self, point: DVec3, height: f64) -> DVec3 {
-        if height == 0.0 {
-            return point;
-        }
-        self.levelled(point - unit(self.normal) * (height / self.height_of_a_unit()))
     }
 
     /// Gives a point of a plane across an axis that plane's own coordinate.

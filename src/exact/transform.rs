@@ -1,7 +1,7 @@
 //! Local-to-world transforms, with the order of operations that defines a placed vertex.
 
-use super::Bounds;
 use super::volume::{Difference, Volume};
+use super::{Bounds, length};
 use crate::error::{Error, Result};
 use glam::{DMat3, DVec3};
 use std::cmp::Ordering;
@@ -40,6 +40,11 @@ impl Transform {
     /// The largest that any partial sum gets while a point of `bounds` is transformed.
     pub fn magnitude_over(&self, bounds: &Bounds) -> f64 {
         (self.axes.abs() * bounds.reach_from(DVec3::ZERO) + self.origin.abs()).max_element()
+    }
+
+    /// The length of its longest axis.
+    pub fn stretch(&self) -> f64 {
+        (0..3).map(|axis| length(self.axes.col(axis))).fold(0.0, f64::max)
     }
 
     /// Whether it swaps left and right. Fails unless it is finite and invertible.

@@ -30,3 +30,9 @@ pub fn unit(vector: DVec3) -> DVec3 {
 pub fn position_key(point: DVec3) -> [u64; 3] {
     (point + 0.0).to_array().map(f64::to_bits)
 }
+
+/// Grows with the angle of (x, y), from -2 to 2. Trigonometry would differ between platforms in its last bits.
+#[inline]
+pub fn pseudo_angle(x: f64, y: f64) -> f64 {
+    (1.0 - x / (x.abs() + y.abs()).max(f64::MIN_POSITIVE)).copysign(y)
+}

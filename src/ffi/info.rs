@@ -17,6 +17,8 @@ use crate::work::Work;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
 pub const PLUMB_INFO_CLOSED: u32 = 1u32;
+/// A mesh whose solids had cracks or openings, which queries take as closed.
+pub const PLUMB_INFO_REPAIRED: u32 = 2u32;
 /// The part of a triangle that is in none.
 pub const PLUMB_NO_PART: u32 = 0xFFFF_FFFFu32;
 
@@ -44,6 +46,11 @@ pub struct plumb_info {
     /// How far refits have worn a mesh's tree: 1 when fresh, 2 when a ray is expected to meet twice as
     /// many boxes, which is a good time to rebuild. A scene gives the worst of its meshes.
     pub wear: f64,
+    /// The shells that queries take for solids, for their cavities, and for sheets, which have no inside.
+    /// A scene counts a mesh once for each instance.
+    pub solid_count: u64,
+    pub cavity_count: u64,
+    pub sheet_count: u64,
 }
 growable!(plumb_info {
     flags,
@@ -56,7 +63,10 @@ growable!(plumb_info {
     node_count,
     memory_bytes,
     bounds,
-    wear
+    wear,
+    solid_count,
+    cavity_count,
+    sheet_count
 });
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,9 +98,23 @@ pub struct plumb_instance_info {
 }
 growable!(plumb_instance_info { model, element, category, transform, bounds, mesh });
 
+/// Zero but for the counts of shells.
+fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, work: &Work) -> Result<plumb_info> {
+    let mut info = plumb_info::default();
+    for shape in shapes {
+        let material = shape.material(work)?;
+        info.solid_count += (material.shell_count() - material.cavity_count()) as u64;
+        info.cavity_count += material.cavity_count() as u64;
+        info.sheet_count += material.sheet_count() as u64;
+    }
+    Ok(info)
+}
+
 fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_info> {
+    let shells = shells_of([shape].into_iter(), work)?;
     Ok(plumb_info {
-        flags: if shape.seams(work)?.closure == Closure::Open { 0 } else { PLUMB_INFO_CLOSED },
+        flags: u32::from(shape.seams(work)?.closure != Closure::Open) * PLUMB_INFO_CLOSED
+            + u32::from(shape.material(work)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
         depth: tree.tree.depth(),
         vertex_count: shape.positions().len() as u64,
         part_count: shape.parts().count() as u64,
@@ -99,14 +123,15 @@ fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_in
         memory_bytes: shape.memory_bytes() as u64,
         bounds: shape.bounds().into(),
         wear: tree.wear(),
-        ..Default::default()
+        ..shells
     })
 }
 
-fn scene_info(state: &State) -> plumb_info {
+fn scene_info(state: &State, work: &Work) -> Result<plumb_info> {
+    let shells = shells_of(state.instances().map(|instance| &*instance.shape), work)?;
     let over_instances =
         |count: fn(&Shape) -> usize| state.instances().map(|instance| count(&instance.shape) as u64).sum();
-    plumb_info {
+    Ok(plumb_info {
         depth: state.layout().depth(),
         vertex_count: over_instances(|shape| shape.positions().len()),
         part_count: over_instances(|shape| shape.parts().count()),
@@ -116,8 +141,8 @@ fn scene_info(state: &State) -> plumb_info {
         memory_bytes: state.memory_bytes() as u64,
         bounds: state.tight_bounds().into(),
         wear: state.shapes().map(Shape::wear).fold(1.0, f64::max),
-        ..Default::default()
-    }
+        ..shells
+    })
 }
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
@@ -129,7 +154,7 @@ pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plu
         host::fill_sized(out_info, "out_info", || {
             Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
                 Target::Mesh(shape, tree) => mesh_info(shape, tree, work),
-                Target::Scene(state) => Ok(scene_info(state)),
+                Target::Scene(state) => scene_info(state, work),
             })
         })
     })

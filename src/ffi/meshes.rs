@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::live::LiveMesh;
 use crate::mesh::{Geometry, Indices, Part, Precision, Shape, Strided};
+use crate::topology::Declared;
 use crate::work::Work;
 use std::ffi::c_void;
 
@@ -193,10 +194,29 @@ pub unsafe extern "C" fn plumb_mesh_rebuild(
         given.building(call, |settings, work| {
             let settings = if options.is_null() { kept_settings } else { settings };
             match geometry {
-                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, work)?),
+                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, work)?, work),
                 None => mesh.rebuild_tree(settings, work),
             }
         })
+    })
+}
+
+/// The library tells solids from sheets by their openings.
+pub const PLUMB_SHELLS_AUTO: u32 = 0;
+/// Every shell is closed across its openings, however large, unless it is flat.
+pub const PLUMB_SHELLS_SOLID: u32 = 1;
+/// No shell has an inside, not even a closed one.
+pub const PLUMB_SHELLS_SHEET: u32 = 2;
+
+/// Says what a mesh's shells are, as one of PLUMB_SHELLS_*, for a host that knows. It holds through refits
+/// and rebuilds, and every scene that places the mesh shows the change.
+#[unsafe(no_mangle)]
+pub extern "C" fn plumb_mesh_set_shells(mesh: *mut plumb_mesh, shells: u32) -> plumb_status {
+    guarded(|_| {
+        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
+        let declared =
+            host::choice(shells, &[Declared::Unknown, Declared::Solid, Declared::Sheet], "shells")?;
+        Work::run(1, None, |work| mesh.declare(declared, work))
     })
 }
 

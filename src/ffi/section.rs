@@ -45,9 +45,9 @@ pub struct plumb_polyline {
     pub reserved: u32,
 }
 
-/// Cuts the target with each plane. Every instance gives its own polylines, which are closed for a solid.
-/// `side` is one of PLUMB_SECTION_*. In a mesh that is not closed, cracks up to max_gap wide are bridged;
-/// 0 = 1/1024 of the instance's size. A bad plane is an invalid argument. Culling does not apply.
+/// Cuts the target with each plane. Every instance gives its own polylines, which are closed for a solid
+/// and open for a sheet. `side` is one of PLUMB_SECTION_*. Gaps in a sheet up to max_gap wide are bridged;
+/// solids need none. A bad plane is an invalid argument. Culling does not apply.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_section_create(
     target: plumb_target,
@@ -67,15 +67,14 @@ pub unsafe extern "C" fn plumb_section_create(
                 "max_gap is {max_gap:?}, which is negative, NaN or infinite"
             )));
         }
-        let (plane, widest_gap) =
-            (|index: usize| Plane::from(planes[index].get()), (max_gap > 0.0).then_some(max_gap));
+        let plane = |index: usize| Plane::from(planes[index].get());
         if let Some((index, fault)) = (0..count).find_map(|index| Some((index, plane(index).fault()?))) {
             return Err(Error::Argument(format!("plane {index} {fault}")));
         }
         let section = Query::run(call, target, options, count, |query, work| {
             let mut by_plane = memory::collect((0..count).map(|_| Vec::new()))?;
             work.fill(&mut by_plane, 1, |index, cuts, work| {
-                let cutter = Cutter { view: query.view(index), plane: plane(index), side, widest_gap };
+                let cutter = Cutter { view: query.view(index), plane: plane(index), side, max_gap };
                 cutter.cuts(index, work).map(|found| cuts[0] = found)
             })?;
             Ok(Section { cuts: memory::collect(by_plane.into_iter().flatten())? })

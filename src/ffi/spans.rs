@@ -17,7 +17,7 @@ pub struct plumb_span {
     pub t_exit: f64,
     pub element: plumb_element,
     /// The surface at each end. It is a miss where the ray starts or stops inside the element, or passes
-    /// through a hole in it.
+    /// through an opening in it.
     pub entry: plumb_hit,
     pub exit: plumb_hit,
 }
@@ -36,8 +36,8 @@ impl plumb_span {
 
 /// The stretches of each ray that lie inside each element, by rising t_entry, then model and element.
 /// The instances of an element count as one solid. A ray that only grazes an edge or runs along a face is
-/// not inside there. Closed meshes are judged exactly, and cracked ones by their winding number. Culling
-/// does not apply. The results are laid out as for plumb_raycast_all.
+/// not inside there. "Inside" is PLUMB_INSIDE_AUTO, so a sheet gives no span. Culling does not
+/// apply. The results are laid out as for plumb_raycast_all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_raycast_spans(
     target: plumb_target,

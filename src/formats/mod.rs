@@ -2,7 +2,6 @@
 
 mod contents;
 mod obj;
-mod polygon;
 mod source;
 mod stl;
 mod text;

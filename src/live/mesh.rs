@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Shape, Strided};
 use crate::scene::{Draft, MeshId};
+use crate::topology::Declared;
 use crate::tree::Settings;
 use crate::work::Work;
 use arc_swap::{ArcSwap, Guard};
@@ -46,14 +47,28 @@ impl LiveMesh {
     pub fn refit(&self, positions: Strided, work: &Work) -> Result<()> {
         loop {
             let base = self.shape.load_full();
-            if self.publish(base.refitted(positions.to_positions(work)?, work)?, Some(&base))? {
+            if self.publish(base.refitted(positions.to_positions(work)?, work)?, is(&base))? {
                 return Ok(());
             }
         }
     }
 
-    pub fn replace(&self, shape: Shape) -> Result<()> {
-        self.publish(shape, None).map(drop)
+    /// The new triangles keep what the host has declared.
+    pub fn replace(&self, shape: Shape, work: &Work) -> Result<()> {
+        let mut shape = Arc::new(shape.with_declared(self.shape().declared()));
+        while !self.publish(shape.clone(), |present| present.declared() == shape.declared())? {
+            shape = Arc::new(shape.redeclared(self.shape().declared(), work)?);
+        }
+        Ok(())
+    }
+
+    pub fn declare(&self, declared: Declared, work: &Work) -> Result<()> {
+        loop {
+            let base = self.shape.load_full();
+            if base.declared() == declared || self.publish(base.redeclared(declared, work)?, is(&base))? {
+                return Ok(());
+            }
+        }
     }
 
     /// A refit that lands meanwhile keeps its positions, and new triangles keep their own tree.
@@ -61,23 +76,27 @@ impl LiveMesh {
         let mut base = self.shape.load_full();
         let rebuilt = Arc::new(base.rebuilt(settings, work)?);
         let mut shape = rebuilt.clone();
-        while !self.publish(shape, Some(&base))? {
+        while !self.publish(shape, is(&base))? {
             base = self.shape.load_full();
             if !base.has_numbering_of(&rebuilt) {
                 break;
             }
-            shape =
-                Work::run(1, None, |quietly| rebuilt.refitted(memory::copied(base.positions())?, quietly))?
-                    .into();
+            let refitted =
+                Work::run(1, None, |quietly| rebuilt.refitted(memory::copied(base.positions())?, quietly))?;
+            shape = refitted.with_declared(base.declared()).into();
         }
         Ok(())
     }
 
-    /// Changes the mesh and all its scenes, or none of them. False if it no longer is `expected`.
-    fn publish(&self, shape: impl Into<Arc<Shape>>, expected: Option<&Arc<Shape>>) -> Result<bool> {
+    /// Changes the mesh and all its scenes, or none of them. False if its present shape is not as expected.
+    fn publish(
+        &self,
+        shape: impl Into<Arc<Shape>>,
+        is_expected: impl Fn(&Arc<Shape>) -> bool,
+    ) -> Result<bool> {
         let shape = shape.into();
         let known = self.scenes.lock();
-        if expected.is_some_and(|expected| !Arc::ptr_eq(expected, &self.shape())) {
+        if !is_expected(&self.shape()) {
             return Ok(false);
         }
         let scenes = memory::collect(known.iter().filter_map(Weak::upgrade))?;
@@ -95,4 +114,8 @@ impl LiveMesh {
         proposals.into_iter().for_each(|proposal| proposal.tidy_up());
         Ok(true)
     }
+}
+
+fn is(base: &Arc<Shape>) -> impl Fn(&Arc<Shape>) -> bool {
+    move |present| Arc::ptr_eq(base, present)
 }

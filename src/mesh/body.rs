@@ -1,9 +1,7 @@
 //! A mesh in its place: what queries measure against, whether the target is a mesh or a scene.
 
 use super::Shape;
-use crate::exact::{Transform, Triangle, length, two_to};
-use crate::tree::TriangleSource;
-use glam::DVec3;
+use crate::exact::{Transform, Triangle};
 
 /// A model and an element of it.
 pub type ElementId = (u32, u64);
@@ -60,12 +58,6 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn unplaced(shape: &'a Shape) -> Self {
         Self { shape, placement: &Placement::OF_A_MESH }
-    }
-
-    /// The widest gap between its faces that is taken for a crack: a share of its box's diagonal.
-    pub fn hairline(&self) -> f64 {
-        let (size, axes) = (self.shape.bounds().size(), &self.placement.transform.axes);
-        length(DVec3::from([0, 1, 2].map(|axis| length(axes.col(axis) * size[axis])))) * two_to(-10)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::Shape;
 use crate::error::Result;
-use crate::exact::position_key;
 use crate::memory::{self, MakeRoom, TryPush};
 use crate::pace::Pace;
+use crate::topology::equal_positions;
 use crate::work::Work;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -30,7 +30,7 @@ const STEP: usize = 4;
 
 impl Seams {
     pub(super) fn of(shape: &Shape, work: &Work) -> Result<Self> {
-        let welded = weld(shape, work)?;
+        let welded = equal_positions(shape.positions(), work)?;
         // For each edge, how many more uses run from its lower vertex than from its higher one.
         let mut surplus: HashMap<u64, i32> = HashMap::new();
         surplus.make_room(shape.triangles().len().min(1024))?;
@@ -57,18 +57,6 @@ impl Seams {
         })?;
         Ok(Self { closure, rim })
     }
-}
-
-/// For each vertex, the first one at its position.
-fn weld(shape: &Shape, work: &Work) -> Result<Vec<u32>> {
-    let (mut first_at, mut welded) = (HashMap::new(), memory::with_capacity(shape.positions().len())?);
-    first_at.make_room(shape.positions().len())?;
-    let mut pace = Pace::new(work);
-    for (vertex, &position) in shape.positions().iter().enumerate() {
-        pace.count(STEP)?;
-        welded.push(*first_at.entry(position_key(position)).or_insert(vertex as u32));
-    }
-    Ok(welded)
 }
 
 /// Gives `visit` a key that an edge shares with its reverse, ±1 to tell the two apart, and its vertices.

@@ -1,10 +1,11 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{Dipoles, Extras, Geometry, Parts, Seams};
+use super::{Dipoles, Extras, Geometry, Material, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
-use crate::memory;
+use crate::memory::{self, TryPush};
 use crate::simd::prefetch;
+use crate::topology::Declared;
 use crate::tree::{Settings, TriangleSource, TriangleTree};
 use crate::work::Work;
 use glam::DVec3;
@@ -24,6 +25,8 @@ pub struct Shape {
     tree: OnceLock<Arc<TriangleTree>>,
     /// A tree that lives only while a scene needs it.
     lent_tree: Mutex<Weak<TriangleTree>>,
+    declared: Declared,
+    material: OnceLock<Material>,
     seams: OnceLock<Seams>,
     dipoles: OnceLock<Dipoles>,
     extras: Option<Arc<Extras>>,
@@ -67,7 +70,7 @@ impl Shape {
             work.poll_at(number)?;
             bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
         }
-        let (tree, lent_tree, seams, dipoles, extras) = Default::default();
+        let (tree, lent_tree, declared, material, seams, dipoles, extras) = Default::default();
         Ok(Self {
             triangles,
             positions,
@@ -77,6 +80,8 @@ impl Shape {
             numbering,
             tree,
             lent_tree,
+            declared,
+            material,
             seams,
             dipoles,
             extras,
@@ -93,12 +98,40 @@ impl Shape {
     fn with(&self, positions: Vec<DVec3>, settings: Settings, work: &Work) -> Result<Self> {
         let (triangles, parts) = (memory::copied(&self.triangles)?, self.parts.try_clone()?);
         let shape = Self::treeless(positions, triangles, parts, settings, self.numbering, work)?;
-        Ok(Self { extras: self.extras.clone(), ..shape })
+        Ok(Self { extras: self.extras.clone(), declared: self.declared, ..shape })
     }
 
     /// They name every part, and refer to what is there.
     pub fn with_extras(self, extras: Extras) -> Self {
         Self { extras: Some(Arc::new(extras)), ..self }
+    }
+
+    pub fn declared(&self) -> Declared {
+        self.declared
+    }
+
+    /// For a shape whose material has not been asked for.
+    pub fn with_declared(self, declared: Declared) -> Self {
+        Self { declared, ..self }
+    }
+
+    /// The same triangles and tree, with their shells taken as the host says.
+    pub fn redeclared(&self, declared: Declared, work: &Work) -> Result<Self> {
+        let shape = self.with(memory::copied(&self.positions)?, self.settings, work)?;
+        Ok(Self { declared, tree: self.tree.clone(), ..shape })
+    }
+
+    /// Other triangles over the same positions, with no tree so far.
+    pub(super) fn with_triangles(&self, mut triangles: Vec<[u32; 3]>, work: &Work) -> Result<Self> {
+        let (mut numbers, mut positions) = (memory::filled(None, self.positions.len())?, Vec::new());
+        for (step, vertex) in triangles.as_flattened_mut().iter_mut().enumerate() {
+            work.poll_at(step)?;
+            if numbers[*vertex as usize].is_none() {
+                positions.try_push(self.positions[*vertex as usize])?;
+            }
+            *vertex = *numbers[*vertex as usize].get_or_insert(positions.len() as u32 - 1);
+        }
+        Self::treeless(positions, triangles, Parts::default(), self.settings, self.numbering, work)
     }
 
     /// Only a mesh from a file has them.
@@ -156,6 +189,15 @@ impl Shape {
 
     /// Found on first use and kept.
     #[inline]
+    pub fn material(&self, work: &Work) -> Result<&Material> {
+        match self.material.get() {
+            Some(material) => Ok(material),
+            None => Material::of(self, work).map(|material| self.material.get_or_init(|| material)),
+        }
+    }
+
+    /// Found on first use and kept.
+    #[inline]
     pub fn seams(&self, work: &Work) -> Result<&Seams> {
         match self.seams.get() {
             Some(seams) => Ok(seams),
@@ -173,10 +215,10 @@ impl Shape {
         Ok(self.dipoles.get())
     }
 
-    /// Does now what the first inside test would.
+    /// Does now what the first inside test in the material would.
     #[inline]
     pub fn prepare_inside_tests(&self, work: &Work) -> Result<()> {
-        self.dipoles(work).map(drop)
+        self.material(work)?.repaired().map_or(Ok(()), |repaired| repaired.tree(work).map(drop))
     }
 
     pub fn is_small(&self) -> bool {
@@ -225,6 +267,7 @@ impl Shape {
         let arrays =
             memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
         let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.rim))
+            + self.material.get().map_or(0, Material::memory_bytes)
             + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
         size_of::<Self>()
             + arrays

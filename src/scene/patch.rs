@@ -19,10 +19,22 @@ pub struct PlacedTree {
 impl PlacedTree {
     /// The mesh's own tree, in the body's place.
     pub fn of(body: Body, work: &Work) -> Result<Self> {
-        let (tree, transform) = (body.shape.lend_tree(work)?, &body.placement.transform);
+        Ok(Self::placing(body.shape.lend_tree(work)?, body))
+    }
+
+    /// The same, and the mesh keeps its tree afterwards.
+    pub fn kept(body: Body, work: &Work) -> Result<Self> {
+        Ok(Self::placing(body.shape.tree(work)?.clone(), body))
+    }
+
+    fn placing(tree: Arc<TriangleTree>, body: Body) -> Self {
+        let transform = &body.placement.transform;
+        if *transform == Transform::IDENTITY {
+            return Self { frame: tree.frame, tree };
+        }
         let (frame, bounds) = (tree.frame.carried(transform), body.shape.bounds());
         let drift = Frame::drift([(&tree.frame, &Transform::IDENTITY), (&frame, transform)], &bounds);
-        Ok(Self { frame: frame.with_more_slack(drift).serving(&transform.bounds(&bounds)), tree })
+        Self { frame: frame.with_more_slack(drift).serving(&transform.bounds(&bounds)), tree }
     }
 
     #[inline(always)]

@@ -18,6 +18,7 @@ mod hostile;
 mod live;
 #[cfg(target_os = "linux")]
 mod manual;
+mod material;
 mod meshes;
 mod points;
 mod rays;

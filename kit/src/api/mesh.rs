@@ -33,6 +33,10 @@ impl Mesh {
         check(unsafe { plumb_mesh_rebuild(self.0, geometry, &build.raw()) })
     }
 
+    pub fn set_shells(&self, shells: u32) -> Result<()> {
+        check(plumb_mesh_set_shells(self.0, shells))
+    }
+
     /// Destroys the handle now, as a host might while other threads still use it.
     pub fn destroy(&self) -> Result<()> {
         check(plumb_mesh_destroy(self.0))

@@ -19,8 +19,8 @@ use crate::query::{Target, nearest};
 use crate::work::Work;
 use batch::{CHUNK, Points, Results};
 
-/// A closed mesh holds the points of non-zero winding number, or goes by parity if some of its faces are
-/// flipped; both are exact. An open one goes by PLUMB_INSIDE_WINDING. Equal positions count as one vertex.
+/// The point is in the mesh's material: its solids, less their cavities. Cracks, flipped or doubled faces,
+/// partitions and uncapped ends change nothing, and a sheet has no inside. It is exact for closed shells.
 pub const PLUMB_INSIDE_AUTO: u32 = 0;
 /// A ray from the point crosses the mesh an odd number of times. It is exact for any closed mesh.
 pub const PLUMB_INSIDE_PARITY: u32 = 1;
@@ -53,7 +53,11 @@ impl<'a> Query<'a> {
     fn locator(&self, rule: Rule, wants_first: bool, work: &Work) -> Result<Locator<'a>> {
         if let Target::Mesh(shape, _) = self.target {
             // Or each thread of a batch would do it for itself.
-            shape.prepare_inside_tests(work)?;
+            match rule {
+                Rule::Auto => shape.prepare_inside_tests(work)?,
+                Rule::Parity => _ = shape.seams(work)?,
+                Rule::Winding => _ = shape.dipoles(work)?,
+            }
         }
         Ok(Locator { kernel: self.kernel, target: self.target, rule, wants_first })
     }
@@ -94,9 +98,7 @@ pub unsafe extern "C" fn plumb_contains(
                     .map_or((PLUMB_ANSWER_NO, plumb_element::NONE), |(place, holder)| verdict(place, holder)))
             };
             let sweep = match query.target {
-                Target::Mesh(shape, _) if count > 1 => {
-                    Sweep::new(shape, shape.seams(work)?.closure, rule, count)
-                }
+                Target::Mesh(shape, _) if count > 1 => Sweep::new(shape, rule, count, work)?,
                 _ => None,
             };
             out.fill(work, if sweep.is_some() { 16 * CHUNK } else { CHUNK }, |start, mut out, work| {

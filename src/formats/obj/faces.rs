@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
-use crate::formats::polygon::Cutter;
 use crate::formats::text::quoted;
 use crate::limits;
+use crate::measure::Triangulator;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{CornerValues, NO_VALUE};
 use crate::work::Work;
@@ -113,7 +113,7 @@ impl Faces {
         {
             values.corners.clear();
         }
-        let (mut cutter, mut ring, mut points) = (Cutter::default(), Vec::new(), Vec::new());
+        let (mut cutter, mut ring, mut points) = (Triangulator::default(), Vec::new(), Vec::new());
         for (step, fan) in self.fans.into_iter().enumerate() {
             let fan = fan.start as usize..fan.end as usize;
             if step % 256 == 0 || fan.len() > 16 {

@@ -1,11 +1,12 @@
 //! Whether two elements' surfaces are within the tolerance of each other everywhere.
 
 use super::Gauge;
-use super::piece::{Piece, Pieces};
+use super::piece::Pieces;
 use super::skin::Skin;
 use super::skins::Skins;
 use crate::error::Result;
 use crate::exact::Bounds;
+use crate::measure::Polygon;
 use crate::memory;
 use crate::mesh::Surface;
 use crate::scene::Instance;
@@ -67,7 +68,7 @@ fn is_covered(own: &Skin, others: &[Arc<Skin>], gauge: Gauge, work: &Work) -> Re
     };
     let (mut pieces, facets) = (Pieces::new(), others.iter().map(|other| other.facets.len()).sum());
     for facet in &own.facets {
-        pieces.begin(Piece::of(facet), facets)?;
+        pieces.begin(Polygon::of(&facet.corners), facets)?;
         while let Some(piece) = pieces.take(work)? {
             let Some((other, distance)) = nearest(piece.centre()) else { return Ok(false) };
             pieces.add(piece.carve(other, distance, gauge.bar()).into_iter().flatten())?;

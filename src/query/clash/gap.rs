@@ -1,8 +1,8 @@
 //! The least distance between two surfaces.
 
-use super::facet_pair::{Witness, nearest_points, planes_part};
 use super::skin::Skin;
 use crate::error::{Result, going_on};
+use crate::measure::{Witness, nearest_points, planes_part};
 use crate::work::Work;
 use std::ops::ControlFlow::{Break, Continue};
 

@@ -1,8 +1,8 @@
 //! A box along an instance's own axes, which fits a turned element as tightly as a straight one.
 
-use super::facet::{Facet, across};
-use super::piece::Piece;
 use crate::exact::Bounds;
+use crate::measure::Polygon;
+use crate::measure::{Facet, across};
 use crate::scene::Instance;
 use crate::tree::{HalfSpace, TriangleSource};
 use glam::{DMat3, DVec3};
@@ -73,7 +73,7 @@ impl Hull {
 
     /// What lies at least `inset` inside, which may be negative.
     #[inline]
-    pub fn clip(&self, mut piece: Piece, inset: f64) -> Option<Piece> {
+    pub fn clip(&self, mut piece: Polygon, inset: f64) -> Option<Polygon> {
         let (inner, extent) = (self.bounds.grown(-inset), self.box_of(piece.corners()));
         if inner.min.cmpgt(inner.max).any() || !inner.meets(&extent) {
             return None;

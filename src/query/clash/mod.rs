@@ -6,8 +6,6 @@
 mod contacts;
 mod depth;
 mod duplicate;
-mod facet;
-mod facet_pair;
 mod gap;
 mod hull;
 mod judge;
@@ -16,8 +14,8 @@ mod search;
 mod skin;
 mod skins;
 
+pub use crate::measure::Witness;
 pub use contacts::Side;
-pub use facet_pair::Witness;
 pub use search::{between, of_elements, of_trial};
 
 use crate::mesh::ElementId;

@@ -3,11 +3,11 @@
 //! Those tests stop at an estimate, so what they find depends on the order in which they meet facets. That
 //! order comes from here, and so from the triangles alone: never from a tree that options or edits shape.
 
-use super::facet::{Facet, Offset};
 use super::hull::{Hull, placed_corners};
-use super::piece::Piece;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle, two_to};
+use crate::measure::Polygon;
+use crate::measure::{Facet, Offset};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Closure, Surface};
 use crate::query::inside::{Place, Rule, Solid};
@@ -68,7 +68,7 @@ impl<'a> Skin<'a> {
         for (step, triangle) in numbers.into_iter().enumerate() {
             work.poll_at(step)?;
             let facet = Facet::new(instance.body().triangle(triangle));
-            facets.extend(region.clip(Piece::of(&facet), -margin).map(|_| facet));
+            facets.extend(region.clip(Polygon::of(&facet.corners), -margin).map(|_| facet));
         }
         let mut skin = Self::new(instance, facets, work)?;
         skin.hull.bounds = skin.hull.box_of(&placed_corners(instance));
@@ -128,15 +128,7 @@ impl<'a> Skin<'a> {
 
     pub fn contains(&self, point: DVec3, work: &Work) -> Result<bool> {
         let body = self.instance.body();
-        if let Some(tree) = &self.tree {
-            let solid = Solid::new(body, Some(tree.patch(Owners::One(body))));
-            return Ok(solid.locate(Kernel::widest(), point, Rule::Auto, work)? == Place::Inside);
-        }
-        Solid::of(self.instance).holds(point, work, |segment, visit| {
-            let _ = self.meeting::<()>(&self.hull.box_of(&segment), self.instance.noise(), |_, facet| {
-                visit(facet.corners);
-                Continue(())
-            });
-        })
+        let solid = Solid::new(body, self.tree.as_ref().map(|tree| tree.patch(Owners::One(body))));
+        Ok(solid.locate(Kernel::widest(), point, Rule::Auto, work)? == Place::Inside)
     }
 }

@@ -1,23 +1,23 @@
 //! Counts the crossings of a ray from a point out of a body, each with the sign of its side.
 
 use super::Solid;
-use crate::error::{Result, going_on};
+use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
 use crate::pace::Pace;
 use crate::query::{Admission, Scan};
 use crate::simd::{Kernel, SetLanes, with_simd};
-use crate::tree::{Convex, HalfSpace, Shaft, Walk};
+use crate::tree::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
 use crate::work::Work;
-use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
-use std::ops::ControlFlow::{Break, Continue};
 
 /// A ray with more crossings is left to the exact count.
 const QUICK_CROSSINGS: usize = 64;
-/// A ray with at most this many allocates nothing.
-const ON_THE_STACK: usize = 1024;
+
+/// Triangles that a ray crosses, each with the sign of its side. A thousand need no allocation.
+pub(super) type Crossed = Scratch<(u32, i8), 1024>;
+pub(super) type Touched = Scratch<u32, 64>;
 
 /// Up or down one of the world's axes.
 #[derive(Clone, Copy)]
@@ -70,76 +70,86 @@ impl Solid<'_> {
         body.placement.instance == self.body.placement.instance
     }
 
-    /// In f32 and in a direction that suits the tree. None unless every triangle is beyond doubt.
+    /// In f32 and in a direction that suits the tree. False unless every triangle is beyond doubt.
     #[inline]
-    pub(super) fn quick_count(&self, kernel: Kernel, point: DVec3) -> Option<i64> {
-        let patch = self.patch.as_ref()?;
+    pub(super) fn cross_quickly(&self, kernel: Kernel, point: DVec3, crossed: &mut Crossed) -> bool {
+        let Some(patch) = &self.patch else { return false };
         with_simd!(kernel, |simd| {
-            let shaft = Shaft::leaving(point, &self.bounds, patch.frame)?;
-            // A triangle may stand in several leaves.
-            let mut crossed = ArrayVec::<u32, QUICK_CROSSINGS>::new();
-            let (mut walk, mut count) = (Walk::new(), 0);
+            let Some(shaft) = Shaft::leaving(point, &self.bounds, patch.frame) else { return false };
+            let mut walk = Walk::new();
             walk.begin(&patch.tree.tree);
             while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &shaft, 0.0) {
                 for packet in patch.tree.leaf(leaf) {
                     let passes = packet.pass(simd, &shaft);
                     for lane in SetLanes(passes.positive | passes.negative | passes.unsure) {
-                        let id = packet.id(lane);
-                        if crossed.contains(&id)
-                            || !patch.owners.resolve(id).is_some_and(|(body, _)| self.is(body))
-                        {
+                        let own = patch.owners.resolve(packet.id(lane)).filter(|&(body, _)| self.is(body));
+                        // A triangle may stand in several leaves.
+                        let Some((_, triangle)) =
+                            own.filter(|own| crossed.iter().all(|known| known.0 != own.1))
+                        else {
                             continue;
-                        } else if passes.unsure >> lane & 1 != 0 {
-                            return None;
+                        };
+                        if passes.unsure >> lane & 1 != 0 || crossed.len() == QUICK_CROSSINGS {
+                            return false;
                         }
-                        crossed.try_push(id).ok()?;
-                        count += 2 * i64::from(passes.positive >> lane & 1) - 1;
+                        crossed.push((triangle, 2 * (passes.positive >> lane & 1) as i8 - 1));
                     }
                 }
             }
-            Some(count)
+            true
         })
     }
 
-    /// None if the point is on the surface.
+    /// Replaces `crossed`, and gives the triangles that the point lies on.
     #[inline(never)]
-    pub(super) fn exact_count(
+    pub(super) fn cross_exactly(
         &self,
         kernel: Kernel,
         point: DVec3,
         heading: Heading,
+        crossed: &mut Crossed,
         work: &Work,
-    ) -> Result<Option<i64>> {
-        let (start, mut pace) = (heading.view(point), Pace::new(work));
-        let mut crossing = |triangle| {
+    ) -> Result<Touched> {
+        let mut touched = Touched::new();
+        crossed.clear();
+        self.each_within(kernel, &Convex(&heading.planes(point, &self.bounds)), work, |triangle| {
             let corners = Triangle(self.body.triangle(triangle).0.map(|corner| heading.view(corner)));
-            pace.count(8).map(|()| corners.upward_crossing(start))
-        };
-        let Some(patch) = &self.patch else {
-            let mut count = 0;
-            for triangle in self.body.shape.hittable() {
-                let Some(sign) = crossing(triangle)? else { return Ok(None) };
-                count += i64::from(sign);
+            match corners.upward_crossing(heading.view(point)) {
+                Some(0) => Ok(()),
+                Some(sign) => crossed.try_push((triangle, sign)),
+                None if touched.len() < touched.inline_size() => touched.try_push(triangle),
+                None => Ok(()),
             }
-            return Ok(Some(count));
-        };
-        let mut crossed = Scratch::<(u32, i8), ON_THE_STACK>::new();
-        let admission = &Admission::EVERYTHING;
-        let scan = Scan { kernel, admission, region: &Convex(&heading.planes(point, &self.bounds)) };
-        let end = scan.patch(patch, &mut 0.0, &mut |body, triangle, _| match if self.is(body) {
-            crossing(triangle)
-        } else {
-            Ok(Some(0))
-        } {
-            Ok(Some(0)) => Continue(()),
-            Ok(Some(sign)) => going_on(crossed.try_push((triangle, sign))).map_break(Err),
-            Ok(None) => Break(Ok(None)),
-            Err(error) => Break(Err(error)),
-        });
-        end.break_value().unwrap_or_else(|| {
-            work.sort_by(&mut crossed, Ord::cmp)?;
-            crossed.dedup();
-            Ok(Some(crossed.iter().map(|&(_, sign)| i64::from(sign)).sum()))
-        })
+        })?;
+        work.sort_by(crossed, Ord::cmp)?;
+        crossed.dedup();
+        Ok(touched)
+    }
+
+    /// Whether the point lies exactly on a triangle.
+    pub(super) fn touches(&self, kernel: Kernel, point: DVec3, work: &Work) -> Result<bool> {
+        let mut touches = false;
+        self.each_within(kernel, &Ball(point), work, |triangle| {
+            touches = touches || self.body.triangle(triangle).upward_crossing(point).is_none();
+            Ok(())
+        })?;
+        Ok(touches)
+    }
+
+    /// Visits at least the body's triangles that meet a region, some more than once.
+    fn each_within(
+        &self,
+        kernel: Kernel,
+        region: &impl Region,
+        work: &Work,
+        mut visit: impl FnMut(u32) -> Result<()>,
+    ) -> Result<()> {
+        let mut pace = Pace::new(work);
+        let mut visit = |triangle| pace.count(32).and_then(|()| visit(triangle));
+        let Some(patch) = &self.patch else { return self.body.shape.hittable().try_for_each(visit) };
+        let scan = Scan { kernel, admission: &Admission::EVERYTHING, region };
+        ended(scan.patch(patch, &mut 0.0, &mut |body, triangle, _| {
+            going_on(if self.is(body) { visit(triangle) } else { Ok(()) })
+        }))
     }
 }

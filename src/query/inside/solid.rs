@@ -1,14 +1,15 @@
 //! The rules by which one body holds a point.
 
-use super::count::Heading;
+use super::count::{Crossed, Heading};
 use crate::error::Result;
-use crate::exact::{Bounds, Triangle, Winding};
-use crate::mesh::{Body, Closure};
-use crate::scene::{Instance, Patch};
+use crate::exact::{Bounds, Winding};
+use crate::mesh::{Body, Closure, Windings};
+use crate::scene::{Owners, Patch, PlacedTree};
 use crate::simd::Kernel;
 use crate::tree::TriangleSource;
 use crate::work::{POLL_STRIDE, Work};
 use glam::DVec3;
+use std::cell::OnceCell;
 
 /// The error that one plate may add to an estimate, in steradians, for each try.
 const TOLERANCES: [f64; 4] = [1.0 / 16.0, 1.0 / 256.0, 1.0 / 4096.0, 1.0 / 65536.0];
@@ -21,13 +22,9 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub(super) fn goes_by_parity(self, closure: Closure) -> bool {
-        self == Self::Parity || (self == Self::Auto && closure == Closure::Unoriented)
-    }
-
     /// Whether a ray's count of crossings decides, whatever its direction.
     pub(super) fn goes_by_any_ray(self, closure: Closure) -> bool {
-        closure == Closure::Oriented || (closure == Closure::Unoriented && self != Self::Winding)
+        closure == Closure::Oriented || (closure == Closure::Unoriented && self == Self::Parity)
     }
 }
 
@@ -61,54 +58,60 @@ impl<'a> Solid<'a> {
         Self { body, bounds: body.placement.transform.bounds(&body.shape.bounds()), patch }
     }
 
-    /// With no tree.
-    pub fn of(instance: &'a Instance) -> Self {
-        Self { body: instance.body(), bounds: instance.bounds, patch: None }
-    }
-
     #[inline]
     pub fn locate(&self, kernel: Kernel, point: DVec3, rule: Rule, work: &Work) -> Result<Place> {
         if !self.bounds.contains(&Bounds { min: point, max: point }) {
             return Ok(Place::Outside);
         }
-        let closure = self.body.shape.seams(work)?.closure;
-        let by_parity = rule.goes_by_parity(closure);
-        let by_count = |count: i64| Place::inside_if(if by_parity { count % 2 != 0 } else { count != 0 });
-        let is_closed = rule.goes_by_any_ray(closure);
-        if is_closed && let Some(count) = self.quick_count(kernel, point) {
-            return Ok(by_count(count));
+        if rule == Rule::Auto {
+            return self.locate_in_material(kernel, point, work);
         }
-        let heading = Heading::out_of(&self.bounds, point);
-        Ok(match self.exact_count(kernel, point, heading, work)? {
-            None => Place::OnSurface,
-            Some(count) if is_closed || by_parity => by_count(count),
-            Some(count) => Place::inside_if(self.winds_around(point, heading, count, work)?),
-        })
+        let (mut crossed, mut heading) = (Crossed::new(), None);
+        let is_closed = rule.goes_by_any_ray(self.body.shape.seams(work)?.closure);
+        if !(is_closed && self.cross_quickly(kernel, point, &mut crossed)) {
+            let heading = *heading.insert(Heading::out_of(&self.bounds, point));
+            if !self.cross_exactly(kernel, point, heading, &mut crossed, work)?.is_empty() {
+                return Ok(Place::OnSurface);
+            }
+        }
+        let count: i64 = crossed.iter().map(|&(_, sign)| i64::from(sign)).sum();
+        Ok(Place::inside_if(match heading {
+            _ if rule == Rule::Parity => count % 2 != 0,
+            Some(heading) if !is_closed => self.winds_around(point, heading, count, work)?,
+            _ => count != 0,
+        }))
     }
 
-    /// Whether the point is inside by `Rule::Auto`, for a caller that has its own index. `along` is given a
-    /// segment, and visits once each of the body's triangles that may meet it.
-    pub fn holds(
-        &self,
-        point: DVec3,
-        work: &Work,
-        along: impl FnOnce([DVec3; 2], &mut dyn FnMut([DVec3; 3])),
-    ) -> Result<bool> {
-        if !self.bounds.contains(&Bounds { min: point, max: point }) {
-            return Ok(false);
+    #[inline(always)]
+    fn locate_in_material(&self, kernel: Kernel, point: DVec3, work: &Work) -> Result<Place> {
+        let (material, placed) = (self.body.shape.material(work)?, OnceCell::new());
+        let boundary = match material.repaired() {
+            None => *self,
+            Some(_) if self.touches(kernel, point, work)? => return Ok(Place::OnSurface),
+            Some(shape) => {
+                let body = Body { shape, ..self.body };
+                let tree = PlacedTree::kept(body, work)?;
+                Solid { body, patch: Some(placed.get_or_init(|| tree).patch(Owners::One(body))), ..*self }
+            }
+        };
+        let mut crossed = Crossed::new();
+        if !boundary.cross_quickly(kernel, point, &mut crossed) {
+            let heading = Heading::out_of(&self.bounds, point);
+            let touched = boundary.cross_exactly(kernel, point, heading, &mut crossed, work)?;
+            if material.repaired().is_none() && !touched.is_empty() {
+                return Ok(Place::OnSurface);
+            }
+            // Material ends at an opening, so a point in its cap is not within that shell.
+            let shell_of = |triangle| material.role(triangle).shell().map(|(shell, _)| shell);
+            crossed.retain(|crossing| touched.iter().all(|&cap| shell_of(cap) != shell_of(crossing.0)));
         }
-        let (heading, mut count) = (Heading::out_of(&self.bounds, point), Some(0));
-        along([point, heading.end(point, &self.bounds)], &mut |corners| {
-            let sign =
-                Triangle(corners.map(|corner| heading.view(corner))).upward_crossing(heading.view(point));
-            count = count.zip(sign).map(|(count, sign)| count + i64::from(sign));
-        });
-        let Some(count) = count else { return Ok(false) };
-        match self.body.shape.seams(work)?.closure {
-            Closure::Oriented => Ok(count != 0),
-            Closure::Unoriented => Ok(count % 2 != 0),
-            Closure::Open => self.winds_around(point, heading, count, work),
+        let mut windings = Windings::default();
+        for &(triangle, sign) in &crossed {
+            if let Some((shell, faces_in)) = material.role(triangle).shell() {
+                windings.add(shell, i32::from(if faces_in { -sign } else { sign }))?;
+            }
         }
+        Ok(Place::inside_if(material.solid_within(windings.shells()).is_some()))
     }
 
     /// For a point off the surface, from which the ray along `heading` has this signed count of crossings.

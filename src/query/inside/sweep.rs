@@ -6,9 +6,10 @@
 use super::{Place, Rule};
 use crate::error::Result;
 use crate::exact::{Bounds, two_to};
-use crate::mesh::{Closure, Shape};
+use crate::mesh::Shape;
 use crate::simd::{Kernel, LANES, Lanes, Row, Simd, with_simd};
 use crate::tree::TriangleSource;
+use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
@@ -30,6 +31,8 @@ pub struct Sweep {
     prisms: ArrayVec<Prism, MOST_TRIANGLES>,
     /// The planes of triangles that no ray crosses but for a doubt.
     walls: ArrayVec<[f32; 3], MOST_TRIANGLES>,
+    /// Where each shell's prisms end, and whether it is a cavity of the last solid before it.
+    shells: ArrayVec<(u16, bool), MOST_TRIANGLES>,
     bounds: Bounds,
     scale: DVec3,
     by_parity: bool,
@@ -49,26 +52,41 @@ fn height_over<S: Simd>(simd: S, plane: &[f32; 3], x: S::F32, y: S::F32) -> S::F
 impl Sweep {
     /// None unless the rule goes by counting, and `count` points pay for the prisms.
     #[inline]
-    pub fn new(shape: &Shape, closure: Closure, rule: Rule, count: usize) -> Option<Self> {
+    pub fn new(shape: &Shape, rule: Rule, count: usize, work: &Work) -> Result<Option<Self>> {
         let bounds = shape.bounds();
-        let is_worthwhile = shape.count() <= MOST_TRIANGLES.min(count / 2);
-        if !(is_worthwhile && rule.goes_by_any_ray(closure) && bounds.size().min_element() > two_to(-500)) {
-            return None;
+        if shape.count() > MOST_TRIANGLES.min(count / 2) || bounds.size().min_element() <= two_to(-500) {
+            return Ok(None);
         }
-        let mut sweep = Self {
-            prisms: ArrayVec::new(),
-            walls: ArrayVec::new(),
-            bounds,
-            scale: 2.0 / bounds.size(),
-            by_parity: rule.goes_by_parity(closure),
+        let material = (rule == Rule::Auto).then(|| shape.material(work)).transpose()?;
+        let is_closed = match material {
+            Some(material) => material.repaired().is_none(),
+            None => rule.goes_by_any_ray(shape.seams(work)?.closure),
         };
-        for triangle in shape.hittable() {
-            sweep.add(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner)));
+        if !is_closed {
+            return Ok(None);
         }
-        Some(sweep)
+        let (prisms, walls, shells) = Default::default();
+        let by_parity = rule == Rule::Parity;
+        let mut sweep = Self { prisms, walls, shells, bounds, scale: 2.0 / bounds.size(), by_parity };
+        let shell_of =
+            |triangle| material.map_or(Some((0, false)), |material| material.role(triangle).shell());
+        let mut by_shell: ArrayVec<_, MOST_TRIANGLES> =
+            shape.hittable().map(|at| (shell_of(at), at)).collect();
+        by_shell.sort_unstable_by_key(|(shell, triangle)| (shell.map(|(shell, _)| shell), *triangle));
+        for run in by_shell.chunk_by(|a, b| a.0.map(|(shell, _)| shell) == b.0.map(|(shell, _)| shell)) {
+            for &(shell, triangle) in run {
+                // A triangle in no shell counts for nothing, but a point may still lie on it.
+                let weight = shell.map_or(0.0, |(_, faces_in)| if faces_in { -1.0 } else { 1.0 });
+                sweep.add(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner)), weight);
+            }
+            let is_cavity =
+                material.zip(run[0].0).is_some_and(|(material, (shell, _))| material.is_cavity(shell));
+            sweep.shells.push((sweep.prisms.len() as u16, is_cavity));
+        }
+        Ok(Some(sweep))
     }
 
-    fn add(&mut self, [a, b, c]: [DVec3; 3]) {
+    fn add(&mut self, [a, b, c]: [DVec3; 3], weight: f32) {
         let normal = (b - a).cross(c - a);
         let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| (from, (to - from).truncate()));
         let span = |edge: &(DVec3, DVec2)| edge.1.abs().element_sum();
@@ -85,7 +103,11 @@ impl Sweep {
             let sign = normal.z.signum();
             let down = normal * (-sign / normal.abs().element_sum());
             let roof = down.extend(-down.dot(a)).as_vec4().to_array();
-            self.prisms.push(Prism { sides: edges.map(|edge| upright(edge, sign)), roof, sign: sign as f32 });
+            self.prisms.push(Prism {
+                sides: edges.map(|edge| upright(edge, sign)),
+                roof,
+                sign: sign as f32 * weight,
+            });
         }
     }
 
@@ -128,21 +150,33 @@ impl Sweep {
     fn eight<S: Simd>(&self, simd: S, rows: &[Row; 3]) -> (u32, u32) {
         let (x, y, z, zero) =
             (simd.load(&rows[0]), simd.load(&rows[1]), simd.load(&rows[2]), simd.splat(0.0));
-        let (mut sum, mut odd, mut closest) = (zero, 0, simd.splat(1.0));
-        for Prism { sides, roof, sign } in &self.prisms {
-            let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
-            depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
-            for side in sides {
-                depth = depth.min(height_over(simd, side, x, y));
+        let (mut odd, mut closest, mut start) = (0, simd.splat(1.0), 0);
+        let (mut in_earlier_solids, mut in_solid) = (0, 0);
+        for &(end, is_cavity) in &self.shells {
+            let mut sum = zero;
+            for Prism { sides, roof, sign } in
+                &self.prisms[std::mem::replace(&mut start, end.into())..end.into()]
+            {
+                let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
+                depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
+                for side in sides {
+                    depth = depth.min(height_over(simd, side, x, y));
+                }
+                sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
+                odd ^= zero.at_most(depth);
+                closest = closest.min(depth.abs());
             }
-            sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
-            odd ^= zero.at_most(depth);
-            closest = closest.min(depth.abs());
+            let in_shell = simd.splat(1.0).at_most(sum.abs());
+            if is_cavity {
+                in_solid &= !in_shell
+            } else {
+                (in_earlier_solids, in_solid) = (in_earlier_solids | in_solid, in_shell)
+            }
         }
         for wall in &self.walls {
             closest = closest.min(height_over(simd, wall, x, y).abs());
         }
-        let inside = if self.by_parity { odd } else { simd.splat(1.0).at_most(sum.abs()) };
+        let inside = if self.by_parity { odd } else { in_earlier_solids | in_solid };
         let (near, is_finite) =
             (simd.splat(1.0 + DOUBT), (x.abs() + y.abs() + z.abs()).at_most(simd.splat(f32::MAX)));
         let in_box = x.abs().max(y.abs()).max(z.abs()).at_most(near);

@@ -92,8 +92,7 @@ impl<'a> Picker<'a, '_> {
     fn is_visible_feature(&self, candidate: &Candidate) -> Result<bool> {
         let (Contact { spot, body, triangle }, corner) = (candidate.contact, usize::from(candidate.corner));
         let point = spot.point_on(&body.triangle(triangle));
-        let finest =
-            (self.cone.radius_at(spot.depth()) * FINEST).min(body.hairline()).max(self.noise_at(point));
+        let finest = (self.cone.radius_at(spot.depth()) * FINEST).max(self.noise_at(point));
         let sight = self.cone.sight_line(&spot);
         let (ray, mut blocker) = (Ray { t_max: sight.t_max - finest, ..sight }, AnyHit::default());
         if ray.fault().is_none() {

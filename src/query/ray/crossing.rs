@@ -55,7 +55,7 @@ pub trait Goal<S: Surface> {
 impl Cast {
     /// Gives `goal` the triangle's crossing if it counts. `is_pierced` spares a test that f32 has passed.
     #[inline(always)]
-    pub(super) fn judge<S: Surface>(
+    pub(in crate::query) fn judge<S: Surface>(
         &self,
         surface: S,
         triangle: u32,

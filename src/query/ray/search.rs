@@ -4,7 +4,7 @@ use super::{Cast, Cull, Goal};
 use crate::error::{Error, Result};
 use crate::mesh::Body;
 use crate::pace::Pace;
-use crate::query::{Admission, Target};
+use crate::query::{Admission, Target, View};
 use crate::scene::{Cluster, Patch};
 use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
 use crate::tree::{BoxTree, Course, LocalRay, Walk};
@@ -51,6 +51,21 @@ impl<'q> Search<'q> {
                 });
             }
         }
+        if search.is_cancelled.get() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// The same in one tree.
+    pub fn run_in<'a>(
+        view: &'q View,
+        patch: &Patch<'a>,
+        cast: &'q Cast,
+        goal: &mut impl Goal<Body<'a>>,
+        work: &'q Work,
+    ) -> Result<()> {
+        let (pace, is_cancelled) = (RefCell::new(Pace::new(work)), Cell::new(false));
+        let search =
+            Self { cast, admission: &view.admission, course: Course::new(&cast.ray), pace, is_cancelled };
+        search.patch(view.kernel, patch, goal);
         if search.is_cancelled.get() { Err(Error::Cancelled) } else { Ok(()) }
     }
 

@@ -1,37 +1,24 @@
-//! Where planes cut each body, as polylines.
-//!
-//! A body's triangles give directed links (`slice`), links that share points become strands (`trace`),
-//! strands are joined across cracks (`stitch`), and loops are told apart as outlines and holes (`nest`).
+//! Where planes cut each body, as polylines: outlines of its material, and open lines along its sheets.
 
-mod nest;
+mod chain;
+mod polyline;
 mod slice;
-mod stitch;
-mod trace;
 
+pub use polyline::Polyline;
 pub use slice::Side;
 
 use super::View;
 use crate::error::Result;
-use crate::exact::{Plane, two_to};
+use crate::exact::Plane;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Placement};
+use crate::scene::{Owners, PlacedTree};
 use crate::tree::Convex;
 use crate::work::Work;
-use glam::DVec3;
 use slice::Slice;
 
 /// Triangles for a thread to take at a time.
 const CHUNK: usize = 4096;
-/// How near the plane a crack is taken to lie in it, as a share of the widest gap.
-const THICKNESS: f64 = two_to(-6);
-
-pub struct Polyline {
-    /// A closed one does not repeat its first.
-    pub points: Vec<DVec3>,
-    pub is_closed: bool,
-    /// Positive if it runs anticlockwise seen from above, and zero if it is open.
-    pub area: f64,
-}
 
 /// What one plane makes of one instance.
 pub struct Cut {
@@ -50,81 +37,55 @@ pub struct Cutter<'a> {
     pub view: View<'a>,
     pub plane: Plane,
     pub side: Side,
-    /// None for each body's own hairline.
-    pub widest_gap: Option<f64>,
+    /// The widest gap in a sheet that is bridged.
+    pub max_gap: f64,
 }
 
-/// A triangle near the plane, after its instance's id, which is quick to sort by.
-type Near<'a> = (u64, u32, Body<'a>);
-
-impl<'a> Cutter<'a> {
+impl Cutter<'_> {
     /// `number` is the plane's in its batch.
     pub fn cuts(&self, number: usize, work: &Work) -> Result<Vec<Cut>> {
-        let near = self.gather(self.view, 0.0, work)?;
-        let mut bodies = self.cut_each(&near, 0.0, work)?;
-        self.mend(&mut bodies, work)?;
-        bodies.retain(|(_, polylines)| !polylines.is_empty());
-        work.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
-        let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
-        memory::collect(bodies.into_iter().map(cut))
-    }
-
-    fn gap_of(&self, body: Body) -> f64 {
-        self.widest_gap.unwrap_or_else(|| body.hairline())
-    }
-
-    /// At least the triangles within `distance` of the plane, in order.
-    fn gather<'v>(&self, view: View<'v>, distance: f64, work: &Work) -> Result<Vec<Near<'v>>> {
-        let (slab, mut near) =
-            ([self.plane, self.plane.reversed()].map(|side| side.half_space(distance)), Vec::new());
-        view.triangles((&Convex(&slab), 0.0), work, |body, triangle, _| {
-            near.try_push((body.placement.instance, triangle, body))
+        let slab = [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0));
+        let (mut bodies, mut near) = (Vec::new(), Vec::new());
+        // A cap may be cut where none of the host's triangles is, so bodies are found by their boxes.
+        self.view.bodies((&Convex(&slab), 0.0), work, |body, _, _| bodies.try_push((body, Vec::new())))?;
+        self.view.triangles((&Convex(&slab), 0.0), work, |body, triangle, _| {
+            near.try_push((body.placement.instance, triangle))
         })?;
-        work.sort_by_key(&mut near, |&(instance, triangle, _)| (instance, triangle))?;
-        near.dedup_by_key(|&mut (instance, triangle, _)| (instance, triangle));
-        Ok(near)
-    }
+        work.sort_by(&mut near, Ord::cmp)?;
+        near.dedup();
+        work.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
 
-    /// Corners within `thickness` times a body's gap are taken to lie in the plane.
-    fn cut_each<'v>(
-        &self,
-        near: &[Near<'v>],
-        thickness: f64,
-        work: &Work,
-    ) -> Result<Vec<(Body<'v>, Vec<Polyline>)>> {
-        let groups = memory::collect(near.chunk_by(|a, b| a.0 == b.0))?;
-        let mut bodies = memory::collect(groups.iter().map(|group| (group[0].2, Vec::new())))?;
-        let share = (CHUNK * groups.len() / near.len().max(1)).max(1);
-        work.each(bodies.chunks_mut(share).zip(groups.chunks(share)), |(bodies, groups), work| {
-            for ((body, polylines), group) in bodies.iter_mut().zip(groups) {
-                let (gap, triangles) = (self.gap_of(*body), group.iter().map(|near| near.1));
-                *polylines = Slice::new(*body, triangles, self.plane, gap * thickness, gap, work)?
-                    .polylines(self.side)?;
+        let share = (CHUNK * bodies.len() / near.len().max(1)).max(1);
+        work.each(bodies.chunks_mut(share), |bodies, work| {
+            for (body, polylines) in bodies {
+                let from = &near[near.partition_point(|near| near.0 < body.placement.instance)..];
+                let own = &from[..from.partition_point(|near| near.0 == body.placement.instance)];
+                *polylines = self.cut(*body, own.iter().map(|near| near.1), work)?;
             }
             work.poll()
         })?;
-        Ok(bodies)
+        let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
+        memory::collect(bodies.into_iter().filter(|(_, polylines)| !polylines.is_empty()).map(cut))
     }
 
-    /// A plane that runs along a crack leaves ends far apart. A slightly thick one passes it by.
-    fn mend(&self, bodies: &mut [(Body<'a>, Vec<Polyline>)], work: &Work) -> Result<()> {
-        let is_closed = |polylines: &[Polyline]| polylines.iter().all(|polyline| polyline.is_closed);
-        let mut torn = memory::collect(bodies.iter_mut().filter(|(_, polylines)| !is_closed(polylines)))?;
-        let Some(widest) = torn.iter().map(|(body, _)| self.gap_of(*body)).reduce(f64::max) else {
-            return Ok(());
+    /// `near` has at least those of the host's triangles that the plane meets, in order.
+    fn cut(&self, body: Body, near: impl Iterator<Item = u32>, work: &Work) -> Result<Vec<Polyline>> {
+        let material = body.shape.material(work)?;
+        let Some(shape) = material.repaired() else {
+            return Slice::new((body, material), near, self.plane, work)?.polylines(self.side, self.max_gap);
         };
-        let instances = memory::collect(torn.iter().map(|(body, _)| body.placement.instance))?;
-        let is_torn = |placement: &Placement| instances.binary_search(&placement.instance).is_ok();
-        let mut view = self.view;
-        view.admission.filter = Some(&is_torn);
-        let near = self.gather(view, 2.0 * widest * THICKNESS, work)?;
-        for (body, polylines) in self.cut_each(&near, THICKNESS, work)? {
-            if let Ok(at) = instances.binary_search(&body.placement.instance)
-                && is_closed(&polylines)
-            {
-                torn[at].1 = polylines;
-            }
-        }
-        Ok(())
+        let (boundary, mut near) = (Body { shape, ..body }, Vec::new());
+        let (tree, slab) = (
+            PlacedTree::kept(boundary, work)?,
+            [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0)),
+        );
+        let patch = tree.patch(Owners::One(boundary));
+        self.view.within(&patch, (&Convex(&slab), 0.0), work, |_, triangle| {
+            near.try_push(triangle).map(|()| true)
+        })?;
+        work.sort_by(&mut near, Ord::cmp)?;
+        near.dedup();
+        Slice::new((boundary, material), near.into_iter(), self.plane, work)?
+            .polylines(self.side, self.max_gap)
     }
 }

@@ -1,15 +1,21 @@
-//! One body's triangles against the plane, with the rules for those that only touch it.
+//! One body's solids and sheets against the plane, with the rules for faces that only touch it.
 
-use super::stitch::{Strand, stitch};
-use super::trace::{Link, trace};
-use super::{Polyline, nest};
+use super::chain::{Chain, Link, chains};
+use super::polyline::Polyline;
 use crate::error::Result;
-use crate::exact::{Plane, Triangle, position_key, unit};
+use crate::exact::{Bounds, Plane, Triangle, position_key, two_to, unit};
+use crate::measure::{Labeller, Tagged, outlines};
 use crate::memory::{self, TryPush};
-use crate::mesh::{Body, Closure, Surface};
+use crate::mesh::{Body, Material, Surface};
 use crate::pace::Pace;
+use crate::topology::{Role, rounding_of};
 use crate::work::Work;
 use glam::DVec3;
+
+/// Points of a cut that are within this share of their coordinates are one.
+const SNAP: f64 = two_to(-48);
+/// Marks the curves of the cut just below the plane, where that differs from the one just above.
+const BELOW: u32 = 1 << 31;
 
 /// Which solids count when a face of theirs lies in the plane.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,16 +25,16 @@ pub enum Side {
     Below,
 }
 
-/// A triangle that meets the plane. Its corners run anticlockwise seen from its front.
+/// A triangle that meets the plane.
 struct Facet {
     corners: [DVec3; 3],
     heights: [f64; 3],
+    role: Role,
 }
 
 impl Facet {
-    /// The plane is taken to lie infinitely little to one side, so that no corner is in it. The link has
-    /// the facet's back on its left.
-    fn link(&self, plane: &Plane, side: Side) -> Option<Link> {
+    /// The plane is taken to lie infinitely little to one side, so that no corner is in it.
+    fn cut(&self, plane: &Plane, side: Side) -> Option<[DVec3; 2]> {
         let is_up = self.heights.map(|height| height > 0.0 || (height == 0.0 && side == Side::Below));
         let cut = |low: usize, high: usize| match (self.heights[low], self.heights[high]) {
             (0.0, _) => self.corners[low],
@@ -41,142 +47,168 @@ impl Facet {
         let (low, high) = edges.into_iter().find(|&(from, to)| !is_up[from] && is_up[to])?;
         Some([from, cut(low, high)]).filter(|[from, to]| from != to)
     }
-
-    fn corners_in_plane(&self) -> usize {
-        self.heights.iter().filter(|&&height| height == 0.0).count()
-    }
-
-    fn edges(&self) -> [Link; 3] {
-        let [a, b, c] = self.corners;
-        [[a, b], [b, c], [c, a]]
-    }
-}
-
-/// Polylines that still run as the triangles led them.
-struct Outline {
-    polylines: Vec<Polyline>,
-    /// Whether their directions say nothing, since some faces are flipped.
-    is_mixed: bool,
-}
-
-impl Outline {
-    fn area(&self) -> f64 {
-        self.polylines.iter().map(|polyline| polyline.area).sum()
-    }
 }
 
 pub(super) struct Slice<'w> {
     facets: Vec<Facet>,
+    material: &'w Material,
     plane: Plane,
     up: DVec3,
-    closure: Closure,
-    gap: f64,
+    /// How far welding has moved the corners.
+    slack: f64,
+    snap: f64,
     work: &'w Work<'w>,
 }
 
 impl<'w> Slice<'w> {
-    /// Corners within `thickness` of the plane are moved into it, and gaps up to `gap` are closed.
+    /// The triangles are of `boundary`, whose shape is the one that `material` gives roles to.
     pub(super) fn new(
-        body: Body,
+        (boundary, material): (Body, &'w Material),
         triangles: impl Iterator<Item = u32>,
         plane: Plane,
-        thickness: f64,
-        gap: f64,
         work: &'w Work,
     ) -> Result<Self> {
         let (mut facets, mut pace) = (memory::with_capacity(triangles.size_hint().0)?, Pace::new(work));
-        let thickness = thickness * plane.height_of_a_unit();
         for triangle in triangles {
             pace.step()?;
-            let Triangle([a, b, c]) = body.triangle(triangle);
-            let mut corners = if body.placement.mirrored { [a, c, b] } else { [a, b, c] };
-            let mut heights = corners.map(|corner| plane.height_of(corner));
-            for (corner, height) in corners.iter_mut().zip(&mut heights) {
-                if height.abs() <= thickness {
-                    (*corner, *height) = (plane.foot(*corner, *height), 0.0);
+            let (Triangle([a, b, c]), role) = (boundary.triangle(triangle), material.role(triangle));
+            let corners =
+                if role.shell().is_some_and(|(_, faces_in)| faces_in) { [a, c, b] } else { [a, b, c] };
+            let heights = corners.map(|corner| plane.height_of(corner));
+            if heights.iter().any(|&height| height >= 0.0) && heights.iter().any(|&height| height <= 0.0) {
+                facets.try_push(Facet { corners, heights, role })?;
+            }
+        }
+        let snap = Bounds::around(facets.iter().flat_map(|facet| facet.corners))
+            .reach_from(DVec3::ZERO)
+            .max_element()
+            * SNAP;
+        let slack = material.slack() * boundary.placement.transform.stretch();
+        Ok(Self { facets, material, plane, up: unit(plane.normal), slack, snap, work })
+    }
+
+    /// From the largest area down.
+    pub(super) fn polylines(&self, side: Side, max_gap: f64) -> Result<Vec<Polyline>> {
+        let touches = self.facets.iter().any(|facet| facet.heights.contains(&0.0));
+        let sides: &[Side] =
+            if side == Side::Both && touches { &[Side::Above, Side::Below] } else { &[side] };
+        let mut polylines = Vec::new();
+        self.cut_solids(sides, &mut polylines)?;
+        if self.facets.iter().any(|facet| facet.role == Role::SHEET) {
+            self.cut_sheets(sides, max_gap, &mut polylines)?;
+        }
+        let start = |polyline: &Polyline| position_key(polyline.points[0]);
+        self.work.sort_by(&mut polylines, |a, b| {
+            b.area.abs().total_cmp(&a.area.abs()).then(start(a).cmp(&start(b)))
+        })?;
+        Ok(polylines)
+    }
+
+    fn outline(&self, curves: &[Tagged], label: Labeller, polylines: &mut Vec<Polyline>) -> Result<()> {
+        let loops = if curves.is_empty() {
+            Vec::new()
+        } else {
+            outlines(curves, self.up, self.snap, label, self.work)?
+        };
+        let mut closed = loops.into_iter().filter_map(|points| Polyline::closed(points, self.up, self.slack));
+        closed.try_for_each(|polyline| polylines.try_push(polyline))
+    }
+
+    fn cut_solids(&self, sides: &[Side], polylines: &mut Vec<Polyline>) -> Result<()> {
+        let (mut curves, mut pace) = (memory::with_capacity(self.facets.len())?, Pace::new(self.work));
+        for (&side, mark) in sides.iter().zip([0, BELOW]) {
+            for facet in &self.facets {
+                pace.count(32)?;
+                if let Some((shell, _)) = facet.role.shell()
+                    && let Some(line) = facet.cut(&self.plane, side)
+                {
+                    curves.try_push((line, shell | mark))?;
                 }
             }
-            if heights.iter().any(|&height| height >= 0.0) && heights.iter().any(|&height| height <= 0.0) {
-                facets.try_push(Facet { corners, heights })?;
-            }
         }
-        let closure = if facets.is_empty() { Closure::Oriented } else { body.shape.seams(work)?.closure };
-        let gap = if closure == Closure::Open { gap } else { 0.0 };
-        Ok(Self { facets, plane, up: unit(plane.normal), closure, gap, work })
-    }
-
-    pub(super) fn polylines(&self, side: Side) -> Result<Vec<Polyline>> {
-        let touches = self.facets.iter().any(|facet| facet.corners_in_plane() > 0);
-        match side {
-            Side::Both if touches => self.on_both_sides(),
-            _ => self.nested(self.outline(Some(side), &[])?),
+        if let Some(polyline) = self.as_one_convex_loop(&curves)? {
+            return polylines.try_push(polyline);
         }
+        // Where solids overlap, the first of them has the area.
+        let label = |tags: &[u32]| {
+            let (above, below) = tags.split_at(tags.partition_point(|&tag| tag < BELOW));
+            let solids =
+                [above, below].map(|tags| self.material.solid_within(tags.iter().map(|tag| tag & !BELOW)));
+            solids.into_iter().flatten().min()
+        };
+        self.outline(&curves, &label, polylines)
     }
 
-    fn nested(&self, outline: Outline) -> Result<Vec<Polyline>> {
-        nest::orient(outline.polylines, outline.is_mixed, self.up, self.work)
-    }
-
-    /// The solid's cut is the one just above, together with its top faces in the plane.
-    fn on_both_sides(&self) -> Result<Vec<Polyline>> {
-        let (above, below) = (self.outline(Some(Side::Above), &[])?, self.outline(Some(Side::Below), &[])?);
-        let outward = if above.area() + below.area() < 0.0 { -self.up } else { self.up };
-        let (mut tops, mut bottoms, mut pace) = (Vec::new(), Vec::new(), Pace::new(self.work));
-        for facet in self.facets.iter().filter(|facet| facet.corners_in_plane() == 3) {
-            let (facing, [a, b, c]) = (Triangle(facet.corners).normal().dot(outward), facet.corners);
-            let is_top = match above.is_mixed || below.is_mixed {
-                true => !nest::covers(&above.polylines, a + ((b - a) + (c - a)) / 3.0, self.up, &mut pace)?,
-                false => facing > 0.0,
+    /// Most cuts are one, and need no overlay.
+    fn as_one_convex_loop(&self, curves: &[Tagged]) -> Result<Option<Polyline>> {
+        const MOST_SEGMENTS: usize = 32;
+        let Some(&([start, mut here], shell)) = curves.first().filter(|_| curves.len() <= MOST_SEGMENTS)
+        else {
+            return Ok(None);
+        };
+        let mut points = memory::with_capacity(curves.len())?;
+        points.push(start);
+        while here != start && points.len() < curves.len() {
+            points.push(here);
+            let Some(next) = curves.iter().find(|curve| curve.0[0] == here && curve.1 == shell) else {
+                return Ok(None);
             };
-            if facing != 0.0 {
-                if is_top { &mut tops } else { &mut bottoms }.try_push(facet)?;
-            }
+            here = next.0[1];
         }
-        match (above.polylines.is_empty(), below.polylines.is_empty()) {
-            // A sheet in the plane, which may have been given once for each side.
-            (true, true) => self.nested(self.outline(None, if tops.is_empty() { &bottoms } else { &tops })?),
-            (true, false) => self.nested(below),
-            (false, true) => self.nested(above),
-            _ if tops.is_empty() => self.nested(above),
-            _ if bottoms.is_empty() => self.nested(below),
-            _ => self.nested(self.outline(Some(Side::Above), &tops)?),
+        if here != start || points.len() < curves.len() || self.material.is_cavity(shell & !BELOW) {
+            return Ok(None);
         }
+        let mut polyline =
+            Polyline::closed(points, self.up, self.slack).filter(|polyline| polyline.is_convex(self.up));
+        if let Some(clockwise) = polyline.as_mut().filter(|polyline| polyline.area < 0.0) {
+            clockwise.points.reverse();
+            clockwise.area = -clockwise.area;
+        }
+        Ok(polyline)
     }
 
-    /// Of the cut on one side, if any, and some facets in the plane.
-    fn outline(&self, side: Option<Side>, faces: &[&Facet]) -> Result<Outline> {
-        let (mut links, mut pace) = (memory::with_capacity(self.facets.len())?, Pace::new(self.work));
-        let mut edges = memory::collect(faces.iter().flat_map(|facet| facet.edges()))?;
-        for facet in &self.facets {
+    fn cut_sheets(&self, sides: &[Side], max_gap: f64, polylines: &mut Vec<Polyline>) -> Result<()> {
+        let (mut links, mut in_plane, mut pace) = (Vec::<Link>::new(), Vec::new(), Pace::new(self.work));
+        for facet in self.facets.iter().filter(|facet| facet.role == Role::SHEET) {
             pace.step()?;
-            if let Some(link) = side.and_then(|side| facet.link(&self.plane, side)) {
-                if facet.corners_in_plane() == 2 { &mut edges } else { &mut links }.try_push(link)?;
+            let ([a, b, c], rounding) = (facet.corners, 4.0 * rounding_of(&Triangle(facet.corners).bounds()));
+            for &side in sides {
+                facet
+                    .cut(&self.plane, side)
+                    .into_iter()
+                    .try_for_each(|line| links.try_push((line, rounding)))?;
+            }
+            if sides.len() > 1 && facet.heights == [0.0; 3] {
+                let [b, c] = if (b - a).cross(c - a).dot(self.up) < 0.0 { [c, b] } else { [b, c] };
+                [[a, b], [b, c], [c, a]].into_iter().try_for_each(|line| in_plane.try_push((line, 0)))?;
             }
         }
-        // An edge in the plane that is run both ways is a ridge, or lies within the cut.
-        let ends = |link: &Link| {
-            let [from, to] = link.map(position_key);
+        // Each line is drawn once, and not where it is part of the outline of faces in the plane.
+        let key = |line: [DVec3; 2]| {
+            let [from, to] = line.map(position_key);
             [from.min(to), from.max(to)]
         };
-        let is_forward = |[from, to]: &Link| position_key(*from) < position_key(*to);
-        self.work.sort_by_key(&mut edges, |edge| (ends(edge), is_forward(edge)))?;
-        for uses in edges.chunk_by(|a, b| ends(a) == ends(b)) {
-            let (backward, forward) = uses.split_at(uses.partition_point(|edge| !is_forward(edge)));
-            let pairs = backward.len().min(forward.len());
-            let left = backward[pairs..].iter().chain(&forward[pairs..]);
-            let count = if self.closure == Closure::Unoriented { uses.len() % 2 } else { uses.len() };
-            left.take(count).try_for_each(|&edge| links.try_push(edge))?;
+        self.work.sort_by_key(&mut in_plane, |&(line, _)| key(line))?;
+        self.work.sort_by_key(&mut links, |&(line, rounding)| {
+            (key(line), position_key(line[0]), rounding.to_bits())
+        })?;
+        links.dedup_by_key(|link| key(link.0));
+        links.retain(|link| in_plane.binary_search_by_key(&key(link.0), |&(line, _)| key(line)).is_err());
+        self.outline(&in_plane, &|tags| tags.first().copied(), polylines)?;
+
+        // A sheet has no inside, so its loops stay open, unless the host's `max_gap` has closed them.
+        let mut bridged = Vec::new();
+        for (number, Chain { mut points, is_loop, is_bridged }) in
+            (0..).zip(chains(&links, max_gap, self.work)?)
+        {
+            if is_loop {
+                points.try_push(points[0])?;
+            }
+            match is_loop && is_bridged {
+                true => points.array_windows().try_for_each(|&line| bridged.try_push((line, number)))?,
+                false => polylines.try_push(Polyline::open(points, self.slack))?,
+            }
         }
-        let (mut strands, is_mixed) = stitch(trace(&links, self.up, self.work)?, self.gap, self.work)?;
-        if is_mixed {
-            // Turning strands round can make figures of eight, which a second tracing takes apart.
-            strands = trace(&memory::collect(strands.iter().flat_map(Strand::links))?, self.up, self.work)?;
-        }
-        Ok(Outline {
-            polylines: memory::collect(
-                strands.into_iter().filter_map(|strand| Strand::finish(strand, self.up)),
-            )?,
-            is_mixed: is_mixed || self.closure == Closure::Unoriented,
-        })
+        self.outline(&bridged, &|tags| (tags.len() % 2 == 1).then_some(0), polylines)
     }
 }

@@ -2,8 +2,11 @@
 
 pub mod aim;
 pub mod answers;
+pub mod changes;
 #[cfg(unix)]
 pub mod clock;
+pub mod defects;
+pub mod figures;
 #[cfg(target_os = "linux")]
 pub mod native;
 pub mod oracle;
@@ -17,6 +20,16 @@ use plumbray_kit::api::*;
 pub const TREES: [u32; 4] = [PLUMB_TREE_SAH, PLUMB_TREE_MIDPOINT, PLUMB_TREE_OCTREE, PLUMB_TREE_NONE];
 pub const KERNELS: [u32; 2] = [PLUMB_KERNEL_AUTO, PLUMB_KERNEL_BASELINE];
 pub const CULLS: [u32; 3] = [PLUMB_CULL_NONE, PLUMB_CULL_BACK, PLUMB_CULL_FRONT];
+pub const SHARED_SCENES: [&str; 8] = [
+    "duplex_arch",
+    "duplex_elec",
+    "schep_design",
+    "schep_steel",
+    "schep_shell",
+    "schep_railings",
+    "earthworks",
+    "bridge",
+];
 pub const FRONT: u32 = PLUMB_HIT_FOUND | PLUMB_HIT_FRONT;
 pub const BACK: u32 = PLUMB_HIT_FOUND | PLUMB_HIT_BACK;
 

@@ -1,7 +1,8 @@
 //! Seeded rounds, and random numbers, vectors and transforms.
 
+use std::env;
 use std::f64::consts::TAU;
-use std::{env, thread};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use fastrand::Rng;
 use glam::{DMat3, DQuat, DVec3};
@@ -13,21 +14,13 @@ pub fn effort(count: usize) -> usize {
     (count as f64 * factor).ceil() as usize
 }
 
-/// Runs `round` with seeds from 0, or with `PLUMBRAY_SEED` alone, and names the seed that fails.
+/// Runs `round` with seeds from 0, or with `PLUMBRAY_SEED` alone, and names the first seeds that fail.
 pub fn for_seeds(count: usize, mut round: impl FnMut(&mut Rng)) {
-    struct NameOnPanic(u64);
-    impl Drop for NameOnPanic {
-        fn drop(&mut self) {
-            if thread::panicking() {
-                eprintln!("repeat this round with PLUMBRAY_SEED={}", self.0);
-            }
-        }
-    }
     let only = env::var("PLUMBRAY_SEED").ok().map(|text| text.parse::<u64>().expect("a whole number"));
-    for seed in only.map_or(0..effort(count) as u64, |seed| seed..seed + 1) {
-        let _name = NameOnPanic(seed);
-        round(&mut Rng::with_seed(seed));
-    }
+    let seeds = only.map_or(0..effort(count) as u64, |seed| seed..seed + 1);
+    let fails = |&seed: &u64| catch_unwind(AssertUnwindSafe(|| round(&mut Rng::with_seed(seed)))).is_err();
+    let failed: Vec<_> = seeds.filter(fails).take(12).collect();
+    assert!(failed.is_empty(), "rounds {failed:?} failed: repeat one with PLUMBRAY_SEED");
 }
 
 pub trait Draw {

@@ -1,5 +1,6 @@
 //! Small meshes, plain and nasty.
 
+use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
@@ -48,6 +49,20 @@ impl Shape {
     /// The same triangles, with no vertex shared.
     pub fn unwelded(&self) -> Self {
         soup((0..self.triangles.len()).map(|triangle| self.corners(triangle)))
+    }
+
+    /// The same triangles, with one vertex for each position.
+    pub fn welded(&self) -> Self {
+        let (mut numbers, mut positions) = (HashMap::new(), Vec::new());
+        let mut number = |position: Point| {
+            *numbers.entry(position.map(f64::to_bits)).or_insert_with(|| {
+                positions.push(position);
+                positions.len() as u32 - 1
+            })
+        };
+        let triangles =
+            (0..self.triangles.len()).map(|triangle| self.corners(triangle).map(&mut number)).collect();
+        Self { positions, triangles, parts: self.parts.clone() }
     }
 
     pub fn joined(mut self, other: Self) -> Self {

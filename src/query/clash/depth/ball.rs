@@ -3,8 +3,8 @@
 
 use super::Deepest;
 use crate::error::{Result, ended, going_on};
+use crate::measure::Polygon;
 use crate::query::clash::Witness;
-use crate::query::clash::piece::Piece;
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
 use glam::DVec3;
@@ -24,7 +24,8 @@ pub(super) fn search(skins: [&Skin; 2], leeway: f64, deepest: &mut Deepest, work
             going_on(work.poll())?;
             if !deepest.is_final()
                 && facet.has_area()
-                && let Some(base) = other.hull.clip(Piece::of(facet), -noise).map(|piece| piece.centre())
+                && let Some(base) =
+                    other.hull.clip(Polygon::of(&facet.corners), -noise).map(|piece| piece.centre())
                 && other.foot(base, leeway).is_some()
             {
                 going_on(rest_on(base, facet.normal, [own, other], deepest, work))?;

@@ -5,9 +5,10 @@
 
 use super::Deepest;
 use crate::error::{Result, ended, going_on};
+use crate::measure::Polygon;
+use crate::measure::{Facet, span};
 use crate::query::clash::Witness;
-use crate::query::clash::facet::{Facet, span};
-use crate::query::clash::piece::{Piece, Pieces};
+use crate::query::clash::piece::Pieces;
 use crate::query::clash::skin::{Foot, Skin};
 use crate::work::Work;
 use glam::DVec3;
@@ -38,7 +39,7 @@ impl Burial<'_> {
 
     fn settle(&mut self, facet: &Facet) -> Result<()> {
         let mut inset = self.inset()?;
-        let Some(piece) = self.host.hull.clip(Piece::of(facet), inset) else { return Ok(()) };
+        let Some(piece) = self.host.hull.clip(Polygon::of(&facet.corners), inset) else { return Ok(()) };
         self.pieces.begin(piece, self.host.facets.len())?;
         let first_floor = self.deepest.floor;
         while !self.deepest.is_final()
@@ -56,7 +57,7 @@ impl Burial<'_> {
     }
 
     /// The parts that a piece must be cut into, or None once it is settled.
-    fn divide(&mut self, piece: &Piece, facet: &Facet) -> Result<Option<[Piece; 2]>> {
+    fn divide(&mut self, piece: &Polygon, facet: &Facet) -> Result<Option<[Polygon; 2]>> {
         let centre = piece.centre();
         let foot = match self.host.foot(centre, self.deepest.floor) {
             Some(foot) => foot,
@@ -79,7 +80,7 @@ impl Burial<'_> {
     }
 
     /// Records the depth of a point that is inside. None if there is no more to find.
-    fn sound(&mut self, point: DVec3, piece: &Piece, facet: &Facet) -> Result<Option<Foot>> {
+    fn sound(&mut self, point: DVec3, piece: &Polygon, facet: &Facet) -> Result<Option<Foot>> {
         let Some(foot) = self.host.foot(point, f64::INFINITY) else {
             // An excerpt with no facets: the depth is past its margin, and a wider one will tell it.
             self.deepest.raise(Witness { length: f64::INFINITY, points: [point; 2] });
@@ -103,7 +104,7 @@ impl Burial<'_> {
         self.deepest.raise(Witness { length: foot.distance, points: [point, point - foot.offset.vector] });
     }
 
-    fn divide_outside(&self, piece: &Piece, centre: DVec3, facet: &Facet) -> Result<Option<[Piece; 2]>> {
+    fn divide_outside(&self, piece: &Polygon, centre: DVec3, facet: &Facet) -> Result<Option<[Polygon; 2]>> {
         let rounding = self.deepest.gauge.rounding();
         let region = self.host.hull.box_of(piece.corners());
         let cut = self.host.meeting(&region, 2.0 * rounding, |_, other| {
@@ -123,7 +124,7 @@ impl Burial<'_> {
 
 /// Whether `other` may meet a piece of `facet`, and has parts of it on both sides.
 #[inline]
-fn cuts(other: &Facet, piece: &Piece, facet: &Facet, rounding: f64) -> bool {
+fn cuts(other: &Facet, piece: &Polygon, facet: &Facet, rounding: f64) -> bool {
     let (low, high) = other.heights_of(piece.corners());
     if low >= -rounding || high <= rounding {
         return false;

@@ -1,8 +1,8 @@
 //! How far two triangles must move to stop crossing. It finds thin walls that pass through each other.
 
 use crate::error::{Result, ended, going_on};
+use crate::measure::Escape;
 use crate::query::clash::Witness;
-use crate::query::clash::facet_pair::Escape;
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
 use std::ops::ControlFlow::Continue;

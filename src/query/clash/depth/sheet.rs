@@ -3,8 +3,8 @@
 //! Neighbours are found by place rather than by shared corners, so cracks and T-junctions do not end it.
 
 use crate::error::Result;
+use crate::measure::{Facet, Offset, across};
 use crate::memory::{self, TryPush};
-use crate::query::clash::facet::{Facet, Offset, across};
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
 use arrayvec::ArrayVec;

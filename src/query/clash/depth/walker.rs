@@ -2,8 +2,8 @@
 
 use super::Gauge;
 use crate::error::{Result, ended, going_on};
+use crate::measure::{Facet, span};
 use crate::memory::TryPush;
-use crate::query::clash::facet::{Facet, span};
 use crate::query::clash::skin::Skin;
 use crate::work::Work;
 use arrayvec::ArrayVec;

@@ -13,7 +13,7 @@ const EARCUT_BYTES_A_CORNER: usize = 512;
 
 /// Keeps its memory from one face to the next.
 #[derive(Default)]
-pub struct Cutter {
+pub struct Triangulator {
     earcut: Earcut<f64>,
     flat: Vec<DVec2>,
     ears: Vec<u32>,
@@ -24,7 +24,7 @@ pub struct Cutter {
     triangles: Vec<[u32; 3]>,
 }
 
-impl Cutter {
+impl Triangulator {
     /// Triangles of indices into `corners`, or nothing if a fan from the first corner is right.
     pub fn cut(&mut self, corners: &[DVec3]) -> Result<Option<&[[u32; 3]]>> {
         self.flatten(corners)?;

@@ -1,9 +1,6 @@
-//! A placed triangle with its plane, measured in plain f64.
-//!
-//! Errors here are a few ulps of the coordinates, which the noise floor of the tolerance covers. The exact
-//! layer would spend most of its time on flush faces, telling nanometres from zero.
+//! A triangle with its plane.
 
-use crate::exact::{Triangle, two_to};
+use crate::exact::{Bounds, Triangle, two_to};
 use glam::DVec3;
 
 /// A triangle narrower than this share of its length counts as a segment.
@@ -88,6 +85,17 @@ impl Facet {
     #[inline(always)]
     pub fn has_area(&self) -> bool {
         self.normal != DVec3::ZERO
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds {
+        Triangle(self.corners).bounds()
+    }
+
+    #[inline(always)]
+    pub fn centroid(&self) -> DVec3 {
+        let [a, b, c] = self.corners;
+        a + ((b - a) + (c - a)) / 3.0
     }
 
     pub fn double_area(&self) -> f64 {

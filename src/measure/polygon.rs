@@ -1,0 +1,100 @@
+//! A convex polygon in space, and its cuts by planes.
+
+use super::facet::Facet;
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+/// A polygon with more corners is halved before it is cut again.
+const HANDY_CORNERS: usize = 8;
+/// Leaves room for the six sides of a box and one more cut.
+const MOST_CORNERS: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Polygon(ArrayVec<DVec3, MOST_CORNERS>);
+
+impl Polygon {
+    #[inline]
+    pub fn of(corners: &[DVec3; 3]) -> Self {
+        Self(corners.iter().copied().collect())
+    }
+
+    #[inline]
+    pub fn corners(&self) -> &[DVec3] {
+        &self.0
+    }
+
+    #[inline]
+    pub fn centre(&self) -> DVec3 {
+        let first = self.0[0];
+        first + self.0.iter().map(|&corner| corner - first).sum::<DVec3>() / self.0.len() as f64
+    }
+
+    pub fn area(&self) -> f64 {
+        let fan = self.0.array_windows().map(|[from, to]| (from - self.0[0]).cross(to - self.0[0]));
+        fan.sum::<DVec3>().length() / 2.0
+    }
+
+    /// The way from `centre` to the farthest corner.
+    pub fn spoke(&self, centre: DVec3) -> DVec3 {
+        let spokes = self.0.iter().map(|&corner| corner - centre);
+        spokes.fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a })
+    }
+
+    /// Only rounding can give a convex polygon more corners than there is room for, and then they add nothing.
+    #[inline(always)]
+    fn add(&mut self, corner: DVec3) {
+        let _ = self.0.try_push(corner);
+    }
+
+    /// The part where `height`, an affine function, is not above zero. It may have no corners.
+    #[inline]
+    pub fn below(&self, height: impl Fn(DVec3) -> f64) -> Self {
+        let mut kept = Self::default();
+        let Some(mut before) = self.0.last().map(|&last| (last, height(last))) else { return kept };
+        for &corner in &self.0 {
+            let here = height(corner);
+            if (before.1 < 0.0 && here > 0.0) || (before.1 > 0.0 && here < 0.0) {
+                kept.add(before.0 + (corner - before.0) * (before.1 / (before.1 - here)));
+            }
+            if here <= 0.0 {
+                kept.add(corner);
+            }
+            before = (corner, here);
+        }
+        kept
+    }
+
+    #[inline]
+    pub fn split(&self, height: impl Fn(DVec3) -> f64) -> [Self; 2] {
+        [self.below(|point| -height(point)), self.below(&height)]
+    }
+
+    /// Takes off and returns about half of a polygon that has too many corners.
+    #[inline]
+    pub fn surplus(&mut self) -> Option<Self> {
+        (self.0.len() > HANDY_CORNERS).then(|| {
+            let middle = self.0.len() / 2;
+            let other = Self(self.0[middle..].iter().chain(&self.0[..1]).copied().collect());
+            self.0.truncate(middle + 1);
+            other
+        })
+    }
+
+    /// None if all of the polygon is within `bar` of `facet`. Otherwise two parts, of which the first is
+    /// farther from `facet` than the centre, which is at `distance`, and the second is nearer to being within.
+    ///
+    /// The distance to one facet is convex, so it peaks at a corner. That settles a flush face in a few
+    /// cuts, however small the bar.
+    pub fn carve(&self, facet: &Facet, distance: f64, bar: f64) -> Option<[Self; 2]> {
+        let (mut farthest, mut greatest) = (None, bar * bar);
+        for &corner in &self.0 {
+            let offset = facet.offset_of(corner);
+            if offset.vector.length_squared() > greatest {
+                (farthest, greatest) = (Some((corner, offset)), offset.vector.length_squared());
+            }
+        }
+        let (corner, offset) = farthest?;
+        let (direction, beyond) = (offset.direction(), greatest.sqrt() - (distance + bar) / 2.0);
+        Some(self.split(|point| (point - corner).dot(direction) + beyond))
+    }
+}

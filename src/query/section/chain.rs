@@ -1,0 +1,105 @@
+//! Joins segments end to end, whichever way they run.
+
+use crate::error::{Result, ended, going_on};
+use crate::exact::{Bounds, position_key};
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+
+/// A line that a join this share of its length would close is left open.
+const TOO_SHORT: f64 = 0.25;
+/// Keeps the search near-linear where thousands of ends crowd one place.
+const MOST_CANDIDATES: usize = 16;
+
+/// A segment, and how far rounding may have parted its ends from those of the next.
+pub(super) type Link = ([DVec3; 2], f64);
+
+pub(super) struct Chain {
+    pub points: Vec<DVec3>,
+    pub is_loop: bool,
+    /// Whether it spans a gap that is more than rounding.
+    pub is_bridged: bool,
+}
+
+/// End `2 * i` is where link `i` starts, and the next is where it stops.
+fn point(links: &[Link], end: usize) -> DVec3 {
+    links[end / 2].0[end % 2]
+}
+
+/// Ends at one place are joined, and then those within rounding or `max_gap`, the nearest first.
+pub(super) fn chains(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Chain>> {
+    let partners = partners(links, max_gap, work)?;
+    let (mut chains, mut is_used, mut pace) =
+        (Vec::new(), memory::filled(false, links.len())?, Pace::new(work));
+    let loose = |parity| (parity..partners.len()).step_by(2).filter(|&end| partners[end].is_none());
+    for first in loose(0).chain(loose(1)).chain((0..partners.len()).step_by(2)) {
+        let (mut points, mut entry) = (Vec::new(), Some(first));
+        // The widest gap that is more than rounding, and how many points come before it.
+        let (mut widest, mut length) = ((0.0, 0), 0.0);
+        while let Some(end) = entry.filter(|end| !is_used[end / 2]) {
+            pace.count(16)?;
+            is_used[end / 2] = true;
+            if points.last() != Some(&point(links, end)) {
+                points.try_push(point(links, end))?;
+            }
+            points.try_push(point(links, end ^ 1))?;
+            length += point(links, end).distance(point(links, end ^ 1));
+            entry = partners[end ^ 1];
+            if let Some(next) = entry
+                && let gap = point(links, next).distance(point(links, end ^ 1))
+                && gap > links[end / 2].1.max(links[next / 2].1).max(widest.0)
+            {
+                widest = (gap, points.len());
+            }
+        }
+        if let Some(&start) = points.first() {
+            let is_loop = entry.is_some() && widest.0 < TOO_SHORT * length;
+            if entry.is_some() {
+                points.pop_if(|last| *last == start);
+                let count = points.len();
+                points.rotate_left(widest.1 % count.max(1));
+            }
+            chains.try_push(Chain { points, is_loop, is_bridged: widest.0 > 0.0 })?;
+        }
+    }
+    Ok(chains)
+}
+
+fn partners(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Option<usize>>> {
+    let mut partners = memory::filled(None, 2 * links.len())?;
+    let mut by_place =
+        memory::collect((0..partners.len()).map(|end| (position_key(point(links, end)), end)))?;
+    work.sort_by(&mut by_place, Ord::cmp)?;
+    let mut loose = Vec::new();
+    for here in by_place.chunk_by(|a, b| a.0 == b.0) {
+        let (pairs, rest) = here.as_chunks();
+        pairs.iter().for_each(|&[(_, a), (_, b)]| (partners[a], partners[b]) = (Some(b), Some(a)));
+        rest.iter().try_for_each(|&(_, end)| loose.try_push(end))?;
+    }
+    let Some(&first) = loose.first() else { return Ok(partners) };
+    let box_of = |end: usize| Bounds::around([point(links, end)]);
+    let index = BoxIndex::build(loose.iter().map(|&end| box_of(end)), point(links, first), work)?;
+    let (mut pairs, mut pace) = (Vec::new(), Pace::new(work));
+    for &end in &loose {
+        let (reach, start) = (max_gap.max(links[end / 2].1), pairs.len());
+        ended(index.nearest_first(&box_of(end), &mut { reach }, |at, radius| {
+            let gap = point(links, end).distance(point(links, loose[at]));
+            if gap <= reach && loose[at] / 2 != end / 2 {
+                going_on(pairs.try_push((gap.to_bits(), end, loose[at])))?;
+            }
+            if pairs.len() - start >= MOST_CANDIDATES {
+                *radius = pairs[start..].iter().map(|pair| f64::from_bits(pair.0)).fold(*radius, f64::min);
+            }
+            going_on(pace.count(32))
+        }))?;
+    }
+    work.sort_by(&mut pairs, Ord::cmp)?;
+    for (_, a, b) in pairs {
+        if partners[a].is_none() && partners[b].is_none() {
+            (partners[a], partners[b]) = (Some(b), Some(a));
+        }
+    }
+    Ok(partners)
+}

@@ -1,0 +1,68 @@
+//! A line of a section, without the points on its straight stretches.
+
+use crate::exact::{cross_terms, two_to};
+use glam::DVec3;
+
+/// How far rounding may have moved a point, relative to its coordinates.
+const NOISE: f64 = two_to(-51);
+
+pub struct Polyline {
+    /// A closed one does not repeat its first.
+    pub points: Vec<DVec3>,
+    pub is_closed: bool,
+    /// Positive if it runs anticlockwise seen from above, and zero if it is open.
+    pub area: f64,
+}
+
+impl Polyline {
+    /// Points within `slack` of a straight stretch are left out, such as where the diagonals of faces were cut.
+    pub(super) fn open(mut points: Vec<DVec3>, slack: f64) -> Self {
+        let mut kept = 0;
+        for next in 0..points.len() {
+            while kept >= 2 && is_between([points[kept - 2], points[kept - 1], points[next]], slack) {
+                kept -= 1;
+            }
+            points[kept] = points[next];
+            kept += 1;
+        }
+        points.truncate(kept);
+        Self { points, is_closed: false, area: 0.0 }
+    }
+
+    /// None for a loop that holds no area.
+    pub(super) fn closed(points: Vec<DVec3>, up: DVec3, slack: f64) -> Option<Self> {
+        let mut points = Self::open(points, slack).points;
+        let mut rest = &points[..];
+        while let [first, second, .., before, last] = *rest {
+            match (is_between([before, last, first], slack), is_between([last, first, second], slack)) {
+                (true, _) => rest = &rest[..rest.len() - 1],
+                (_, true) => rest = &rest[1..],
+                _ => break,
+            }
+        }
+        let (start, count) = (points.element_offset(rest.first()?)?, rest.len());
+        points.copy_within(start..start + count, 0);
+        points.truncate(count);
+        let fan = points.array_windows().map(|[from, to]| (*from - points[0]).cross(*to - points[0]).dot(up));
+        let (area, length) =
+            (fan.sum::<f64>() / 2.0, points.array_windows().map(|[a, b]| a.distance(*b)).sum::<f64>());
+        (area.abs() > slack * length).then_some(Self { points, is_closed: true, area })
+    }
+
+    /// Whether it turns one way at every point, and goes round once.
+    pub(super) fn is_convex(&self, up: DVec3) -> bool {
+        let side =
+            |at: usize| self.points[(at + 1) % self.points.len()] - self.points[at % self.points.len()];
+        let turns_with = |a: DVec3, b: DVec3| a.cross(b).dot(up) * self.area > 0.0;
+        let reversals = (1..self.points.len())
+            .filter(|&at| (side(at).dot(side(0)) > 0.0) != (side(at + 1).dot(side(0)) > 0.0));
+        (0..self.points.len()).all(|at| turns_with(side(at), side(at + 1))) && reversals.count() <= 2
+    }
+}
+
+/// Whether the middle point adds nothing to the line but rounding and `slack`.
+fn is_between([a, b, c]: [DVec3; 3], slack: f64) -> bool {
+    let (noise, extent) = (a.abs().max(b.abs()).max(c.abs()) * NOISE + slack, (b - a).abs() + (c - b).abs());
+    let is_in_line = (b - a).cross(c - b).abs().cmple(cross_terms(noise, extent)).all();
+    is_in_line && (b - a).dot(c - b) >= -2.0 * noise.dot(extent)
+}

@@ -1,0 +1,163 @@
+//! Spans from the crossings of closed shells, exactly. A stretch is inside an element if the lines infinitely
+//! close beside it all are: so not along a face or an edge, but along the joint of two solids.
+
+use super::span::{End, Span, Spans};
+use crate::error::Result;
+use crate::exact::{Ray, Sectors, Triangle, Wedge};
+use crate::memory::{Scratch, TryPush};
+use crate::mesh::{Body, Material, Surface, Windings};
+use crate::pace::Pace;
+use crate::query::Sides;
+use crate::query::ray::Crossing;
+use crate::topology::rounding_of;
+use crate::work::Work;
+use std::cmp::Ordering;
+
+/// A crossing of a material's boundary.
+pub(super) struct Passage<'a> {
+    /// Its surface has the boundary's shape.
+    crossing: Crossing<Body<'a>>,
+    given: Body<'a>,
+    material: &'a Material,
+    shell: u32,
+    is_front: bool,
+    is_entry: bool,
+    /// Numbers its body among those of its element.
+    body: u32,
+    wedge: Wedge,
+    /// Whether the next passage of the element is at another point.
+    is_last_here: bool,
+    /// Whether the stretch that follows is inside in every sector so far.
+    leads_inside: bool,
+}
+
+pub(super) type Passages<'a> = Scratch<Passage<'a>, 128>;
+
+impl<'a> Passage<'a> {
+    /// None for a triangle that is in no shell.
+    pub(super) fn new(
+        ray: &Ray,
+        crossing: Crossing<Body<'a>>,
+        given: Body<'a>,
+        material: &'a Material,
+    ) -> Option<Self> {
+        let (shell, faces_in) = material.role(crossing.triangle).shell()?;
+        let is_front = crossing.sides(ray, &crossing.corners()).front;
+        let (wedge, is_entry) = (Wedge::default(), is_front != faces_in);
+        Some(Self {
+            crossing,
+            given,
+            material,
+            shell,
+            is_front,
+            is_entry,
+            body: 0,
+            wedge,
+            is_last_here: true,
+            leads_inside: true,
+        })
+    }
+
+    /// The most, in `t`, by which rounding may have parted its triangle from another in the same plane.
+    fn film(&self, ray: &Ray) -> f64 {
+        let corners = self.crossing.corners();
+        4.0 * rounding_of(&corners.bounds()) / corners.normal().dot(ray.direction).abs()
+    }
+}
+
+/// The passages are all those of their bodies from where the line enters them. Some may be there twice.
+pub(super) fn spans<'a>(
+    ray: &Ray,
+    passages: &mut Passages<'a>,
+    spans: &mut Spans<'a>,
+    work: &Work,
+) -> Result<()> {
+    let rank = |passage: &Passage| passage.given.placement.rank();
+    let element = |passage: &Passage| passage.given.placement.element_id();
+    let mut pace = Pace::new(work);
+    work.sort_by_key(passages, |passage| (rank(passage), passage.crossing.triangle))?;
+    passages.dedup_by_key(|passage| (rank(passage), passage.crossing.triangle));
+    for passages in passages.chunk_by_mut(|a, b| element(a) == element(b)) {
+        let mut bodies = Scratch::<(Windings, bool), 4>::new();
+        for of_body in passages.chunk_by_mut(|a, b| rank(a) == rank(b)) {
+            of_body.iter_mut().for_each(|passage| passage.body = bodies.len() as u32);
+            bodies.try_push(Default::default())?;
+        }
+        let sectors = Sectors::new(ray, passages.iter().map(|passage| passage.crossing.corners()), work)?;
+        work.sort_by(passages, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
+        for at in 0..passages.len() {
+            pace.step()?;
+            passages[at].wedge = sectors.wedge(&passages[at].crossing.corners());
+            passages[at].is_last_here =
+                passages.get(at + 1).is_none_or(|next| by_point(ray, &passages[at], next).is_ne());
+        }
+        for sector in 0..sectors.count() {
+            follow(passages, &mut bodies, |wedge| sectors.is_within(sector, wedge), &mut pace)?;
+        }
+        report(ray, passages, spans)?;
+    }
+    Ok(())
+}
+
+fn by_point(ray: &Ray, a: &Passage, b: &Passage) -> Ordering {
+    let (a, b) = (&a.crossing, &b.crossing);
+    Triangle::compare_crossings(ray, (a.t, || a.corners()), (b.t, || b.corners()))
+}
+
+/// Goes along one line beside the ray. Each body has its windings, and whether they put the line inside.
+fn follow(
+    passages: &mut [Passage],
+    bodies: &mut [(Windings, bool)],
+    crosses: impl Fn(&Wedge) -> bool,
+    pace: &mut Pace,
+) -> Result<()> {
+    bodies.fill_with(Default::default);
+    let mut bodies_around = 0;
+    for passage in passages {
+        pace.count(16)?;
+        if crosses(&passage.wedge) {
+            let (windings, is_inside) = &mut bodies[passage.body as usize];
+            windings.add(passage.shell, if passage.is_entry { 1 } else { -1 })?;
+            bodies_around -= i32::from(*is_inside);
+            *is_inside = passage.material.solid_within(windings.shells()).is_some();
+            bodies_around += i32::from(*is_inside);
+        }
+        passage.leads_inside &= bodies_around > 0;
+    }
+    Ok(())
+}
+
+fn report<'a>(ray: &Ray, passages: &[Passage<'a>], spans: &mut Spans<'a>) -> Result<()> {
+    let (mut entry, element) = (None, passages[0].given.placement.element_id());
+    for here in passages.split_inclusive(|passage| passage.is_last_here) {
+        let ends = here.iter().map(|passage| {
+            let Passage { crossing, given, material, .. } = *passage;
+            let own = here.iter().filter(|other| other.body == passage.body);
+            let sides =
+                || own.fold(Sides::default(), |sides, passage| sides.union(Sides::one(passage.is_front)));
+            match material.source(crossing.triangle) {
+                None => End::open(crossing.t),
+                Some(source)
+                    if material.repaired().is_none() || given.triangle(source).0 == crossing.corners().0 =>
+                {
+                    End::crossing(crossing.t, given, source, sides())
+                }
+                Some(source) => End::near(crossing.t, given, source),
+            }
+        });
+        let end = ends.clone().find(End::is_on_a_triangle).unwrap_or(End::open(here[0].crossing.t));
+        if here[here.len() - 1].leads_inside {
+            entry.get_or_insert(end);
+        } else if let Some(entry) = entry.take() {
+            // Two caps that are meant to cancel, as at the end of a hollow pipe, may be parted by rounding.
+            let is_film =
+                !entry.is_on_a_triangle() && !end.is_on_a_triangle() && end.t - entry.t <= here[0].film(ray);
+            if !is_film {
+                spans.try_push(Span { element, entry, exit: end })?;
+            }
+        }
+    }
+    entry
+        .into_iter()
+        .try_for_each(|entry| spans.try_push(Span { element, entry, exit: End::open(f64::INFINITY) }))
+}

@@ -1,0 +1,92 @@
+//! Closes a chain of patches with caps, if its openings are those of a solid.
+
+use super::cap::cap;
+use super::complex::{Chain, Complex, Use};
+use super::faces::{Measures, noise_of};
+use super::opening::{self, BoundaryEdge, Opening, Surroundings};
+use super::shell::{Fill, NO_SOURCE, Role, Shells};
+use crate::error::Result;
+use crate::exact::Triangle;
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::work::Work;
+
+/// A chain with its caps.
+pub struct Closed {
+    pub measures: Measures,
+    caps: Vec<[u32; 3]>,
+}
+
+impl Complex<'_> {
+    /// None if an opening makes the chain a sheet, which none does if `is_solid`.
+    pub fn close(
+        &self,
+        chain: &Chain,
+        boundary: &[Use],
+        is_solid: bool,
+        work: &Work,
+    ) -> Result<Option<Closed>> {
+        let (mut measures, faces, mut pace) = (self.measures(chain), self.faces, Pace::new(work));
+        let loops = opening::loops(memory::collect(boundary.iter().map(|entry| self.edge(entry)))?, work)?;
+        let noise = noise_of(&measures.bounds);
+        let slack_at = |edge: &BoundaryEdge| {
+            edge.ends.iter().fold(noise, |most, &end| most.max(self.slack[end as usize]))
+        };
+        let mut doubtful = Vec::new();
+        for edges in loops.iter().filter(|_| !is_solid) {
+            pace.count(64 * edges.len())?;
+            if !Opening::new(edges, faces, slack_at)?.is_an_end() {
+                if Opening::area_needed(edges, faces) > measures.area {
+                    return Ok(None);
+                }
+                doubtful.try_push(edges)?;
+            }
+        }
+        if !doubtful.is_empty() {
+            let members = chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
+            let surroundings = Surroundings::new(faces, memory::collect(members)?, work)?;
+            for edges in doubtful {
+                if !surroundings.dwarf(edges, work)? {
+                    return Ok(None);
+                }
+            }
+        }
+        let mut caps = Vec::new();
+        for edges in &loops {
+            pace.count(1024 * edges.len())?;
+            let outline = memory::collect(edges.iter().rev().map(|edge| edge.ends[0]))?;
+            cap(&outline, faces.positions, edges.iter().map(slack_at).fold(0.0, f64::max), &mut |corners| {
+                caps.try_push(corners)
+            })?;
+        }
+        for corners in &caps {
+            measures.add(&Measures::of_cap(Triangle(corners.map(|corner| faces.point(corner)))), false);
+        }
+        Ok(Some(Closed { measures, caps }))
+    }
+
+    /// Makes the chain a shell.
+    pub fn take(&mut self, chain: &Chain, closed: Closed, shells: &mut Shells) -> Result<()> {
+        let (shell, faces_in) = shells.add(&closed.measures)?;
+        for &(patch, is_reversed) in chain {
+            self.patches[patch as usize].is_pending = false;
+            for &(face, is_turned) in self.members(patch) {
+                shells.roles[face as usize] = Role::of_shell(shell, faces_in ^ is_reversed ^ is_turned);
+            }
+        }
+        let outward = closed.caps.into_iter().map(|[a, b, c]| if faces_in { [a, c, b] } else { [a, b, c] });
+        outward
+            .into_iter()
+            .try_for_each(|corners| shells.fills.try_push(Fill { corners, shell, source: NO_SOURCE }))
+    }
+}
+
+/// Runs of (key, patch, whether it is reversed) with one key each, as chains.
+pub fn chains(mut entries: Vec<(u32, u32, bool)>, work: &Work) -> Result<Vec<Vec<(u32, bool)>>> {
+    work.sort_by(&mut entries, Ord::cmp)?;
+    let mut chains = Vec::new();
+    for run in entries.chunk_by(|a, b| a.0 == b.0) {
+        chains.try_push(memory::collect(run.iter().map(|&(_, patch, is_reversed)| (patch, is_reversed)))?)?;
+    }
+    Ok(chains)
+}

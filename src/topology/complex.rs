@@ -1,0 +1,315 @@
+//! Faces grouped into manifold patches, and the seams at which patches end or meet.
+
+use super::edges::{Edges, HalfEdge};
+use super::faces::{Faces, Measures, noise_of};
+use super::opening::BoundaryEdge;
+use super::stitches::Stitches;
+use crate::error::Result;
+use crate::exact::{Bounds, Triangle, pseudo_angle, two_to};
+use crate::memory::{self, MakeRoom, Scratch, TryPush};
+use crate::pace::Pace;
+use crate::union_find::UnionFind;
+use crate::work::Work;
+use glam::DVec3;
+use std::ops::Range;
+
+/// Faces that leave an edge within this many radians of each other lie on each other.
+const COINCIDENT: f64 = two_to(-10);
+/// However uncertain their angles are, faces farther apart than this do not.
+const APART: f64 = two_to(-3);
+
+/// Faces that join two at an edge, turned as `turns` says.
+pub struct Patch {
+    pub measures: Measures,
+    pub is_pending: bool,
+    /// Whether a copy of it has been dropped.
+    pub was_doubled: bool,
+    /// Its entries in `Complex::members` and `Complex::uses_by_patch`.
+    members: Range<usize>,
+    uses: Range<usize>,
+}
+
+/// One face at a seam.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub seam: u32,
+    pub patch: u32,
+    pub side: u32,
+    /// Whether the patch runs from the seam's lower vertex, and so has its front towards the next use.
+    pub is_forward: bool,
+    /// Equal for the uses of a seam that lie on each other.
+    pub layer: u32,
+}
+
+pub struct Seam {
+    ends: [u32; 2],
+    /// In order round the seam.
+    uses: Range<usize>,
+}
+
+/// A sum of patches, each with whether it is reversed.
+pub type Chain = [(u32, bool)];
+
+pub struct Complex<'a> {
+    pub faces: Faces<'a>,
+    /// For each vertex, how far repair may have moved it.
+    pub slack: &'a [f64],
+    pub patches: Vec<Patch>,
+    pub seams: Vec<Seam>,
+    /// Faces, each with whether its patch reverses it.
+    members: Vec<(u32, bool)>,
+    uses: Vec<Use>,
+    uses_by_patch: Vec<u32>,
+}
+
+impl<'a> Complex<'a> {
+    /// `edges` are those of the `pending` faces, which ascend, once they are stitched.
+    pub fn new(
+        faces: Faces<'a>,
+        pending: &[u32],
+        (edges, stitches): (&Edges, &Stitches),
+        (normals, slack): (&[DVec3], &'a [f64]),
+        work: &Work,
+    ) -> Result<Self> {
+        let slack_of = |face: u32| {
+            faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(slack[at as usize]))
+        };
+        let (mut sets, mut seam_edges) = (UnionFind::new(faces.corners.len())?, Vec::new());
+        edges.each(work, |edge| {
+            if let [a, b] = edge.1 {
+                let disagree = a.is_forward() == b.is_forward();
+                let may_be_folded = a.cosine_to(*b, normals) > 1.0 - APART * APART / 2.0;
+                if !may_be_folded && sets.join(a.face(), b.face(), disagree) {
+                    return Ok(());
+                }
+            }
+            seam_edges.try_push(edge)
+        })?;
+
+        let (mut patches, mut pace) = (Vec::<Patch>::new(), Pace::new(work));
+        let mut patch_of = memory::filled(0, faces.corners.len())?;
+        for &face in pending {
+            pace.count(16)?;
+            let (root, is_flipped) = sets.find(face);
+            if root == face {
+                patch_of[face as usize] = patches.len() as u32;
+                let (members, uses) = (0..0, 0..0);
+                patches.try_push(Patch {
+                    measures: Measures::EMPTY,
+                    is_pending: true,
+                    was_doubled: false,
+                    members,
+                    uses,
+                })?;
+            }
+            patch_of[face as usize] = patch_of[root as usize];
+            let stitched = Triangle(faces.corners[face as usize].map(|at| faces.point(stitches.vertex(at))));
+            let measures = Measures::of(stitched).with_slack(slack_of(face));
+            let patch = &mut patches[patch_of[face as usize] as usize];
+            patch.measures.add(&measures, is_flipped);
+            patch.members.end += 1;
+        }
+        let is_turned = turns(&patches, seam_edges.iter().map(|edge| edge.1), &patch_of, work)?;
+        let mut start = 0;
+        for (patch, &is_turned) in patches.iter_mut().zip(&is_turned) {
+            let given = std::mem::replace(&mut patch.measures, Measures::EMPTY);
+            patch.measures.add(&given, is_turned);
+            (patch.members, start) = (start..start, start + patch.members.end);
+        }
+        let mut is_reversed = |face: u32| sets.find(face).1 != is_turned[patch_of[face as usize] as usize];
+        let mut members = memory::filled((0, false), pending.len())?;
+        for &face in pending {
+            pace.count(4)?;
+            let range = &mut patches[patch_of[face as usize] as usize].members;
+            members[range.end] = (face, is_reversed(face));
+            range.end += 1;
+        }
+
+        let mut complex = Self {
+            faces,
+            slack,
+            patches,
+            seams: Vec::new(),
+            members,
+            uses: Vec::new(),
+            uses_by_patch: Vec::new(),
+        };
+        for (seam, (ends, halves)) in (0..).zip(seam_edges) {
+            pace.count(32 * halves.len())?;
+            let start = complex.uses.len();
+            complex.uses.make_room(halves.len())?;
+            complex.uses.extend(halves.iter().map(|half| {
+                let is_forward = half.is_forward() != is_reversed(half.face());
+                Use { seam, patch: patch_of[half.face() as usize], side: half.side(), is_forward, layer: 0 }
+            }));
+            complex.seams.try_push(Seam { ends, uses: start..complex.uses.len() })?;
+            if halves.len() > 1 {
+                // A short seam between two stitches has no direction of its own.
+                let [from, to] = faces.line(halves[0].side());
+                complex.sort_round(
+                    seam,
+                    if halves[0].is_forward() { to - from } else { from - to },
+                    slack_of,
+                    work,
+                )?;
+            }
+        }
+        complex.index_uses(work)?;
+        Ok(complex)
+    }
+
+    /// Orders a seam's faces by angle. Those that lie on each other are taken to be moved back by an
+    /// infinitely small step that grows with their patch's area, which orders them alike at every seam.
+    fn sort_round(
+        &mut self,
+        seam: u32,
+        axis: DVec3,
+        slack_of: impl Fn(u32) -> f64,
+        work: &Work,
+    ) -> Result<()> {
+        let Seam { ends, uses } = &self.seams[seam as usize];
+        let (line, uses) = (ends.map(|end| self.faces.point(end)), &mut self.uses[uses.clone()]);
+        let (x, y) = axis.normalize_or(DVec3::Z).any_orthonormal_pair();
+        let noise = noise_of(&Bounds::around(line));
+        let mut round = Scratch::<_, 8>::new();
+        for &entry in uses.iter() {
+            let (conormal, height) = self.faces.conormal(entry.side);
+            let error = (2.0 * slack_of(entry.side / 3).max(noise) / height).clamp(COINCIDENT, APART) / 2.0;
+            round.try_push((pseudo_angle(conormal.dot(x), conormal.dot(y)), conormal, error, entry))?;
+        }
+        work.sort_by(&mut round, |a, b| a.0.total_cmp(&b.0).then(a.3.side.cmp(&b.3.side)))?;
+        let count = round.len();
+        let starts_a_layer = |at: usize| {
+            let (before, here) = (&round[(at + count - 1) % count], &round[at]);
+            before.1.distance(here.1) > before.2 + here.2
+        };
+        let (first, mut layer) = ((0..count).find(|&at| starts_a_layer(at)).unwrap_or(0), 0);
+        for (step, entry) in uses.iter_mut().enumerate() {
+            layer += u32::from(step > 0 && starts_a_layer((first + step) % count));
+            *entry = Use { layer, ..round[(first + step) % count].3 };
+        }
+        let rank = |entry: &Use| {
+            (self.patches[entry.patch as usize].measures.area.to_bits(), entry.patch, entry.side)
+        };
+        work.sort_by(uses, |a, b| {
+            let by_step = if a.is_forward { rank(b).cmp(&rank(a)) } else { rank(a).cmp(&rank(b)) };
+            (a.layer, !a.is_forward).cmp(&(b.layer, !b.is_forward)).then(by_step)
+        })
+    }
+
+    fn index_uses(&mut self, work: &Work) -> Result<()> {
+        self.uses.iter().for_each(|entry| self.patches[entry.patch as usize].uses.end += 1);
+        let mut start = 0;
+        for patch in &mut self.patches {
+            (patch.uses, start) = (start..start, start + patch.uses.end);
+        }
+        self.uses_by_patch = memory::filled(0, self.uses.len())?;
+        for (at, entry) in self.uses.iter().enumerate() {
+            work.poll_at(at)?;
+            let range = &mut self.patches[entry.patch as usize].uses;
+            self.uses_by_patch[range.end] = at as u32;
+            range.end += 1;
+        }
+        Ok(())
+    }
+
+    pub fn pending(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.patches).filter(|(_, patch)| patch.is_pending).map(|(number, _)| number)
+    }
+
+    pub fn members(&self, patch: u32) -> &[(u32, bool)] {
+        &self.members[self.patches[patch as usize].members.clone()]
+    }
+
+    /// By seam.
+    pub fn uses_of(&self, patch: u32) -> impl Iterator<Item = &Use> {
+        self.uses_by_patch[self.patches[patch as usize].uses.clone()]
+            .iter()
+            .map(|&at| &self.uses[at as usize])
+    }
+
+    /// The uses by pending patches, in order round the seam.
+    pub fn round(&self, seam: u32) -> impl Iterator<Item = Use> + Clone {
+        let uses = self.uses[self.seams[seam as usize].uses.clone()].iter().copied();
+        uses.filter(|entry| self.patches[entry.patch as usize].is_pending)
+    }
+
+    /// Gives `visit` each seam's `round`, unless that is empty.
+    pub fn each_seam(&self, work: &Work, mut visit: impl FnMut(&mut [Use]) -> Result<()>) -> Result<()> {
+        let (mut round, mut pace) = (Vec::new(), Pace::new(work));
+        for seam in 0..self.seams.len() as u32 {
+            round.clear();
+            self.round(seam).try_for_each(|entry| round.try_push(entry))?;
+            pace.count(8 * (1 + round.len()))?;
+            if !round.is_empty() {
+                visit(&mut round)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the surface ends at the seam: all its faces leave it in one direction.
+    pub fn is_free(&self, seam: u32) -> bool {
+        let mut layers = self.round(seam).map(|entry| entry.layer);
+        layers.next().is_none_or(|first| layers.all(|layer| layer == first))
+    }
+
+    pub fn measures(&self, chain: &Chain) -> Measures {
+        let mut sum = Measures::EMPTY;
+        chain
+            .iter()
+            .for_each(|&(patch, is_reversed)| sum.add(&self.patches[patch as usize].measures, is_reversed));
+        sum
+    }
+
+    /// The uses that no other of the chain cancels, by seam, each running as it does in the chain.
+    pub fn boundary(&self, chain: &Chain, work: &Work) -> Result<Vec<Use>> {
+        let (mut uses, mut boundary, mut pace) = (Vec::new(), Vec::new(), Pace::new(work));
+        for &(patch, is_reversed) in chain {
+            for entry in self.uses_of(patch) {
+                pace.count(8)?;
+                uses.try_push(Use { is_forward: entry.is_forward != is_reversed, ..*entry })?;
+            }
+        }
+        work.sort_by_key(&mut uses, |entry| (entry.seam, entry.is_forward, entry.side))?;
+        for at_seam in uses.chunk_by(|a, b| a.seam == b.seam) {
+            let (back, forward) = at_seam.split_at(at_seam.partition_point(|entry| !entry.is_forward));
+            let matched = back.len().min(forward.len());
+            back[matched..]
+                .iter()
+                .chain(&forward[matched..])
+                .try_for_each(|&entry| boundary.try_push(entry))?;
+        }
+        Ok(boundary)
+    }
+
+    pub fn edge(&self, entry: &Use) -> BoundaryEdge {
+        let [low, high] = self.seams[entry.seam as usize].ends;
+        BoundaryEdge { ends: if entry.is_forward { [low, high] } else { [high, low] }, side: entry.side }
+    }
+}
+
+/// Whether to reverse each patch. It faces the way most of its area was given, unless all that it is connected
+/// to would then be inside out.
+fn turns<'e>(
+    patches: &[Patch],
+    seams: impl Iterator<Item = &'e [HalfEdge]>,
+    patch_of: &[u32],
+    work: &Work,
+) -> Result<Vec<bool>> {
+    let (mut connected, mut pace) = (UnionFind::new(patches.len())?, Pace::new(work));
+    for halves in seams {
+        pace.count(8 * halves.len())?;
+        halves.iter().for_each(|half| {
+            connected.union(patch_of[halves[0].face() as usize], patch_of[half.face() as usize])
+        });
+    }
+    let mut wholes = memory::filled(Measures::EMPTY, patches.len())?;
+    for (number, patch) in (0..).zip(patches) {
+        wholes[connected.root(number) as usize].add(&patch.measures, patch.measures.vote < 0.0);
+    }
+    let is_turned = |(number, patch): (u32, &Patch)| {
+        (patch.measures.vote < 0.0) != (wholes[connected.root(number) as usize].volume < 0.0)
+    };
+    memory::collect((0..).zip(patches).map(is_turned))
+}

@@ -1,0 +1,314 @@
+//! Stitches boundary edges that run side by side, the nearest first.
+//!
+//! In each pass, every boundary edge finds how far its nearest mate is, and takes the mates that are not much
+//! farther from it, or from them, than that. Patches grow as they are joined, and so allow wider cracks.
+
+use super::edges::{Edges, FOLDED, surplus};
+use super::faces::{Faces, noise_of, rounding_of};
+use super::smooth::{SMOOTH, SmoothPatches};
+use super::stitches::Stitches;
+use crate::error::{Result, ended, going_on};
+use crate::exact::Bounds;
+use crate::measure::{Offset, across};
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::tree::BoxIndex;
+use crate::union_find::UnionFind;
+use crate::work::Work;
+use glam::DVec3;
+use std::ops::ControlFlow::{Break, Continue};
+
+/// A crack is at most this share of the width of the wider smooth patch beside it, and `NARROW_PATCH` times
+/// that share of the narrower.
+const SHARE_OF_A_PATCH: f64 = 1.0 / 16.0;
+const NARROW_PATCH: f64 = 4.0;
+/// Ends this many times farther apart than their edges are still one, if that is a small share of the edges.
+const SLID_ALONG: f64 = 256.0;
+/// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
+const NEARLY_AS_NEAR: f64 = 4.0;
+/// The least cosine between edges that run side by side.
+const PARALLEL: f64 = 0.8;
+const MOST_PASSES: usize = 16;
+/// Keeps the search near-linear where thousands of edges crowd one place.
+const MOST_CANDIDATES: usize = 2048;
+
+/// One face's side, at a loose vertex.
+struct Side {
+    ends: [u32; 2],
+    face: u32,
+    conormal: DVec3,
+    height: f64,
+    rounding: f64,
+}
+
+/// The stretch of a side between two stitches.
+#[derive(Clone, Copy)]
+struct Piece {
+    ends: [u32; 2],
+    side: u32,
+    /// Whether the surface ends at it: all its faces leave it in one direction.
+    is_free: bool,
+    /// The least height of its faces.
+    height: f64,
+    patch: u32,
+    width: f64,
+    /// The gap up to which it takes mates in this pass.
+    reach: f64,
+}
+
+pub struct Cracks<'a> {
+    faces: Faces<'a>,
+    sides: Vec<Side>,
+    patches: SmoothPatches,
+    /// Scales the width of crack that patches allow.
+    generosity: f64,
+    stitches: Stitches,
+    merging: UnionFind,
+}
+
+/// Two faces that a stitch has joined, across a gap that took this much generosity.
+pub type Joint = ([u32; 2], f64);
+
+impl<'a> Cracks<'a> {
+    pub fn new(
+        faces: Faces<'a>,
+        pending: &[u32],
+        (edges, mut is_loose): (&Edges, Vec<bool>),
+        normals: &[DVec3],
+        generosity: f64,
+        work: &Work,
+    ) -> Result<Self> {
+        mark_junctions(faces, edges, &mut is_loose, work)?;
+        let mut sides = Vec::new();
+        edges.each(work, |(ends, uses)| {
+            for half in uses.iter().filter(|_| ends.iter().any(|&end| is_loose[end as usize])) {
+                let (conormal, height) = faces.conormal(half.side());
+                let rounding = rounding_of(&faces.triangle(half.face()).bounds());
+                sides.try_push(Side { ends, face: half.face(), conormal, height, rounding })?;
+            }
+            Ok(())
+        })?;
+        let patches =
+            SmoothPatches::new(faces, pending, edges, sides.iter().map(|side| side.face), normals, work)?;
+        let merging = UnionFind::new(faces.positions.len())?;
+        Ok(Self { faces, sides, patches, generosity, stitches: Stitches::default(), merging })
+    }
+
+    /// Raises each vertex's `slack` to the width of its stitches, and tells `joined` of each.
+    pub fn stitch(
+        mut self,
+        slack: &mut [f64],
+        mut joined: impl FnMut(Joint),
+        work: &Work,
+    ) -> Result<Stitches> {
+        for _ in 0..MOST_PASSES {
+            let mut pieces = self.pieces(work)?;
+            let Some(first) = pieces.first() else { break };
+            let boxes = pieces.iter().map(|piece| Bounds::around(self.line(piece)));
+            let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), work)?;
+            let (mut pace, mut mates) = (Pace::new(work), Vec::new());
+            for at in 0..pieces.len() {
+                // One face searches for all that share an edge which has its mates.
+                if pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends {
+                    pieces[at].reach = self.find_mates(at, &pieces, &index, &mut mates, &mut pace)?;
+                }
+            }
+            let mut has_changed = false;
+            for (own, other, gap) in mates {
+                pace.count(64)?;
+                let (own, other) = (&pieces[own], &pieces[other]);
+                if gap <= own.reach.min(other.reach) && self.join([own, other], gap, slack)? {
+                    has_changed = true;
+                    let [a, b] = [own, other].map(|piece| &self.sides[piece.side as usize]);
+                    if a.conormal.dot(b.conormal) < -SMOOTH {
+                        self.patches.merge(a.face, b.face);
+                    }
+                    let is_rounding = gap <= a.rounding.max(b.rounding);
+                    joined((
+                        [a.face, b.face],
+                        if is_rounding { 0.0 } else { gap / self.widest_crack(own, other) },
+                    ));
+                }
+            }
+            if !has_changed {
+                break;
+            } else if self.stitches.is_empty() {
+                self.stitches.start(self.faces.positions.len())?;
+            }
+            for end in self.sides.iter().flat_map(|side| side.ends) {
+                self.stitches.merged[end as usize] = self.merging.root(end);
+            }
+        }
+        Ok(self.stitches)
+    }
+
+    fn line(&self, piece: &Piece) -> [DVec3; 2] {
+        piece.ends.map(|end| self.faces.point(end))
+    }
+
+    fn pieces(&mut self, work: &Work) -> Result<Vec<Piece>> {
+        let (mut pieces, mut pace) = (memory::with_capacity(self.sides.len())?, Pace::new(work));
+        for (number, side) in (0..).zip(&self.sides) {
+            pace.count(32)?;
+            let patch = self.patches.patch_of(side.face);
+            let width = self.patches.width(patch);
+            for [a, b] in self.stitches.pieces(side.ends).filter(|[a, b]| a != b) {
+                let ends = [a.min(b), a.max(b)];
+                pieces.try_push(Piece {
+                    ends,
+                    side: number,
+                    is_free: false,
+                    height: 0.0,
+                    patch,
+                    width,
+                    reach: f64::INFINITY,
+                })?;
+            }
+        }
+        work.sort_by_key(&mut pieces, |piece| (piece.ends, piece.side))?;
+        for same in pieces.chunk_by_mut(|a, b| a.ends == b.ends) {
+            let sides = || same.iter().map(|piece| &self.sides[piece.side as usize]);
+            let first = self.sides[same[0].side as usize].conormal;
+            let is_free = sides().skip(1).all(|side| side.conormal.dot(first) > FOLDED);
+            let height = sides().map(|side| side.height).fold(f64::INFINITY, f64::min);
+            same.iter_mut().for_each(|piece| *piece = Piece { is_free, height, ..*piece });
+        }
+        Ok(pieces)
+    }
+
+    /// Lists the mates that pass the piece's middle, and gives its reach.
+    fn find_mates(
+        &self,
+        at: usize,
+        pieces: &[Piece],
+        index: &BoxIndex,
+        mates: &mut Vec<(usize, usize, f64)>,
+        pace: &mut Pace,
+    ) -> Result<f64> {
+        let (own, mut reach, mut candidates) = (&pieces[at], f64::INFINITY, 0);
+        let (line, rounding) = (self.line(own), self.sides[own.side as usize].rounding);
+        let middle = Bounds::around([line[0].midpoint(line[1])]);
+        // A mate's triangle, and so its rounding, may be much larger than this one.
+        let widest =
+            if own.is_free { NARROW_PATCH * own.width * SHARE_OF_A_PATCH * self.generosity } else { 0.0 };
+        let mut radius = widest.max(64.0 * rounding);
+        let end = index.nearest_first(&middle, &mut radius, |other, radius| {
+            if let Some(gap) = self.gap(own, &pieces[other]).filter(|&gap| gap <= reach) {
+                if own.is_free {
+                    reach = reach.min(NEARLY_AS_NEAR * gap.max(noise_of(&middle)));
+                    *radius = radius.min(reach);
+                }
+                going_on(mates.try_push((at, other, gap))).map_break(Some)?;
+            }
+            candidates += 1;
+            going_on(pace.count(16)).map_break(Some)?;
+            if candidates < MOST_CANDIDATES { Continue(()) } else { Break(None) }
+        });
+        ended(end.break_value().flatten().map_or(Continue(()), Break)).map(|()| reach)
+    }
+
+    /// How far apart two pieces get while they run side by side, if `other` passes the middle of `own` and
+    /// the gap may be a crack.
+    fn gap(&self, own: &Piece, other: &Piece) -> Option<f64> {
+        let ([a, b], [c, d]) = (self.line(own), self.line(other));
+        let [side, mate] = [own, other].map(|piece| &self.sides[piece.side as usize]);
+        let (along, its) = (b - a, d - c);
+        let is_parallel = along.dot(its).abs() > PARALLEL * along.length() * its.length();
+        if own.ends == other.ends || side.face == mate.face || !is_parallel {
+            return None;
+        }
+        let [first, last] = [c, d].map(|end| (end - a).dot(along) / along.length_squared());
+        if first.min(last) > 0.5 || first.max(last) < 0.5 {
+            return None;
+        }
+        let [start, end] = [first, last].map(|share| -across(a + along * share.clamp(0.0, 1.0) - c, its));
+        let gap = start.length().max(end.length());
+        let mut limit = self.widest_crack(own, other) * self.generosity;
+        // An edge that already has its mate, or one reached across the patch's own faces, is only taken for
+        // the same edge if it is much nearer than the next row of edges.
+        let is_overlap = own.patch == other.patch && (start + end).dot(side.conormal) > gap / 2.0;
+        if !own.is_free && !other.is_free {
+            limit = 0.0;
+        } else if is_overlap || !own.is_free || !other.is_free {
+            limit = limit.min(own.height.min(other.height) * SHARE_OF_A_PATCH);
+        }
+        (gap <= limit.max(side.rounding).max(mate.rounding)).then_some(gap)
+    }
+
+    fn widest_crack(&self, a: &Piece, b: &Piece) -> f64 {
+        let cosine = self.sides[a.side as usize].conormal.dot(self.sides[b.side as usize].conormal);
+        let width = match cosine < -SMOOTH && a.patch != b.patch {
+            true => a.width + b.width,
+            false => a.width.max(b.width).min(NARROW_PATCH * a.width.min(b.width)),
+        };
+        // Faces that fold back on each other are two sheets, unless they meet as a wedge.
+        width * SHARE_OF_A_PATCH * (1.0 - cosine.max(0.0) * cosine).max(0.0).sqrt()
+    }
+
+    /// Puts each end of either piece on the other: at its end if that is near, or else between its ends.
+    fn join(&mut self, pieces: [&Piece; 2], gap: f64, slack: &mut [f64]) -> Result<bool> {
+        let [first, second] = pieces.map(|piece| self.line(piece));
+        let (width, shorter) = (
+            gap.max(noise_of(&Bounds::around(first))),
+            first[0].distance(first[1]).min(second[0].distance(second[1])),
+        );
+        let (reach, mut has_changed) =
+            ((SLID_ALONG * width).min(shorter / SLID_ALONG).max(NEARLY_AS_NEAR * width), false);
+        for [own, other] in [pieces, [pieces[1], pieces[0]]] {
+            let line = self.line(other);
+            for vertex in own.ends {
+                let point = self.faces.point(vertex);
+                let nearer = usize::from(point.distance_squared(line[1]) < point.distance_squared(line[0]));
+                let (end, distance) = (other.ends[nearer], point.distance(line[nearer]));
+                let share_of =
+                    |[from, to]: [DVec3; 2]| (point - from).dot(to - from) / from.distance_squared(to);
+                let is_nearest =
+                    own.ends.iter().all(|&own| self.faces.point(own).distance(line[nearer]) >= distance);
+                if is_nearest && distance <= reach {
+                    has_changed |= self.merging.root(vertex) != self.merging.root(end);
+                    self.merging.union(vertex, end);
+                    [vertex, end]
+                        .into_iter()
+                        .for_each(|at| slack[at as usize] = slack[at as usize].max(distance));
+                } else if (0.0..1.0).contains(&share_of(line)) && distance > 0.0 {
+                    let edge = self.sides[other.side as usize].ends;
+                    has_changed |= self
+                        .stitches
+                        .split(edge, (share_of(edge.map(|end| self.faces.point(end))), vertex))?;
+                    [vertex, edge[0], edge[1]]
+                        .into_iter()
+                        .for_each(|at| slack[at as usize] = slack[at as usize].max(gap));
+                }
+            }
+        }
+        Ok(has_changed)
+    }
+}
+
+/// Marks as loose the vertices that lie on a loose edge, such as where it meets two faces that join each other.
+fn mark_junctions(faces: Faces, edges: &Edges, is_loose: &mut [bool], work: &Work) -> Result<()> {
+    let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_loose.len())?);
+    edges.each(work, |(ends, uses)| {
+        ends.into_iter().for_each(|end| is_closed[end as usize] = !is_loose[end as usize]);
+        match surplus(uses) != 0 || (uses.len() > 1 && ends.iter().all(|&end| is_loose[end as usize])) {
+            true => {
+                lines.try_push((ends.map(|end| faces.point(end)), faces.height(uses[0].face()) / SLID_ALONG))
+            }
+            false => Ok(()),
+        }
+    })?;
+    let Some(first) = lines.first().filter(|_| is_closed.contains(&true)) else { return Ok(()) };
+    let boxes = lines.iter().map(|&(line, reach)| Bounds::around(line).grown(reach));
+    let (index, mut pace) = (BoxIndex::build(boxes, first.0[0], work)?, Pace::new(work));
+    for (vertex, &point) in faces.positions.iter().enumerate().filter(|&(vertex, _)| is_closed[vertex]) {
+        let mut candidates = 0;
+        let _ = index.meeting(&Bounds { min: point, max: point }, |at| {
+            let ([from, to], reach) = lines[at];
+            is_loose[vertex] = Offset::from_segment(from, to, point).vector.length() <= reach;
+            candidates += 1;
+            if is_loose[vertex] || candidates == MOST_CANDIDATES { Break(()) } else { Continue(()) }
+        });
+        pace.count(16 + 4 * candidates)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,196 @@
+//! Groups patches into shells. The surest rule goes first, and each shell that it takes simplifies the seams.
+
+use super::closure::chains;
+use super::complex::{Chain, Complex, Use};
+use super::faces::Measures;
+use super::shell::{Declared, Shells};
+use crate::error::Result;
+use crate::measure::Facet;
+use crate::memory::{self, Scratch, TryPush};
+use crate::pace::Pace;
+use crate::union_find::UnionFind;
+use crate::work::Work;
+
+/// The rules take turns this often at most. The cells then serve for whatever is left.
+const MOST_ROUNDS: usize = 4;
+/// So many faces of a shell are asked whether they have a copy.
+const SAMPLES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    /// Closed shells, of patches that meet two at a seam.
+    Closed,
+    /// The same, and where more meet, each is paired with the next across the material behind it.
+    Paired,
+    /// Shells that end only where all surface ends.
+    Open,
+}
+
+impl Complex<'_> {
+    /// Moves the solids and cavities to `shells`, and gives the faces of each sheet.
+    pub fn decompose(
+        mut self,
+        declared: Declared,
+        shells: &mut Shells,
+        work: &Work,
+    ) -> Result<Vec<Vec<u32>>> {
+        let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
+        for has_had_cells in [false, true] {
+            for _ in 0..MOST_ROUNDS {
+                let mut take =
+                    |complex: &mut Self, rule| complex.take_shells(rule, is_solid, shells, &mut sheets, work);
+                let found_closed = take(&mut self, Rule::Closed)? | take(&mut self, Rule::Paired)?;
+                let has_changed = found_closed | self.drop_copies(work)? || take(&mut self, Rule::Open)?;
+                if !has_changed {
+                    break;
+                }
+            }
+            if !has_had_cells && declared != Declared::Sheet && self.pending().next().is_some() {
+                self.take_cells(is_solid, shells, work)?;
+            }
+        }
+        let mut connected = self.connected(work)?;
+        for chain in chains(memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?, work)?
+        {
+            sheets.try_push(self.faces_of(&chain)?)?;
+        }
+        Ok(sheets)
+    }
+
+    fn faces_of(&self, chain: &Chain) -> Result<Vec<u32>> {
+        memory::collect(chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0))
+    }
+
+    fn take_shells(
+        &mut self,
+        rule: Rule,
+        is_solid: bool,
+        shells: &mut Shells,
+        sheets: &mut Vec<Vec<u32>>,
+        work: &Work,
+    ) -> Result<bool> {
+        let (mut sets, mut has_changed) = (UnionFind::new(self.patches.len())?, false);
+        self.each_seam(work, |round| {
+            let mut join = |a: &Use, b: &Use| {
+                sets.join(a.patch, b.patch, a.is_forward == b.is_forward);
+            };
+            match &*round {
+                [a, b] if rule != Rule::Open || a.layer != b.layer => join(a, b),
+                _ if rule == Rule::Paired => pair_across_material(round, join)?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        let entries = self.pending().map(|patch| {
+            let (root, is_reversed) = sets.find(patch);
+            (root, patch, is_reversed)
+        });
+        // All are judged before any is taken, so that their order does not matter.
+        let mut taken = Vec::new();
+        for chain in chains(memory::collect(entries)?, work)? {
+            work.poll()?;
+            let boundary = self.boundary(&chain, work)?;
+            // Doubled faces can make a partition seem paired, which the solid beyond it needs as well.
+            let is_balanced = |seam| {
+                self.round(seam).map(|entry| if entry.is_forward { 1 } else { -1 }).sum::<isize>() == 0
+            };
+            let mut seams = chain.iter().flat_map(|&(patch, _)| self.uses_of(patch)).map(|entry| entry.seam);
+            if boundary.iter().all(|entry| rule == Rule::Open && self.is_free(entry.seam))
+                && (rule != Rule::Paired
+                    || seams.all(|seam| self.round(seam).nth(2).is_none() || is_balanced(seam)))
+            {
+                let mut solid = self.close(&chain, &boundary, is_solid, work)?;
+                if let Some(closed) = &solid
+                    && self.is_flat(&chain, &closed.measures, work)?
+                {
+                    solid = None;
+                }
+                if solid.is_some() || rule == Rule::Open {
+                    taken.try_push((chain, solid))?;
+                }
+            }
+        }
+        for (chain, solid) in taken {
+            has_changed = true;
+            match solid {
+                Some(closed) => self.take(&chain, closed, shells)?,
+                None => {
+                    sheets.try_push(self.faces_of(&chain)?)?;
+                    chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
+                }
+            }
+        }
+        Ok(has_changed)
+    }
+
+    /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
+    /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
+    fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
+        let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
+        if !measures.is_flat() || faces().nth(3).is_none() {
+            return Ok(measures.is_flat());
+        } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {
+            return Ok(false);
+        }
+        let (count, mut pace, mut lone) = (faces().count(), Pace::new(work), 0);
+        let samples = faces().step_by(count.div_ceil(SAMPLES));
+        for face in samples.clone() {
+            pace.count(16 * count)?;
+            let (own, reach) =
+                (Facet::new(self.faces.triangle(face)), self.faces.height(face) / 4.0 + measures.error());
+            let is_copy = |other: Facet| other.offset_of(own.centroid()).vector.length() <= reach;
+            lone += usize::from(
+                !faces().any(|other| other != face && is_copy(Facet::new(self.faces.triangle(other)))),
+            );
+        }
+        // A sheet that its cap has closed has no copy among its own faces.
+        Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= samples.count())
+    }
+
+    /// Of the patches that have one boundary and nothing between them, keeps one, with the votes of all.
+    fn drop_copies(&mut self, work: &Work) -> Result<bool> {
+        let seams = |patch| self.uses_of(patch).map(|entry| entry.seam);
+        let mut order = memory::collect(self.pending().filter(|&patch| seams(patch).next().is_some()))?;
+        work.sort_by(&mut order, |&a, &b| seams(a).cmp(seams(b)).then(a.cmp(&b)))?;
+        let mut copies = Vec::new();
+        for same in order.chunk_by(|&a, &b| seams(a).eq(seams(b))) {
+            for &other in &same[1..] {
+                work.poll_at(copies.len() * 64 + 63)?;
+                let directions = |patch| self.uses_of(patch).map(|entry| entry.is_forward);
+                let is_reversed = directions(same[0]).next() != directions(other).next();
+                if directions(same[0]).zip(directions(other)).all(|(a, b)| (a != b) == is_reversed)
+                    && let pair = [(same[0], false), (other, !is_reversed)]
+                    && self.is_flat(&pair, &self.measures(&pair), work)?
+                {
+                    copies.try_push((same[0], other, is_reversed))?;
+                }
+            }
+        }
+        for &(kept, copy, is_reversed) in &copies {
+            let Measures { vote, .. } = self.patches[copy as usize].measures;
+            self.patches[copy as usize].is_pending = false;
+            self.patches[kept as usize].measures.vote += if is_reversed { -vote } else { vote };
+            self.patches[kept as usize].was_doubled = true;
+        }
+        Ok(!copies.is_empty())
+    }
+}
+
+/// Going round a seam, a face that is met from its front opens material, and one met from behind closes it.
+/// If they balance, they are matched like brackets.
+fn pair_across_material(round: &[Use], mut join: impl FnMut(&Use, &Use)) -> Result<()> {
+    let (mut depth, mut shallowest) = (0isize, (0, 0));
+    for (at, entry) in round.iter().enumerate() {
+        depth += if entry.is_forward { -1 } else { 1 };
+        shallowest = shallowest.min((depth, at + 1));
+    }
+    let mut open = Scratch::<_, 8>::new();
+    for entry in round.iter().cycle().skip(shallowest.1).take(if depth == 0 { round.len() } else { 0 }) {
+        if !entry.is_forward {
+            open.try_push(entry)?;
+        } else if let Some(opener) = open.pop() {
+            join(opener, entry);
+        }
+    }
+    Ok(())
+}

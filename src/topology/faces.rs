@@ -1,0 +1,141 @@
+//! A mesh's triangles as the analysis sees them, and measures of sets of them.
+
+use crate::exact::{Bounds, Triangle, two_to};
+use crate::measure::across;
+use glam::DVec3;
+
+/// How far apart two copies of a vertex may lie through rounding alone: that of f64 at their place, and that
+/// of f32 within a triangle of this size.
+#[inline]
+pub fn rounding_of(bounds: &Bounds) -> f64 {
+    bounds.size().length() * two_to(-22) + noise_of(bounds)
+}
+
+/// Eight ulps of the largest coordinate.
+#[inline]
+pub fn noise_of(bounds: &Bounds) -> f64 {
+    bounds.reach_from(DVec3::ZERO).max_element() * two_to(-49)
+}
+
+#[derive(Clone, Copy)]
+pub struct Faces<'a> {
+    pub positions: &'a [DVec3],
+    pub corners: &'a [[u32; 3]],
+}
+
+impl Faces<'_> {
+    #[inline(always)]
+    pub fn point(&self, vertex: u32) -> DVec3 {
+        self.positions[vertex as usize]
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, face: u32) -> Triangle {
+        Triangle(self.corners[face as usize].map(|vertex| self.point(vertex)))
+    }
+
+    /// The face's least width.
+    pub fn height(&self, face: u32) -> f64 {
+        let Triangle([a, b, c]) = self.triangle(face);
+        let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+        if longest > 0.0 { ((b - a).cross(c - a).length_squared() / longest).sqrt() } else { 0.0 }
+    }
+
+    /// The ends of a side, in its own direction.
+    pub fn line(&self, side: u32) -> [DVec3; 2] {
+        let corners = self.triangle(side / 3).0;
+        [side % 3, (side + 1) % 3].map(|corner| corners[corner as usize])
+    }
+
+    /// The unit vector from a side into its face, and the height of the opposite corner.
+    pub fn conormal(&self, side: u32) -> (DVec3, f64) {
+        let ([from, to], apex) = (self.line(side), self.triangle(side / 3).0[(side as usize + 2) % 3]);
+        let (conormal, height) = across(apex - from, to - from).normalize_and_length();
+        if height > 0.0 { (conormal, height) } else { (DVec3::ZERO, 0.0) }
+    }
+}
+
+/// Sums over oriented faces.
+#[derive(Clone, Copy)]
+pub struct Measures {
+    /// A point of the first face, so that map coordinates cost no digits.
+    origin: DVec3,
+    /// Of the cone from the origin over the faces.
+    pub volume: f64,
+    vector_area: DVec3,
+    pub area: f64,
+    /// The area that the host gave this way round, less what it gave reversed.
+    pub vote: f64,
+    /// How far rounding or repair may have moved a vertex.
+    pub slack: f64,
+    /// What that may have done to the volume.
+    slack_volume: f64,
+    pub bounds: Bounds,
+}
+
+impl Measures {
+    pub const EMPTY: Self = Self {
+        origin: DVec3::ZERO,
+        volume: 0.0,
+        vector_area: DVec3::ZERO,
+        area: 0.0,
+        vote: 0.0,
+        slack: 0.0,
+        slack_volume: 0.0,
+        bounds: Bounds::EMPTY,
+    };
+
+    #[inline(always)]
+    pub fn of(triangle: Triangle) -> Self {
+        let [a, b, c] = triangle.0;
+        let vector_area = (b - a).cross(c - a) * 0.5;
+        let area = vector_area.length();
+        Self { origin: a, vector_area, area, vote: area, bounds: triangle.bounds(), ..Self::EMPTY }
+    }
+
+    pub fn with_slack(self, slack: f64) -> Self {
+        Self { slack, slack_volume: slack * self.area, ..self }
+    }
+
+    /// For a face that the host did not give.
+    pub fn of_cap(triangle: Triangle) -> Self {
+        Self { vote: 0.0, ..Self::of(triangle) }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self, is_reversed: bool) {
+        if self.bounds.is_empty() {
+            self.origin = other.origin;
+        }
+        let sign = if is_reversed { -1.0 } else { 1.0 };
+        self.volume += sign * (other.volume + (other.origin - self.origin).dot(other.vector_area) / 3.0);
+        self.vector_area += other.vector_area * sign;
+        self.area += other.area;
+        self.vote += sign * other.vote;
+        self.slack = self.slack.max(other.slack);
+        self.slack_volume += other.slack_volume;
+        self.bounds = self.bounds.union(other.bounds);
+    }
+
+    /// The slack, or the noise of the coordinates if that is more.
+    pub fn error(&self) -> f64 {
+        self.slack.max(noise_of(&self.bounds))
+    }
+
+    /// Whether closed faces enclose no more than two copies of one surface would.
+    pub fn is_flat(&self) -> bool {
+        // Two that face the same way are no solid's two sides, and may differ as two meshes of a curved face do.
+        let bulge =
+            if self.vote.abs() < self.area / 16.0 { self.area * self.area.sqrt() * two_to(-11) } else { 0.0 };
+        self.volume.abs() <= self.volume_error() + bulge
+    }
+
+    pub fn volume_error(&self) -> f64 {
+        self.slack_volume + self.area * noise_of(&self.bounds).max(self.area.sqrt() * two_to(-22))
+    }
+
+    /// 1 if most of the area was given this way round, -1 if reversed, and 0 for neither.
+    pub fn facing(&self) -> i8 {
+        if self.vote.abs() > self.area * two_to(-10) { self.vote.signum() as i8 } else { 0 }
+    }
+}

@@ -1,0 +1,28 @@
+//! Works out which of a mesh's triangles bound material. `docs/material.md` defines the result.
+//!
+//! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), stitched
+//! across cracks (`cracks`), grouped into patches (`complex`) and then into shells (`decompose`), whose
+//! openings are capped (`opening`, `cap`). Last, `nesting` tells cavities from solids.
+
+mod analysis;
+mod cap;
+mod cells;
+mod closure;
+mod complex;
+mod cracks;
+mod decompose;
+mod edges;
+mod faces;
+mod manifold;
+mod nesting;
+mod opening;
+mod shell;
+mod shell_index;
+mod smooth;
+mod stitches;
+mod weld;
+
+pub use analysis::Topology;
+pub use faces::rounding_of;
+pub use shell::{Declared, NO_SOURCE, Role};
+pub use weld::equal_positions;

@@ -1,0 +1,152 @@
+//! Which shells are cavities of which solids, and which sheets lie buried in them.
+
+use super::faces::{Faces, Measures, rounding_of};
+use super::shell::Shells;
+use super::shell_index::ShellIndex;
+use crate::error::{Result, ended, going_on};
+use crate::exact::{Bounds, Triangle};
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+use std::cell::OnceCell;
+
+/// What a shell is among the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Solid,
+    CavityOf(u32),
+    /// The same surface as another shell.
+    Copy,
+}
+
+pub struct Nesting<'a> {
+    faces: Faces<'a>,
+    shells: &'a Shells,
+    /// Each shell's number with the corners of its triangles, by shell.
+    triangles: Vec<(u32, [u32; 3])>,
+    boxes: BoxIndex,
+    /// Each is made when first needed.
+    indexes: Vec<OnceCell<ShellIndex>>,
+    work: &'a Work<'a>,
+}
+
+/// How far one shell may poke out of another that it is meant to touch.
+fn reach_of(measures: &Measures) -> f64 {
+    2.0 * measures.error().max(rounding_of(&measures.bounds))
+}
+
+impl<'a> Nesting<'a> {
+    /// There is at least one shell.
+    pub fn new(faces: Faces<'a>, shells: &'a Shells, work: &'a Work) -> Result<Self> {
+        let given = shells.roles.iter().zip(faces.corners).filter_map(|(role, &[a, b, c])| {
+            role.shell().map(|(shell, faces_in)| (shell, if faces_in { [a, c, b] } else { [a, b, c] }))
+        });
+        let mut triangles =
+            memory::collect(given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners))))?;
+        work.sort_by(&mut triangles, Ord::cmp)?;
+        let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(reach_of(measures)));
+        let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), work)?;
+        let indexes = memory::collect(shells.measures.iter().map(|_| OnceCell::new()))?;
+        Ok(Self { faces, shells, triangles, boxes, indexes, work })
+    }
+
+    fn index(&self, shell: u32) -> Result<&ShellIndex> {
+        let cell = &self.indexes[shell as usize];
+        if let Some(index) = cell.get() {
+            return Ok(index);
+        }
+        let from = &self.triangles[self.triangles.partition_point(|entry| entry.0 < shell)..];
+        let own = from.iter().take_while(|entry| entry.0 == shell);
+        let index =
+            ShellIndex::new(own.map(|entry| Triangle(entry.1.map(|at| self.faces.point(at)))), self.work)?;
+        Ok(cell.get_or_init(|| index))
+    }
+
+    /// The shells whose boxes hold `bounds`.
+    fn around(&self, bounds: &Bounds, margin: f64, pace: &mut Pace) -> Result<Vec<u32>> {
+        let mut around = Vec::new();
+        ended(self.boxes.meeting(&Bounds::around([bounds.centre()]).grown(margin), |shell| {
+            let measures = &self.shells.measures[shell];
+            if measures.bounds.grown(reach_of(measures) + margin).contains(bounds) {
+                going_on(around.try_push(shell as u32))?;
+            }
+            going_on(pace.count(8))
+        }))?;
+        Ok(around)
+    }
+
+    pub fn kinds(&self) -> Result<Vec<Kind>> {
+        let (all, mut pace) = (&self.shells.measures, Pace::new(self.work));
+        let size = |shell: u32| (all[shell as usize].volume.to_bits(), shell);
+        let mut largest_first = memory::collect(0..all.len() as u32)?;
+        self.work.sort_by(&mut largest_first, |&a, &b| size(b).cmp(&size(a)))?;
+
+        let (mut parents, mut kinds) =
+            (memory::filled(None, all.len())?, memory::filled(Kind::Solid, all.len())?);
+        let mut votes = memory::copied(all)?;
+        for &shell in &largest_first {
+            let own = &all[shell as usize];
+            let mut around = self.around(&own.bounds, reach_of(own), &mut pace)?;
+            around.retain(|&other| size(other) > size(shell) && kinds[other as usize] != Kind::Copy);
+            self.work.sort_by_key(&mut around, |&other| size(other))?;
+            for other in around {
+                let (outer, reach) =
+                    (&all[other as usize], reach_of(own).max(reach_of(&all[other as usize])));
+                if !self.index(shell)?.is_within(self.index(other)?, reach, &mut pace)? {
+                    continue;
+                } else if outer.volume - own.volume <= outer.volume_error() + own.volume_error() {
+                    kinds[shell as usize] = Kind::Copy;
+                    votes[other as usize].vote += own.vote;
+                } else {
+                    parents[shell as usize] = Some(other);
+                }
+                break;
+            }
+        }
+        for &shell in &largest_first {
+            if let Some(parent) = parents[shell as usize]
+                && kinds[parent as usize] == Kind::Solid
+                && votes[shell as usize].facing() * votes[parent as usize].facing() <= 0
+            {
+                kinds[shell as usize] = Kind::CavityOf(parent);
+            }
+        }
+        Ok(kinds)
+    }
+
+    /// Whether a sheet is a partition: all in the material, or on its surface.
+    pub fn buries(&self, sheet: &[u32], kinds: &[Kind], slack: &[f64]) -> Result<bool> {
+        let mut pace = Pace::new(self.work);
+        for &face in sheet {
+            let Triangle(corners) = self.faces.triangle(face);
+            let centroid = corners[0] + ((corners[1] - corners[0]) + (corners[2] - corners[0])) / 3.0;
+            let margin =
+                self.faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(slack[at as usize]));
+            // A partition may end in a crack, just outside the faces that it meets.
+            for point in corners.map(|corner| corner.lerp(centroid, 1.0 / 16.0)).into_iter().chain([centroid])
+            {
+                if !self.holds(point, margin, kinds, &mut pace)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn holds(&self, point: DVec3, margin: f64, kinds: &[Kind], pace: &mut Pace) -> Result<bool> {
+        let mut enclosing = Vec::new();
+        for shell in self.around(&Bounds::around([point]), margin, pace)? {
+            let index = self.index(shell)?;
+            if index.is_near(point, reach_of(&self.shells.measures[shell as usize]) + margin, pace)? {
+                return Ok(true);
+            } else if index.encloses(point, pace)? {
+                enclosing.try_push(shell)?;
+            }
+        }
+        let is_hollow =
+            |solid: u32| enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::CavityOf(solid));
+        Ok(enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::Solid && !is_hollow(shell)))
+    }
+}

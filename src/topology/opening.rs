@@ -1,0 +1,197 @@
+//! The boundary loops of an open shell, and which of them a solid may have.
+
+use super::faces::Faces;
+use crate::error::{Result, ended, going_on};
+use crate::exact::{Bounds, Triangle};
+use crate::measure::Polygon;
+use crate::memory::{self, MakeRoom, TryPush};
+use crate::pace::Pace;
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::{DMat3, DVec3};
+use hashbrown::HashMap;
+use std::f64::consts::PI;
+
+/// The cosine of 80°, and a little for rounding.
+const STEEP: f64 = 0.1746;
+/// A face whose angle may be off by more radians than this says nothing.
+const UNKNOWN: f64 = 0.25;
+/// An edge that keeps under this share of its length, seen square to its loop, is a step in the loop.
+const STEP: f64 = 0.2;
+/// The share of a tube's rim, on balance, from which the faces must leave in one direction.
+const ONE_SIDED: f64 = 0.75;
+/// An opening is small if, within this many of its radii, the shell has most of the area of a flat disc.
+const SURROUNDINGS: f64 = 4.0;
+const MOST_OF_A_DISC: f64 = 0.6;
+
+/// A directed edge that only one face of a shell has.
+#[derive(Clone, Copy)]
+pub struct BoundaryEdge {
+    pub ends: [u32; 2],
+    pub side: u32,
+}
+
+/// Follows edges into loops that visit no vertex twice. As many edges leave each vertex as arrive.
+pub fn loops(mut edges: Vec<BoundaryEdge>, work: &Work) -> Result<Vec<Vec<BoundaryEdge>>> {
+    work.sort_by_key(&mut edges, |edge| (edge.ends, edge.side))?;
+    // For each vertex, its next unused edge and its place on the path.
+    let (mut vertices, mut pace) = (HashMap::<u32, (usize, Option<usize>)>::new(), Pace::new(work));
+    vertices.make_room(edges.len())?;
+    for (at, edge) in edges.iter().enumerate().rev() {
+        pace.count(16)?;
+        vertices.insert(edge.ends[0], (at, None));
+    }
+    let (mut loops, mut path) = (Vec::new(), Vec::<BoundaryEdge>::new());
+    for start in edges.iter().map(|edge| edge.ends[0]) {
+        let mut here = start;
+        while let Some(place) = vertices.get(&here).map(|known| known.1) {
+            pace.count(32)?;
+            if let Some(place) = place {
+                for edge in &path[place..] {
+                    vertices.entry(edge.ends[0]).and_modify(|known| known.1 = None);
+                }
+                loops.try_push(memory::collect(path.drain(place..))?)?;
+            }
+            let known = vertices.entry(here).or_default();
+            let Some(&edge) = edges.get(known.0).filter(|edge| edge.ends[0] == here) else { break };
+            *known = (known.0 + 1, Some(path.len()));
+            path.try_push(edge)?;
+            here = edge.ends[1];
+        }
+    }
+    Ok(loops)
+}
+
+/// A loop's edge with the direction in which its face leaves it.
+struct Rim {
+    along: DVec3,
+    conormal: DVec3,
+    /// What rounding or repair may have added to the conormal's angle.
+    error: f64,
+}
+
+pub struct Opening {
+    rims: Vec<Rim>,
+    /// Twice the vector area.
+    area: DVec3,
+    /// Whether it is a crack of no width.
+    is_slit: bool,
+    /// Whether most of its length has a rim.
+    is_known: bool,
+}
+
+impl Opening {
+    pub fn new(
+        edges: &[BoundaryEdge],
+        faces: Faces,
+        slack_at: impl Fn(&BoundaryEdge) -> f64,
+    ) -> Result<Self> {
+        let origin = faces.point(edges[0].ends[0]);
+        let (mut rims, mut area, mut swept, mut blurred, mut length) =
+            (Vec::new(), DVec3::ZERO, 0.0, 0.0, 0.0);
+        for edge in edges {
+            let [from, to] = edge.ends.map(|end| faces.point(end));
+            let (sector, (conormal, height)) =
+                ((from - origin).cross(to - origin), faces.conormal(edge.side));
+            (area, swept, length) = (area + sector, swept + sector.length(), length + from.distance(to));
+            blurred += slack_at(edge) * from.distance(to);
+            let error = 2.0 * slack_at(edge) / height.min(from.distance(to));
+            if error < UNKNOWN {
+                rims.try_push(Rim { along: to - from, conormal, error })?;
+            }
+        }
+        let is_known = rims.iter().map(|rim| rim.along.length()).sum::<f64>() > length / 2.0;
+        Ok(Self { rims, area, is_slit: swept <= 4.0 * blurred, is_known })
+    }
+
+    pub fn is_an_end(&self) -> bool {
+        self.is_slit || (self.is_known && (self.is_met_steeply() || self.cuts_a_tube()))
+    }
+
+    /// Whether no face leans in over the loop at under 80° to its plane. A hole in a smooth face passes too.
+    fn is_met_steeply(&self) -> bool {
+        self.area.try_normalize().is_some_and(|normal| {
+            self.rims.iter().all(|rim| {
+                let (inward, share) = normal.cross(rim.along.normalize()).normalize_and_length();
+                share < STEP || rim.conormal.dot(inward) <= STEEP + rim.error
+            })
+        })
+    }
+
+    /// Whether the faces all run along one axis, and leave the loop in one direction along it.
+    fn cuts_a_tube(&self) -> bool {
+        let normal_of = |rim: &Rim| rim.along.normalize().cross(rim.conormal);
+        let total: f64 = self.rims.iter().map(|rim| rim.along.length()).sum();
+        let weighted = self.rims.iter().map(|rim| {
+            let normal = normal_of(rim);
+            DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z)
+                * (rim.along.length() / total)
+        });
+        // The axis is the least eigenvector of the normals' covariance, and so the greatest of its adjugate.
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = weighted.sum();
+        let adjugate = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let column =
+            adjugate.col(DVec3::new(adjugate.x_axis.x, adjugate.y_axis.y, adjugate.z_axis.z).max_position());
+        let Some(axis) = (adjugate * (adjugate * column.normalize_or_zero())).try_normalize() else {
+            return false;
+        };
+        let leaving = || self.rims.iter().map(|rim| rim.conormal.dot(axis) * rim.along.length());
+        self.rims.iter().all(|rim| normal_of(rim).dot(axis).abs() <= STEEP + rim.error)
+            && leaving().sum::<f64>().abs() > ONE_SIDED * leaving().map(f64::abs).sum::<f64>()
+    }
+
+    /// The centre and radius of the ball in which its surroundings are measured.
+    fn surroundings(edges: &[BoundaryEdge], faces: Faces) -> (DVec3, f64) {
+        let origin = faces.point(edges[0].ends[0]);
+        let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
+        let moment: DVec3 = lines().map(|[from, to]| from.midpoint(to) * from.distance(to)).sum();
+        let centre = moment / lines().map(|[from, to]| from.distance(to)).sum::<f64>();
+        (origin + centre, SURROUNDINGS * lines().map(|[from, _]| from.distance(centre)).fold(0.0, f64::max))
+    }
+
+    /// The area that a shell needs near a loop for that to be a small opening.
+    pub fn area_needed(edges: &[BoundaryEdge], faces: Faces) -> f64 {
+        let radius = Self::surroundings(edges, faces).1;
+        MOST_OF_A_DISC * PI * radius * radius
+    }
+}
+
+/// A shell's faces by place, to measure how much of it surrounds an opening.
+pub struct Surroundings<'a> {
+    faces: Faces<'a>,
+    members: Vec<u32>,
+    index: BoxIndex,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(faces: Faces<'a>, members: Vec<u32>, work: &Work) -> Result<Self> {
+        let boxes = members.iter().map(|&face| faces.triangle(face).bounds());
+        let index = BoxIndex::build(boxes, faces.triangle(members[0]).0[0], work)?;
+        Ok(Self { faces, members, index })
+    }
+
+    pub fn dwarf(&self, edges: &[BoundaryEdge], work: &Work) -> Result<bool> {
+        let ((centre, radius), mut area, mut pace) =
+            (Opening::surroundings(edges, self.faces), 0.0, Pace::new(work));
+        ended(self.index.meeting(&Bounds::around([centre]).grown(radius), |at| {
+            area += area_within(self.faces.triangle(self.members[at]), centre, radius);
+            going_on(pace.step())
+        }))?;
+        Ok(area >= Opening::area_needed(edges, self.faces))
+    }
+}
+
+/// The area of a triangle within a ball, with the ball's cut taken as a regular polygon.
+fn area_within(triangle: Triangle, centre: DVec3, radius: f64) -> f64 {
+    const SLANT: f64 = std::f64::consts::FRAC_1_SQRT_2;
+    let normal = triangle.normal();
+    let height = (triangle.0[0] - centre).dot(normal);
+    if normal == DVec3::ZERO || height.abs() >= radius {
+        return 0.0;
+    }
+    let ((u, v), reach) = (normal.any_orthonormal_pair(), (radius * radius - height * height).sqrt());
+    let sides = [u, v, (u + v) * SLANT, (u - v) * SLANT].into_iter().flat_map(|side| [side, -side]);
+    sides
+        .fold(Polygon::of(&triangle.0), |part, side| part.below(|point| (point - centre).dot(side) - reach))
+        .area()
+}

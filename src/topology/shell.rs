@@ -1,0 +1,75 @@
+//! The closed shells that the analysis has found so far, and what each triangle is to them.
+
+use super::faces::Measures;
+use crate::error::Result;
+use crate::memory::{self, TryPush};
+
+/// What the host says of a mesh's shells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Declared {
+    #[default]
+    Unknown,
+    Solid,
+    Sheet,
+}
+
+/// What one triangle is to the material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Role(u32);
+
+impl Role {
+    pub const SHEET: Self = Self(u32::MAX - 1);
+    /// A partition, a second copy of a face, or a triangle that cannot be hit.
+    pub const NONE: Self = Self(u32::MAX);
+    /// Outside any shell, and too thin to be a sheet.
+    pub const SLIVER: Self = Self(u32::MAX - 2);
+
+    /// `faces_in` if the triangle's front is towards what the shell encloses.
+    pub fn of_shell(shell: u32, faces_in: bool) -> Self {
+        Self(shell << 1 | u32::from(faces_in))
+    }
+
+    /// The arguments of `of_shell`.
+    #[inline(always)]
+    pub fn shell(self) -> Option<(u32, bool)> {
+        (self.0 < Self::SLIVER.0).then_some((self.0 >> 1, self.0 & 1 != 0))
+    }
+}
+
+/// The source of a triangle that caps an opening.
+pub const NO_SOURCE: u32 = u32::MAX;
+
+/// A triangle that the analysis has added. It faces out of its shell.
+#[derive(Clone, Copy)]
+pub struct Fill {
+    pub corners: [u32; 3],
+    pub shell: u32,
+    /// For one that spans a crack, the face beside it.
+    pub source: u32,
+}
+
+pub struct Shells {
+    /// For each of the host's triangles.
+    pub roles: Vec<Role>,
+    /// For each shell, with its faces turned outwards.
+    pub measures: Vec<Measures>,
+    pub fills: Vec<Fill>,
+}
+
+impl Shells {
+    pub fn new(triangle_count: usize) -> Result<Self> {
+        Ok(Self {
+            roles: memory::filled(Role::NONE, triangle_count)?,
+            measures: Vec::new(),
+            fills: Vec::new(),
+        })
+    }
+
+    /// Adds the shell that some oriented faces make. Gives its number, and whether they face inwards.
+    pub fn add(&mut self, faces: &Measures) -> Result<(u32, bool)> {
+        let (mut outward, faces_in) = (Measures::EMPTY, faces.volume < 0.0);
+        outward.add(faces, faces_in);
+        self.measures.try_push(outward)?;
+        Ok((self.measures.len() as u32 - 1, faces_in))
+    }
+}

@@ -1,0 +1,107 @@
+//! Smooth patches: faces that join without a crease. Their widths say how wide a crack beside them may be.
+
+use super::edges::Edges;
+use super::faces::Faces;
+use crate::error::Result;
+use crate::exact::Triangle;
+use crate::memory::MakeRoom;
+use crate::pace::Pace;
+use crate::union_find::UnionFind;
+use crate::work::Work;
+use glam::DVec3;
+use hashbrown::HashMap;
+
+/// The cosine of 40°, the sharpest fold within a patch.
+pub const SMOOTH: f64 = 0.766;
+/// Among more faces than this at one edge, none is taken to carry on from another.
+const MOST_FACES: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    area: f64,
+    centroid: DVec3,
+    /// The integral of the squared distance from the centroid.
+    spread: f64,
+}
+
+impl Moments {
+    fn of(Triangle([a, b, c]): Triangle) -> Self {
+        let area = (b - a).cross(c - a).length() / 2.0;
+        let sides = a.distance_squared(b) + b.distance_squared(c) + c.distance_squared(a);
+        Self { area, centroid: a + ((b - a) + (c - a)) / 3.0, spread: area * sides / 36.0 }
+    }
+
+    fn add(&mut self, other: Self) {
+        if self.area == 0.0 {
+            *self = other;
+            return;
+        }
+        let (arm, share) = (other.centroid - self.centroid, other.area / (self.area + other.area));
+        self.spread += other.spread + self.area * share * arm.length_squared();
+        self.centroid += arm * share;
+        self.area += other.area;
+    }
+}
+
+pub struct SmoothPatches {
+    sets: UnionFind,
+    /// By root, for the patches that were asked for.
+    moments: HashMap<u32, Moments>,
+}
+
+impl SmoothPatches {
+    /// Only the patches of the `wanted` faces are measured.
+    pub fn new(
+        faces: Faces,
+        pending: &[u32],
+        edges: &Edges,
+        wanted: impl Iterator<Item = u32>,
+        normals: &[DVec3],
+        work: &Work,
+    ) -> Result<Self> {
+        let (mut sets, mut pace) = (UnionFind::new(faces.corners.len())?, Pace::new(work));
+        edges.each(work, |(_, uses)| {
+            for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MOST_FACES) {
+                for b in &uses[..at] {
+                    if a.cosine_to(*b, normals) < -SMOOTH {
+                        sets.union(a.face(), b.face());
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let mut moments = HashMap::new();
+        for face in wanted {
+            pace.count(16)?;
+            moments.make_room(1)?;
+            moments.insert(sets.root(face), Moments::default());
+        }
+        for &face in pending {
+            pace.count(16)?;
+            if let Some(moments) = moments.get_mut(&sets.root(face)) {
+                moments.add(Moments::of(faces.triangle(face)));
+            }
+        }
+        Ok(Self { sets, moments })
+    }
+
+    pub fn patch_of(&mut self, face: u32) -> u32 {
+        self.sets.root(face)
+    }
+
+    /// The patch's area over its extent: about the width of a strip, or the girth of a pipe.
+    pub fn width(&self, patch: u32) -> f64 {
+        let Moments { area, spread, .. } = self.moments[&patch];
+        if spread > 0.0 { area / (12.0 * spread / area).sqrt() } else { 0.0 }
+    }
+
+    pub fn merge(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.sets.root(a), self.sets.root(b));
+        if a != b
+            && let Some(higher) = self.moments.remove(&a.max(b))
+        {
+            self.sets.union(a, b);
+            self.moments.entry(a.min(b)).and_modify(|lower| lower.add(higher));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Whole buildings give the same answers however they are placed, ordered, subdivided or rounded.
+
+use glam::{DAffine3, DVec3};
+use plumbray_kit::api::*;
+use plumbray_kit::models::{Model, building, shared_folder};
+
+use super::turns_round;
+use crate::support::changes::{CHANGES, changed};
+use crate::support::random::{Draw, Rng, effort};
+
+/// A point near one instance, with a line and a plane through it.
+struct Probe {
+    instance: usize,
+    point: DVec3,
+    along: DVec3,
+    up: DVec3,
+}
+
+#[derive(Debug)]
+struct Answer {
+    is_inside: bool,
+    length: f64,
+    area: f64,
+}
+
+fn probes(model: &Model, count: usize) -> Vec<Probe> {
+    let rng = &mut Rng::with_seed(1);
+    let probe = |number: usize| {
+        let instance = if number < model.instances.len() && count >= model.instances.len() {
+            number
+        } else {
+            rng.usize(..model.instances.len())
+        };
+        let (placed, up) = (&model.instances[instance], rng.point().normalize());
+        let shape = &model.shapes[placed.shape];
+        let [a, b, c] = shape.corners(rng.usize(..shape.triangles.len()));
+        let near = a.lerp(b, rng.f64()).lerp(c, rng.f64()) + rng.point() * rng.pick(&[0.003, 0.03, 0.3]);
+        Probe {
+            instance,
+            point: placed.place(near.into()),
+            along: rng.point().reject_from(up).normalize(),
+            up,
+        }
+    };
+    (0..count).map(probe).collect()
+}
+
+/// In the units of the model before `motion`. Each probe's three queries must agree about its point.
+fn answers(model: &Model, motion: DAffine3, probes: &[Probe]) -> Vec<Answer> {
+    let (meshes, scale) = (model.build(&Build::default()).unwrap().meshes, motion.matrix3.x_axis.length());
+    let answer = |probe: &Probe| {
+        let (placed, scene) =
+            (&model.instances[probe.instance], Scene::new(&Build::tree(PLUMB_TREE_MIDPOINT)).unwrap());
+        scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform()).unwrap();
+        let (point, up, query) = (
+            motion.transform_point3(probe.point),
+            motion.transform_vector3(probe.up) / scale,
+            Query::default(),
+        );
+        let is_inside =
+            scene.contains(&[vec3(point)], PLUMB_INSIDE_AUTO, &query).unwrap().0[0] == PLUMB_ANSWER_YES;
+        let line =
+            plumb_ray { t_min: f64::NEG_INFINITY, ..ray(point, motion.transform_vector3(probe.along)) };
+        let spans = scene.spans(&[line], &query).unwrap().items;
+        let section = scene.section(&[plane(point, up)], PLUMB_SECTION_BOTH, 0.0, &query).unwrap();
+        let is_covered = spans.iter().any(|span| span.t_entry < 0.0 && 0.0 < span.t_exit);
+        assert_eq!(
+            [is_covered.into(), turns_round(&section, up, point, |_| true)],
+            [i32::from(is_inside); 2],
+            "{:?} at {point}",
+            placed.tags
+        );
+        let length = spans.iter().map(|span| span.t_exit - span.t_entry).sum();
+        Answer {
+            is_inside,
+            length,
+            area: section.polylines.iter().map(|line| line.area).sum::<f64>() / (scale * scale),
+        }
+    };
+    probes.iter().map(answer).collect()
+}
+
+fn check(name: &str, model: &Model) {
+    let probes = probes(model, effort(400));
+    let before = answers(model, DAffine3::IDENTITY, &probes);
+    assert!(before.iter().filter(|answer| answer.is_inside).count() * 50 > probes.len(), "{name}");
+    let mut worst = 0;
+    for change in CHANGES {
+        let (model, motion) = changed(model, change);
+        let mut count = 0;
+        for ((probe, before), after) in probes.iter().zip(&before).zip(answers(&model, motion, &probes)) {
+            let differs = |a: f64, b: f64| (a - b).abs() > 1e-4 * (0.1 + a.abs());
+            if before.is_inside != after.is_inside
+                || differs(before.length, after.length)
+                || differs(before.area, after.area)
+            {
+                println!(
+                    "{name}, {change:?}, {:?}: {before:?} became {after:?}",
+                    model.instances[probe.instance].tags
+                );
+                count += 1;
+            }
+        }
+        worst = worst.max(count);
+    }
+    println!("{name}: at most {worst} of {} probes changed", probes.len());
+    assert!(worst * 2000 <= probes.len());
+}
+
+#[test]
+fn the_generated_building() {
+    check("the generated building", &building());
+}
+
+#[test]
+#[cfg_attr(not(shared_data), ignore = "needs the shared models")]
+fn the_shared_scenes() {
+    for name in crate::support::SHARED_SCENES {
+        check(
+            name,
+            &Model::read(&shared_folder().join("scenes").join(name).with_extension("scene")).unwrap(),
+        );
+    }
+}
