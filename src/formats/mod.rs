@@ -12,12 +12,16 @@ use crate::mesh::Shape;
 use crate::tree::Settings;
 use crate::work::Work;
 use contents::Contents;
-use source::Source;
+use source::{PIECE_BYTES, Padding, Source};
 use std::fs::{self, File};
 use std::io::{self, Cursor};
 
-/// The format is told from this many bytes.
-const HEAD_BYTES: usize = 4096;
+enum Format {
+    /// With its triangle count, or the reason that it has none.
+    BinaryStl(Result<usize>),
+    AsciiStl,
+    Obj,
+}
 
 pub fn load_file(path: &str, settings: Settings, work: &Work) -> Result<Shape> {
     let open = || match fs::metadata(path)?.is_file() {
@@ -40,18 +44,33 @@ fn load(mut source: Source, settings: Settings) -> Result<Shape> {
 }
 
 fn read(source: &mut Source) -> Result<Contents> {
-    let length = source.length();
-    let head = source.take(HEAD_BYTES)?;
-    // The header of a binary STL file is free text, and often starts with "solid".
-    let fits_binary = stl::binary::fills(head, length);
-    let head = text::decoded(head).to_ascii_lowercase();
-    source.rewind()?;
-    // Some programs pad a text file's name or its end with zeros.
-    if fits_binary || (text::has_binary(head.as_bytes()) && !head.contains("endloop")) {
-        stl::binary::read(source)
-    } else if head.trim_start().starts_with("solid") {
-        stl::ascii::read(source)
-    } else {
-        obj::read(source)
+    let (length, padding) = (source.length(), source.find_padding()?);
+    let head = source.take(PIECE_BYTES)?;
+    let text_length = text::unpadded_length(head, padding);
+    match detect(head, length, padding)? {
+        Format::BinaryStl(count) => source.rewind().and_then(|()| stl::binary::read(source, count?)),
+        Format::AsciiStl => source.truncate(text_length).and_then(|()| stl::ascii::read(source)),
+        Format::Obj => source.truncate(text_length).and_then(|()| obj::read(source, padding.has_line_end)),
     }
+}
+
+/// Tells the format from the start of a file. Neither a keyword nor a control character settles it: a binary
+/// header often starts with "solid", and text may have anything in its comments, names and padding.
+fn detect(head: &[u8], length: u64, padding: Padding) -> Result<Format> {
+    let count = stl::binary::count(head, length, padding);
+    if stl::binary::fills(head, length, padding) {
+        return Ok(Format::BinaryStl(count));
+    }
+    let unpadded = &head[..text::unpadded_length(head, padding).min(head.len() as u64) as usize];
+    // What looks like padding may be a part of the triangles that the header counts.
+    let mut start = text::decoded(if count.is_ok() { head } else { unpadded })?;
+    start.make_ascii_lowercase();
+    let has_geometry = || start.contains("endloop") || start.split(['\n', '\r']).any(obj::is_geometry);
+    Ok(if text::has_binary(start.as_bytes()) && !has_geometry() {
+        Format::BinaryStl(count)
+    } else if start.trim_start().starts_with("solid") {
+        Format::AsciiStl
+    } else {
+        Format::Obj
+    })
 }

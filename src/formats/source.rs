@@ -13,6 +13,13 @@ const ALL_UNITS: usize = 100;
 const UNITS_FOR_BYTES: usize = 18;
 const UNITS_WHEN_READ: usize = 20;
 
+/// Whatever follows a file's last visible ASCII character: white space, NUL, Ctrl-Z, 0xFF and the like.
+#[derive(Clone, Copy)]
+pub struct Padding {
+    pub start: u64,
+    pub has_line_end: bool,
+}
+
 pub trait Stream: Read + Seek {}
 impl<T: Read + Seek> Stream for T {}
 
@@ -41,6 +48,30 @@ impl<'a> Source<'a> {
     pub fn rewind(&mut self) -> Result<()> {
         self.position = 0;
         Ok(self.stream.rewind()?)
+    }
+
+    /// Reads back from the end of the file, then rewinds.
+    pub fn find_padding(&mut self) -> Result<Padding> {
+        let mut padding = Padding { start: self.length, has_line_end: false };
+        while padding.start > 0 {
+            self.work.poll()?;
+            let piece = &mut self.piece[..padding.start.min(PIECE_BYTES as u64) as usize];
+            self.stream.seek(SeekFrom::Start(padding.start - piece.len() as u64))?;
+            self.stream.read_exact(piece)?;
+            let kept = piece.iter().rposition(u8::is_ascii_graphic).map_or(0, |last| last + 1);
+            padding.start -= (piece.len() - kept) as u64;
+            padding.has_line_end |= memchr::memchr2(b'\n', b'\r', &piece[kept..]).is_some();
+            if kept > 0 {
+                break;
+            }
+        }
+        self.rewind().map(|()| padding)
+    }
+
+    /// Leaves out all but the first `length` bytes, and rewinds.
+    pub fn truncate(&mut self, length: u64) -> Result<()> {
+        self.length = self.length.min(length);
+        self.rewind()
     }
 
     /// The next `count` bytes, up to `PIECE_BYTES`. There are fewer only at the end.

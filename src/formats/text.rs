@@ -1,18 +1,35 @@
 //! Lines, words and numbers.
 
-use super::source::{PIECE_BYTES, Source};
+use super::source::{PIECE_BYTES, Padding, Source};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::memory::MakeRoom;
-use encoding_rs::UTF_8;
-use std::borrow::Cow;
+use encoding_rs::{Decoder, Encoding, UTF_8};
 
 /// DOS ends a text file with this.
 pub const END_MARK: u8 = 0x1a;
 
+/// The least that a crash or a broken transfer leaves: a sector of 512 bytes, which is 256 characters of UTF-16.
+const ZEROED_SECTOR: &[u8] = &[0; 256];
+
 /// UTF-8, or UTF-16 after its byte-order mark.
-pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    UTF_8.decode(bytes).0
+pub fn decoded(bytes: &[u8]) -> Result<String> {
+    let mut text = String::new();
+    decode(&mut UTF_8.new_decoder(), bytes, &mut text).map(|()| text)
+}
+
+/// No bytes mark the end of the text.
+fn decode(decoder: &mut Decoder, bytes: &[u8], text: &mut String) -> Result<()> {
+    text.clear();
+    text.make_room(decoder.max_utf8_buffer_length(bytes.len()).ok_or(Error::OutOfMemory)?)?;
+    _ = decoder.decode_to_string(bytes, text, bytes.is_empty());
+    Ok(())
+}
+
+/// In bytes. The last character of UTF-16 may end in a zero, which is not padding.
+pub fn unpadded_length(head: &[u8], padding: Padding) -> u64 {
+    let is_utf16 = Encoding::for_bom(head).is_some_and(|(encoding, _)| encoding != UTF_8);
+    padding.start.next_multiple_of(if is_utf16 { 2 } else { 1 })
 }
 
 /// Whether there is a control character that text does not have.
@@ -20,29 +37,31 @@ pub fn has_binary(bytes: &[u8]) -> bool {
     bytes.iter().any(|&byte| byte < b' ' && !byte.is_ascii_whitespace() && byte != END_MARK)
 }
 
-/// Gives `take` each line of the text, as `decoded` reads it, with its number. Returns the last number.
-pub fn each_line(source: &mut Source, mut take: impl FnMut(&str, usize) -> Result<()>) -> Result<usize> {
+/// Gives `take` each line of the text, as `decoded` reads it, with its number and whether the text ends
+/// inside it. Returns the last number.
+pub fn each_line(
+    source: &mut Source,
+    mut take: impl FnMut(&str, usize, bool) -> Result<()>,
+) -> Result<usize> {
     let mut decoder = UTF_8.new_decoder();
     let (mut piece, mut begun) = (String::new(), String::new());
     let (mut number, mut after_return) = (0, false);
-    let mut count = |line: &str| {
+    let mut count = |line: &str, is_last| {
         number += 1;
-        take(line, number).map_err(|error| error.at("line", number))
+        take(line, number, is_last).map_err(|error| error.at("line", number))
     };
     loop {
         let bytes = source.take(PIECE_BYTES)?;
-        piece.clear();
-        piece.make_room(decoder.max_utf8_buffer_length(bytes.len()).ok_or(Error::OutOfMemory)?)?;
-        _ = decoder.decode_to_string(bytes, &mut piece, bytes.is_empty());
+        decode(&mut decoder, bytes, &mut piece)?;
         let mut start = 0;
         for end in memchr::memchr2_iter(b'\n', b'\r', piece.as_bytes()) {
             let (line, is_return) = (&piece[start..end], piece.as_bytes()[end] == b'\r');
             if !begun.is_empty() {
                 append(&mut begun, line)?;
-                count(&begun)?;
+                count(&begun, false)?;
                 begun.clear();
             } else if !(after_return && !is_return && line.is_empty()) {
-                count(line)?;
+                count(line, false)?;
             }
             (start, after_return) = (end + 1, is_return);
         }
@@ -52,9 +71,25 @@ pub fn each_line(source: &mut Source, mut take: impl FnMut(&str, usize) -> Resul
         }
     }
     if !begun.is_empty() {
-        count(&begun)?;
+        count(&begun, true)?;
     }
     Ok(number)
+}
+
+/// Zeroed sectors have no line ends, so a comment, name or normal would hide the geometry that they replace.
+#[inline(always)]
+pub fn check_not_zeroed(line: &str) -> Result<()> {
+    if line.len() < ZEROED_SECTOR.len() { Ok(()) } else { check_long_line(line) }
+}
+
+#[cold]
+fn check_long_line(line: &str) -> Result<()> {
+    match memchr::memmem::find(line.as_bytes(), ZEROED_SECTOR) {
+        Some(_) => {
+            Err(Error::Format("a block of zeros stands in place of text, so the file is damaged".into()))
+        }
+        None => Ok(()),
+    }
 }
 
 pub fn append(text: &mut String, more: &str) -> Result<()> {
@@ -63,9 +98,9 @@ pub fn append(text: &mut String, more: &str) -> Result<()> {
     Ok(())
 }
 
-/// A name has one space between its words, and no zeros, which would end it early in C.
+/// A name has one space between its words, and no control characters: NUL would end it early in C.
 pub fn add_to_name(name: &mut String, word: &str) -> Result<()> {
-    for piece in word.split('\0').filter(|piece| !piece.is_empty()) {
+    for piece in word.split(char::is_control).filter(|piece| !piece.is_empty()) {
         append(name, if name.is_empty() { "" } else { " " })?;
         append(name, piece)?;
     }
@@ -78,11 +113,6 @@ pub fn quoted(word: &str) -> String {
         Some((cut, _)) => format!("{:?}...", &word[..cut]),
         None => format!("{word:?}"),
     }
-}
-
-#[inline]
-pub fn number(word: &str) -> Result<f64> {
-    word.parse().map_err(|_| not_a_number(word))
 }
 
 #[cold]
@@ -99,7 +129,7 @@ fn not_a_number(word: &str) -> Error {
 
 #[inline]
 pub fn coordinate(word: &str) -> Result<f64> {
-    check_coordinate(number(word)?)
+    check_coordinate(word.parse().map_err(|_| not_a_number(word))?)
 }
 
 #[inline(always)]

@@ -9,8 +9,10 @@ pub const NO_VALUE: u32 = u32::MAX;
 /// Values that are indexed apart from the vertices, so that they can jump at an edge.
 #[derive(Default)]
 pub struct CornerValues {
+    /// NaN where the file gives no usable value.
     pub values: Vec<DVec3>,
-    /// For each triangle up to the last that has values, three indices or three `NO_VALUE`.
+    /// For each triangle up to the last that has values, three indices. One that is past the values,
+    /// such as `NO_VALUE`, leaves the triangle without any.
     pub corners: Vec<[u32; 3]>,
 }
 

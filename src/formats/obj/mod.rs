@@ -1,6 +1,7 @@
 //! Wavefront OBJ. Vertices keep the file's numbering, and faces its order.
 
 mod faces;
+mod values;
 
 use super::contents::Contents;
 use super::source::Source;
@@ -8,10 +9,10 @@ use super::text::{self, END_MARK, quoted};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::memory::{MakeRoom, TryPush};
-use arrayvec::ArrayVec;
 use faces::Faces;
 use glam::DVec3;
 use std::mem;
+use values::{Words, attribute};
 
 #[derive(Default)]
 struct Reader {
@@ -27,17 +28,23 @@ struct Reader {
     first_unknown_statement: Option<Error>,
 }
 
-pub fn read(source: &mut Source) -> Result<Contents> {
+/// `has_line_end` tells whether one follows the last line.
+pub fn read(source: &mut Source, has_line_end: bool) -> Result<Contents> {
     let (mut reader, mut joined) = (Reader::default(), String::new());
-    let last_line = text::each_line(source, |line, number| {
+    let last_line = text::each_line(source, |line, number, is_last| {
+        text::check_not_zeroed(line)?;
+        let mut statement = |line: &str| match is_last && !has_line_end && is_incomplete(line) {
+            true => Err(Error::Format("the file ends inside a statement, so it is cut short".into())),
+            false => reader.statement(line, number),
+        };
         if let Some(start) = continued(line) {
             text::append(&mut joined, start)?;
             text::append(&mut joined, " ")
         } else if joined.is_empty() {
-            reader.statement(line, number)
+            statement(line)
         } else {
             text::append(&mut joined, line)?;
-            reader.statement(&mem::take(&mut joined), number)
+            statement(&mem::take(&mut joined))
         }
     })?;
     if !joined.is_empty() {
@@ -49,9 +56,8 @@ pub fn read(source: &mut Source) -> Result<Contents> {
         if let Some(error) = reader.first_unknown_statement.take() {
             return Err(error);
         } else if !reader.has_known_statement {
-            return Err(
-                Error::Format("the file is empty, or has only comments".into()).at("line", last_line.max(1))
-            );
+            return Err(Error::Format("the file is empty, or has only comments and padding".into())
+                .at("line", last_line.max(1)));
         }
     }
     if reader.has_parts {
@@ -59,6 +65,32 @@ pub fn read(source: &mut Source) -> Result<Contents> {
     }
     reader.faces.finish(&mut reader.contents, source.work)?;
     Ok(reader.contents)
+}
+
+/// Whether a line in lower case is a vertex or a face, as no line of binary data is by chance.
+pub fn is_geometry(line: &str) -> bool {
+    let mut words = Words(line);
+    let is_numeric =
+        |word: &&str| word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit());
+    matches!(words.next(), Some("v" | "f")) && words.take(3).filter(is_numeric).count() == 3
+}
+
+/// Whether a statement lacks its last values. That is harmless before a line end, but is the only sign that
+/// an OBJ file is truncated.
+#[cold]
+fn is_incomplete(line: &str) -> bool {
+    let mut words = Words(line);
+    let keyword = words.next().unwrap_or_default();
+    let (count, last) = (words.clone().count(), words.clone().last().unwrap_or_default());
+    let indices = |corner: &str| corner.split('/').filter(|field| !field.is_empty()).count();
+    let lacks_values = match keyword.as_bytes() {
+        [b'v' | b'V'] => count < 3 || count == 5,
+        [b'v' | b'V', b'n' | b'N'] => count < 3,
+        [b'v' | b'V', b't' | b'T'] => count < 1,
+        [b'f' | b'F'] | b"fo" => count < 3 || words.take(count - 1).all(|word| indices(word) > indices(last)),
+        _ => return false,
+    };
+    lacks_values || last.ends_with(['-', '+'])
 }
 
 /// A line without its closing backslash. One that ends a comment or a Windows path continues nothing.
@@ -76,19 +108,18 @@ fn not_a_statement(word: &str) -> Error {
 impl Reader {
     #[inline]
     fn statement(&mut self, line: &str, number: usize) -> Result<()> {
-        let mut words = line.split_ascii_whitespace();
+        let mut words = Words(line);
         let Some(keyword) = words.next() else { return Ok(()) };
-        let values = words.clone().take_while(|word| !word.starts_with('#'));
+        let extras = &mut self.contents.extras;
         match keyword.as_bytes() {
-            [b'#' | END_MARK, ..] => return Ok(()),
-            [b'v' | b'V'] => self.vertex(values)?,
-            [b'f' | b'F'] | b"fo" => self.faces.add(values, number, &mut self.contents)?,
-            [b'v' | b'V', b'n' | b'N'] => {
-                add_value(&mut self.contents.extras.normals.values, values, 3, "normal")?
-            }
-            [b'v' | b'V', b't' | b'T'] => add_value(&mut self.contents.extras.uvs.values, values, 1, "UV")?,
+            [END_MARK, ..] => return Ok(()),
+            [b'v' | b'V'] => self.vertex(words)?,
+            [b'f' | b'F'] | b"fo" => self.faces.add(words, number, &mut self.contents)?,
+            [b'v' | b'V', b'n' | b'N'] => add_value(&mut extras.normals.values, attribute(words, 3)?)?,
+            [b'v' | b'V', b't' | b'T'] => add_value(&mut extras.uvs.values, attribute(words, 1)?)?,
+            // A name may have a # in it.
             [kind @ (b'o' | b'O' | b'g' | b'G')] => {
-                self.begin_part(kind.eq_ignore_ascii_case(&b'o'), words)?
+                self.begin_part(kind.eq_ignore_ascii_case(&b'o'), words.0.split_ascii_whitespace())?
             }
             _ => return self.other_statement(keyword, number),
         }
@@ -116,22 +147,19 @@ impl Reader {
 
     /// x, y and z; then a weight, which only curves use, or a colour with or without opacity.
     #[inline]
-    fn vertex<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<()> {
-        let mut numbers = ArrayVec::<f64, 8>::new();
-        for word in words.take(numbers.capacity()) {
-            numbers.push(text::coordinate(word)?);
+    fn vertex(&mut self, mut words: Words) -> Result<()> {
+        let mut position = [0.0; 3];
+        for (count, coordinate) in position.iter_mut().enumerate() {
+            let too_few = || Error::Format(format!("a vertex takes 3 coordinates, but this has {count}"));
+            *coordinate = text::coordinate(words.next().ok_or_else(too_few)?)?;
         }
-        match numbers[..] {
-            [_, _, _] | [_, _, _, _] => {}
-            [_, _, _, red, green, blue] | [_, _, _, red, green, blue, _] => {
-                let (colours, vertex) = (&mut self.contents.extras.colours, self.contents.positions.len());
-                colours.make_room(vertex + 1 - colours.len())?;
-                colours.resize(vertex, DVec3::NAN);
-                colours.push(DVec3::new(red, green, blue));
-            }
-            _ => return Err(wrong_count("vertex", "3, 4, 6 or 7", &numbers)),
+        if let Some(colour) = attribute(words, 3)? {
+            let (colours, vertex) = (&mut self.contents.extras.colours, self.contents.positions.len());
+            colours.make_room(vertex + 1 - colours.len())?;
+            colours.resize(vertex, DVec3::NAN);
+            colours.push(colour);
         }
-        self.contents.add_position(DVec3::from_slice(&numbers))
+        self.contents.add_position(position.into())
     }
 
     fn begin_part<'a>(&mut self, is_object: bool, mut words: impl Iterator<Item = &'a str>) -> Result<()> {
@@ -158,29 +186,9 @@ impl Reader {
     }
 }
 
-fn wrong_count<const MOST: usize>(what: &str, allowed: &str, numbers: &ArrayVec<f64, MOST>) -> Error {
-    let (count, or_more) = (numbers.len(), if numbers.is_full() { " or more" } else { "" });
-    Error::Format(format!("a {what} takes {allowed} numbers, but this has {count}{or_more}"))
-}
-
-/// A normal or a UV, of at least `fewest` numbers.
+/// A normal or UV that is missing still takes its number.
 #[inline]
-fn add_value<'a>(
-    values: &mut Vec<DVec3>,
-    words: impl Iterator<Item = &'a str>,
-    fewest: usize,
-    what: &str,
-) -> Result<()> {
-    // Programs write "-nan(ind)" or "1.#QNAN" for the normal of a face without area.
-    let is_undefined = |word: &str| word.contains("nan(") || word.contains(".#");
-    let mut numbers = ArrayVec::<f64, 4>::new();
-    for word in words.take(numbers.capacity()) {
-        numbers
-            .push(text::number(word).or_else(|error| is_undefined(word).then_some(f64::NAN).ok_or(error))?);
-    }
-    if !(fewest..=3).contains(&numbers.len()) {
-        return Err(wrong_count(what, if fewest == 3 { "3" } else { "1 to 3" }, &numbers));
-    }
+fn add_value(values: &mut Vec<DVec3>, value: Option<DVec3>) -> Result<()> {
     limits::check_count(values.len() + 1, limits::VERTICES, "normals or UVs")?;
-    values.try_push([0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(0.0)).into())
+    values.try_push(value.unwrap_or(DVec3::NAN))
 }

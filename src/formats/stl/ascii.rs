@@ -18,16 +18,13 @@ enum Place {
     OpeningName,
     ClosingName,
     InSolid,
-    /// From `facet` to its first vertex, after this many words. The normal is here, in any state.
-    InFacet(u8),
+    /// From `facet` to its first vertex. The normal is here, in any state.
+    InFacet,
     /// Before the coordinate on this axis.
     InVertex(usize),
     InLoop,
     AfterLoop,
 }
-
-/// `normal`, three numbers, `outer` and `loop`.
-const MOST_WORDS_BEFORE_A_VERTEX: u8 = 6;
 
 struct Reader {
     recent: RecentVertices,
@@ -44,7 +41,7 @@ pub fn read(source: &mut Source) -> Result<Contents> {
     let mut reader =
         Reader { recent: RecentVertices::new()?, contents, place, name, position, facet, words_read };
     let work = source.work;
-    let last_line = text::each_line(source, |line, _| reader.line(line, work))?;
+    let last_line = text::each_line(source, |line, _, _| reader.line(line, work))?;
     if reader.place != Place::BetweenSolids {
         return Err(
             Error::Format("the file ends before endsolid, so it is cut short".into()).at("line", last_line)
@@ -86,9 +83,14 @@ impl Reader {
             self.place = self.word(word, &mut words)?;
         }
         match self.place {
-            Place::OpeningName => self.place = Place::InSolid,
+            Place::OpeningName => {
+                // Some programs write the whole of a name's buffer.
+                text::check_not_zeroed(line.trim_end_matches('\0'))?;
+                self.place = Place::InSolid;
+            }
             Place::ClosingName => self.place = Place::BetweenSolids,
-            _ => {}
+            Place::BetweenSolids => {}
+            _ => text::check_not_zeroed(line)?,
         }
         Ok(())
     }
@@ -107,21 +109,19 @@ impl Reader {
                     InLoop
                 }
             }
-            InFacet(_) | InLoop if corners < 3 && is(word, "vertex") => InVertex(0),
-            InFacet(words) if words < MOST_WORDS_BEFORE_A_VERTEX && !ends("facet", word, rest) => {
-                InFacet(words + 1)
-            }
-            InFacet(_) | InLoop if corners < 3 => {
+            InFacet | InLoop if corners < 3 && is(word, "vertex") => InVertex(0),
+            InFacet if !is(word, "facet") && !ends("facet", word, rest) => InFacet,
+            InFacet | InLoop if corners < 3 => {
                 return Err(unexpected(word, "one of a facet's three vertices"));
             }
             InLoop if ends("loop", word, rest) => AfterLoop,
-            InFacet(_) | InLoop => return Err(unexpected(word, "endloop after three vertices")),
+            InFacet | InLoop => return Err(unexpected(word, "endloop after three vertices")),
             AfterLoop if ends("facet", word, rest) => {
                 let facet = self.facet.take();
                 self.contents.add_triangle([facet[0], facet[1], facet[2]]).map(|()| InSolid)?
             }
             AfterLoop => return Err(unexpected(word, "endfacet")),
-            InSolid if is(word, "facet") => InFacet(0),
+            InSolid if is(word, "facet") => InFacet,
             _ => self.word_outside_facets(word, rest)?,
         })
     }
@@ -137,12 +137,15 @@ impl Reader {
                 ClosingName
             }
             (InSolid, _) if is(word, "color") => {
-                rest.nth(2);
+                let is_value = |word| !is(word, "facet") && !is(word, "end") && !is(word, "endsolid");
+                while rest.clone().next().is_some_and(is_value) {
+                    rest.next();
+                }
                 InSolid
             }
             (InSolid, _) => return Err(unexpected(word, "facet or endsolid")),
             // A file may be all on one line.
-            (OpeningName | ClosingName, _) if starts_a_facet(word, rest) => InFacet(0),
+            (OpeningName | ClosingName, _) if starts_a_facet(word, rest) => InFacet,
             (BetweenSolids | ClosingName, Some((_, name))) => {
                 self.name.clear();
                 text::add_to_name(&mut self.name, name)?;

@@ -3,14 +3,14 @@
 use super::RecentVertices;
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
-use crate::formats::source::{PIECE_BYTES, Source};
+use crate::formats::source::{PIECE_BYTES, Padding, Source};
 use crate::formats::text::has_binary;
 use crate::{limits, memory};
 use glam::DVec3;
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
-/// So many bytes may follow the triangles, or as many as they take themselves.
+/// Besides padding, so many bytes may follow the triangles, or as many as they take themselves.
 const TRAILER: u64 = 4096;
 
 fn stated_count(head: &[u8]) -> Option<usize> {
@@ -21,13 +21,14 @@ fn start_of(triangle: usize) -> u64 {
     HEADER as u64 + RECORD as u64 * triangle as u64
 }
 
-/// Whether the triangles that `head` counts end exactly where the file does.
-pub fn fills(head: &[u8], length: u64) -> bool {
-    stated_count(head).is_some_and(|count| start_of(count) == length)
+/// Whether the triangles that `head` counts end exactly where the file does. Short text whose padding starts
+/// in the header can do so by chance, and is left out.
+pub fn fills(head: &[u8], length: u64, padding: Padding) -> bool {
+    padding.start > HEADER as u64 && stated_count(head).is_some_and(|count| start_of(count) == length)
 }
 
-pub fn read(source: &mut Source) -> Result<Contents> {
-    let count = checked_count(source)?;
+pub fn read(source: &mut Source, count: usize) -> Result<Contents> {
+    source.take(HEADER)?;
     let mut contents = Contents { triangles: memory::with_capacity(count)?, ..Contents::default() };
     let mut recent = RecentVertices::new()?;
     while contents.triangles.len() < count {
@@ -54,22 +55,42 @@ fn add(records: &[[u8; RECORD]], recent: &mut RecentVertices, contents: &mut Con
     Ok(())
 }
 
-/// Any file that is not text ends up here, so its length has to bear the count out.
-fn checked_count(source: &mut Source) -> Result<usize> {
-    let length = source.length();
+/// The number of triangles. Any file that is not text ends up here, so its length has to bear the count out.
+pub fn count(head: &[u8], length: u64, padding: Padding) -> Result<usize> {
     let refusal = |byte: u64, cause: String| {
         Error::Format(format!("byte {byte}: neither text nor a whole binary STL file: {cause}"))
     };
-    let count = stated_count(source.take(HEADER)?)
+    let count = stated_count(head)
         .ok_or_else(|| refusal(length, format!("it ends inside the header of {HEADER} bytes")))?;
+    let count = if count == 0 { uncounted(head, length).unwrap_or(0) } else { count };
     let end = start_of(count);
-    let most_spare = if count == 0 { RECORD as u64 - 1 } else { end.max(TRAILER) };
-    if !(end..=end + most_spare).contains(&length) {
+    // Without triangles to vouch for the file, it can hardly be more than the header.
+    let has_excess = match count {
+        0 => padding.start > end || length >= start_of(1),
+        _ => padding.start > end + end.max(TRAILER),
+    };
+    // Small integers make a small count too, and are subnormal when read as floats.
+    let has_subnormal =
+        |record| corners(record).iter().flat_map(DVec3::to_array).any(|x| (x as f32).is_subnormal());
+    let are_integers = || head[HEADER..].as_chunks().0.iter().take(count).all(has_subnormal);
+    if length < end || has_excess || (count > 0 && length > end && are_integers()) {
         let cause =
             format!("the header counts {count} triangles, which take {end} bytes, but there are {length}");
         return Err(refusal(length.min(end), cause));
     }
     limits::check_count(count, limits::TRIANGLES, "triangles").map(|()| count)
+}
+
+/// A program that writes to a stream cannot go back to fill in the count. Many other formats have zeros there
+/// too, so the records have to look like triangles. An array of floats passes in every second record.
+fn uncounted(head: &[u8], length: u64) -> Option<usize> {
+    let (records, bytes) = (head[HEADER..].as_chunks().0, length - HEADER as u64);
+    // Records without area, such as runs of zeros, tell nothing.
+    let triangles = records.iter().filter(|record| looks_like_a_triangle(record)).count();
+    let others = records.iter().filter(|record| !has_usual_coordinates(record)).count();
+    let are_triangles = triangles > 2 * others;
+    let count = usize::try_from(bytes / RECORD as u64).ok()?;
+    (are_triangles && bytes.is_multiple_of(RECORD as u64)).then_some(count)
 }
 
 #[inline(always)]
@@ -81,7 +102,11 @@ fn corners(record: &[u8; RECORD]) -> [DVec3; 3] {
 
 /// As opposed to padding, text or noise.
 fn looks_like_a_triangle(record: &[u8; RECORD]) -> bool {
-    let corners @ [a, b, c] = corners(record);
+    let [a, b, c] = corners(record);
+    (a != b || b != c) && has_binary(record) && has_usual_coordinates(record)
+}
+
+fn has_usual_coordinates(record: &[u8; RECORD]) -> bool {
     let is_usual = |value: f64| value == 0.0 || (1e-20..1e12).contains(&value.abs());
-    (a != b || b != c) && has_binary(record) && corners.iter().flat_map(DVec3::to_array).all(is_usual)
+    corners(record).iter().flat_map(DVec3::to_array).all(is_usual)
 }

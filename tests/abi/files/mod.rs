@@ -1,8 +1,10 @@
 //! STL and OBJ files, and reading a mesh back.
 
+mod attributes;
 mod calls;
 mod fuzz;
 mod obj;
+mod padding;
 mod polygons;
 mod real;
 mod stl;
@@ -59,6 +61,7 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
             format!("\n {}", text.replace(' ', "   ")),
             text.trim_end().to_owned(),
             format!("{text}\n\x1a"),
+            format!("{text}\n\0"),
             marked.clone(),
             text,
         ]

@@ -13,6 +13,7 @@ fn every_index_form_gives_the_same_face() {
         "f 1 2 4",
         "F +1 02 4 # a remark",
         "f -4 -3 -1",
+        "f 1 2 4#a remark",
         "f 1/1 2/1 4/-1",
         "f 1//1 2//1 4//-1",
         "f 1/1/1 2/1/1 4/1/1",
@@ -118,22 +119,23 @@ fn normals_uvs_and_colours_are_blended_at_hits() {
 fn faults_are_named_with_their_line() {
     for (line, cause) in [
         ("v 1,5 2,5 3,5", "decimal comma"),
-        ("vn 0,5 0 0", "decimal comma"),
         ("v 1 2", "has 2"),
-        ("v 1 5 2 5 3", "has 5"),
-        ("v 1 2 3 v 4 5 6", "\"v\" is not a number"),
+        ("v 1 2 3 v 4 5 6", "line end is missing"),
+        ("v 1 2 3 1 0 0v 4 5 6 1 0 0", "line end is missing"),
+        ("vn 0 0 1f 1 2 3", "line end is missing"),
+        ("f 1/1 2/1 3/1f 1/1 3/1 4/1", "line end is missing"),
+        ("v 1 2 nan 1 0 0", "not finite"),
+        ("v 1 2\0 3", "not a number"),
+        ("\0\0\0\0\0\0\0\nf 1 2 3", "starts no statement"),
         ("v 1 2 inf", "not finite"),
         ("v 1 2 1.#INF", "not a number"),
-        ("vn 1 2", "has 2"),
-        ("vt", "has 0"),
-        ("f 1 2", "has 2"),
+        ("f 1,2,3", "whole number"),
         ("f 1 2 5", "vertex 5, but the file has 4"),
-        ("f 1/1 2/1 3/2", "UV 2, but the file has 1"),
+        ("f 1/9 2/9 5/9", "vertex 5, but the file has 4"),
         ("f 0 1 2", "count from 1"),
         ("f -1 -2 -5", "counts back"),
         ("f 1 2 3.0", "whole number"),
         ("f 1 2 4294967299", "too large"),
-        ("f 1/1 2/1 3", "other fields"),
         ("f 1/1/1/1 2 3", "three fields"),
         ("f 1 2 3 \\", "cut short"),
         ("f1 2 3", "\"f1\""),
@@ -141,6 +143,39 @@ fn faults_are_named_with_their_line() {
         ("call more.obj", "another file"),
     ] {
         assert_refused(format!("{SQUARE}vt 0 0\n{line}\n"), &["line 6:", cause]);
+    }
+}
+
+#[test]
+fn faces_of_under_three_corners_are_passed_over() {
+    for face in ["f", "f 1", "f 1 2", "f 1/1/1 -1//7", "f 0 99", "f -99 1", "f 1 2 # 3"] {
+        let mesh = load(format!("{SQUARE}g edge\n{face}\ng roof\nf 1 2 3\n{face}\n")).unwrap();
+        assert_eq!(mesh.arrays().unwrap().triangles, [[0, 1, 2]], "{face}");
+        assert_eq!(parts(&mesh), ["roof 0+1"]);
+    }
+}
+
+#[test]
+fn an_incomplete_statement_without_a_line_end_is_a_truncation() {
+    for last in [
+        "f",
+        "f 1 2",
+        "f 1 \\\n2",
+        "f 1/1 2/1 3",
+        "f 1//1 2//1 3/",
+        "v 1 2 3 1 0",
+        "vn 0 0",
+        "vn 0 0 -",
+        "vt",
+    ] {
+        let text = format!("{SQUARE}f 1 2 3\n{last}");
+        for padding in ["", " ", "\0\0\0"] {
+            assert_refused(format!("{text}{padding}"), &["line ", "cut short"]);
+            assert_eq!(triangles(&format!("{text}\n{padding}"))[0], [0, 1, 2]);
+        }
+    }
+    for last in ["f 1 2/1 3", "f 1/1/ 2/1/ 3/1/", "f 1//7 2//8 3//9", "f 1 2 3\nvn nan nan -nan(ind)"] {
+        assert_eq!(triangles(&format!("{SQUARE}{last}")), [[0, 1, 2]]);
     }
 }
 

@@ -2,8 +2,10 @@ use super::*;
 
 #[test]
 fn binary_headers_can_say_anything_and_bytes_can_follow() {
-    let headers: [&[u8]; 5] = [b"", b"solid part", b"solid a\nfacet normal", b"\xff\xfev 1 2 3", &[0; 80]];
-    let trailers: [&[u8]; 6] = [b"", b"\n", b"endsolid part\r\n", &[0; 500], &[b'x'; 100], &[0xff; 50]];
+    let headers: [&[u8]; 7] =
+        [b"", b"# part", b"o part", b"solid part", b"solid a\nfacet normal", b"\xff\xfev 1 2 3", &[0; 80]];
+    let trailers: [&[u8]; 7] =
+        [b"", b"\n", b"endsolid part\r\n", &[0; 500], &[0; 9000], &[b'x'; 100], &[0xff; 50]];
     for (header, trailer) in headers.iter().flat_map(|header| trailers.map(|trailer| (header, trailer))) {
         for triangles in [strip(1), strip(3000)] {
             assert_eq!(corners([&binary_stl(header, &triangles), trailer].concat()), triangles);
@@ -33,9 +35,62 @@ fn a_binary_count_must_be_borne_out() {
     assert_refused(counting(4_000_000_000), &["byte 234", "4000000000 triangles"]);
     assert_refused(counting(4), &["byte 234", "4 triangles", "284 bytes"]);
     assert_refused(counting(2), &["byte 184", "more triangles follow"]);
-    assert_refused(counting(0), &["byte 84", "0 triangles"]);
-    assert_refused([0; 1000], &["binary STL"]);
+    assert_refused([0; 1034], &["empty", "padding"]);
     assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", &["byte 16", "header"]);
+}
+
+#[test]
+fn a_count_of_zero_is_taken_from_the_length_if_whole_triangles_fill_it() {
+    let odd = [[[0.0; 3]; 3], [[2f64.powi(-100), 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]];
+    for header in [&b""[..], b"solid part", &[0; 80]] {
+        for triangles in [strip(1), strip(3000), [&odd[..], &strip(3)].concat()] {
+            let mut bytes = binary_stl(header, &triangles);
+            bytes[80..84].fill(0);
+            assert_eq!(corners(&bytes), triangles);
+        }
+    }
+    let mut bytes = binary_stl(b"", &strip(4));
+    bytes[80..84].fill(0);
+    assert_refused(&bytes[..133], &["byte 84", "0 triangles", "133"]);
+    assert_refused(&bytes[..283], &["byte 84", "0 triangles", "283"]);
+    bytes[278..282].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert_refused(bytes, &["byte 234", "not finite"]);
+}
+
+#[test]
+fn other_formats_are_refused_even_with_the_length_of_whole_triangles() {
+    let starts: [&[u8]; 6] = [
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\nstream\n",
+        b"PK\x03\x04\x14\0\0\0\0\0a.obj",
+        b"ply\nformat binary_little_endian 1.0\nelement vertex 9\nend_header\n",
+        b"glTF\x02\0\0\0",
+        b"model.obj\0",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    let bodies: [Vec<u8>; 5] = [
+        (0..5000).map(|_| rng.u8(..)).collect(),
+        (0..1250).flat_map(|number| (number as f32).to_le_bytes()).collect(),
+        (0..1250).flat_map(u32::to_le_bytes).collect(),
+        // An archive that stores a model as it is.
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n".bytes().cycle().take(5000).collect(),
+        vec![0; 5000],
+    ];
+    for (start, body) in starts.iter().flat_map(|start| bodies.iter().map(move |body| (start, body))) {
+        let mut bytes = start.to_vec();
+        bytes.resize(84, 0);
+        bytes.extend(body);
+        let error = load(bytes).err().unwrap();
+        assert!(error.status == PLUMB_ERROR_FORMAT && error.message.contains(" STL"), "{error}");
+    }
+    // UTF-32, whose 21st character would count 32 triangles.
+    let text = "a "
+        .repeat(300)
+        .chars()
+        .skip(1)
+        .flat_map(|letter| u32::from(letter).to_le_bytes())
+        .collect::<Vec<_>>();
+    assert_refused(text, &["binary STL", "32 triangles"]);
 }
 
 #[test]
@@ -75,9 +130,15 @@ fn text_is_read_in_any_case_and_spacing_with_any_normal() {
         ("vertex ", "vertex\n\n"),
         (" normal 0 0 1", ""),
         ("0 0 1", "-1.#IND00 nan 0,5"),
+        ("0 0 1", "-nan(ind) 1.#QNAN inf"),
+        ("0 0 1", "-nan (ind) -nan (ind) -nan (ind)"),
+        ("0 0 1", "****** \x01"),
+        (" 0 0 1", ""),
         ("end", "end "),
         ("solid a", "solid a\0\0\0"),
         ("solid b\n f", "solid b\n color 1 0 0\n f"),
+        ("solid b\n f", "solid b\n color nan 0 0 1\n f"),
+        ("solid b\n f", "solid b\n color f"),
         ("endsolid b\n", "endsolid\n\0\0\0 bytes"),
     ];
     for variant in changes.map(|(from, to)| text.replace(from, to)) {
@@ -100,8 +161,9 @@ fn faults_in_text_are_named_with_their_line() {
         ("-2", "-2 7", ["line 6", "\"7\""]),
         ("  endloop", "vertex 1 1 1\nendloop", ["line 7", "after three vertices"]),
         ("vertex 0 1.5e0 -2", "", ["line 7", "three vertices"]),
+        ("  outer loop", "facet normal 0 0 1\nouter loop", ["line 3", "three vertices"]),
         ("endfacet", "", ["line 9", "expected endfacet"]),
-        ("endsolid a", "", ["line 9", "cut short"]),
+        ("endsolid a", "", ["line 8", "cut short"]),
         ("endsolid a", "endsolid a\nfacet normal", ["line 10", "expected solid"]),
     ] {
         for ending in ["\n", "\r\n", "\r"] {
