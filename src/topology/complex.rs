@@ -50,6 +50,9 @@ pub struct Seam {
 /// A sum of patches, each with whether it is reversed.
 pub type Chain = [(u32, bool)];
 
+/// Its ends, and the sides that lie along it.
+type Edge<'e> = ([u32; 2], &'e [HalfEdge]);
+
 pub struct Complex<'a> {
     pub faces: Faces<'a>,
     /// For each vertex, how far repair may have moved it.
@@ -74,18 +77,7 @@ impl<'a> Complex<'a> {
         let slack_of = |face: u32| {
             faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(slack[at as usize]))
         };
-        let (mut sets, mut seam_edges) = (UnionFind::new(faces.corners.len())?, Vec::new());
-        edges.each(work, |edge| {
-            if let [a, b] = edge.1 {
-                let disagree = a.is_forward() == b.is_forward();
-                let may_be_folded = a.cosine_to(*b, normals) > 1.0 - APART * APART / 2.0;
-                if !may_be_folded && sets.join(a.face(), b.face(), disagree) {
-                    return Ok(());
-                }
-            }
-            seam_edges.try_push(edge)
-        })?;
-
+        let (mut sets, seam_edges) = join_faces(faces, edges, normals, work)?;
         let (mut patches, mut pace) = (Vec::<Patch>::new(), Pace::new(work));
         let mut patch_of = memory::filled(0, faces.corners.len())?;
         for &face in pending {
@@ -287,6 +279,47 @@ impl<'a> Complex<'a> {
         let [low, high] = self.seams[entry.seam as usize].ends;
         BoundaryEdge { ends: if entry.is_forward { [low, high] } else { [high, low] }, side: entry.side }
     }
+}
+
+/// Orients the faces that meet two at an edge, and gives the other edges.
+fn join_faces<'e>(
+    faces: Faces,
+    edges: &'e Edges,
+    normals: &[DVec3],
+    work: &Work,
+) -> Result<(UnionFind, Vec<Edge<'e>>)> {
+    let is_joint = |(_, halves): &Edge| matches!(halves, [a, b] if a.cosine_to(*b, normals) <= 1.0 - APART * APART / 2.0);
+    let join = |sets: &mut UnionFind, (_, halves): &Edge| {
+        sets.join(halves[0].face(), halves[1].face(), halves[0].is_forward() == halves[1].is_forward())
+    };
+    let (mut sets, mut seams, mut is_orientable) = (UnionFind::new(faces.corners.len())?, Vec::new(), true);
+    edges.each(work, |edge| {
+        if is_joint(&edge) {
+            is_orientable &= join(&mut sets, &edge);
+            return Ok(());
+        }
+        seams.try_push(edge)
+    })?;
+    if is_orientable {
+        return Ok((sets, seams));
+    }
+    // Slivers can tie a surface's front to its back. Joining the widest faces first puts the cut among them.
+    let mut joints = Vec::new();
+    edges.each(work, |edge| match edge {
+        (_, [a, b]) if is_joint(&edge) => {
+            joints.try_push((faces.height(a.face()).min(faces.height(b.face())), edge))
+        }
+        _ => Ok(()),
+    })?;
+    work.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then(a.1.0.cmp(&b.1.0)))?;
+    sets = UnionFind::new(faces.corners.len())?;
+    for (step, (_, edge)) in joints.into_iter().enumerate() {
+        work.poll_at(step)?;
+        if !join(&mut sets, &edge) {
+            seams.try_push(edge)?;
+        }
+    }
+    Ok((sets, seams))
 }
 
 /// Whether to reverse each patch. It faces the way most of its area was given, unless all that it is connected

@@ -15,6 +15,8 @@ use crate::work::Work;
 const MOST_ROUNDS: usize = 4;
 /// So many faces of a shell are asked whether they have a copy.
 const SAMPLES: usize = 16;
+/// The share that caps may add to the area of a ragged shell.
+const MOST_CAPPED: f64 = 1.0 / 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
@@ -24,6 +26,8 @@ enum Rule {
     Paired,
     /// Shells that end only where all surface ends.
     Open,
+    /// Shells whose small openings have scraps of surface at their rims, through which cells leak.
+    Ragged,
 }
 
 impl Complex<'_> {
@@ -49,6 +53,7 @@ impl Complex<'_> {
                 self.take_cells(is_solid, shells, work)?;
             }
         }
+        self.take_shells(Rule::Ragged, is_solid, shells, &mut sheets, work)?;
         let mut connected = self.connected(work)?;
         for chain in chains(memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?, work)?
         {
@@ -61,6 +66,29 @@ impl Complex<'_> {
         memory::collect(chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0))
     }
 
+    /// The largest patches are joined first, so that where not all can be oriented, scraps are left out.
+    fn join_patches(&self, rule: Rule, work: &Work) -> Result<UnionFind> {
+        let mut joints = Vec::new();
+        self.each_seam(work, |round| {
+            let area = |entry: &Use| self.patches[entry.patch as usize].measures.area;
+            let mut join = |a: &Use, b: &Use| {
+                joints.try_push((area(a).min(area(b)), a.patch, b.patch, a.is_forward == b.is_forward))
+            };
+            match &*round {
+                [a, b] if matches!(rule, Rule::Closed | Rule::Paired) || a.layer != b.layer => join(a, b),
+                _ if rule == Rule::Paired => pair_across_material(round, join),
+                _ => Ok(()),
+            }
+        })?;
+        work.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then((a.1, a.2, a.3).cmp(&(b.1, b.2, b.3))))?;
+        let mut sets = UnionFind::new(self.patches.len())?;
+        for (step, (_, a, b, disagree)) in joints.into_iter().enumerate() {
+            work.poll_at(step)?;
+            sets.join(a, b, disagree);
+        }
+        Ok(sets)
+    }
+
     fn take_shells(
         &mut self,
         rule: Rule,
@@ -69,18 +97,7 @@ impl Complex<'_> {
         sheets: &mut Vec<Vec<u32>>,
         work: &Work,
     ) -> Result<bool> {
-        let (mut sets, mut has_changed) = (UnionFind::new(self.patches.len())?, false);
-        self.each_seam(work, |round| {
-            let mut join = |a: &Use, b: &Use| {
-                sets.join(a.patch, b.patch, a.is_forward == b.is_forward);
-            };
-            match &*round {
-                [a, b] if rule != Rule::Open || a.layer != b.layer => join(a, b),
-                _ if rule == Rule::Paired => pair_across_material(round, join)?,
-                _ => {}
-            }
-            Ok(())
-        })?;
+        let (mut sets, mut has_changed) = (self.join_patches(rule, work)?, false);
         let entries = self.pending().map(|patch| {
             let (root, is_reversed) = sets.find(patch);
             (root, patch, is_reversed)
@@ -95,13 +112,16 @@ impl Complex<'_> {
                 self.round(seam).map(|entry| if entry.is_forward { 1 } else { -1 }).sum::<isize>() == 0
             };
             let mut seams = chain.iter().flat_map(|&(patch, _)| self.uses_of(patch)).map(|entry| entry.seam);
-            if boundary.iter().all(|entry| rule == Rule::Open && self.is_free(entry.seam))
+            if (rule == Rule::Ragged
+                || boundary.iter().all(|entry| rule == Rule::Open && self.is_free(entry.seam)))
                 && (rule != Rule::Paired
                     || seams.all(|seam| self.round(seam).nth(2).is_none() || is_balanced(seam)))
             {
                 let mut solid = self.close(&chain, &boundary, is_solid, work)?;
                 if let Some(closed) = &solid
-                    && self.is_flat(&chain, &closed.measures, work)?
+                    && (self.is_flat(&chain, &closed.measures, work)?
+                        || (rule == Rule::Ragged
+                            && closed.measures.area > self.measures(&chain).area * (1.0 + MOST_CAPPED)))
                 {
                     solid = None;
                 }
@@ -178,7 +198,7 @@ impl Complex<'_> {
 
 /// Going round a seam, a face that is met from its front opens material, and one met from behind closes it.
 /// If they balance, they are matched like brackets.
-fn pair_across_material(round: &[Use], mut join: impl FnMut(&Use, &Use)) -> Result<()> {
+fn pair_across_material(round: &[Use], mut join: impl FnMut(&Use, &Use) -> Result<()>) -> Result<()> {
     let (mut depth, mut shallowest) = (0isize, (0, 0));
     for (at, entry) in round.iter().enumerate() {
         depth += if entry.is_forward { -1 } else { 1 };
@@ -189,7 +209,7 @@ fn pair_across_material(round: &[Use], mut join: impl FnMut(&Use, &Use)) -> Resu
         if !entry.is_forward {
             open.try_push(entry)?;
         } else if let Some(opener) = open.pop() {
-            join(opener, entry);
+            join(opener, entry)?;
         }
     }
     Ok(())

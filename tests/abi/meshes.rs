@@ -120,5 +120,5 @@ fn closed_means_no_open_edge_once_equal_positions_are_one() {
     signed_zeros.positions[0] = [-0.0; 3];
     let closed =
         [cube(), cube().unwelded(), signed_zeros, open].map(|shape| shape.mesh().info().unwrap().flags);
-    assert_eq!(closed, [PLUMB_INFO_CLOSED, PLUMB_INFO_CLOSED, PLUMB_INFO_CLOSED, 0]);
+    assert_eq!(closed, [PLUMB_INFO_CLOSED, PLUMB_INFO_CLOSED, PLUMB_INFO_CLOSED, PLUMB_INFO_REPAIRED]);
 }

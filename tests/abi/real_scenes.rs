@@ -64,11 +64,9 @@ fn the_generated_building() {
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "needs the shared models")]
 fn the_shared_scenes() {
     let folder = shared_folder().join("scenes");
-    if !folder.is_dir() {
-        return eprintln!("skipped: there is no {}", folder.display());
-    }
     for name in ["duplex_arch", "duplex_elec", "schep_design", "schep_shell", "earthworks", "bridge"] {
         check(name, Model::read(&folder.join(name).with_extension("scene")).unwrap());
     }

@@ -85,7 +85,12 @@ fn single_points_on_a_building() {
     let points: Vec<_> = vertices.flat_map(|&at| [vec3(at), vec3(at.map(|value| value + 0.01))]).collect();
     let directions: Vec<_> = (0..200).map(|step| vec3([1.0, f64::from(step), 9.0])).collect();
     let (query, sky) = (&Query::default(), &Sky { directions: &directions, ..Sky::default() });
-    mesh.contains(&points[..1], PLUMB_INSIDE_AUTO, query).unwrap();
+    // The first query that needs a mesh's inside works it out.
+    for target in [&built.scene as &dyn Target, &mesh] {
+        for rule in [PLUMB_INSIDE_AUTO, PLUMB_INSIDE_PARITY] {
+            target.contains(&points, rule, &Query { max_threads: 1, ..Query::default() }).unwrap();
+        }
+    }
 
     let (before, mut inside) = (ALLOCATIONS.get(), 0);
     for target in [&built.scene as &dyn Target, &mesh] {

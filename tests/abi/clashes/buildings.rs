@@ -26,11 +26,9 @@ fn in_the_generated_building_only_a_duct_clashes_with_beams() {
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "needs the shared models")]
 fn no_point_of_a_real_model_lies_deeper_than_its_clash() {
     let folder = shared_folder().join("scenes");
-    if !folder.is_dir() {
-        return eprintln!("skipped: there is no {}", folder.display());
-    }
     for names in [["duplex_arch", "duplex_elec"], ["schep_design", "schep_steel"]] {
         let mut model = Model::default();
         names

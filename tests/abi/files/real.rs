@@ -7,11 +7,10 @@ use plumbray_kit::models::{Bounds, shared_folder};
 use super::*;
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "needs the shared files")]
 fn shared_files_and_their_variants_match_the_expected_figures() {
     let folder = shared_folder().join("formats");
-    let Ok(table) = fs::read_to_string(folder.join("expected.tsv")) else {
-        return eprintln!("skipped: {} is missing", folder.display());
-    };
+    let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {
         let (name, expected) = row.split_once('\t').unwrap();

@@ -4,7 +4,7 @@ use glam::DVec3;
 use plumbray_kit::api::*;
 use plumbray_kit::models::Bounds;
 
-use super::oracle::{closed_and_oriented, crossings, is_on, winding_number};
+use super::oracle::{closed_and_oriented, closed_shells, crossings, is_on, winding_number};
 use super::{NO_ELEMENT, RULES, hard_point, queries, random_world, scene_of};
 use crate::support::answers::describe;
 use crate::support::builds;
@@ -30,7 +30,21 @@ fn expected(rng: &mut Rng, shape: &Shape, facets: &[Facet], point: Point) -> [Op
             .map(|number| number.abs() > 0.5)
             .filter(|&is_over| in_box || !is_over),
     };
-    [if is_closed && !is_oriented { parity } else { winding }, parity, winding].map(|yes| yes.map(u8::from))
+    let material = if in_box { in_material(rng, shape, facets, point) } else { Some(false) };
+    [material, parity, winding].map(|yes| yes.map(u8::from))
+}
+
+/// For a shape of closed shells with vertices of their own. Only a point in several can be in a cavity, and
+/// only if they do not all face one way.
+fn in_material(rng: &mut Rng, shape: &Shape, facets: &[Facet], point: Point) -> Option<bool> {
+    let mut counts = Vec::new();
+    for shell in closed_shells(&shape.triangles).filter(|_| facets.len() == shape.triangles.len())? {
+        let facets: Vec<_> = facets.iter().filter(|it| shell.contains(&it.label.triangle)).cloned().collect();
+        let count = crossings(rng, &facets, point);
+        counts.extend((count % 2 != 0).then(|| closed_and_oriented(&facets).1.then_some(count)));
+    }
+    (counts.len() < 2 || counts.iter().all(|&count| count.is_some() && count == counts[0]))
+        .then_some(!counts.is_empty())
 }
 
 /// Returns how many of the points were inside.
@@ -39,6 +53,8 @@ pub fn check_mesh(rng: &mut Rng, shape: &Shape, count: usize) -> usize {
     let points: Vec<_> = (0..count).map(|_| hard_point(rng, &facets)).collect();
     let wanted: Vec<_> = points.iter().map(|&point| expected(rng, shape, &facets, array(point))).collect();
     let mut first: [Option<Vec<u8>>; 3] = Default::default();
+    let shape =
+        Shape { parts: shape.parts.clone(), ..if rng.bool() { shape.unwelded() } else { shape.clone() } };
     for build in builds() {
         let mesh = shape.build(&build);
         for (query, rule) in queries().iter().flat_map(|query| RULES.map(|rule| (query, rule))) {
@@ -58,7 +74,7 @@ pub fn check_mesh(rng: &mut Rng, shape: &Shape, count: usize) -> usize {
             );
         }
     }
-    wanted.iter().filter(|answers| answers[0] == Some(PLUMB_ANSWER_YES)).count()
+    wanted.iter().filter(|answers| answers.contains(&Some(PLUMB_ANSWER_YES))).count()
 }
 
 pub fn check_scene(rng: &mut Rng, world: &World, count: usize) {
@@ -111,7 +127,7 @@ pub fn check_scene(rng: &mut Rng, world: &World, count: usize) {
     }
 }
 
-/// Overlapping solids, cavities, solids inside out, flipped faces and unshared vertices.
+/// Overlapping solids, cavities, solids inside out and flipped faces.
 fn closed_shape(rng: &mut Rng) -> Shape {
     let solid = |rng: &mut Rng| {
         let mut shape = if rng.bool() { shapes::blocks(rng) } else { shapes::ball(rng, 3) };
@@ -119,8 +135,7 @@ fn closed_shape(rng: &mut Rng) -> Shape {
         shape.triangles.iter_mut().filter(|_| rng.f64() < flips).for_each(|triangle| triangle.reverse());
         shape
     };
-    let shape = if rng.bool() { solid(rng) } else { solid(rng).joined(solid(rng)) };
-    if rng.bool() { shape.unwelded() } else { shape }
+    if rng.bool() { solid(rng) } else { solid(rng).joined(solid(rng)) }
 }
 
 #[test]
@@ -179,7 +194,8 @@ fn a_batch_agrees_with_its_points_one_by_one() {
     for_seeds(60, |rng| {
         let site = Site::random(rng).place(rng.distortion(), DVec3::ZERO);
         let shape = if rng.one_in(5) { shapes::dusty(rng) } else { closed_shape(rng) };
-        let shape = shape.placed(&rng.pick(&[IDENTITY, site, site]));
+        let shape =
+            if rng.bool() { shape.unwelded() } else { shape }.placed(&rng.pick(&[IDENTITY, site, site]));
         let (facets, mesh) = (shape.facets(), shape.mesh());
         let mut points: Vec<_> = (0..403).map(|_| hard_point(rng, &facets)).collect();
         points.extend([[1e300, 0.0, 0.0], [0.0, 0.0, -1e30]].map(vec3));

@@ -73,7 +73,7 @@ fn long_rims() {
         let shape = cracked(rng, whole, holes).placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
         let (facets, mesh) = (shape.facets(), shape.mesh());
         let points: Vec<_> = (0..200).map(|_| hard_point(rng, &facets)).collect();
-        let answers = queries().map(|query| mesh.contains(&points, PLUMB_INSIDE_AUTO, &query).unwrap().0);
+        let answers = queries().map(|query| mesh.contains(&points, PLUMB_INSIDE_WINDING, &query).unwrap().0);
         assert_eq!(answers[0], answers[1]);
         for (&point, &answer) in points.iter().zip(&answers[0]).filter(|(_, answer)| **answer < 2) {
             if let Some(number) = winding_number(&facets, array(point)) {
@@ -91,13 +91,15 @@ fn long_rims() {
 }
 
 #[test]
-fn a_winding_number_of_one_half_is_outside() {
+fn a_tub_ends_at_its_brim() {
     let mut tub = shapes::cube();
     tub.triangles.drain(2..4);
     let tub = tub.mesh();
     for (x, y) in [(0.5, 0.5), (0.1, 0.7), (1e-9, 0.3)] {
-        let answers = [1.0 - 1e-8, 1.0, 1.0 + 1e-8].map(|z| answer(&tub, [x, y, z], PLUMB_INSIDE_AUTO));
-        assert_eq!(answers, [PLUMB_ANSWER_YES, PLUMB_ANSWER_NO, PLUMB_ANSWER_NO]);
+        for rule in [PLUMB_INSIDE_AUTO, PLUMB_INSIDE_WINDING] {
+            let answers = [1.0 - 1e-8, 1.0, 1.0 + 1e-8].map(|z| answer(&tub, [x, y, z], rule));
+            assert_eq!(answers, [PLUMB_ANSWER_YES, PLUMB_ANSWER_NO, PLUMB_ANSWER_NO]);
+        }
     }
 }
 

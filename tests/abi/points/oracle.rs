@@ -1,7 +1,8 @@
 //! Distances and winding numbers by brute force. It shares no code and no method with the library.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use glam::DVec3;
 use num_bigint::BigInt;
@@ -96,4 +97,18 @@ pub fn closed_and_oriented(facets: &[Facet]) -> (bool, bool) {
         }
     }
     (uses.values().all(|[a, b]| (a + b) % 2 == 0), uses.values().all(|[a, b]| a == b))
+}
+
+/// The runs of triangles within which each pair of vertex numbers is used twice, if there are no others.
+pub fn closed_shells(triangles: &[[u32; 3]]) -> Option<Vec<Range<u32>>> {
+    let (mut open, mut shells, mut start) = (HashSet::new(), Vec::new(), 0);
+    for (end, &[a, b, c]) in (1..).zip(triangles) {
+        for edge in [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to))) {
+            _ = open.remove(&edge) || open.insert(edge);
+        }
+        if open.is_empty() {
+            shells.push(std::mem::replace(&mut start, end)..end);
+        }
+    }
+    open.is_empty().then_some(shells)
 }

@@ -159,7 +159,7 @@ fn layers_of_one_mesh_keep_their_own_outlines() {
 }
 
 #[test]
-fn sheets_give_open_lines_and_only_hairlines_are_bridged() {
+fn sheets_give_open_lines_unless_the_host_bridges_them() {
     let sheet = soup([[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.5, 0.0, 1.0]]]).mesh();
     for z in [0.0, 0.5, 0.9999] {
         assert_eq!(summary(&cut(&sheet, level(z), PLUMB_SECTION_BOTH)), [(0, 2, 0.0)]);
@@ -169,13 +169,21 @@ fn sheets_give_open_lines_and_only_hairlines_are_bridged() {
         [(PLUMB_POLYLINE_CLOSED, 3, 0.5)]
     );
 
-    let mut ajar = cube().unwelded();
-    ajar.positions[30..].iter_mut().for_each(|position| position[0] += 0.125);
+    // Two folded sheets that would make a tube, were they not 0.25 apart.
+    let pane = |[a, b]: [[f64; 2]; 2]| {
+        let [a, b, c, d] = [[a[0], a[1], 0.0], [b[0], b[1], 0.0], [b[0], b[1], 1.0], [a[0], a[1], 1.0]];
+        [[a, b, c], [a, c, d]]
+    };
+    let folds = [
+        [[1.0, 0.0], [0.0, 0.0], [0.0, 1.0], [1.0, 1.0]],
+        [[1.25, 1.0], [2.0, 1.0], [2.0, 0.0], [1.25, 0.0]],
+    ];
+    let ajar = soup(folds.iter().flat_map(|fold| fold.array_windows().copied().flat_map(pane)));
     let with_gap = |gap| {
         summary(&ajar.mesh().section(&[level(0.5)], PLUMB_SECTION_BOTH, gap, &Query::default()).unwrap())
     };
     assert!(with_gap(0.0).iter().map(|line| line.0).eq([0, 0]));
-    assert_eq!(with_gap(0.25), [(PLUMB_POLYLINE_CLOSED, 4, 1.125)]);
+    assert_eq!(with_gap(0.3), [(PLUMB_POLYLINE_CLOSED, 4, 2.0)]);
 }
 
 /// Cavalieri's principle holds each element's areas to its volume, which its triangles give directly.

@@ -27,6 +27,7 @@ pub struct World {
 }
 
 /// One triangle that can be hit.
+#[derive(Clone)]
 pub struct Facet {
     pub corners: [Point; 3],
     pub mirrored: bool,
