@@ -8,6 +8,7 @@ mod embree;
 #[cfg(feature = "fcl")]
 mod fcl;
 mod files;
+mod material;
 mod measure;
 mod points;
 mod ray_sets;
@@ -30,6 +31,8 @@ enum Command {
     Files(files::Options),
     /// Nearest point, inside and visibility, beside Embree and CGAL
     Points(points::Options),
+    /// Inside tests and spans on dirty meshes, beside clean ones
+    Material(material::Options),
     /// Selections, sections, picks and spans as a model grows
     Regions(regions::Options),
     /// Build time and memory as a model grows
@@ -44,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Command::Edits(options) => edits::run(&options),
         Command::Files(options) => files::run(&options),
         Command::Points(options) => points::run(&options),
+        Command::Material(options) => material::run(&options),
         Command::Regions(options) => regions::run(&options),
         Command::Clashes(options) => clashes::run(&options),
         Command::Scaling(options) => scaling::run(&options),

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use glam::DVec3;
 use plumbray_kit::api::*;
 use plumbray_kit::models::{Model, Shape};
 
@@ -79,18 +78,8 @@ pub fn each_mesh(results: &mut Comparison, name: &str, model: &Model, count: usi
     results.race(cases.iter().map(|(_, points)| points.len()).sum(), ours, peers)
 }
 
-/// The scene, and all its triangles as one mesh in which no two touch: the worst that an open mesh can be.
 pub fn whole(results: &mut Comparison, name: &str, scene: &Scene, world: &Shape, count: usize) -> Result<()> {
-    let random = &mut Rng::with_seed(0);
-    let points = points_in_box(world, count, random);
-    results.table.row().cell("Scene", name).cell("As", "a scene");
-    results.race(count, job(vec![(scene, &points)]), Vec::new())?;
-
-    let width = world.bounds().size().length() * 1e-9;
-    let corners = (0..world.triangles.len()).flat_map(|triangle| world.corners(triangle));
-    let apart: Vec<[f64; 3]> = corners.map(|at| (at + DVec3::splat(random.f64() * width)).into()).collect();
-    let (cracked, few) = (Mesh::new(&Geometry::soup(&apart), &Build::default())?, &points[..count / 64]);
-    cracked.contains(&few[..1], PLUMB_INSIDE_AUTO, &on_threads(0))?;
-    results.table.row().cell("Scene", name).cell("As", "one cracked mesh");
-    results.race(few.len(), job(vec![(&cracked, few)]), Vec::new())
+    let points = points_in_box(world, count, &mut Rng::with_seed(0));
+    results.table.row().cell("Scene", name);
+    results.race(count, job(vec![(scene, &points)]), Vec::new())
 }

@@ -134,7 +134,7 @@ fn measure_visibility(
 }
 
 /// Anywhere in a shape's box.
-fn points_in_box(shape: &Shape, count: usize, random: &mut fastrand::Rng) -> Vec<plumb_vec3> {
+pub fn points_in_box(shape: &Shape, count: usize, random: &mut fastrand::Rng) -> Vec<plumb_vec3> {
     let bounds = shape.bounds();
     let mut point = || bounds.min + bounds.size() * glam::DVec3::from([(); 3].map(|()| random.f64()));
     (0..count).map(|_| vec3(point())).collect()
