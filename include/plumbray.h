@@ -29,6 +29,15 @@
 
 #define PLUMB_INDEX_U16 1
 
+/// The library tells solids from sheets by their openings.
+#define PLUMB_SHELLS_AUTO 0
+
+/// Every shell is closed across its openings, however large, unless it is flat.
+#define PLUMB_SHELLS_SOLID 1
+
+/// No shell has an inside, not even a closed one.
+#define PLUMB_SHELLS_SHEET 2
+
 /// The surface area heuristic, with spatial splits: the fastest queries.
 #define PLUMB_TREE_SAH 0
 
@@ -83,6 +92,9 @@
 /// A mesh with no open edge, once equal positions count as one vertex.
 #define PLUMB_INFO_CLOSED 1u
 
+/// A mesh whose solids had cracks or openings, which queries take as closed.
+#define PLUMB_INFO_REPAIRED 2u
+
 /// The part of a triangle that is in none.
 #define PLUMB_NO_PART 4294967295u
 
@@ -125,8 +137,8 @@
 
 #define PLUMB_SIDE_BACK 3
 
-/// A closed mesh holds the points of non-zero winding number, or goes by parity if some of its faces are
-/// flipped; both are exact. An open one goes by PLUMB_INSIDE_WINDING. Equal positions count as one vertex.
+/// The point is in the mesh's material: its solids, less their cavities. Cracks, flipped or doubled faces,
+/// partitions and uncapped ends change nothing, and a sheet has no inside. It is exact for closed shells.
 #define PLUMB_INSIDE_AUTO 0
 
 /// A ray from the point crosses the mesh an odd number of times. It is exact for any closed mesh.
@@ -347,6 +359,11 @@ typedef struct plumb_info {
   /// How far refits have worn a mesh's tree: 1 when fresh, 2 when a ray is expected to meet twice as
   /// many boxes, which is a good time to rebuild. A scene gives the worst of its meshes.
   double wear;
+  /// The shells that queries take for solids, for their cavities, and for sheets, which have no inside.
+  /// A scene counts a mesh once for each instance.
+  uint64_t solid_count;
+  uint64_t cavity_count;
+  uint64_t sheet_count;
 } plumb_info;
 
 typedef struct plumb_triangle {
@@ -547,7 +564,7 @@ typedef struct plumb_span {
   double t_exit;
   struct plumb_element element;
   /// The surface at each end. It is a miss where the ray starts or stops inside the element, or passes
-  /// through a hole in it.
+  /// through an opening in it.
   struct plumb_hit entry;
   struct plumb_hit exit;
 } plumb_span;
@@ -612,6 +629,10 @@ plumb_status plumb_mesh_refit(struct plumb_mesh *mesh, const struct plumb_geomet
 plumb_status plumb_mesh_rebuild(struct plumb_mesh *mesh,
                                 const struct plumb_geometry *geometry,
                                 const struct plumb_build_options *options);
+
+/// Says what a mesh's shells are, as one of PLUMB_SHELLS_*, for a host that knows. It holds through refits
+/// and rebuilds, and every scene that places the mesh shows the change.
+plumb_status plumb_mesh_set_shells(struct plumb_mesh *mesh, uint32_t shells);
 
 /// Destroys the handle. Scenes that place the mesh keep its triangles. NULL is fine.
 plumb_status plumb_mesh_destroy(struct plumb_mesh *mesh);
@@ -678,7 +699,8 @@ plumb_status plumb_filter_prepare(const struct plumb_filter *filter,
 plumb_status plumb_filter_destroy(struct plumb_prepared_filter *filter);
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
-/// It visits every instance of a scene, so it is not for every mouse move.
+/// It visits every instance of a scene, and finds the shells of each mesh unless a query already has, so it
+/// is not for every mouse move.
 plumb_status plumb_get_info(plumb_target target, struct plumb_info *out_info);
 
 /// Reads one triangle; set out_triangle->struct_size first. `instance` is 0 for a mesh.
@@ -909,9 +931,9 @@ plumb_status plumb_interpolate_loaded(plumb_target target,
                                       uint32_t which,
                                       struct plumb_vec3 *out_values);
 
-/// Cuts the target with each plane. Every instance gives its own polylines, which are closed for a solid.
-/// `side` is one of PLUMB_SECTION_*. In a mesh that is not closed, cracks up to max_gap wide are bridged;
-/// 0 = 1/1024 of the instance's size. A bad plane is an invalid argument. Culling does not apply.
+/// Cuts the target with each plane. Every instance gives its own polylines, which are closed for a solid
+/// and open for a sheet. `side` is one of PLUMB_SECTION_*. Gaps in a sheet up to max_gap wide are bridged;
+/// solids need none. A bad plane is an invalid argument. Culling does not apply.
 plumb_status plumb_section_create(plumb_target target,
                                   const struct plumb_plane *planes,
                                   size_t count,
@@ -974,8 +996,8 @@ plumb_status plumb_select_convex(plumb_target target,
 
 /// The stretches of each ray that lie inside each element, by rising t_entry, then model and element.
 /// The instances of an element count as one solid. A ray that only grazes an edge or runs along a face is
-/// not inside there. Closed meshes are judged exactly, and cracked ones by their winding number. Culling
-/// does not apply. The results are laid out as for plumb_raycast_all.
+/// not inside there. "Inside" is PLUMB_INSIDE_AUTO, so a sheet gives no span. Culling does not
+/// apply. The results are laid out as for plumb_raycast_all.
 plumb_status plumb_raycast_spans(plumb_target target,
                                  const struct plumb_ray *rays,
                                  size_t count,

@@ -36,6 +36,33 @@ internal static class MeshTests
         Equal((new Vec3(1, 2, 3), new Vec3(4, 5, 6)), (info.Bounds.Min, info.Bounds.Max));
     }
 
+    public static void InfoCountsSolidsCavitiesAndSheets()
+    {
+        Vec3[] corners = [.. BoxCorners(Vec3.Zero, new(9, 9, 9)), .. BoxCorners(new(1, 1, 1), new(2, 2, 2)), .. BoxCorners(new(4, 4, 4), new(5, 5, 5))];
+        int[] inwards = Enumerable.Reverse(BoxIndices).ToArray();
+        using var block = new TriangleMesh(corners, [.. BoxIndices, .. inwards.Select(i => i + 8), .. inwards.Select(i => i + 16)]);
+        using var scene = Storeys(3);
+        scene.Add(block);
+        TargetInfo info = scene.GetInfo();
+        Equal((1L, 2L, 3L), (info.SolidCount, info.CavityCount, info.SheetCount));
+    }
+
+    public static void ShellsCanBeDeclared()
+    {
+        // A box with no top and no front.
+        using var scoop = new TriangleMesh(BoxCorners(Vec3.Zero, new(1, 1, 1)), [.. BoxIndices.Take(6), .. BoxIndices.Skip(18)]);
+        using var box = Box(Vec3.Zero, new(1, 1, 1));
+        static (bool Holds, long Solids, bool IsRepaired) Found(TriangleMesh mesh) =>
+            (mesh.SignedDistance(new Vec3(0.5, 0.5, 0.4)) < 0, mesh.GetInfo().SolidCount, mesh.GetInfo().IsRepaired);
+        scoop.SetShells(ShellKind.Solid);
+        box.SetShells(ShellKind.Sheet);
+        Sequence([(true, 1L, true), (false, 0L, false)], [Found(scoop), Found(box)]);
+        scoop.SetShells(ShellKind.Auto);
+        box.SetShells(ShellKind.Auto);
+        Sequence([(false, 0L, false), (true, 1L, false)], [Found(scoop), Found(box)]);
+        Throws<PlumbrayException>(() => box.SetShells((ShellKind)3), "shells is 3");
+    }
+
     public static void BadGeometryIsNamed()
     {
         Throws<InvalidGeometryException>(() => new TriangleMesh(SquareCorners(0), [0, 1, 40]), "vertex 40");

@@ -5,6 +5,9 @@ internal static class Shapes
 {
     public static readonly int[] SquareIndices = [0, 1, 2, 0, 2, 3];
 
+    /// <summary>The bottom, the top, the front, and then the other sides.</summary>
+    public static readonly int[] BoxIndices = [0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5];
+
     /// <summary>Meets the first triangle of every square.</summary>
     public static readonly Ray Upward = new(new Vec3(0.75, 0.25, 0), Vec3.UnitZ);
 
@@ -17,10 +20,11 @@ internal static class Shapes
 
     public static TriangleMesh Square(double z) => new(SquareCorners(z), SquareIndices);
 
+    public static Vec3[] BoxCorners(Vec3 min, Vec3 max) =>
+        Enumerable.Range(0, 8).Select(i => new Vec3((i % 2 < 1 ? min : max).X, (i % 4 < 2 ? min : max).Y, (i < 4 ? min : max).Z)).ToArray();
+
     /// <summary>A closed box that faces outwards.</summary>
-    public static TriangleMesh Box(Vec3 min, Vec3 max) => new(
-        Enumerable.Range(0, 8).Select(i => new Vec3((i % 2 < 1 ? min : max).X, (i % 4 < 2 ? min : max).Y, (i < 4 ? min : max).Z)).ToArray(),
-        new[] { 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5 });
+    public static TriangleMesh Box(Vec3 min, Vec3 max) => new(BoxCorners(min, max), BoxIndices);
 
     public static AffineTransform Lift(double z) => AffineTransform.Translation(new Vec3(0, 0, z));
 

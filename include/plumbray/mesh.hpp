@@ -6,6 +6,16 @@
 
 namespace plumbray {
 
+/// What a mesh's shells are, for the queries that need an inside.
+enum class Shells : uint32_t {
+    /// The library tells solids from sheets by their openings.
+    automatic = PLUMB_SHELLS_AUTO,
+    /// Every shell is closed across its openings, however large, unless it is flat.
+    solid = PLUMB_SHELLS_SOLID,
+    /// No shell has an inside, not even a closed one.
+    sheet = PLUMB_SHELLS_SHEET,
+};
+
 /// Owns a copy of the host's triangles. Scenes that place it keep those alive after it is gone.
 class Mesh : public Target {
 public:
@@ -37,6 +47,11 @@ public:
     void rebuild_tree(const BuildOptions &options) {
         detail::BuildCall call(options);
         call.finish(plumb_mesh_rebuild(handle(), nullptr, call.options()));
+    }
+
+    /// Holds through refits and rebuilds. Every scene that places the mesh sees it.
+    void set_shells(Shells shells) {
+        detail::throw_if_failed(plumb_mesh_set_shells(handle(), static_cast<uint32_t>(shells)));
     }
 
     /// Borrowed, for the C API. Null once moved from.

@@ -15,7 +15,7 @@ struct Sky;
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 enum class Inside : uint32_t {
-    /// Exact for a closed mesh, and by winding number for an open one.
+    /// In one of the mesh's solids and in none of its cavities. A sheet has no inside.
     automatic = PLUMB_INSIDE_AUTO,
     parity = PLUMB_INSIDE_PARITY,
     winding = PLUMB_INSIDE_WINDING,
@@ -42,6 +42,7 @@ enum class Loaded : uint32_t {
 /// A Mesh or a Scene. Take a `const Target &` to serve both.
 class Target {
 public:
+    /// Counts, bounds, the state of the tree, and the solids, cavities and sheets that were found.
     Info info() const {
         auto result = detail::sized<Info>();
         detail::throw_if_failed(plumb_get_info(target(), &result));

@@ -146,7 +146,8 @@ fn scene_info(state: &State, work: &Work) -> Result<plumb_info> {
 }
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
-/// It visits every instance of a scene, so it is not for every mouse move.
+/// It visits every instance of a scene, and finds the shells of each mesh unless a query already has, so it
+/// is not for every mouse move.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plumb_info) -> plumb_status {
     // SAFETY: the host vouches for its pointer, and there are no options.

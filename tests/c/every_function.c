@@ -136,12 +136,33 @@ static void files(void) {
   OK(plumb_mesh_destroy(mesh));
 }
 
+static void shells(void) {
+  static const plumb_vec3 corners[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {1, 1, 1}};
+  static const uint32_t sides[] = {0, 1, 3, 1, 2, 3, 2, 0, 3};
+  const plumb_geometry tent = {.struct_size = sizeof tent, .positions = corners, .vertex_count = 4,
+                               .indices = sides, .triangle_count = 3};
+  plumb_info info = {.struct_size = sizeof info};
+  plumb_info older = {.struct_size = offsetof(plumb_info, solid_count), .solid_count = 7, .sheet_count = 9};
+  plumb_mesh *mesh;
+  OK(plumb_mesh_create(&tent, NULL, &mesh));
+  OK(plumb_get_info(mesh, &info));
+  EXPECT(info.solid_count == 0 && info.cavity_count == 0 && info.sheet_count == 1 && info.flags == 0);
+  OK(plumb_mesh_set_shells(mesh, PLUMB_SHELLS_SOLID));
+  OK(plumb_get_info(mesh, &info));
+  EXPECT(info.solid_count == 1 && info.cavity_count == 0 && info.sheet_count == 0 && info.flags == PLUMB_INFO_REPAIRED);
+  /* A host whose plumb_info ends at `wear` keeps the memory after it. */
+  OK(plumb_get_info(mesh, &older));
+  EXPECT(older.wear == 1 && older.solid_count == 7 && older.sheet_count == 9);
+  OK(plumb_mesh_destroy(mesh));
+}
+
 int main(void) {
   plumb_mesh *mesh;
   plumb_scene *scene, *snapshot;
   names_and_errors();
   without_a_handle();
   files();
+  shells();
   OK(plumb_mesh_create(&geometry, NULL, &mesh));
   on_a_mesh(mesh);
   OK(plumb_scene_create(NULL, &scene));

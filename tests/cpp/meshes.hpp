@@ -100,3 +100,23 @@ TEST(scenes_follow_refits_and_rebuilds) {
     mesh.rebuild(MeshData{square(3).positions, {0, 1, 2}});
     EXPECT(height(scene) == 3 && scene.info().triangle_count == 1);
 }
+
+TEST(shells_can_be_declared) {
+    // A cube with no top and no front.
+    Mesh scoop(
+        MeshData{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}},
+                 {0, 2, 3, 0, 3, 1, 2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}});
+    Scene scene;
+    scene.add(scoop);
+    scene.add(scoop);
+    for (const Shells shells : {Shells::solid, Shells::automatic, Shells::solid, Shells::sheet}) {
+        scoop.set_shells(shells);
+        const bool is_solid = shells == Shells::solid;
+        const Info info = scene.info();
+        EXPECT(scene.contains(Vec3{0.5, 0.5, 0.4}) == (is_solid ? Answer::yes : Answer::no));
+        EXPECT((is_solid ? info.solid_count : info.sheet_count) == 2);
+        EXPECT(info.solid_count + info.cavity_count + info.sheet_count == 2);
+        EXPECT(scoop.info().flags == (is_solid ? PLUMB_INFO_REPAIRED : 0));
+    }
+    EXPECT_ERROR(PLUMB_ERROR_INVALID_ARGUMENT, "shells is 3", scoop.set_shells(static_cast<Shells>(3)));
+}

@@ -122,6 +122,9 @@ internal unsafe struct plumb_info
     public ulong @memory_bytes;
     public plumb_box @bounds;
     public double @wear;
+    public ulong @solid_count;
+    public ulong @cavity_count;
+    public ulong @sheet_count;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -325,6 +328,9 @@ internal static unsafe class Native
     public const uint PLUMB_POSITION_F32 = 1;
     public const uint PLUMB_INDEX_U32 = 0;
     public const uint PLUMB_INDEX_U16 = 1;
+    public const uint PLUMB_SHELLS_AUTO = 0;
+    public const uint PLUMB_SHELLS_SOLID = 1;
+    public const uint PLUMB_SHELLS_SHEET = 2;
     public const uint PLUMB_TREE_SAH = 0;
     public const uint PLUMB_TREE_MIDPOINT = 1;
     public const uint PLUMB_TREE_OCTREE = 2;
@@ -344,6 +350,7 @@ internal static unsafe class Native
     public const uint PLUMB_FILTER_ONLY_CATEGORIES = 1;
     public const uint PLUMB_FILTER_ONLY_ELEMENTS = 2;
     public const uint PLUMB_INFO_CLOSED = 1;
+    public const uint PLUMB_INFO_REPAIRED = 2;
     public const uint PLUMB_NO_PART = 4294967295;
     public const byte PLUMB_ANSWER_NO = 0;
     public const byte PLUMB_ANSWER_YES = 1;
@@ -405,6 +412,10 @@ internal static unsafe class Native
     private static IntPtr plumb_mesh_rebuild_address;
     public static int plumb_mesh_rebuild(IntPtr @mesh, plumb_geometry* @geometry, plumb_build_options* @options) =>
         ((delegate* unmanaged[Cdecl]<IntPtr, plumb_geometry*, plumb_build_options*, int>)PlumbrayLibrary.Bind(ref plumb_mesh_rebuild_address, nameof(plumb_mesh_rebuild)))(@mesh, @geometry, @options);
+
+    private static IntPtr plumb_mesh_set_shells_address;
+    public static int plumb_mesh_set_shells(IntPtr @mesh, uint @shells) =>
+        ((delegate* unmanaged[Cdecl]<IntPtr, uint, int>)PlumbrayLibrary.Bind(ref plumb_mesh_set_shells_address, nameof(plumb_mesh_set_shells)))(@mesh, @shells);
 
     private static IntPtr plumb_mesh_destroy_address;
     public static int plumb_mesh_destroy(IntPtr @mesh) =>

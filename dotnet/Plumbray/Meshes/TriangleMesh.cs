@@ -54,6 +54,9 @@ public sealed unsafe partial class TriangleMesh : QueryTarget
     public void Rebuild(BuildOptions? options = null, IProgress<double>? progress = null, CancellationToken cancellationToken = default) =>
         Check(Rebuild(null, options, progress, cancellationToken));
 
+    /// <summary>Says what the mesh's shells are. It holds through refits and rebuilds, and every scene that places the mesh sees it.</summary>
+    public void SetShells(ShellKind shells) => Check(plumb_mesh_set_shells(Pointer, (uint)shells));
+
     /// <summary>Whether both objects stand for the same native mesh, as <see cref="InstanceInfo.Mesh"/> and the mesh that was placed do.</summary>
     public override bool Equals(object? obj) => obj is TriangleMesh other && Handle.DangerousGetHandle() == other.Handle.DangerousGetHandle();
 

@@ -7,7 +7,7 @@ namespace Plumbray;
 /// <summary>What it means for a mesh to hold a point.</summary>
 public enum InsideRule
 {
-    /// <summary>Exact for a closed mesh, even with flipped faces; <see cref="Winding"/> for an open one.</summary>
+    /// <summary>The point is in one of the mesh's solids and in none of its cavities. A sheet has no inside.</summary>
     Auto = (int)PLUMB_INSIDE_AUTO,
     /// <summary>A ray from the point crosses the mesh an odd number of times.</summary>
     Parity = (int)PLUMB_INSIDE_PARITY,

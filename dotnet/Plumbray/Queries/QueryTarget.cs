@@ -21,7 +21,7 @@ public abstract unsafe partial class QueryTarget : IDisposable
     /// </summary>
     internal IntPtr Pointer => handle.IsClosed ? ThrowDisposed() : handle.DangerousGetHandle();
 
-    /// <summary>Counts, bounds and the state of the tree.</summary>
+    /// <summary>Counts, bounds, the state of the tree, and the solids, cavities and sheets that were found.</summary>
     public TargetInfo GetInfo()
     {
         var info = new plumb_info { struct_size = (uint)sizeof(plumb_info) };

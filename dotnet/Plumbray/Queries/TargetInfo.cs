@@ -15,6 +15,18 @@ public readonly struct TargetInfo
     /// <summary>Whether a mesh has no open edge, once equal positions count as one vertex.</summary>
     public bool IsClosed => (raw.flags & Native.PLUMB_INFO_CLOSED) != 0;
 
+    /// <summary>Whether a mesh's solids had cracks or openings, which queries take as closed.</summary>
+    public bool IsRepaired => (raw.flags & Native.PLUMB_INFO_REPAIRED) != 0;
+
+    /// <summary>The number of shells that are solids. A scene counts shells once for each placement.</summary>
+    public long SolidCount => (long)raw.solid_count;
+
+    /// <summary>The number of shells that are cavities in solids.</summary>
+    public long CavityCount => (long)raw.cavity_count;
+
+    /// <summary>The number of shells that are sheets, which have no inside.</summary>
+    public long SheetCount => (long)raw.sheet_count;
+
     /// <summary>The number of vertices.</summary>
     public long VertexCount => (long)raw.vertex_count;
 

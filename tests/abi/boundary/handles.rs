@@ -40,6 +40,7 @@ fn as_a_mesh(handle: Handle) -> Vec<Result<()>> {
         vec![
             check(plumb_mesh_refit(mesh, shape.geometry().raw())),
             check(plumb_mesh_rebuild(mesh, null(), null())),
+            check(plumb_mesh_set_shells(mesh, PLUMB_SHELLS_SHEET)),
             check(plumb_scene_add(scene.handle(), mesh, null(), &mut 0)),
             check(plumb_scene_edit(scene.handle(), &add, 1, null_mut())),
             check(plumb_mesh_destroy(mesh)),

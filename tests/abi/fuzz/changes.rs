@@ -40,6 +40,8 @@ calls! { c:
 
     plumb_mesh_rebuild(c.mesh(), c.optional(Caller::geometry), c.build_options());
 
+    plumb_mesh_set_shells(c.mesh(), c.choice(3));
+
     { let mesh = c.victim(Kind::Mesh); }
     plumb_mesh_destroy(mesh) => destroyed(mesh);
 

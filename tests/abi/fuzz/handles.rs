@@ -163,9 +163,10 @@ pub fn contents() -> Vec<String> {
     let oldest = |kind| known(|known| known.is_live && known.kind == kind).into_iter().take(3);
     let describe = |known: Known| {
         let target = Bare(ptr::without_provenance(known.handle));
-        let plumb_info { triangle_count, instance_count, bounds, .. } = target.info().unwrap();
+        let plumb_info { triangle_count, instance_count, solid_count, sheet_count, bounds, .. } =
+            target.info().unwrap();
         let hits = target.raycast(&[down(0.1, 0.2, 9.0), down(-0.5, 0.5, 9.0)], &Query::default()).unwrap();
-        format!("{triangle_count} {instance_count} {bounds:?} {hits:?}")
+        format!("{triangle_count} {instance_count} {solid_count} {sheet_count} {bounds:?} {hits:?}")
     };
     oldest(Kind::Mesh).chain(oldest(Kind::Scene)).map(describe).collect()
 }

@@ -19,7 +19,7 @@ static const plumb_vec3 SITE = {2600000.1, 1200000.2, 400.3};
 enum { WIDTH = 48, PIPE_SIDES = 12, KINDS = 2 };
 
 typedef struct {
-  plumb_geometry ground, raised_ground, kinds[KINDS];
+  plumb_geometry ground, raised_ground, kinds[KINDS], dirty;
   plumb_edit *adds;
   plumb_ray *rays;
   plumb_vec3 *points;
@@ -80,6 +80,34 @@ static plumb_geometry prism(const double (*outline)[2], uint32_t sides, int is_c
   return geometry_of(positions, 2 * sides, indices, (size_t)(next - indices) / 3);
 }
 
+/* Appends the triangles with no vertex shared, each coordinate scaled and then shifted. */
+static plumb_vec3 *put_unwelded(plumb_vec3 *at, const plumb_geometry *from, double scale, plumb_vec3 shift) {
+  for (size_t i = 0; i < 3 * from->triangle_count; ++i) {
+    const plumb_vec3 p = ((const plumb_vec3 *)from->positions)[((const uint32_t *)from->indices)[i]];
+    *at++ = (plumb_vec3){scale * p.x + shift.x, scale * p.y + shift.y, scale * p.z + shift.z};
+  }
+  return at;
+}
+
+/* Unwelded, along x: a box from 0 to 1 with a crack, a flipped face and a cavity, an uncapped tube round 3, a box
+ * from 5 to 6 with a doubled face, and a lone triangle. */
+static plumb_geometry dirty_shells(const plumb_geometry *box, const plumb_geometry *tube) {
+  plumb_vec3 *positions = NEW(plumb_vec3, 3 * (3 * box->triangle_count + tube->triangle_count + 2));
+  plumb_vec3 *next = put_unwelded(positions, box, 1, (plumb_vec3){0, 0, 0});
+  const plumb_vec3 swapped = positions[6];
+  positions[6] = positions[7], positions[7] = swapped;
+  positions[0].y -= 1e-4;
+  positions[3].z += 1e-9;
+  /* A negative scale turns it inside out. */
+  next = put_unwelded(next, box, -0.5, (plumb_vec3){0.75, 0.75, 0.75});
+  next = put_unwelded(next, tube, 1, (plumb_vec3){3, 0.5, 0});
+  next = put_unwelded(next, box, 1, (plumb_vec3){5, 0, 0});
+  memcpy(next, next - 3, 3 * sizeof *next);
+  next += 3;
+  *next++ = (plumb_vec3){8, 0, 0}, *next++ = (plumb_vec3){8, 2, 0}, *next++ = (plumb_vec3){8, 0, 2};
+  return geometry_of(positions, (size_t)(next - positions), NULL, (size_t)(next - positions) / 3);
+}
+
 /* `size` is 1 for a quick run; the number of triangles, instances and queries grows with it. */
 static model make_model(uint32_t size) {
   static const double square[][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
@@ -95,6 +123,7 @@ static model make_model(uint32_t size) {
   it.raised_ground = ground(&seed, 88 + 3 * size);
   it.kinds[0] = prism(square, 4, 1);
   it.kinds[1] = prism(ring, PIPE_SIDES, 0);
+  it.dirty = dirty_shells(&it.kinds[0], &it.kinds[1]);
   it.adds = NEW(plumb_edit, it.add_count);
   it.hidden = NEW(plumb_element, it.add_count);
   for (size_t i = 0; i < it.add_count; ++i) {
@@ -117,7 +146,7 @@ static model make_model(uint32_t size) {
 }
 
 static inline void free_model(model *it) {
-  const plumb_geometry geometries[] = {it->ground, it->raised_ground, it->kinds[0], it->kinds[1]};
+  const plumb_geometry geometries[] = {it->ground, it->raised_ground, it->kinds[0], it->kinds[1], it->dirty};
   void *const arrays[] = {it->adds, it->rays, it->points, it->hidden};
   for (size_t i = 0; i < COUNT(geometries); ++i) {
     free((void *)geometries[i].positions);

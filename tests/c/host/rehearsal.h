@@ -17,6 +17,7 @@ static uint64_t state_of(const tour *t) {
     plumb_hit hits[100];
     OK(plumb_get_info(targets[i], &info));
     note(&hash, &info.triangle_count, sizeof info.triangle_count);
+    note(&hash, &info.solid_count, sizeof info.solid_count);
     OK(plumb_raycast(targets[i], t->model->rays, COUNT(hits), NULL, hits));
     if (info.triangle_count > 0) note_hits(&hash, hits, COUNT(hits));
   }

@@ -71,6 +71,7 @@ static void edit_the_scene(tour *t, const plumb_instance *instances) {
   CALL(plumb_scene_remove(t->scene, instances[2]));
   CALL(plumb_scene_move_model(t->scene, 1, &nudge));
   CALL(plumb_mesh_refit(t->ground, &m->raised_ground));
+  CALL(plumb_mesh_set_shells(t->kinds[1], PLUMB_SHELLS_SHEET));
   CALL(plumb_mesh_rebuild(t->kinds[1], &m->kinds[0], &t->build));
   CALL(plumb_scene_remove_elements(t->scene, m->hidden + 1, m->add_count - 1));
 }
@@ -118,6 +119,7 @@ static uint64_t take_the_tour(const model *m, uint32_t tree, uint32_t kernel, ui
   CALL(plumb_mesh_rebuild(t->ground, NULL, &t->build));
   cast_rays(t, t->ground);
   ask_with_no_scene(t);
+  ask_about_dirty_shells(t);
   load_files(t);
   CALL(plumb_scene_destroy(snapshot));
 

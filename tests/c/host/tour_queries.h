@@ -18,12 +18,16 @@ static void cast_rays(tour *t, plumb_target target) {
   free(hits), free(answers), free(offsets), free(points);
 }
 
-static void describe(tour *t, plumb_target target) {
+static plumb_info describe(tour *t, plumb_target target) {
   plumb_info info = {.struct_size = sizeof info};
   CALL(plumb_get_info(target, &info));
   note(&t->hash, &info.flags, sizeof info.flags);
   note(&t->hash, &info.triangle_count, sizeof info.triangle_count);
   note(&t->hash, &info.bounds, sizeof info.bounds);
+  note(&t->hash, &info.solid_count, sizeof info.solid_count);
+  note(&t->hash, &info.cavity_count, sizeof info.cavity_count);
+  note(&t->hash, &info.sheet_count, sizeof info.sheet_count);
+  return info;
 }
 
 static void ask_about_points(tour *t, const plumb_scene *scene) {
@@ -89,6 +93,35 @@ static void ask_everything(tour *t, const plumb_scene *scene) {
   describe(t, scene);
   ask_about_points(t, scene);
   find_clashes(t, scene);
+}
+
+/* The first query on each state of the mesh finds its shells, and so does the allocating. */
+static void ask_about_dirty_shells(tour *t) {
+  /* In the cracked box, its cavity, the tube and the other box. */
+  static const plumb_vec3 points[] = {{0.1, 0.4, 0.4}, {0.5, 0.4, 0.4}, {3, 0.4, 0.4}, {5.5, 0.4, 0.4}};
+  const plumb_ray along = {{-1, 0.4, 0.4}, {1, 0, 0}, 0, INFINITY};
+  const plumb_plane level = {{0, 0, 0.4}, {0, 0, 1}};
+  uint8_t answers[COUNT(points)];
+  plumb_span spans[8];
+  size_t offsets[2], line_count, point_count;
+  plumb_section *section;
+  plumb_mesh *mesh;
+  CALL(plumb_mesh_create(&t->model->dirty, &t->build, &mesh));
+  CALL(plumb_contains(mesh, points, COUNT(points), PLUMB_INSIDE_AUTO, &t->query, answers, NULL));
+  for (size_t i = 0; i < COUNT(points); ++i) EXPECT(answers[i] == (i == 1 ? PLUMB_ANSWER_NO : PLUMB_ANSWER_YES));
+  CALL(plumb_raycast_spans(mesh, &along, 1, &t->query, spans, COUNT(spans), offsets));
+  for (size_t i = 0; i < offsets[1]; ++i) note(&t->hash, &spans[i], offsetof(plumb_span, entry));
+  CALL(plumb_section_create(mesh, &level, 1, PLUMB_SECTION_BOTH, 0, &t->query, &section));
+  OK(plumb_section_count(section, &line_count, &point_count));
+  OK(plumb_section_destroy(section));
+  EXPECT(offsets[1] >= 4 && line_count == 5);
+  const plumb_info found = describe(t, mesh);
+  EXPECT(found.flags == PLUMB_INFO_REPAIRED && found.solid_count == 3 && found.cavity_count == 1 && found.sheet_count == 1);
+  CALL(plumb_mesh_set_shells(mesh, PLUMB_SHELLS_SHEET));
+  EXPECT(describe(t, mesh).solid_count == 0);
+  CALL(plumb_mesh_set_shells(mesh, PLUMB_SHELLS_SOLID));
+  EXPECT(describe(t, mesh).solid_count == 3);
+  OK(plumb_mesh_destroy(mesh));
 }
 
 static void ask_with_no_scene(tour *t) {
