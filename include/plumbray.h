@@ -847,9 +847,10 @@ plumb_status plumb_drape(plumb_target target,
                          struct plumb_hit *out_hits);
 
 /// For each point, the sum of the weights of the sky's directions along which plumb_raycast_any finds
-/// nothing: sun hours, or a sky view factor. `normals` may be NULL; with them, a point counts only the
-/// directions on its normal's side. A point with a NaN, an infinity or a zero normal is bad and gets NaN.
-/// Points on a surface should come from plumb_step_clear, or ignore their own element.
+/// nothing: sun hours, or a sky view factor. With `normals`, a point counts only the directions on its
+/// normal's side, and stands on that side of every surface that is within rounding of it, so points on faces
+/// need no offset. With NULL, rays start at the points as given. A point with a NaN, an infinity or a zero
+/// normal is bad and gets NaN.
 plumb_status plumb_visibility(plumb_target target,
                               const struct plumb_vec3 *points,
                               const struct plumb_vec3 *normals,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::DVec3;
-use plumbray_kit::api::{PLUMB_SIDE_FACING, PointQueries, Query, Sky, Target, plumb_hit, plumb_vec3, vec3};
+use plumbray_kit::api::{PointQueries, Query, Sky, plumb_hit, plumb_vec3, vec3};
 use plumbray_kit::models::Camera;
 
 use crate::output::{Output, heading};
@@ -28,7 +28,7 @@ pub fn run(project: &Project, camera: Camera, output: &Output) -> Result<()> {
     let sky = Sky { directions: &directions, weights: Some(&hours), ..Sky::default() };
     let (mut count, mut most, mut elapsed) = (0, 0f64, Duration::ZERO);
     let paint = |hits: &[plumb_hit]| {
-        let points = project.scene.step_clear(hits, PLUMB_SIDE_FACING)?;
+        let points: Vec<_> = hits.iter().map(|hit| hit.point).collect();
         let normals: Vec<_> = hits.iter().map(|hit| vec3(facing_normal(hit))).collect();
         let start = Instant::now();
         let hours = project.scene.visibility(&points, Some(&normals), &sky, &Query::default())?;

@@ -138,7 +138,8 @@ public:
                                 const QueryOptions &options = {}, Hit *hit = nullptr) const;
     std::vector<double> drape(Span<const Vec3> points, Vec3 down, Drape mode = Drape::top,
                               const QueryOptions &options = {}, std::vector<Hit> *hits = nullptr) const;
-    /// The weight of the directions in which each point sees nothing, on its normal's side if there are any.
+    /// The weight of the directions in which each point sees nothing. With normals, a point counts only those
+    /// on its normal's side, and stands on that side of any surface within rounding of it.
     std::vector<double> visibility(Span<const Vec3> points, const Sky &sky, Span<const Vec3> normals = {},
                                    const QueryOptions &options = {}) const;
 

@@ -6,6 +6,7 @@ mod extras;
 mod geometry;
 mod material;
 mod parts;
+mod rounding;
 mod seams;
 mod shape;
 
@@ -15,5 +16,6 @@ pub use extras::{CornerValues, Extras, NO_VALUE};
 pub use geometry::{Geometry, Indices, Precision, Strided};
 pub use material::{Material, Windings};
 pub use parts::{Part, Parts};
+pub use rounding::{F32Range, Rounding};
 pub use seams::{Closure, Seams};
 pub use shape::Shape;

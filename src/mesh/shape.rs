@@ -1,6 +1,6 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{Dipoles, Extras, Geometry, Material, Parts, Seams};
+use super::{Dipoles, Extras, F32Range, Geometry, Material, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Triangle};
 use crate::memory::{self, TryPush};
@@ -19,6 +19,7 @@ pub struct Shape {
     positions: Vec<DVec3>,
     parts: Parts,
     bounds: Bounds,
+    f32_range: F32Range,
     settings: Settings,
     /// Equal for shapes that differ only in positions and tree.
     numbering: u64,
@@ -72,6 +73,7 @@ impl Shape {
         }
         let (tree, lent_tree, declared, material, seams, dipoles, extras) = Default::default();
         Ok(Self {
+            f32_range: F32Range::of_mesh(&positions, work)?,
             triangles,
             positions,
             parts,
@@ -104,6 +106,10 @@ impl Shape {
     /// They name every part, and refer to what is there.
     pub fn with_extras(self, extras: Extras) -> Self {
         Self { extras: Some(Arc::new(extras)), ..self }
+    }
+
+    pub(super) fn f32_range(&self) -> F32Range {
+        self.f32_range
     }
 
     pub fn declared(&self) -> Declared {

@@ -5,6 +5,7 @@ use super::ray::{Rays, Tracer};
 use crate::error::Result;
 use crate::exact::{Ray, length};
 use crate::memory::Unaligned;
+use crate::pace::Pace;
 use crate::tree::WAVE;
 use crate::work::Work;
 use arrayvec::ArrayVec;
@@ -21,6 +22,7 @@ pub struct Sky<'a> {
 }
 
 pub struct Sensor {
+    /// Where its rays start.
     pub point: DVec3,
     /// Of unit length.
     pub normal: Option<DVec3>,
@@ -44,14 +46,16 @@ impl Sky<'_> {
     pub fn reaching<'q>(
         &self,
         tracer: &Tracer<false>,
-        (count, sensor): (usize, impl Fn(usize) -> Option<Sensor>),
+        (count, sensor): (usize, impl Fn(usize) -> Result<Option<Sensor>>),
         admissions: Option<&(dyn Fn(usize) -> Admission<'q> + 'q)>,
         mut done: impl FnMut(usize, f64),
         work: &Work,
     ) -> Result<()> {
         let mut glances = Glances { sky: self, work, admissions, waiting: ArrayVec::new(), tally: (0, 0.0) };
+        let mut pace = Pace::new(work);
         for at in 0..count {
-            let sensor = sensor(at);
+            pace.step()?;
+            let sensor = sensor(at)?;
             done(at, if sensor.is_some() { 0.0 } else { f64::NAN });
             let Some(sensor) = sensor else { continue };
             for direction in 0..self.directions.len() {

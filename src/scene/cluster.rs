@@ -22,6 +22,8 @@ pub struct Cluster {
     pub boxes: Option<Arc<BoxTree>>,
     pub roster: Roster,
     pub bounds: Bounds,
+    /// The greatest `Body::most_rounding` of the members that it was built with.
+    pub most_rounding: f64,
     /// The box of the members' centres. Unlike `bounds`, it hardly overlaps the neighbours'.
     pub(super) cell: Bounds,
     pub(super) built_weight: usize,
@@ -51,6 +53,7 @@ impl Cluster {
         let weight = instances().map(|instance| instance.weight()).sum();
         Ok(Self {
             bounds: Bounds::enclosing(instances().map(|instance| instance.bounds)),
+            most_rounding: instances().map(|instance| instance.body().most_rounding()).fold(0.0, f64::max),
             cell: Bounds::around(instances().map(|instance| instance.bounds.centre())),
             built_weight: weight,
             living_weight: weight,

@@ -98,6 +98,7 @@ fn single_points_on_a_building() {
             target.signed_distance_into(point, (1.0, PLUMB_INSIDE_PARITY), query, value, Some(hit)).unwrap();
             target.drape_into(point, (directions[0], PLUMB_DRAPE_TOP), query, value, Some(hit)).unwrap();
             target.visibility_into((point, None), sky, query, value).unwrap();
+            target.visibility_into((point, Some(&directions[..1])), sky, query, value).unwrap();
             inside += usize::from(answer[0] == PLUMB_ANSWER_YES);
         }
     }

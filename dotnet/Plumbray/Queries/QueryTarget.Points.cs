@@ -118,7 +118,8 @@ public abstract unsafe partial class QueryTarget
 
     /// <summary>
     /// For each point, the weight of the sky's directions in which it sees nothing: sun hours, or a sky view factor.
-    /// With normals, a point counts only the directions on its normal's side.
+    /// With normals, a point counts only the directions on its normal's side, and stands on that side of any surface
+    /// within rounding of it.
     /// </summary>
     public double[] Visibility(
         Vec3[] points, Sky sky, Vec3[]? normals = null,

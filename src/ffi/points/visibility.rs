@@ -7,7 +7,9 @@ use crate::exact::length;
 use crate::ffi::boundary::host::{self, growable};
 use crate::ffi::boundary::{Query, guarded};
 use crate::ffi::{plumb_query_options, plumb_status, plumb_target, plumb_vec3};
+use crate::query::RayOffset;
 use crate::query::visibility::{Sensor, Sky};
+use crate::work::Work;
 use glam::DVec3;
 
 /// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.
@@ -59,9 +61,10 @@ unsafe fn read_sky<'a>(sky: *const plumb_sky, has_normals: bool) -> Result<Sky<'
 }
 
 /// For each point, the sum of the weights of the sky's directions along which plumb_raycast_any finds
-/// nothing: sun hours, or a sky view factor. `normals` may be NULL; with them, a point counts only the
-/// directions on its normal's side. A point with a NaN, an infinity or a zero normal is bad and gets NaN.
-/// Points on a surface should come from plumb_step_clear, or ignore their own element.
+/// nothing: sun hours, or a sky view factor. With `normals`, a point counts only the directions on its
+/// normal's side, and stands on that side of every surface that is within rounding of it, so points on faces
+/// need no offset. With NULL, rays start at the points as given. A point with a NaN, an infinity or a zero
+/// normal is bad and gets NaN.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_visibility(
     target: plumb_target,
@@ -87,6 +90,14 @@ pub unsafe extern "C" fn plumb_visibility(
                 }
                 Some(Sensor { point, normal })
             };
+            let offset = (!normals.is_empty()).then(|| RayOffset::new(query.target));
+            let clear_sensor = |index: usize, work: &Work| match (sensor(index), &offset) {
+                (Some(Sensor { point, normal: Some(normal) }), Some(offset)) => {
+                    let point = offset.origin(&query.view(index), point, normal, work)?;
+                    Ok(Some(Sensor { point, normal: Some(normal) }))
+                }
+                (sensor, _) => Ok(sensor),
+            };
             // One point must allocate nothing, however many directions it has.
             let tracer = query.tracer(if count > 1 { count.saturating_mul(sky.directions.len()) } else { 1 });
             let chunk = (4 * CHUNK).div_ceil(sky.directions.len().max(1));
@@ -94,7 +105,7 @@ pub unsafe extern "C" fn plumb_visibility(
                 let (count, done) = (out.len(), |at, weight| out.set(at, weight, || ()));
                 let admission = |at| query.admission(start + at);
                 let admissions = (!query.sees_everything()).then_some(&admission as _);
-                sky.reaching(&tracer, (count, |at| sensor(start + at)), admissions, done, work)
+                sky.reaching(&tracer, (count, |at| clear_sensor(start + at, work)), admissions, done, work)
             })?;
             points.faults.verdict()
         })

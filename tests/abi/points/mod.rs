@@ -4,6 +4,7 @@ mod batches;
 mod cases;
 mod inside;
 mod nearest;
+mod on_surfaces;
 mod open;
 mod oracle;
 mod rays;

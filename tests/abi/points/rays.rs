@@ -49,7 +49,7 @@ fn visibility_sums_the_weights_of_free_rays() {
         let (world, build) = (random_world(rng, any_shape), Build::tree(rng.pick(&TREES)));
         let (facets, (scene, _)) = (world.facets(), scene_of(rng, &world, &build));
         let (count, direction_count) = rng.pick(&[(1, 2500), (60, 1), (40, 70)]);
-        let points: Vec<_> = (0..count).map(|_| hard_point(rng, &facets)).collect();
+        let mut points: Vec<_> = (0..count).map(|_| hard_point(rng, &facets)).collect();
         let normals: Vec<_> = (0..count).map(|_| vec3(rng.point())).collect();
         let ignored: Vec<_> = (0..count).map(|_| element(rng.u32(..2), rng.u64(..3))).collect();
         let directions: Vec<_> = (0..direction_count)
@@ -57,6 +57,20 @@ fn visibility_sums_the_weights_of_free_rays() {
             .collect();
         let weights: Vec<_> = directions.iter().map(|_| rng.between(-1.0, 9.0).max(0.0)).collect();
         let (has_normals, size) = (rng.bool(), crate::support::aim::size(facets[0].corners));
+        if has_normals {
+            // Normals would move the points that are within rounding of a surface, which is farther for f32.
+            let bounds = scene.info().unwrap().bounds;
+            let [min, max] = [bounds.min, bounds.max].map(|corner| DVec3::from(array(corner)));
+            let clear = 1e-4 * min.distance(max) + 1e-13 * min.abs().max(max.abs()).max_element();
+            let is_f32 = |point: [f64; 3]| point.iter().all(|&value| f64::from(value as f32) == value);
+            for point in &mut points {
+                while is_f32(array(*point))
+                    || found(&scene.closest_point(&[*point], clear, &Query::default()).unwrap()[0])
+                {
+                    *point = vec3(DVec3::from(array(*point)) + rng.point() * 4.0 * clear);
+                }
+            }
+        }
         let (t_min, t_max) = rng.pick(&[(0.0, 0.0), (0.01 * size, size + 1.0), (-1.0, f64::INFINITY)]);
         let flags = if has_normals && rng.bool() { PLUMB_SKY_COSINE } else { 0 };
         let sky =
@@ -81,7 +95,11 @@ fn visibility_sums_the_weights_of_free_rays() {
             };
             let wanted: f64 =
                 (0..rays.len()).filter(|&index| blocked[index] == PLUMB_ANSWER_NO).map(share).sum();
-            assert!((sum - wanted).abs() <= if flags == 0 { 0.0 } else { 1e-9 }, "{sum} for {wanted}");
+            assert!(
+                (sum - wanted).abs() <= if flags == 0 { 0.0 } else { 1e-9 },
+                "{sum} for {wanted} at {:?}",
+                points[at]
+            );
         }
     });
 }
