@@ -15,7 +15,7 @@ struct Sky;
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 enum class Inside : uint32_t {
-    /// Exact for a closed mesh, and by winding number for an open one.
+    /// In one of the mesh's solids and in none of its cavities. A sheet has no inside.
     automatic = PLUMB_INSIDE_AUTO,
     parity = PLUMB_INSIDE_PARITY,
     winding = PLUMB_INSIDE_WINDING,
@@ -42,6 +42,7 @@ enum class Loaded : uint32_t {
 /// A Mesh or a Scene. Take a `const Target &` to serve both.
 class Target {
 public:
+    /// Counts, bounds, the state of the tree, and the solids, cavities and sheets that were found.
     Info info() const {
         auto result = detail::sized<Info>();
         detail::throw_if_failed(plumb_get_info(target(), &result));
@@ -137,7 +138,8 @@ public:
                                 const QueryOptions &options = {}, Hit *hit = nullptr) const;
     std::vector<double> drape(Span<const Vec3> points, Vec3 down, Drape mode = Drape::top,
                               const QueryOptions &options = {}, std::vector<Hit> *hits = nullptr) const;
-    /// The weight of the directions in which each point sees nothing, on its normal's side if there are any.
+    /// The weight of the directions in which each point sees nothing. With normals, a point counts only those
+    /// on its normal's side, and stands on that side of any surface within rounding of it.
     std::vector<double> visibility(Span<const Vec3> points, const Sky &sky, Span<const Vec3> normals = {},
                                    const QueryOptions &options = {}) const;
 
