@@ -699,8 +699,8 @@ plumb_status plumb_filter_prepare(const struct plumb_filter *filter,
 plumb_status plumb_filter_destroy(struct plumb_prepared_filter *filter);
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
-/// It visits every instance of a scene, and finds the shells of each mesh unless a query already has, so it
-/// is not for every mouse move.
+/// It visits every instance of a scene, so it is not for every mouse move. It also finds the shells of each
+/// mesh unless a query already has; a struct_size of offsetof(plumb_info, solid_count) spares that.
 plumb_status plumb_get_info(plumb_target target, struct plumb_info *out_info);
 
 /// Reads one triangle; set out_triangle->struct_size first. `instance` is 0 for a mesh.

@@ -14,6 +14,7 @@ use crate::query::Target;
 use crate::scene::State;
 use crate::tree::{Tree, TriangleSource, TriangleTree};
 use crate::work::Work;
+use std::mem::offset_of;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
 pub const PLUMB_INFO_CLOSED: u32 = 1u32;
@@ -110,11 +111,11 @@ fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, work: &Work) -> Result
     Ok(info)
 }
 
-fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of([shape].into_iter(), work)?;
+fn mesh_info(shape: &Shape, tree: &TriangleTree, with_shells: bool, work: &Work) -> Result<plumb_info> {
+    let shells = shells_of([shape].into_iter().filter(|_| with_shells), work)?;
     Ok(plumb_info {
         flags: u32::from(shape.seams(work)?.closure != Closure::Open) * PLUMB_INFO_CLOSED
-            + u32::from(shape.material(work)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
+            + u32::from(with_shells && shape.material(work)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
         depth: tree.tree.depth(),
         vertex_count: shape.positions().len() as u64,
         part_count: shape.parts().count() as u64,
@@ -127,8 +128,8 @@ fn mesh_info(shape: &Shape, tree: &TriangleTree, work: &Work) -> Result<plumb_in
     })
 }
 
-fn scene_info(state: &State, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of(state.instances().map(|instance| &*instance.shape), work)?;
+fn scene_info(state: &State, with_shells: bool, work: &Work) -> Result<plumb_info> {
+    let shells = shells_of(state.instances().filter(|_| with_shells).map(|instance| &*instance.shape), work)?;
     let over_instances =
         |count: fn(&Shape) -> usize| state.instances().map(|instance| count(&instance.shape) as u64).sum();
     Ok(plumb_info {
@@ -146,16 +147,17 @@ fn scene_info(state: &State, work: &Work) -> Result<plumb_info> {
 }
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
-/// It visits every instance of a scene, and finds the shells of each mesh unless a query already has, so it
-/// is not for every mouse move.
+/// It visits every instance of a scene, so it is not for every mouse move. It also finds the shells of each
+/// mesh unless a query already has; a struct_size of offsetof(plumb_info, solid_count) spares that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plumb_info) -> plumb_status {
     // SAFETY: the host vouches for its pointer, and there are no options.
     guarded(|call| unsafe {
         host::fill_sized(out_info, "out_info", || {
+            let with_shells = out_info.cast::<u32>().read_unaligned() as usize > offset_of!(plumb_info, solid_count);
             Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
-                Target::Mesh(shape, tree) => mesh_info(shape, tree, work),
-                Target::Scene(state) => scene_info(state, work),
+                Target::Mesh(shape, tree) => mesh_info(shape, tree, with_shells, work),
+                Target::Scene(state) => scene_info(state, with_shells, work),
             })
         })
     })

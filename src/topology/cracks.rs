@@ -7,6 +7,7 @@ use super::edges::{Edges, FOLDED, surplus};
 use super::faces::{Faces, noise_of, rounding_of};
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
+use super::weld::MOST_CANDIDATES;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
 use crate::measure::{Offset, across};
@@ -29,8 +30,8 @@ const NEARLY_AS_NEAR: f64 = 4.0;
 /// The least cosine between edges that run side by side.
 const PARALLEL: f64 = 0.8;
 const MOST_PASSES: usize = 16;
-/// Keeps the search near-linear where thousands of edges crowd one place.
-const MOST_CANDIDATES: usize = 2048;
+/// The stitches of an edge serve all its faces, so only this many look for them.
+const MOST_USES: usize = 16;
 
 /// One face's side, at a loose vertex.
 struct Side {
@@ -81,7 +82,7 @@ impl<'a> Cracks<'a> {
         mark_junctions(faces, edges, &mut is_loose, work)?;
         let mut sides = Vec::new();
         edges.each(work, |(ends, uses)| {
-            for half in uses.iter().filter(|_| ends.iter().any(|&end| is_loose[end as usize])) {
+            for half in uses.iter().take(MOST_USES).filter(|_| ends.iter().any(|&end| is_loose[end as usize])) {
                 let (conormal, height) = faces.conormal(half.side());
                 let rounding = rounding_of(&faces.triangle(half.face()).bounds());
                 sides.try_push(Side { ends, face: half.face(), conormal, height, rounding })?;
@@ -187,13 +188,25 @@ impl<'a> Cracks<'a> {
     ) -> Result<f64> {
         let (own, mut reach, mut candidates) = (&pieces[at], f64::INFINITY, 0);
         let (line, rounding) = (self.line(own), self.sides[own.side as usize].rounding);
-        let middle = Bounds::around([line[0].midpoint(line[1])]);
+        let (middle, along) = (Bounds::around([line[0].midpoint(line[1])]), line[1] - line[0]);
         // A mate's triangle, and so its rounding, may be much larger than this one.
         let widest =
             if own.is_free { NARROW_PATCH * own.width * SHARE_OF_A_PATCH * self.generosity } else { 0.0 };
         let mut radius = widest.max(64.0 * rounding);
         let end = index.nearest_first(&middle, &mut radius, |other, radius| {
-            if let Some(gap) = self.gap(own, &pieces[other]).filter(|&gap| gap <= reach) {
+            let (candidate, [c, d]) = (&pieces[other], self.line(&pieces[other]));
+            let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
+            if first * last > 0.0 || own.ends == candidate.ends {
+                // It does not pass the middle.
+            } else if along.dot(d - c).abs() <= PARALLEL * along.length() * c.distance(d) {
+                // The far side of a hole. The edges beyond it belong to other holes.
+                let way = c.lerp(d, first / (first - last)) - middle.min;
+                let is_ahead = way.dot(self.sides[own.side as usize].conormal) < -SMOOTH * way.length();
+                if is_ahead && own.is_free && candidate.is_free && own.patch == candidate.patch {
+                    reach = reach.min(2.0 * way.length());
+                    *radius = radius.min(reach);
+                }
+            } else if let Some(gap) = self.gap(own, candidate).filter(|&gap| gap <= reach) {
                 if own.is_free {
                     reach = reach.min(NEARLY_AS_NEAR * gap.max(noise_of(&middle)));
                     *radius = radius.min(reach);
@@ -207,20 +220,15 @@ impl<'a> Cracks<'a> {
         ended(end.break_value().flatten().map_or(Continue(()), Break)).map(|()| reach)
     }
 
-    /// How far apart two pieces get while they run side by side, if `other` passes the middle of `own` and
-    /// the gap may be a crack.
+    /// How far apart two pieces get while they run side by side, if the gap may be a crack.
     fn gap(&self, own: &Piece, other: &Piece) -> Option<f64> {
         let ([a, b], [c, d]) = (self.line(own), self.line(other));
         let [side, mate] = [own, other].map(|piece| &self.sides[piece.side as usize]);
         let (along, its) = (b - a, d - c);
-        let is_parallel = along.dot(its).abs() > PARALLEL * along.length() * its.length();
-        if own.ends == other.ends || side.face == mate.face || !is_parallel {
+        if side.face == mate.face {
             return None;
         }
         let [first, last] = [c, d].map(|end| (end - a).dot(along) / along.length_squared());
-        if first.min(last) > 0.5 || first.max(last) < 0.5 {
-            return None;
-        }
         let [start, end] = [first, last].map(|share| -across(a + along * share.clamp(0.0, 1.0) - c, its));
         let gap = start.length().max(end.length());
         let mut limit = self.widest_crack(own, other) * self.generosity;

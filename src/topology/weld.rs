@@ -2,7 +2,7 @@
 
 use super::edges::{Edges, FOLDED, surplus};
 use super::faces::{Faces, rounding_of};
-use crate::error::{Result, ended, going_on};
+use crate::error::Result;
 use crate::exact::{Bounds, position_key};
 use crate::memory::{self, MakeRoom};
 use crate::pace::Pace;
@@ -11,9 +11,12 @@ use crate::union_find::UnionFind;
 use crate::work::Work;
 use glam::DVec3;
 use hashbrown::HashMap;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// A vertex reaches no farther than this share of its shortest edge, so that a long, thin solid stays whole.
 const SHARE_OF_AN_EDGE: f64 = 1.0 / 8.0;
+/// Keeps a search near-linear where thousands of vertices or edges crowd one place.
+pub const MOST_CANDIDATES: usize = 2048;
 
 /// For each vertex, the first one at its position.
 pub fn equal_positions(positions: &[DVec3], work: &Work) -> Result<Vec<u32>> {
@@ -79,14 +82,18 @@ pub fn within_rounding(
         if is_found[vertex as usize] {
             continue;
         }
-        ended(index.meeting(&box_of(vertex).grown(reach), |number| {
+        let (mut found, mut missed) = (0, 0);
+        let _ = index.meeting(&box_of(vertex).grown(reach), |number| {
             let other = loose[number];
             if other != vertex && faces.point(other).distance(faces.point(vertex)) <= reach {
-                (is_found[other as usize], is_any_welded) = (true, true);
+                (is_found[other as usize], is_any_welded, found) = (true, true, found + 1);
                 sets.union(vertex, other);
+            } else {
+                missed += 1;
             }
-            going_on(pace.count(32))
-        }))?;
+            if missed < MOST_CANDIDATES { Continue(()) } else { Break(()) }
+        });
+        pace.count(32 * (found + missed))?;
     }
     is_any_welded
         .then(|| memory::collect((0..is_loose.len() as u32).map(|vertex| sets.root(vertex))))
