@@ -4,7 +4,7 @@
 //! queue behind a background query, and would leave threads in a host that wants to unload us.
 
 use crate::error::{Error, Result};
-use crate::memory;
+use crate::memory::{self, TryPush};
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -23,6 +23,8 @@ const ROOM_FOR_A_THREAD: usize = 64 << 20;
 /// Cheap steps, of some nanoseconds each, between two looks for a cancellation.
 pub const POLL_STRIDE: usize = 1 << 16;
 const SORTED_AT_ONCE: usize = 1 << 14;
+const SELECTED_AT_ONCE: usize = 1 << 17;
+const PIVOT_SAMPLES: usize = 255;
 
 /// Hears the fraction done, and answers whether to go on.
 pub type Listener<'a> = &'a dyn Fn(f64) -> bool;
@@ -121,8 +123,60 @@ impl Work<'_> {
             items.sort_unstable_by(order);
             return Ok(());
         }
-        let (lower, _, upper) = items.select_nth_unstable_by(items.len() / 2, order);
+        let middle = items.len() / 2;
+        self.select_by(items, middle, order)?;
+        let (lower, upper) = items.split_at_mut(middle);
         [lower, upper].into_iter().try_for_each(|half| self.poll().and_then(|()| self.sort_by(half, order)))
+    }
+
+    /// Puts the `nth` least item in its place, with the lesser ones before it. Long lists are first narrowed
+    /// by Hoare's partition, which can be cancelled.
+    pub fn select_by<T>(
+        &self,
+        mut items: &mut [T],
+        mut nth: usize,
+        order: impl Fn(&T, &T) -> Ordering + Copy,
+    ) -> Result<()> {
+        for _ in 0..usize::BITS {
+            if items.len() <= SELECTED_AT_ONCE {
+                break;
+            }
+            (0..PIVOT_SAMPLES).for_each(|sample| items.swap(sample, sample * (items.len() / PIVOT_SAMPLES)));
+            items[..PIVOT_SAMPLES].select_nth_unstable_by(PIVOT_SAMPLES / 2, order);
+            items.swap(0, PIVOT_SAMPLES / 2);
+            let (mut low, mut high) = (1, items.len() - 1);
+            while low <= high {
+                self.poll_at(low + (items.len() - high))?;
+                if order(&items[low], &items[0]).is_lt() {
+                    low += 1;
+                } else if order(&items[high], &items[0]).is_gt() {
+                    high -= 1;
+                } else {
+                    self.poll_at(low + (items.len() - high) + 1)?;
+                    items.swap(low, high);
+                    (low, high) = (low + 1, high - 1);
+                }
+            }
+            items.swap(0, high);
+            match nth.cmp(&high) {
+                Ordering::Equal => return Ok(()),
+                Ordering::Less => items = &mut items[..high],
+                Ordering::Greater => (items, nth) = (&mut items[high + 1..], nth - high - 1),
+            }
+        }
+        items.select_nth_unstable_by(nth, order);
+        Ok(())
+    }
+
+    /// `memory::collect` that can be cancelled.
+    #[inline]
+    pub fn collect<T>(&self, items: impl Iterator<Item = T>) -> Result<Vec<T>> {
+        let mut list = memory::with_capacity(items.size_hint().0)?;
+        for item in items {
+            self.poll_at(list.len())?;
+            list.try_push(item)?;
+        }
+        Ok(list)
     }
 
     #[inline]

@@ -49,7 +49,7 @@ enum class SectionSide : uint32_t {
 
 struct SectionRules {
     SectionSide side = SectionSide::both;
-    /// The widest crack that is bridged. 0 is 1/1024 of each instance's size.
+    /// The widest gap in a sheet that is bridged. Solids need none.
     double max_gap = 0;
 };
 

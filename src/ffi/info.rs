@@ -154,7 +154,8 @@ pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plu
     // SAFETY: the host vouches for its pointer, and there are no options.
     guarded(|call| unsafe {
         host::fill_sized(out_info, "out_info", || {
-            let with_shells = out_info.cast::<u32>().read_unaligned() as usize > offset_of!(plumb_info, solid_count);
+            let with_shells =
+                out_info.cast::<u32>().read_unaligned() as usize > offset_of!(plumb_info, solid_count);
             Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
                 Target::Mesh(shape, tree) => mesh_info(shape, tree, with_shells, work),
                 Target::Scene(state) => scene_info(state, with_shells, work),

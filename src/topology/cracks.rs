@@ -82,7 +82,8 @@ impl<'a> Cracks<'a> {
         mark_junctions(faces, edges, &mut is_loose, work)?;
         let mut sides = Vec::new();
         edges.each(work, |(ends, uses)| {
-            for half in uses.iter().take(MOST_USES).filter(|_| ends.iter().any(|&end| is_loose[end as usize])) {
+            for half in uses.iter().take(MOST_USES).filter(|_| ends.iter().any(|&end| is_loose[end as usize]))
+            {
                 let (conormal, height) = faces.conormal(half.side());
                 let rounding = rounding_of(&faces.triangle(half.face()).bounds());
                 sides.try_push(Side { ends, face: half.face(), conormal, height, rounding })?;
@@ -168,6 +169,7 @@ impl<'a> Cracks<'a> {
         }
         work.sort_by_key(&mut pieces, |piece| (piece.ends, piece.side))?;
         for same in pieces.chunk_by_mut(|a, b| a.ends == b.ends) {
+            pace.count(4 * same.len())?;
             let sides = || same.iter().map(|piece| &self.sides[piece.side as usize]);
             let first = self.sides[same[0].side as usize].conormal;
             let is_free = sides().skip(1).all(|side| side.conormal.dot(first) > FOLDED);

@@ -3,7 +3,6 @@
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::measure::{Escape, Facet};
-use crate::memory;
 use crate::pace::Pace;
 use crate::tree::BoxIndex;
 use crate::work::Work;
@@ -19,7 +18,7 @@ pub struct ShellIndex {
 impl ShellIndex {
     /// There are triangles, and they all face one way.
     pub fn new(triangles: impl Iterator<Item = Triangle>, work: &Work) -> Result<Self> {
-        let facets = memory::collect(triangles.map(Facet::new))?;
+        let facets = work.collect(triangles.map(Facet::new))?;
         let bounds = Bounds::enclosing(facets.iter().map(Facet::bounds));
         Ok(Self {
             index: BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), work)?,

@@ -74,7 +74,7 @@ pub fn within_rounding(
     let index = BoxIndex::build(loose.iter().map(|&vertex| box_of(vertex)), faces.point(first), work)?;
 
     // A vertex that one with a longer reach has found need not search, which keeps a fan's hub linear.
-    let mut by_reach = memory::collect(loose.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
+    let mut by_reach = work.collect(loose.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
     work.sort_by(&mut by_reach, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))?;
     let (mut sets, mut is_found) = (UnionFind::new(is_loose.len())?, memory::filled(false, is_loose.len())?);
     let mut is_any_welded = false;
@@ -96,6 +96,6 @@ pub fn within_rounding(
         pace.count(32 * (found + missed))?;
     }
     is_any_welded
-        .then(|| memory::collect((0..is_loose.len() as u32).map(|vertex| sets.root(vertex))))
+        .then(|| work.collect((0..is_loose.len() as u32).map(|vertex| sets.root(vertex))))
         .transpose()
 }

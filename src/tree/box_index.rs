@@ -45,7 +45,7 @@ fn sort(entries: &mut [Entry], work: &Work) -> Result<()> {
     let middle = entries.len().div_ceil(run) / 2 * run;
     let axis = LocalBox::around(entries.iter().map(|entry| entry.bounds.centre())).size().max_position();
     let key = |entry: &Entry| entry.bounds.min[axis] + entry.bounds.max[axis];
-    entries.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
+    work.select_by(entries, middle, |a, b| key(a).total_cmp(&key(b)))?;
     let (low, high) = entries.split_at_mut(middle);
     sort(low, work)?;
     sort(high, work)
@@ -55,9 +55,8 @@ impl BoxIndex {
     /// No box may be empty. `origin` should lie among them.
     pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, work: &Work) -> Result<Self> {
         let mut index = Self { origin, extent: 0.0, nodes: Vec::new() };
-        let mut entries = memory::collect(
-            boxes.zip(0..).map(|(bounds, number)| Entry { bounds: index.local(&bounds), number }),
-        )?;
+        let mut entries = work
+            .collect(boxes.zip(0..).map(|(bounds, number)| Entry { bounds: index.local(&bounds), number }))?;
         if entries.len() > UNSORTED {
             sort(&mut entries, work)?;
         }
@@ -66,6 +65,7 @@ impl BoxIndex {
         while !entries.is_empty() {
             let count = entries.len().div_ceil(LANES);
             for parent in 0..count {
+                work.poll_at(LANES * parent + LANES - 1)?;
                 let (mut node, mut bounds) = (Node::EMPTY, LocalBox::EMPTY);
                 for (slot, entry) in entries[parent * LANES..].iter().take(LANES).enumerate() {
                     node.set_child_box(slot, entry.bounds);

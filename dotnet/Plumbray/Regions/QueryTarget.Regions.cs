@@ -49,7 +49,7 @@ public abstract unsafe partial class QueryTarget
 
     /// <summary>
     /// The lines in which a plane cuts each instance, by model and element, with a hole after its outline.
-    /// Cracks up to <paramref name="maxGap"/> wide are bridged; 0 means 1/1024 of each instance's size.
+    /// Gaps in a sheet up to <paramref name="maxGap"/> wide are bridged. Solids need none.
     /// </summary>
     public SectionPolyline[] Section(
         Plane3 plane, SectionSide side = SectionSide.Both, double maxGap = 0,

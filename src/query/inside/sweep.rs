@@ -163,8 +163,10 @@ impl Sweep {
                     depth = depth.min(height_over(simd, side, x, y));
                 }
                 sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
-                odd ^= zero.at_most(depth);
                 closest = closest.min(depth.abs());
+            }
+            if self.by_parity {
+                odd = (0..).zip(sum.to_array()).map(|(lane, sum)| (sum as i32 as u32 & 1) << lane).sum();
             }
             let in_shell = simd.splat(1.0).at_most(sum.abs());
             if is_cavity {
