@@ -58,6 +58,7 @@ macro_rules! make_room {
 }
 
 make_room!([T] Vec<T>, bytes_of);
+make_room!([T] std::collections::BinaryHeap<T>, |heap: &Self| heap.capacity() * size_of::<T>());
 make_room!([] String, String::capacity);
 make_room!([K: Eq + Hash, V] HashMap<K, V>, HashMap::allocation_size);
 make_room!([K: Eq + Hash] HashSet<K>, HashSet::allocation_size);

@@ -10,6 +10,8 @@ using Clash = plumb_clash;
 
 /// Bits, to be joined with |.
 enum class ClashKinds : uint32_t {
+    /// In options: hard and duplicate, and clearance too if one is given.
+    usual = 0,
     hard = PLUMB_CLASH_HARD,
     touch = PLUMB_CLASH_TOUCH,
     clearance = PLUMB_CLASH_CLEARANCE,
@@ -25,11 +27,14 @@ constexpr bool has(const Clash &clash, ClashKinds kinds) noexcept {
     return (clash.kinds & static_cast<uint32_t>(kinds)) != 0;
 }
 
+/// Whether the clash is listed as hard only because the search ran out of budget.
+constexpr bool is_undecided(const Clash &clash) noexcept { return (clash.flags & PLUMB_CLASH_FLAG_UNDECIDED) != 0; }
+
 struct ClashOptions {
     /// Overlaps and gaps up to this only touch. It is raised to the coordinates' rounding noise.
     double tolerance = 0;
     /// A pair is reported if it has one of these.
-    ClashKinds kinds = ClashKinds::hard | ClashKinds::duplicate;
+    ClashKinds kinds = ClashKinds::usual;
     double clearance = 0;
     /// The two sides. To recheck what has changed, keep only those elements on one.
     Filter a = {};

@@ -15,14 +15,17 @@ use crate::scene::{Instance, State};
 use crate::work::Work;
 use std::ffi::c_void;
 
-/// The elements overlap by more than the tolerance.
+/// The elements overlap, no move within the tolerance frees them, and it is more than a bite.
 pub const PLUMB_CLASH_HARD: u32 = 1u32;
-/// They rest on each other: the overlap or the gap is within the tolerance.
+/// They rest on each other: they overlap but are not HARD, or the gap is within the tolerance.
 pub const PLUMB_CLASH_TOUCH: u32 = 2u32;
 /// The gap is wider than the tolerance, and narrower than the clearance.
 pub const PLUMB_CLASH_CLEARANCE: u32 = 4u32;
 /// The surfaces are within the tolerance of each other everywhere. Two such solids are HARD as well.
 pub const PLUMB_CLASH_DUPLICATE: u32 = 8u32;
+
+/// In plumb_clash.flags: the search ran out of budget, so the pair is listed as HARD although it may not be.
+pub const PLUMB_CLASH_FLAG_UNDECIDED: u32 = 1u32;
 
 /// The result of one search. It does not change, and does not need the scene.
 pub struct plumb_clashes {
@@ -33,7 +36,8 @@ pub struct plumb_clashes {
 #[repr(C)]
 pub struct plumb_clash_options {
     pub struct_size: u32,
-    /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE.
+    /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE, and CLEARANCE
+    /// too if there is a clearance.
     pub kinds: u32,
     /// The instances on one side; NULL = all. To recheck what has changed, keep only those elements.
     pub a: *const plumb_filter,
@@ -58,24 +62,27 @@ pub struct plumb_clash {
     /// From side a. If both elements are on both sides, it is the lower by model and then by element.
     pub a: plumb_element,
     pub b: plumb_element,
-    /// For a gap, the nearest point of a. For an overlap, the point of a at one end of the depth.
+    /// For a gap, the nearest point of a. For an overlap, both points lie in it.
     pub point_a: plumb_vec3,
     pub point_b: plumb_vec3,
-    /// The gap. When negative, a depth: if the meshes are closed, one element must move at least so far
-    /// to be free of the other.
+    /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
     pub distance: f64,
+    /// PLUMB_CLASH_FLAG_* bits.
+    pub flags: u32,
+    pub reserved: u32,
 }
-growable!(plumb_clash { kinds, a, b, point_a, point_b, distance });
+growable!(plumb_clash { kinds, a, b, point_a, point_b, distance, flags, reserved });
 
 impl From<Clash> for plumb_clash {
-    fn from(Clash { kinds, elements, witness }: Clash) -> Self {
+    fn from(Clash { kinds, is_undecided, elements, witness }: Clash) -> Self {
         let [a, b] = elements.map(Into::into);
         let [point_a, point_b] = witness.points.map(Into::into);
         let kinds = u32::from(kinds.hard) * PLUMB_CLASH_HARD
             + u32::from(kinds.touch) * PLUMB_CLASH_TOUCH
             + u32::from(kinds.clearance) * PLUMB_CLASH_CLEARANCE
             + u32::from(kinds.duplicate) * PLUMB_CLASH_DUPLICATE;
-        Self { struct_size: 0, kinds, a, b, point_a, point_b, distance: witness.length }
+        let flags = u32::from(is_undecided) * PLUMB_CLASH_FLAG_UNDECIDED;
+        Self { struct_size: 0, kinds, a, b, point_a, point_b, distance: witness.length, flags, reserved: 0 }
     }
 }
 
@@ -101,7 +108,7 @@ impl plumb_clash_options {
         let wanted = Kinds {
             hard: has(PLUMB_CLASH_HARD),
             touch: has(PLUMB_CLASH_TOUCH),
-            clearance: has(PLUMB_CLASH_CLEARANCE),
+            clearance: (kinds == 0 || has(PLUMB_CLASH_CLEARANCE)) && clearance > 0.0,
             duplicate: has(PLUMB_CLASH_DUPLICATE),
         };
         Ok(Criteria { wanted, tolerance: tolerance.min(WIDEST), clearance: clearance.min(WIDEST) })

@@ -16,50 +16,61 @@ impl Witness {
     }
 }
 
-/// The shortest move of the first of two facets that frees it from the second.
-#[derive(Clone, Copy)]
-pub struct Escape {
-    pub length: f64,
-    direction: DVec3,
+/// Gives `visit` unit axes, each with the range along it of the moves of `a` after which it meets `b`, until
+/// that says to stop. The facets meet if no axis parts them.
+#[inline(always)]
+pub fn separating_axes(
+    a: &Facet,
+    b: &Facet,
+    mut visit: impl FnMut(DVec3, [f64; 2]) -> Option<()>,
+) -> Option<()> {
+    let origin = a.corners[0];
+    let mut along = |axis: DVec3| {
+        if axis == DVec3::ZERO {
+            return Some(());
+        }
+        let ((a_low, a_high), (b_low, b_high)) =
+            (span(&a.corners, origin, axis), span(&b.corners, origin, axis));
+        visit(axis, [b_low - a_high, b_high - a_low])
+    };
+    along(a.normal)?;
+    along(b.normal)?;
+    for [start, end] in a.edges() {
+        for [from, to] in b.edges() {
+            along(normal_of(end - start, to - from))?;
+        }
+    }
+    for (facet, other) in [(a, b), (b, a)] {
+        let normal = if facet.has_area() { facet.normal } else { other.normal };
+        for [from, to] in facet.edges() {
+            along((to - from).cross(normal).normalize_or_zero())?;
+        }
+    }
+    Some(())
 }
 
-impl Escape {
-    /// None unless both have area and it is longer than `floor`. Such a move is along a normal or square to two edges.
-    #[inline]
-    pub fn of(a: &Facet, b: &Facet, floor: f64) -> Option<Self> {
-        let mut escape = Self { length: f64::INFINITY, direction: DVec3::ZERO };
-        let mut shorten = |direction: DVec3, (a_low, a_high), (b_low, b_high): (f64, f64)| {
-            for (length, direction) in [(b_high - a_low, direction), (a_high - b_low, -direction)] {
-                if length < escape.length {
-                    escape = Self { length, direction };
-                }
-            }
-            (escape.length > floor).then_some(())
-        };
-        shorten(a.normal, (0.0, 0.0), a.heights_of(&b.corners))?;
-        shorten(b.normal, b.heights_of(&a.corners), (0.0, 0.0))?;
-        for [origin, end] in a.edges() {
-            for [from, to] in b.edges() {
-                let direction = normal_of(end - origin, to - from);
-                if direction != DVec3::ZERO {
-                    shorten(
-                        direction,
-                        span(&a.corners, origin, direction),
-                        span(&b.corners, origin, direction),
-                    )?;
-                }
-            }
-        }
-        Some(escape)
-    }
+/// Whether a plane square to `axis` can touch `a` from above and `b` from below along more than a line: so
+/// whether the moves after which they meet end in a face there. Facets that are flat together have only such ends.
+pub fn is_a_contact_normal(a: &Facet, b: &Facet, axis: DVec3, rounding: f64) -> bool {
+    let count_at_top = |facet: &Facet, up: DVec3| {
+        let heights = facet.corners.map(|corner| (corner - facet.corners[0]).dot(up));
+        let top = heights[0].max(heights[1]).max(heights[2]);
+        heights.into_iter().filter(|&height| height >= top - rounding).count()
+    };
+    let (low, high) = a.heights_of(&b.corners);
+    !(a.has_area() && b.has_area() && high - low > 64.0 * rounding)
+        || count_at_top(a, axis) + count_at_top(b, -axis) >= 4
+}
 
-    /// The points that touch last.
-    pub fn witness(&self, a: &Facet, b: &Facet) -> Witness {
-        let shift = self.direction * self.length;
-        let [on_a, on_b] =
-            nearest_points(&Facet { corners: a.corners.map(|corner| corner + shift), ..*a }, b).points;
-        Witness { length: self.length, points: [on_a - shift, on_b] }
-    }
+/// The length of the shortest move that frees one facet from another, if both have area and it is over `floor`.
+#[inline]
+pub fn escape(a: &Facet, b: &Facet, floor: f64) -> Option<f64> {
+    let mut length = if a.has_area() && b.has_area() { f64::INFINITY } else { 0.0 };
+    separating_axes(a, b, |_, [low, high]| {
+        length = length.min(high).min(-low);
+        (length > floor).then_some(())
+    })?;
+    (length > floor).then_some(length)
 }
 
 /// Whether the plane of either keeps the two at least `gap` apart.

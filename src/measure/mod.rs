@@ -5,12 +5,16 @@
 
 mod facet;
 mod facet_pair;
+mod least_norm;
+mod oriented_box;
 mod overlay;
 mod polygon;
 mod triangulate;
 
 pub use facet::{Facet, Offset, across, span};
-pub use facet_pair::{Escape, Witness, nearest_points, planes_part};
+pub use facet_pair::{Witness, escape, is_a_contact_normal, nearest_points, planes_part, separating_axes};
+pub use least_norm::{Constraint, least_norm};
+pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};
 pub use polygon::Polygon;
 pub use triangulate::Triangulator;

@@ -34,6 +34,21 @@ impl Polygon {
         fan.sum::<DVec3>().length() / 2.0
     }
 
+    /// A polygon of fewer than three corners gives one triangle without area.
+    pub fn fan(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        let corner = |at: usize| self.0[at.min(self.0.len() - 1)];
+        (2..if self.0.is_empty() { 0 } else { self.0.len().max(3) })
+            .map(move |at| [corner(0), corner(at - 1), corner(at)])
+    }
+
+    pub fn scaled(&self, centre: DVec3, factor: f64) -> Self {
+        Self(self.0.iter().map(|&corner| centre + (corner - centre) * factor).collect())
+    }
+
+    pub fn is_within(&self, facet: &Facet, reach: f64) -> bool {
+        self.0.iter().all(|&corner| facet.offset_of(corner).vector.length_squared() <= reach * reach)
+    }
+
     /// The way from `centre` to the farthest corner.
     pub fn spoke(&self, centre: DVec3) -> DVec3 {
         let spokes = self.0.iter().map(|&corner| corner - centre);

@@ -78,6 +78,11 @@ impl Material {
         self.owners[shell as usize] != shell
     }
 
+    /// The solid that a shell is, or is a cavity of.
+    pub fn owner(&self, shell: u32) -> u32 {
+        self.owners[shell as usize]
+    }
+
     pub fn cavity_count(&self) -> usize {
         (0..self.owners.len() as u32).filter(|&shell| self.is_cavity(shell)).count()
     }

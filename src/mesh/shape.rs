@@ -1,8 +1,8 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{Dipoles, Extras, F32Range, Geometry, Material, Parts, Seams};
+use super::{CollisionMesh, Dipoles, Extras, F32Range, Geometry, Material, Parts, Seams};
 use crate::error::{Error, Result};
-use crate::exact::{Bounds, Triangle};
+use crate::exact::{Bounds, Transform, Triangle};
 use crate::memory::{self, TryPush};
 use crate::simd::prefetch;
 use crate::topology::Declared;
@@ -28,6 +28,7 @@ pub struct Shape {
     lent_tree: Mutex<Weak<TriangleTree>>,
     declared: Declared,
     material: OnceLock<Material>,
+    collision_mesh: OnceLock<Arc<CollisionMesh>>,
     seams: OnceLock<Seams>,
     dipoles: OnceLock<Dipoles>,
     extras: Option<Arc<Extras>>,
@@ -71,7 +72,8 @@ impl Shape {
             work.poll_at(number)?;
             bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
         }
-        let (tree, lent_tree, declared, material, seams, dipoles, extras) = Default::default();
+        let (tree, lent_tree, declared, material, collision_mesh, seams, dipoles, extras) =
+            Default::default();
         Ok(Self {
             f32_range: F32Range::of_mesh(&positions, work)?,
             triangles,
@@ -84,6 +86,7 @@ impl Shape {
             lent_tree,
             declared,
             material,
+            collision_mesh,
             seams,
             dipoles,
             extras,
@@ -202,6 +205,21 @@ impl Shape {
         }
     }
 
+    /// Made on first use and kept.
+    #[inline]
+    pub fn collision_mesh(&self, work: &Work) -> Result<&Arc<CollisionMesh>> {
+        if let Some(mesh) = self.collision_mesh.get() {
+            return Ok(mesh);
+        }
+        let mesh = CollisionMesh::new(self, self.material(work)?, &Transform::IDENTITY, work)?;
+        memory::spend(size_of::<CollisionMesh>())?;
+        Ok(self.collision_mesh.get_or_init(|| Arc::new(mesh)))
+    }
+
+    pub fn has_collision_mesh(&self) -> bool {
+        self.collision_mesh.get().is_some()
+    }
+
     /// Found on first use and kept.
     #[inline]
     pub fn seams(&self, work: &Work) -> Result<&Seams> {
@@ -279,6 +297,7 @@ impl Shape {
             + arrays
             + self.extras().map_or(0, Extras::memory_bytes)
             + for_inside_tests
+            + self.collision_mesh.get().map_or(0, |mesh| mesh.memory_bytes())
             + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
     }
 }

@@ -16,13 +16,13 @@ const STALE_CHANGES: usize = 64;
 const STALE_SHARE: usize = 512;
 
 /// Instance ids under an index of their boxes, each grown by its rounding noise.
-pub struct Directory {
+struct Directory {
     ids: Vec<u64>,
     index: BoxIndex,
 }
 
 impl Directory {
-    pub fn of<'a>(instances: impl Iterator<Item = &'a Instance>, work: &Work) -> Result<Self> {
+    fn of<'a>(instances: impl Iterator<Item = &'a Instance>, work: &Work) -> Result<Self> {
         let listed = instances.filter(|instance| !instance.bounds.is_empty());
         let entries =
             memory::collect(listed.map(|instance| (instance.id(), instance.bounds.grown(instance.noise()))))?;
@@ -32,7 +32,7 @@ impl Directory {
     }
 
     /// Visits the ids whose boxes meet `bounds`, and a few others.
-    pub fn meeting(&self, bounds: &Bounds, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
+    fn meeting(&self, bounds: &Bounds, mut visit: impl FnMut(u64) -> Result<()>) -> Result<()> {
         ended(self.index.meeting(bounds, |number| going_on(visit(self.ids[number]))))
     }
 }

@@ -18,7 +18,6 @@ mod state;
 mod tidy;
 
 pub use arrange::Arrangement;
-pub use census::Directory;
 pub use cluster::Cluster;
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};

@@ -23,6 +23,7 @@ mod stitches;
 mod weld;
 
 pub use analysis::Topology;
-pub use faces::rounding_of;
+pub use edges::Edges;
+pub use faces::{noise_of, rounding_of};
 pub use shell::{Declared, NO_SOURCE, Role};
 pub use weld::equal_positions;

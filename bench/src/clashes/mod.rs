@@ -4,6 +4,7 @@
 mod account;
 #[cfg_attr(not(feature = "fcl"), allow(dead_code))]
 mod beside;
+mod costs;
 mod growth;
 
 use anyhow::Result;
@@ -21,11 +22,13 @@ enum Part {
     Account,
     /// Time as a model grows, and the recheck of one moved element
     Growth,
+    /// Large meshes, many instances and fans, beside the build of their trees
+    Costs,
 }
 
 #[derive(Args)]
 pub struct Options {
-    #[arg(long, value_delimiter = ',', default_value = "speed,account,growth")]
+    #[arg(long, value_delimiter = ',', default_value = "speed,account,growth,costs")]
     parts: Vec<Part>,
     /// In metres
     #[arg(long, default_value_t = 0.001)]
@@ -42,11 +45,14 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    if options.parts.iter().any(|&part| part != Part::Growth) {
+    if options.parts.iter().any(|&part| matches!(part, Part::Speed | Part::Account)) {
         #[cfg(feature = "fcl")]
         beside::run::<crate::fcl::Fcl>(options)?;
         #[cfg(not(feature = "fcl"))]
         anyhow::bail!("this build has no FCL: use bench/run");
+    }
+    if options.parts.contains(&Part::Costs) {
+        costs::run(options)?;
     }
     if options.parts.contains(&Part::Growth) { growth::run(options) } else { Ok(()) }
 }

@@ -8,11 +8,11 @@ namespace Plumbray;
 [Flags]
 public enum ClashKinds
 {
-    /// <summary>They are clear of each other. In options, it stands for <see cref="Hard"/> and <see cref="Duplicate"/>.</summary>
+    /// <summary>They are clear of each other. In options, it stands for the default kinds.</summary>
     None = 0,
-    /// <summary>They overlap by more than the tolerance.</summary>
+    /// <summary>They overlap, no move within the tolerance frees them, and it is more than a bite.</summary>
     Hard = (int)PLUMB_CLASH_HARD,
-    /// <summary>They rest on each other: the overlap or the gap is within the tolerance.</summary>
+    /// <summary>They rest on each other: they overlap but are not hard, or the gap is within the tolerance.</summary>
     Touch = (int)PLUMB_CLASH_TOUCH,
     /// <summary>The gap is wider than the tolerance, and narrower than the clearance.</summary>
     Clearance = (int)PLUMB_CLASH_CLEARANCE,
@@ -38,10 +38,10 @@ public readonly struct Clash
     /// <summary>The element from side B.</summary>
     public ElementKey B => new(raw.b);
 
-    /// <summary>The end of the gap or the depth that belongs to <see cref="A"/>.</summary>
+    /// <summary>For a gap, the nearest point of <see cref="A"/>. For an overlap, a point in it.</summary>
     public Vec3 PointA => new(raw.point_a);
 
-    /// <summary>The end of the gap or the depth that belongs to <see cref="B"/>.</summary>
+    /// <summary>The same for <see cref="B"/>.</summary>
     public Vec3 PointB => new(raw.point_b);
 
     /// <summary>The gap, or when negative the depth of the overlap.</summary>
@@ -49,6 +49,9 @@ public readonly struct Clash
 
     /// <summary>One element must move at least so far to be free of the other; 0 if they do not overlap.</summary>
     public double Depth => Distance < 0 ? -Distance : 0;
+
+    /// <summary>Whether the pair is listed as hard only because the search ran out of budget.</summary>
+    public bool IsUndecided => (raw.flags & PLUMB_CLASH_FLAG_UNDECIDED) != 0;
 
     /// <inheritdoc/>
     public override string ToString() => $"{Kinds}: {A} and {B}, at a distance of {Distance}";

@@ -5,7 +5,7 @@ namespace Plumbray;
 /// <summary>Settings of a search for clashes.</summary>
 public struct ClashOptions
 {
-    /// <summary>A pair is reported if it has one of these. The default is hard clashes and duplicates.</summary>
+    /// <summary>A pair is reported if it has one of these. The default is hard clashes and duplicates, and clearance too if one is given.</summary>
     public ClashKinds Kinds { get; set; }
 
     /// <summary>The instances on one side; null for all. To recheck what has changed, keep only those elements.</summary>

@@ -97,8 +97,9 @@ pub unsafe extern "C" fn plumb_contains(
                 Ok(found
                     .map_or((PLUMB_ANSWER_NO, plumb_element::NONE), |(place, holder)| verdict(place, holder)))
             };
+            let mut room = Sweep::empty();
             let sweep = match query.target {
-                Target::Mesh(shape, _) if count > 1 => Sweep::new(shape, rule, count, work)?,
+                Target::Mesh(shape, _) if count > 1 => room.fill(shape, rule, count, work)?,
                 _ => None,
             };
             out.fill(work, if sweep.is_some() { 16 * CHUNK } else { CHUNK }, |start, mut out, work| {

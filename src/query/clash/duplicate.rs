@@ -1,20 +1,21 @@
 //! Whether two elements' surfaces are within the tolerance of each other everywhere.
 
 use super::Gauge;
+use super::collider::{Collider, Foot, meeting, stop_if};
 use super::piece::Pieces;
-use super::skin::Skin;
-use super::skins::Skins;
+use super::scan::{Tally, scan};
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::measure::Polygon;
+use crate::measure::{Polygon, span};
 use crate::memory;
 use crate::mesh::Surface;
 use crate::scene::Instance;
 use crate::tree::TriangleSource;
 use crate::work::Work;
 use glam::DVec3;
-use std::sync::Arc;
 
+/// After this many pieces of one facet, whole flat patches are asked to cover the rest.
+const BY_FACETS: usize = 2;
 /// The quick test looks at about this many triangles of an instance.
 const SAMPLES: usize = 16;
 
@@ -33,46 +34,117 @@ pub fn may_be<'a>(pairs: impl Iterator<Item = [&'a Instance; 2]> + Clone, tolera
     })
 }
 
-/// Whether, both ways round, each instance lies within the tolerance of those that it is paired with.
-pub fn cover_each_other<'a>(
-    pairs: impl Iterator<Item = [&'a Instance; 2]>,
-    tolerance: f64,
-    skins: &mut Skins<'a>,
+/// Whether, both ways round, each instance lies within the tolerance of those that it is `near`.
+pub fn cover_each_other(
+    sides: [&[Collider]; 2],
+    near: &[[usize; 2]],
+    gauge: Gauge,
     work: &Work,
 ) -> Result<bool> {
-    let mut pairs = memory::collect(pairs)?;
-    for _ in 0..2 {
-        pairs.sort_unstable_by_key(|pair| pair.map(Instance::id));
-        for group in pairs.chunk_by(|a, b| a[0].id() == b[0].id()) {
-            let gauges = group.iter().map(|&pair| Gauge::new(tolerance, pair));
-            let gauge = gauges.max_by(|a, b| a.noise.total_cmp(&b.noise)).expect("a chunk is not empty");
-            let mut others = memory::with_capacity(group.len())?;
-            for pair in group {
-                others.push(skins.whole(pair[1], work)?);
-            }
-            if !is_covered(&*skins.whole(group[0][0], work)?, &others, gauge, work)? {
+    let mut near = memory::copied(near)?;
+    for own in 0..2 {
+        work.sort_by_key(&mut near, |pair| (pair[own], pair[1 - own]))?;
+        for group in near.chunk_by(|a, b| a[own] == b[own]) {
+            let others = memory::collect(group.iter().map(|pair| sides[1 - own][pair[1 - own]]))?;
+            let guest = &sides[own][group[0][own]];
+            let mut cover = Cover { others: &others, gauge, pieces: Pieces::default(), is_whole: true };
+            scan((guest, &guest.mesh.bounds), &mut cover, work, |face, cover, work| {
+                if guest.face(face).is_given { cover.settle(guest.corners(face), work) } else { Ok(()) }
+            })?;
+            if !cover.is_whole {
                 return Ok(false);
             }
         }
-        pairs.iter_mut().for_each(|pair| pair.reverse());
     }
     Ok(true)
 }
 
-fn is_covered(own: &Skin, others: &[Arc<Skin>], gauge: Gauge, work: &Work) -> Result<bool> {
-    let nearest = |point: DVec3| {
-        let feet = others.iter().filter_map(|other| {
-            other.foot(point, gauge.limit()).map(|foot| (&other.facets[foot.facet], foot.distance))
-        });
-        feet.min_by(|a, b| a.1.total_cmp(&b.1))
-    };
-    let (mut pieces, facets) = (Pieces::new(), others.iter().map(|other| other.facets.len()).sum());
-    for facet in &own.facets {
-        pieces.begin(Polygon::of(&facet.corners), facets)?;
-        while let Some(piece) = pieces.take(work)? {
-            let Some((other, distance)) = nearest(piece.centre()) else { return Ok(false) };
-            pieces.add(piece.carve(other, distance, gauge.bar()).into_iter().flatten())?;
-        }
+#[derive(Clone)]
+struct Cover<'a> {
+    others: &'a [Collider<'a>],
+    gauge: Gauge,
+    pieces: Pieces,
+    is_whole: bool,
+}
+
+impl Tally for Cover<'_> {
+    fn is_final(&self) -> bool {
+        !self.is_whole
     }
-    Ok(true)
+
+    fn absorb(&mut self, copy: Self) {
+        self.is_whole &= copy.is_whole;
+    }
+}
+
+impl<'a> Cover<'a> {
+    fn settle(&mut self, corners: [DVec3; 3], work: &Work) -> Result<()> {
+        self.pieces.begin(Polygon::of(&corners), self.others.iter().map(Collider::len).sum())?;
+        while let Some(piece) = self.pieces.take(work)? {
+            let Some((other, foot)) = self.nearest(piece.centre(), work)? else {
+                self.is_whole = false;
+                return Ok(());
+            };
+            let mut parts = piece.carve(&foot.facet, foot.distance, self.gauge.bar());
+            if parts.is_some() && self.pieces.taken() > BY_FACETS {
+                parts = self.divide_by_patch(&piece, (other, &foot), parts, work)?;
+            }
+            self.pieces.add(parts.into_iter().flatten())?;
+        }
+        self.is_whole = self.pieces.are_settled();
+        Ok(())
+    }
+
+    fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<(&'a Collider<'a>, Foot)>> {
+        let (mut nearest, mut reach) = (None, self.gauge.limit());
+        for other in self.others {
+            if let Some(foot) = other.foot(point, [self.gauge.noise, reach], |face| face.is_given, work)? {
+                (nearest, reach) = (Some((other, foot)), foot.distance);
+            }
+        }
+        Ok(nearest)
+    }
+
+    /// A flat patch covers a piece whose centre is over it, unless one of its edges passes under the piece. So
+    /// two fans that cross need not be cut along every triangle. Gives `otherwise` if the patch is no help.
+    fn divide_by_patch(
+        &self,
+        piece: &Polygon,
+        (other, foot): (&Collider, &Foot),
+        otherwise: Option<[Polygon; 2]>,
+        work: &Work,
+    ) -> Result<Option<[Polygon; 2]>> {
+        let (creases, centre, bar) = (other.mesh.creases(work)?, piece.centre(), self.gauge.bar());
+        let patch = creases.patches[foot.number];
+        let plane = other.facet(patch as usize);
+        let (low, high) = plane.heights_of(piece.corners());
+        let room = bar - high.max(-low) - creases.flatness * other.hull.place.stretch();
+        let is_over = foot.offset.vector.cross(plane.normal).length() <= self.gauge.rounding();
+        if room <= 0.0 || !is_over || !plane.has_area() {
+            return Ok(otherwise);
+        }
+        // All of the piece is within `room` of this smaller copy.
+        let inner = piece.scaled(centre, (1.0 - room / piece.spoke(centre).length()).max(0.0));
+        let mut cut = None;
+        meeting(&creases.index, &other.around(inner.corners(), bar), work, |at| {
+            let edge = &creases.edges[at];
+            if creases.patches[edge.face as usize] == patch {
+                let [from, to] = edge.ends.map(|end| other.hull.place.point(end));
+                let aside = (to - from).cross(plane.normal).normalize_or_zero();
+                let ((low, high), (first, last)) =
+                    (span(inner.corners(), from, aside), span(inner.corners(), from, to - from));
+                if low <= 0.0 && high >= 0.0 && last >= 0.0 && first <= from.distance_squared(to) {
+                    cut = Some((from, aside, high.min(-low)));
+                }
+            }
+            stop_if(cut.is_some())
+        })?;
+        Ok(match cut {
+            None => None,
+            Some((from, aside, depth)) if depth > self.gauge.noise => {
+                Some(piece.split(|point| (point - from).dot(aside)))
+            }
+            Some(_) => otherwise,
+        })
+    }
 }

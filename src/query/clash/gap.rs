@@ -1,33 +1,77 @@
 //! The least distance between two surfaces.
 
-use super::skin::Skin;
-use crate::error::{Result, going_on};
+use super::collider::{Collider, stop_if};
+use super::scan::{Tally, scan};
+use crate::error::Result;
 use crate::measure::{Witness, nearest_points, planes_part};
+use crate::mesh::Kind;
 use crate::work::Work;
-use std::ops::ControlFlow::{Break, Continue};
+use glam::DVec3;
+
+/// So many faces are measured nearest first, which bounds the search among the others.
+const FIRST_FACES: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Gap {
+    least: Option<Witness>,
+    reach: f64,
+    rounding: f64,
+}
+
+impl Tally for Gap {
+    fn is_final(&self) -> bool {
+        self.least.is_some_and(|least| least.length == 0.0)
+    }
+
+    fn absorb(&mut self, copy: Self) {
+        if copy.least.is_some() && (self.least.is_none() || copy.reach < self.reach) {
+            *self = copy;
+        }
+    }
+}
+
+impl Gap {
+    fn measure(&mut self, (guest, face): (&Collider, usize), host: &Collider, work: &Work) -> Result<()> {
+        let (Self { least, reach, rounding }, mut own) = (self, None);
+        host.nearest_first(&host.around(&guest.corners(face), 0.0), reach, work, |other, reach| {
+            let (own, facet) = (own.get_or_insert_with(|| guest.facet(face)), host.facet(other));
+            // Parallel faces tie, and are not worth measuring twice.
+            let to_beat = *reach + if least.is_some() { -*rounding } else { *rounding };
+            if [guest.face(face).kind, host.face(other).kind].contains(&Kind::Film)
+                || planes_part(own, &facet, to_beat)
+            {
+                return stop_if(false);
+            }
+            let mut witness = nearest_points(own, &facet);
+            if witness.length <= *rounding {
+                witness.length = 0.0;
+            }
+            if witness.length < *reach || (witness.length == *reach && least.is_none()) {
+                (*least, *reach) = (Some(witness), witness.length);
+            }
+            stop_if(witness.length == 0.0)
+        })
+    }
+}
 
 /// The nearest points, if they are at most `reach` apart. A gap of no more than `rounding` is none at all.
-pub fn least_gap([a, b]: [&Skin; 2], mut reach: f64, rounding: f64, work: &Work) -> Result<Option<Witness>> {
-    let mut least: Option<Witness> = None;
-    let poll = || going_on(work.poll()).map_break(Err);
-    let end = a.index.nearest_first(&a.hull.box_of_hull(&b.hull), &mut reach, |first, reach| {
-        let facet = &a.facets[first];
-        poll()?;
-        b.index.nearest_first(&b.hull.box_of(&facet.corners), reach, |second, reach| {
-            // Parallel faces tie, and are not worth measuring twice.
-            let to_beat = *reach + if least.is_some() { -rounding } else { rounding };
-            if planes_part(facet, &b.facets[second], to_beat) {
-                return Continue(());
-            }
-            let witness = nearest_points(facet, &b.facets[second]);
-            if witness.length <= rounding {
-                least = Some(Witness { length: 0.0, ..witness });
-                return Break(Ok(()));
-            } else if witness.length < *reach || (witness.length == *reach && least.is_none()) {
-                (least, *reach) = (Some(witness), witness.length);
-            }
-            poll()
-        })
-    });
-    end.break_value().unwrap_or(Ok(())).map(|()| least)
+pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, work: &Work) -> Result<Option<Witness>> {
+    let is_swapped = b.len() < a.len();
+    let (guest, host) = if is_swapped { (b, a) } else { (a, b) };
+    let (mut gap, mut seen) = (Gap { least: None, reach, rounding }, 0);
+    guest.nearest_first(
+        &guest.around_other(host, DVec3::ZERO, 0.0),
+        &mut { reach },
+        work,
+        |face, reach| {
+            gap.measure((guest, face), host, work)?;
+            (*reach, seen) = (gap.reach, seen + 1);
+            stop_if(gap.is_final() || seen == FIRST_FACES)
+        },
+    )?;
+    if seen == FIRST_FACES {
+        let query = guest.around_other(host, DVec3::ZERO, gap.reach);
+        scan((guest, &query), &mut gap, work, |face, gap, work| gap.measure((guest, face), host, work))?;
+    }
+    Ok(gap.least.map(|least| if is_swapped { least.swapped() } else { least }))
 }

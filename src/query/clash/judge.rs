@@ -1,117 +1,168 @@
 //! The verdict on two elements, from those of their instances that are near each other.
 
+use super::collider::{Collider, Placed};
 use super::contacts::Contact;
 use super::gap::least_gap;
-use super::skins::Skins;
+use super::hard::{Hard, Pair};
 use super::{Clash, Criteria, Gauge, Kinds, Witness, depth, duplicate};
 use crate::error::Result;
-use crate::memory;
+use crate::measure::OrientedBox;
+use crate::memory::{self, TryPush};
 use crate::scene::Instance;
+use crate::tree::TriangleSource;
 use crate::work::Work;
 
 /// How many instances the first (0) or the second (1) element of some contacts has in the search.
 pub type Headcount<'a> = &'a (dyn Fn(&[Contact], usize) -> usize + Sync);
 
-pub struct Judge<'a, 'w> {
+pub struct Judge<'w> {
     pub criteria: Criteria,
     pub headcount: Headcount<'w>,
-    pub skins: &'w mut Skins<'a>,
     pub work: &'w Work<'w>,
 }
 
-impl<'a> Judge<'a, '_> {
+/// The shortest move that is known to part two instances without a look at their triangles. In a turned
+/// building only the meshes' own boxes show that a pair just rests.
+pub fn box_overlap([a, b]: [&Instance; 2], enough: f64) -> f64 {
+    let (upright, own) = (a.bounds.overlap(&b.bounds), |it: &Instance| {
+        OrientedBox::new(it.placement.transform, it.shape.bounds())
+    });
+    if upright <= enough {
+        return upright;
+    }
+    own(a).zip(own(b)).map_or(upright, |(a, b)| a.overlap(&b).min(upright))
+}
+
+impl Judge<'_> {
     /// For the contacts of one pair of elements. None if they are neither hard nor within the reach, or if
     /// no kind is wanted that a gap can have.
-    pub fn verdict(&mut self, contacts: &[Contact<'a>]) -> Result<Option<Clash>> {
-        let Criteria { wanted, clearance, .. } = self.criteria;
-        let mut kinds = Kinds { duplicate: self.are_duplicates(contacts)?, ..Kinds::default() };
-        let mut overlap = self.deepest(contacts)?;
-        if overlap.is_none() && kinds.duplicate {
-            overlap = self.shared_ball(contacts)?;
+    pub fn verdict(&self, contacts: &[Contact]) -> Result<Option<Clash>> {
+        let (Criteria { wanted, clearance, tolerance }, work) = (self.criteria, self.work);
+        let gauge = Gauge::of_all(tolerance, contacts.iter().map(|contact| contact.pair));
+        // Several contacts that each rest may still need different moves, and a sheet may lie in the joint of two.
+        let resting = |is_sheet: bool| match contacts.len() {
+            1 => gauge.bar(),
+            _ if is_sheet => -gauge.inset(),
+            _ => gauge.inset(),
+        };
+        let is_flat = |it: &Instance| {
+            it.shape.bounds().size().min_element() * it.placement.transform.stretch() <= gauge.inset()
+        };
+        let may_be_hard = contacts.iter().any(|&Contact { pair, .. }| {
+            let resting = resting(contacts.len() > 1 && pair.into_iter().any(is_flat));
+            box_overlap(pair, resting) > resting
+        });
+        let may_be_duplicates = self.may_be_duplicates(contacts)?;
+        if !(may_be_hard || may_be_duplicates || wanted.touch || wanted.clearance) {
+            return Ok(None);
         }
-        let witness = if let Some(overlap) = overlap {
-            kinds.hard = true;
-            Witness { length: -overlap.length, ..overlap }
-        } else if (wanted.touch || wanted.clearance || kinds.duplicate)
-            && let Some((gap, is_touch)) = self.nearest(contacts)?
+        let (placed, near) = place(contacts, work)?;
+        let sides = [
+            memory::collect(placed[0].iter().map(Placed::collider))?,
+            memory::collect(placed[1].iter().map(Placed::collider))?,
+        ];
+        let sides = [&sides[0][..], &sides[1][..]];
+        let pair_of = |&[a, b]: &[usize; 2]| [sides[0][a], sides[1][b]];
+        let duplicate = may_be_duplicates && duplicate::cover_each_other(sides, &near, gauge, work)?;
+
+        let overlap_of = |near: &[usize; 2]| sides[0][near[0]].hull.overlap(sides[1][near[1]].hull);
+        let close =
+            memory::collect(near.iter().copied().filter(|near| overlap_of(near) >= -2.0 * gauge.bar()))?;
+        let is_deep = |near| overlap_of(near) > resting(pair_of(near).iter().any(|it| it.mesh.has_sheets));
+        let pair = Pair { sides, near: &close, gauge };
+        let hard = match duplicate {
+            true => pair.shared_volume(work)?,
+            false if may_be_hard && close.iter().any(is_deep) => pair.hard(work)?,
+            false => None,
+        };
+        let (mut kinds, mut is_undecided) = (Kinds { duplicate, ..Kinds::default() }, false);
+        let witness = if let Some(Hard { witness, is_undecided: is_open }) = hard {
+            (kinds.hard, is_undecided) = (true, is_open);
+            Witness { length: -witness.length, ..witness }
+        } else if (wanted.touch || wanted.clearance || duplicate)
+            && let Some(gap) = self.nearest(near.iter().map(pair_of), gauge)?
         {
-            kinds.touch = is_touch;
-            kinds.clearance = !is_touch && gap.length < clearance;
+            kinds.touch = gap.length <= gauge.limit();
+            kinds.clearance = !kinds.touch && gap.length < clearance;
             gap
         } else {
             return Ok(None);
         };
-        let clash = Clash { kinds, elements: contacts[0].elements(), witness };
+        let clash = Clash { kinds, is_undecided, elements: contacts[0].elements(), witness };
         Ok(Some(if contacts.iter().any(|contact| contact.is_forward) { clash } else { clash.swapped() }))
     }
 
-    fn gauge(&self, contact: &Contact) -> Gauge {
-        Gauge::new(self.criteria.tolerance, contact.pair)
-    }
-
-    fn are_duplicates(&mut self, contacts: &[Contact<'a>]) -> Result<bool> {
-        let (pairs, tolerance) = (contacts.iter().map(|contact| contact.pair), self.criteria.tolerance);
-        if !duplicate::may_be(pairs.clone(), tolerance) {
+    fn may_be_duplicates(&self, contacts: &[Contact]) -> Result<bool> {
+        let pairs = contacts.iter().map(|contact| contact.pair);
+        if !duplicate::may_be(pairs.clone(), self.criteria.tolerance) {
             return Ok(false);
         }
         for side in 0..2 {
-            let mut present = memory::collect(pairs.clone().map(|pair| pair[side].id()))?;
-            present.sort_unstable();
-            present.dedup();
-            if present.len() < (self.headcount)(contacts, side) {
+            if instances_in(contacts, side, self.work)?.len() < (self.headcount)(contacts, side) {
                 return Ok(false);
             }
         }
-        duplicate::cover_each_other(pairs, tolerance, self.skins, self.work)
+        Ok(true)
     }
 
-    fn deepest(&mut self, contacts: &[Contact<'a>]) -> Result<Option<Witness>> {
-        let mut deepest: Option<Witness> = None;
-        for contact in contacts {
+    /// The least gap within the reach, or an overlap that is not hard.
+    fn nearest<'a>(
+        &self,
+        contacts: impl Iterator<Item = [Collider<'a>; 2]>,
+        gauge: Gauge,
+    ) -> Result<Option<Witness>> {
+        let mut nearest: Option<Witness> = None;
+        for pair in contacts {
             self.work.poll()?;
-            let known = deepest.map_or(0.0, |witness| witness.length);
-            deepest = depth::deeper_than(known, contact.pair, self.gauge(contact), self.skins, self.work)?
-                .or(deepest);
-        }
-        Ok(deepest)
-    }
-
-    fn shared_ball(&mut self, contacts: &[Contact<'a>]) -> Result<Option<Witness>> {
-        for contact @ &Contact { pair: [a, b], .. } in contacts {
-            let (a, b) = (self.skins.whole(a, self.work)?, self.skins.whole(b, self.work)?);
-            if let Some(ball) = depth::shared_ball([&a, &b], self.gauge(contact), self.work)? {
-                return Ok(Some(ball));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The least gap within the reach, or an overlap within the tolerance, and whether it is a touch.
-    fn nearest(&mut self, contacts: &[Contact<'a>]) -> Result<Option<(Witness, bool)>> {
-        let mut nearest: Option<(Witness, bool)> = None;
-        for contact in contacts {
-            let (gauge, known) = (self.gauge(contact), nearest.map_or(f64::INFINITY, |(gap, _)| gap.length));
+            let known = nearest.map_or(f64::INFINITY, |gap| gap.length);
             let reach = self.criteria.reach().max(gauge.limit()).min(known.max(0.0));
-            if let Some(gap) = self.signed_gap(contact.pair, reach, gauge)?
-                && gap.length < known
-            {
-                nearest = Some((gap, gap.length <= gauge.limit()));
-            }
+            nearest = self.signed_gap(&pair, reach, gauge)?.filter(|gap| gap.length < known).or(nearest);
         }
         Ok(nearest)
     }
 
-    fn signed_gap(&mut self, pair: [&'a Instance; 2], reach: f64, gauge: Gauge) -> Result<Option<Witness>> {
-        if -pair[0].bounds.overlap(&pair[1].bounds) > reach {
+    fn signed_gap(&self, pair: &[Collider; 2], reach: f64, gauge: Gauge) -> Result<Option<Witness>> {
+        let overlap = pair[0].hull.overlap(pair[1].hull);
+        if -overlap > reach + gauge.noise {
             return Ok(None);
         }
-        let [a, b] = self.skins.facing(pair, reach + gauge.noise, self.work)?;
-        let gap = least_gap([&a, &b], reach, gauge.rounding(), self.work)?;
-        if gap.is_some_and(|gap| gap.length == 0.0)
-            && let Some(crossing) = depth::deepest_crossing([&a, &b], gauge.noise, self.work)?
-        {
-            return Ok(Some(Witness { length: -crossing.length.min(gauge.tolerance), ..crossing }));
-        }
-        Ok(gap)
+        let Some(gap) = least_gap(pair, reach, gauge.rounding(), self.work)? else { return Ok(None) };
+        let is_buried = |side: usize| pair[1 - side].contains(gap.points[side], self.work);
+        let overlap = if overlap <= gauge.noise || gap.length > gauge.limit() {
+            None
+        } else if gap.length == 0.0 {
+            depth::deepest_crossing(pair, [gauge.noise, overlap], self.work)?
+        } else {
+            (is_buried(0)? || is_buried(1)?).then_some(gap)
+        };
+        Ok(Some(
+            overlap
+                .map_or(gap, |overlap| Witness { length: -overlap.length.min(gauge.tolerance), ..overlap }),
+        ))
     }
+}
+
+/// Each once, in order.
+fn instances_in<'a>(contacts: &[Contact<'a>], side: usize, work: &Work) -> Result<Vec<&'a Instance>> {
+    let mut instances = work.collect(contacts.iter().map(|contact| contact.pair[side]))?;
+    work.sort_by_key(&mut instances, |instance| instance.id())?;
+    instances.dedup_by_key(|instance| instance.id());
+    Ok(instances)
+}
+
+type Sides<'a> = [Vec<Placed<'a>>; 2];
+
+/// The instances of each element, and the contacts as their numbers.
+fn place<'a>(contacts: &[Contact<'a>], work: &Work) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
+    let (instances, mut placed) =
+        ([instances_in(contacts, 0, work)?, instances_in(contacts, 1, work)?], Sides::default());
+    for (instances, placed) in instances.iter().zip(&mut placed) {
+        for instance in instances {
+            work.poll().and_then(|()| placed.try_push(Placed::new(instance, work)?))?;
+        }
+    }
+    let number = |contact: &Contact, side: usize| {
+        instances[side].partition_point(|it| it.id() < contact.pair[side].id())
+    };
+    Ok((placed, work.collect(contacts.iter().map(|contact| [number(contact, 0), number(contact, 1)]))?))
 }

@@ -1,22 +1,31 @@
 //! Which elements cut, touch, crowd or repeat each other. `docs/clashes.md` defines the answers.
 //!
 //! `contacts` lists the instances whose boxes meet, and `judge` holds those of two elements against each
-//! other: `depth` for overlaps, `gap` for distances, `duplicate` for equal surfaces.
+//! other: `hard` for overlaps, `gap` for distances, `duplicate` for equal surfaces. An overlap is hard if
+//! `depth` finds it deep, or if `moves` finds no way out and it is no `bite`.
 
+mod bite;
+mod collide;
+mod collider;
 mod contacts;
 mod depth;
+mod distance;
 mod duplicate;
+mod element;
 mod gap;
-mod hull;
+mod hard;
 mod judge;
+mod moves;
+mod neighbourhood;
+mod obstacle;
 mod piece;
+mod scan;
 mod search;
-mod skin;
-mod skins;
 
 pub use crate::measure::Witness;
 pub use contacts::Side;
-pub use search::{between, of_elements, of_trial};
+pub use distance::of_elements;
+pub use search::{between, of_trial};
 
 use crate::mesh::ElementId;
 use crate::scene::Instance;
@@ -65,8 +74,17 @@ struct Gauge {
 
 impl Gauge {
     fn new(tolerance: f64, pair: [&Instance; 2]) -> Self {
-        let noise = pair[0].noise().max(pair[1].noise());
+        Self::of_all(tolerance, [pair].into_iter())
+    }
+
+    fn of_all<'a>(tolerance: f64, pairs: impl Iterator<Item = [&'a Instance; 2]>) -> Self {
+        let noise = pairs.flatten().map(Instance::noise).fold(0.0, f64::max);
         Self { tolerance: tolerance.max(noise), noise }
+    }
+
+    /// Faces that overlap by less than this are flush.
+    fn inset(self) -> f64 {
+        (self.tolerance / 2048.0).max(self.noise / 2.0)
     }
 
     /// More than one step of our own arithmetic is off by.
@@ -89,6 +107,8 @@ impl Gauge {
 #[derive(Clone, Copy, Debug)]
 pub struct Clash {
     pub kinds: Kinds,
+    /// Whether it is hard only because the search could not decide.
+    pub is_undecided: bool,
     pub elements: [ElementId; 2],
     /// Its length is the gap, or negative for a depth.
     pub witness: Witness,

@@ -1,26 +1,23 @@
-//! A convex piece of a facet, and the cuts that let one other facet answer for all of it.
+//! The convex pieces of a facet that are still to be settled, and where to cut them.
 
 use crate::error::Result;
-use crate::measure::Polygon;
+use crate::measure::{Facet, Polygon, span};
 use crate::memory::MakeRoom;
 use crate::work::Work;
 
-/// The pieces of one facet that are still to be settled.
+#[derive(Clone, Default)]
 pub struct Pieces {
     waiting: Vec<Polygon>,
+    taken: usize,
     /// A search needs a few cuts for each facet that it meets. This ends one that rounding keeps going.
-    allowance: usize,
+    allowance: Option<usize>,
 }
 
 impl Pieces {
-    pub fn new() -> Self {
-        Self { waiting: Vec::new(), allowance: 0 }
-    }
-
     /// Starts on a piece that is to be held against so many facets.
     pub fn begin(&mut self, piece: Polygon, facets: usize) -> Result<()> {
         self.waiting.clear();
-        self.allowance = 256 * (facets + 64);
+        (self.taken, self.allowance) = (0, facets.checked_add(64).and_then(|count| count.checked_mul(256)));
         self.add([piece])
     }
 
@@ -34,10 +31,37 @@ impl Pieces {
         Ok(())
     }
 
+    /// None once all are settled, or the allowance is spent.
     #[inline]
     pub fn take(&mut self, work: &Work) -> Result<Option<Polygon>> {
         work.poll()?;
-        self.allowance = self.allowance.saturating_sub(1);
-        Ok(self.waiting.pop().filter(|_| self.allowance > 0))
+        self.taken += 1;
+        Ok(if self.allowance.is_some_and(|most| self.taken > most) { None } else { self.waiting.pop() })
     }
+
+    /// How many have been taken since the start.
+    pub fn taken(&self) -> usize {
+        self.taken
+    }
+
+    pub fn are_settled(&self) -> bool {
+        self.waiting.is_empty()
+    }
+}
+
+/// Whether `other` may meet a piece of `facet`, and has parts of it on both sides.
+#[inline]
+pub fn cuts(other: &Facet, piece: &Polygon, facet: &Facet, rounding: f64) -> bool {
+    let (low, high) = other.heights_of(piece.corners());
+    if low >= -rounding || high <= rounding {
+        return false;
+    }
+    let (low, high) = facet.heights_of(&other.corners);
+    if low > 2.0 * rounding || high < -2.0 * rounding {
+        return false;
+    }
+    let (line, origin) = (facet.normal.cross(other.normal), other.corners[0]);
+    let ((low, high), (first, last)) =
+        (span(piece.corners(), origin, line), span(&other.corners, origin, line));
+    low <= last + 2.0 * rounding && first <= high + 2.0 * rounding
 }

@@ -1,21 +1,24 @@
-//! The three questions: two sides of a scene, a mesh on trial, and two elements.
+//! The clashes between two sides of a scene, and those of a mesh on trial.
 
 use super::contacts::{self, Contact, Side, are_near};
-use super::judge::{Headcount, Judge};
-use super::skins::Skins;
-use super::{Clash, Criteria, ElementId, Kinds, Witness};
-use crate::error::{Error, Result};
-use crate::exact::Bounds;
+use super::judge::{Headcount, Judge, box_overlap};
+use super::{Clash, Criteria, ElementId};
+use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::scene::{Directory, Instance, State};
+use crate::mesh::Shape;
+use crate::scene::{Instance, State};
+use crate::tree::TriangleSource;
 use crate::work::Work;
-use glam::DVec3;
-use parking_lot::Mutex;
+use std::sync::Arc;
 
+/// A pair in which both elements have this many triangles gets all the threads.
+const LARGE: usize = 1 << 14;
+/// What judging any pair costs, in triangles.
+const BASE_WEIGHT: usize = 64;
 /// A thread takes this many pairs of elements at a time.
 const PAIRS_AT_A_TIME: usize = 64;
 
-fn instances_of(state: &State, (model, element): ElementId) -> impl Iterator<Item = &Instance> {
+pub(super) fn instances_of(state: &State, (model, element): ElementId) -> impl Iterator<Item = &Instance> {
     state.instances_of(model, Some(element)).map(|instance| &**instance)
 }
 
@@ -61,87 +64,63 @@ pub fn of_trial(
     judge_all(&[contacts], criteria, &headcount, work)
 }
 
+/// The triangles of the smaller element, which is what a pair's time goes by.
+pub(super) fn weight_of(contacts: &[Contact]) -> usize {
+    BASE_WEIGHT
+        + contacts
+            .iter()
+            .map(|Contact { pair: [a, b], .. }| a.shape.count().min(b.shape.count()))
+            .max()
+            .unwrap_or(0)
+}
+
+/// Makes the collision meshes of large shapes side by side, or each thread that met one would make it again.
+pub(super) fn prepare<'a>(instances: impl Iterator<Item = &'a Instance>, work: &Work) -> Result<()> {
+    let mut shapes = work.collect(
+        instances.map(|it| &it.shape).filter(|shape| !shape.is_small() && !shape.has_collision_mesh()),
+    )?;
+    work.sort_by_key(&mut shapes, |shape| Arc::as_ptr(shape))?;
+    shapes.dedup_by_key(|shape| Arc::as_ptr(shape));
+    work.expect(shapes.iter().map(|shape| 4 * shape.count()).sum());
+    work.each(shapes.into_iter().map(|shape| &**shape), |shape: &Shape, work| {
+        shape.material(work).and_then(|_| work.advance(2 * shape.count()))?;
+        shape.collision_mesh(work).and_then(|_| work.advance(2 * shape.count()))
+    })
+}
+
 fn judge_all(
     runs: &[Vec<Contact>],
     criteria: Criteria,
     headcount: Headcount,
     work: &Work,
 ) -> Result<Vec<Clash>> {
-    let pairs =
-        memory::collect(runs.iter().flat_map(|run| run.chunk_by(|a, b| a.elements() == b.elements())))?;
-    work.expect(pairs.len());
-    let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
-    let stores = Mutex::new(Vec::<Skins>::new());
-    work.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), work| {
-        let mut skins = stores.lock().pop().unwrap_or_default();
-        let mut judge = Judge { criteria, headcount, skins: &mut skins, work };
+    let mut pairs =
+        work.collect(runs.iter().flat_map(|run| run.chunk_by(|a, b| a.elements() == b.elements())))?;
+    work.expect(pairs.iter().map(|contacts| weight_of(contacts)).sum());
+    let wants_gaps = criteria.wanted.touch || criteria.wanted.clearance;
+    let is_read = |Contact { pair, .. }: &&Contact| {
+        pair.iter().any(|it| !it.shape.is_small())
+            && (wants_gaps || box_overlap(*pair, criteria.tolerance) > criteria.tolerance)
+    };
+    prepare(runs.iter().flatten().filter(is_read).flat_map(|contact| contact.pair), work)?;
+    let judge = |found: &mut Vec<Clash>, pairs: &[&[Contact]], work: &Work| {
         for contacts in pairs {
-            if let Some(clash) =
-                judge.verdict(contacts)?.filter(|clash| clash.kinds.share_any_with(criteria.wanted))
-            {
-                found.try_push(clash)?;
-            }
-            work.advance(1)?;
+            let verdict = Judge { criteria, headcount, work }.verdict(contacts)?;
+            verdict
+                .filter(|clash| clash.kinds.share_any_with(criteria.wanted))
+                .map_or(Ok(()), |clash| found.try_push(clash))?;
+            work.advance(weight_of(contacts))?;
         }
-        stores.lock().try_push(skins)
+        Ok(())
+    };
+    let (large, mut clashes) =
+        (memory::collect(pairs.extract_if(.., |contacts| weight_of(contacts) > LARGE))?, Vec::new());
+    judge(&mut clashes, &large, work)?;
+    let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
+    work.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), work| {
+        judge(found, pairs, work)
     })?;
-    let mut clashes = memory::collect(found.into_iter().flatten())?;
+    found.into_iter().flatten().try_for_each(|clash| clashes.try_push(clash))?;
     work.sort_by_key(&mut clashes, |clash| clash.elements)?;
     Ok(clashes)
-}
-
-/// The verdict on two elements, however far apart they are. Only the instances on its own side count for
-/// each, and if there are none, the distance is infinite.
-pub fn of_elements(
-    state: &State,
-    elements: [ElementId; 2],
-    sides: [&Side; 2],
-    criteria: Criteria,
-    work: &Work,
-) -> Result<Clash> {
-    let seen = |which: usize| {
-        let (model, element) = elements[which];
-        if instances_of(state, elements[which]).next().is_none() {
-            return Err(Error::Argument(format!("the scene has no element {element} of model {model}")));
-        }
-        memory::collect(instances_of(state, elements[which]).filter(|instance| sides[which].has(instance)))
-    };
-    let is_forward = elements[0] < elements[1];
-    let [lower, higher] = if is_forward { [seen(0)?, seen(1)?] } else { [seen(1)?, seen(0)?] };
-    if lower.is_empty() || higher.is_empty() {
-        let witness = Witness { length: f64::INFINITY, points: [DVec3::ZERO; 2] };
-        return Ok(Clash { kinds: Kinds::default(), elements, witness });
-    }
-    let [first, second] = [&lower, &higher].map(|all| Bounds::enclosing(all.iter().map(|each| each.bounds)));
-    let (directory, mut skins) = (Directory::of(higher.iter().copied(), work)?, Skins::default());
-    let headcount = |_: &[Contact], which: usize| [lower.len(), higher.len()][which];
-    // The reach widens until it finds something, so large elements are only looked at where they are near.
-    let mut spare = (first.union(second).size().length() / 1024.0).max(f64::MIN_POSITIVE);
-    loop {
-        let clearance = first.distance_to(&second) + spare;
-        let widened =
-            Criteria { wanted: Kinds { clearance: true, ..criteria.wanted }, clearance, ..criteria };
-        let mut contacts = Vec::new();
-        for &own in &lower {
-            work.poll()?;
-            directory.meeting(&own.bounds.grown(widened.reach() + own.noise()), |id| {
-                let pair = [own, &**state.instance(id)?];
-                if are_near(pair, &widened) {
-                    contacts.try_push(Contact { pair, is_forward })
-                } else {
-                    Ok(())
-                }
-            })?;
-        }
-        Contact::sort(&mut contacts, work)?;
-        let mut judge = Judge { criteria: widened, headcount: &headcount, skins: &mut skins, work };
-        if !contacts.is_empty()
-            && let Some(mut clash) = judge.verdict(&contacts)?
-        {
-            let Kinds { hard, touch, .. } = clash.kinds;
-            clash.kinds.clearance = !hard && !touch && clash.witness.length < criteria.clearance;
-            return Ok(clash);
-        }
-        spare *= 4.0;
-    }
 }

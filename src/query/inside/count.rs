@@ -73,7 +73,7 @@ impl Solid<'_> {
     /// In f32 and in a direction that suits the tree. False unless every triangle is beyond doubt.
     #[inline]
     pub(super) fn cross_quickly(&self, kernel: Kernel, point: DVec3, crossed: &mut Crossed) -> bool {
-        let Some(patch) = &self.patch else { return false };
+        let patch = &self.patch;
         with_simd!(kernel, |simd| {
             let Some(shaft) = Shaft::leaving(point, &self.bounds, patch.frame) else { return false };
             let mut walk = Walk::new();
@@ -146,9 +146,8 @@ impl Solid<'_> {
     ) -> Result<()> {
         let mut pace = Pace::new(work);
         let mut visit = |triangle| pace.count(32).and_then(|()| visit(triangle));
-        let Some(patch) = &self.patch else { return self.body.shape.hittable().try_for_each(visit) };
         let scan = Scan { kernel, admission: &Admission::EVERYTHING, region };
-        ended(scan.patch(patch, &mut 0.0, &mut |body, triangle, _| {
+        ended(scan.patch(&self.patch, &mut 0.0, &mut |body, triangle, _| {
             going_on(if self.is(body) { visit(triangle) } else { Ok(()) })
         }))
     }

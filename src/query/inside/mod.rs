@@ -42,7 +42,7 @@ impl<'a> Locator<'a> {
             if so_far == Place::Inside && !is_first {
                 return Continue(());
             }
-            let solid = Solid { body, bounds, patch: Some(patch) };
+            let solid = Solid { body, bounds, patch };
             match work.poll().and_then(|()| solid.locate(self.kernel, point, self.rule, work)) {
                 Err(error) => return Break(Err(error)),
                 Ok(Place::Outside) => {}

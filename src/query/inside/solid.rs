@@ -6,7 +6,6 @@ use crate::exact::{Bounds, Winding};
 use crate::mesh::{Body, Closure, Windings};
 use crate::scene::{Owners, Patch, PlacedTree};
 use crate::simd::Kernel;
-use crate::tree::TriangleSource;
 use crate::work::{POLL_STRIDE, Work};
 use glam::DVec3;
 use std::cell::OnceCell;
@@ -48,16 +47,10 @@ pub struct Solid<'a> {
     pub(super) body: Body<'a>,
     /// The placed box of the mesh, outside which it holds nothing.
     pub(super) bounds: Bounds,
-    pub(super) patch: Option<Patch<'a>>,
+    pub(super) patch: Patch<'a>,
 }
 
 impl<'a> Solid<'a> {
-    /// `patch` is any tree that has the body's triangles: its cluster's, or that of a `PlacedTree`.
-    /// Without one, each point is tested against every triangle. The answers are the same.
-    pub fn new(body: Body<'a>, patch: Option<Patch<'a>>) -> Self {
-        Self { body, bounds: body.placement.transform.bounds(&body.shape.bounds()), patch }
-    }
-
     #[inline]
     pub fn locate(&self, kernel: Kernel, point: DVec3, rule: Rule, work: &Work) -> Result<Place> {
         if !self.bounds.contains(&Bounds { min: point, max: point }) {
@@ -91,7 +84,7 @@ impl<'a> Solid<'a> {
             Some(shape) => {
                 let body = Body { shape, ..self.body };
                 let tree = PlacedTree::kept(body, work)?;
-                Solid { body, patch: Some(placed.get_or_init(|| tree).patch(Owners::One(body))), ..*self }
+                Solid { body, patch: placed.get_or_init(|| tree).patch(Owners::One(body)), ..*self }
             }
         };
         let mut crossed = Crossed::new();

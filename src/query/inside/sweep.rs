@@ -50,9 +50,16 @@ fn height_over<S: Simd>(simd: S, plane: &[f32; 3], x: S::F32, y: S::F32) -> S::F
 }
 
 impl Sweep {
+    /// It is large, so it is filled in its place.
+    #[inline]
+    pub fn empty() -> Self {
+        let (prisms, walls, shells) = (ArrayVec::new(), ArrayVec::new(), ArrayVec::new());
+        Self { prisms, walls, shells, bounds: Bounds::EMPTY, scale: DVec3::ZERO, by_parity: false }
+    }
+
     /// None unless the rule goes by counting, and `count` points pay for the prisms.
     #[inline]
-    pub fn new(shape: &Shape, rule: Rule, count: usize, work: &Work) -> Result<Option<Self>> {
+    pub fn fill(&mut self, shape: &Shape, rule: Rule, count: usize, work: &Work) -> Result<Option<&Self>> {
         let bounds = shape.bounds();
         if shape.count() > MOST_TRIANGLES.min(count / 2) || bounds.size().min_element() <= two_to(-500) {
             return Ok(None);
@@ -65,25 +72,23 @@ impl Sweep {
         if !is_closed {
             return Ok(None);
         }
-        let (prisms, walls, shells) = Default::default();
-        let by_parity = rule == Rule::Parity;
-        let mut sweep = Self { prisms, walls, shells, bounds, scale: 2.0 / bounds.size(), by_parity };
+        (self.bounds, self.scale, self.by_parity) = (bounds, 2.0 / bounds.size(), rule == Rule::Parity);
         let shell_of =
             |triangle| material.map_or(Some((0, false)), |material| material.role(triangle).shell());
         let mut by_shell: ArrayVec<_, MOST_TRIANGLES> =
             shape.hittable().map(|at| (shell_of(at), at)).collect();
-        by_shell.sort_unstable_by_key(|(shell, triangle)| (shell.map(|(shell, _)| shell), *triangle));
+        by_shell.sort_unstable_by_key(|(shell, _)| shell.map_or(u32::MAX, |(shell, _)| shell));
         for run in by_shell.chunk_by(|a, b| a.0.map(|(shell, _)| shell) == b.0.map(|(shell, _)| shell)) {
             for &(shell, triangle) in run {
                 // A triangle in no shell counts for nothing, but a point may still lie on it.
                 let weight = shell.map_or(0.0, |(_, faces_in)| if faces_in { -1.0 } else { 1.0 });
-                sweep.add(shape.triangle(triangle).0.map(|corner| sweep.scaled(corner)), weight);
+                self.add(shape.triangle(triangle).0.map(|corner| self.scaled(corner)), weight);
             }
             let is_cavity =
                 material.zip(run[0].0).is_some_and(|(material, (shell, _))| material.is_cavity(shell));
-            sweep.shells.push((sweep.prisms.len() as u16, is_cavity));
+            self.shells.push((self.prisms.len() as u16, is_cavity));
         }
-        Ok(Some(sweep))
+        Ok(Some(self))
     }
 
     fn add(&mut self, [a, b, c]: [DVec3; 3], weight: f32) {

@@ -81,15 +81,16 @@ fn depths_and_gaps_lie_within_their_bounds() {
         let [on_a, on_b] =
             [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at)));
         assert!(inside(on_a, &a) > -slack && inside(on_b, &b) > -slack, "{clash:?}");
-        assert!((on_a.distance(on_b) - depth.abs()).abs() < slack, "{clash:?}");
 
         if most < -slack {
             // Two points of the solids are the nearest if the line between them parts the solids as far.
+            assert!((on_a.distance(on_b) - clash.distance).abs() < slack, "{clash:?}");
             let parted = -overlap_along((on_b - on_a).normalize(), &a, &b);
             assert!((parted - clash.distance).abs() < 1e-6 + 1e-8 / clash.distance, "{parted} for {clash:?}");
             assert_eq!(clash.kinds, if clash.distance <= tolerance { TOUCH } else { 0 });
         } else {
             let least = measures(&a, &b);
+            assert!(inside(on_a, &b) > -slack && inside(on_b, &a) > -slack, "{clash:?}");
             assert!(depth <= most + slack, "{most} frees {clash:?}");
             assert_eq!(
                 clash.kinds & !DUPLICATE,
@@ -97,7 +98,7 @@ fn depths_and_gaps_lie_within_their_bounds() {
                 "{clash:?}"
             );
             assert!(least <= 1.005 * tolerance + slack || depth >= 0.9 * least, "{least} for {clash:?}");
-            assert!(most < 0.29 || tolerance > 0.001 || clash.kinds & HARD != 0, "{most} for {clash:?}");
+            assert!(most < 4.0 * tolerance + slack || clash.kinds & HARD != 0, "{most} for {clash:?}");
         }
     });
 }

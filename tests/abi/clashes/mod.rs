@@ -5,8 +5,13 @@ mod buildings;
 mod calls;
 mod cases;
 mod convex;
+mod definition;
+mod open;
+mod oracle;
 mod pipes;
+mod real_models;
 mod searches;
+mod thin;
 
 use glam::{DAffine3, DVec3};
 use plumbray_kit::api::*;
@@ -63,7 +68,7 @@ fn verdict(scene: &Scene, search: &ClashSearch) -> plumb_clash {
 fn expect(a: &Shape, b: &Shape, tolerance: f64, kinds: u32, [least, most]: [f64; 2]) {
     for (site, [a, b]) in sites().into_iter().flat_map(|site| [(site, [a, b]), (site, [b, a])]) {
         let clash = verdict(&scene_of(&[a, b].map(std::slice::from_ref), site), &everything(tolerance));
-        assert_eq!(clash.kinds, kinds, "{clash:?}");
+        assert_eq!((clash.kinds, clash.flags), (kinds, 0), "{clash:?}");
         assert!(
             (least - 1e-8..=most + 1e-8).contains(&clash.distance),
             "not from {least} to {most}: {clash:?}"

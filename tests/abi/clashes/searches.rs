@@ -93,7 +93,7 @@ fn asking_for_some_kinds_only_leaves_out_the_others() {
     for (kinds, kept) in [HARD, TOUCH, CLEARANCE, DUPLICATE]
         .map(|kind| (kind, kind))
         .into_iter()
-        .chain([(0, HARD | DUPLICATE)])
+        .chain([(0, HARD | DUPLICATE | CLEARANCE)])
     {
         let expected = Vec::from_iter(all.iter().copied().filter(|clash| clash.kinds & kept != 0));
         let found = scene.clashes(&ClashSearch { kinds, ..search() }).unwrap();

@@ -1,0 +1,85 @@
+//! The flat patches of the host's surface, and the edges at which they end.
+
+use super::CollisionMesh;
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::measure::Facet;
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::topology::{Edges, equal_positions, noise_of};
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+
+const NONE: u32 = u32::MAX;
+
+pub struct Crease {
+    pub ends: [DVec3; 2],
+    pub face: u32,
+    /// Whether no other face has the edge.
+    pub is_rim: bool,
+}
+
+pub struct Creases {
+    /// For each face that the host gave, the first face of its patch.
+    pub patches: Vec<u32>,
+    /// How far a patch may stray from the plane of its first face.
+    pub flatness: f64,
+    pub edges: Vec<Crease>,
+    pub index: BoxIndex,
+}
+
+impl Creases {
+    pub(super) fn of(mesh: &CollisionMesh, work: &Work) -> Result<Self> {
+        let (welded, mut pace) = (equal_positions(&mesh.positions, work)?, Pace::new(work));
+        let corners =
+            work.collect(mesh.faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
+        let given =
+            work.collect((0..).zip(&mesh.faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
+        // For each side, the side beyond it: none at a rim, and itself where more than two meet.
+        let mut beyond = memory::filled(NONE, 3 * corners.len())?;
+        Edges::new(welded.len(), &corners, &given, |side| [side], work)?.each(work, |(_, uses)| {
+            match uses {
+                [_] => {}
+                [a, b] => (beyond[a.side() as usize], beyond[b.side() as usize]) = (b.side(), a.side()),
+                _ => uses.iter().for_each(|half| beyond[half.side() as usize] = half.side()),
+            }
+            Ok(())
+        })?;
+        let flatness = mesh.noise + noise_of(&mesh.bounds);
+        let corner = |side: u32, step: u32| mesh.triangle(side as usize / 3).0[((side + step) % 3) as usize];
+        let (mut patches, mut edges, mut waiting) =
+            (memory::filled(NONE, corners.len())?, Vec::new(), Vec::new());
+        for &first in &given {
+            if patches[first as usize] != NONE {
+                continue;
+            }
+            let plane = Facet::new(mesh.triangle(first as usize));
+            patches[first as usize] = first;
+            waiting.try_push(first)?;
+            while let Some(face) = waiting.pop() {
+                pace.count(64)?;
+                for side in 3 * face..3 * face + 3 {
+                    let (ends, other) = ([corner(side, 0), corner(side, 1)], beyond[side as usize]);
+                    let aside =
+                        |side: u32| (ends[1] - ends[0]).cross(corner(side, 2) - ends[0]).dot(plane.normal);
+                    let carries_on = other != NONE
+                        && [NONE, first].contains(&patches[other as usize / 3])
+                        && plane.height_of(corner(other, 2)).abs() <= flatness
+                        && aside(side) * aside(other) < 0.0;
+                    if !carries_on {
+                        edges.try_push(Crease { ends, face, is_rim: other == NONE })?;
+                    } else if std::mem::replace(&mut patches[other as usize / 3], first) == NONE {
+                        waiting.try_push(other / 3)?;
+                    }
+                }
+            }
+        }
+        let index = BoxIndex::build(edges.iter().map(|edge| Bounds::around(edge.ends)), DVec3::ZERO, work)?;
+        Ok(Self { patches, flatness, edges, index })
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        memory::bytes_of(&self.patches) + memory::bytes_of(&self.edges) + self.index.memory_bytes()
+    }
+}

@@ -1,0 +1,118 @@
+//! Where a cavity lies against its solid's outside, as at the end of an uncapped hollow pipe, two faces
+//! cancel. They still close their shells, but nothing can clash with them.
+
+use super::{Face, Kind, triangle_of};
+use crate::error::{Result, ended, going_on};
+use crate::exact::two_to;
+use crate::measure::{Facet, Polygon};
+use crate::memory::{self, TryPush};
+use crate::mesh::Material;
+use crate::pace::Pace;
+use crate::topology::rounding_of;
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+
+/// The cosine of 150°: faces that cancel are at least this nearly opposite.
+const OPPOSITE: f64 = -0.866;
+/// Caps of a solid and of its cavity cancel within this share of their size, since those of a saddle differ.
+const BETWEEN_SHELLS: f64 = 1.0 / 8.0;
+/// The same for two caps of one shell, which might also be the two sides of a thin plate.
+const WITHIN_A_SHELL: f64 = two_to(-12);
+
+/// Marks the films and adds their remnants. Gives the thickness of the thickest.
+pub(super) fn remove(
+    (faces, positions): (&mut Vec<Face>, &mut Vec<DVec3>),
+    index: &BoxIndex,
+    material: &Material,
+    slack: f64,
+    work: &Work,
+) -> Result<Option<f64>> {
+    if material.repaired().is_none() && material.cavity_count() == 0 {
+        return Ok(None);
+    }
+    let facet_of = |face: &Face, positions: &[DVec3]| Facet::new(triangle_of(face, positions));
+    let (mut pairs, mut thickest, mut pace) = (Vec::new(), None::<f64>, Pace::new(work));
+    for (number, face) in faces.iter().enumerate().filter(|(_, face)| face.kind == Kind::Shell) {
+        pace.count(1)?;
+        if face.is_given && !material.is_cavity(face.shell) {
+            continue;
+        }
+        let own = facet_of(face, positions);
+        let (size, rounding) = (own.bounds().size().length(), slack + 4.0 * rounding_of(&own.bounds()));
+        let reach = if face.is_given { rounding } else { rounding + size * BETWEEN_SHELLS };
+        ended(index.meeting(&own.bounds().grown(reach), |at| {
+            let other = &faces[at];
+            let widest = match (face.is_given || other.is_given, face.shell == other.shell) {
+                (true, _) => rounding,
+                (false, true) => rounding + size * WITHIN_A_SHELL,
+                (false, false) => reach,
+            };
+            if other.kind == Kind::Shell
+                && material.owner(other.shell) == material.owner(face.shell)
+                && let other = facet_of(other, positions)
+                && own.normal.dot(other.normal) < OPPOSITE
+                && let shared = under(Polygon::of(&own.corners), &other)
+                && shared.area() > rounding * size
+                && let (low, high) = other.heights_of(shared.corners())
+                && high.max(-low) <= widest
+            {
+                thickest = Some(thickest.unwrap_or(slack).max(high).max(-low));
+                going_on(pairs.try_push((number, at)).and_then(|()| pairs.try_push((at, number))))?;
+            }
+            going_on(pace.count(32))
+        }))?;
+    }
+    work.sort_by(&mut pairs, Ord::cmp)?;
+    pairs.dedup();
+    for partners in pairs.chunk_by(|a, b| a.0 == b.0) {
+        let face = faces[partners[0].0];
+        let own = facet_of(&face, positions);
+        let narrowest = slack + 4.0 * rounding_of(&own.bounds());
+        let mut pieces = memory::copied(&[Polygon::of(&own.corners)])?;
+        for other in partners.iter().map(|pair| facet_of(&faces[pair.1], positions)) {
+            pace.count(64 * pieces.len())?;
+            pieces = without(pieces, &other, narrowest)?;
+        }
+        faces[partners[0].0].kind = Kind::Film;
+        for corners in pieces.iter().flat_map(Polygon::fan) {
+            let first = positions.len() as u32;
+            corners.into_iter().try_for_each(|corner| positions.try_push(corner))?;
+            let corners = [first, first + 1, first + 2];
+            faces.try_push(Face { corners, kind: Kind::Remnant, is_given: false, ..face })?;
+        }
+    }
+    Ok(thickest)
+}
+
+fn under(piece: Polygon, facet: &Facet) -> Polygon {
+    facet
+        .sides()
+        .into_iter()
+        .fold(piece, |piece, (corner, outward)| piece.below(|at| (at - corner).dot(outward)))
+}
+
+/// The parts of the pieces that are not under the facet, and are wider than `narrowest`.
+fn without(pieces: Vec<Polygon>, facet: &Facet, narrowest: f64) -> Result<Vec<Polygon>> {
+    let is_wide = |piece: &Polygon| {
+        piece.area() > 0.0 && piece.area() > narrowest * piece.spoke(piece.centre()).length()
+    };
+    let mut left = Vec::new();
+    for mut piece in pieces {
+        if !is_wide(&under(piece.clone(), facet)) {
+            left.try_push(piece)?;
+            continue;
+        }
+        for (corner, outward) in facet.sides() {
+            let [mut outside, inside] = piece.split(|at| (at - corner).dot(outward));
+            piece = inside;
+            outside
+                .surplus()
+                .into_iter()
+                .chain([outside])
+                .filter(is_wide)
+                .try_for_each(|part| left.try_push(part))?;
+        }
+    }
+    Ok(left)
+}

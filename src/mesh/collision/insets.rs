@@ -1,0 +1,68 @@
+//! How to move each corner so that a solid's faces all step inwards. A solid that is shrunk by a hair no
+//! longer touches what it is flush with, so any contact that is left is an overlap.
+
+use super::{CollisionMesh, Kind};
+use crate::error::Result;
+use crate::exact::{Triangle, two_to};
+use crate::measure::{Constraint, least_norm};
+use crate::memory::{self, TryPush};
+use crate::pace::Pace;
+use crate::topology::equal_positions;
+use crate::work::Work;
+use glam::{DVec3, Vec3};
+
+/// The normal of a face that is narrower than this share of its length means nothing.
+const NARROWEST: f64 = two_to(-20);
+/// The share by which a face may fall short of its step.
+const SLACK: f64 = 1.0 / 16.0;
+
+pub struct Insets {
+    /// For each corner of each face, the move that takes all faces there in by 1, or as near as may be.
+    pub directions: Vec<[Vec3; 3]>,
+    /// The solids' volume over their area: half the thickness of a plate.
+    pub thickness: f64,
+}
+
+impl Insets {
+    /// No direction is longer.
+    pub const LONGEST: f64 = 16.0;
+
+    pub(super) fn of(mesh: &CollisionMesh, work: &Work) -> Result<Self> {
+        let (welded, mut pace) = (equal_positions(&mesh.positions, work)?, Pace::new(work));
+        let (mut inward, mut corners) =
+            (memory::filled(DVec3::ZERO, mesh.faces.len())?, memory::with_capacity(3 * mesh.faces.len())?);
+        let (mut volume, mut area) = (0.0, 0.0);
+        for (number, face) in
+            (0u32..).zip(&mesh.faces).filter(|(_, face)| !matches!(face.kind, Kind::Sheet | Kind::Sliver))
+        {
+            pace.count(16)?;
+            let Triangle([a, b, c]) = mesh.triangle(number as usize);
+            let normal = (b - a).cross(c - a);
+            let length = normal.length();
+            if face.kind != Kind::Remnant {
+                (volume, area) = (volume + normal.dot(a) / 3.0, area + length);
+            }
+            if length > NARROWEST * a.distance_squared(b).max(a.distance_squared(c)) {
+                inward[number as usize] = normal / -length;
+            }
+            let key = |at: usize| u64::from(welded[face.corners[at] as usize]) << 32 | u64::from(face.shell);
+            corners.extend((0..3).map(|at| (key(at), 3 * number + at as u32)));
+        }
+        work.sort_by_key(&mut corners, |&(key, corner)| u128::from(key) << 32 | u128::from(corner))?;
+        let (mut directions, mut steps) = (memory::filled([Vec3::ZERO; 3], mesh.faces.len())?, Vec::new());
+        for at_vertex in corners.chunk_by(|a, b| a.0 == b.0) {
+            pace.count(16 * at_vertex.len())?;
+            steps.clear();
+            let normals = at_vertex.iter().map(|&(_, corner)| inward[corner as usize / 3]);
+            for direction in normals.clone().filter(|&normal| normal != DVec3::ZERO) {
+                steps.try_push(Constraint { direction, least: 1.0 })?;
+            }
+            let step = least_norm(&steps, Self::LONGEST, SLACK)
+                .unwrap_or_else(|| normals.sum::<DVec3>().normalize_or_zero());
+            for &(_, corner) in at_vertex {
+                directions[corner as usize / 3][corner as usize % 3] = step.as_vec3();
+            }
+        }
+        Ok(Self { directions, thickness: if area > 0.0 { (volume / area).abs() } else { 0.0 } })
+    }
+}

@@ -1,0 +1,208 @@
+//! A mesh's material as clash tests see it: outward faces in a tight frame, under an index.
+//!
+//! Those tests stop at an estimate, so what they find depends on the order in which they meet faces. That
+//! order comes from here, and so from the triangles alone: never from a tree that options or edits shape.
+
+mod creases;
+mod films;
+mod insets;
+
+pub use creases::Creases;
+pub use insets::Insets;
+
+use super::{Material, Shape};
+use crate::error::Result;
+use crate::exact::{Bounds, Transform, Triangle};
+use crate::measure::across;
+use crate::memory::{self, TryPush};
+use crate::topology::{Role, noise_of};
+use crate::tree::{BoxIndex, TriangleSource};
+use crate::union_find::UnionFind;
+use crate::work::Work;
+use glam::{DMat3, DVec3};
+use std::sync::OnceLock;
+
+/// The frame is chosen from about this many triangles.
+const SAMPLES: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Part of a closed shell.
+    Shell,
+    Sheet,
+    /// Outside any shell, and without area.
+    Sliver,
+    /// Part of a closed shell that lies against another with no material between them.
+    Film,
+    /// What is left of a film's face beside the other.
+    Remnant,
+}
+
+#[derive(Clone, Copy)]
+pub struct Face {
+    /// Anticlockwise, seen from outside the material.
+    pub corners: [u32; 3],
+    pub shell: u32,
+    pub kind: Kind,
+    /// Whether the host gave it, or a face beside it.
+    pub is_given: bool,
+}
+
+impl Face {
+    /// Whether it bounds material or is a sheet.
+    #[inline(always)]
+    pub fn is_surface(&self) -> bool {
+        matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remnant)
+    }
+}
+
+pub struct CollisionMesh {
+    /// From these coordinates into the mesh's. It is rigid.
+    pub frame: Transform,
+    pub bounds: Bounds,
+    pub positions: Vec<DVec3>,
+    pub faces: Vec<Face>,
+    pub index: BoxIndex,
+    /// One face of each connected surface, and their index.
+    pub samples: (Vec<u32>, BoxIndex),
+    pub has_sheets: bool,
+    /// The thickness of the thickest film, if there is one.
+    pub film: Option<f64>,
+    /// The rounding of the coordinates that the positions came from.
+    noise: f64,
+    insets: OnceLock<Insets>,
+    creases: OnceLock<Creases>,
+}
+
+impl CollisionMesh {
+    /// Of the shape as `transform` places it.
+    pub fn new(given: &Shape, material: &Material, transform: &Transform, work: &Work) -> Result<Self> {
+        let (shape, is_mirrored) = (material.boundary(given), transform.mirrors()?);
+        let mut faces = memory::with_capacity(shape.count())?;
+        for triangle in shape.hittable() {
+            work.poll_at(triangle as usize)?;
+            let (role, [a, b, c]) = (material.role(triangle), shape.triangles()[triangle as usize]);
+            let (kind, (shell, faces_in)) = match role.shell() {
+                Some(shell) => (Kind::Shell, shell),
+                None if role == Role::NONE => continue,
+                None => (if role == Role::SHEET { Kind::Sheet } else { Kind::Sliver }, (0, false)),
+            };
+            let is_reversed = faces_in ^ is_mirrored ^ (kind == Kind::Shell && material.is_cavity(shell));
+            let corners = if is_reversed { [a, c, b] } else { [a, b, c] };
+            faces.push(Face { corners, shell, kind, is_given: material.source(triangle).is_some() });
+        }
+        let placed = |vertex: u32| transform.point(shape.positions()[vertex as usize]);
+        let frame =
+            frame_of(faces.iter().step_by(faces.len() / SAMPLES + 1).map(|face| face.corners.map(placed)));
+        let to_frame = frame.axes.transpose();
+        let mut positions = work
+            .collect((0..shape.positions().len() as u32).map(|at| to_frame * (placed(at) - frame.origin)))?;
+
+        let index_of = |faces: &[Face], positions: &[DVec3]| {
+            BoxIndex::build(faces.iter().map(|face| triangle_of(face, positions).bounds()), DVec3::ZERO, work)
+        };
+        let (mut index, noise) =
+            (index_of(&faces, &positions)?, noise_of(&transform.bounds(&shape.bounds())));
+        let slack = noise + material.slack() * transform.stretch();
+        let film = films::remove((&mut faces, &mut positions), &index, material, slack, work)?;
+        if film.is_some() {
+            index = index_of(&faces, &positions)?;
+        }
+        let (mut bounds, mut has_sheets) = (Bounds::EMPTY, false);
+        for (step, face) in faces.iter().enumerate() {
+            work.poll_at(step)?;
+            bounds = bounds.union(triangle_of(face, &positions).bounds());
+            has_sheets |= face.kind == Kind::Sheet;
+        }
+        let samples =
+            samples_of(&faces, material.shell_count(), if has_sheets { positions.len() } else { 0 }, work)?;
+        let boxes = samples.iter().map(|&face| triangle_of(&faces[face as usize], &positions).bounds());
+        let sample_index = BoxIndex::build(boxes, DVec3::ZERO, work)?;
+        let (samples, (insets, creases)) = ((samples, sample_index), Default::default());
+        Ok(Self { frame, bounds, positions, faces, index, samples, has_sheets, film, noise, insets, creases })
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, face: usize) -> Triangle {
+        triangle_of(&self.faces[face], &self.positions)
+    }
+
+    /// Found on first use and kept.
+    pub fn insets(&self, work: &Work) -> Result<&Insets> {
+        match self.insets.get() {
+            Some(insets) => Ok(insets),
+            None => Insets::of(self, work).map(|insets| self.insets.get_or_init(|| insets)),
+        }
+    }
+
+    /// Found on first use and kept.
+    pub fn creases(&self, work: &Work) -> Result<&Creases> {
+        match self.creases.get() {
+            Some(creases) => Ok(creases),
+            None => Creases::of(self, work).map(|creases| self.creases.get_or_init(|| creases)),
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        size_of::<Self>()
+            + memory::bytes_of(&self.positions)
+            + memory::bytes_of(&self.faces)
+            + self.index.memory_bytes()
+            + memory::bytes_of(&self.samples.0)
+            + self.samples.1.memory_bytes()
+            + self.insets.get().map_or(0, |insets| memory::bytes_of(&insets.directions))
+            + self.creases.get().map_or(0, Creases::memory_bytes)
+    }
+}
+
+#[inline(always)]
+fn triangle_of(face: &Face, positions: &[DVec3]) -> Triangle {
+    let [a, b, c] = face.corners;
+    Triangle([positions[a as usize], positions[b as usize], positions[c as usize]])
+}
+
+/// Its z is square to the largest triangle, and its x to the one that shows the most area across that.
+fn frame_of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Transform {
+    let (mut areas, mut origin) = (arrayvec::ArrayVec::<_, { SAMPLES + 1 }>::new(), None);
+    for [a, b, c] in triangles {
+        origin.get_or_insert(a);
+        areas.push((b - a).cross(c - a));
+    }
+    let largest = |direction: &dyn Fn(DVec3) -> DVec3| {
+        let longer = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
+        let vector = areas.iter().map(|&area| direction(area)).fold(DVec3::ZERO, longer);
+        vector.length_squared().is_normal().then(|| vector / vector.length())
+    };
+    let z = largest(&|area| area).unwrap_or(DVec3::Z);
+    let sideways = |area: DVec3| {
+        Some(across(area, z))
+            .filter(|side| side.length_squared() > 0.01 * area.length_squared())
+            .unwrap_or_default()
+    };
+    let x = largest(&sideways).map_or_else(|| z.any_orthonormal_vector(), |x| across(x, z).normalize());
+    Transform { axes: DMat3::from_cols(x, z.cross(x), z), origin: origin.unwrap_or_default() }
+}
+
+/// The first face of each shell, and of each set of sheet faces that share vertices.
+fn samples_of(faces: &[Face], shell_count: usize, sheet_vertices: usize, work: &Work) -> Result<Vec<u32>> {
+    let (mut sheets, mut samples) = (UnionFind::new(sheet_vertices)?, Vec::new());
+    for (step, Face { corners: [a, b, c], .. }) in
+        faces.iter().filter(|face| face.kind == Kind::Sheet).enumerate()
+    {
+        work.poll_at(step)?;
+        sheets.union(*a, *b);
+        sheets.union(*a, *c);
+    }
+    let mut is_sampled = memory::filled(false, shell_count + sheet_vertices)?;
+    for (number, face) in faces.iter().enumerate().filter(|(_, face)| face.is_surface()) {
+        work.poll_at(number)?;
+        let surface = match face.kind {
+            Kind::Sheet => shell_count + sheets.root(face.corners[0]) as usize,
+            _ => face.shell as usize,
+        };
+        if !std::mem::replace(&mut is_sampled[surface], true) {
+            samples.try_push(number as u32)?;
+        }
+    }
+    Ok(samples)
+}

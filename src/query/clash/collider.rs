@@ -1,0 +1,286 @@
+//! An instance's collision mesh in its place, and what can be asked of it alone.
+
+use crate::error::{Result, ended};
+use crate::exact::{Bounds, Transform, Triangle};
+use crate::measure::{Facet, Offset, OrientedBox};
+use crate::mesh::{CollisionMesh, Face, Insets, Kind, Material, Windings};
+use crate::scene::Instance;
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::{DVec3, Vec3};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+/// Faces visited between two looks for a cancellation.
+const POLL_EVERY: usize = 1024;
+
+/// A visitor's wish to stop or to go on.
+pub type Step = Result<ControlFlow<()>>;
+
+#[inline(always)]
+pub fn stop_if(is_done: bool) -> Step {
+    Ok(if is_done { Break(()) } else { Continue(()) })
+}
+
+#[inline(always)]
+fn paced(count: &mut usize, work: &Work, step: Step) -> ControlFlow<Result<()>> {
+    *count += 1;
+    match step
+        .and_then(|step| if count.is_multiple_of(POLL_EVERY) { work.poll().map(|()| step) } else { Ok(step) })
+    {
+        Ok(step) => step.map_break(Ok),
+        Err(error) => Break(Err(error)),
+    }
+}
+
+/// `BoxIndex::meeting`, for a visitor that may fail, in a call that may be cancelled.
+#[inline(always)]
+pub fn meeting(
+    index: &BoxIndex,
+    query: &Bounds,
+    work: &Work,
+    mut visit: impl FnMut(usize) -> Step,
+) -> Result<()> {
+    let mut count = 0;
+    index.meeting(query, |at| paced(&mut count, work, visit(at))).break_value().unwrap_or(Ok(()))
+}
+
+/// An instance's mesh, with the way into the world.
+pub struct Placed<'a> {
+    mesh: Arc<CollisionMesh>,
+    material: &'a Material,
+    hull: OrientedBox,
+    noise: f64,
+}
+
+impl<'a> Placed<'a> {
+    pub fn new(instance: &'a Instance, work: &Work) -> Result<Self> {
+        let (shape, transform) = (&instance.shape, &instance.placement.transform);
+        let (mut mesh, material) = (shape.collision_mesh(work)?.clone(), shape.material(work)?);
+        let hull = match OrientedBox::new(transform.after(&mesh.frame), mesh.bounds) {
+            Some(hull) => hull,
+            None => {
+                mesh = Arc::new(CollisionMesh::new(shape, material, transform, work)?);
+                OrientedBox::new(mesh.frame, mesh.bounds).expect("a collision mesh's frame is rigid")
+            }
+        };
+        Ok(Self { mesh, material, hull, noise: instance.noise() })
+    }
+
+    pub fn collider(&self) -> Collider<'_> {
+        let Self { mesh, material, hull, noise } = self;
+        Collider {
+            mesh,
+            material,
+            hull,
+            is_mirrored: hull.place.axes.determinant() < 0.0,
+            margin: *noise,
+            inset: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Collider<'a> {
+    pub mesh: &'a CollisionMesh,
+    material: &'a Material,
+    pub hull: &'a OrientedBox,
+    is_mirrored: bool,
+    /// How far a face may lie outside its box in the index.
+    margin: f64,
+    /// The directions in which it is shrunk, and how far.
+    inset: Option<(&'a [[Vec3; 3]], f64)>,
+}
+
+/// A face near some point.
+#[derive(Clone, Copy)]
+pub struct Foot {
+    pub number: usize,
+    pub facet: Facet,
+    pub distance: f64,
+    pub offset: Offset,
+}
+
+impl<'a> Collider<'a> {
+    /// With the faces of its solids moved in by up to `inset`, and by less if they are too thin for that.
+    pub fn shrunk(self, inset: f64, work: &Work) -> Result<Self> {
+        let (insets, stretch) = (self.mesh.insets(work)?, self.hull.place.stretch());
+        let local = (inset / stretch).min(insets.thickness / 8.0);
+        Ok(Self {
+            inset: Some((&insets.directions, local)),
+            margin: self.margin + Insets::LONGEST * local * stretch,
+            ..self
+        })
+    }
+
+    pub fn has_solids(&self) -> bool {
+        self.material.shell_count() > 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.mesh.faces.len()
+    }
+
+    #[inline(always)]
+    pub fn face(&self, number: usize) -> &'a Face {
+        &self.mesh.faces[number]
+    }
+
+    #[inline(always)]
+    fn local_corners(&self, number: usize) -> [DVec3; 3] {
+        let [a, b, c] = self.mesh.triangle(number).0;
+        let Some((directions, inset)) = self.inset else { return [a, b, c] };
+        let [u, v, w] = directions[number];
+        [a + u.as_dvec3() * inset, b + v.as_dvec3() * inset, c + w.as_dvec3() * inset]
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, number: usize) -> [DVec3; 3] {
+        let ([a, b, c], place): (_, &Transform) = (self.local_corners(number), &self.hull.place);
+        let (b, c) = if self.is_mirrored { (c, b) } else { (b, c) };
+        [place.point(a), place.point(b), place.point(c)]
+    }
+
+    /// Its normal points out of the material.
+    #[inline(always)]
+    pub fn facet(&self, number: usize) -> Facet {
+        Facet::new(Triangle(self.corners(number)))
+    }
+
+    /// A query of the index for what comes within `margin` of some points' box, or overlaps it by more than `-margin`.
+    #[inline(always)]
+    pub fn around(&self, points: &[DVec3], margin: f64) -> Bounds {
+        self.hull.box_of(points, margin + self.margin)
+    }
+
+    /// The same for another collider that has moved by `shift`.
+    #[inline]
+    pub fn around_other(&self, other: &Collider, shift: DVec3, margin: f64) -> Bounds {
+        self.hull.box_of_box(other.hull, shift, margin + self.margin + other.margin)
+    }
+
+    /// Visits the faces of the surface that a query finds.
+    #[inline(always)]
+    pub fn meeting(&self, query: &Bounds, work: &Work, mut visit: impl FnMut(usize) -> Step) -> Result<()> {
+        meeting(&self.mesh.index, query, work, |at| {
+            if self.face(at).is_surface() { visit(at) } else { stop_if(false) }
+        })
+    }
+
+    /// Visits the faces within `reach` of a query, roughly nearest first. The visitor may lower the reach.
+    #[inline(always)]
+    pub fn nearest_first(
+        &self,
+        query: &Bounds,
+        reach: &mut f64,
+        work: &Work,
+        mut visit: impl FnMut(usize, &mut f64) -> Step,
+    ) -> Result<()> {
+        let mut count = 0;
+        let end = self.mesh.index.nearest_first(query, &mut self.hull.local_length(*reach), |at, local| {
+            let step = visit(at, reach);
+            *local = self.hull.local_length(*reach);
+            paced(&mut count, work, step)
+        });
+        end.break_value().unwrap_or(Ok(()))
+    }
+
+    /// The nearest of the wanted faces within `reach`, or any of them that is within `enough`.
+    #[inline]
+    pub fn foot(
+        &self,
+        point: DVec3,
+        [enough, mut reach]: [f64; 2],
+        is_wanted: impl Fn(&Face) -> bool,
+        work: &Work,
+    ) -> Result<Option<Foot>> {
+        let mut nearest = None;
+        self.nearest_first(&self.around(&[point], 0.0), &mut reach, work, |number, reach| {
+            if is_wanted(self.face(number))
+                && let facet = self.facet(number)
+                && facet.height_of(point).abs() <= *reach
+            {
+                let offset = facet.offset_of(point);
+                let distance = offset.vector.length();
+                if distance < *reach || (distance == *reach && nearest.is_none()) {
+                    (nearest, *reach) = (Some(Foot { number, facet, distance, offset }), distance);
+                    return stop_if(distance <= enough);
+                }
+            }
+            stop_if(false)
+        })?;
+        Ok(nearest)
+    }
+
+    /// The nearest point of the surface.
+    pub fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<Foot>> {
+        self.foot(point, [0.0, f64::INFINITY], Face::is_surface, work)
+    }
+
+    /// Whether a point is in the material. One within rounding of the surface may fall either way.
+    pub fn contains(&self, point: DVec3, work: &Work) -> Result<bool> {
+        let (mut query, local) = (self.around(&[point], 0.0), self.hull.local(point));
+        if !self.has_solids() || !self.hull.bounds.contains(&Bounds { min: local, max: local }) {
+            return Ok(false);
+        }
+        query.max.z = f64::INFINITY;
+        let (mut windings, mut count) = (Windings::default(), 0);
+        let mut is_on_a_face = false;
+        ended(self.mesh.index.meeting(&query, |at| {
+            let crossing = match self.face(at).kind {
+                Kind::Shell | Kind::Film => Triangle(self.local_corners(at)).upward_crossing(local),
+                _ => Some(0),
+            };
+            is_on_a_face |= crossing.is_none();
+            let added = crossing
+                .filter(|&sign| sign != 0)
+                .map_or(Ok(()), |sign| windings.add(self.face(at).shell, sign.into()));
+            match paced(&mut count, work, added.map(Continue)) {
+                Break(Err(error)) => Break(error),
+                _ => Continue(()),
+            }
+        }))?;
+        if is_on_a_face || self.material.solid_within(windings.shells()).is_none() {
+            return Ok(false);
+        }
+        let Some(film) = self.mesh.film else { return Ok(true) };
+        // A film's face may bound material too, but then a remnant is as near.
+        let reach = [film * self.hull.place.stretch() + self.margin; 2];
+        Ok(self.foot(point, reach, |face| face.kind == Kind::Film, work)?.is_none()
+            || self.foot(point, reach, Face::is_surface, work)?.is_some())
+    }
+
+    /// Gives `visit` each distance in a range along a unit `direction` at which the line meets the surface.
+    pub fn crossings(
+        &self,
+        (point, direction): (DVec3, DVec3),
+        [from, to]: [f64; 2],
+        work: &Work,
+        mut visit: impl FnMut(f64) -> Result<()>,
+    ) -> Result<()> {
+        let ends = [from, to].map(|distance| point + direction * distance);
+        self.meeting(&self.around(&ends, 0.0), work, |at| {
+            let facet = self.facet(at);
+            if let Some(crossing) = facet.plane_crossing(ends)
+                && facet.offset_of(crossing).vector.length() <= self.margin
+            {
+                visit((crossing - point).dot(direction))?;
+            }
+            stop_if(false)
+        })
+    }
+
+    /// The part of a range along a line that has no face between it and distance 0.
+    pub fn clear_range(&self, line: (DVec3, DVec3), range: [f64; 2], work: &Work) -> Result<[f64; 2]> {
+        let [mut from, mut to] = range;
+        self.crossings(line, range, work, |distance| {
+            if distance < 0.0 {
+                from = from.max(distance)
+            } else {
+                to = to.min(distance)
+            }
+            Ok(())
+        })?;
+        Ok([from, to])
+    }
+}

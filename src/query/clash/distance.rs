@@ -1,0 +1,100 @@
+//! The verdict on two elements, however far apart they are.
+
+use super::collider::{Placed, meeting, stop_if};
+use super::contacts::{Contact, Side, are_near};
+use super::gap::least_gap;
+use super::judge::{Judge, box_overlap};
+use super::search::{instances_of, prepare, weight_of};
+use super::{Clash, Criteria, ElementId, Gauge, Kinds, Witness};
+use crate::error::{Error, Result, ended, going_on};
+use crate::exact::Bounds;
+use crate::memory::TryPush;
+use crate::scene::{Instance, State};
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+
+/// An element's instances, under a tree of their boxes.
+struct Instances<'a> {
+    all: Vec<&'a Instance>,
+    index: BoxIndex,
+}
+
+/// Only the instances on its own side count for each element, and if there are none, the distance is infinite.
+pub fn of_elements(
+    state: &State,
+    elements: [ElementId; 2],
+    sides: [&Side; 2],
+    criteria: Criteria,
+    work: &Work,
+) -> Result<Clash> {
+    let seen = |which: usize| {
+        let (model, element) = elements[which];
+        if instances_of(state, elements[which]).next().is_none() {
+            return Err(Error::Argument(format!("the scene has no element {element} of model {model}")));
+        }
+        let all =
+            work.collect(instances_of(state, elements[which]).filter(|instance| sides[which].has(instance)))?;
+        let origin = all.first().map_or(DVec3::ZERO, |first| first.bounds.centre());
+        Ok(Instances {
+            index: BoxIndex::build(all.iter().map(|instance| instance.bounds), origin, work)?,
+            all,
+        })
+    };
+    let is_forward = elements[0] < elements[1];
+    let [lower, higher] = if is_forward { [seen(0)?, seen(1)?] } else { [seen(1)?, seen(0)?] };
+
+    let touching = Criteria { wanted: Kinds { touch: true, ..Kinds::default() }, ..criteria };
+    let (mut contacts, noise) = (Vec::new(), higher.all.iter().map(|it| it.noise()).fold(0.0, f64::max));
+    for &own in &lower.all {
+        work.poll()?;
+        meeting(&higher.index, &own.bounds.grown(touching.reach() + own.noise() + noise), work, |at| {
+            let pair = [own, higher.all[at]];
+            if are_near(pair, &touching) {
+                contacts.try_push(Contact { pair, is_forward })?;
+            }
+            stop_if(false)
+        })?;
+    }
+    Contact::sort(&mut contacts, work)?;
+    work.expect(weight_of(&contacts));
+    prepare(contacts.iter().flat_map(|contact| contact.pair), work)?;
+    let headcount = |_: &[Contact], which: usize| [lower.all.len(), higher.all.len()][which];
+    let judge = Judge { criteria: touching, headcount: &headcount, work };
+    if let Some(clash) = if contacts.is_empty() { None } else { judge.verdict(&contacts)? } {
+        return Ok(clash);
+    }
+    let gap = least_gap_between([&lower, &higher], work)?;
+    let kinds = Kinds { clearance: gap.length < criteria.clearance, ..Kinds::default() };
+    Ok(Clash { kinds, is_undecided: false, elements, witness: if is_forward { gap } else { gap.swapped() } })
+}
+
+/// Descends both trees, nearest first.
+fn least_gap_between([first, second]: [&Instances; 2], work: &Work) -> Result<Witness> {
+    let mut least = Witness { length: f64::INFINITY, points: [DVec3::ZERO; 2] };
+    let mut measure = |pair: [&Instance; 2], reach: &mut f64| {
+        let rounding = Gauge::new(0.0, pair).rounding();
+        work.poll()?;
+        // Parallel instances tie, and are not worth measuring twice.
+        if pair[0].bounds.distance_to(&pair[1].bounds).max(-box_overlap(pair, f64::NEG_INFINITY))
+            < *reach - rounding
+        {
+            prepare(pair.into_iter(), work)?;
+            let placed = [Placed::new(pair[0], work)?, Placed::new(pair[1], work)?];
+            if let Some(gap) = least_gap(&placed.each_ref().map(Placed::collider), *reach, rounding, work)? {
+                (least, *reach) = (gap, gap.length);
+            }
+        }
+        Ok(())
+    };
+    let whole = Bounds::enclosing(second.all.iter().map(|instance| instance.bounds));
+    if !second.all.is_empty() {
+        ended(first.index.nearest_first(&whole, &mut { f64::INFINITY }, |own, reach| {
+            let own = first.all[own];
+            second.index.nearest_first(&own.bounds, reach, |other, reach| {
+                going_on(measure([own, second.all[other]], reach))
+            })
+        }))?;
+    }
+    Ok(least)
+}

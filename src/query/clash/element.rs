@@ -1,0 +1,112 @@
+//! The instances of one element that are near another, taken together.
+
+use super::collider::{Collider, Step, meeting, stop_if};
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::measure::Offset;
+use crate::memory::{Scratch, TryPush};
+use crate::mesh::{Face, Kind};
+use crate::tree::BoxIndex;
+use crate::work::Work;
+use glam::DVec3;
+
+pub struct Element<'a> {
+    pub colliders: &'a [Collider<'a>],
+    index: BoxIndex,
+}
+
+impl<'a> Element<'a> {
+    pub fn new(colliders: &'a [Collider<'a>], work: &Work) -> Result<Self> {
+        let boxes = colliders.iter().map(|collider| collider.hull.world_bounds());
+        Ok(Self { colliders, index: BoxIndex::build(boxes, colliders[0].hull.place.origin, work)? })
+    }
+
+    /// Visits the instances within `margin` of some points' box.
+    pub fn near(
+        &self,
+        points: &[DVec3],
+        margin: f64,
+        work: &Work,
+        mut visit: impl FnMut(&'a Collider<'a>) -> Step,
+    ) -> Result<()> {
+        meeting(&self.index, &Bounds::around(points.iter().copied()).grown(margin), work, |at| {
+            visit(&self.colliders[at])
+        })
+    }
+
+    /// The same for the faces of their surfaces.
+    pub fn meeting(
+        &self,
+        points: &[DVec3],
+        margin: f64,
+        work: &Work,
+        mut visit: impl FnMut(&Collider, usize) -> Step,
+    ) -> Result<()> {
+        self.near(points, margin, work, |collider| {
+            let mut is_done = false;
+            collider.meeting(&collider.around(points, margin), work, |face| {
+                is_done = visit(collider, face)?.is_break();
+                stop_if(is_done)
+            })?;
+            stop_if(is_done)
+        })
+    }
+
+    /// Whether a point is inside an instance, and more than `depth` from its faces.
+    pub fn buries(&self, point: DVec3, depth: f64, work: &Work) -> Result<bool> {
+        let mut is_inside = false;
+        self.near(&[point], 0.0, work, |collider| {
+            is_inside = collider.contains(point, work)?
+                && collider.foot(point, [depth; 2], Face::is_surface, work)?.is_none();
+            stop_if(is_inside)
+        })?;
+        Ok(is_inside)
+    }
+
+    /// The longest stretch of material along a line that comes within `near` of its point, as far as `reach`
+    /// either way. Gaps of up to `joint` do not break it.
+    pub fn thickness(
+        &self,
+        line: (DVec3, DVec3),
+        [joint, near, reach]: [f64; 3],
+        work: &Work,
+    ) -> Result<f64> {
+        let at = |distance: f64| line.0 + line.1 * distance;
+        let mut cuts = Scratch::<f64, 16>::from_slice(&[-reach, reach]);
+        self.near(&[at(-reach), at(reach)], 0.0, work, |collider| {
+            collider.crossings(line, [-reach, reach], work, |distance| cuts.try_push(distance))?;
+            stop_if(false)
+        })?;
+        work.sort_by(&mut cuts, f64::total_cmp)?;
+        let (mut start, mut longest) = (None, 0f64);
+        for &[from, to] in cuts.array_windows().filter(|[from, to]| to - from > joint) {
+            work.poll()?;
+            if !self.buries(at(from.midpoint(to)), 0.0, work)? {
+                start = None;
+            } else if *start.get_or_insert(from) <= near && to >= -near {
+                longest = longest.max(to - start.unwrap_or(from));
+            }
+        }
+        Ok(longest)
+    }
+
+    /// Whether a sheet ends within `reach` of a point.
+    pub fn has_rim_near(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
+        let mut is_near = false;
+        self.near(&[point], reach, work, |collider| {
+            if collider.mesh.has_sheets {
+                let creases = collider.mesh.creases(work)?;
+                meeting(&creases.index, &collider.around(&[point], reach), work, |at| {
+                    let edge = &creases.edges[at];
+                    let [from, to] = edge.ends.map(|end| collider.hull.place.point(end));
+                    is_near = edge.is_rim
+                        && collider.face(edge.face as usize).kind == Kind::Sheet
+                        && Offset::from_segment(from, to, point).vector.length() <= reach;
+                    stop_if(is_near)
+                })?;
+            }
+            stop_if(is_near)
+        })?;
+        Ok(is_near)
+    }
+}

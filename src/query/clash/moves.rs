@@ -1,0 +1,137 @@
+//! Looks for the shortest move that frees one element from another, by branch and bound.
+//!
+//! Moves not yet ruled out are kept as convex cells. The shortest of them all is tried. If the elements still
+//! meet, the obstacle that this shows is cut out of its cell.
+
+use super::obstacle::Collision;
+use crate::error::Result;
+use crate::measure::{Constraint, least_norm};
+use crate::memory::{self, MakeRoom, TryPush};
+use crate::work::Work;
+use glam::DVec3;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+/// So many of the latest obstacles are asked before the elements are.
+const REMEMBERED: usize = 256;
+/// What it costs to ask the elements, in cells.
+pub const COST_OF_A_TRY: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Free(DVec3),
+    Blocked,
+    /// The budget ran out first.
+    Open,
+}
+
+struct Cell {
+    bounds: Vec<Constraint>,
+    shortest: DVec3,
+}
+
+/// The cell with the shortest move is the greatest.
+impl Ord for Cell {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.shortest.length_squared().total_cmp(&self.shortest.length_squared())
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Cell {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Cell {}
+
+pub struct Moves {
+    radius: f64,
+    /// Elements this near each other count as meeting.
+    rounding: f64,
+    cells: BinaryHeap<Cell>,
+    /// Each as its exits that a move within the radius can take.
+    obstacles: Vec<Vec<Constraint>>,
+}
+
+impl Moves {
+    pub fn new(radius: f64, rounding: f64) -> Result<Self> {
+        let cells = memory::collect([Cell { bounds: Vec::new(), shortest: DVec3::ZERO }])?.into();
+        Ok(Self { radius, rounding, cells, obstacles: Vec::new() })
+    }
+
+    /// No shorter move frees the elements.
+    pub fn lower_bound(&self) -> f64 {
+        self.cells.peek().map_or(self.radius, |cell| cell.shortest.length())
+    }
+
+    /// Each cell that is cut takes one from the `budget`. A search that is left open can be run again.
+    pub fn run(
+        &mut self,
+        budget: &mut usize,
+        work: &Work,
+        mut collide: impl FnMut(DVec3) -> Result<Option<Collision>>,
+    ) -> Result<Outcome> {
+        while let Some(&Cell { shortest, .. }) = self.cells.peek() {
+            work.poll()?;
+            if *budget == 0 {
+                return Ok(Outcome::Open);
+            }
+            *budget -= 1;
+            let depth_in = |exits: &[Constraint]| {
+                exits.iter().map(|exit| exit.shortfall(shortest)).fold(f64::INFINITY, f64::min)
+            };
+            let known = self
+                .obstacles
+                .iter()
+                .enumerate()
+                .rev()
+                .take(REMEMBERED)
+                .map(|(at, exits)| (depth_in(exits), at));
+            let obstacle = match known.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((depth, at)) if depth >= self.rounding => at,
+                _ => {
+                    *budget = budget.saturating_sub(COST_OF_A_TRY);
+                    let Some(collision) = collide(shortest)? else { return Ok(Outcome::Free(shortest)) };
+                    self.remember(&collision)?
+                }
+            };
+            self.cut(obstacle)?;
+        }
+        Ok(Outcome::Blocked)
+    }
+
+    fn remember(&mut self, collision: &Collision) -> Result<usize> {
+        let exits = collision.exits(2.0 * self.rounding).into_iter().filter(|exit| exit.least <= self.radius);
+        self.obstacles.try_push(memory::collect(exits)?)?;
+        Ok(self.obstacles.len() - 1)
+    }
+
+    /// Replaces the first cell by one for each exit, which holds what the nearer exits do not.
+    fn cut(&mut self, obstacle: usize) -> Result<()> {
+        let Some(Cell { mut bounds, shortest }) = self.cells.pop() else { return Ok(()) };
+        let exits = &mut self.obstacles[obstacle];
+        exits.sort_unstable_by(|a, b| a.shortfall(shortest).total_cmp(&b.shortfall(shortest)));
+        let slack = self.rounding / 8.0;
+        for &exit in exits.iter() {
+            // The newest bound goes first, since it is the likeliest to decide.
+            bounds.try_push(exit)?;
+            bounds.rotate_right(1);
+            let Some(shortest) = least_norm(&bounds, self.radius, slack) else {
+                bounds.remove(0);
+                continue;
+            };
+            self.cells.make_room(1)?;
+            self.cells.push(Cell { bounds: memory::copied(&bounds)?, shortest });
+            // The same face comes from several axes, and its copies must find no room.
+            bounds[0] = Constraint { least: exit.least - 4.0 * slack, ..exit }.reversed();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+//! The part of one element that lies round a piece of its surface, and the move that frees it from the other.
+
+use super::collide::Deepest;
+use super::collider::stop_if;
+use super::element::Element;
+use super::moves::{Moves, Outcome};
+use super::obstacle::Collision;
+use super::scan::Tally;
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::measure::{Facet, Polygon, across, span};
+use crate::memory::TryPush;
+use crate::pace::Pace;
+use crate::work::Work;
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+/// A prism round a flat, convex piece, as unit normals with their offsets from `origin`.
+struct Prism {
+    origin: DVec3,
+    sides: ArrayVec<(DVec3, f64), 12>,
+}
+
+impl Prism {
+    fn new(piece: &[DVec3], normal: DVec3, margin: f64) -> Self {
+        let (origin, normal) = (piece[0], normal.normalize_or(DVec3::Z));
+        let edges = || (0..piece.len()).map(|at| piece[(at + 1) % piece.len()] - piece[at]);
+        let longest =
+            edges().fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a });
+        let along =
+            across(longest, normal).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        let axes = [normal, along, normal.cross(along)].into_iter().flat_map(|axis| [axis, -axis]);
+        let outward = edges()
+            .filter(|edge| edge.length() > margin)
+            .filter_map(|edge| edge.cross(normal).try_normalize());
+        let sides =
+            axes.chain(outward).take(12).map(|side| (side, span(piece, origin, side).1 + margin)).collect();
+        Self { origin, sides }
+    }
+
+    fn clip(&self, corners: &[DVec3; 3], shift: DVec3, margin: f64) -> Option<Polygon> {
+        let (mut piece, origin) = (Polygon::of(corners), self.origin + shift);
+        for &(side, offset) in &self.sides {
+            match span(piece.corners(), origin, side) {
+                (low, _) if low > offset + margin => return None,
+                (_, high) if high > offset + margin => {
+                    piece = piece.below(|at| (at - origin).dot(side) - offset - margin)
+                }
+                _ => {}
+            }
+        }
+        (!piece.corners().is_empty()).then_some(piece)
+    }
+}
+
+pub struct Neighbourhood<'a> {
+    elements: [&'a Element<'a>; 2],
+    prism: Prism,
+    /// The first element's surface within the prism, and the second's that a move can bring there.
+    facets: [Vec<(Facet, Bounds)>; 2],
+    radius: f64,
+    rounding: f64,
+}
+
+impl<'a> Neighbourhood<'a> {
+    /// What lies within `margin` of a piece of the first element, for moves of up to `radius`.
+    pub fn new(
+        elements: [&'a Element<'a>; 2],
+        (piece, normal): (&[DVec3], DVec3),
+        [margin, radius, rounding]: [f64; 3],
+        work: &Work,
+    ) -> Result<Self> {
+        let (prism, mut facets) = (Prism::new(piece, normal, margin), [Vec::new(), Vec::new()]);
+        for (side, extra) in [(0, 0.0), (1, radius + 2.0 * rounding)] {
+            // The prism's corners lie farther out than its sides.
+            elements[side].meeting(piece, 2.0 * (margin + extra), work, |collider, face| {
+                if let Some(clipped) = prism.clip(&collider.corners(face), DVec3::ZERO, extra) {
+                    let normal = collider.facet(face).normal;
+                    for facet in clipped.fan().map(|corners| Facet { corners, normal }) {
+                        facets[side].try_push((facet, facet.bounds()))?;
+                    }
+                }
+                stop_if(false)
+            })?;
+        }
+        Ok(Self { elements, prism, facets, radius, rounding })
+    }
+
+    pub fn shortest_move(&self, budget: &mut usize, work: &Work) -> Result<Outcome> {
+        Moves::new(self.radius, self.rounding)?.run(budget, work, |shift| self.collide(shift, work))
+    }
+
+    fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Collision>> {
+        let (mut deepest, mut pace) =
+            (Deepest::new(shift, [self.radius, self.rounding], 64), Pace::new(work));
+        for (own, Bounds { min, max }) in &self.facets[0] {
+            pace.count(16 * self.facets[1].len())?;
+            let reach = Bounds { min: min + shift, max: max + shift }.grown(self.rounding);
+            for (other, _) in self.facets[1].iter().filter(|(_, bounds)| bounds.meets(&reach)) {
+                deepest.try_facets(own, other);
+            }
+            if deepest.is_final() {
+                break;
+            }
+        }
+        for (side, (facet, _)) in
+            (0..2).flat_map(|side| self.facets[side].iter().map(move |facet| (side, facet)))
+        {
+            if deepest.found.is_some() {
+                break;
+            }
+            pace.step()?;
+            let point = match side {
+                0 => Some(facet.centroid()),
+                _ => self.prism.clip(&facet.corners, shift, -2.0 * self.rounding).map(|piece| piece.centre()),
+            };
+            let Some(point) = point else { continue };
+            self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, work, |host| {
+                deepest
+                    .try_burial((point, facet), host, side, work)
+                    .and_then(|()| stop_if(deepest.found.is_some()))
+            })?;
+        }
+        Ok(deepest.found)
+    }
+}

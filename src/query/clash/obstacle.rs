@@ -1,0 +1,99 @@
+//! Convex sets of moves of one element under which it surely meets the other.
+
+use super::collider::Collider;
+use crate::error::Result;
+use crate::measure::{Constraint, Facet, is_a_contact_normal, nearest_points, separating_axes};
+use crate::work::Work;
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+/// Why two elements meet once the first has moved.
+#[derive(Clone, Copy)]
+pub enum Cause {
+    /// A facet of the first meets one of the second. Either may be a segment within a solid.
+    Facets([Facet; 2]),
+    /// A ball within one holds a point of the other. `up` leads out of it most quickly.
+    Ball { centre: DVec3, up: DVec3 },
+}
+
+#[derive(Clone, Copy)]
+pub struct Collision {
+    pub cause: Cause,
+    pub shift: DVec3,
+    /// How far `shift` lies within the obstacle.
+    pub depth: f64,
+}
+
+/// The half side of a cube in a unit ball.
+const INSCRIBED: f64 = 0.577;
+
+impl Collision {
+    /// None unless the facets meet, with `shift` deeper than `floor` in their obstacle.
+    #[inline]
+    pub fn of_facets(a: &Facet, b: &Facet, shift: DVec3, floor: f64) -> Option<Self> {
+        let mut depth = f64::INFINITY;
+        separating_axes(a, b, |axis, [low, high]| {
+            let along = axis.dot(shift);
+            depth = depth.min(along - low).min(high - along);
+            (depth > floor).then_some(())
+        })?;
+        depth.is_finite().then_some(Self { cause: Cause::Facets([*a, *b]), shift, depth })
+    }
+
+    /// For a `point` of a facet that lies within `host`. `side` is 0 if the facet is the one that has moved by
+    /// `shift`, and 1 if the host has. No move longer than `reach` matters.
+    pub fn of_burial(
+        (point, facet): (DVec3, &Facet),
+        (host, side): (&Collider, usize),
+        (shift, reach): (DVec3, f64),
+        work: &Work,
+    ) -> Result<Option<Self>> {
+        let buried = point + shift * [1.0, -1.0][side];
+        let Some(foot) = host.nearest(buried, work)? else { return Ok(None) };
+        let cause = Cause::Ball { centre: point, up: foot.offset.vector.try_normalize().unwrap_or(DVec3::Z) };
+        let ball = Self { cause, shift, depth: foot.distance * INSCRIBED };
+        if !facet.has_area() || ball.depth > 2.0 * reach {
+            return Ok(Some(ball));
+        }
+        // Under a shallow point, a chord through the host makes a far wider obstacle than a ball.
+        let range = host.clear_range((buried, facet.normal), [-4.0 * reach, 4.0 * reach], work)?;
+        let [from, to] = range.map(|distance| buried + facet.normal * distance);
+        let chord = Facet { corners: [from, to, to], normal: DVec3::ZERO };
+        let (a, b) = if side == 0 { (facet, &chord) } else { (&chord, facet) };
+        Ok(Self::of_facets(a, b, shift, ball.depth / 4.0).or(Some(ball)))
+    }
+
+    /// Where the elements meet.
+    pub fn point(&self) -> DVec3 {
+        match self.cause {
+            Cause::Facets([a, b]) => {
+                nearest_points(&Facet { corners: a.corners.map(|at| at + self.shift), ..a }, &b).points[1]
+            }
+            Cause::Ball { centre, .. } => centre,
+        }
+    }
+
+    /// For each face of the obstacle, the moves that are beyond it by `margin`.
+    pub fn exits(&self, margin: f64) -> ArrayVec<Constraint, 34> {
+        let mut exits = ArrayVec::new();
+        let mut add = |axis: DVec3, [low, high]: [f64; 2]| {
+            for (direction, least) in [(axis, high + margin), (-axis, margin - low)] {
+                if !matches!(self.cause, Cause::Facets([a, b]) if !is_a_contact_normal(&a, &b, -direction, margin))
+                {
+                    exits.push(Constraint { direction, least });
+                }
+            }
+            Some(())
+        };
+        match self.cause {
+            Cause::Facets([a, b]) => _ = separating_axes(&a, &b, add),
+            Cause::Ball { up, .. } => {
+                let (u, v) = up.any_orthonormal_pair();
+                for axis in [up, u, v] {
+                    add(axis, [-self.depth, self.depth].map(|reach| axis.dot(self.shift) + reach));
+                }
+            }
+        }
+        exits
+    }
+}

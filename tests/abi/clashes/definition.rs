@@ -1,0 +1,90 @@
+//! Random bodies that are pressed into each other by about the tolerance, against the oracle.
+
+use super::oracle::{Body, Oracle, Shaving, UNSHAVED};
+use super::*;
+use crate::support::defects::WIDEST_CRACK;
+use crate::support::random::{Draw, Rng, for_seeds};
+
+const TOLERANCE: f64 = 0.01;
+
+/// A body that comes along `way` until it touches `fixed`, and then some more. None if it misses.
+fn pressed(rng: &mut Rng, fixed: Body, way: DVec3) -> Option<Body> {
+    let body = Body::random(rng).moved(rng.point() * 0.1);
+    let oracle = Oracle::new([&[body], &[fixed]], UNSHAVED);
+    let (mut at, mut step) = (-2.0, 0.02);
+    while step > 1e-6 && at < 1.0 {
+        if oracle.overlap(way * (at + step)) { step /= 2.0 } else { at += step }
+    }
+    let more = TOLERANCE * rng.between(0.0, 1.0) * rng.pick(&[0.3, 1.0, 1.0, 2.0, 4.0, 20.0]);
+    (at < 1.0).then(|| body.moved(way * (at + more)))
+}
+
+#[test]
+fn a_pair_is_hard_unless_a_short_move_or_shaving_frees_it() {
+    let mut seen = [0; 3];
+    for_seeds(500, |rng| {
+        let (fixed, any) = (Body::random(rng), rng.point().normalize());
+        let way = rng.pick(&[any, any, DVec3::X, DVec3::Z]);
+        // Between two jaws, a move frees nothing.
+        let ways = &[way, -way][..rng.usize(1..=2)];
+        let Some(jaws) = ways.iter().map(|&way| pressed(rng, fixed, way)).collect::<Option<Vec<_>>>() else {
+            return;
+        };
+        let (elements, is_spoiled, site) = ([&[fixed][..], &jaws], rng.bool(), rng.pick(&sites()));
+        let [first, second] =
+            elements.map(|bodies| Vec::from_iter(bodies.iter().map(|body| body.shape(rng, is_spoiled))));
+        let clash = verdict(&scene_of(&[&first, &second], site), &everything(TOLERANCE));
+        let context = format!("{clash:?} for {elements:?}");
+        assert_eq!(clash.flags, 0, "{context}");
+
+        let (oracle, slack) = (Oracle::new(elements, UNSHAVED), 4.0 * WIDEST_CRACK);
+        let is_freed_by =
+            |depth, share| !Oracle::new(elements, Shaving { depth, share }).overlap(DVec3::ZERO);
+        if clash.kinds & HARD != 0 {
+            let depth = -clash.distance;
+            assert!(depth > TOLERANCE && !is_freed_by(TOLERANCE / 5.0, 0.1), "{context}");
+            assert_eq!(
+                [TOLERANCE, depth].map(|radius| oracle.freeing_move(radius - slack, 6)),
+                [None; 2],
+                "{context}"
+            );
+            for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at))) {
+                assert!(oracle.holds(0, at, slack) && oracle.holds(1, at, slack), "{context}");
+            }
+            seen[0] += 1;
+        } else if oracle.overlap(DVec3::ZERO) {
+            let is_freed_on = |steps| oracle.freeing_move(1.02 * TOLERANCE, steps).is_some();
+            let is_movable = is_freed_on(6);
+            assert!(
+                clash.kinds == TOUCH
+                    && (is_movable || is_freed_by(1.02 * TOLERANCE, 0.26) || is_freed_on(60)),
+                "{context}"
+            );
+            seen[2 - usize::from(is_movable)] += 1;
+        }
+    });
+    assert!(
+        seen.iter().sum::<u32>() < 300 || seen.iter().all(|&count| count > 15),
+        "hard, movable, bites: {seen:?}"
+    );
+}
+
+/// A box is sunk into the top of another, so the way out is straight up.
+#[test]
+fn the_verdict_turns_within_two_percent_of_the_tolerance() {
+    for_seeds(200, |rng| {
+        let body = Body::random(rng);
+        let (shape, depth) = (body.shape(rng, true), TOLERANCE * rng.pick(&[0.98, 1.02, 3.0]));
+        let lowest = shape.positions.iter().map(|at| at[2]).fold(f64::MAX, f64::min);
+        let ground = crate::support::shapes::cuboid([-2.0, -2.0, -3.0], [2.0, 2.0, lowest + depth]);
+        let (kinds, least) =
+            if depth < TOLERANCE { (TOUCH, -TOLERANCE) } else { (HARD, TOLERANCE.max(0.9 * depth)) };
+        expect(
+            &shape,
+            &refined(&ground, rng.u32(..3)),
+            TOLERANCE,
+            kinds,
+            [-depth - 2.0 * WIDEST_CRACK, -least],
+        );
+    });
+}

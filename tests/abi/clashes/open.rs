@@ -1,0 +1,105 @@
+//! Sheets have no inside, and open solids end at their openings.
+
+use super::*;
+use crate::support::figures::{Convex, Figure, band, shape_of};
+use crate::support::shapes::{cuboid, soup};
+
+fn square(half: f64, z: f64) -> Vec<DVec3> {
+    [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
+        .map(|(x, y)| DVec3::new(half * x, half * y, z))
+        .into()
+}
+
+#[test]
+fn a_box_over_a_valley_is_clear_of_it() {
+    let slope = |x: f64| {
+        [
+            [[0.0, -1e3, 0.0], [x, -1e3, 10.0], [x, 1e3, 10.0]],
+            [[0.0, -1e3, 0.0], [x, 1e3, 10.0], [0.0, 1e3, 0.0]],
+        ]
+    };
+    let gap = 0.24 / 1.0001f64.sqrt();
+    expect(
+        &soup([slope(-1e3), slope(1e3)].concat()),
+        &cuboid([-1.0, 0.0, 0.25], [1.0, 2.0, 1.0]),
+        0.001,
+        0,
+        [gap, gap],
+    );
+}
+
+#[test]
+fn a_footing_stands_in_its_pit_and_a_tank_under_its_roof() {
+    let pit = [band(&square(10.0, -4.0), &square(14.0, 0.0)), vec![square(10.0, -4.0)]].concat();
+    let ground = [band(&square(14.0, 0.0), &square(100.0, 0.0)), pit.clone()].concat();
+    for sheet in [shape_of(&ground), shape_of(&pit)] {
+        expect(&sheet, &cuboid([-1.0, -1.0, -4.0], [1.0, 1.0, -3.0]), 0.001, TOUCH, [0.0, 0.0]);
+        expect(&sheet, &cuboid([-1.0, -1.0, -4.25], [1.0, 1.0, -3.0]), 0.001, HARD, [-0.25, -0.225]);
+    }
+    let (roof, gap) = (shape_of(&band(&square(4.0, 0.0), &square(0.0, 4.0))), 2f64.sqrt());
+    expect(&roof, &cuboid([-1.0, -1.0, 0.5], [1.0, 1.0, 1.0]), 0.001, 0, [gap, gap]);
+}
+
+#[test]
+fn a_flipped_and_cracked_wall_holds_what_is_buried_in_it() {
+    let mut wall = cuboid([0.0; 3], [4.0, 0.25, 3.0]).unwelded();
+    wall.triangles[4..6].iter_mut().for_each(|triangle| triangle.reverse());
+    wall.positions[12][0] += 1e-7;
+    expect(&wall, &cuboid([2.0, 0.05, 1.0], [2.1, 0.15, 2.0]), 0.001, HARD, [-0.15, -0.1125]);
+}
+
+#[test]
+fn an_uncapped_column_is_sunk_no_deeper_than_its_foot() {
+    let slab = cuboid([-2.0, -2.0, -0.3], [2.0, 2.0, 0.0]).joined(cuboid([1.5, -2.0, 0.0], [2.0, 2.0, 1.0]));
+    let column = |foot: f64| Figure::of([Convex::prism(24, 0.3, [foot, 3.0])]).uncapped(2).shape();
+    expect(&slab, &column(-0.005), 0.001, HARD, [-0.005, -0.0045]);
+    expect(&slab, &column(0.0), 0.001, TOUCH, [0.0, 0.0]);
+}
+
+#[test]
+fn a_cable_runs_free_through_a_hollow_pipe_without_ends() {
+    let pipe = Figure::hollow(Convex::prism(16, 0.1, [0.0, 2.0]), Convex::prism(12, 0.08, [0.0, 2.0]));
+    let cable = |x: f64| cuboid([x - 0.01, -0.01, -1.0], [x + 0.01, 0.01, 3.0]);
+    for pipe in [pipe.shape(), pipe.clone().uncapped(2).shape(), cracked(&pipe.uncapped(2).shape(), 1e-7)] {
+        expect(&pipe, &cable(0.0), 0.001, 0, [0.06, 0.07]);
+        expect(&pipe, &cable(0.09), 0.001, HARD, [-0.023, -0.008]);
+        expect(
+            &pipe,
+            &cuboid([-1.0; 3], [1.0, 1.0, 0.0]).joined(cuboid([0.5; 3], [1.0; 3])),
+            0.001,
+            TOUCH,
+            [-1e-7, 1e-7],
+        );
+    }
+}
+
+#[test]
+fn both_points_lie_at_the_overlap() {
+    let (wall, conduit) = (cuboid([0.0; 3], [4.0, 0.2, 3.0]), cuboid([1.0, -5.0, 1.5], [1.02, 5.0, 1.52]));
+    let pipe = cuboid([1.0, 0.09, 1.5], [1.02, 0.11, 1.52]);
+    for (guest, site) in
+        [conduit, pipe].into_iter().flat_map(|guest| sites().map(|site| (guest.clone(), site)))
+    {
+        let clash = verdict(&scene_of(&[std::slice::from_ref(&wall), &[guest]], site), &everything(0.001));
+        for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at))) {
+            assert!(
+                (at - DVec3::new(1.01, 0.1, 1.51)).abs().cmple(DVec3::new(0.0101, 0.1001, 0.0101)).all(),
+                "{at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_clearance_asks_for_its_kind_unless_others_are_named() {
+    let scene = scene_of(
+        &[&[cuboid([0.0; 3], [1.0; 3])], &[cuboid([0.0, 0.0, 1.25], [1.0, 1.0, 2.0])]],
+        DAffine3::IDENTITY,
+    );
+    for (kinds, clearance, count) in [(0, 0.5, 1), (0, 0.0, 0), (HARD | DUPLICATE, 0.5, 0)] {
+        assert_eq!(
+            scene.clashes(&ClashSearch { kinds, clearance, ..ClashSearch::default() }).unwrap().len(),
+            count
+        );
+    }
+}

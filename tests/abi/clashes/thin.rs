@@ -1,0 +1,132 @@
+//! Overlaps in which nothing lies deeper than the tolerance, and bites.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use super::*;
+use crate::support::figures::{Convex, Figure, ring};
+use crate::support::shapes::{cuboid, soup};
+
+fn duct(radii: [f64; 2], ends: [f64; 2]) -> Shape {
+    Figure::tube(16, radii, ends).shape()
+}
+
+/// Whatever the triangles.
+#[track_caller]
+fn expect_refined(a: &Shape, b: &Shape, tolerance: f64, kinds: u32, distances: [f64; 2]) {
+    for times in [[0, 0], [1, 0], [1, 2]] {
+        expect(&refined(a, times[0]), &refined(b, times[1]), tolerance, kinds, distances);
+    }
+}
+
+#[test]
+fn thin_ducts_that_are_drawn_over_each_other_are_hard() {
+    for (walls, tolerance) in [([0.0005; 2], 0.001), ([0.0005; 2], 0.02), ([0.0036, 0.004], 0.005)] {
+        let [a, b] = [(walls[0], [0.0, 3.0]), (walls[1], [1.0, 6.0])]
+            .map(|(wall, ends)| duct([0.1 - wall, 0.1], ends));
+        expect_refined(&a, &b, tolerance, HARD, [-0.2, -tolerance]);
+    }
+}
+
+#[test]
+fn a_duct_that_is_slipped_over_another_touches_even_a_little_off_centre() {
+    let (inner, sleeve) = (duct([0.0995, 0.1], [0.0, 3.0]), duct([0.1, 0.1005], [2.9, 6.0]));
+    expect_refined(&inner, &sleeve, 0.001, TOUCH, [0.0, 0.0]);
+    let aside = |by: f64| sleeve.clone().placed(&translation([0.6 * by, 0.8 * by, 0.0]));
+    expect_refined(&inner, &aside(0.00098), 0.001, TOUCH, [-0.001, 0.0]);
+    expect_refined(&inner, &aside(0.00102), 0.001, HARD, [-0.00102, -0.001]);
+}
+
+#[test]
+fn a_faceted_duct_bites_its_hole() {
+    let turned = duct([0.0995, 0.1], [-1.0, 1.0]).placed(&raw(DAffine3::from_rotation_z(0.1)));
+    expect_refined(&duct([0.1, 1.0], [-0.1, 0.1]), &turned, 0.005, TOUCH, [-0.005, 0.0]);
+    // A hole with as thin a wall has nothing to shave.
+    expect_refined(&duct([0.1, 0.1005], [-0.1, 0.1]), &turned, 0.005, HARD, [-1.1, -0.005]);
+}
+
+#[test]
+fn a_window_may_be_a_hair_too_big_but_its_corners_count() {
+    let square = |half: f64, z: f64| {
+        [(1, 1), (-1, 1), (-1, -1), (1, -1)]
+            .map(|(x, y)| DVec3::new(half * f64::from(x), half * f64::from(y), z))
+    };
+    let wall = loft(
+        &[(2.0, -0.1), (2.0, 0.1), (0.5, 0.1), (0.5, -0.1), (2.0, -0.1)]
+            .map(|(half, z)| square(half, z).to_vec()),
+    );
+    let window = |x: f64, y: f64| cuboid([-0.5 - x, -0.5 - y, -0.03], [0.5 + x, 0.5 + y, 0.03]);
+    expect_refined(&wall, &window(0.00098, -0.01), 0.001, TOUCH, [-0.001, 0.0]);
+    expect_refined(&wall, &window(0.00069, 0.00069), 0.001, TOUCH, [-0.001, 0.0]);
+    expect_refined(&wall, &window(0.00073, 0.00073), 0.001, HARD, [-0.13, -0.001]);
+}
+
+#[test]
+fn a_wedge_is_sunk_as_deep_as_its_edge() {
+    let half = 5f64.to_radians().tan();
+    let end = |y: f64| vec![DVec3::new(0.0, y, -0.01), DVec3::new(-half, y, 0.99), DVec3::new(half, y, 0.99)];
+    let wedge = Figure::of([Convex::between(end(0.0), end(1.0))]).shape();
+    expect_refined(&wedge, &cuboid([-2.0, -2.0, -1.0], [2.0, 2.0, 0.0]), 0.001, HARD, [-0.01, -0.009]);
+}
+
+#[test]
+fn corrugated_hoses_cross() {
+    let wall = |less: f64| {
+        (-30..=30)
+            .map(move |step| ring(24, 0.05 + 0.004 * f64::from(step & 1) - less, 0.004 * f64::from(step)))
+    };
+    let hose = loft(&Vec::from_iter(wall(0.0).chain(wall(0.0005).rev()).chain(wall(0.0).take(1))));
+    expect(
+        &hose,
+        &hose.clone().placed(&raw(DAffine3::from_rotation_y(FRAC_PI_2))),
+        0.01,
+        HARD,
+        [-0.108, -0.01],
+    );
+}
+
+#[test]
+fn faces_within_an_element_are_no_way_out() {
+    let plies = Vec::from_iter(
+        (0..15).map(|ply| cuboid([0.0, 0.0, 0.02 * f64::from(ply)], [2.0, 2.0, 0.02 * f64::from(ply + 1)])),
+    );
+    let (slab, bar) = (
+        plies.iter().cloned().fold(Shape::default(), Shape::joined),
+        cuboid([0.5, 0.5, 0.142], [1.5, 0.506, 0.148]),
+    );
+    let z = 0.02 * 7.0;
+    let membrane = soup([[[0.5, 0.5, z], [1.5, 0.5, z], [0.5, 1.5, z]]]);
+    for guest in [bar, membrane] {
+        expect(&slab, &guest, 0.01, HARD, [-0.148, -0.01]);
+        for site in sites() {
+            assert_eq!(
+                verdict(&scene_of(&[&plies, std::slice::from_ref(&guest)], site), &everything(0.01)).kinds,
+                HARD
+            );
+        }
+    }
+}
+
+#[test]
+fn sheets_cross_at_any_angle_unless_a_rim_can_be_trimmed() {
+    let quad = |[a, b, c, d]: [[f64; 3]; 4]| soup([[a, b, c], [a, c, d]]);
+    let level = |z: f64| quad([[-2.0, -2.0, z], [2.0, -2.0, z], [2.0, 2.0, z], [-2.0, 2.0, z]]);
+    let grazing = quad([[-1.0, -1.0, -0.003], [1.0, -1.0, 0.003], [1.0, 1.0, 0.003], [-1.0, 1.0, -0.003]]);
+    expect(&level(0.0), &refined(&grazing, 4), 0.001, HARD, [-0.003, -0.001]);
+    let pane = |over: f64| {
+        quad([[-1.0, 0.0, -over], [1.0, 0.0, -over], [1.0, 0.0, 1.0 + over], [-1.0, 0.0, 1.0 + over]])
+    };
+    expect_refined(&level(0.0).joined(level(1.0)), &pane(0.0009), 0.001, TOUCH, [-0.001, 0.0]);
+    expect_refined(&level(0.0).joined(level(1.0)), &pane(0.0011), 0.001, HARD, [-2.0, -0.001]);
+}
+
+#[test]
+fn fine_facets_do_not_hide_a_short_way_out() {
+    let ball = |x: f64| {
+        let rings = (0..=40)
+            .map(|step| (TAU * f64::from(step) / 80.0).sin_cos())
+            .map(|(sin, cos)| ring(80, 0.02 * sin, -0.02 * cos));
+        loft(&Vec::from_iter(rings)).placed(&translation([0.6 * x, 0.0, 0.8 * x]))
+    };
+    expect(&ball(0.0), &ball(0.0305), 0.01, TOUCH, [-0.01, 0.0]);
+    expect(&ball(0.0), &ball(0.0295), 0.01, HARD, [-0.0105, -0.01]);
+}
