@@ -156,10 +156,10 @@
 /// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.
 #define PLUMB_SKY_COSINE 1u
 
-/// The elements overlap by more than the tolerance.
+/// The elements overlap, no move within the tolerance frees them, and it is more than a bite.
 #define PLUMB_CLASH_HARD 1u
 
-/// They rest on each other: the overlap or the gap is within the tolerance.
+/// They rest on each other: they overlap but are not HARD, or the gap is within the tolerance.
 #define PLUMB_CLASH_TOUCH 2u
 
 /// The gap is wider than the tolerance, and narrower than the clearance.
@@ -167,6 +167,9 @@
 
 /// The surfaces are within the tolerance of each other everywhere. Two such solids are HARD as well.
 #define PLUMB_CLASH_DUPLICATE 8u
+
+/// In plumb_clash.flags: the search ran out of budget, so the pair is listed as HARD although it may not be.
+#define PLUMB_CLASH_FLAG_UNDECIDED 1u
 
 /// OBJ's vn, in the mesh's own coordinates. The blend is not scaled back to unit length.
 #define PLUMB_LOADED_NORMAL 0
@@ -491,7 +494,8 @@ typedef struct plumb_sky {
 
 typedef struct plumb_clash_options {
   uint32_t struct_size;
-  /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE.
+  /// A pair is reported if it has one of these PLUMB_CLASH_* bits. 0 = HARD | DUPLICATE, and CLEARANCE
+  /// too if there is a clearance.
   uint32_t kinds;
   /// The instances on one side; NULL = all. To recheck what has changed, keep only those elements.
   const struct plumb_filter *a;
@@ -513,12 +517,14 @@ typedef struct plumb_clash {
   /// From side a. If both elements are on both sides, it is the lower by model and then by element.
   struct plumb_element a;
   struct plumb_element b;
-  /// For a gap, the nearest point of a. For an overlap, the point of a at one end of the depth.
+  /// For a gap, the nearest point of a. For an overlap, both points lie in it.
   struct plumb_vec3 point_a;
   struct plumb_vec3 point_b;
-  /// The gap. When negative, a depth: if the meshes are closed, one element must move at least so far
-  /// to be free of the other.
+  /// The gap. When negative, a depth: one element must move at least so far to be free of the other.
   double distance;
+  /// PLUMB_CLASH_FLAG_* bits.
+  uint32_t flags;
+  uint32_t reserved;
 } plumb_clash;
 
 typedef struct plumb_mesh_counts {

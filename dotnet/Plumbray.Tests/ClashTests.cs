@@ -25,6 +25,8 @@ internal static class ClashTests
         using var scene = SlabAndWall(0.5);
         Clash apart = scene.ElementDistance(Wall, Slab);
         Equal((ClashKinds.None, 0.5, 0.0, 0.5), (apart.Kinds, apart.Distance, apart.Depth, apart.PointA.Z));
+        Clash near = scene.FindClashes(new ClashOptions { Clearance = 0.6 }).Single();
+        Equal((ClashKinds.Clearance, false), (near.Kinds, near.IsUndecided));
         Equal(ClashKinds.Clearance, scene.ElementDistance(Wall, Slab, new ClashOptions { Clearance = 0.6 }).Kinds);
         Throws<PlumbrayException>(() => scene.ElementDistance(Wall, new ElementKey(404)), "no element 404");
     }

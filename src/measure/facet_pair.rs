@@ -24,20 +24,13 @@ pub fn separating_axes(
     b: &Facet,
     mut visit: impl FnMut(DVec3, [f64; 2]) -> Option<()>,
 ) -> Option<()> {
-    let origin = a.corners[0];
-    let mut along = |axis: DVec3| {
-        if axis == DVec3::ZERO {
-            return Some(());
-        }
-        let ((a_low, a_high), (b_low, b_high)) =
-            (span(&a.corners, origin, axis), span(&b.corners, origin, axis));
-        visit(axis, [b_low - a_high, b_high - a_low])
-    };
+    let mut along =
+        |axis: DVec3| if axis == DVec3::ZERO { Some(()) } else { visit(axis, moves_along(a, b, axis)) };
     along(a.normal)?;
     along(b.normal)?;
     for [start, end] in a.edges() {
         for [from, to] in b.edges() {
-            along(normal_of(end - start, to - from))?;
+            along(square_to(end - start, to - from))?;
         }
     }
     for (facet, other) in [(a, b), (b, a)] {
@@ -47,6 +40,25 @@ pub fn separating_axes(
         }
     }
     Some(())
+}
+
+#[inline(always)]
+fn moves_along(a: &Facet, b: &Facet, axis: DVec3) -> [f64; 2] {
+    let ((a_low, a_high), (b_low, b_high)) =
+        (span(&a.corners, a.corners[0], axis), span(&b.corners, a.corners[0], axis));
+    [b_low - a_high, b_high - a_low]
+}
+
+/// `normal_of`, more quickly where the two are far from parallel.
+#[inline(always)]
+fn square_to(u: DVec3, v: DVec3) -> DVec3 {
+    let cross = u.cross(v);
+    let squared = cross.length_squared();
+    if squared > u.length_squared() * v.length_squared() / 64.0 {
+        cross * squared.sqrt().recip()
+    } else {
+        normal_of(u, v)
+    }
 }
 
 /// Whether a plane square to `axis` can touch `a` from above and `b` from below along more than a line: so
@@ -62,15 +74,61 @@ pub fn is_a_contact_normal(a: &Facet, b: &Facet, axis: DVec3, rounding: f64) -> 
         || count_at_top(a, axis) + count_at_top(b, -axis) >= 4
 }
 
+/// For facets that each reach more than `floor` through the other's plane: the lesser reach, and how far their
+/// two cuts overlap along the line of the planes, times the sine between those.
+#[inline(always)]
+fn cuts_of(a: &Facet, b: &Facet, floor: f64) -> Option<(f64, f64)> {
+    let line = a.normal.cross(b.normal);
+    let cut = |own: &Facet, other: &Facet| {
+        let heights = [
+            other.height_of(own.corners[0]),
+            other.height_of(own.corners[1]),
+            other.height_of(own.corners[2]),
+        ];
+        let through =
+            heights[0].max(heights[1]).max(heights[2]).min(-heights[0].min(heights[1]).min(heights[2]));
+        let alone = match [heights[0] < 0.0, heights[1] < 0.0, heights[2] < 0.0] {
+            _ if through <= floor => return None,
+            [first, second, _] if first == second => 2,
+            [first, _, third] => usize::from(first == third),
+        };
+        let place = |at: usize| (own.corners[at] - a.corners[0]).dot(line);
+        let end = |to: usize| {
+            place(alone) + (place(to) - place(alone)) * (heights[alone] / (heights[alone] - heights[to]))
+        };
+        let (first, second) = (end((alone + 1) % 3), end((alone + 2) % 3));
+        Some((through, first.min(second), first.max(second)))
+    };
+    let ((a_through, a_low, a_high), (b_through, b_low, b_high)) = (cut(a, b)?, cut(b, a)?);
+    Some((a_through.min(b_through), (a_high - b_low).min(b_high - a_low)))
+}
+
+/// Möller's quick test: whether each cuts the other's plane, but in segments that are apart beyond doubt.
+#[inline]
+pub fn pass_each_other(a: &Facet, b: &Facet, rounding: f64) -> bool {
+    let size = || a.bounds().union(b.bounds()).size().element_sum();
+    cuts_of(a, b, 0.0).is_some_and(|(through, overlap)| -overlap * through > 16.0 * rounding * size())
+}
+
 /// The length of the shortest move that frees one facet from another, if both have area and it is over `floor`.
 #[inline]
 pub fn escape(a: &Facet, b: &Facet, floor: f64) -> Option<f64> {
-    let mut length = if a.has_area() && b.has_area() { f64::INFINITY } else { 0.0 };
-    separating_axes(a, b, |_, [low, high]| {
-        length = length.min(high).min(-low);
-        (length > floor).then_some(())
-    })?;
-    (length > floor).then_some(length)
+    let along = |axis: DVec3| {
+        let [low, high] = moves_along(a, b, axis);
+        high.min(-low)
+    };
+    // Sliding their cuts apart frees them too.
+    let (mut length, _) =
+        cuts_of(a, b, floor).filter(|&(_, overlap)| overlap > floor * a.normal.cross(b.normal).length())?;
+    for [start, end] in a.edges() {
+        for [from, to] in b.edges() {
+            let axis = square_to(end - start, to - from);
+            if axis != DVec3::ZERO {
+                length = Some(along(axis).min(length)).filter(|&length| length > floor)?;
+            }
+        }
+    }
+    Some(length)
 }
 
 /// Whether the plane of either keeps the two at least `gap` apart.

@@ -12,7 +12,9 @@ mod polygon;
 mod triangulate;
 
 pub use facet::{Facet, Offset, across, span};
-pub use facet_pair::{Witness, escape, is_a_contact_normal, nearest_points, planes_part, separating_axes};
+pub use facet_pair::{
+    Witness, escape, is_a_contact_normal, nearest_points, pass_each_other, planes_part, separating_axes,
+};
 pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};

@@ -34,6 +34,12 @@ impl Polygon {
         fan.sum::<DVec3>().length() / 2.0
     }
 
+    /// Its area over its length, roughly.
+    pub fn width(&self) -> f64 {
+        let area = self.area();
+        if area > 0.0 { area / self.spoke(self.centre()).length() } else { 0.0 }
+    }
+
     /// A polygon of fewer than three corners gives one triangle without area.
     pub fn fan(&self) -> impl Iterator<Item = [DVec3; 3]> {
         let corner = |at: usize| self.0[at.min(self.0.len() - 1)];

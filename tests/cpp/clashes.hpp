@@ -17,6 +17,11 @@ TEST(clashes_come_by_kind_and_side) {
     EXPECT(close.size() == 2 && close[0].a.element == 9 && has(close[0], ClashKinds::touch));
     EXPECT(has(close[1], ClashKinds::clearance) && close[1].distance == 0.875 && close[1].point_b.z == 2);
 
+    EXPECT(!is_undecided(hard[0]));
+    ClashOptions usual;
+    usual.clearance = 0.9;
+    EXPECT(scene.find_clashes(usual).size() == 2);
+
     options.progress = [](double) { return false; };
     EXPECT_ERROR(PLUMB_ERROR_CANCELLED, "", scene.find_clashes(options));
     EXPECT_ERROR(PLUMB_ERROR_INVALID_ARGUMENT, "tolerance", scene.find_clashes({-1}));

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
-use plumbray_kit::api::{PLUMB_CLASH_DUPLICATE, array};
+use plumbray_kit::api::{PLUMB_CLASH_DUPLICATE, PLUMB_CLASH_FLAG_UNDECIDED, array};
 
 use super::Entry;
 use crate::output::{name, place};
@@ -23,7 +23,7 @@ img { width: 100%; border-radius: 4px }
 "#;
 const LEGEND: &str = r#"<p>Deepest first. Each picture shows one element in <b class="a">yellow</b> and the other in
 <b class="b">blue</b>, the smaller through the larger. What lies inside the other is <b class="both">red</b>, and the
-ring marks where the depth was measured.</p>
+ring marks a point of the overlap.</p>
 "#;
 
 /// `titles` name the models.
@@ -48,8 +48,9 @@ fn figure(rank: usize, Entry { clash, elements, png }: &Entry, titles: &[String]
         )
     });
     let duplicate = if clash.kinds & PLUMB_CLASH_DUPLICATE != 0 { ", a duplicate" } else { "" };
+    let doubt = if clash.flags & PLUMB_CLASH_FLAG_UNDECIDED != 0 { ", undecided" } else { "" };
     format!(
-        "<figure>{image}<figcaption><b>{rank}. {:.1} mm deep{duplicate}</b><br><span class=\"a\">{a}</span><br>\
+        "<figure>{image}<figcaption><b>{rank}. {:.1} mm deep{duplicate}{doubt}</b><br><span class=\"a\">{a}</span><br>\
          <span class=\"b\">{b}</span><br><small>at {}</small></figcaption></figure>\n",
         clash.distance.abs() * 1e3,
         place(array(clash.point_a)),

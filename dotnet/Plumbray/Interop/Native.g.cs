@@ -254,6 +254,8 @@ internal unsafe struct plumb_clash
     public plumb_vec3 @point_a;
     public plumb_vec3 @point_b;
     public double @distance;
+    public uint @flags;
+    public uint @reserved;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -378,6 +380,7 @@ internal static unsafe class Native
     public const uint PLUMB_CLASH_TOUCH = 2;
     public const uint PLUMB_CLASH_CLEARANCE = 4;
     public const uint PLUMB_CLASH_DUPLICATE = 8;
+    public const uint PLUMB_CLASH_FLAG_UNDECIDED = 1;
     public const uint PLUMB_LOADED_NORMAL = 0;
     public const uint PLUMB_LOADED_UV = 1;
     public const uint PLUMB_LOADED_COLOR = 2;

@@ -94,9 +94,7 @@ fn under(piece: Polygon, facet: &Facet) -> Polygon {
 
 /// The parts of the pieces that are not under the facet, and are wider than `narrowest`.
 fn without(pieces: Vec<Polygon>, facet: &Facet, narrowest: f64) -> Result<Vec<Polygon>> {
-    let is_wide = |piece: &Polygon| {
-        piece.area() > 0.0 && piece.area() > narrowest * piece.spoke(piece.centre()).length()
-    };
+    let is_wide = |piece: &Polygon| piece.width() > narrowest;
     let mut left = Vec::new();
     for mut piece in pieces {
         if !is_wide(&under(piece.clone(), facet)) {

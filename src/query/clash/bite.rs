@@ -50,16 +50,20 @@ struct Search<'a> {
     /// The element whose surface is examined comes first.
     elements: [&'a Element<'a>; 2],
     gauge: Gauge,
-    /// The one that served last.
+    /// The one that served last, if any has.
     scale: Scale,
+    has_served: bool,
     budget: usize,
     work: &'a Work<'a>,
 }
 
 pub fn is_a_bite(elements: [&Element; 2], gauge: Gauge, work: &Work) -> Result<Bite> {
     let scale = Scale { radius: gauge.bar(), margin: MARGIN * gauge.bar() };
-    let (mut search, mut pieces, mut verdict) =
-        (Search { elements, gauge, scale, budget: BUDGET, work }, Pieces::default(), Bite::Yes);
+    let (mut search, mut pieces, mut verdict) = (
+        Search { elements, gauge, scale, has_served: false, budget: BUDGET, work },
+        Pieces::default(),
+        Bite::Yes,
+    );
     for _ in 0..2 {
         let [own, other] = search.elements;
         for guest in own.colliders {
@@ -82,7 +86,7 @@ impl Search<'_> {
         let (facet, is_sheet) = (guest.facet(face), guest.face(face).kind == Kind::Sheet);
         let (host, rounding, work) = (self.elements[1], self.gauge.rounding(), self.work);
         let whole = Polygon::of(&facet.corners);
-        if !is_sheet && whole.area() <= rounding * whole.spoke(facet.centroid()).length() {
+        if !is_sheet && whole.width() <= rounding {
             // Its normal means nothing, and the faces beside it answer for it.
             return Ok(Bite::Yes);
         }
@@ -133,8 +137,8 @@ impl Search<'_> {
 
     /// The verdict on a piece that lies in the other element, but for any parts that it leaves `waiting`.
     fn shave(&mut self, piece: &Polygon, facet: &Facet, waiting: &mut Pieces) -> Result<Bite> {
-        let (centre, before) = (piece.centre(), self.scale);
-        if self.frees(piece.corners(), centre, facet, BUDGET_FOR_A_PIECE)? == Some(true) {
+        let (centre, before) = (piece.centre(), self.has_served.then_some(self.scale));
+        if self.has_served && self.frees(piece.corners(), centre, facet, BUDGET_FOR_A_PIECE)? == Some(true) {
             return Ok(Bite::Yes);
         }
         let (gauge, mut is_sure, mut is_free) = (self.gauge, true, false);
@@ -154,9 +158,10 @@ impl Search<'_> {
         if !is_free {
             return Ok(if is_sure { Bite::No(centre) } else { Bite::Undecided });
         }
+        self.has_served = true;
         let spoke = piece.spoke(centre);
         let is_settled = spoke.length() <= self.scale.margin / 64.0 + gauge.noise
-            || (self.scale != before
+            || (Some(self.scale) != before
                 && self.frees(piece.corners(), centre, facet, BUDGET_FOR_A_PIECE)? == Some(true));
         if !is_settled {
             waiting.add(piece.split(|point| (point - centre).dot(spoke)))?;

@@ -4,15 +4,17 @@ use super::collider::{Collider, meeting, stop_if};
 use super::obstacle::Collision;
 use super::scan::{Tally, scan};
 use crate::error::Result;
-use crate::measure::{Facet, span};
+use crate::measure::{Facet, escape, pass_each_other};
 use crate::work::Work;
 use glam::DVec3;
 
 /// The deepest collision so far.
 #[derive(Clone, Copy)]
-pub struct Deepest {
+pub struct Deepest<'a> {
     pub found: Option<Collision>,
-    /// How many more are to be looked at, since a deeper one rules out more moves.
+    /// Those whose facets it is of.
+    colliders: Option<[&'a Collider<'a>; 2]>,
+    /// How many more pairs of facets are to be tried once one meets, since a deeper collision rules out more moves.
     choices: usize,
     shift: DVec3,
     /// Facets this near each other meet.
@@ -21,15 +23,45 @@ pub struct Deepest {
     reach: f64,
 }
 
-impl Deepest {
+impl<'a> Deepest<'a> {
     pub fn new(shift: DVec3, [reach, rounding]: [f64; 2], choices: usize) -> Self {
-        Self { found: None, choices, shift, rounding, reach }
+        Self { found: None, colliders: None, choices, shift, rounding, reach }
     }
 
     #[inline]
-    pub fn try_facets(&mut self, a: &Facet, b: &Facet) {
-        if let Some(collision) = Collision::of_facets(a, b, self.shift, -self.rounding) {
-            self.absorb(Self { found: Some(collision), choices: self.choices.saturating_sub(1), ..*self });
+    pub fn try_facets(&mut self, [a, b]: [&Facet; 2], colliders: [&'a Collider<'a>; 2]) {
+        let floor = self.floor();
+        self.choices = self.choices.saturating_sub(self.found.is_some().into());
+        let moved = Facet {
+            corners: [a.corners[0] + self.shift, a.corners[1] + self.shift, a.corners[2] + self.shift],
+            ..*a
+        };
+        let may_pass = if floor > 0.0 {
+            escape(&moved, b, floor).is_some()
+        } else {
+            !pass_each_other(&moved, b, self.rounding)
+        };
+        if may_pass && let Some(collision) = Collision::of_facets(a, b, self.shift, floor) {
+            (self.found, self.colliders) = (Some(collision), Some(colliders));
+        }
+    }
+
+    /// The depth that a collision must pass to be taken.
+    #[inline(always)]
+    fn floor(&self) -> f64 {
+        self.found.map_or(-self.rounding, |found| (found.depth * 1.125).max(self.rounding))
+    }
+
+    pub fn finish(self, work: &Work) -> Result<Option<Collision>> {
+        match self.found.zip(self.colliders) {
+            Some((found, pair))
+                if self.shift != DVec3::ZERO
+                    && found.depth < self.reach / 4.0
+                    && pair.iter().all(|it| it.has_solids()) =>
+            {
+                found.or_from_within(pair, self.reach, work).map(Some)
+            }
+            _ => Ok(self.found),
         }
     }
 
@@ -48,7 +80,7 @@ impl Deepest {
     }
 }
 
-impl Tally for Deepest {
+impl Tally for Deepest<'_> {
     fn is_final(&self) -> bool {
         self.choices == 0 || self.found.is_some_and(|found| found.depth > self.reach + self.shift.length())
     }
@@ -56,13 +88,17 @@ impl Tally for Deepest {
     fn absorb(&mut self, copy: Self) {
         self.choices = self.choices.min(copy.choices);
         if copy.found.is_some_and(|new| self.found.is_none_or(|known| new.depth > known.depth)) {
-            self.found = copy.found;
+            (self.found, self.colliders) = (copy.found, copy.colliders);
         }
     }
 }
 
 /// Each contact is an instance of the element that moves, and one of the other.
-pub fn collide(contacts: &[[Collider; 2]], mut deepest: Deepest, work: &Work) -> Result<Option<Collision>> {
+pub fn collide<'a>(
+    contacts: &'a [[Collider<'a>; 2]],
+    mut deepest: Deepest<'a>,
+    work: &Work,
+) -> Result<Option<Collision>> {
     let Deepest { shift, rounding, .. } = deepest;
     let shift_of = |side: usize| shift * [1.0, -1.0][side];
     for pair in contacts {
@@ -74,18 +110,22 @@ pub fn collide(contacts: &[[Collider; 2]], mut deepest: Deepest, work: &Work) ->
             &mut deepest,
             work,
             |face, deepest, work| {
-                let corners = guest.corners(face);
-                let (query, mut own) = (host.around(&corners.map(|corner| corner + shift), rounding), None);
-                host.meeting(&query, work, |other| {
-                    let own = own.get_or_insert_with(|| guest.facet(face));
-                    let (low, high) = span(&host.corners(other), corners[0] + shift, own.normal);
-                    if low <= 2.0 * rounding && high >= -2.0 * rounding && guest.face(face).is_surface() {
+                if !guest.face(face).is_surface() {
+                    return Ok(());
+                }
+                let (corners, mut own) = (guest.corners(face).map(|corner| corner + shift), None);
+                host.meeting(&host.around(&corners, rounding), work, |other| {
+                    let (own, heights) = own.get_or_insert_with(|| {
+                        let own = guest.facet(face);
+                        (own, host.heights_over(corners[0], own.normal))
+                    });
+                    let (low, high) = heights(other);
+                    if high.min(-low) >= deepest.floor() - 8.0 * rounding {
                         let other = host.facet(other);
-                        if side == 0 {
-                            deepest.try_facets(own, &other)
-                        } else {
-                            deepest.try_facets(&other, own)
-                        }
+                        deepest.try_facets(
+                            if side == 0 { [own, &other] } else { [&other, own] },
+                            pair.each_ref(),
+                        );
                     }
                     stop_if(deepest.is_final())
                 })
@@ -105,5 +145,5 @@ pub fn collide(contacts: &[[Collider; 2]], mut deepest: Deepest, work: &Work) ->
             })?;
         }
     }
-    Ok(deepest.found)
+    deepest.finish(work)
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, ended};
 use crate::exact::{Bounds, Transform, Triangle};
-use crate::measure::{Facet, Offset, OrientedBox};
+use crate::measure::{Facet, Offset, OrientedBox, span};
 use crate::mesh::{CollisionMesh, Face, Insets, Kind, Material, Windings};
 use crate::scene::Instance;
 use crate::tree::BoxIndex;
@@ -147,6 +147,13 @@ impl<'a> Collider<'a> {
         Facet::new(Triangle(self.corners(number)))
     }
 
+    /// Gives, for a face, its least and greatest height over a plane of the world, with no need to place it.
+    #[inline(always)]
+    pub fn heights_over(&self, point: DVec3, normal: DVec3) -> impl Fn(usize) -> (f64, f64) + use<'_, 'a> {
+        let (origin, normal) = (self.hull.local(point), self.hull.place.axes.transpose_mul_vec3(normal));
+        move |face| span(&self.local_corners(face), origin, normal)
+    }
+
     /// A query of the index for what comes within `margin` of some points' box, or overlaps it by more than `-margin`.
     #[inline(always)]
     pub fn around(&self, points: &[DVec3], margin: f64) -> Bounds {
@@ -248,6 +255,11 @@ impl<'a> Collider<'a> {
         let reach = [film * self.hull.place.stretch() + self.margin; 2];
         Ok(self.foot(point, reach, |face| face.kind == Kind::Film, work)?.is_none()
             || self.foot(point, reach, Face::is_surface, work)?.is_some())
+    }
+
+    /// Whether a point is in the material, or within `reach` of the surface.
+    pub fn reaches(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
+        Ok(self.foot(point, [reach; 2], Face::is_surface, work)?.is_some() || self.contains(point, work)?)
     }
 
     /// Gives `visit` each distance in a range along a unit `direction` at which the line meets the surface.

@@ -40,7 +40,7 @@ impl<'a> Element<'a> {
         points: &[DVec3],
         margin: f64,
         work: &Work,
-        mut visit: impl FnMut(&Collider, usize) -> Step,
+        mut visit: impl FnMut(&'a Collider<'a>, usize) -> Step,
     ) -> Result<()> {
         self.near(points, margin, work, |collider| {
             let mut is_done = false;

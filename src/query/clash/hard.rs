@@ -16,9 +16,9 @@ use glam::DVec3;
 /// What the search for a move may spend before a depth is looked for, and after.
 const FIRST_BUDGET: usize = 4 * COST_OF_A_TRY;
 const BUDGET: usize = 8192 * COST_OF_A_TRY;
-/// Each try takes the deepest of this many collisions, before and after.
-const FEW: usize = 8;
-const MANY: usize = 512;
+/// Each try goes on for this many pairs of facets, before and after.
+const FEW: usize = 16;
+const MANY: usize = 1024;
 /// The same, to find a depth that says more than that it is over the tolerance.
 const BUDGET_FOR_DEPTH: usize = 32 * COST_OF_A_TRY;
 /// Shrinking more faces than this costs more than looking for a depth.

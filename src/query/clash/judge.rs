@@ -12,6 +12,9 @@ use crate::scene::Instance;
 use crate::tree::TriangleSource;
 use crate::work::Work;
 
+/// Equal crossings are common, and this margin spares measuring each in full.
+const WORTH_MEASURING: f64 = 1.0 + 1.0 / 1024.0;
+
 /// How many instances the first (0) or the second (1) element of some contacts has in the search.
 pub type Headcount<'a> = &'a (dyn Fn(&[Contact], usize) -> usize + Sync);
 
@@ -131,7 +134,7 @@ impl Judge<'_> {
         let overlap = if overlap <= gauge.noise || gap.length > gauge.limit() {
             None
         } else if gap.length == 0.0 {
-            depth::deepest_crossing(pair, [gauge.noise, overlap], self.work)?
+            depth::deepest_crossing(pair, [gauge.noise, overlap, WORTH_MEASURING], gauge.noise, self.work)?
         } else {
             (is_buried(0)? || is_buried(1)?).then_some(gap)
         };

@@ -1,7 +1,7 @@
 //! The part of one element that lies round a piece of its surface, and the move that frees it from the other.
 
 use super::collide::Deepest;
-use super::collider::stop_if;
+use super::collider::{Collider, stop_if};
 use super::element::Element;
 use super::moves::{Moves, Outcome};
 use super::obstacle::Collision;
@@ -14,6 +14,13 @@ use crate::pace::Pace;
 use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
+
+/// A facet narrower than this share of the longest move is not tested for being buried. It would rule out
+/// next to no move, and the facets beside it answer for it.
+const NARROWEST: f64 = 1.0 / 64.0;
+
+/// Each try goes on for this many pairs of facets.
+const CHOICES: usize = 512;
 
 /// A prism round a flat, convex piece, as unit normals with their offsets from `origin`.
 struct Prism {
@@ -55,9 +62,10 @@ impl Prism {
 
 pub struct Neighbourhood<'a> {
     elements: [&'a Element<'a>; 2],
+    centre: DVec3,
     prism: Prism,
-    /// The first element's surface within the prism, and the second's that a move can bring there.
-    facets: [Vec<(Facet, Bounds)>; 2],
+    /// The first element's surface within the prism, and the second's that a move can bring there, largest first.
+    facets: [Vec<(Facet, Bounds, &'a Collider<'a>)>; 2],
     radius: f64,
     rounding: f64,
 }
@@ -77,13 +85,20 @@ impl<'a> Neighbourhood<'a> {
                 if let Some(clipped) = prism.clip(&collider.corners(face), DVec3::ZERO, extra) {
                     let normal = collider.facet(face).normal;
                     for facet in clipped.fan().map(|corners| Facet { corners, normal }) {
-                        facets[side].try_push((facet, facet.bounds()))?;
+                        facets[side].try_push((facet, facet.bounds(), collider))?;
                     }
                 }
                 stop_if(false)
             })?;
         }
-        Ok(Self { elements, prism, facets, radius, rounding })
+        for facets in &mut facets {
+            work.sort_by(facets, |a, b| {
+                Polygon::of(&b.0.corners).area().total_cmp(&Polygon::of(&a.0.corners).area())
+            })?;
+        }
+        let centre =
+            piece[0] + piece.iter().map(|&corner| corner - piece[0]).sum::<DVec3>() / piece.len() as f64;
+        Ok(Self { elements, centre, prism, facets, radius, rounding })
     }
 
     pub fn shortest_move(&self, budget: &mut usize, work: &Work) -> Result<Outcome> {
@@ -92,35 +107,40 @@ impl<'a> Neighbourhood<'a> {
 
     fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Collision>> {
         let (mut deepest, mut pace) =
-            (Deepest::new(shift, [self.radius, self.rounding], 64), Pace::new(work));
-        for (own, Bounds { min, max }) in &self.facets[0] {
+            (Deepest::new(shift, [self.radius, self.rounding], CHOICES), Pace::new(work));
+        for (own, Bounds { min, max }, first) in &self.facets[0] {
             pace.count(16 * self.facets[1].len())?;
             let reach = Bounds { min: min + shift, max: max + shift }.grown(self.rounding);
-            for (other, _) in self.facets[1].iter().filter(|(_, bounds)| bounds.meets(&reach)) {
-                deepest.try_facets(own, other);
+            for (other, _, second) in self.facets[1].iter().filter(|(_, bounds, _)| bounds.meets(&reach)) {
+                deepest.try_facets([own, other], [first, second]);
             }
             if deepest.is_final() {
                 break;
             }
         }
-        for (side, (facet, _)) in
-            (0..2).flat_map(|side| self.facets[side].iter().map(move |facet| (side, facet)))
-        {
-            if deepest.found.is_some() {
-                break;
-            }
+        let mut try_point = |side: usize, point: DVec3, facet: &Facet, deepest: &mut Deepest| {
             pace.step()?;
-            let point = match side {
-                0 => Some(facet.centroid()),
-                _ => self.prism.clip(&facet.corners, shift, -2.0 * self.rounding).map(|piece| piece.centre()),
-            };
-            let Some(point) = point else { continue };
             self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, work, |host| {
                 deepest
                     .try_burial((point, facet), host, side, work)
                     .and_then(|()| stop_if(deepest.found.is_some()))
-            })?;
+            })
+        };
+        for (side, facets) in self.facets.iter().enumerate() {
+            for (facet, ..) in facets {
+                if deepest.found.is_some() {
+                    return deepest.finish(work);
+                }
+                let piece = match side {
+                    0 => Some(Polygon::of(&facet.corners)),
+                    _ => self.prism.clip(&facet.corners, shift, 0.0),
+                };
+                if let Some(piece) = piece.filter(|piece| piece.width() > NARROWEST * self.radius) {
+                    try_point(side, piece.centre(), facet, &mut deepest)?;
+                }
+            }
         }
-        Ok(deepest.found)
+        try_point(0, self.centre, &Facet { corners: [self.centre; 3], normal: DVec3::ZERO }, &mut deepest)?;
+        deepest.finish(work)
     }
 }

@@ -12,7 +12,7 @@ use glam::DVec3;
 pub enum Cause {
     /// A facet of the first meets one of the second. Either may be a segment within a solid.
     Facets([Facet; 2]),
-    /// A ball within one holds a point of the other. `up` leads out of it most quickly.
+    /// A ball within one meets the other. `up` is a likely way out.
     Ball { centre: DVec3, up: DVec3 },
 }
 
@@ -60,7 +60,31 @@ impl Collision {
         let [from, to] = range.map(|distance| buried + facet.normal * distance);
         let chord = Facet { corners: [from, to, to], normal: DVec3::ZERO };
         let (a, b) = if side == 0 { (facet, &chord) } else { (&chord, facet) };
-        Ok(Self::of_facets(a, b, shift, ball.depth / 4.0).or(Some(ball)))
+        let floor = if ball.depth > reach / 16.0 { ball.depth / 4.0 } else { 0.0 };
+        Ok(Self::of_facets(a, b, shift, floor).or(Some(ball)))
+    }
+
+    /// Fine facets rule out few moves. A point behind them that is in both solids may rule out more.
+    pub fn or_from_within(self, [first, second]: [&Collider; 2], reach: f64, work: &Work) -> Result<Self> {
+        let Cause::Facets([a, b]) = self.cause else { return Ok(self) };
+        let (crossing, inward) = (self.point(), -(a.normal + b.normal).normalize_or_zero());
+        let (start, mut end) = (reach / 1024.0, reach);
+        for (collider, shift) in [(first, self.shift), (second, DVec3::ZERO)] {
+            end = collider.clear_range((crossing + inward * start - shift, inward), [0.0, end], work)?[1];
+        }
+        let (centre, mut radius) = (crossing + inward * (start + end / 2.0), 0.0);
+        for (collider, point) in [(first, centre - self.shift), (second, centre)] {
+            if !collider.contains(point, work)? {
+                return Ok(self);
+            }
+            radius += collider.nearest(point, work)?.map_or(0.0, |foot| foot.distance);
+        }
+        let ball = Self {
+            cause: Cause::Ball { centre, up: b.normal.normalize_or(DVec3::Z) },
+            depth: radius * INSCRIBED,
+            ..self
+        };
+        Ok(if ball.depth > 2.0 * self.depth.max(reach / 64.0) { ball } else { self })
     }
 
     /// Where the elements meet.

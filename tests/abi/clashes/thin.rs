@@ -130,3 +130,16 @@ fn fine_facets_do_not_hide_a_short_way_out() {
     expect(&ball(0.0), &ball(0.0305), 0.01, TOUCH, [-0.01, 0.0]);
     expect(&ball(0.0), &ball(0.0295), 0.01, HARD, [-0.0105, -0.01]);
 }
+
+/// Each pair of triangles rules out too few moves for the search to rule out all.
+#[test]
+fn a_pair_that_cannot_be_decided_is_listed_and_flagged() {
+    let sheet = refined(&soup([[[-1.0, -1.0, 0.0], [2.0, -1.0, 0.0], [-1.0, 2.0, 0.0]]]), 6);
+    let across = sheet.clone().placed(&raw(DAffine3::from_rotation_x(1.0) * DAffine3::from_rotation_z(0.3)));
+    let scene = scene_of(&[&[sheet], &[across]], DAffine3::IDENTITY);
+    let found = scene.clashes(&ClashSearch { tolerance: 0.7, ..ClashSearch::default() }).unwrap();
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|clash| (clash.kinds, clash.flags))),
+        [(HARD, PLUMB_CLASH_FLAG_UNDECIDED)]
+    );
+}

@@ -3,7 +3,7 @@
 //! This measures the processor time between reports, which other load does not stretch. The promise is 50 ms
 //! in a release build; the bound here leaves room for an unoptimised one. `--nocapture` shows the times.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use plumbray_kit::api::*;
@@ -12,8 +12,8 @@ use super::QUERIES;
 use super::shapes::{CROWDS, SHAPES, alone_in_a_scene, crowd, identical};
 use crate::support::clock::cpu_time;
 use crate::support::random::{Rng, effort};
-use crate::support::shapes::terrain;
-use crate::support::{TREES, assert_fails};
+use crate::support::shapes::{ball, terrain};
+use crate::support::{TREES, assert_fails, raised, tags};
 
 const LONGEST_SILENCE: Duration = Duration::from_millis(250);
 
@@ -72,6 +72,28 @@ fn one_ray_through_very_many_triangles() {
         calls.set(0);
         assert_fails(scene.raycast_any(&vec![ray; count], &query), PLUMB_ERROR_CANCELLED, &[]);
     }
+}
+
+#[test]
+fn one_pair_of_large_meshes() {
+    let (shape, scene) =
+        (ball(&mut Rng::with_seed(0), effort(10_000).isqrt() as u32), Scene::new(&Build::default()).unwrap());
+    for element in 0..2 {
+        scene.add(&shape.mesh(), tags(0, element, 0), &raised(element as f64)).unwrap();
+    }
+    let (fractions, search) =
+        (RefCell::new(Vec::new()), ClashSearch { max_threads: 1, ..ClashSearch::default() });
+    let alone = check_silence("a large pair", |progress| {
+        let listen = |fraction| {
+            fractions.borrow_mut().push(fraction);
+            progress.is_some_and(|report| report(fraction))
+        };
+        scene.clashes(&ClashSearch { progress: Some(&listen), ..search })
+    });
+    let mut fractions = fractions.into_inner();
+    fractions.dedup();
+    assert!(fractions.is_sorted() && fractions.len() > 4, "{fractions:?}");
+    assert_eq!((alone.len(), &alone), (1, &scene.clashes(&ClashSearch::default()).unwrap()));
 }
 
 #[test]

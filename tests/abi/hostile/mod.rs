@@ -5,8 +5,6 @@ mod limits;
 mod shapes;
 mod small_stack;
 
-use std::cell::Cell;
-
 use plumbray_kit::api::*;
 use plumbray_kit::sized;
 
@@ -40,19 +38,6 @@ fn search<'a>(&Query { max_threads, progress, .. }: &Query<'a>) -> ClashSearch<'
     }
 }
 
-/// Spans through thousands of layers of one open mesh take minutes, so what matters is that they stop.
-fn spans_for_a_while(scene: &Scene, query: &Query) -> Result<()> {
-    let reports = Cell::new(0);
-    let progress = |fraction| {
-        reports.set(reports.get() + 1);
-        query.progress.is_some_and(|listener| listener(fraction)) || reports.get() > 30
-    };
-    match scene.spans(&rays(), &Query { progress: Some(&progress), ..*query }) {
-        Err(error) if error.status == PLUMB_ERROR_CANCELLED => Ok(()),
-        result => result.map(drop),
-    }
-}
-
 /// One small call of each kind of query, at the origin, where the hostile shapes are at their worst.
 const QUERIES: &[(&str, Ask)] = &[
     ("first hit", |scene, query| scene.raycast(&rays(), query).map(drop)),
@@ -70,7 +55,7 @@ const QUERIES: &[(&str, Ask)] = &[
     ("visibility", |scene, query| {
         scene.visibility(&points(), None, &Sky { directions: &points(), ..Sky::default() }, query).map(drop)
     }),
-    ("spans", spans_for_a_while),
+    ("spans", |scene, query| scene.spans(&rays(), query).map(drop)),
     ("pick", |scene, query| {
         let aperture = sized!(plumb_aperture { snap: PLUMB_SNAP_CORNERS | PLUMB_SNAP_EDGES, radius: 0.01 });
         scene.pick(&rays()[1..], &aperture, query).map(drop)

@@ -47,9 +47,8 @@ pub(super) fn search(guest: &Collider, host: &Collider, deepest: &mut Deepest, w
     )?;
     if let Some(mut witness) = burial.deepest.found.filter(|_| burial.deepest.floor > deepest.floor) {
         // The way out of the host is given only if it ends at the overlap.
-        let ([point, exit], noise) = (witness.points, deepest.gauge.noise);
-        if !guest.contains(exit, work)? && guest.foot(exit, [noise; 2], Face::is_surface, work)?.is_none() {
-            witness.points = [point; 2];
+        if !guest.reaches(witness.points[1], deepest.gauge.noise, work)? {
+            witness.points[1] = witness.points[0];
         }
         deepest.raise(witness);
     }

@@ -1,14 +1,11 @@
 //! How far two triangles must move to stop crossing. It finds thin walls that pass through each other.
 
 use crate::error::Result;
-use crate::measure::{Facet, Polygon, Witness, escape, span};
+use crate::measure::{Facet, Witness, escape, nearest_points, separating_axes};
 use crate::query::clash::collider::{Collider, stop_if};
 use crate::query::clash::scan::{Tally, scan};
 use crate::work::Work;
 use glam::DVec3;
-
-/// Equal crossings are common, and this margin spares measuring each in full.
-const WORTH_MEASURING: f64 = 1.0 + 1.0 / 1024.0;
 
 #[derive(Clone, Copy)]
 struct Crossing {
@@ -29,11 +26,12 @@ impl Tally for Crossing {
     }
 }
 
-/// The deepest crossing that is over `floor`, with the ends of the line in which the two triangles cross.
-/// None is deeper than `ceiling`.
+/// The deepest crossing that is over `floor`, with the points that touch last if they are in the overlap.
+/// None is deeper than `ceiling`, and one that is not `worth` times as deep as another may be overlooked.
 pub fn deepest_crossing(
     [a, b]: &[Collider; 2],
-    [floor, ceiling]: [f64; 2],
+    [floor, ceiling, worth]: [f64; 3],
+    noise: f64,
     work: &Work,
 ) -> Result<Option<Witness>> {
     let (guest, host) = if b.len() < a.len() { (b, a) } else { (a, b) };
@@ -46,35 +44,38 @@ pub fn deepest_crossing(
         |face, deepest, work| {
             let (corners, mut own) = (guest.corners(face), None);
             host.meeting(&host.around(&corners, -deepest.floor), work, |other| {
-                let own = own.get_or_insert_with(|| guest.facet(face));
-                let (low, high) = span(&host.corners(other), corners[0], own.normal);
+                let (own, heights) = own.get_or_insert_with(|| {
+                    let own = guest.facet(face);
+                    (own, host.heights_over(corners[0], own.normal))
+                });
+                let (low, high) = heights(other);
                 if high.min(-low) > deepest.floor
                     && guest.face(face).is_surface()
                     && let Some(length) = escape(own, &host.facet(other), deepest.floor)
                 {
-                    (deepest.found, deepest.floor) =
-                        (Some((length, [face, other])), length * WORTH_MEASURING);
+                    (deepest.found, deepest.floor) = (Some((length, [face, other])), length * worth);
                 }
                 stop_if(false)
             })
         },
     )?;
-    Ok(deepest.found.map(|(length, [own, other])| Witness {
-        length,
-        points: crossing_line(&guest.facet(own), &host.facet(other)),
-    }))
-}
-
-fn crossing_line(a: &Facet, b: &Facet) -> [DVec3; 2] {
-    let mut ends = a.edges().into_iter().filter_map(|edge| b.plane_crossing(edge));
-    let first = ends.next().unwrap_or(a.corners[0]);
-    let last = ends.next().unwrap_or(first);
-    let within = |piece: Polygon, (corner, outward): (DVec3, DVec3)| {
-        Some(piece.below(|at| (at - corner).dot(outward)))
-            .filter(|part| !part.corners().is_empty())
-            .unwrap_or(piece)
-    };
-    let line = b.sides().into_iter().fold(Polygon::of(&[first, last, last]), within);
-    let start = line.centre() + line.spoke(line.centre());
-    [start, start + line.spoke(start)]
+    let Some((length, [own, other])) = deepest.found else { return Ok(None) };
+    let (own, other) = (guest.facet(own), host.facet(other));
+    let (mut shift, mut shortest) = (DVec3::ZERO, f64::INFINITY);
+    separating_axes(&own, &other, |axis, range| {
+        let end = if range[1] < -range[0] { range[1] } else { range[0] };
+        if end.abs() < shortest {
+            (shift, shortest) = (axis * end, end.abs());
+        }
+        Some(())
+    });
+    let [on_own, on_other] =
+        nearest_points(&Facet { corners: own.corners.map(|at| at + shift), ..own }, &other).points;
+    let mut witness = Witness { length, points: [on_own - shift, on_other] };
+    for (point, collider) in witness.points.iter_mut().zip([host, guest]) {
+        if !collider.reaches(*point, noise, work)? {
+            *point = nearest_points(&own, &other).points[0];
+        }
+    }
+    Ok(Some(if std::ptr::eq(guest, a) { witness } else { witness.swapped() }))
 }

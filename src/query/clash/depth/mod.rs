@@ -86,7 +86,7 @@ pub fn deepest(
             deepest.both_ways(inner)?;
         }
         if !deepest.is_final() {
-            deepest_crossing(pair, [deepest.bar(), deepest.ceiling], work)?
+            deepest_crossing(pair, [deepest.bar(), deepest.ceiling, WORTH_FINDING], gauge.noise, work)?
                 .into_iter()
                 .for_each(|it| deepest.raise(it));
         }
