@@ -29,7 +29,7 @@ const BUDGET: usize = 32768 * COST_OF_A_TRY;
 const BUDGET_FOR_A_FACE: usize = 64 * COST_OF_A_TRY;
 /// A piece that needs more is halved.
 const BUDGET_FOR_A_PIECE: usize = 64 * COST_OF_A_TRY;
-const BUDGET_FOR_A_POINT: usize = 1024 * COST_OF_A_TRY;
+const BUDGET_FOR_A_POINT: usize = 4096 * COST_OF_A_TRY;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bite {

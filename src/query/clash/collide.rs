@@ -1,7 +1,7 @@
 //! Whether two elements meet once the first has moved.
 
 use super::collider::{Collider, meeting, stop_if};
-use super::obstacle::Collision;
+use super::obstacle::{Blockage, Collision};
 use super::scan::{Tally, scan};
 use crate::error::Result;
 use crate::measure::{Facet, escape, pass_each_other};
@@ -16,6 +16,7 @@ pub struct Deepest<'a> {
     colliders: Option<[&'a Collider<'a>; 2]>,
     /// How many more pairs of facets are to be tried once one meets, since a deeper collision rules out more moves.
     choices: usize,
+    pub effort: usize,
     shift: DVec3,
     /// Facets this near each other meet.
     rounding: f64,
@@ -25,12 +26,13 @@ pub struct Deepest<'a> {
 
 impl<'a> Deepest<'a> {
     pub fn new(shift: DVec3, [reach, rounding]: [f64; 2], choices: usize) -> Self {
-        Self { found: None, colliders: None, choices, shift, rounding, reach }
+        Self { found: None, colliders: None, choices, effort: 0, shift, rounding, reach }
     }
 
     #[inline]
     pub fn try_facets(&mut self, [a, b]: [&Facet; 2], colliders: [&'a Collider<'a>; 2]) {
         let floor = self.floor();
+        self.effort += 1;
         self.choices = self.choices.saturating_sub(self.found.is_some().into());
         let moved = Facet {
             corners: [a.corners[0] + self.shift, a.corners[1] + self.shift, a.corners[2] + self.shift],
@@ -52,17 +54,14 @@ impl<'a> Deepest<'a> {
         self.found.map_or(-self.rounding, |found| (found.depth * 1.125).max(self.rounding))
     }
 
-    pub fn finish(self, work: &Work) -> Result<Option<Collision>> {
-        match self.found.zip(self.colliders) {
-            Some((found, pair))
-                if self.shift != DVec3::ZERO
-                    && found.depth < self.reach / 4.0
-                    && pair.iter().all(|it| it.has_solids()) =>
-            {
-                found.or_from_within(pair, self.reach, work).map(Some)
-            }
-            _ => Ok(self.found),
-        }
+    pub fn finish(self, work: &Work) -> Result<Option<Blockage>> {
+        let Some(collision) = self.found else { return Ok(None) };
+        let is_fine = self.shift != DVec3::ZERO && collision.depth < self.reach / 4.0;
+        let deeper = match self.colliders.filter(|pair| is_fine && pair.iter().all(|it| it.has_solids())) {
+            Some(pair) => collision.ball_behind(pair, self.reach, work)?,
+            None => None,
+        };
+        Ok(Some(Blockage { collision, deeper, effort: self.effort }))
     }
 
     /// `side` is that of the facet: 0 for the element that moves.
@@ -86,7 +85,7 @@ impl Tally for Deepest<'_> {
     }
 
     fn absorb(&mut self, copy: Self) {
-        self.choices = self.choices.min(copy.choices);
+        (self.choices, self.effort) = (self.choices.min(copy.choices), self.effort.max(copy.effort));
         if copy.found.is_some_and(|new| self.found.is_none_or(|known| new.depth > known.depth)) {
             (self.found, self.colliders) = (copy.found, copy.colliders);
         }
@@ -98,7 +97,7 @@ pub fn collide<'a>(
     contacts: &'a [[Collider<'a>; 2]],
     mut deepest: Deepest<'a>,
     work: &Work,
-) -> Result<Option<Collision>> {
+) -> Result<Option<Blockage>> {
     let Deepest { shift, rounding, .. } = deepest;
     let shift_of = |side: usize| shift * [1.0, -1.0][side];
     for pair in contacts {
@@ -113,6 +112,7 @@ pub fn collide<'a>(
                 if !guest.face(face).is_surface() {
                     return Ok(());
                 }
+                deepest.effort += 1;
                 let (corners, mut own) = (guest.corners(face).map(|corner| corner + shift), None);
                 host.meeting(&host.around(&corners, rounding), work, |other| {
                     let (own, heights) = own.get_or_insert_with(|| {

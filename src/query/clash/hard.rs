@@ -15,7 +15,8 @@ use glam::DVec3;
 
 /// What the search for a move may spend before a depth is looked for, and after.
 const FIRST_BUDGET: usize = 4 * COST_OF_A_TRY;
-const BUDGET: usize = 8192 * COST_OF_A_TRY;
+const BUDGET: usize = 16384 * COST_OF_A_TRY;
+const BUDGET_FOR_A_FACE: usize = 4;
 /// Each try goes on for this many pairs of facets, before and after.
 const FEW: usize = 16;
 const MANY: usize = 1024;
@@ -84,12 +85,16 @@ impl<'a> Pair<'a> {
         } else if !is_depth_first && let Some(hard) = by_depth()? {
             return Ok(Some(hard));
         } else if outcome == Outcome::Open {
-            for direction in contact_normals(&first) {
+            for direction in contact_normals(&first.collision) {
                 if meet(direction * radius, radius, 1)?.is_none() {
                     return Ok(None);
                 }
             }
-            outcome = moves.run(&mut { BUDGET }, work, |shift| meet(shift, radius, MANY))?;
+            outcome = moves.run(
+                &mut (BUDGET + BUDGET_FOR_A_FACE * self.faces_of(0).min(self.faces_of(1))),
+                work,
+                |shift| meet(shift, radius, MANY),
+            )?;
         }
         if let Outcome::Free(_) = outcome {
             return Ok(None);
@@ -98,7 +103,7 @@ impl<'a> Pair<'a> {
         let (point, is_undecided) = match is_a_bite([&elements[0], &elements[1]], gauge, work)? {
             Bite::Yes => return Ok(None),
             Bite::No(point) => (point, outcome == Outcome::Open),
-            Bite::Undecided => (first.point(), true),
+            Bite::Undecided => (first.collision.point(), true),
         };
         let widest = contacts.iter().map(|[a, b]| a.hull.overlap(b.hull)).fold(radius, f64::max);
         let mut longer = Moves::new(widest, rounding)?;

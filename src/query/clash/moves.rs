@@ -3,7 +3,7 @@
 //! Moves not yet ruled out are kept as convex cells. The shortest of them all is tried. If the elements still
 //! meet, the obstacle that this shows is cut out of its cell.
 
-use super::obstacle::Collision;
+use super::obstacle::{Blockage, Collision};
 use crate::error::Result;
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, MakeRoom, TryPush};
@@ -16,6 +16,8 @@ use std::collections::BinaryHeap;
 const REMEMBERED: usize = 256;
 /// What it costs to ask the elements, in cells.
 pub const COST_OF_A_TRY: usize = 16;
+/// Trying this many pairs of facets costs as much as cutting a cell.
+const PAIRS_FOR_A_CELL: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -76,7 +78,7 @@ impl Moves {
         &mut self,
         budget: &mut usize,
         work: &Work,
-        mut collide: impl FnMut(DVec3) -> Result<Option<Collision>>,
+        mut collide: impl FnMut(DVec3) -> Result<Option<Blockage>>,
     ) -> Result<Outcome> {
         while let Some(&Cell { shortest, .. }) = self.cells.peek() {
             work.poll()?;
@@ -97,8 +99,11 @@ impl Moves {
             let obstacle = match known.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((depth, at)) if depth >= self.rounding => at,
                 _ => {
-                    *budget = budget.saturating_sub(COST_OF_A_TRY);
-                    let Some(collision) = collide(shortest)? else { return Ok(Outcome::Free(shortest)) };
+                    let Some(Blockage { collision, deeper, effort }) = collide(shortest)? else {
+                        return Ok(Outcome::Free(shortest));
+                    };
+                    *budget = budget.saturating_sub(COST_OF_A_TRY + effort / PAIRS_FOR_A_CELL);
+                    deeper.map(|deeper| self.remember(&deeper)).transpose()?;
                     self.remember(&collision)?
                 }
             };

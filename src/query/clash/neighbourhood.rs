@@ -4,7 +4,7 @@ use super::collide::Deepest;
 use super::collider::{Collider, stop_if};
 use super::element::Element;
 use super::moves::{Moves, Outcome};
-use super::obstacle::Collision;
+use super::obstacle::Blockage;
 use super::scan::Tally;
 use crate::error::Result;
 use crate::exact::Bounds;
@@ -105,11 +105,12 @@ impl<'a> Neighbourhood<'a> {
         Moves::new(self.radius, self.rounding)?.run(budget, work, |shift| self.collide(shift, work))
     }
 
-    fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Collision>> {
+    fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Blockage>> {
         let (mut deepest, mut pace) =
             (Deepest::new(shift, [self.radius, self.rounding], CHOICES), Pace::new(work));
         for (own, Bounds { min, max }, first) in &self.facets[0] {
             pace.count(16 * self.facets[1].len())?;
+            deepest.effort += self.facets[1].len() / 16;
             let reach = Bounds { min: min + shift, max: max + shift }.grown(self.rounding);
             for (other, _, second) in self.facets[1].iter().filter(|(_, bounds, _)| bounds.meets(&reach)) {
                 deepest.try_facets([own, other], [first, second]);

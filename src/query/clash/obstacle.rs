@@ -24,6 +24,16 @@ pub struct Collision {
     pub depth: f64,
 }
 
+/// What one try of a move has shown.
+#[derive(Clone, Copy)]
+pub struct Blockage {
+    pub collision: Collision,
+    /// A deeper one, which may yet rule out less.
+    pub deeper: Option<Collision>,
+    /// How many pairs of facets it took.
+    pub effort: usize,
+}
+
 /// The half side of a cube in a unit ball.
 const INSCRIBED: f64 = 0.577;
 
@@ -65,8 +75,13 @@ impl Collision {
     }
 
     /// Fine facets rule out few moves. A point behind them that is in both solids may rule out more.
-    pub fn or_from_within(self, [first, second]: [&Collider; 2], reach: f64, work: &Work) -> Result<Self> {
-        let Cause::Facets([a, b]) = self.cause else { return Ok(self) };
+    pub fn ball_behind(
+        self,
+        [first, second]: [&Collider; 2],
+        reach: f64,
+        work: &Work,
+    ) -> Result<Option<Self>> {
+        let Cause::Facets([a, b]) = self.cause else { return Ok(None) };
         let (crossing, inward) = (self.point(), -(a.normal + b.normal).normalize_or_zero());
         let (start, mut end) = (reach / 1024.0, reach);
         for (collider, shift) in [(first, self.shift), (second, DVec3::ZERO)] {
@@ -75,7 +90,7 @@ impl Collision {
         let (centre, mut radius) = (crossing + inward * (start + end / 2.0), 0.0);
         for (collider, point) in [(first, centre - self.shift), (second, centre)] {
             if !collider.contains(point, work)? {
-                return Ok(self);
+                return Ok(None);
             }
             radius += collider.nearest(point, work)?.map_or(0.0, |foot| foot.distance);
         }
@@ -84,7 +99,7 @@ impl Collision {
             depth: radius * INSCRIBED,
             ..self
         };
-        Ok(if ball.depth > 2.0 * self.depth.max(reach / 64.0) { ball } else { self })
+        Ok((ball.depth > self.depth.max(reach / 64.0)).then_some(ball))
     }
 
     /// Where the elements meet.
