@@ -7,13 +7,14 @@
 use super::Gauge;
 use super::collider::{Collider, stop_if};
 use super::element::Element;
-use super::moves::{COST_OF_A_TRY, Outcome};
+use super::moves::{COST_OF_A_TRY, Moves, Outcome};
 use super::neighbourhood::Neighbourhood;
 use super::obstacle::Collision;
 use super::piece::{Pieces, cuts};
-use crate::error::Result;
+use super::thickness::may_shave;
+use crate::error::{Error, Result};
 use crate::exact::Bounds;
-use crate::measure::{Facet, Polygon};
+use crate::measure::{Facet, Polygon, across};
 use crate::mesh::Kind;
 use crate::work::Work;
 use glam::DVec3;
@@ -22,8 +23,8 @@ use glam::DVec3;
 const MARGIN: f64 = 1.25;
 /// A move within the noise needs no thickness, if it frees all within this many times the noise.
 const FLUSH_MARGIN: f64 = 4096.0;
-/// Shaving may take this share of the material's thickness, and a hundredth more for rounding.
-const SHARE_OF_THICKNESS: f64 = 0.2525;
+/// Corners are tried this share of the way out from a piece's centre.
+const NEAR_A_CORNER: f64 = 0.984;
 /// What the search may spend: at first, and in addition for each face that it meets.
 const BUDGET: usize = 32768 * COST_OF_A_TRY;
 const BUDGET_FOR_A_FACE: usize = 64 * COST_OF_A_TRY;
@@ -44,26 +45,33 @@ pub enum Bite {
 struct Scale {
     radius: f64,
     margin: f64,
+    /// Whether the margin is taken of the other element, as where it pinches a thin plate from both sides.
+    is_reversed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    Shaved,
+    /// The shortest move is this long, which is too long for the margin.
+    Needs(f64),
+    TooThin,
+    Blocked,
+    Open,
 }
 
 struct Search<'a> {
     /// The element whose surface is examined comes first.
     elements: [&'a Element<'a>; 2],
     gauge: Gauge,
-    /// The one that served last, if any has.
-    scale: Scale,
-    has_served: bool,
+    /// The move that served last, which often serves the next piece too.
+    latest: Option<(Scale, DVec3)>,
     budget: usize,
     work: &'a Work<'a>,
 }
 
 pub fn is_a_bite(elements: [&Element; 2], gauge: Gauge, work: &Work) -> Result<Bite> {
-    let scale = Scale { radius: gauge.bar(), margin: MARGIN * gauge.bar() };
-    let (mut search, mut pieces, mut verdict) = (
-        Search { elements, gauge, scale, has_served: false, budget: BUDGET, work },
-        Pieces::default(),
-        Bite::Yes,
-    );
+    let (mut search, mut pieces, mut verdict) =
+        (Search { elements, gauge, latest: None, budget: BUDGET, work }, Pieces::default(), Bite::Yes);
     for _ in 0..2 {
         let [own, other] = search.elements;
         for guest in own.colliders {
@@ -137,65 +145,138 @@ impl Search<'_> {
 
     /// The verdict on a piece that lies in the other element, but for any parts that it leaves `waiting`.
     fn shave(&mut self, piece: &Polygon, facet: &Facet, waiting: &mut Pieces) -> Result<Bite> {
-        let (centre, before) = (piece.centre(), self.has_served.then_some(self.scale));
-        if self.has_served && self.frees(piece.corners(), centre, facet, BUDGET_FOR_A_PIECE)? == Some(true) {
+        let (centre, before) = (piece.centre(), self.latest.map(|(scale, _)| scale));
+        let frees_all = |search: &mut Self, scale| {
+            search.attempt(piece.corners(), centre, facet, scale, BUDGET_FOR_A_PIECE)
+        };
+        if let Some(scale) = before
+            && frees_all(self, scale)? == Attempt::Shaved
+        {
             return Ok(Bite::Yes);
         }
-        let (gauge, mut is_sure, mut is_free) = (self.gauge, true, false);
-        // A narrower margin serves where other contacts crowd this one.
-        let radii = std::iter::successors(Some(gauge.bar()), |radius| {
-            Some(radius / 2.0).filter(|&half| half > 2.0 * gauge.inset())
-        });
-        let flush = Scale { radius: gauge.noise, margin: FLUSH_MARGIN * gauge.noise };
-        for scale in radii.map(|radius| Scale { radius, margin: MARGIN * radius }).chain([flush]) {
-            self.scale = scale;
-            let outcome = self.frees(&[centre], centre, facet, BUDGET_FOR_A_POINT)?;
-            (is_sure, is_free) = (is_sure && outcome.is_some(), outcome == Some(true));
-            if is_free {
-                break;
+        // What shaving cannot free shows at the centre or at a corner, sooner or later.
+        for (number, &point) in
+            [centre].iter().chain(piece.scaled(centre, NEAR_A_CORNER).corners()).enumerate()
+        {
+            let verdict = self.shave_point(point, facet)?;
+            if verdict != Bite::Yes {
+                return Ok(verdict);
+            } else if let Some((scale, _)) =
+                self.latest.filter(|latest| number == 0 && Some(latest.0) != before)
+                && frees_all(self, scale)? == Attempt::Shaved
+            {
+                return Ok(Bite::Yes);
             }
         }
-        if !is_free {
-            return Ok(if is_sure { Bite::No(centre) } else { Bite::Undecided });
-        }
-        self.has_served = true;
         let spoke = piece.spoke(centre);
-        let is_settled = spoke.length() <= self.scale.margin / 64.0 + gauge.noise
-            || (Some(self.scale) != before
-                && self.frees(piece.corners(), centre, facet, BUDGET_FOR_A_PIECE)? == Some(true));
-        if !is_settled {
+        if spoke.length() > self.gauge.bar() / 4.0 {
             waiting.add(piece.split(|point| (point - centre).dot(spoke)))?;
         }
         Ok(Bite::Yes)
     }
 
-    /// Whether a move at the present scale frees a piece, and the material is thick enough. None if undecided.
-    fn frees(&mut self, piece: &[DVec3], centre: DVec3, facet: &Facet, most: usize) -> Result<Option<bool>> {
-        let (Scale { radius, margin }, gauge) = (self.scale, self.gauge);
-        let near = Neighbourhood::new(
-            self.elements,
-            (piece, facet.normal),
-            [margin, radius, gauge.rounding()],
-            self.work,
-        )?;
-        let given = most.min(self.budget);
-        let mut left = given;
-        let outcome = near.shortest_move(&mut left, self.work)?;
-        self.budget -= given - left;
-        let Outcome::Free(shift) = outcome else { return Ok((outcome == Outcome::Blocked).then_some(false)) };
-        let (direction, length) = shift.normalize_and_length();
-        if length <= gauge.noise && margin >= FLUSH_MARGIN * gauge.noise {
-            return Ok(Some(true));
-        }
-        let (needed, line) =
-            (length / SHARE_OF_THICKNESS, (centre - facet.normal * gauge.inset(), direction));
-        let mut thickness = 0.0;
-        for element in self.elements.into_iter().rev() {
-            thickness += element.thickness(line, [gauge.noise, length, needed + length], self.work)?;
-            if thickness >= needed || element.has_rim_near(centre, gauge.bar(), self.work)? {
-                return Ok(Some(true));
+    /// The widest margin mostly serves. Where other contacts crowd this one, the margin is grown from nothing
+    /// until it suits the move that it needs.
+    fn shave_point(&mut self, point: DVec3, facet: &Facet) -> Result<Bite> {
+        let (gauge, mut verdict) = (self.gauge, Bite::No(point));
+        let widest = Scale { radius: gauge.bar(), margin: MARGIN * gauge.bar(), is_reversed: false };
+        let flush = Scale { radius: gauge.noise, margin: FLUSH_MARGIN * gauge.noise, is_reversed: false };
+        let mut attempt = |search: &mut Self, scale| {
+            let found = search.attempt(&[point], point, facet, scale, BUDGET_FOR_A_POINT)?;
+            match found {
+                Attempt::Shaved => verdict = Bite::Yes,
+                Attempt::Open => verdict = Bite::Undecided,
+                _ => {}
+            }
+            Ok::<_, Error>(found)
+        };
+        let latest = self.latest.map(|(scale, _)| scale).filter(|&scale| scale != widest);
+        for scale in latest.into_iter().chain([widest, flush]) {
+            if attempt(self, scale)? == Attempt::Shaved {
+                return Ok(Bite::Yes);
             }
         }
-        Ok(Some(false))
+        for is_reversed in [false, true] {
+            let mut margin = (4.0 * gauge.inset()).min(widest.margin);
+            loop {
+                let wider = match attempt(self, Scale { margin, is_reversed, ..widest })? {
+                    Attempt::Shaved => return Ok(Bite::Yes),
+                    Attempt::Needs(length) if length < margin => 1.03 * MARGIN * length,
+                    Attempt::Needs(length) => (MARGIN * length).max(2.0 * margin),
+                    Attempt::TooThin => 2.0 * margin,
+                    Attempt::Blocked | Attempt::Open => break,
+                };
+                if margin == widest.margin {
+                    break;
+                }
+                margin = wider.min(widest.margin);
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// Looks for a move at this scale that frees a piece, and that the material is thick enough for.
+    fn attempt(
+        &mut self,
+        piece: &[DVec3],
+        centre: DVec3,
+        facet: &Facet,
+        scale: Scale,
+        most: usize,
+    ) -> Result<Attempt> {
+        let (Scale { radius, margin, is_reversed }, gauge, [own, other], work) =
+            (scale, self.gauge, self.elements, self.work);
+        let Some(budget) = self.budget.checked_sub(COST_OF_A_TRY) else { return Ok(Attempt::Open) };
+        self.budget = budget;
+        let elements = if is_reversed { [other, own] } else { [own, other] };
+        let near =
+            Neighbourhood::new(elements, (piece, facet.normal), [margin, radius, gauge.rounding()], work)?;
+        let is_allowed = |shift: DVec3| -> Result<bool> {
+            if shift.length() <= gauge.noise && margin >= FLUSH_MARGIN * gauge.noise {
+                return Ok(true);
+            }
+            for point in piece
+                .iter()
+                .filter(|_| piece.len() > 1)
+                .map(|&at| centre.lerp(at, NEAR_A_CORNER))
+                .chain([centre])
+            {
+                if !may_shave([own, other], point - facet.normal * gauge.inset(), shift, gauge, work)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        let longest = radius.min(margin / MARGIN * (1.0 + f64::EPSILON));
+        let serves = |shift: DVec3| {
+            Ok::<_, Error>(
+                shift.length() <= longest && near.collide(shift, work)?.is_none() && is_allowed(shift)?,
+            )
+        };
+        if let Some((_, shift)) = self.latest.filter(|latest| latest.0 == scale)
+            && serves(shift)?
+        {
+            return Ok(Attempt::Shaved);
+        }
+        let mut left = most.min(budget);
+        let outcome =
+            Moves::new(radius, gauge.rounding())?.run(&mut left, work, |shift| near.collide(shift, work))?;
+        self.budget -= most.min(budget) - left;
+        let shortest = match outcome {
+            Outcome::Free(shift) if shift.length() > longest => return Ok(Attempt::Needs(shift.length())),
+            Outcome::Free(shift) => shift,
+            Outcome::Blocked => return Ok(Attempt::Blocked),
+            Outcome::Open => return Ok(Attempt::Open),
+        };
+        let mut found = is_allowed(shortest)?.then_some(shortest);
+        // A thin wall that pokes through at a slant is trimmed along itself, which is a longer way.
+        for along in near.normals().filter_map(|normal| across(shortest, normal).try_normalize()) {
+            let shift = along * (shortest.length_squared() / along.dot(shortest) * (1.0 + 1.0 / 256.0));
+            if found.is_none() && serves(shift)? {
+                found = Some(shift);
+            }
+        }
+        self.latest = found.map(|shift| (scale, shift)).or(self.latest);
+        Ok(if found.is_some() { Attempt::Shaved } else { Attempt::TooThin })
     }
 }

@@ -21,6 +21,7 @@ mod obstacle;
 mod piece;
 mod scan;
 mod search;
+mod thickness;
 
 pub use crate::measure::Witness;
 pub use contacts::Side;

@@ -1,9 +1,8 @@
-//! The part of one element that lies round a piece of its surface, and the move that frees it from the other.
+//! The part of one element that lies round a piece of its surface, and whether a move frees it from the other.
 
 use super::collide::Deepest;
 use super::collider::{Collider, stop_if};
 use super::element::Element;
-use super::moves::{Moves, Outcome};
 use super::obstacle::Blockage;
 use super::scan::Tally;
 use crate::error::Result;
@@ -15,7 +14,7 @@ use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-/// A facet narrower than this share of the longest move is not tested for being buried. It would rule out
+/// A facet narrower than this share of the margin is not tested for being buried. It would rule out
 /// next to no move, and the facets beside it answer for it.
 const NARROWEST: f64 = 1.0 / 64.0;
 
@@ -66,6 +65,7 @@ pub struct Neighbourhood<'a> {
     prism: Prism,
     /// The first element's surface within the prism, and the second's that a move can bring there, largest first.
     facets: [Vec<(Facet, Bounds, &'a Collider<'a>)>; 2],
+    narrowest: f64,
     radius: f64,
     rounding: f64,
 }
@@ -98,14 +98,23 @@ impl<'a> Neighbourhood<'a> {
         }
         let centre =
             piece[0] + piece.iter().map(|&corner| corner - piece[0]).sum::<DVec3>() / piece.len() as f64;
-        Ok(Self { elements, centre, prism, facets, radius, rounding })
+        Ok(Self {
+            elements,
+            centre,
+            prism,
+            facets,
+            narrowest: NARROWEST * margin.min(radius),
+            radius,
+            rounding,
+        })
     }
 
-    pub fn shortest_move(&self, budget: &mut usize, work: &Work) -> Result<Outcome> {
-        Moves::new(self.radius, self.rounding)?.run(budget, work, |shift| self.collide(shift, work))
+    /// Those of each element's largest facet here.
+    pub fn normals(&self) -> impl Iterator<Item = DVec3> {
+        self.facets.iter().filter_map(|facets| Some(facets.first()?.0.normal))
     }
 
-    fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Blockage>> {
+    pub fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Blockage>> {
         let (mut deepest, mut pace) =
             (Deepest::new(shift, [self.radius, self.rounding], CHOICES), Pace::new(work));
         for (own, Bounds { min, max }, first) in &self.facets[0] {
@@ -136,7 +145,7 @@ impl<'a> Neighbourhood<'a> {
                     0 => Some(Polygon::of(&facet.corners)),
                     _ => self.prism.clip(&facet.corners, shift, 0.0),
                 };
-                if let Some(piece) = piece.filter(|piece| piece.width() > NARROWEST * self.radius) {
+                if let Some(piece) = piece.filter(|piece| piece.width() > self.narrowest) {
                     try_point(side, piece.centre(), facet, &mut deepest)?;
                 }
             }

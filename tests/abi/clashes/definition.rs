@@ -30,6 +30,10 @@ fn a_pair_is_hard_unless_a_short_move_or_shaving_frees_it() {
         let Some(jaws) = ways.iter().map(|&way| pressed(rng, fixed, way)).collect::<Option<Vec<_>>>() else {
             return;
         };
+        // Where jaws run into each other, their faces are no surface that could be shaved.
+        if jaws.len() > 1 && Oracle::new([&jaws[..1], &jaws[1..]], UNSHAVED).overlap(DVec3::ZERO) {
+            return;
+        }
         let (elements, is_spoiled, site) = ([&[fixed][..], &jaws], rng.bool(), rng.pick(&sites()));
         let [first, second] =
             elements.map(|bodies| Vec::from_iter(bodies.iter().map(|body| body.shape(rng, is_spoiled))));
