@@ -67,7 +67,7 @@ fn detect(head: &[u8], length: u64, padding: Padding) -> Result<Format> {
     let has_geometry = || start.contains("endloop") || start.split(['\n', '\r']).any(obj::is_geometry);
     Ok(if text::has_binary(start.as_bytes()) && !has_geometry() {
         Format::BinaryStl(count)
-    } else if start.trim_start().starts_with("solid") {
+    } else if stl::ascii::is_start(&start) {
         Format::AsciiStl
     } else {
         Format::Obj

@@ -76,6 +76,12 @@ pub fn each_line(
     Ok(number)
 }
 
+/// Without the byte-order mark that a file brings along when it is appended to another.
+#[inline]
+pub fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
 /// Zeroed sectors have no line ends, so a comment, name or normal would hide the geometry that they replace.
 #[inline(always)]
 pub fn check_not_zeroed(line: &str) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::memory::{MakeRoom, TryPush};
 use faces::Faces;
 use glam::DVec3;
 use std::mem;
-use values::{Words, attribute};
+use values::{Words, attribute, starts_a_comment};
 
 #[derive(Default)]
 struct Reader {
@@ -33,6 +33,10 @@ pub fn read(source: &mut Source, has_line_end: bool) -> Result<Contents> {
     let (mut reader, mut joined) = (Reader::default(), String::new());
     let last_line = text::each_line(source, |line, number, is_last| {
         text::check_not_zeroed(line)?;
+        let line = text::without_mark(line);
+        if !joined.is_empty() && is_statement(line) {
+            reader.statement(&mem::take(&mut joined), number - 1)?;
+        }
         let mut statement = |line: &str| match is_last && !has_line_end && is_incomplete(line) {
             true => Err(Error::Format("the file ends inside a statement, so it is cut short".into())),
             false => reader.statement(line, number),
@@ -47,7 +51,9 @@ pub fn read(source: &mut Source, has_line_end: bool) -> Result<Contents> {
             statement(&mem::take(&mut joined))
         }
     })?;
-    if !joined.is_empty() {
+    if !joined.is_empty() && !has_numbers(&joined) {
+        reader.statement(&joined, last_line).map_err(|error| error.at("line", last_line))?;
+    } else if !joined.is_empty() {
         return Err(
             Error::Format("the file ends after a \\, so it is cut short".into()).at("line", last_line)
         );
@@ -98,7 +104,20 @@ fn is_incomplete(line: &str) -> bool {
 fn continued(line: &str) -> Option<&str> {
     let start = line.trim_ascii_end().strip_suffix('\\')?;
     let ends_a_path = start.ends_with(char::is_alphabetic);
-    (!ends_a_path && !start.contains('#')).then_some(start)
+    let has_comment = || start.contains('#') || start.split_ascii_whitespace().any(starts_a_comment);
+    (!ends_a_path && !has_comment()).then_some(start)
+}
+
+/// Whether a statement is a vertex, a value or a face. A backslash after any other may be a part of a name.
+fn has_numbers(line: &str) -> bool {
+    let keyword = Words(line).next().unwrap_or_default();
+    ["v", "vn", "vt", "f", "fo"].iter().any(|known| keyword.eq_ignore_ascii_case(known))
+}
+
+/// Whether a line is a statement that would be missed if it were taken for the rest of the one before.
+fn is_statement(line: &str) -> bool {
+    let keyword = Words(line).next().unwrap_or_default();
+    has_numbers(line) || ["o", "g", "surf", "call"].iter().any(|known| keyword.eq_ignore_ascii_case(known))
 }
 
 fn not_a_statement(word: &str) -> Error {
@@ -130,7 +149,9 @@ impl Reader {
     /// Lines, points, materials and each program's own statements are passed over.
     fn other_statement(&mut self, keyword: &str, number: usize) -> Result<()> {
         let is = |known| keyword.eq_ignore_ascii_case(known);
-        if is("surf") {
+        if keyword.starts_with("//") {
+            return Ok(());
+        } else if is("surf") {
             return Err(Error::Format("this is a free-form surface; export the model as polygons".into()));
         } else if is("call") {
             return Err(Error::Format("this includes another file; export the model as one file".into()));

@@ -24,7 +24,20 @@ impl<'a> Iterator for Words<'a> {
         }
         let word;
         (word, self.0) = text.split_at(end);
+        if starts_a_comment(word) {
+            self.0 = "";
+            return None;
+        }
         (!word.is_empty()).then_some(word)
+    }
+}
+
+/// As other languages write one. Slashes before an index are a part of a corner.
+#[inline(always)]
+pub fn starts_a_comment(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'/', b'/', b'0'..=b'9', ..] | [b'/', b'/', b'-', b'0'..=b'9', ..] => false,
+        bytes => matches!(bytes, [b';', ..] | [b'/', b'/', ..]),
     }
 }
 

@@ -34,12 +34,22 @@ struct Reader {
     position: DVec3,
     facet: ArrayVec<u32, 3>,
     words_read: usize,
+    /// Whether the latest word had another before it on its line.
+    is_within_a_line: bool,
 }
 
 pub fn read(source: &mut Source) -> Result<Contents> {
     let (contents, place, name, position, facet, words_read) = Default::default();
-    let mut reader =
-        Reader { recent: RecentVertices::new()?, contents, place, name, position, facet, words_read };
+    let mut reader = Reader {
+        recent: RecentVertices::new()?,
+        contents,
+        place,
+        name,
+        position,
+        facet,
+        words_read,
+        is_within_a_line: false,
+    };
     let work = source.work;
     let last_line = text::each_line(source, |line, _, _| reader.line(line, work))?;
     if reader.place != Place::BetweenSolids {
@@ -48,6 +58,14 @@ pub fn read(source: &mut Source) -> Result<Contents> {
         );
     }
     Ok(reader.contents)
+}
+
+/// Whether text in lower case opens a solid, after any comments.
+pub fn is_start(text: &str) -> bool {
+    let mut lines = text.split(['\n', '\r']).map(str::trim_start);
+    lines
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .is_some_and(|line| line.starts_with("solid"))
 }
 
 fn is(word: &str, keyword: &str) -> bool {
@@ -70,6 +88,13 @@ fn starts_a_facet(word: &str, rest: &Words) -> bool {
     is(word, "facet") && rest.clone().next().is_some_and(|next| is(next, "normal") || is(next, "outer"))
 }
 
+/// Whether words after `endsolid` are a part of a facet, and not a remark about one.
+fn is_geometry(word: &str, rest: &Words, is_first_word: bool) -> bool {
+    let mut values = rest.clone().take(3);
+    (is_first_word && starts_a_facet(word, rest))
+        || (is(word, "vertex") && (0..3).all(|_| values.next().is_some_and(|it| it.parse::<f64>().is_ok())))
+}
+
 fn unexpected(word: &str, expected: &str) -> Error {
     Error::Format(format!("expected {expected}, but found {}", quoted(word)))
 }
@@ -77,10 +102,15 @@ fn unexpected(word: &str, expected: &str) -> Error {
 impl Reader {
     fn line(&mut self, line: &str, work: &Work) -> Result<()> {
         let mut words = line.split_ascii_whitespace();
+        self.is_within_a_line = false;
         while let Some(word) = words.next() {
             self.words_read += 1;
             work.poll_at(self.words_read)?;
+            if word.starts_with('#') && self.may_have_a_comment(&words) {
+                break;
+            }
             self.place = self.word(word, &mut words)?;
+            self.is_within_a_line = true;
         }
         match self.place {
             Place::OpeningName => {
@@ -93,6 +123,16 @@ impl Reader {
             _ => text::check_not_zeroed(line)?,
         }
         Ok(())
+    }
+
+    /// A name may have a # in it, and so may a normal that overflowed its field, before vertices on its line.
+    #[cold]
+    fn may_have_a_comment(&self, rest: &Words) -> bool {
+        match self.place {
+            Place::OpeningName | Place::ClosingName => false,
+            Place::InFacet => !rest.clone().take(6).any(|word| is(word, "outer")),
+            _ => true,
+        }
     }
 
     #[inline]
@@ -129,7 +169,7 @@ impl Reader {
     fn word_outside_facets(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
         use Place::*;
         let after_solid =
-            word.trim_start_matches('\u{feff}').split_at_checked(5).filter(|(start, _)| is(start, "solid"));
+            text::without_mark(word).split_at_checked(5).filter(|(start, _)| is(start, "solid"));
         Ok(match (self.place, after_solid) {
             (InSolid | OpeningName, _) if ends("solid", word, rest) => {
                 self.contents.end_part(&[&self.name])?;
@@ -149,9 +189,10 @@ impl Reader {
             (BetweenSolids | ClosingName, Some((_, name))) => {
                 self.name.clear();
                 text::add_to_name(&mut self.name, name)?;
-                if self.place == ClosingName { ClosingName } else { OpeningName }
+                // Within a line it may be a word of a name or a remark, unless a facet follows.
+                if self.is_within_a_line { ClosingName } else { OpeningName }
             }
-            (BetweenSolids, _) if is(word, "facet") || is(word, "vertex") => {
+            (BetweenSolids, _) if is_geometry(word, rest, !self.is_within_a_line) => {
                 return Err(unexpected(word, "solid"));
             }
             (BetweenSolids, _) => BetweenSolids,

@@ -12,6 +12,8 @@ const HEADER: usize = 84;
 const RECORD: usize = 50;
 /// Besides padding, so many bytes may follow the triangles, or as many as they take themselves.
 const TRAILER: u64 = 4096;
+/// After triangles that are not counted. A record starts with a normal of this size, which may be all zeros.
+const UNCOUNTED_PADDING: u64 = 12;
 
 fn stated_count(head: &[u8]) -> Option<usize> {
     Some(u32::from_le_bytes(*head.get(..HEADER)?.last_chunk()?) as usize)
@@ -62,7 +64,7 @@ pub fn count(head: &[u8], length: u64, padding: Padding) -> Result<usize> {
     };
     let count = stated_count(head)
         .ok_or_else(|| refusal(length, format!("it ends inside the header of {HEADER} bytes")))?;
-    let count = if count == 0 { uncounted(head, length).unwrap_or(0) } else { count };
+    let count = if count == 0 { uncounted(head, length, padding).unwrap_or(0) } else { count };
     let end = start_of(count);
     // Without triangles to vouch for the file, it can hardly be more than the header.
     let has_excess = match count {
@@ -83,14 +85,16 @@ pub fn count(head: &[u8], length: u64, padding: Padding) -> Result<usize> {
 
 /// A program that writes to a stream cannot go back to fill in the count. Many other formats have zeros there
 /// too, so the records have to look like triangles. An array of floats passes in every second record.
-fn uncounted(head: &[u8], length: u64) -> Option<usize> {
+fn uncounted(head: &[u8], length: u64, padding: Padding) -> Option<usize> {
     let (records, bytes) = (head[HEADER..].as_chunks().0, length - HEADER as u64);
     // Records without area, such as runs of zeros, tell nothing.
     let triangles = records.iter().filter(|record| looks_like_a_triangle(record)).count();
     let others = records.iter().filter(|record| !has_usual_coordinates(record)).count();
     let are_triangles = triangles > 2 * others;
     let count = usize::try_from(bytes / RECORD as u64).ok()?;
-    (are_triangles && bytes.is_multiple_of(RECORD as u64)).then_some(count)
+    // More than a little, or anything but padding, may be the start of a triangle that was cut off.
+    let is_whole = bytes % RECORD as u64 <= UNCOUNTED_PADDING && padding.start <= start_of(count);
+    (are_triangles && is_whole).then_some(count)
 }
 
 #[inline(always)]

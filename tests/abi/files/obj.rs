@@ -23,6 +23,12 @@ fn every_index_form_gives_the_same_face() {
         "f 1 \\\n2\\ \n 4",
         "# C:\\models\\2024\\\nf 1 2 4",
         "mtllib C:\\missing\\\nf 1 2 4",
+        "mtllib C:\\a1\\\nf 1 2 4",
+        "g Level 1\\\nF 1 2 4",
+        "usemtl 7 \\\n8 \\\nf 1 2 4",
+        "// note\n;note \\\n//2nd\nf 1 2 4 // a1\\\n; 3",
+        "f 1 2 4 ; 3",
+        "\u{feff}# another file\n\u{feff}f 1 2 4",
         "l 1 2 \\\n3\np 1\ns off\nusemtl\nvendor_word 7\nvp 0.5\nf 1 2 4",
     ];
     for face in faces {
@@ -36,6 +42,15 @@ fn every_index_form_gives_the_same_face() {
     for without_faces in ["mtllib empty.mtl", "v 0 0 0\nv 1 1 1\nl 1 2"] {
         assert!(triangles(without_faces).is_empty());
     }
+}
+
+#[test]
+fn a_backslash_after_a_name_loses_no_statement() {
+    let text = "mtllib C:\\a1\\\nv 0 0 0\nv 1 0 0\nv 0 1 0\no 1\\\ng left \\\nwing\nf 1 2 3\ng 2\\\n";
+    let mesh = load(text).unwrap();
+    assert_eq!(corners_of(&mesh), [[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]]);
+    assert_eq!(parts(&mesh), ["1/left wing 0+1"]);
+    assert_refused(format!("{SQUARE}f 1 //1 2 //1 3 //1\n"), &["line 5"]);
 }
 
 #[test]

@@ -46,7 +46,9 @@ fn a_count_of_zero_is_taken_from_the_length_if_whole_triangles_fill_it() {
         for triangles in [strip(1), strip(3000), [&odd[..], &strip(3)].concat()] {
             let mut bytes = binary_stl(header, &triangles);
             bytes[80..84].fill(0);
-            assert_eq!(corners(&bytes), triangles);
+            for padding in [&b""[..], b"\n", b"\r\n", b"\x1a", &[0; 12]] {
+                assert_eq!(corners([&bytes, padding].concat()), triangles);
+            }
         }
     }
     let mut bytes = binary_stl(b"", &strip(4));
@@ -139,6 +141,11 @@ fn text_is_read_in_any_case_and_spacing_with_any_normal() {
         ("solid b\n f", "solid b\n color 1 0 0\n f"),
         ("solid b\n f", "solid b\n color nan 0 0 1\n f"),
         ("solid b\n f", "solid b\n color f"),
+        ("solid a\n f", "solid a\n# a facet\n f"),
+        ("\n  ", " #vertex 1 2 3\n  "),
+        ("0 0 1\n", "#### #### 1 "),
+        ("endsolid b\n", "endsolid b\n# this solid has 1 facet\n"),
+        ("endsolid b\n", "endsolid b\nfacet count 1\nThis solid has a facet, and a vertex at 0\n"),
         ("endsolid b\n", "endsolid\n\0\0\0 bytes"),
     ];
     for variant in changes.map(|(from, to)| text.replace(from, to)) {
@@ -149,6 +156,8 @@ fn text_is_read_in_any_case_and_spacing_with_any_normal() {
         );
         assert_eq!(corners(variant.to_uppercase()), triangles);
     }
+    assert_eq!(corners(format!("# made by x\n\n#\n{text}")), triangles);
+    assert_eq!(parts(&load(ascii_stl("part #1", &strip(1))).unwrap()), ["part #1 0+1"]);
 }
 
 #[test]
