@@ -3,10 +3,12 @@
 use super::complex::Complex;
 use super::cracks::{Cracks, Joint};
 use super::edges::Edges;
-use super::faces::{Faces, rounding_of};
+use super::faces::{Faces, Measures, f32_rounding_of, given_rounding_of};
 use super::manifold::take_closed;
 use super::nesting::{Kind, Nesting};
+use super::repeats::drop_repeats;
 use super::shell::{Declared, Role, Shells};
+use super::stitches::Stitches;
 use super::weld;
 use crate::error::Result;
 use crate::exact::Triangle;
@@ -19,7 +21,8 @@ use std::borrow::Cow;
 
 /// Cracks are closed only to make a solid. Faces that end up in a sheet are tried again with narrower ones,
 /// since a wide stitch may have tied a solid to a sheet beside it.
-const GENEROSITIES: [f64; 3] = [1.0, 1.0 / 64.0, 0.0];
+const GENEROSITIES: [f64; 3] = [1.0, NARROW, 0.0];
+const NARROW: f64 = 1.0 / 64.0;
 
 /// Triangles to use in place of the host's, where those do not close. They share the host's positions.
 pub struct Repair {
@@ -52,7 +55,19 @@ struct Analysis<'a> {
     normals: Vec<DVec3>,
     /// Faces of which the last stitches left no area. They go with whatever surface they lie in.
     collapsed: Vec<u32>,
+    /// Faces that stand for their reverse side too.
+    two_sided: Vec<u32>,
     work: &'a Work<'a>,
+}
+
+/// One way to stitch the pending faces.
+struct Stitching {
+    stitches: Stitches,
+    /// `Analysis::slack`, raised to the width of these stitches.
+    slack: Vec<f64>,
+    /// The generosity that the widest stitch took, and the widest between two components.
+    widest: f64,
+    widest_between: f64,
 }
 
 impl Topology {
@@ -65,7 +80,7 @@ impl Topology {
         work: &Work,
     ) -> Result<Self> {
         let shells = Shells::new(triangles.len())?;
-        let (slack, normals, collapsed) = Default::default();
+        let (slack, normals, collapsed, two_sided) = Default::default();
         let mut analysis = Analysis {
             positions,
             corners: triangles.into(),
@@ -74,9 +89,11 @@ impl Topology {
             slack,
             normals,
             collapsed,
+            two_sided,
             work,
         };
         let sheets = analysis.find_shells(declared)?;
+        analysis.discount_two_sided()?;
         analysis.conclude(triangles, sheets, declared)
     }
 }
@@ -107,6 +124,30 @@ impl Analysis<'_> {
         let faces = Faces { positions: self.positions, corners: &self.corners };
         let components = take_closed(faces, &edges, &mut self.pending, &mut self.shells, self.work)?;
         Ok(((self.pending.len() == before).then_some(edges), components))
+    }
+
+    /// Counts again the votes of the shells that have two-sided faces, without those.
+    fn discount_two_sided(&mut self) -> Result<()> {
+        if self.two_sided.is_empty() {
+            return Ok(());
+        }
+        let (mut is_two_sided, mut pace) = (memory::filled(false, self.corners.len())?, Pace::new(self.work));
+        let mut is_affected = memory::filled(false, self.shells.measures.len())?;
+        for &face in &self.two_sided {
+            pace.count(4)?;
+            is_two_sided[face as usize] = true;
+            if let Some((shell, _)) = self.shells.roles[face as usize].shell() {
+                (is_affected[shell as usize], self.shells.measures[shell as usize].vote) = (true, 0.0);
+            }
+        }
+        for (face, role) in (0..).zip(&self.shells.roles).filter(|&(face, _)| !is_two_sided[face as usize]) {
+            pace.count(8)?;
+            if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
+                let area = Measures::of(self.faces().triangle(face)).area;
+                self.shells.measures[shell as usize].vote += if faces_in { -area } else { area };
+            }
+        }
+        Ok(())
     }
 
     /// Gives the pending faces the vertices that stand for theirs, and says whether any has changed.
@@ -155,86 +196,147 @@ impl Analysis<'_> {
         self.find_normals()?;
         let mut is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
         self.slack = memory::filled(0.0, vertex_count)?;
+        let first_shell = self.shells.measures.len();
         if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_loose, work)? {
             for (&position, &to) in self.positions.iter().zip(&welded) {
                 self.slack[to as usize] =
                     position.distance(self.positions[to as usize]).max(self.slack[to as usize]);
             }
             self.weld(&welded)?;
-            let first_shell = self.shells.measures.len();
             (edges, components) = self.take_closed()?;
-            let widest = self.slack.iter().copied().fold(0.0, f64::max);
-            for measures in &mut self.shells.measures[first_shell..] {
-                *measures = measures.with_slack(widest.min(rounding_of(&measures.bounds)));
-            }
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
             self.find_normals()?;
             is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+        }
+        let faces = Faces { positions: self.positions, corners: &self.corners };
+        if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, work)? {
+            (edges, components) = self.take_closed()?;
+            geometric = edges.map_or_else(|| self.edges(), Ok)?;
+            is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+        }
+        let widest = self.slack.iter().copied().fold(0.0, f64::max);
+        for measures in &mut self.shells.measures[first_shell..] {
+            *measures = measures.with_slack(widest.min(given_rounding_of(&measures.bounds)));
         }
         // A sliver's angle at a seam means nothing. Without it there is a T-junction, which is stitched.
         let before = self.pending.len();
         self.set_aside(|faces, face| {
             faces.corners[face as usize].iter().filter(|&&at| is_loose[at as usize]).count() >= 2
-                && faces.height(face) <= rounding_of(&faces.triangle(face).bounds())
+                && faces.height(face) <= given_rounding_of(&faces.triangle(face).bounds())
         });
-        let (mut geometric, mut sheets) = ((self.pending.len() == before).then_some(geometric), Vec::new());
-        let mut widest_joint = f64::INFINITY;
+        for (step, &face) in self.pending.iter().enumerate() {
+            work.poll_at(4 * step + 3)?;
+            let rounding = f32_rounding_of(&self.faces().triangle(face).bounds()) / 2.0;
+            for at in self.corners[face as usize] {
+                self.slack[at as usize] = self.slack[at as usize].max(rounding);
+            }
+        }
+        self.close_cracks((self.pending.len() == before).then_some(geometric), &mut components, declared)
+    }
+
+    /// Gives the faces of each sheet. `edges` are those of the pending faces, if they are known.
+    fn close_cracks(
+        &mut self,
+        mut edges: Option<Edges>,
+        components: &mut UnionFind,
+        declared: Declared,
+    ) -> Result<Vec<Vec<u32>>> {
+        let (mut sheets, mut bores, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
         for generosity in GENEROSITIES {
-            if generosity == 1.0 || (!sheets.is_empty() && widest_joint > generosity) {
-                let edges = geometric.take().map_or_else(|| self.edges(), Ok)?;
-                widest_joint = 0.0;
-                let joined = |([a, b], needed): Joint| {
-                    if components.root(a) != components.root(b) {
-                        widest_joint = needed.max(widest_joint);
-                    }
-                };
-                sheets = self.stitch_and_decompose(&edges, generosity, declared, joined)?;
-                self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
-                work.sort_by(&mut self.pending, Ord::cmp)?;
+            if generosity < 1.0 && (sheets.is_empty() || widest_between <= generosity) {
+                continue;
+            }
+            let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
+            let mut stitching = self.stitch(&edges, (generosity, &[]), components)?;
+            if generosity > NARROW && stitching.widest > NARROW {
+                bores = self.bores(&edges, components)?;
+                if bores.iter().any(|bore| bore.is_finite()) {
+                    stitching = self.stitch(&edges, (generosity, &bores), components)?;
+                }
+            }
+            let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
+            (sheets, self.collapsed) = self.decompose(&edges, &stitching, declared, &mut shells)?;
+            if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
+                stitching.stitches.fill(&edges, first_shell, &mut shells, self.work)?;
+            }
+            (self.shells, widest_between) = (shells, stitching.widest_between);
+            self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
+            self.work.sort_by(&mut self.pending, Ord::cmp)?;
+            // The slack of a stitch that spoiled a solid would make it seem flat in the next try.
+            let before = std::mem::replace(&mut self.slack, stitching.slack);
+            for (step, &face) in self.pending.iter().enumerate() {
+                self.work.poll_at(step)?;
+                if generosity > NARROW && bores.get(face as usize).is_some_and(|bore| bore.is_finite()) {
+                    self.corners[face as usize]
+                        .iter()
+                        .for_each(|&at| self.slack[at as usize] = before[at as usize]);
+                }
             }
         }
         Ok(sheets)
     }
 
-    fn stitch_and_decompose(
-        &mut self,
+    /// For each face, the bore of the solid that narrow stitches are enough to put it in, or else infinity.
+    /// Four times the volume over the area of the given faces is the diameter of a tube of any length.
+    fn bores(&self, edges: &Edges, components: &mut UnionFind) -> Result<Vec<f64>> {
+        let mut shells = Shells::new(self.corners.len())?;
+        self.decompose(
+            edges,
+            &self.stitch(edges, (NARROW, &[]), components)?,
+            Declared::Unknown,
+            &mut shells,
+        )?;
+        let (mut areas, mut pace) = (memory::filled(0.0, shells.measures.len())?, Pace::new(self.work));
+        for &face in &self.pending {
+            pace.count(8)?;
+            if let Some((shell, _)) = shells.roles[face as usize].shell() {
+                areas[shell as usize] += Measures::of(self.faces().triangle(face)).area;
+            }
+        }
+        let bore =
+            |(shell, _): (u32, bool)| 4.0 * shells.measures[shell as usize].volume / areas[shell as usize];
+        self.work.collect(shells.roles.iter().map(|role| role.shell().map_or(f64::INFINITY, bore)))
+    }
+
+    fn stitch(&self, edges: &Edges, limits: (f64, &[f64]), components: &mut UnionFind) -> Result<Stitching> {
+        let (mut slack, mut widest, mut widest_between) = (memory::copied(&self.slack)?, 0f64, 0f64);
+        let joined = |([a, b], needed): Joint| {
+            widest = widest.max(needed);
+            if components.root(a) != components.root(b) {
+                widest_between = widest_between.max(needed);
+            }
+        };
+        let (normals, work) = (&self.normals, self.work);
+        let is_loose = weld::loose_vertices(self.positions.len(), edges, normals, work)?;
+        let stitches = match is_loose.contains(&true) {
+            true => Cracks::new(self.faces(), &self.pending, (edges, is_loose), normals, limits, work)?
+                .stitch(&mut slack, joined, work)?,
+            false => Stitches::default(),
+        };
+        Ok(Stitching { stitches, slack, widest, widest_between })
+    }
+
+    /// Adds the solids and cavities to `shells`. Gives the faces of each sheet, and those that have collapsed.
+    fn decompose(
+        &self,
         edges: &Edges,
-        generosity: f64,
+        Stitching { stitches, slack, .. }: &Stitching,
         declared: Declared,
-        joined: impl FnMut(Joint),
-    ) -> Result<Vec<Vec<u32>>> {
-        let (faces, work) = (Faces { positions: self.positions, corners: &self.corners }, self.work);
-        let normals = &self.normals;
-        let is_loose = weld::loose_vertices(faces.positions.len(), edges, normals, work)?;
-        let stitches =
-            match is_loose.contains(&true) {
-                true => Cracks::new(faces, &self.pending, (edges, is_loose), normals, generosity, work)?
-                    .stitch(&mut self.slack, joined, work)?,
-                false => Default::default(),
-            };
+        shells: &mut Shells,
+    ) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
+        let (faces, work, mut pending) = (self.faces(), self.work, memory::copied(&self.pending)?);
         let is_collapsed = |face: &mut u32| {
             let [a, b, c] = faces.corners[*face as usize].map(|vertex| stitches.vertex(vertex));
             a == b || b == c || c == a
         };
-        self.collapsed = memory::collect(self.pending.extract_if(.., is_collapsed))?;
+        let collapsed = memory::collect(pending.extract_if(.., is_collapsed))?;
         let stitched = (!stitches.is_empty()).then(|| {
-            Edges::new(
-                faces.positions.len(),
-                faces.corners,
-                &self.pending,
-                |side| stitches.pieces(side),
-                work,
-            )
+            Edges::new(faces.positions.len(), faces.corners, &pending, |side| stitches.pieces(side), work)
         });
         let stitched = stitched.transpose()?;
-        let joints = (stitched.as_ref().unwrap_or(edges), &stitches);
-        let complex = Complex::new(faces, &self.pending, joints, (normals, &self.slack), work)?;
-        let first_shell = self.shells.measures.len();
-        let sheets = complex.decompose(declared, &mut self.shells, work)?;
-        if !stitches.is_empty() && self.shells.measures.len() > first_shell {
-            stitches.fill(edges, first_shell, &mut self.shells, work)?;
-        }
-        Ok(sheets)
+        let joints = (stitched.as_ref().unwrap_or(edges), stitches);
+        let complex = Complex::new(faces, &pending, joints, (&self.normals, slack), work)?;
+        Ok((complex.decompose(declared, shells, work)?, collapsed))
     }
 
     fn conclude(
@@ -320,7 +422,7 @@ impl Analysis<'_> {
             .shells
             .measures
             .iter()
-            .map(|shell| shell.slack.min(rounding_of(&shell.bounds)))
+            .map(|shell| shell.slack.min(given_rounding_of(&shell.bounds)))
             .fold(0.0, f64::max);
         let (mut repair, mut new_roles) =
             (Repair { triangles: Vec::new(), sources: Vec::new(), slack }, Vec::new());

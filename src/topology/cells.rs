@@ -186,7 +186,12 @@ impl Complex<'_> {
                 self.take(&chain, closed, shells)?;
             }
         }
-        partitions.into_iter().for_each(|patch| self.patches[patch as usize].is_pending = false);
+        for patch in partitions {
+            self.patches[patch as usize].is_pending = false;
+            if [false, true].iter().any(|&way| found.kinds[within((patch, way))] == Cell::Flat) {
+                self.copies.try_push([patch; 2])?;
+            }
+        }
         Ok(())
     }
 

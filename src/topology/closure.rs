@@ -14,7 +14,8 @@ use crate::work::Work;
 /// A chain with its caps.
 pub struct Closed {
     pub measures: Measures,
-    caps: Vec<[u32; 3]>,
+    /// Each with the warp of its loop.
+    caps: Vec<([u32; 3], f64)>,
 }
 
 impl Complex<'_> {
@@ -55,18 +56,22 @@ impl Complex<'_> {
         for edges in &loops {
             pace.count(1024 * edges.len())?;
             let outline = memory::collect(edges.iter().rev().map(|edge| edge.ends[0]))?;
-            cap(&outline, faces.positions, edges.iter().map(slack_at).fold(0.0, f64::max), &mut |corners| {
-                caps.try_push(corners)
-            })?;
+            let slack = edges.iter().map(slack_at).fold(0.0, f64::max);
+            let warp = opening::plane_of(edges, faces, slack).1;
+            cap(&outline, faces.positions, slack, &mut |corners| caps.try_push((corners, warp)))?;
         }
-        for corners in &caps {
+        for (corners, _) in &caps {
             measures.add(&Measures::of_cap(Triangle(corners.map(|corner| faces.point(corner)))), false);
         }
         Ok(Some(Closed { measures, caps }))
     }
 
-    /// Makes the chain a shell.
+    /// Makes the chain a shell, unless it is only copies of faces that are in shells already.
     pub fn take(&mut self, chain: &Chain, closed: Closed, shells: &mut Shells) -> Result<()> {
+        if chain.iter().all(|&(patch, _)| self.patches[patch as usize].is_spare) {
+            chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
+            return Ok(());
+        }
         let (shell, faces_in) = shells.add(&closed.measures)?;
         for &(patch, is_reversed) in chain {
             self.patches[patch as usize].is_pending = false;
@@ -74,10 +79,10 @@ impl Complex<'_> {
                 shells.roles[face as usize] = Role::of_shell(shell, faces_in ^ is_reversed ^ is_turned);
             }
         }
-        let outward = closed.caps.into_iter().map(|[a, b, c]| if faces_in { [a, c, b] } else { [a, b, c] });
-        outward
-            .into_iter()
-            .try_for_each(|corners| shells.fills.try_push(Fill { corners, shell, source: NO_SOURCE }))
+        closed.caps.into_iter().try_for_each(|([a, b, c], warp)| {
+            let corners = if faces_in { [a, c, b] } else { [a, b, c] };
+            shells.fills.try_push(Fill { corners, shell, source: NO_SOURCE, warp })
+        })
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Patch {
     pub is_pending: bool,
     /// Whether a copy of it has been dropped.
     pub was_doubled: bool,
+    /// Whether it was dropped as a copy, and is pending again in case an open solid needs it.
+    pub is_spare: bool,
     /// Its entries in `Complex::members` and `Complex::uses_by_patch`.
     members: Range<usize>,
     uses: Range<usize>,
@@ -59,6 +61,8 @@ pub struct Complex<'a> {
     pub slack: &'a [f64],
     pub patches: Vec<Patch>,
     pub seams: Vec<Seam>,
+    /// Patches that were dropped for lying on another, each with that other, or with itself if that is taken.
+    pub copies: Vec<[u32; 2]>,
     /// Faces, each with whether its patch reverses it.
     members: Vec<(u32, bool)>,
     uses: Vec<Use>,
@@ -90,6 +94,7 @@ impl<'a> Complex<'a> {
                     measures: Measures::EMPTY,
                     is_pending: true,
                     was_doubled: false,
+                    is_spare: false,
                     members,
                     uses,
                 })?;
@@ -122,6 +127,7 @@ impl<'a> Complex<'a> {
             slack,
             patches,
             seams: Vec::new(),
+            copies: Vec::new(),
             members,
             uses: Vec::new(),
             uses_by_patch: Vec::new(),

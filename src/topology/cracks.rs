@@ -4,7 +4,7 @@
 //! farther from it, or from them, than that. Patches grow as they are joined, and so allow wider cracks.
 
 use super::edges::{Edges, FOLDED, surplus};
-use super::faces::{Faces, noise_of, rounding_of};
+use super::faces::{Faces, given_rounding_of, noise_of};
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
 use super::weld::MOST_CANDIDATES;
@@ -23,6 +23,8 @@ use std::ops::ControlFlow::{Break, Continue};
 /// that share of the narrower.
 const SHARE_OF_A_PATCH: f64 = 1.0 / 16.0;
 const NARROW_PATCH: f64 = 4.0;
+/// Between the ends of two solids that are in line, such as pipes, a gap over this share of their bore is meant.
+const SHARE_OF_A_BORE: f64 = 1.0 / 64.0;
 /// Ends this many times farther apart than their edges are still one, if that is a small share of the edges.
 const SLID_ALONG: f64 = 256.0;
 /// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
@@ -40,6 +42,8 @@ struct Side {
     conormal: DVec3,
     height: f64,
     rounding: f64,
+    /// Of the solid that its face is in without any wide stitch. Infinite if there is none.
+    bore: f64,
 }
 
 /// The stretch of a side between two stitches.
@@ -71,12 +75,13 @@ pub struct Cracks<'a> {
 pub type Joint = ([u32; 2], f64);
 
 impl<'a> Cracks<'a> {
+    /// `bores` has `Side::bore` for each face, or is empty.
     pub fn new(
         faces: Faces<'a>,
         pending: &[u32],
         (edges, mut is_loose): (&Edges, Vec<bool>),
         normals: &[DVec3],
-        generosity: f64,
+        (generosity, bores): (f64, &[f64]),
         work: &Work,
     ) -> Result<Self> {
         mark_junctions(faces, edges, &mut is_loose, work)?;
@@ -85,8 +90,9 @@ impl<'a> Cracks<'a> {
             for half in uses.iter().take(MOST_USES).filter(|_| ends.iter().any(|&end| is_loose[end as usize]))
             {
                 let (conormal, height) = faces.conormal(half.side());
-                let rounding = rounding_of(&faces.triangle(half.face()).bounds());
-                sides.try_push(Side { ends, face: half.face(), conormal, height, rounding })?;
+                let rounding = given_rounding_of(&faces.triangle(half.face()).bounds());
+                let bore = bores.get(half.face() as usize).copied().unwrap_or(f64::INFINITY);
+                sides.try_push(Side { ends, face: half.face(), conormal, height, rounding, bore })?;
             }
             Ok(())
         })?;
@@ -234,6 +240,9 @@ impl<'a> Cracks<'a> {
         let [start, end] = [first, last].map(|share| -across(a + along * share.clamp(0.0, 1.0) - c, its));
         let gap = start.length().max(end.length());
         let mut limit = self.widest_crack(own, other) * self.generosity;
+        if side.conormal.dot(mate.conormal).abs() > SMOOTH {
+            limit = limit.min(side.bore.max(mate.bore) * SHARE_OF_A_BORE);
+        }
         // An edge that already has its mate, or one reached across the patch's own faces, is only taken for
         // the same edge if it is much nearer than the next row of edges.
         let is_overlap = own.patch == other.patch && (start + end).dot(side.conormal) > gap / 2.0;

@@ -18,6 +18,8 @@ const SAMPLES: usize = 16;
 /// The share that caps may add to the area of a ragged shell.
 const MOST_CAPPED: f64 = 1.0 / 8.0;
 
+pub type Sheets = Vec<Vec<(u32, bool)>>;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
     /// Closed shells, of patches that meet two at a seam.
@@ -39,31 +41,61 @@ impl Complex<'_> {
         work: &Work,
     ) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
-        for has_had_cells in [false, true] {
-            for _ in 0..MOST_ROUNDS {
-                let mut take =
-                    |complex: &mut Self, rule| complex.take_shells(rule, is_solid, shells, &mut sheets, work);
-                let found_closed = take(&mut self, Rule::Closed)? | take(&mut self, Rule::Paired)?;
-                let has_changed = found_closed | self.drop_copies(work)? || take(&mut self, Rule::Open)?;
-                if !has_changed {
-                    break;
-                }
+        self.halve_repeats(work)?;
+        let has_cells = declared != Declared::Sheet;
+        // A declaration must not cap an opening that a dropped copy may yet close.
+        self.take_all(|complex| is_solid && complex.copies.is_empty(), has_cells, shells, &mut sheets, work)?;
+        if !self.copies.is_empty() && has_cells {
+            if self.restore_copies(&mut sheets, work)? {
+                self.take_all(|_| false, true, shells, &mut sheets, work)?;
+                self.patches.iter_mut().for_each(|patch| patch.is_pending &= !patch.is_spare);
             }
-            if !has_had_cells && declared != Declared::Sheet && self.pending().next().is_some() {
-                self.take_cells(is_solid, shells, work)?;
+            if is_solid {
+                for (patch, _) in sheets.drain(..).flatten() {
+                    self.patches[patch as usize].is_pending = !self.patches[patch as usize].is_spare;
+                }
+                self.take_all(|_| true, true, shells, &mut sheets, work)?;
             }
         }
         self.take_shells(Rule::Ragged, is_solid, shells, &mut sheets, work)?;
         let mut connected = self.connected(work)?;
-        for chain in chains(memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?, work)?
-        {
-            sheets.try_push(self.faces_of(&chain)?)?;
+        let rest = memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?;
+        let mut faces_of_sheets = Vec::new();
+        for chain in sheets.into_iter().chain(chains(rest, work)?) {
+            let patches = chain.iter().filter(|&&(patch, _)| !self.patches[patch as usize].is_spare);
+            let faces = memory::collect(patches.flat_map(|&(patch, _)| self.members(patch)).map(|it| it.0))?;
+            if !faces.is_empty() {
+                faces_of_sheets.try_push(faces)?;
+            }
         }
-        Ok(sheets)
+        Ok(faces_of_sheets)
     }
 
-    fn faces_of(&self, chain: &Chain) -> Result<Vec<u32>> {
-        memory::collect(chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0))
+    /// Applies every rule but the last.
+    fn take_all(
+        &mut self,
+        is_solid: impl Fn(&Self) -> bool,
+        has_cells: bool,
+        shells: &mut Shells,
+        sheets: &mut Sheets,
+        work: &Work,
+    ) -> Result<()> {
+        for has_had_cells in [false, true] {
+            for _ in 0..MOST_ROUNDS {
+                let mut take = |complex: &mut Self, rule| {
+                    complex.take_shells(rule, is_solid(complex), shells, sheets, work)
+                };
+                let found_closed = take(self, Rule::Closed)? | take(self, Rule::Paired)?;
+                let has_changed = found_closed | self.drop_copies(work)? || take(self, Rule::Open)?;
+                if !has_changed {
+                    break;
+                }
+            }
+            if !has_had_cells && has_cells && self.pending().next().is_some() {
+                self.take_cells(is_solid(self), shells, work)?;
+            }
+        }
+        Ok(())
     }
 
     /// The largest patches are joined first, so that where not all can be oriented, scraps are left out.
@@ -94,7 +126,7 @@ impl Complex<'_> {
         rule: Rule,
         is_solid: bool,
         shells: &mut Shells,
-        sheets: &mut Vec<Vec<u32>>,
+        sheets: &mut Sheets,
         work: &Work,
     ) -> Result<bool> {
         let (mut sets, mut has_changed) = (self.join_patches(rule, work)?, false);
@@ -135,8 +167,8 @@ impl Complex<'_> {
             match solid {
                 Some(closed) => self.take(&chain, closed, shells)?,
                 None => {
-                    sheets.try_push(self.faces_of(&chain)?)?;
                     chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
+                    sheets.try_push(chain)?;
                 }
             }
         }
@@ -145,7 +177,7 @@ impl Complex<'_> {
 
     /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
     /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
-    fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
+    pub fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
         let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
         if !measures.is_flat() || faces().nth(3).is_none() {
             return Ok(measures.is_flat());
@@ -165,34 +197,6 @@ impl Complex<'_> {
         }
         // A sheet that its cap has closed has no copy among its own faces.
         Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= samples.count())
-    }
-
-    /// Of the patches that have one boundary and nothing between them, keeps one, with the votes of all.
-    fn drop_copies(&mut self, work: &Work) -> Result<bool> {
-        let seams = |patch| self.uses_of(patch).map(|entry| entry.seam);
-        let mut order = memory::collect(self.pending().filter(|&patch| seams(patch).next().is_some()))?;
-        work.sort_by(&mut order, |&a, &b| seams(a).cmp(seams(b)).then(a.cmp(&b)))?;
-        let mut copies = Vec::new();
-        for same in order.chunk_by(|&a, &b| seams(a).eq(seams(b))) {
-            for &other in &same[1..] {
-                work.poll_at(copies.len() * 64 + 63)?;
-                let directions = |patch| self.uses_of(patch).map(|entry| entry.is_forward);
-                let is_reversed = directions(same[0]).next() != directions(other).next();
-                if directions(same[0]).zip(directions(other)).all(|(a, b)| (a != b) == is_reversed)
-                    && let pair = [(same[0], false), (other, !is_reversed)]
-                    && self.is_flat(&pair, &self.measures(&pair), work)?
-                {
-                    copies.try_push((same[0], other, is_reversed))?;
-                }
-            }
-        }
-        for &(kept, copy, is_reversed) in &copies {
-            let Measures { vote, .. } = self.patches[copy as usize].measures;
-            self.patches[copy as usize].is_pending = false;
-            self.patches[kept as usize].measures.vote += if is_reversed { -vote } else { vote };
-            self.patches[kept as usize].was_doubled = true;
-        }
-        Ok(!copies.is_empty())
     }
 }
 

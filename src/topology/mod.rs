@@ -1,14 +1,15 @@
 //! Works out which of a mesh's triangles bound material. `docs/material.md` defines the result.
 //!
-//! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), stitched
-//! across cracks (`cracks`), grouped into patches (`complex`) and then into shells (`decompose`), whose
-//! openings are capped (`opening`, `cap`). Last, `nesting` tells cavities from solids.
+//! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), rid of
+//! whole copies (`repeats`), stitched across cracks (`cracks`), grouped into patches (`complex`) and then into
+//! shells (`decompose`), whose openings are capped (`opening`, `cap`). Last, `nesting` tells cavities from solids.
 
 mod analysis;
 mod cap;
 mod cells;
 mod closure;
 mod complex;
+mod copies;
 mod cracks;
 mod decompose;
 mod edges;
@@ -16,6 +17,7 @@ mod faces;
 mod manifold;
 mod nesting;
 mod opening;
+mod repeats;
 mod shell;
 mod shell_index;
 mod smooth;

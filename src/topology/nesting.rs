@@ -1,6 +1,6 @@
 //! Which shells are cavities of which solids, and which sheets lie buried in them.
 
-use super::faces::{Faces, Measures, rounding_of};
+use super::faces::{Faces, Measures, given_rounding_of};
 use super::shell::Shells;
 use super::shell_index::ShellIndex;
 use crate::error::{Result, ended, going_on};
@@ -17,15 +17,15 @@ use std::cell::OnceCell;
 pub enum Kind {
     Solid,
     CavityOf(u32),
-    /// The same surface as another shell.
+    /// The same surface as another shell, or as the outside of several.
     Copy,
 }
 
 pub struct Nesting<'a> {
     faces: Faces<'a>,
     shells: &'a Shells,
-    /// Each shell's number with the corners of its triangles, by shell.
-    triangles: Vec<(u32, [u32; 3])>,
+    /// Each shell's number with the corners and warps of its triangles, by shell.
+    triangles: Vec<(u32, [u32; 3], f64)>,
     boxes: BoxIndex,
     /// Each is made when first needed.
     indexes: Vec<OnceCell<ShellIndex>>,
@@ -34,18 +34,19 @@ pub struct Nesting<'a> {
 
 /// How far one shell may poke out of another that it is meant to touch.
 fn reach_of(measures: &Measures) -> f64 {
-    2.0 * measures.error().max(rounding_of(&measures.bounds))
+    2.0 * measures.error().max(given_rounding_of(&measures.bounds))
 }
 
 impl<'a> Nesting<'a> {
     /// There is at least one shell.
     pub fn new(faces: Faces<'a>, shells: &'a Shells, work: &'a Work) -> Result<Self> {
         let given = shells.roles.iter().zip(faces.corners).filter_map(|(role, &[a, b, c])| {
-            role.shell().map(|(shell, faces_in)| (shell, if faces_in { [a, c, b] } else { [a, b, c] }))
+            role.shell().map(|(shell, faces_in)| (shell, if faces_in { [a, c, b] } else { [a, b, c] }, 0.0))
         });
-        let mut triangles =
-            memory::collect(given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners))))?;
-        work.sort_by(&mut triangles, Ord::cmp)?;
+        let mut triangles = memory::collect(
+            given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners, fill.warp))),
+        )?;
+        work.sort_by_key(&mut triangles, |entry| (entry.0, entry.1))?;
         let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(reach_of(measures)));
         let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), work)?;
         let indexes = memory::collect(shells.measures.iter().map(|_| OnceCell::new()))?;
@@ -59,8 +60,10 @@ impl<'a> Nesting<'a> {
         }
         let from = &self.triangles[self.triangles.partition_point(|entry| entry.0 < shell)..];
         let own = from.iter().take_while(|entry| entry.0 == shell);
-        let index =
-            ShellIndex::new(own.map(|entry| Triangle(entry.1.map(|at| self.faces.point(at)))), self.work)?;
+        let index = ShellIndex::new(
+            own.map(|entry| (Triangle(entry.1.map(|at| self.faces.point(at))), entry.2)),
+            self.work,
+        )?;
         Ok(cell.get_or_init(|| index))
     }
 
@@ -94,7 +97,10 @@ impl<'a> Nesting<'a> {
             for other in around {
                 let (outer, reach) =
                     (&all[other as usize], reach_of(own).max(reach_of(&all[other as usize])));
-                if !self.index(shell)?.is_within(self.index(other)?, reach, &mut pace)? {
+                let (index, outer_index) = (self.index(shell)?, self.index(other)?);
+                if !index.is_within(outer_index, reach, &mut pace)?
+                    || !index.enters(outer_index, reach, &mut pace)?
+                {
                     continue;
                 } else if outer.volume - own.volume <= outer.volume_error() + own.volume_error() {
                     kinds[shell as usize] = Kind::Copy;
@@ -105,8 +111,27 @@ impl<'a> Nesting<'a> {
                 break;
             }
         }
+        // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
+        let mut hollows = memory::filled((0.0, 0.0), all.len())?;
+        for (shell, parent) in parents.iter().enumerate() {
+            if let Some(parent) = parent.map(|parent| parent as usize)
+                && votes[shell].facing() * votes[parent].facing() <= 0
+            {
+                hollows[parent].0 += all[shell].volume;
+                hollows[parent].1 += all[shell].volume_error();
+            }
+        }
+        let is_filled = |shell: u32| {
+            let ((volume, error), own) = (hollows[shell as usize], &all[shell as usize]);
+            volume > 0.0 && (own.volume - volume).abs() <= error + own.volume_error()
+        };
         for &shell in &largest_first {
-            if let Some(parent) = parents[shell as usize]
+            if let Some(whole) = parents[shell as usize].filter(|&parent| is_filled(parent)) {
+                (parents[shell as usize], votes[shell as usize].vote) = (parents[whole as usize], 0.0);
+            }
+            if is_filled(shell) {
+                kinds[shell as usize] = Kind::Copy;
+            } else if let Some(parent) = parents[shell as usize]
                 && kinds[parent as usize] == Kind::Solid
                 && votes[shell as usize].facing() * votes[parent as usize].facing() <= 0
             {
@@ -139,7 +164,7 @@ impl<'a> Nesting<'a> {
         let mut enclosing = Vec::new();
         for shell in self.around(&Bounds::around([point]), margin, pace)? {
             let index = self.index(shell)?;
-            if index.is_near(point, reach_of(&self.shells.measures[shell as usize]) + margin, pace)? {
+            if index.touches(point, reach_of(&self.shells.measures[shell as usize]) + margin, pace)? {
                 return Ok(true);
             } else if index.encloses(point, pace)? {
                 enclosing.try_push(shell)?;

@@ -2,7 +2,7 @@
 
 use super::faces::Faces;
 use crate::error::{Result, ended, going_on};
-use crate::exact::{Bounds, Triangle};
+use crate::exact::{Bounds, Triangle, two_to};
 use crate::measure::Polygon;
 use crate::memory::{self, MakeRoom, TryPush};
 use crate::pace::Pace;
@@ -62,6 +62,24 @@ pub fn loops(mut edges: Vec<BoundaryEdge>, work: &Work) -> Result<Vec<Vec<Bounda
     Ok(loops)
 }
 
+/// The normal of a loop's plane, and its warp: its extent along that normal, or zero if `slack` explains that.
+/// The lobes of a loop that crosses itself add up, whichever way they run.
+pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, slack: f64) -> (DVec3, f64) {
+    let origin = faces.point(edges[0].ends[0]);
+    let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
+    let sectors = || lines().map(|[from, to]| from.cross(to));
+    let warp_along = |area: DVec3| {
+        let normal = area.normalize_or(DVec3::Z);
+        let heights = lines().map(|[from, _]| from.dot(normal));
+        let (low, high) = heights.fold((0f64, 0f64), |(low, high), at| (low.min(at), high.max(at)));
+        let is_planar = high - low <= 4.0 * slack + area.length().sqrt() * two_to(-16);
+        (normal, if is_planar { 0.0 } else { high - low })
+    };
+    let lobes = sectors().fold(DVec3::ZERO, |sum, sector| sum + sector * sum.dot(sector).signum());
+    let [of_lobes, of_area] = [lobes, sectors().sum()].map(warp_along);
+    if of_lobes.1 <= of_area.1 { of_lobes } else { of_area }
+}
+
 /// A loop's edge with the direction in which its face leaves it.
 struct Rim {
     along: DVec3,
@@ -74,6 +92,8 @@ pub struct Opening {
     rims: Vec<Rim>,
     /// Twice the vector area.
     area: DVec3,
+    /// The normal of the plane that it lies in, if there is one.
+    plane: Option<DVec3>,
     /// Whether it is a crack of no width.
     is_slit: bool,
     /// Whether most of its length has a rim.
@@ -101,11 +121,19 @@ impl Opening {
             }
         }
         let is_known = rims.iter().map(|rim| rim.along.length()).sum::<f64>() > length / 2.0;
-        Ok(Self { rims, area, is_slit: swept <= 4.0 * blurred, is_known })
+        let (normal, warp) = plane_of(edges, faces, edges.iter().map(slack_at).fold(0.0, f64::max));
+        Ok(Self {
+            rims,
+            area,
+            plane: (warp == 0.0).then_some(normal),
+            is_slit: swept <= 4.0 * blurred,
+            is_known,
+        })
     }
 
     pub fn is_an_end(&self) -> bool {
-        self.is_slit || (self.is_known && (self.is_met_steeply() || self.cuts_a_tube()))
+        self.is_slit
+            || (self.is_known && (self.is_met_steeply() || self.is_met_squarely() || self.cuts_a_tube()))
     }
 
     /// Whether no face leans in over the loop at under 80° to its plane. A hole in a smooth face passes too.
@@ -115,6 +143,15 @@ impl Opening {
                 let (inward, share) = normal.cross(rim.along.normalize()).normalize_and_length();
                 share < STEP || rim.conormal.dot(inward) <= STEEP + rim.error
             })
+        })
+    }
+
+    /// Whether all faces stand at 80° or more to its plane. Unlike the test above, this needs no inside of the
+    /// loop, so it serves where the rims of two stacked solids have joined into a loop that crosses itself.
+    fn is_met_squarely(&self) -> bool {
+        self.plane.is_some_and(|normal| {
+            let lean = |rim: &Rim| rim.conormal.dot(normal.cross(rim.along.normalize())).abs();
+            self.rims.iter().all(|rim| lean(rim) <= STEEP + rim.error)
         })
     }
 

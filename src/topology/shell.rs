@@ -46,8 +46,11 @@ pub struct Fill {
     pub shell: u32,
     /// For one that spans a crack, the face beside it.
     pub source: u32,
+    /// For a cap, how far its loop is from lying in a plane. The true end may be anywhere within that.
+    pub warp: f64,
 }
 
+#[derive(Default)]
 pub struct Shells {
     /// For each of the host's triangles.
     pub roles: Vec<Role>,

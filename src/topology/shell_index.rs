@@ -11,23 +11,29 @@ use std::ops::ControlFlow::{Break, Continue};
 
 pub struct ShellIndex {
     facets: Vec<Facet>,
+    /// For each facet, `Fill::warp`. A warped cap is a guess, so it only serves to tell inside from outside.
+    warps: Vec<f64>,
+    most_warp: f64,
     bounds: Bounds,
     index: BoxIndex,
 }
 
 impl ShellIndex {
-    /// There are triangles, and they all face one way.
-    pub fn new(triangles: impl Iterator<Item = Triangle>, work: &Work) -> Result<Self> {
-        let facets = work.collect(triangles.map(Facet::new))?;
+    /// There are triangles, each with its warp, and they all face one way.
+    pub fn new(triangles: impl Iterator<Item = (Triangle, f64)> + Clone, work: &Work) -> Result<Self> {
+        let facets = work.collect(triangles.clone().map(|entry| Facet::new(entry.0)))?;
+        let warps = work.collect(triangles.map(|entry| entry.1))?;
         let bounds = Bounds::enclosing(facets.iter().map(Facet::bounds));
         Ok(Self {
             index: BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), work)?,
             facets,
+            most_warp: warps.iter().copied().fold(0.0, f64::max),
+            warps,
             bounds,
         })
     }
 
-    /// Whether `test` holds for some facet near `bounds`.
+    /// Whether `test` holds for some facet near `bounds`, other than a warped cap.
     fn any(
         &self,
         bounds: &Bounds,
@@ -35,7 +41,7 @@ impl ShellIndex {
         mut test: impl FnMut(&Facet, &mut Pace) -> Result<bool>,
     ) -> Result<bool> {
         let end = self.index.meeting(bounds, |at| {
-            match pace.count(16).and_then(|()| test(&self.facets[at], pace)) {
+            match pace.count(16).and_then(|()| Ok(self.warps[at] == 0.0 && test(&self.facets[at], pace)?)) {
                 Ok(false) => Continue(()),
                 outcome => Break(outcome),
             }
@@ -52,10 +58,34 @@ impl ShellIndex {
         Ok(winding != 0)
     }
 
-    pub fn is_near(&self, point: DVec3, reach: f64, pace: &mut Pace) -> Result<bool> {
-        self.any(&Bounds::around([point]).grown(reach), pace, |facet, _| {
-            Ok(facet.offset_of(point).vector.length() <= reach)
-        })
+    pub fn touches(&self, point: DVec3, reach: f64, pace: &mut Pace) -> Result<bool> {
+        self.reaches(point, reach, 0.0, pace)
+    }
+
+    /// Whether the point is within `reach` of where the surface may be.
+    fn is_near(&self, point: DVec3, reach: f64, pace: &mut Pace) -> Result<bool> {
+        Ok(self.touches(point, reach, pace)?
+            || (self.most_warp > 0.0 && self.reaches(point, reach, self.most_warp, pace)?))
+    }
+
+    /// Each facet reaches farther by its warp, up to `most_warp`.
+    fn reaches(&self, point: DVec3, reach: f64, most_warp: f64, pace: &mut Pace) -> Result<bool> {
+        let end = self.index.meeting(&Bounds::around([point]).grown(reach + most_warp), |at| {
+            let distance = self.facets[at].offset_of(point).vector.length();
+            match pace.count(16).map(|()| distance <= reach + self.warps[at].min(most_warp)) {
+                Ok(false) => Continue(()),
+                outcome => Break(outcome),
+            }
+        });
+        end.break_value().unwrap_or(Ok(false))
+    }
+
+    /// Whether this shell is more than just near a warped cap of `outer`, which `is_within` allows.
+    pub fn enters(&self, outer: &Self, reach: f64, pace: &mut Pace) -> Result<bool> {
+        Ok(outer.most_warp == 0.0
+            || self.any(&self.bounds, pace, |facet, pace| {
+                Ok(outer.encloses(facet.centroid(), pace)? || outer.touches(facet.centroid(), reach, pace)?)
+            })?)
     }
 
     /// Whether no part of this shell lies more than `reach` outside `outer`.

@@ -83,7 +83,9 @@ impl Stitches {
                         .chain([to])
                         .try_for_each(|vertex| outline.try_push(vertex))?;
                     outline.dedup();
-                    bisect(&outline, &mut |corners| shells.fills.try_push(Fill { corners, shell, source }))?;
+                    bisect(&outline, &mut |corners| {
+                        shells.fills.try_push(Fill { corners, shell, source, warp: 0.0 })
+                    })?;
                 }
             }
             Ok(())

@@ -1,7 +1,7 @@
 //! Makes one vertex of several that are at one place, or that only rounding has parted.
 
 use super::edges::{Edges, FOLDED, surplus};
-use super::faces::{Faces, rounding_of};
+use super::faces::{Faces, given_rounding_of};
 use crate::error::Result;
 use crate::exact::{Bounds, position_key};
 use crate::memory::{self, MakeRoom};
@@ -65,7 +65,7 @@ pub fn within_rounding(
         for at in (0..3).filter(|&at| is_loose[corners[at] as usize]) {
             let (triangle, (rounding, shortest)) = (faces.triangle(face), &mut limits[corners[at] as usize]);
             let length = |step: usize| triangle.0[at].distance(triangle.0[(at + step) % 3]);
-            *rounding = rounding_of(&triangle.bounds()).max(*rounding);
+            *rounding = given_rounding_of(&triangle.bounds()).max(*rounding);
             *shortest = shortest.min(length(1)).min(length(2));
         }
     }

@@ -10,17 +10,17 @@ use crate::support::figures::{Convex, Face, Figure, band, reversed, ring, shape_
 use crate::support::random::{Draw, for_seeds};
 use crate::support::shapes::{self, Shape, cuboid, soup};
 
-fn wall() -> Shape {
+pub fn wall() -> Shape {
     cuboid([0.0; 3], [4.0, 0.25, 3.0])
 }
 
-fn inside_out(mut shape: Shape) -> Shape {
+pub fn inside_out(mut shape: Shape) -> Shape {
     shape.triangles.iter_mut().for_each(|triangle| triangle.reverse());
     shape
 }
 
 #[track_caller]
-fn assert_near(got: &[f64], wanted: &[f64]) {
+pub fn assert_near(got: &[f64], wanted: &[f64]) {
     let is_near = got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-5);
     assert!(is_near, "{got:?} is not {wanted:?}");
 }
@@ -46,13 +46,13 @@ impl Subject {
 }
 
 /// As it is, unwelded, and with each triangle rounded, each in several places.
-fn variants(shape: &Shape) -> impl Iterator<Item = Subject> {
+pub fn variants(shape: &Shape) -> impl Iterator<Item = Subject> {
     let cracked = soup((0..shape.triangles.len()).map(|at| rounded(shape.corners(at).map(DVec3::from))));
     [shape.welded(), shape.unwelded(), cracked].into_iter().flat_map(|shape| Subject::everywhere(&shape))
 }
 
 #[track_caller]
-fn assert_plan(shape: &Shape, z: f64, area: f64) {
+pub fn assert_plan(shape: &Shape, z: f64, area: f64) {
     for subject in variants(shape) {
         let (got, lines) = subject.plan(z);
         assert_near(&[got], &[area]);
@@ -61,12 +61,12 @@ fn assert_plan(shape: &Shape, z: f64, area: f64) {
 }
 
 #[track_caller]
-fn assert_spans(shape: &Shape, origin: [f64; 3], direction: DVec3, wanted: &[f64]) {
+pub fn assert_spans(shape: &Shape, origin: [f64; 3], direction: DVec3, wanted: &[f64]) {
     variants(shape).for_each(|subject| assert_near(subject.spans(origin, direction).as_flattened(), wanted));
 }
 
 #[track_caller]
-fn assert_counts(shape: &Shape, wanted: [u64; 3]) {
+pub fn assert_counts(shape: &Shape, wanted: [u64; 3]) {
     for (variant, subject) in variants(shape).enumerate() {
         assert_eq!(subject.counts(), wanted, "variant {variant}");
     }

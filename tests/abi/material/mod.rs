@@ -2,6 +2,7 @@
 
 mod cases;
 mod declared;
+mod neighbours;
 mod properties;
 mod real_models;
 

@@ -80,6 +80,14 @@ pub fn spoiled(rng: &mut Rng, figure: &Figure) -> Shape {
     }
     crack(rng, &mut faces);
     let mut triangles = faces.concat();
+    // Between nested shells, facing is data.
+    let repeat = rng.u32(..if figure.is_nested { 7 } else { 8 });
+    println!("repeat {repeat}");
+    match repeat {
+        0 => triangles.extend_from_within(..),
+        7 => triangles.extend(faces.concat().into_iter().map(|[a, b, c]| [a, c, b])),
+        _ => {}
+    }
     rng.shuffle(&mut triangles);
     if rng.bool() { soup(triangles) } else { soup(triangles).welded() }
 }

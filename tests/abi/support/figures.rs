@@ -175,7 +175,7 @@ impl Figure {
         let (radius, ends) = (half.x.min(0.6), [-half.z.min(0.6), half.z.min(0.6)]);
         let part =
             |min: [f64; 3], max: [f64; 3]| Convex::cuboid(half * DVec3::from(min), half * DVec3::from(max));
-        let kind = rng.u32(..11);
+        let kind = rng.u32(..13);
         println!("figure {kind}, {sides} sides, {half}");
         match kind {
             0 => Self::of([block]).uncapped(rng.usize(..=2)),
@@ -200,6 +200,12 @@ impl Figure {
                 part([0.0, -1.0, -1.0], [1.0, rng.pick(&[0.25, 1.0]), 1.0]),
             ]),
             9 => Self::of([part([-1.0; 3], [0.0, 0.0, 1.0]), part([0.0, 0.0, -1.0], [1.0; 3])]),
+            10 => {
+                let open = Self::of([part([-1.0; 3], [0.0, 1.0, 1.0])]).uncapped(rng.usize(1..=2));
+                open.joined(Self::of([part([0.0, -1.0, -1.0], [1.0; 3])]))
+            }
+            11 => Self::of([part([-1.0; 3], [1.0, 0.0, 0.0]), part([-1.0, -1.0, 0.0], [0.0, 1.0, 1.0])])
+                .uncapped(2),
             _ => {
                 // Three bays, whose faces meet the partitions at their edges.
                 let levels =
