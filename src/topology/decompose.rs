@@ -41,6 +41,8 @@ impl Complex<'_> {
         work: &Work,
     ) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
+        // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
+        self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, work)?;
         self.halve_repeats(work)?;
         let has_cells = declared != Declared::Sheet;
         // A declaration must not cap an opening that a dropped copy may yet close.

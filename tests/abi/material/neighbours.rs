@@ -117,6 +117,20 @@ fn walls_whose_backs_have_other_triangles() {
 }
 
 #[test]
+fn equal_walls_that_overlap_at_a_cracked_corner() {
+    let walls = Figure::of([[4.0, 0.25, 3.0], [0.25, 4.0, 3.0]].map(|max| Convex::cuboid([0.0; 3], max)));
+    for_seeds(100, |rng| {
+        let mut faces = walls.shells.concat();
+        for face in &mut faces {
+            let shift = rng.point() * 1e-3;
+            face.iter_mut().for_each(|corner| *corner += shift);
+        }
+        let subject = Subject::new(&shape_of(&faces), DAffine3::IDENTITY, false);
+        assert!(subject.holds([2.0, 0.1, 1.0]) && subject.holds([0.1, 2.0, 1.0]));
+    });
+}
+
+#[test]
 fn a_shell_with_both_sides_has_no_facing() {
     let inner = || cuboid([1.0, 0.1, 1.0], [2.0, 0.2, 2.0]);
     assert_plan(&wall().joined(inner()).joined(inside_out(inner())), 1.5, 0.9);
