@@ -17,7 +17,7 @@ const NARROWEST: f64 = two_to(-20);
 const SLACK: f64 = 1.0 / 16.0;
 
 pub struct Insets {
-    /// For each corner of each face, the move that takes all faces there in by 1, or as near as may be.
+    /// For each corner of each face, the move that takes all faces there in by 1. Zero where there is none.
     pub directions: Vec<[Vec3; 3]>,
     /// The solids' volume over their area: half the thickness of a plate.
     pub thickness: f64,
@@ -54,11 +54,10 @@ impl Insets {
             pace.count(16 * at_vertex.len())?;
             steps.clear();
             let normals = at_vertex.iter().map(|&(_, corner)| inward[corner as usize / 3]);
-            for direction in normals.clone().filter(|&normal| normal != DVec3::ZERO) {
+            for direction in normals.filter(|&normal| normal != DVec3::ZERO) {
                 steps.try_push(Constraint { direction, least: 1.0 })?;
             }
-            let step = least_norm(&steps, Self::LONGEST, SLACK)
-                .unwrap_or_else(|| normals.sum::<DVec3>().normalize_or_zero());
+            let step = least_norm(&steps, Self::LONGEST, SLACK).unwrap_or_default();
             for &(_, corner) in at_vertex {
                 directions[corner as usize / 3][corner as usize % 3] = step.as_vec3();
             }

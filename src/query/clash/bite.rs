@@ -17,6 +17,7 @@ use crate::exact::Bounds;
 use crate::measure::{Facet, Polygon, across};
 use crate::mesh::Kind;
 use crate::work::Work;
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 /// The margin round a piece, over the longest move that is tried for it.
@@ -47,6 +48,15 @@ struct Scale {
     margin: f64,
     /// Whether the margin is taken of the other element, as where it pinches a thin plate from both sides.
     is_reversed: bool,
+}
+
+/// A piece of a facet, or a point of it, with what may be spent on it at one scale.
+#[derive(Clone, Copy)]
+struct Spot<'s> {
+    corners: &'s [DVec3],
+    centre: DVec3,
+    facet: &'s Facet,
+    budget: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -146,84 +156,89 @@ impl Search<'_> {
     /// The verdict on a piece that lies in the other element, but for any parts that it leaves `waiting`.
     fn shave(&mut self, piece: &Polygon, facet: &Facet, waiting: &mut Pieces) -> Result<Bite> {
         let (centre, before) = (piece.centre(), self.latest.map(|(scale, _)| scale));
-        let frees_all = |search: &mut Self, scale| {
-            search.attempt(piece.corners(), centre, facet, scale, BUDGET_FOR_A_PIECE)
-        };
+        let whole = Spot { corners: piece.corners(), centre, facet, budget: BUDGET_FOR_A_PIECE };
         if let Some(scale) = before
-            && frees_all(self, scale)? == Attempt::Shaved
+            && self.attempt(whole, scale)? == Attempt::Shaved
         {
             return Ok(Bite::Yes);
         }
         // What shaving cannot free shows at the centre or at a corner, sooner or later.
-        for (number, &point) in
+        for (number, point) in
             [centre].iter().chain(piece.scaled(centre, NEAR_A_CORNER).corners()).enumerate()
         {
-            let verdict = self.shave_point(point, facet)?;
+            let spot = Spot {
+                corners: std::slice::from_ref(point),
+                centre: *point,
+                facet,
+                budget: BUDGET_FOR_A_POINT,
+            };
+            let verdict = self.shave_point(spot)?;
             if verdict != Bite::Yes {
                 return Ok(verdict);
-            } else if let Some((scale, _)) =
-                self.latest.filter(|latest| number == 0 && Some(latest.0) != before)
-                && frees_all(self, scale)? == Attempt::Shaved
+            } else if let Some((scale, _)) = self.latest.filter(|_| number == 0)
+                && self.widen(whole, scale)? == Attempt::Shaved
             {
                 return Ok(Bite::Yes);
             }
         }
         let spoke = piece.spoke(centre);
-        if spoke.length() > self.gauge.bar() / 4.0 {
+        if spoke.length() > self.gauge.bar() / 8.0 {
             waiting.add(piece.split(|point| (point - centre).dot(spoke)))?;
         }
         Ok(Bite::Yes)
     }
 
-    /// The widest margin mostly serves. Where other contacts crowd this one, the margin is grown from nothing
-    /// until it suits the move that it needs.
-    fn shave_point(&mut self, point: DVec3, facet: &Facet) -> Result<Bite> {
-        let (gauge, mut verdict) = (self.gauge, Bite::No(point));
-        let widest = Scale { radius: gauge.bar(), margin: MARGIN * gauge.bar(), is_reversed: false };
+    /// The widest margin mostly serves. Where other contacts crowd this one, the margin is grown from nothing.
+    fn shave_point(&mut self, spot: Spot) -> Result<Bite> {
+        let (gauge, mut verdict) = (self.gauge, Bite::No(spot.centre));
         let flush = Scale { radius: gauge.noise, margin: FLUSH_MARGIN * gauge.noise, is_reversed: false };
-        let mut attempt = |search: &mut Self, scale| {
-            let found = search.attempt(&[point], point, facet, scale, BUDGET_FOR_A_POINT)?;
-            match found {
-                Attempt::Shaved => verdict = Bite::Yes,
+        let (widest, narrowest) = (
+            self.scale_for(f64::INFINITY, false),
+            [false, true].map(|way| self.scale_for(4.0 * gauge.inset(), way)),
+        );
+        let latest = self.latest.map(|(scale, _)| scale).filter(|&scale| scale != widest);
+        for (scale, may_widen) in latest
+            .into_iter()
+            .chain([widest, flush])
+            .map(|it| (it, false))
+            .chain(narrowest.map(|it| (it, true)))
+        {
+            match if may_widen { self.widen(spot, scale)? } else { self.attempt(spot, scale)? } {
+                Attempt::Shaved => return Ok(Bite::Yes),
                 Attempt::Open => verdict = Bite::Undecided,
                 _ => {}
-            }
-            Ok::<_, Error>(found)
-        };
-        let latest = self.latest.map(|(scale, _)| scale).filter(|&scale| scale != widest);
-        for scale in latest.into_iter().chain([widest, flush]) {
-            if attempt(self, scale)? == Attempt::Shaved {
-                return Ok(Bite::Yes);
-            }
-        }
-        for is_reversed in [false, true] {
-            let mut margin = (4.0 * gauge.inset()).min(widest.margin);
-            loop {
-                let wider = match attempt(self, Scale { margin, is_reversed, ..widest })? {
-                    Attempt::Shaved => return Ok(Bite::Yes),
-                    Attempt::Needs(length) if length < margin => 1.03 * MARGIN * length,
-                    Attempt::Needs(length) => (MARGIN * length).max(2.0 * margin),
-                    Attempt::TooThin => 2.0 * margin,
-                    Attempt::Blocked | Attempt::Open => break,
-                };
-                if margin == widest.margin {
-                    break;
-                }
-                margin = wider.min(widest.margin);
             }
         }
         Ok(verdict)
     }
 
+    /// Moves are tried a little past those that the margin allows, to learn what margin is needed.
+    fn scale_for(&self, margin: f64, is_reversed: bool) -> Scale {
+        let longest = self.gauge.bar();
+        Scale { radius: (1.5 * margin).min(longest), margin: margin.min(MARGIN * longest), is_reversed }
+    }
+
+    /// Widens the margin until it suits the move that it needs.
+    fn widen(&mut self, spot: Spot, mut scale: Scale) -> Result<Attempt> {
+        loop {
+            let attempt = self.attempt(spot, scale)?;
+            let margin = match attempt {
+                Attempt::Needs(length) => 1.03 * MARGIN * length,
+                Attempt::Blocked if scale.radius < self.gauge.bar() => MARGIN * scale.radius,
+                Attempt::TooThin => 2.0 * scale.margin,
+                _ => return Ok(attempt),
+            };
+            let wider = self.scale_for(margin, scale.is_reversed);
+            if wider.margin <= scale.margin {
+                return Ok(attempt);
+            }
+            scale = wider;
+        }
+    }
+
     /// Looks for a move at this scale that frees a piece, and that the material is thick enough for.
-    fn attempt(
-        &mut self,
-        piece: &[DVec3],
-        centre: DVec3,
-        facet: &Facet,
-        scale: Scale,
-        most: usize,
-    ) -> Result<Attempt> {
+    fn attempt(&mut self, spot: Spot, scale: Scale) -> Result<Attempt> {
+        let Spot { corners: piece, centre, facet, budget: most } = spot;
         let (Scale { radius, margin, is_reversed }, gauge, [own, other], work) =
             (scale, self.gauge, self.elements, self.work);
         let Some(budget) = self.budget.checked_sub(COST_OF_A_TRY) else { return Ok(Attempt::Open) };
@@ -231,22 +246,14 @@ impl Search<'_> {
         let elements = if is_reversed { [other, own] } else { [own, other] };
         let near =
             Neighbourhood::new(elements, (piece, facet.normal), [margin, radius, gauge.rounding()], work)?;
-        let is_allowed = |shift: DVec3| -> Result<bool> {
-            if shift.length() <= gauge.noise && margin >= FLUSH_MARGIN * gauge.noise {
-                return Ok(true);
-            }
-            for point in piece
-                .iter()
-                .filter(|_| piece.len() > 1)
-                .map(|&at| centre.lerp(at, NEAR_A_CORNER))
-                .chain([centre])
-            {
-                if !may_shave([own, other], point - facet.normal * gauge.inset(), shift, gauge, work)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        };
+        let corners = piece.iter().filter(|_| piece.len() > 1).map(|&at| centre.lerp(at, NEAR_A_CORNER));
+        let samples: ArrayVec<_, 17> =
+            corners.chain([centre]).map(|at| at - facet.normal * gauge.inset()).collect();
+        let is_allowed =
+            |shift: DVec3| match shift.length() <= gauge.noise && margin >= FLUSH_MARGIN * gauge.noise {
+                true => Ok(true),
+                false => may_shave([own, other], &samples, shift, gauge, work),
+            };
         let longest = radius.min(margin / MARGIN * (1.0 + f64::EPSILON));
         let serves = |shift: DVec3| {
             Ok::<_, Error>(

@@ -90,9 +90,20 @@ impl<'a> Element<'a> {
         Ok(longest)
     }
 
-    /// Whether a sheet ends within `reach` of a point.
-    pub fn has_rim_near(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
+    pub fn has_solid_near(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
         let mut is_near = false;
+        self.near(&[point], reach, work, |collider| {
+            is_near = collider
+                .foot(point, [reach; 2], |face| face.is_surface() && face.kind != Kind::Sheet, work)?
+                .is_some();
+            stop_if(is_near)
+        })?;
+        Ok(is_near)
+    }
+
+    /// Whether one edge at which a sheet ends is within `reach` of all the points.
+    pub fn has_rim_near(&self, points: &[DVec3], reach: f64, work: &Work) -> Result<bool> {
+        let (point, mut is_near) = (points[0], false);
         self.near(&[point], reach, work, |collider| {
             if collider.mesh.has_sheets {
                 let creases = collider.mesh.creases(work)?;
@@ -101,7 +112,9 @@ impl<'a> Element<'a> {
                     let [from, to] = edge.ends.map(|end| collider.hull.place.point(end));
                     is_near = edge.is_rim
                         && collider.face(edge.face as usize).kind == Kind::Sheet
-                        && Offset::from_segment(from, to, point).vector.length() <= reach;
+                        && points
+                            .iter()
+                            .all(|&at| Offset::from_segment(from, to, at).vector.length() <= reach);
                     stop_if(is_near)
                 })?;
             }

@@ -108,7 +108,7 @@ impl<'a> Pair<'a> {
         let widest = contacts.iter().map(|[a, b]| a.hull.overlap(b.hull)).fold(radius, f64::max);
         let mut longer = Moves::new(widest, rounding)?;
         longer.run(&mut { BUDGET_FOR_DEPTH }, work, |shift| meet(shift, widest, MANY))?;
-        let length = (longer.lower_bound() - gauge.noise).max(gauge.limit().midpoint(gauge.bar()));
+        let length = (longer.lower_bound() - 2.0 * gauge.inset()).max(gauge.limit().midpoint(gauge.bar()));
         Ok(Some(Hard { witness: Witness { length, points: [point; 2] }, is_undecided }))
     }
 

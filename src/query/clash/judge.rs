@@ -136,7 +136,8 @@ impl Judge<'_> {
         } else if gap.length == 0.0 {
             depth::deepest_crossing(pair, [gauge.noise, overlap, WORTH_MEASURING], gauge.noise, self.work)?
         } else {
-            (is_buried(0)? || is_buried(1)?).then_some(gap)
+            let side = if is_buried(0)? { Some(0) } else { is_buried(1)?.then_some(1) };
+            side.map(|side| Witness { points: [gap.points[side]; 2], ..gap })
         };
         Ok(Some(
             overlap

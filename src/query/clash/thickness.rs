@@ -9,36 +9,58 @@ use glam::DVec3;
 /// Shaving may take this share of the material's thickness, and a hundredth more for rounding.
 const SHARE_OF_THICKNESS: f64 = 0.2525;
 
-/// For a point of their overlap. Thickness is measured along the move, so that a plate's rim may be trimmed.
+/// Whether a move may be shaved off at all of some points of their overlap, or a sheet's rim trimmed there.
 pub fn may_shave(
     elements: [&Element; 2],
-    point: DVec3,
+    points: &[DVec3],
     shift: DVec3,
     gauge: Gauge,
     work: &Work,
 ) -> Result<bool> {
-    let (direction, length) = shift.normalize_and_length();
-    let (needed, (u, v), mut sum) = (length / SHARE_OF_THICKNESS, direction.any_orthonormal_pair(), 0.0);
-    for element in elements.into_iter().rev() {
-        let measure = |aside: DVec3, near: f64| {
-            element.thickness((point + aside * length, direction), [gauge.noise, near, needed + length], work)
-        };
-        let mut thickness = measure(DVec3::ZERO, 2.0 * gauge.inset())?;
-        let mut most = f64::INFINITY;
-        for aside in [u, v, -u, -v].into_iter().take(if thickness > 0.0 { 4 } else { 0 }) {
-            // At an edge, the line through the point itself may leave a thick solid at once. At the fold of a
-            // thin wall it may run on within one leg, but the other leg would have to go as well.
-            let beside = measure(aside, length)?;
-            let is_a_wall = beside > 0.0
-                && beside < needed
-                && (measure(2.0 * aside, length)? - beside).abs() < beside / 8.0;
-            (thickness, most) = (thickness.max(beside), if is_a_wall { most.min(beside) } else { most });
-        }
-        sum += thickness.min(most);
-        if sum >= needed {
-            return Ok(true);
+    let needed = shift.length() / SHARE_OF_THICKNESS;
+    for &point in points {
+        let thickness_of = |side: usize| thickness(elements[side], (point, shift), needed, gauge, work);
+        let first = thickness_of(1)?;
+        if first < needed && first + thickness_of(0)? < needed {
+            let has_rim = |side: usize| elements[side].has_rim_near(points, gauge.bar(), work);
+            return Ok(has_rim(0)? || has_rim(1)?);
         }
     }
-    let has_rim = |side: usize| elements[side].has_rim_near(point, gauge.bar(), work);
-    Ok(has_rim(0)? || has_rim(1)?)
+    Ok(true)
+}
+
+/// Measured along the move, so that a plate's rim may be trimmed, and no farther than is `needed`.
+fn thickness(
+    element: &Element,
+    (point, shift): (DVec3, DVec3),
+    needed: f64,
+    gauge: Gauge,
+    work: &Work,
+) -> Result<f64> {
+    let (direction, length) = shift.normalize_and_length();
+    let measure = |aside: DVec3, near: f64| {
+        element.thickness((point + aside * length, direction), [gauge.noise, near, needed + length], work)
+    };
+    let (mut thickness, (u, v)) =
+        (measure(DVec3::ZERO, 2.0 * gauge.inset())?, direction.any_orthonormal_pair());
+    if thickness == 0.0 && !element.has_solid_near(point, 4.0 * gauge.inset(), work)? {
+        return Ok(0.0);
+    }
+    let mut thinnest_wall = f64::INFINITY;
+    for aside in [u, v, -u, -v] {
+        let near = measure(aside, length)?;
+        thickness = thickness.max(near);
+        if near == 0.0 || near >= needed {
+            continue;
+        }
+        let far = measure(2.0 * aside, length)?;
+        if (far - near).abs() < near / 8.0 {
+            // At the fold of a thin wall the move may run along one leg, but the other would have to go too.
+            thinnest_wall = thinnest_wall.min(near);
+        } else if far > near {
+            // A sharp edge of a thick solid.
+            thickness = thickness.max(far).max(measure(6.0 * aside, length)?);
+        }
+    }
+    Ok(thickness.min(thinnest_wall))
 }

@@ -143,3 +143,73 @@ fn a_pair_that_cannot_be_decided_is_listed_and_flagged() {
         [(HARD, PLUMB_CLASH_FLAG_UNDECIDED)]
     );
 }
+
+#[test]
+fn the_fold_of_a_thin_wall_is_no_rim() {
+    let duct = |offset: f64, [low, high]: [f64; 2]| {
+        let ring = |less: f64, z: f64| {
+            [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
+                .map(|(x, y)| DVec3::new(x * (0.2 - less) + offset, y * (0.15 - less) + offset, z))
+        };
+        loft(
+            &[(0.0, low), (0.0, high), (0.001, high), (0.001, low), (0.0, low)]
+                .map(|(less, z)| ring(less, z).to_vec()),
+        )
+    };
+    for (offset, tolerance) in [(0.001, 0.005), (0.003, 0.005), (0.002, 0.025), (0.008, 0.01), (0.02, 0.025)]
+    {
+        expect_refined(
+            &duct(0.0, [0.0, 3.0]),
+            &duct(offset, [1.0, 6.0]),
+            tolerance,
+            HARD,
+            [-0.3, -tolerance],
+        );
+    }
+}
+
+#[test]
+fn the_sharp_rim_of_a_hole_in_a_roof_is_as_thick_as_the_roof() {
+    for (slope, tolerance) in [(0.001, 0.005), (0.02, 0.025), (0.3, 0.005), (1.0, 0.005)] {
+        let mut roof = duct([0.1, 1.0], [-0.1, 0.1]);
+        roof.positions.iter_mut().for_each(|at| at[2] += slope * at[0]);
+        expect(
+            &roof,
+            &Figure::tube(24, [0.0994, 0.1], [-1.0, 1.0]).shape(),
+            tolerance,
+            TOUCH,
+            [-tolerance, 0.0],
+        );
+    }
+}
+
+#[test]
+fn a_thin_pane_is_pinched_in_its_groove() {
+    let frame = cuboid([-1.0, -1.0, -0.1], [0.0, 1.0, -0.00025])
+        .joined(cuboid([-1.0, -1.0, 0.00025], [0.0, 1.0, 0.1]));
+    let rails = frame.clone().joined(frame.placed(&translation([2.0, 0.0, 0.0])));
+    expect(&rails, &cuboid([-0.1, -0.5, -0.0005], [1.1, 0.5, 0.0005]), 0.001, TOUCH, [-0.001, 0.0]);
+}
+
+#[test]
+fn a_beam_is_a_hair_too_big_for_its_slot_all_round() {
+    let beam = |more: f64| {
+        let [flange, depth, web, inner] = [0.05 + more, 0.1 + more, 0.0028 + more, 0.0915 - more];
+        let parts =
+            [[-flange, -depth, flange, -inner], [-web, -inner, web, inner], [-flange, inner, flange, depth]];
+        parts
+            .map(|[x0, y0, x1, y1]| cuboid([x0, y0, -1.0], [x1, y1, 1.0]))
+            .into_iter()
+            .fold(Shape::default(), Shape::joined)
+    };
+    let half = [
+        [0.0028, -0.0915, 0.05, 0.0915],
+        [0.05, -0.5, 0.5, 0.5],
+        [0.0, 0.1, 0.05, 0.5],
+        [0.0, -0.5, 0.05, -0.1],
+    ];
+    let wall = half.into_iter().flat_map(|[x0, y0, x1, y1]| {
+        [cuboid([x0, y0, 0.0], [x1, y1, 0.3]), cuboid([-x1, y0, 0.0], [-x0, y1, 0.3])]
+    });
+    expect(&wall.fold(Shape::default(), Shape::joined), &beam(0.00025), 0.005, TOUCH, [-0.005, 0.0]);
+}
