@@ -201,7 +201,7 @@ impl<'a> Cracks<'a> {
         let widest =
             if own.is_free { NARROW_PATCH * own.width * SHARE_OF_A_PATCH * self.generosity } else { 0.0 };
         let mut radius = widest.max(64.0 * rounding);
-        let end = index.nearest_first(&middle, &mut radius, |other, radius| {
+        let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |other, radius| {
             let (candidate, [c, d]) = (&pieces[other], self.line(&pieces[other]));
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
             if first * last > 0.0 || own.ends == candidate.ends {

@@ -122,6 +122,18 @@ impl BoxIndex {
         &self,
         query: &Bounds,
         reach: &mut f64,
+        visit: impl FnMut(usize, &mut f64) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.nearest_first_across(query, None, reach, visit)
+    }
+
+    /// The same. Given a unit `normal`, it skips most boxes that the plane through `query.min` misses.
+    #[inline(always)]
+    pub fn nearest_first_across<B>(
+        &self,
+        query: &Bounds,
+        normal: Option<DVec3>,
+        reach: &mut f64,
         mut visit: impl FnMut(usize, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let query = self.local(query);
@@ -149,7 +161,20 @@ impl BoxIndex {
                 squared = squared + gap * gap;
             }
             let (base, keys) = (waiting.len(), squared.to_array());
-            for lane in SetLanes(squared.at_most(Baseline.splat(limit))) {
+            let mut met = squared.at_most(Baseline.splat(limit));
+            if let Some(normal) = normal.map(DVec3::as_vec3) {
+                let (mut least, mut most) = (Baseline.splat(0.0), Baseline.splat(0.0));
+                for (axis, sides) in node.planes.iter().enumerate() {
+                    let height = |side| {
+                        (Baseline.load(side) - Baseline.splat(query.min[axis])) * Baseline.splat(normal[axis])
+                    };
+                    let (low, high) = (height(&sides[0]), height(&sides[1]));
+                    (least, most) = (least + low.min(high), most + low.max(high));
+                }
+                let slack = Baseline.splat(rounding as f32);
+                met &= least.at_most(slack) & Baseline.splat(0.0).at_most(most + slack);
+            }
+            for lane in SetLanes(met) {
                 let mut at = waiting.len();
                 waiting.push((node.children[lane], keys[lane]));
                 while at > base && waiting[at - 1].1 <= keys[lane] {

@@ -14,7 +14,7 @@ use super::piece::{Pieces, cuts};
 use super::thickness::may_shave;
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
-use crate::measure::{Facet, Polygon, across};
+use crate::measure::{Facet, Polygon, across, span};
 use crate::mesh::Kind;
 use crate::work::Work;
 use arrayvec::ArrayVec;
@@ -163,9 +163,8 @@ impl Search<'_> {
             return Ok(Bite::Yes);
         }
         // What shaving cannot free shows at the centre or at a corner, sooner or later.
-        for (number, point) in
-            [centre].iter().chain(piece.scaled(centre, NEAR_A_CORNER).corners()).enumerate()
-        {
+        let mut shifts = ArrayVec::<DVec3, 17>::new();
+        for point in [centre].iter().chain(piece.scaled(centre, NEAR_A_CORNER).corners()) {
             let spot = Spot {
                 corners: std::slice::from_ref(point),
                 centre: *point,
@@ -173,17 +172,26 @@ impl Search<'_> {
                 budget: BUDGET_FOR_A_POINT,
             };
             let verdict = self.shave_point(spot)?;
-            if verdict != Bite::Yes {
+            let Some((scale, shift)) = self.latest.filter(|_| verdict == Bite::Yes) else {
                 return Ok(verdict);
-            } else if let Some((scale, _)) = self.latest.filter(|_| number == 0)
-                && self.widen(whole, scale)? == Attempt::Shaved
-            {
-                return Ok(Bite::Yes);
+            };
+            if shifts.is_empty() && self.widen(whole, scale)? == Attempt::Shaved {
+                return Ok(verdict);
             }
+            shifts.push(shift);
         }
-        let spoke = piece.spoke(centre);
-        if spoke.length() > self.gauge.bar() / 8.0 {
-            waiting.add(piece.split(|point| (point - centre).dot(spoke)))?;
+        // Parting places that need different moves cuts a long strip along its length, and so only once.
+        let differences = shifts.iter().flat_map(|&a| shifts.iter().map(move |&b| a - b));
+        let widest =
+            differences.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+        let apart =
+            Some(across(widest, facet.normal)).filter(|apart| apart.length() > shifts[0].length() / 2.0);
+        let is_long = |way: &DVec3| {
+            let (low, high) = span(piece.corners(), centre, way.normalize_or_zero());
+            high - low > self.gauge.bar() / 4.0
+        };
+        if let Some(way) = apart.into_iter().chain([piece.spoke(centre)]).find(is_long) {
+            waiting.add(piece.split(|point| (point - centre).dot(way)))?;
         }
         Ok(Bite::Yes)
     }
@@ -218,14 +226,16 @@ impl Search<'_> {
         Scale { radius: (1.5 * margin).min(longest), margin: margin.min(MARGIN * longest), is_reversed }
     }
 
-    /// Widens the margin until it suits the move that it needs.
+    /// Widens the margin until it suits the move that it needs. A piece that is blocked is better halved.
     fn widen(&mut self, spot: Spot, mut scale: Scale) -> Result<Attempt> {
         loop {
             let attempt = self.attempt(spot, scale)?;
             let margin = match attempt {
                 Attempt::Needs(length) => 1.03 * MARGIN * length,
-                Attempt::Blocked if scale.radius < self.gauge.bar() => MARGIN * scale.radius,
-                Attempt::TooThin => 2.0 * scale.margin,
+                Attempt::Blocked if spot.corners.len() == 1 && scale.radius < self.gauge.bar() => {
+                    MARGIN * scale.radius
+                }
+                Attempt::TooThin if spot.corners.len() == 1 => 2.0 * scale.margin,
                 _ => return Ok(attempt),
             };
             let wider = self.scale_for(margin, scale.is_reversed);

@@ -41,26 +41,28 @@ fn thickness(
     let measure = |aside: DVec3, near: f64| {
         element.thickness((point + aside * length, direction), [gauge.noise, near, needed + length], work)
     };
-    let (mut thickness, (u, v)) =
-        (measure(DVec3::ZERO, 2.0 * gauge.inset())?, direction.any_orthonormal_pair());
-    if thickness == 0.0 && !element.has_solid_near(point, 4.0 * gauge.inset(), work)? {
+    let (own, (u, v)) = (measure(DVec3::ZERO, 2.0 * gauge.inset())?, direction.any_orthonormal_pair());
+    if own == 0.0 && !element.has_solid_near(point, 4.0 * gauge.inset(), work)? {
         return Ok(0.0);
     }
-    let mut thinnest_wall = f64::INFINITY;
+    let mut thickness = own;
     for aside in [u, v, -u, -v] {
         let near = measure(aside, length)?;
-        thickness = thickness.max(near);
-        if near == 0.0 || near >= needed {
+        if near == 0.0 || (own >= needed && near >= own / 2.0) {
             continue;
         }
         let far = measure(2.0 * aside, length)?;
-        if (far - near).abs() < near / 8.0 {
-            // At the fold of a thin wall the move may run along one leg, but the other would have to go too.
-            thinnest_wall = thinnest_wall.min(near);
-        } else if far > near {
-            // A sharp edge of a thick solid.
-            thickness = thickness.max(far).max(measure(6.0 * aside, length)?);
+        if near < own / 2.0 && (far - near).abs() < near / 2.0 {
+            // At the fold of a thin wall the move runs along one leg, but the other would have to go too.
+            thickness = thickness.min(near);
+        } else if own < needed
+            && near > own
+            && far >= near.min(needed)
+            && measure(6.0 * aside, length)? >= needed
+        {
+            // At the sharp edge of a thick solid the line through the point itself is short.
+            return Ok(needed);
         }
     }
-    Ok(thickness.min(thinnest_wall))
+    Ok(thickness)
 }
