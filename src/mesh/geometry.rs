@@ -38,7 +38,7 @@ fn bytes_at<const N: usize>(bytes: &[u8], index: usize) -> [u8; N] {
 }
 
 impl Strided<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, vertex: usize, component: usize) -> f64 {
         let bytes = &self.bytes[vertex * self.stride..];
         match self.precision {
@@ -47,7 +47,7 @@ impl Strided<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, vertex: usize) -> DVec3 {
         DVec3::new(self.number(vertex, 0), self.number(vertex, 1), self.number(vertex, 2))
     }
@@ -57,19 +57,26 @@ impl Strided<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_position(vertex: usize, position: DVec3) -> Result<DVec3> {
     if position.abs().cmple(DVec3::splat(limits::COORDINATE)).all() {
-        return Ok(position);
+        Ok(position)
+    } else {
+        Err(bad_position(vertex, position))
     }
-    let DVec3 { x, y, z } = position;
-    let place = format!("vertex {vertex} is at ({x:?}, {y:?}, {z:?})");
-    Err(match position.is_finite() {
-        true => Error::Limit(format!("{place}, past the limit of {:e}", limits::COORDINATE)),
-        false => Error::Geometry(format!("{place}, which is not finite")),
-    })
 }
 
+#[cold]
+fn bad_position(vertex: usize, position: DVec3) -> Error {
+    let DVec3 { x, y, z } = position;
+    let place = format!("vertex {vertex} is at ({x:?}, {y:?}, {z:?})");
+    match position.is_finite() {
+        true => Error::Limit(format!("{place}, past the limit of {:e}", limits::COORDINATE)),
+        false => Error::Geometry(format!("{place}, which is not finite")),
+    }
+}
+
+#[inline(always)]
 fn gather<T>(count: usize, work: &Work, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
     let mut items = memory::with_capacity(count)?;
     for index in 0..count {
@@ -96,24 +103,34 @@ pub struct Geometry<'a> {
 }
 
 impl Geometry<'_> {
-    #[inline]
+    #[inline(always)]
     fn vertices(&self, triangle: usize) -> [u32; 3] {
-        [0, 1, 2].map(|corner| match self.indices {
-            Indices::Consecutive => (3 * triangle + corner) as u32,
-            Indices::U16(bytes) => u16::from_ne_bytes(bytes_at(bytes, 3 * triangle + corner)).into(),
-            Indices::U32(bytes) => u32::from_ne_bytes(bytes_at(bytes, 3 * triangle + corner)),
-        })
+        let corners = [3 * triangle, 3 * triangle + 1, 3 * triangle + 2];
+        match self.indices {
+            Indices::Consecutive => corners.map(|corner| corner as u32),
+            Indices::U16(bytes) => corners.map(|corner| u16::from_ne_bytes(bytes_at(bytes, corner)).into()),
+            Indices::U32(bytes) => corners.map(|corner| u32::from_ne_bytes(bytes_at(bytes, corner))),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn checked_vertices(&self, triangle: usize) -> Result<[u32; 3]> {
-        let (vertices, count) = (self.vertices(triangle), self.positions.count);
-        match vertices.iter().find(|&&vertex| vertex as usize >= count) {
-            None => Ok(vertices),
-            Some(vertex) => Err(Error::Geometry(format!(
-                "triangle {triangle} uses vertex {vertex}, but the mesh has {count} vertices"
-            ))),
+        let vertices @ [a, b, c] = self.vertices(triangle);
+        if (a.max(b).max(c) as usize) < self.positions.count {
+            Ok(vertices)
+        } else {
+            Err(self.bad_vertex(triangle))
         }
+    }
+
+    #[cold]
+    fn bad_vertex(&self, triangle: usize) -> Error {
+        let count = self.positions.count;
+        let vertex =
+            self.vertices(triangle).into_iter().find(|&vertex| vertex as usize >= count).unwrap_or_default();
+        Error::Geometry(format!(
+            "triangle {triangle} uses vertex {vertex}, but the mesh has {count} vertices"
+        ))
     }
 
     pub(super) fn to_triangles(self, work: &Work) -> Result<Vec<[u32; 3]>> {

@@ -1,5 +1,6 @@
 //! The steps of the analysis in their order, and its result.
 
+use super::bores;
 use super::complex::Complex;
 use super::cracks::{Cracks, Joint};
 use super::edges::Edges;
@@ -65,8 +66,7 @@ struct Stitching {
     stitches: Stitches,
     /// `Analysis::slack`, raised to the width of these stitches.
     slack: Vec<f64>,
-    /// The generosity that the widest stitch took, and the widest between two components.
-    widest: f64,
+    /// The generosity that the widest stitch between two components took.
     widest_between: f64,
 }
 
@@ -248,7 +248,7 @@ impl Analysis<'_> {
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
             let mut stitching = self.stitch(&edges, (generosity, &[]), components)?;
-            if generosity > NARROW && stitching.widest > NARROW {
+            if generosity > NARROW && stitching.widest_between > NARROW {
                 bores = self.bores(&edges, components)?;
                 if bores.iter().any(|bore| bore.is_finite()) {
                     stitching = self.stitch(&edges, (generosity, &bores), components)?;
@@ -299,9 +299,8 @@ impl Analysis<'_> {
     }
 
     fn stitch(&self, edges: &Edges, limits: (f64, &[f64]), components: &mut UnionFind) -> Result<Stitching> {
-        let (mut slack, mut widest, mut widest_between) = (memory::copied(&self.slack)?, 0f64, 0f64);
+        let (mut slack, mut widest_between) = (memory::copied(&self.slack)?, 0f64);
         let joined = |([a, b], needed): Joint| {
-            widest = widest.max(needed);
             if components.root(a) != components.root(b) {
                 widest_between = widest_between.max(needed);
             }
@@ -313,7 +312,7 @@ impl Analysis<'_> {
                 .stitch(&mut slack, joined, work)?,
             false => Stitches::default(),
         };
-        Ok(Stitching { stitches, slack, widest, widest_between })
+        Ok(Stitching { stitches, slack, widest_between })
     }
 
     /// Adds the solids and cavities to `shells`. Gives the faces of each sheet, and those that have collapsed.
@@ -375,6 +374,7 @@ impl Analysis<'_> {
             .chain(&collapsed)
             .for_each(|&face| self.shells.roles[face as usize] = Role::SHEET);
 
+        bores::open(&mut self.shells, &kinds, self.positions, work)?;
         let owner_of =
             |shell: u32| if let Kind::CavityOf(solid) = kinds[shell as usize] { solid } else { shell };
         let mut order =

@@ -4,7 +4,7 @@ use super::cap::cap;
 use super::complex::{Chain, Complex, Use};
 use super::faces::{Measures, noise_of};
 use super::opening::{self, BoundaryEdge, Opening, Surroundings};
-use super::shell::{Fill, NO_SOURCE, Role, Shells};
+use super::shell::{Fill, NO_SOURCE, Role, Shells, WarpedCap};
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::memory::{self, TryPush};
@@ -14,8 +14,13 @@ use crate::work::Work;
 /// A chain with its caps.
 pub struct Closed {
     pub measures: Measures,
-    /// Each with the warp of its loop.
-    caps: Vec<([u32; 3], f64)>,
+    caps: Vec<Cap>,
+}
+
+struct Cap {
+    outline: Vec<u32>,
+    triangles: Vec<[u32; 3]>,
+    warp: f64,
 }
 
 impl Complex<'_> {
@@ -58,9 +63,11 @@ impl Complex<'_> {
             let outline = memory::collect(edges.iter().rev().map(|edge| edge.ends[0]))?;
             let slack = edges.iter().map(slack_at).fold(0.0, f64::max);
             let warp = opening::plane_of(edges, faces, slack).1;
-            cap(&outline, faces.positions, slack, &mut |corners| caps.try_push((corners, warp)))?;
+            let mut triangles = Vec::new();
+            cap(&outline, faces.positions, slack, &mut |corners| triangles.try_push(corners))?;
+            caps.try_push(Cap { outline, triangles, warp })?;
         }
-        for (corners, _) in &caps {
+        for corners in caps.iter().flat_map(|cap| &cap.triangles) {
             measures.add(&Measures::of_cap(Triangle(corners.map(|corner| faces.point(corner)))), false);
         }
         Ok(Some(Closed { measures, caps }))
@@ -79,10 +86,25 @@ impl Complex<'_> {
                 shells.roles[face as usize] = Role::of_shell(shell, faces_in ^ is_reversed ^ is_turned);
             }
         }
-        closed.caps.into_iter().try_for_each(|([a, b, c], warp)| {
-            let corners = if faces_in { [a, c, b] } else { [a, b, c] };
-            shells.fills.try_push(Fill { corners, shell, source: NO_SOURCE, warp })
-        })
+        for Cap { mut outline, triangles, warp } in closed.caps {
+            let first = shells.fills.len();
+            for [a, b, c] in triangles {
+                let corners = if faces_in { [a, c, b] } else { [a, b, c] };
+                shells.fills.try_push(Fill { corners, shell, source: NO_SOURCE, warp })?;
+            }
+            if faces_in {
+                outline.reverse();
+            }
+            if warp > 0.0 {
+                shells.warped_caps.try_push(WarpedCap {
+                    shell,
+                    outline,
+                    fills: first..shells.fills.len(),
+                    warp,
+                })?;
+            }
+        }
+        Ok(())
     }
 }
 

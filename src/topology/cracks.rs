@@ -69,6 +69,7 @@ pub struct Cracks<'a> {
     generosity: f64,
     stitches: Stitches,
     merging: UnionFind,
+    is_loose: Vec<bool>,
 }
 
 /// Two faces that a stitch has joined, across a gap that took this much generosity.
@@ -99,7 +100,7 @@ impl<'a> Cracks<'a> {
         let patches =
             SmoothPatches::new(faces, pending, edges, sides.iter().map(|side| side.face), normals, work)?;
         let merging = UnionFind::new(faces.positions.len())?;
-        Ok(Self { faces, sides, patches, generosity, stitches: Stitches::default(), merging })
+        Ok(Self { faces, sides, patches, generosity, stitches: Stitches::default(), merging, is_loose })
     }
 
     /// Raises each vertex's `slack` to the width of its stitches, and tells `joined` of each.
@@ -109,24 +110,36 @@ impl<'a> Cracks<'a> {
         mut joined: impl FnMut(Joint),
         work: &Work,
     ) -> Result<Stitches> {
-        for _ in 0..MOST_PASSES {
+        let mut is_changed = std::mem::take(&mut self.is_loose);
+        for pass in 0..MOST_PASSES {
             let mut pieces = self.pieces(work)?;
-            let Some(first) = pieces.first() else { break };
+            // A piece that has its mate can find another only along a loose edge, or where a stitch has just been.
+            let must_search = |piece: &Piece| {
+                let changed = piece.ends.iter().filter(|&&end| is_changed[end as usize]).count();
+                piece.is_free || changed > usize::from(pass == 0)
+            };
+            let Some(first) = pieces.iter().find(|piece| must_search(piece)) else { break };
             let boxes = pieces.iter().map(|piece| Bounds::around(self.line(piece)));
             let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), work)?;
             let (mut pace, mut mates) = (Pace::new(work), Vec::new());
             for at in 0..pieces.len() {
                 // One face searches for all that share an edge which has its mates.
-                if pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends {
+                if must_search(&pieces[at])
+                    && (pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends)
+                {
                     pieces[at].reach = self.find_mates(at, &pieces, &index, &mut mates, &mut pace)?;
                 }
             }
             let mut has_changed = false;
+            is_changed.fill(false);
             for (own, other, gap) in mates {
                 pace.count(64)?;
                 let (own, other) = (&pieces[own], &pieces[other]);
                 if gap <= own.reach.min(other.reach) && self.join([own, other], gap, slack)? {
                     has_changed = true;
+                    for end in own.ends.into_iter().chain(other.ends) {
+                        is_changed[self.merging.root(end) as usize] = true;
+                    }
                     let [a, b] = [own, other].map(|piece| &self.sides[piece.side as usize]);
                     if a.conormal.dot(b.conormal) < -SMOOTH {
                         self.patches.merge(a.face, b.face);
@@ -206,14 +219,20 @@ impl<'a> Cracks<'a> {
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
             if first * last > 0.0 || own.ends == candidate.ends {
                 // It does not pass the middle.
-            } else if along.dot(d - c).abs() <= PARALLEL * along.length() * c.distance(d) {
+            } else if (last - first).powi(2)
+                <= PARALLEL * PARALLEL * along.length_squared() * c.distance_squared(d)
+            {
                 // The far side of a hole. The edges beyond it belong to other holes.
                 let way = c.lerp(d, first / (first - last)) - middle.min;
-                let is_ahead = way.dot(self.sides[own.side as usize].conormal) < -SMOOTH * way.length();
-                if is_ahead && own.is_free && candidate.is_free && own.patch == candidate.patch {
+                let is_ahead = || way.dot(self.sides[own.side as usize].conormal) < -SMOOTH * way.length();
+                if own.is_free && candidate.is_free && own.patch == candidate.patch && is_ahead() {
                     reach = reach.min(2.0 * way.length());
                     *radius = radius.min(reach);
                 }
+            } else if (c - middle.min).cross(d - c).length_squared()
+                > *radius * *radius * c.distance_squared(d)
+            {
+                // Only its box is near.
             } else if let Some(gap) = self.gap(own, candidate).filter(|&gap| gap <= reach) {
                 if own.is_free {
                     reach = reach.min(NEARLY_AS_NEAR * gap.max(noise_of(&middle)));

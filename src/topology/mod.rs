@@ -5,6 +5,7 @@
 //! shells (`decompose`), whose openings are capped (`opening`, `cap`). Last, `nesting` tells cavities from solids.
 
 mod analysis;
+mod bores;
 mod cap;
 mod cells;
 mod closure;

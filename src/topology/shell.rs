@@ -3,6 +3,7 @@
 use super::faces::Measures;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
+use std::ops::Range;
 
 /// What the host says of a mesh's shells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +51,15 @@ pub struct Fill {
     pub warp: f64,
 }
 
+/// The cap of an opening that does not lie in a plane.
+pub struct WarpedCap {
+    pub shell: u32,
+    /// Anticlockwise, seen from outside the shell.
+    pub outline: Vec<u32>,
+    pub fills: Range<usize>,
+    pub warp: f64,
+}
+
 #[derive(Default)]
 pub struct Shells {
     /// For each of the host's triangles.
@@ -57,15 +67,13 @@ pub struct Shells {
     /// For each shell, with its faces turned outwards.
     pub measures: Vec<Measures>,
     pub fills: Vec<Fill>,
+    /// By shell.
+    pub warped_caps: Vec<WarpedCap>,
 }
 
 impl Shells {
     pub fn new(triangle_count: usize) -> Result<Self> {
-        Ok(Self {
-            roles: memory::filled(Role::NONE, triangle_count)?,
-            measures: Vec::new(),
-            fills: Vec::new(),
-        })
+        Ok(Self { roles: memory::filled(Role::NONE, triangle_count)?, ..Self::default() })
     }
 
     /// Adds the shell that some oriented faces make. Gives its number, and whether they face inwards.

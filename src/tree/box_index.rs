@@ -32,6 +32,7 @@ pub struct BoxIndex {
 struct Entry {
     bounds: LocalBox,
     number: u32,
+    key: i32,
 }
 
 /// Puts neighbours in the same run of 8, 64, 512 and so on.
@@ -44,8 +45,12 @@ fn sort(entries: &mut [Entry], work: &Work) -> Result<()> {
     let run = LANES.pow((entries.len() - 1).ilog(LANES));
     let middle = entries.len().div_ceil(run) / 2 * run;
     let axis = LocalBox::around(entries.iter().map(|entry| entry.bounds.centre())).size().max_position();
-    let key = |entry: &Entry| entry.bounds.min[axis] + entry.bounds.max[axis];
-    work.select_by(entries, middle, |a, b| key(a).total_cmp(&key(b)))?;
+    for entry in entries.iter_mut() {
+        // Integers compare more quickly, and these are in the order of the floats.
+        let bits = (entry.bounds.min + entry.bounds.max).dot(Vec3A::AXES[axis]).to_bits() as i32;
+        entry.key = bits ^ (bits >> 31 & i32::MAX);
+    }
+    work.select_by(entries, middle, |a, b| a.key.cmp(&b.key))?;
     let (low, high) = entries.split_at_mut(middle);
     sort(low, work)?;
     sort(high, work)
@@ -55,8 +60,11 @@ impl BoxIndex {
     /// No box may be empty. `origin` should lie among them.
     pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, work: &Work) -> Result<Self> {
         let mut index = Self { origin, extent: 0.0, nodes: Vec::new() };
-        let mut entries = work
-            .collect(boxes.zip(0..).map(|(bounds, number)| Entry { bounds: index.local(&bounds), number }))?;
+        let mut entries = work.collect(boxes.zip(0..).map(|(bounds, number)| Entry {
+            bounds: index.local(&bounds),
+            number,
+            key: 0,
+        }))?;
         if entries.len() > UNSORTED {
             sort(&mut entries, work)?;
         }
@@ -72,7 +80,7 @@ impl BoxIndex {
                     node.children[slot] = child(entry.number as usize);
                     bounds = bounds.union(entry.bounds);
                 }
-                entries[parent] = Entry { bounds, number: index.nodes.len() as u32 };
+                entries[parent] = Entry { bounds, number: index.nodes.len() as u32, key: 0 };
                 index.nodes.push(node);
             }
             index.extent = entries[0].bounds.max.max(-entries[0].bounds.min).max_element();

@@ -63,10 +63,12 @@ fn race<C: Collider>(model: &Model, options: &Options, row: &mut Table) -> Resul
         *best = if times[0] + times[1] < best[0] + best[1] { times } else { *best };
     };
     let (mut ours, mut theirs, mut counts) = ([f64::INFINITY; 2], [f64::INFINITY; 2], [0; 2]);
+    let mut again = f64::INFINITY;
     for _ in 0..options.runs {
         let (built, build) = cost(|| options.build(model))?;
         let (clashes, search) = cost(|| options.clashes(model, &built.scene, 0))?;
         quicker(&mut ours, [build.seconds, search.seconds]);
+        again = again.min(cost(|| options.clashes(model, &built.scene, 0))?.1.seconds);
         for volume in C::VOLUMES {
             let (mut peer, build) = cost(|| C::build(model, volume))?;
             let (pairs, search) = cost(|| Ok(peer.colliding(split_of(model))))?;
@@ -75,7 +77,7 @@ fn race<C: Collider>(model: &Model, options: &Options, row: &mut Table) -> Resul
         }
     }
     row.cell("Triangles", model.triangle_count()).cell("Hard", counts[0]).cell("FCL's pairs", counts[1]);
-    row.number("Build", ours[0] * 1e3).number("Search", ours[1] * 1e3);
+    row.number("Build", ours[0] * 1e3).number("First search", ours[1] * 1e3).number("Next", again * 1e3);
     row.number("FCL's build", theirs[0] * 1e3).number("FCL's search", theirs[1] * 1e3);
     row.number("Times as fast", (theirs[0] + theirs[1]) / (ours[0] + ours[1]));
     Ok(())

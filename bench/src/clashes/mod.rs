@@ -62,8 +62,14 @@ impl Options {
         ClashSearch { tolerance: self.tolerance, max_threads: self.threads, ..ClashSearch::default() }
     }
 
+    /// With all instances in one edit, as FCL is given them in one call.
     fn build(&self, model: &Model) -> Result<Built> {
-        Ok(model.build(&Build { max_threads: self.threads, ..Build::default() })?)
+        let build = Build { max_threads: self.threads, ..Build::default() };
+        let meshes = model.shapes.iter().map(|shape| Ok(Mesh::new(&shape.geometry(), &build)?));
+        let (meshes, scene) = (meshes.collect::<Result<Vec<_>>>()?, Scene::new(&build)?);
+        let edits =
+            model.instances.iter().map(|it| Edit::Add(&meshes[it.shape], it.tags, it.raw_transform()));
+        Ok(Built { instances: scene.edit(&edits.collect::<Vec<_>>())?, scene, meshes })
     }
 
     /// The even-numbered models against the odd-numbered ones.

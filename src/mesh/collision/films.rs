@@ -13,12 +13,10 @@ use crate::tree::BoxIndex;
 use crate::work::Work;
 use glam::DVec3;
 
-/// The cosine of 150°: faces that cancel are at least this nearly opposite.
-const OPPOSITE: f64 = -0.866;
-/// Caps of a solid and of its cavity cancel within this share of their size, since those of a saddle differ.
-const BETWEEN_SHELLS: f64 = 1.0 / 8.0;
-/// The same for two caps of one shell, which might also be the two sides of a thin plate.
-const WITHIN_A_SHELL: f64 = two_to(-12);
+/// Faces that cancel are at least this nearly opposite.
+const OPPOSITE: f64 = -0.99;
+/// Caps cancel within this share of their size, since cracks leave their rims uneven.
+const BETWEEN_CAPS: f64 = two_to(-12);
 
 /// Marks the films and adds their remnants. Gives the thickness of the thickest.
 pub(super) fn remove(
@@ -40,14 +38,10 @@ pub(super) fn remove(
         }
         let own = facet_of(face, positions);
         let (size, rounding) = (own.bounds().size().length(), slack + 4.0 * rounding_of(&own.bounds()));
-        let reach = if face.is_given { rounding } else { rounding + size * BETWEEN_SHELLS };
+        let reach = if face.is_given { rounding } else { rounding + size * BETWEEN_CAPS };
         ended(index.meeting(&own.bounds().grown(reach), |at| {
             let other = &faces[at];
-            let widest = match (face.is_given || other.is_given, face.shell == other.shell) {
-                (true, _) => rounding,
-                (false, true) => rounding + size * WITHIN_A_SHELL,
-                (false, false) => reach,
-            };
+            let widest = if other.is_given { rounding } else { reach };
             if other.kind == Kind::Shell
                 && material.owner(other.shell) == material.owner(face.shell)
                 && let other = facet_of(other, positions)

@@ -85,24 +85,27 @@ pub fn between<'a>(
     let leads =
         |element| elements.binary_search_by_key(&element, |instances| element_of(instances[0])).is_ok();
     let neighbours = state.neighbours(work)?;
-    let seeks = |[a, b]: [&Instance; 2]| sides[0].has(a) && sides[1].has(b);
 
     let mut runs = memory::filled(Vec::new(), elements.len().div_ceil(ELEMENTS_AT_A_TIME))?;
     work.each(runs.iter_mut().zip(elements.chunks(ELEMENTS_AT_A_TIME)), |(run, elements), work| {
         for instances in elements {
             let ((model, element), start) = (element_of(instances[0]), run.len());
             // Its instances on the other side count too, since a neighbour that leads may leave them to it.
-            for own in
-                state.instances_of(model, Some(element)).filter(|own| sides.iter().any(|side| side.has(own)))
-            {
+            for own in state.instances_of(model, Some(element)) {
+                let is_on = sides.map(|side| side.has(own));
+                if is_on == [false; 2] {
+                    continue;
+                }
                 work.poll()?;
                 let region = own.bounds.grown(criteria.reach() + own.noise());
                 neighbours.meeting(&region, |other| {
+                    // Whether the two are wanted with our own on this side.
+                    let faces = |side: usize| is_on[side] && sides[1 - side].has(other);
                     let is_lower = (model, element) < element_of(other);
-                    let pair = if is_lower { [&**own, other] } else { [other, &**own] };
-                    let is_forward = seeks(pair);
+                    let (pair, own_side) = if is_lower { ([&**own, other], 0) } else { ([other, &**own], 1) };
+                    let is_forward = faces(own_side);
                     let is_ours =
-                        (is_forward || seeks([pair[1], pair[0]])) && (is_lower || !leads(element_of(other)));
+                        (is_forward || faces(1 - own_side)) && (is_lower || !leads(element_of(other)));
                     if is_ours && are_near(pair, criteria) {
                         run.try_push(Contact { pair, is_forward })
                     } else {

@@ -1,7 +1,7 @@
 //! Sheets have no inside, and open solids end at their openings.
 
 use super::*;
-use crate::support::figures::{Convex, Figure, band, shape_of};
+use crate::support::figures::{Convex, Figure, band, ring, shape_of};
 use crate::support::shapes::{cuboid, soup};
 
 fn square(half: f64, z: f64) -> Vec<DVec3> {
@@ -71,6 +71,19 @@ fn a_cable_runs_free_through_a_hollow_pipe_without_ends() {
             [-1e-7, 1e-7],
         );
     }
+}
+
+#[test]
+fn a_cable_runs_free_through_the_saddle_of_a_hollow_branch() {
+    let rims = |radius: f64| {
+        [
+            ring(24, radius, 0.0).into_iter().map(|at| at.with_z((0.0225 - at.x * at.x).sqrt())).collect(),
+            ring(24, radius, 3.0),
+        ]
+    };
+    let ([low, high], [inner_low, inner_high]) = (rims(0.1), rims(0.09));
+    let branch = shape_of(&[band(&low, &high), band(&inner_high, &inner_low)].concat());
+    expect(&branch, &cuboid([-0.01, -0.01, -1.0], [0.01, 0.01, 4.0]), 0.001, 0, [0.07, 0.08]);
 }
 
 #[test]

@@ -189,6 +189,11 @@ fn the_bore_of_a_saddled_pipe_is_a_cavity() {
     for inner in [0.05, 0.09, 0.099] {
         let shape = branch(0.1, 3.0).joined(inside_out(branch(inner, 3.0)));
         assert_counts(&shape, [1, 1, 0]);
+        for (spans, x) in variants(&shape).flat_map(|subject| {
+            [0.0, 0.03, -0.04].map(|x| (subject.spans(DVec3::new(x, 0.01, -1.0), DVec3::Z), x))
+        }) {
+            assert!(spans.is_empty(), "{spans:?} plugs the bore at {x}");
+        }
         assert_plan(&shape, 1.0, 12.0 * (std::f64::consts::TAU / 24.0).sin() * (0.01 - inner * inner));
     }
     // A pipe that runs on past the end is no bore.
