@@ -21,7 +21,27 @@ impl Complex<'_> {
     fn by_seams(&self, work: &Work) -> Result<Vec<u32>> {
         let mut order = memory::collect(self.pending().filter(|&at| self.seams_of(at).next().is_some()))?;
         work.sort_by(&mut order, |&a, &b| self.seams_of(a).cmp(self.seams_of(b)).then(a.cmp(&b)))?;
+        let mut pace = Pace::new(work);
+        for same in order.chunk_by_mut(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {
+            for at in 1..same.len() {
+                pace.count(16)?;
+                if self.bulges_past(same[at], same[0]) {
+                    same.swap(0, at);
+                }
+            }
+        }
         Ok(order)
+    }
+
+    /// For patches with the same seams: whether they face the same way, and the first encloses more. Keeping
+    /// that one makes the choice between two meshes of a curved face the same in any order.
+    fn bulges_past(&self, first: u32, other: u32) -> bool {
+        let [a, b] = [first, other].map(|patch| (patch, self.patches[patch as usize].measures.vote < 0.0));
+        let runs_forward = |(patch, is_reversed): (u32, bool)| {
+            self.uses_of(patch).next().map(|it| it.is_forward != is_reversed)
+        };
+        let between = self.measures(&[a, (other, !b.1)]);
+        runs_forward(a) == runs_forward(b) && between.volume > between.volume_error()
     }
 
     /// For patches with the same seams and nothing between them, whether they face opposite ways.

@@ -1,4 +1,4 @@
-//! Many points in one small closed mesh: eight points at a time meet every triangle, with no tree and no branch.
+//! Many points in one small closed mesh: sixteen points at a time meet every triangle, with no tree and no branch.
 //!
 //! The mesh's box is scaled to -1..1. Under each triangle stands a prism of four planes, and a point's ray up
 //! crosses the triangle just when the point is in that prism.
@@ -15,6 +15,8 @@ use glam::{DVec2, DVec3};
 
 /// With more, the tree is quicker.
 const MOST_TRIANGLES: usize = 256;
+/// Two vectors share each load of a prism.
+const GROUP: usize = 2 * LANES;
 /// A triangle this narrow from above counts as a wall.
 const NARROW: f64 = two_to(-24);
 /// Twice what `NARROW` and all rounding can add to a height over a plane, whose terms sum to at most 2.
@@ -130,20 +132,25 @@ impl Sweep {
         mut answer: impl FnMut(usize, Option<Place>) -> Result<()>,
     ) -> Result<()> {
         with_simd!(kernel, |simd| {
-            for first in (0..count).step_by(LANES) {
-                let mut rows = [Row([0.0; LANES]); 3];
-                for lane in 0..LANES {
-                    let scaled = self.scaled(point((first + lane).min(count - 1)));
-                    for (axis, row) in rows.iter_mut().enumerate() {
-                        row.0[lane] = scaled[axis] as f32;
+            for first in (0..count).step_by(GROUP) {
+                let mut rows = [[Row([0.0; LANES]); 3]; 2];
+                for (half, [x, y, z]) in rows.iter_mut().enumerate() {
+                    for lane in 0..LANES {
+                        let scaled =
+                            self.scaled(point((first + half * LANES + lane).min(count - 1))).as_vec3();
+                        (x.0[lane], y.0[lane], z.0[lane]) = scaled.into();
                     }
                 }
-                let (inside, sure) = self.eight(simd, &rows);
-                for lane in 0..LANES.min(count - first) {
-                    answer(
-                        first + lane,
-                        (sure >> lane & 1 != 0).then(|| Place::inside_if(inside >> lane & 1 != 0)),
-                    )?;
+                let (inside, sure) = self.group(simd, &rows);
+                let place = |at: usize| Place::inside_if(inside >> at & 1 != 0);
+                if sure == (1 << GROUP) - 1 && first + GROUP <= count {
+                    for at in 0..GROUP {
+                        answer(first + at, Some(place(at)))?;
+                    }
+                    continue;
+                }
+                for at in 0..GROUP.min(count - first) {
+                    answer(first + at, (sure >> at & 1 != 0).then(|| place(at)))?;
                 }
             }
             Ok(())
@@ -152,28 +159,34 @@ impl Sweep {
 
     /// A bit for each point that is inside, and one for each that is beyond doubt.
     #[inline(always)]
-    fn eight<S: Simd>(&self, simd: S, rows: &[Row; 3]) -> (u32, u32) {
-        let (x, y, z, zero) =
-            (simd.load(&rows[0]), simd.load(&rows[1]), simd.load(&rows[2]), simd.splat(0.0));
-        let (mut odd, mut closest, mut start) = (0, simd.splat(1.0), 0);
-        let (mut in_earlier_solids, mut in_solid) = (0, 0);
+    fn group<S: Simd>(&self, simd: S, [low, high]: &[[Row; 3]; 2]) -> (u32, u32) {
+        let points = [
+            (simd.load(&low[0]), simd.load(&low[1]), simd.load(&low[2])),
+            (simd.load(&high[0]), simd.load(&high[1]), simd.load(&high[2])),
+        ];
+        let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
+        let (mut closest, mut start, mut in_earlier_solids, mut in_solid) = ([one; 2], 0, 0, 0);
         for &(end, is_cavity) in &self.shells {
-            let mut sum = zero;
+            let mut sums = [zero; 2];
             for Prism { sides, roof, sign } in
                 &self.prisms[std::mem::replace(&mut start, end.into())..end.into()]
             {
-                let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
-                depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
-                for side in sides {
-                    depth = depth.min(height_over(simd, side, x, y));
+                for (half, &(x, y, z)) in points.iter().enumerate() {
+                    let mut depth = z.mul_add(simd.splat(roof[2]), simd.splat(roof[3]));
+                    depth = x.mul_add(simd.splat(roof[0]), y.mul_add(simd.splat(roof[1]), depth));
+                    for side in sides {
+                        depth = depth.min(height_over(simd, side, x, y));
+                    }
+                    sums[half] = sums[half] + zero.if_at_most(depth, simd.splat(*sign), zero);
+                    closest[half] = closest[half].min(depth.abs());
                 }
-                sum = sum + zero.if_at_most(depth, simd.splat(*sign), zero);
-                closest = closest.min(depth.abs());
             }
-            if self.by_parity {
-                odd = (0..).zip(sum.to_array()).map(|(lane, sum)| (sum as i32 as u32 & 1) << lane).sum();
+            let mut in_shell = 0;
+            for (half, sum) in sums.into_iter().enumerate() {
+                let odd =
+                    || (0..).zip(sum.to_array()).map(|(lane, sum)| (sum as i32 as u32 & 1) << lane).sum();
+                in_shell |= if self.by_parity { odd() } else { one.at_most(sum.abs()) } << (half * LANES);
             }
-            let in_shell = simd.splat(1.0).at_most(sum.abs());
             if is_cavity {
                 in_solid &= !in_shell
             } else {
@@ -181,12 +194,17 @@ impl Sweep {
             }
         }
         for wall in &self.walls {
-            closest = closest.min(height_over(simd, wall, x, y).abs());
+            for (half, &(x, y, _)) in points.iter().enumerate() {
+                closest[half] = closest[half].min(height_over(simd, wall, x, y).abs());
+            }
         }
-        let inside = if self.by_parity { odd } else { in_earlier_solids | in_solid };
-        let (near, is_finite) =
-            (simd.splat(1.0 + DOUBT), (x.abs() + y.abs() + z.abs()).at_most(simd.splat(f32::MAX)));
-        let in_box = x.abs().max(y.abs()).max(z.abs()).at_most(near);
-        (inside & in_box, is_finite & (!in_box | simd.splat(DOUBT).at_most(closest)))
+        let (mut in_box, mut sure) = (0, 0);
+        for (half, &(x, y, z)) in points.iter().enumerate() {
+            let is_finite = (x.abs() + y.abs() + z.abs()).at_most(simd.splat(f32::MAX));
+            let is_near = x.abs().max(y.abs()).max(z.abs()).at_most(simd.splat(1.0 + DOUBT));
+            in_box |= is_near << (half * LANES);
+            sure |= (is_finite & (!is_near | simd.splat(DOUBT).at_most(closest[half]))) << (half * LANES);
+        }
+        ((in_earlier_solids | in_solid) & in_box, sure)
     }
 }
