@@ -2,29 +2,9 @@
 //!
 //! There is no fused multiply-add here, so that every CPU gets the same bits.
 
-use super::two_to;
+use super::error_free::{two_product, two_sum};
 use super::volume::Difference;
 use glam::{DVec3, Vec3Swizzles};
-
-/// The rounded sum, and exactly what rounding took from it.
-#[inline(always)]
-pub fn two_sum(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
-    let sum = a + b;
-    let b_share = sum - a;
-    (sum, (a - (sum - b_share)) + (b - b_share))
-}
-
-/// The rounded product, and exactly what rounding took from it (Dekker's method).
-#[inline(always)]
-fn two_product(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
-    let halves = |value: DVec3| {
-        let spread = value * (two_to(27) + 1.0);
-        let upper = spread - (spread - value);
-        (upper, value - upper)
-    };
-    let (product, (a_upper, a_lower), (b_upper, b_lower)) = (a * b, halves(a), halves(b));
-    (product, ((a_upper * b_upper - product) + a_upper * b_lower + a_lower * b_upper) + a_lower * b_lower)
-}
 
 #[derive(Clone, Copy)]
 pub struct Compensated {

@@ -6,6 +6,8 @@ mod compensated;
 mod cone;
 mod crossing;
 mod dyadic;
+mod error_free;
+mod float;
 mod nearest;
 mod number;
 mod plane;
@@ -24,6 +26,7 @@ mod winding;
 pub use bounds::Bounds;
 pub use cone::{Cone, Spot};
 pub use crossing::{Details, T_ERROR};
+pub use float::two_to;
 pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
 pub use plane::Plane;
 pub use ray::Ray;
@@ -34,8 +37,3 @@ pub use triangle::Triangle;
 pub use vector::{length, position_key, pseudo_angle, unit, unit_scale};
 pub use volume::cross_terms;
 pub use winding::Winding;
-
-/// `2^exponent`, for exponents of normal numbers.
-pub const fn two_to(exponent: i32) -> f64 {
-    f64::from_bits(((exponent + 1023) as u64) << 52)
-}

@@ -1,7 +1,8 @@
 //! The triple product of three differences of points: the one predicate under every ray answer.
 
+use super::error_free::two_sum;
 use super::number::{Exact, Sum, scaled};
-use super::{compensated, two_to};
+use super::two_to;
 use glam::DVec3;
 use std::cmp::Ordering;
 
@@ -37,7 +38,7 @@ impl Difference {
 
     /// For each axis, two numbers whose sum is the component. The second is zero when one is enough.
     fn terms(self) -> [[f64; 2]; 3] {
-        let (head, tail) = compensated::two_sum(self.to, -self.from);
+        let (head, tail) = two_sum(self.to, -self.from);
         [0, 1, 2].map(|i| if tail[i] == 0.0 { [head[i], 0.0] } else { [self.to[i], -self.from[i]] })
     }
 }

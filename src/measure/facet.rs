@@ -1,6 +1,5 @@
 //! A triangle with its plane.
 
-use super::Polygon;
 use crate::exact::{Bounds, Triangle, two_to};
 use glam::DVec3;
 
@@ -108,13 +107,6 @@ impl Facet {
     /// For each edge, a point of it and the unit vector that leads out across it.
     pub fn sides(&self) -> [(DVec3, DVec3); 3] {
         self.edges().map(|[from, to]| (from, (to - from).cross(self.normal).normalize_or_zero()))
-    }
-
-    /// The part of a piece that is within about `reach` of the facet.
-    pub fn touched_by(&self, piece: Polygon, reach: f64) -> Polygon {
-        let sides =
-            self.sides().into_iter().chain([self.normal, -self.normal].map(|side| (self.corners[0], side)));
-        sides.fold(piece, |piece, (corner, outward)| piece.below(|at| (at - corner).dot(outward) - reach))
     }
 
     #[inline(always)]

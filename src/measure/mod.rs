@@ -9,6 +9,7 @@ mod least_norm;
 mod oriented_box;
 mod overlay;
 mod polygon;
+mod rounding;
 mod triangulate;
 
 pub use facet::{Facet, Offset, across, span};
@@ -19,4 +20,7 @@ pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};
 pub use polygon::Polygon;
+pub use rounding::{
+    F32_ERROR, F32Range, F64_ERROR, f32_rounding_of, given_rounding_of, noise_of, rounding_of,
+};
 pub use triangulate::Triangulator;

@@ -55,6 +55,13 @@ impl Polygon {
         self.0.iter().all(|&corner| facet.offset_of(corner).vector.length_squared() <= reach * reach)
     }
 
+    /// The part that is within about `reach` of a facet.
+    pub fn near(self, facet: &Facet, reach: f64) -> Self {
+        let slab = [facet.normal, -facet.normal].map(|side| (facet.corners[0], side));
+        let sides = facet.sides().into_iter().chain(slab);
+        sides.fold(self, |piece, (corner, outward)| piece.below(|at| (at - corner).dot(outward) - reach))
+    }
+
     /// The way from `centre` to the farthest corner.
     pub fn spoke(&self, centre: DVec3) -> DVec3 {
         let spokes = self.0.iter().map(|&corner| corner - centre);

@@ -1,54 +1,60 @@
 //! A mesh's solids, cavities and sheets, as queries ask for them. `docs/material.md` defines them.
 
-use super::Shape;
+use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::memory::{self, Scratch, TryPush};
-use crate::topology::{NO_SOURCE, Role, Topology};
+use crate::topology::{Declared, NO_SOURCE, Role, Topology};
 use crate::tree::TriangleSource;
 use crate::work::Work;
 
 /// Closed triangles that stand in for the host's, where those have cracks or openings.
-struct Repaired {
-    shape: Shape,
+struct Repaired<S> {
+    shape: S,
     sources: Vec<u32>,
     slack: f64,
 }
 
-pub struct Material {
+/// `S` is the type that holds the repaired triangles. It is a parameter because a shape owns its material.
+pub struct MaterialOf<S> {
     /// For each triangle of the repaired shape, or else of the host's. One entry serves if all are equal.
     roles: Vec<Role>,
     /// For each shell, the solid that it is or is a cavity of. A solid's cavities come straight after it.
     owners: Vec<u32>,
     sheet_count: usize,
-    repaired: Option<Box<Repaired>>,
+    repaired: Option<Box<Repaired<S>>>,
 }
 
-impl Material {
+impl<S> MaterialOf<S> {
     #[cold]
-    pub(super) fn of(shape: &Shape, work: &Work) -> Result<Self> {
-        let mut hittable = memory::with_capacity(shape.count())?;
-        hittable.extend(shape.hittable());
+    pub(super) fn of(
+        mesh: IndexedMesh,
+        declared: Declared,
+        with_triangles: impl FnOnce(Vec<[u32; 3]>) -> Result<S>,
+        work: &Work,
+    ) -> Result<Self> {
+        let mut hittable = memory::with_capacity(mesh.triangles.len())?;
+        hittable.extend(mesh.hittable());
         let Topology { mut roles, owners, sheet_count, repair } =
-            Topology::of(shape.positions(), shape.triangles(), hittable, shape.declared(), work)?;
+            Topology::of(mesh.positions, mesh.triangles, hittable, declared, work)?;
         if roles.iter().all(|&role| role == roles[0]) {
             roles.truncate(1);
         }
         roles.shrink_to_fit();
         let repaired = repair.map(|repair| -> Result<_> {
-            let shape = shape.with_triangles(repair.triangles, work)?;
+            let shape = with_triangles(repair.triangles)?;
             Ok(Box::new(Repaired { shape, sources: repair.sources, slack: repair.slack }))
         });
         Ok(Self { roles, owners, sheet_count, repaired: repaired.transpose()? })
     }
 
     #[inline(always)]
-    pub fn repaired(&self) -> Option<&Shape> {
+    pub fn repaired(&self) -> Option<&S> {
         self.repaired.as_ref().map(|repaired| &repaired.shape)
     }
 
     /// The shape whose triangles have roles, given the one that this is the material of.
     #[inline(always)]
-    pub fn boundary<'a>(&'a self, given: &'a Shape) -> &'a Shape {
+    pub fn boundary<'a>(&'a self, given: &'a S) -> &'a S {
         self.repaired().unwrap_or(given)
     }
 
@@ -105,9 +111,9 @@ impl Material {
         solid
     }
 
-    pub fn memory_bytes(&self) -> usize {
+    pub fn memory_bytes(&self, shape_bytes: impl Fn(&S) -> usize) -> usize {
         let repaired =
-            self.repaired.as_ref().map(|it| it.shape.memory_bytes() + memory::bytes_of(&it.sources));
+            self.repaired.as_ref().map(|it| shape_bytes(&it.shape) + memory::bytes_of(&it.sources));
         memory::bytes_of(&self.roles) + memory::bytes_of(&self.owners) + repaired.unwrap_or(0)
     }
 }

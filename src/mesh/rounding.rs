@@ -1,57 +1,10 @@
 //! How far a host's rounding may have moved points and triangles from where they were meant.
 
 use super::{Body, Surface};
-use crate::error::Result;
-use crate::exact::{Bounds, Triangle, length, two_to};
+use crate::exact::{Bounds, Triangle, length};
+use crate::measure::{F32_ERROR, F64_ERROR};
 use crate::tree::TriangleSource;
-use crate::work::Work;
 use glam::DVec3;
-
-/// Relative errors that allow for a few operations in each precision.
-const F64_ERROR: f64 = two_to(-48);
-const F32_ERROR: f64 = two_to(-22);
-
-/// The magnitude up to which some positions' coordinates were rounded to f32. Zero if they show no sign of it.
-#[derive(Clone, Copy)]
-pub struct F32Range(f64);
-
-impl F32Range {
-    pub const ALL: Self = Self(f64::INFINITY);
-
-    /// None if it does not fit in f32.
-    pub fn of_point(point: DVec3) -> Option<Self> {
-        f32_evidence(point).map(Self)
-    }
-
-    pub(super) fn of_mesh(positions: &[DVec3], work: &Work) -> Result<Self> {
-        let mut range = 0f64;
-        for (step, &position) in positions.iter().enumerate() {
-            work.poll_at(step)?;
-            let Some(evidence) = f32_evidence(position) else { return Ok(Self(0.0)) };
-            range = range.max(evidence);
-        }
-        Ok(Self(range))
-    }
-
-    /// Along each axis, for coordinates up to those of `position`.
-    pub fn error_at(self, position: DVec3) -> DVec3 {
-        position.abs().min(DVec3::splat(self.0)) * F32_ERROR
-    }
-}
-
-/// The range that one position vouches for, or None if it does not fit in f32.
-///
-/// Round numbers fit without having been rounded, even at map coordinates, where the error of f32 would
-/// be a metre. So whole sixteenths are no evidence. Any other coordinate also vouches for somewhat larger
-/// ones, which may be round by chance.
-#[inline]
-fn f32_evidence(position: DVec3) -> Option<f64> {
-    (position.as_vec3().as_dvec3() == position).then(|| {
-        let sixteenths = 16.0 * position.abs().min(DVec3::splat(two_to(20)));
-        let is_round = sixteenths.as_ivec3().as_dvec3().cmpeq(sixteenths);
-        16.0 * DVec3::select(is_round, DVec3::ZERO, position.abs()).max_element()
-    })
-}
 
 /// Bounds on the error of placed triangles, in the target's units.
 pub struct Rounding {

@@ -1,6 +1,6 @@
 //! How a mesh's triangles join, once equal positions count as one vertex.
 
-use super::Shape;
+use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, TryPush};
 use crate::pace::Pace;
@@ -29,12 +29,12 @@ pub struct Seams {
 const STEP: usize = 4;
 
 impl Seams {
-    pub(super) fn of(shape: &Shape, work: &Work) -> Result<Self> {
-        let welded = equal_positions(shape.positions(), work)?;
+    pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
+        let welded = equal_positions(mesh.positions, work)?;
         // For each edge, how many more uses run from its lower vertex than from its higher one.
         let mut surplus: HashMap<u64, i32> = HashMap::new();
-        surplus.make_room(shape.triangles().len().min(1024))?;
-        each_edge(shape, &welded, work, |key, direction, _| {
+        surplus.make_room(mesh.triangles.len().min(1024))?;
+        each_edge(mesh, &welded, work, |key, direction, _| {
             surplus.make_room(1)?;
             match surplus.entry(key) {
                 Entry::Occupied(entry) if *entry.get() == -direction => _ = entry.remove(),
@@ -48,7 +48,7 @@ impl Seams {
             false => Closure::Unoriented,
         };
         let mut rim = memory::with_capacity(surplus.len())?;
-        each_edge(shape, &welded, work, |key, direction, edge| match surplus.get_mut(&key) {
+        each_edge(mesh, &welded, work, |key, direction, edge| match surplus.get_mut(&key) {
             Some(left) if left.signum() == direction => {
                 *left -= direction;
                 rim.try_push(edge)
@@ -61,15 +61,15 @@ impl Seams {
 
 /// Gives `visit` a key that an edge shares with its reverse, ±1 to tell the two apart, and its vertices.
 fn each_edge(
-    shape: &Shape,
+    mesh: IndexedMesh,
     welded: &[u32],
     work: &Work,
     mut visit: impl FnMut(u64, i32, [u32; 2]) -> Result<()>,
 ) -> Result<()> {
     let mut pace = Pace::new(work);
-    for triangle in shape.hittable() {
+    for triangle in mesh.hittable() {
         pace.count(STEP)?;
-        let [a, b, c] = shape.triangles()[triangle as usize].map(|vertex| welded[vertex as usize]);
+        let [a, b, c] = mesh.triangles[triangle as usize].map(|vertex| welded[vertex as usize]);
         for [from, to] in [[a, b], [b, c], [c, a]] {
             if from != to {
                 let key = u64::from(from.min(to)) << 32 | u64::from(from.max(to));

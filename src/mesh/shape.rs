@@ -1,8 +1,11 @@
 //! One immutable state of a mesh. A refit or a rebuild makes a new one.
 
-use super::{CollisionMesh, Dipoles, Extras, F32Range, Geometry, Material, Parts, Seams};
+use super::indexed::IndexedMesh;
+use super::material::MaterialOf;
+use super::{CollisionMesh, Dipoles, Extras, Geometry, Parts, Seams};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Transform, Triangle};
+use crate::measure::F32Range;
 use crate::memory::{self, TryPush};
 use crate::simd::prefetch;
 use crate::topology::Declared;
@@ -12,6 +15,8 @@ use glam::DVec3;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
+
+pub type Material = MaterialOf<Shape>;
 
 #[repr(C)] // What a hit reads comes first, on one cache line.
 pub struct Shape {
@@ -131,7 +136,7 @@ impl Shape {
     }
 
     /// Other triangles over the same positions, with no tree so far.
-    pub(super) fn with_triangles(&self, mut triangles: Vec<[u32; 3]>, work: &Work) -> Result<Self> {
+    fn with_triangles(&self, mut triangles: Vec<[u32; 3]>, work: &Work) -> Result<Self> {
         let (mut numbers, mut positions) = (memory::filled(None, self.positions.len())?, Vec::new());
         for (step, vertex) in triangles.as_flattened_mut().iter_mut().enumerate() {
             work.poll_at(step)?;
@@ -201,7 +206,13 @@ impl Shape {
     pub fn material(&self, work: &Work) -> Result<&Material> {
         match self.material.get() {
             Some(material) => Ok(material),
-            None => Material::of(self, work).map(|material| self.material.get_or_init(|| material)),
+            None => Material::of(
+                self.indexed(),
+                self.declared,
+                |repaired| self.with_triangles(repaired, work),
+                work,
+            )
+            .map(|material| self.material.get_or_init(|| material)),
         }
     }
 
@@ -211,9 +222,15 @@ impl Shape {
         if let Some(mesh) = self.collision_mesh.get() {
             return Ok(mesh);
         }
-        let mesh = CollisionMesh::new(self, self.material(work)?, &Transform::IDENTITY, work)?;
+        let mesh = self.transformed_collision_mesh(&Transform::IDENTITY, work)?;
         memory::spend(size_of::<CollisionMesh>())?;
         Ok(self.collision_mesh.get_or_init(|| Arc::new(mesh)))
+    }
+
+    /// A new collision mesh with `transform` applied to its vertices. The shape does not keep it.
+    pub fn transformed_collision_mesh(&self, transform: &Transform, work: &Work) -> Result<CollisionMesh> {
+        let material = self.material(work)?;
+        CollisionMesh::new(material.boundary(self).indexed(), material, transform, work)
     }
 
     pub fn has_collision_mesh(&self) -> bool {
@@ -225,7 +242,7 @@ impl Shape {
     pub fn seams(&self, work: &Work) -> Result<&Seams> {
         match self.seams.get() {
             Some(seams) => Ok(seams),
-            None => Seams::of(self, work).map(|seams| self.seams.get_or_init(|| seams)),
+            None => Seams::of(self.indexed(), work).map(|seams| self.seams.get_or_init(|| seams)),
         }
     }
 
@@ -233,7 +250,7 @@ impl Shape {
     #[inline]
     pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
         if self.dipoles.get().is_none() && self.seams(work)?.rim.len() > Dipoles::SHORT_RIM {
-            let dipoles = Dipoles::of(self, work)?;
+            let dipoles = Dipoles::of(self.indexed(), work)?;
             self.dipoles.get_or_init(|| dipoles);
         }
         Ok(self.dipoles.get())
@@ -276,22 +293,27 @@ impl Shape {
         prefetch(&self.parts);
     }
 
+    #[inline(always)]
+    fn indexed(&self) -> IndexedMesh<'_> {
+        let Self { positions, triangles, parts, bounds, .. } = self;
+        IndexedMesh { positions, triangles, parts, bounds }
+    }
+
     /// The triangles that can be hit.
     pub fn hittable(&self) -> impl Iterator<Item = u32> {
-        (0..self.triangles.len() as u32).filter(|&triangle| self.parts.admit(triangle))
+        self.indexed().hittable()
     }
 
     #[inline(always)]
     pub fn triangle(&self, index: u32) -> Triangle {
-        let [a, b, c] = self.triangles[index as usize];
-        Triangle([self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]])
+        self.indexed().triangle(index)
     }
 
     pub fn memory_bytes(&self) -> usize {
         let arrays =
             memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
         let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.rim))
-            + self.material.get().map_or(0, Material::memory_bytes)
+            + self.material.get().map_or(0, |material| material.memory_bytes(Self::memory_bytes))
             + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
         size_of::<Self>()
             + arrays

@@ -4,7 +4,8 @@
 
 use super::{Target, View};
 use crate::error::Result;
-use crate::mesh::{Body, F32Range, Rounding, Surface};
+use crate::measure::F32Range;
+use crate::mesh::{Body, Rounding, Surface};
 use crate::tree::Ball;
 use crate::work::Work;
 use glam::DVec3;

@@ -2,14 +2,18 @@
 
 use super::cap::cap;
 use super::complex::{Chain, Complex, Use};
-use super::faces::{Measures, noise_of};
+use super::faces::Measures;
 use super::opening::{self, BoundaryEdge, Opening, Surroundings};
 use super::shell::{Fill, NO_SOURCE, Role, Shells, WarpedCap};
 use crate::error::Result;
 use crate::exact::Triangle;
+use crate::measure::{Facet, noise_of};
 use crate::memory::{self, TryPush};
 use crate::pace::Pace;
 use crate::work::Work;
+
+/// So many faces of a shell are asked whether they have a copy.
+const SAMPLES: usize = 16;
 
 /// A chain with its caps.
 pub struct Closed {
@@ -71,6 +75,30 @@ impl Complex<'_> {
             measures.add(&Measures::of_cap(Triangle(corners.map(|corner| faces.point(corner)))), false);
         }
         Ok(Some(Closed { measures, caps }))
+    }
+
+    /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
+    /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
+    pub fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
+        let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
+        if !measures.is_flat() || faces().nth(3).is_none() {
+            return Ok(measures.is_flat());
+        } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {
+            return Ok(false);
+        }
+        let (count, mut pace, mut lone) = (faces().count(), Pace::new(work), 0);
+        let samples = faces().step_by(count.div_ceil(SAMPLES));
+        for face in samples.clone() {
+            pace.count(16 * count)?;
+            let (own, reach) =
+                (Facet::new(self.faces.triangle(face)), self.faces.height(face) / 4.0 + measures.error());
+            let is_copy = |other: Facet| other.offset_of(own.centroid()).vector.length() <= reach;
+            lone += usize::from(
+                !faces().any(|other| other != face && is_copy(Facet::new(self.faces.triangle(other)))),
+            );
+        }
+        // A sheet that its cap has closed has no copy among its own faces.
+        Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= samples.count())
     }
 
     /// Makes the chain a shell, unless it is only copies of faces that are in shells already.

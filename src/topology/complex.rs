@@ -1,11 +1,12 @@
 //! Faces grouped into manifold patches, and the seams at which patches end or meet.
 
-use super::edges::{Edges, HalfEdge};
-use super::faces::{Faces, Measures, noise_of};
+use super::edges::{Edge, Edges, HalfEdge};
+use super::faces::{Faces, Measures};
 use super::opening::BoundaryEdge;
 use super::stitches::Stitches;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle, pseudo_angle, two_to};
+use crate::measure::noise_of;
 use crate::memory::{self, MakeRoom, Scratch, TryPush};
 use crate::pace::Pace;
 use crate::union_find::UnionFind;
@@ -52,8 +53,8 @@ pub struct Seam {
 /// A sum of patches, each with whether it is reversed.
 pub type Chain = [(u32, bool)];
 
-/// Its ends, and the sides that lie along it.
-type Edge<'e> = ([u32; 2], &'e [HalfEdge]);
+/// The chains that have turned out to be sheets.
+pub type Sheets = Vec<Vec<(u32, bool)>>;
 
 pub struct Complex<'a> {
     pub faces: Faces<'a>,

@@ -1,7 +1,6 @@
 //! Patches that lie on each other. They are a doubled face, or the faces of two solids that touch.
 
-use super::complex::Complex;
-use super::decompose::Sheets;
+use super::complex::{Complex, Sheets};
 use super::smooth::SMOOTH;
 use crate::error::Result;
 use crate::memory::{self, TryPush};

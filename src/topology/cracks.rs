@@ -4,13 +4,13 @@
 //! farther from it, or from them, than that. Patches grow as they are joined, and so allow wider cracks.
 
 use super::edges::{Edges, FOLDED, surplus};
-use super::faces::{Faces, given_rounding_of, noise_of};
+use super::faces::Faces;
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
 use super::weld::MOST_CANDIDATES;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
-use crate::measure::{Offset, across};
+use crate::measure::{Offset, across, given_rounding_of, noise_of};
 use crate::memory::{self, TryPush};
 use crate::pace::Pace;
 use crate::tree::BoxIndex;

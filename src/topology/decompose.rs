@@ -1,24 +1,17 @@
 //! Groups patches into shells. The surest rule goes first, and each shell that it takes simplifies the seams.
 
 use super::closure::chains;
-use super::complex::{Chain, Complex, Use};
-use super::faces::Measures;
+use super::complex::{Complex, Sheets, Use};
 use super::shell::{Declared, Shells};
 use crate::error::Result;
-use crate::measure::Facet;
 use crate::memory::{self, Scratch, TryPush};
-use crate::pace::Pace;
 use crate::union_find::UnionFind;
 use crate::work::Work;
 
 /// The rules take turns this often at most. The cells then serve for whatever is left.
 const MOST_ROUNDS: usize = 4;
-/// So many faces of a shell are asked whether they have a copy.
-const SAMPLES: usize = 16;
 /// The share that caps may add to the area of a ragged shell.
 const MOST_CAPPED: f64 = 1.0 / 8.0;
-
-pub type Sheets = Vec<Vec<(u32, bool)>>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
@@ -175,30 +168,6 @@ impl Complex<'_> {
             }
         }
         Ok(has_changed)
-    }
-
-    /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
-    /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
-    pub fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
-        let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
-        if !measures.is_flat() || faces().nth(3).is_none() {
-            return Ok(measures.is_flat());
-        } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {
-            return Ok(false);
-        }
-        let (count, mut pace, mut lone) = (faces().count(), Pace::new(work), 0);
-        let samples = faces().step_by(count.div_ceil(SAMPLES));
-        for face in samples.clone() {
-            pace.count(16 * count)?;
-            let (own, reach) =
-                (Facet::new(self.faces.triangle(face)), self.faces.height(face) / 4.0 + measures.error());
-            let is_copy = |other: Facet| other.offset_of(own.centroid()).vector.length() <= reach;
-            lone += usize::from(
-                !faces().any(|other| other != face && is_copy(Facet::new(self.faces.triangle(other)))),
-            );
-        }
-        // A sheet that its cap has closed has no copy among its own faces.
-        Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= samples.count())
     }
 }
 

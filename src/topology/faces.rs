@@ -1,42 +1,8 @@
 //! A mesh's triangles as the analysis sees them, and measures of sets of them.
 
 use crate::exact::{Bounds, Triangle, two_to};
-use crate::measure::across;
+use crate::measure::{across, noise_of};
 use glam::DVec3;
-
-/// How far apart two copies of a vertex may lie through rounding alone: that of f64 at their place, and that
-/// of f32 within a triangle of this size.
-#[inline]
-pub fn rounding_of(bounds: &Bounds) -> f64 {
-    bounds.size().length() * two_to(-22) + noise_of(bounds)
-}
-
-/// The same for the box of some of the host's positions, which may have been rounded to f32 where they stand.
-pub fn given_rounding_of(bounds: &Bounds) -> f64 {
-    rounding_of(bounds) + f32_rounding_of(bounds)
-}
-
-/// An ulp of f32 along each axis, if the box's coordinates are evidently f32. It is at most a small share of
-/// the box, so that a tiny solid stays whole.
-///
-/// Round numbers fit without having been rounded, so whole sixteenths are no evidence. Any other coordinate
-/// also vouches for somewhat larger ones, which may be round by chance.
-pub fn f32_rounding_of(bounds: &Bounds) -> f64 {
-    let corners = [bounds.min, bounds.max];
-    if corners.iter().any(|&corner| corner.as_vec3().as_dvec3() != corner) {
-        return 0.0;
-    }
-    let evidence = corners.iter().flat_map(DVec3::to_array).filter(|value| (16.0 * value).fract() != 0.0);
-    let range = 16.0 * evidence.map(f64::abs).fold(0.0, f64::max);
-    let ulp = bounds.reach_from(DVec3::ZERO).min(DVec3::splat(range)).length() * two_to(-23);
-    ulp.min(bounds.size().length() * two_to(-8))
-}
-
-/// Eight ulps of the largest coordinate.
-#[inline]
-pub fn noise_of(bounds: &Bounds) -> f64 {
-    bounds.reach_from(DVec3::ZERO).max_element() * two_to(-49)
-}
 
 #[derive(Clone, Copy)]
 pub struct Faces<'a> {

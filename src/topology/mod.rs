@@ -27,6 +27,5 @@ mod weld;
 
 pub use analysis::Topology;
 pub use edges::Edges;
-pub use faces::{noise_of, rounding_of};
 pub use shell::{Declared, NO_SOURCE, Role};
 pub use weld::equal_positions;

@@ -1,10 +1,11 @@
 //! Which shells are cavities of which solids, and which sheets lie buried in them.
 
-use super::faces::{Faces, Measures, given_rounding_of};
+use super::faces::{Faces, Measures};
 use super::shell::Shells;
 use super::shell_index::ShellIndex;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
+use crate::measure::given_rounding_of;
 use crate::memory::{self, TryPush};
 use crate::pace::Pace;
 use crate::tree::BoxIndex;

@@ -1,9 +1,10 @@
 //! Makes one vertex of several that are at one place, or that only rounding has parted.
 
 use super::edges::{Edges, FOLDED, surplus};
-use super::faces::{Faces, given_rounding_of};
+use super::faces::Faces;
 use crate::error::Result;
 use crate::exact::{Bounds, position_key};
+use crate::measure::given_rounding_of;
 use crate::memory::{self, MakeRoom};
 use crate::pace::Pace;
 use crate::tree::BoxIndex;

@@ -1,6 +1,6 @@
 //! STL as text. It is read word by word, so line breaks matter only in that they end a name.
 
-use super::RecentVertices;
+use super::vertex_cache::RecentVertices;
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::source::Source;

@@ -1,6 +1,6 @@
 //! 80 bytes of anything and a count; then for each triangle a normal, three corners and two spare bytes.
 
-use super::RecentVertices;
+use super::vertex_cache::RecentVertices;
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::source::{PIECE_BYTES, Padding, Source};

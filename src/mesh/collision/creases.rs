@@ -1,12 +1,12 @@
 //! The flat patches of the host's surface, and the edges at which they end.
 
-use super::CollisionMesh;
+use super::face::{Face, triangle_of};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
 use crate::pace::Pace;
-use crate::topology::{Edges, equal_positions, noise_of};
+use crate::topology::{Edges, equal_positions};
 use crate::tree::BoxIndex;
 use crate::work::Work;
 use glam::DVec3;
@@ -30,12 +30,11 @@ pub struct Creases {
 }
 
 impl Creases {
-    pub(super) fn of(mesh: &CollisionMesh, work: &Work) -> Result<Self> {
-        let (welded, mut pace) = (equal_positions(&mesh.positions, work)?, Pace::new(work));
-        let corners =
-            work.collect(mesh.faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
+    pub(super) fn of(faces: &[Face], positions: &[DVec3], flatness: f64, work: &Work) -> Result<Self> {
+        let (welded, mut pace) = (equal_positions(positions, work)?, Pace::new(work));
+        let corners = work.collect(faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
         let given =
-            work.collect((0..).zip(&mesh.faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
+            work.collect((0..).zip(faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
         // For each side, the side beyond it: none at a rim, and itself where more than two meet.
         let mut beyond = memory::filled(NONE, 3 * corners.len())?;
         Edges::new(welded.len(), &corners, &given, |side| [side], work)?.each(work, |(_, uses)| {
@@ -46,15 +45,15 @@ impl Creases {
             }
             Ok(())
         })?;
-        let flatness = mesh.noise + noise_of(&mesh.bounds);
-        let corner = |side: u32, step: u32| mesh.triangle(side as usize / 3).0[((side + step) % 3) as usize];
+        let triangle = |face: u32| triangle_of(&faces[face as usize], positions);
+        let corner = |side: u32, step: u32| triangle(side / 3).0[((side + step) % 3) as usize];
         let (mut patches, mut edges, mut waiting) =
             (memory::filled(NONE, corners.len())?, Vec::new(), Vec::new());
         for &first in &given {
             if patches[first as usize] != NONE {
                 continue;
             }
-            let plane = Facet::new(mesh.triangle(first as usize));
+            let plane = Facet::new(triangle(first));
             patches[first as usize] = first;
             waiting.try_push(first)?;
             while let Some(face) = waiting.pop() {

@@ -1,14 +1,13 @@
 //! Where a cavity lies against its solid's outside, as at the end of an uncapped hollow pipe, two faces
 //! cancel. They still close their shells, but nothing can clash with them.
 
-use super::{Face, Kind, triangle_of};
+use super::face::{Face, Kind, triangle_of};
 use crate::error::{Result, ended, going_on};
 use crate::exact::two_to;
-use crate::measure::{Facet, Polygon};
+use crate::measure::{Facet, Polygon, rounding_of};
 use crate::memory::{self, TryPush};
-use crate::mesh::Material;
+use crate::mesh::material::MaterialOf;
 use crate::pace::Pace;
-use crate::topology::rounding_of;
 use crate::tree::BoxIndex;
 use crate::work::Work;
 use glam::DVec3;
@@ -19,10 +18,10 @@ const OPPOSITE: f64 = -0.99;
 const BETWEEN_CAPS: f64 = two_to(-12);
 
 /// Marks the films and adds their remnants. Gives the thickness of the thickest.
-pub(super) fn remove(
+pub(super) fn remove<S>(
     (faces, positions): (&mut Vec<Face>, &mut Vec<DVec3>),
     index: &BoxIndex,
-    material: &Material,
+    material: &MaterialOf<S>,
     slack: f64,
     work: &Work,
 ) -> Result<Option<f64>> {

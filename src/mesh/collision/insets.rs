@@ -1,7 +1,7 @@
 //! How to move each corner so that a solid's faces all step inwards. A solid that is shrunk by a hair no
 //! longer touches what it is flush with, so any contact that is left is an overlap.
 
-use super::{CollisionMesh, Kind};
+use super::face::{Face, Kind, triangle_of};
 use crate::error::Result;
 use crate::exact::{Triangle, two_to};
 use crate::measure::{Constraint, least_norm};
@@ -27,16 +27,16 @@ impl Insets {
     /// No direction is longer.
     pub const LONGEST: f64 = 16.0;
 
-    pub(super) fn of(mesh: &CollisionMesh, work: &Work) -> Result<Self> {
-        let (welded, mut pace) = (equal_positions(&mesh.positions, work)?, Pace::new(work));
+    pub(super) fn of(faces: &[Face], positions: &[DVec3], work: &Work) -> Result<Self> {
+        let (welded, mut pace) = (equal_positions(positions, work)?, Pace::new(work));
         let (mut inward, mut corners) =
-            (memory::filled(DVec3::ZERO, mesh.faces.len())?, memory::with_capacity(3 * mesh.faces.len())?);
+            (memory::filled(DVec3::ZERO, faces.len())?, memory::with_capacity(3 * faces.len())?);
         let (mut volume, mut area) = (0.0, 0.0);
         for (number, face) in
-            (0u32..).zip(&mesh.faces).filter(|(_, face)| !matches!(face.kind, Kind::Sheet | Kind::Sliver))
+            (0u32..).zip(faces).filter(|(_, face)| !matches!(face.kind, Kind::Sheet | Kind::Sliver))
         {
             pace.count(16)?;
-            let Triangle([a, b, c]) = mesh.triangle(number as usize);
+            let Triangle([a, b, c]) = triangle_of(face, positions);
             let normal = (b - a).cross(c - a);
             let length = normal.length();
             if face.kind != Kind::Remnant {
@@ -49,7 +49,7 @@ impl Insets {
             corners.extend((0..3).map(|at| (key(at), 3 * number + at as u32)));
         }
         work.sort_by_key(&mut corners, |&(key, corner)| u128::from(key) << 32 | u128::from(corner))?;
-        let (mut directions, mut steps) = (memory::filled([Vec3::ZERO; 3], mesh.faces.len())?, Vec::new());
+        let (mut directions, mut steps) = (memory::filled([Vec3::ZERO; 3], faces.len())?, Vec::new());
         for at_vertex in corners.chunk_by(|a, b| a.0 == b.0) {
             pace.count(16 * at_vertex.len())?;
             steps.clear();

@@ -4,57 +4,30 @@
 //! order comes from here, and so from the triangles alone: never from a tree that options or edits shape.
 
 mod creases;
+mod face;
 mod films;
 mod insets;
 
 pub use creases::Creases;
+pub use face::{Face, Kind};
 pub use insets::Insets;
 
-use super::{Material, Shape};
+use super::indexed::IndexedMesh;
+use super::material::MaterialOf;
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, Triangle};
-use crate::measure::across;
+use crate::measure::{across, noise_of};
 use crate::memory::{self, TryPush};
-use crate::topology::{Role, noise_of};
+use crate::topology::Role;
 use crate::tree::{BoxIndex, TriangleSource};
 use crate::union_find::UnionFind;
 use crate::work::Work;
+use face::triangle_of;
 use glam::{DMat3, DVec3};
 use std::sync::OnceLock;
 
 /// The frame is chosen from about this many triangles.
 const SAMPLES: usize = 32;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Part of a closed shell.
-    Shell,
-    Sheet,
-    /// Outside any shell, and without area.
-    Sliver,
-    /// Part of a closed shell that lies against another with no material between them.
-    Film,
-    /// What is left of a film's face beside the other.
-    Remnant,
-}
-
-#[derive(Clone, Copy)]
-pub struct Face {
-    /// Anticlockwise, seen from outside the material.
-    pub corners: [u32; 3],
-    pub shell: u32,
-    pub kind: Kind,
-    /// Whether the host gave it, or a face beside it.
-    pub is_given: bool,
-}
-
-impl Face {
-    /// Whether it bounds material or is a sheet.
-    #[inline(always)]
-    pub fn is_surface(&self) -> bool {
-        matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remnant)
-    }
-}
 
 pub struct CollisionMesh {
     /// From these coordinates into the mesh's. It is rigid.
@@ -75,13 +48,18 @@ pub struct CollisionMesh {
 }
 
 impl CollisionMesh {
-    /// Of the shape as `transform` places it.
-    pub fn new(given: &Shape, material: &Material, transform: &Transform, work: &Work) -> Result<Self> {
-        let (shape, is_mirrored) = (material.boundary(given), transform.mirrors()?);
-        let mut faces = memory::with_capacity(shape.count())?;
-        for triangle in shape.hittable() {
+    /// `mesh` is the material's boundary, and `transform` is applied to its vertices.
+    pub(super) fn new<S>(
+        mesh: IndexedMesh,
+        material: &MaterialOf<S>,
+        transform: &Transform,
+        work: &Work,
+    ) -> Result<Self> {
+        let is_mirrored = transform.mirrors()?;
+        let mut faces = memory::with_capacity(mesh.triangles.len())?;
+        for triangle in mesh.hittable() {
             work.poll_at(triangle as usize)?;
-            let (role, [a, b, c]) = (material.role(triangle), shape.triangles()[triangle as usize]);
+            let (role, [a, b, c]) = (material.role(triangle), mesh.triangles[triangle as usize]);
             let (kind, (shell, faces_in)) = match role.shell() {
                 Some(shell) => (Kind::Shell, shell),
                 None if role == Role::NONE => continue,
@@ -91,18 +69,17 @@ impl CollisionMesh {
             let corners = if is_reversed { [a, c, b] } else { [a, b, c] };
             faces.push(Face { corners, shell, kind, is_given: material.source(triangle).is_some() });
         }
-        let placed = |vertex: u32| transform.point(shape.positions()[vertex as usize]);
+        let placed = |vertex: u32| transform.point(mesh.positions[vertex as usize]);
         let frame =
             frame_of(faces.iter().step_by(faces.len() / SAMPLES + 1).map(|face| face.corners.map(placed)));
         let to_frame = frame.axes.transpose();
-        let mut positions = work
-            .collect((0..shape.positions().len() as u32).map(|at| to_frame * (placed(at) - frame.origin)))?;
+        let mut positions =
+            work.collect((0..mesh.positions.len() as u32).map(|at| to_frame * (placed(at) - frame.origin)))?;
 
         let index_of = |faces: &[Face], positions: &[DVec3]| {
             BoxIndex::build(faces.iter().map(|face| triangle_of(face, positions).bounds()), DVec3::ZERO, work)
         };
-        let (mut index, noise) =
-            (index_of(&faces, &positions)?, noise_of(&transform.bounds(&shape.bounds())));
+        let (mut index, noise) = (index_of(&faces, &positions)?, noise_of(&transform.bounds(mesh.bounds)));
         let slack = noise + material.slack() * transform.stretch();
         let film = films::remove((&mut faces, &mut positions), &index, material, slack, work)?;
         if film.is_some() {
@@ -131,7 +108,8 @@ impl CollisionMesh {
     pub fn insets(&self, work: &Work) -> Result<&Insets> {
         match self.insets.get() {
             Some(insets) => Ok(insets),
-            None => Insets::of(self, work).map(|insets| self.insets.get_or_init(|| insets)),
+            None => Insets::of(&self.faces, &self.positions, work)
+                .map(|insets| self.insets.get_or_init(|| insets)),
         }
     }
 
@@ -139,7 +117,8 @@ impl CollisionMesh {
     pub fn creases(&self, work: &Work) -> Result<&Creases> {
         match self.creases.get() {
             Some(creases) => Ok(creases),
-            None => Creases::of(self, work).map(|creases| self.creases.get_or_init(|| creases)),
+            None => Creases::of(&self.faces, &self.positions, self.noise + noise_of(&self.bounds), work)
+                .map(|creases| self.creases.get_or_init(|| creases)),
         }
     }
 
@@ -153,12 +132,6 @@ impl CollisionMesh {
             + self.insets.get().map_or(0, |insets| memory::bytes_of(&insets.directions))
             + self.creases.get().map_or(0, Creases::memory_bytes)
     }
-}
-
-#[inline(always)]
-fn triangle_of(face: &Face, positions: &[DVec3]) -> Triangle {
-    let [a, b, c] = face.corners;
-    Triangle([positions[a as usize], positions[b as usize], positions[c as usize]])
 }
 
 /// Its z is square to the largest triangle, and its x to the one that shows the most area across that.

@@ -4,7 +4,6 @@
 //! the other element must come free by a short move, together with all that is within a little more than that
 //! move's length of it. The margin keeps two neighbouring places from leaving on opposite sides of a wall.
 
-use super::Gauge;
 use super::collider::{Collider, stop_if};
 use super::element::Element;
 use super::moves::{COST_OF_A_TRY, Moves, Outcome};
@@ -12,6 +11,7 @@ use super::neighbourhood::Neighbourhood;
 use super::obstacle::Collision;
 use super::piece::{Pieces, cuts};
 use super::thickness::may_shave;
+use super::tolerance::Gauge;
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::measure::{Facet, Polygon, across, span};
@@ -118,7 +118,7 @@ impl Search<'_> {
             if is_sheet && collider.face(other).kind == Kind::Sheet {
                 let other = collider.facet(other);
                 if Collision::of_facets(&facet, &other, DVec3::ZERO, -rounding).is_some() {
-                    inside.add([other.touched_by(whole.clone(), 2.0 * rounding)])?;
+                    inside.add([whole.clone().near(&other, 2.0 * rounding)])?;
                 }
             }
             stop_if(!is_sheet)

@@ -60,7 +60,7 @@ impl<'a> Placed<'a> {
         let hull = match OrientedBox::new(transform.after(&mesh.frame), mesh.bounds) {
             Some(hull) => hull,
             None => {
-                mesh = Arc::new(CollisionMesh::new(shape, material, transform, work)?);
+                mesh = Arc::new(shape.transformed_collision_mesh(transform, work)?);
                 OrientedBox::new(mesh.frame, mesh.bounds).expect("a collision mesh's frame is rigid")
             }
         };

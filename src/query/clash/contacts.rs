@@ -1,9 +1,9 @@
 //! The pairs of instances whose boxes come near enough to matter, grouped by pair of elements.
 
-use super::{Criteria, ElementId, element_of};
+use super::Criteria;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::mesh::Placement;
+use crate::mesh::{ElementId, Placement};
 use crate::pace::Pace;
 use crate::query::Selector;
 use crate::scene::{Instance, State};
@@ -11,6 +11,10 @@ use crate::work::Work;
 
 /// A thread takes this many elements at a time.
 const ELEMENTS_AT_A_TIME: usize = 512;
+
+fn element_of(instance: &Instance) -> ElementId {
+    instance.placement.element_id()
+}
 
 /// The instances on one side of a search.
 pub struct Side<'a> {

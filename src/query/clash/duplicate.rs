@@ -1,9 +1,9 @@
 //! Whether two elements' surfaces are within the tolerance of each other everywhere.
 
-use super::Gauge;
 use super::collider::{Collider, Foot, meeting, stop_if};
 use super::piece::Pieces;
 use super::scan::{Tally, scan};
+use super::tolerance::Gauge;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::measure::{Polygon, span};

@@ -4,11 +4,13 @@
 use super::bite::{Bite, is_a_bite};
 use super::collide::{Deepest, collide};
 use super::collider::Collider;
+use super::depth;
 use super::element::Element;
 use super::moves::{COST_OF_A_TRY, Moves, Outcome};
 use super::obstacle::{Cause, Collision};
-use super::{Gauge, Witness, depth};
+use super::tolerance::Gauge;
 use crate::error::Result;
+use crate::measure::Witness;
 use crate::memory;
 use crate::work::Work;
 use glam::DVec3;

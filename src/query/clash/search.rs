@@ -2,10 +2,10 @@
 
 use super::contacts::{self, Contact, Side, are_near};
 use super::judge::{Headcount, Judge, box_overlap};
-use super::{Clash, Criteria, ElementId};
+use super::{Clash, Criteria};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::mesh::Shape;
+use crate::mesh::{ElementId, Shape};
 use crate::scene::{Instance, State};
 use crate::tree::TriangleSource;
 use crate::work::Work;

@@ -1,7 +1,7 @@
 //! Whether two elements have enough material for a move to be shaved off them.
 
-use super::Gauge;
 use super::element::Element;
+use super::tolerance::Gauge;
 use crate::error::Result;
 use crate::work::Work;
 use glam::DVec3;

@@ -1,7 +1,7 @@
 //! The visible corner, or else the visible edge, that is nearest to the ray.
 
 use super::features::Features;
-use super::{Contact, Feature, Picker, padded};
+use super::picker::{Contact, Feature, Picker, padded};
 use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::{Scratch, TryPush};

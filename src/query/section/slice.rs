@@ -4,11 +4,11 @@ use super::chain::{Chain, Link, chains};
 use super::polyline::Polyline;
 use crate::error::Result;
 use crate::exact::{Bounds, Plane, Triangle, position_key, two_to, unit};
-use crate::measure::{Labeller, Tagged, outlines};
+use crate::measure::{Labeller, Tagged, outlines, rounding_of};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Material, Surface};
 use crate::pace::Pace;
-use crate::topology::{Role, rounding_of};
+use crate::topology::Role;
 use crate::work::Work;
 use glam::DVec3;
 

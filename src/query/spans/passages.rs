@@ -4,12 +4,12 @@
 use super::span::{End, Span, Spans};
 use crate::error::Result;
 use crate::exact::{Ray, Sectors, Triangle, Wedge};
+use crate::measure::rounding_of;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material, Surface, Windings};
 use crate::pace::Pace;
 use crate::query::Sides;
 use crate::query::ray::Crossing;
-use crate::topology::rounding_of;
 use crate::work::Work;
 use std::cmp::Ordering;
 

@@ -3,7 +3,7 @@
 //! Each facet is cut into pieces until every piece is outside, or nowhere much deeper than the deepest
 //! point found. A piece's centre is the only point that is tested for being inside.
 
-use super::Deepest;
+use super::bounds::Deepest;
 use crate::error::Result;
 use crate::measure::{Facet, Polygon, Witness};
 use crate::mesh::Face;

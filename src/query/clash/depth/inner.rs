@@ -1,6 +1,6 @@
 //! A point's depths in both solids add up to a depth of their overlap. It finds solids that coincide face on face.
 
-use super::Deepest;
+use super::bounds::Deepest;
 use crate::error::Result;
 use crate::measure::{Polygon, Witness};
 use crate::query::clash::collider::{Collider, stop_if};

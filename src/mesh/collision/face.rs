@@ -1,0 +1,41 @@
+//! The faces of a collision mesh, and what each kind is to the material.
+
+use crate::exact::Triangle;
+use glam::DVec3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Part of a closed shell.
+    Shell,
+    Sheet,
+    /// Outside any shell, and without area.
+    Sliver,
+    /// Part of a closed shell that lies against another with no material between them.
+    Film,
+    /// What is left of a film's face beside the other.
+    Remnant,
+}
+
+#[derive(Clone, Copy)]
+pub struct Face {
+    /// Anticlockwise, seen from outside the material.
+    pub corners: [u32; 3],
+    pub shell: u32,
+    pub kind: Kind,
+    /// Whether the host gave it, or a face beside it.
+    pub is_given: bool,
+}
+
+impl Face {
+    /// Whether it bounds material or is a sheet.
+    #[inline(always)]
+    pub fn is_surface(&self) -> bool {
+        matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remnant)
+    }
+}
+
+#[inline(always)]
+pub(super) fn triangle_of(face: &Face, positions: &[DVec3]) -> Triangle {
+    let [a, b, c] = face.corners;
+    Triangle([positions[a as usize], positions[b as usize], positions[c as usize]])
+}

@@ -1,0 +1,51 @@
+//! What a clash search looks for, and the record of one clash.
+
+use crate::measure::Witness;
+use crate::mesh::ElementId;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Kinds {
+    pub hard: bool,
+    pub touch: bool,
+    pub clearance: bool,
+    pub duplicate: bool,
+}
+
+impl Kinds {
+    pub(super) fn share_any_with(self, other: Self) -> bool {
+        (self.hard && other.hard)
+            || (self.touch && other.touch)
+            || (self.clearance && other.clearance)
+            || (self.duplicate && other.duplicate)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Criteria {
+    pub wanted: Kinds,
+    pub tolerance: f64,
+    pub clearance: f64,
+}
+
+impl Criteria {
+    /// The widest gap that matters, but for noise.
+    pub(super) fn reach(&self) -> f64 {
+        if self.wanted.clearance { self.tolerance.max(self.clearance) } else { self.tolerance }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clash {
+    pub kinds: Kinds,
+    /// Whether it is hard only because the search could not decide.
+    pub is_undecided: bool,
+    pub elements: [ElementId; 2],
+    /// Its length is the gap, or negative for a depth.
+    pub witness: Witness,
+}
+
+impl Clash {
+    pub(super) fn swapped(self) -> Self {
+        Self { elements: [self.elements[1], self.elements[0]], witness: self.witness.swapped(), ..self }
+    }
+}

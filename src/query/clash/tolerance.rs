@@ -1,0 +1,42 @@
+//! The host's tolerance, raised to the rounding noise, and the thresholds that the clash tests derive from it.
+
+use crate::scene::Instance;
+
+/// The tolerance for two instances, once it has been raised to their rounding noise.
+#[derive(Clone, Copy)]
+pub struct Gauge {
+    pub tolerance: f64,
+    pub noise: f64,
+}
+
+impl Gauge {
+    pub fn new(tolerance: f64, pair: [&Instance; 2]) -> Self {
+        Self::of_all(tolerance, [pair].into_iter())
+    }
+
+    pub fn of_all<'a>(tolerance: f64, pairs: impl Iterator<Item = [&'a Instance; 2]>) -> Self {
+        let noise = pairs.flatten().map(Instance::noise).fold(0.0, f64::max);
+        Self { tolerance: tolerance.max(noise), noise }
+    }
+
+    /// Faces that overlap by less than this are flush.
+    pub fn inset(self) -> f64 {
+        (self.tolerance / 2048.0).max(self.noise / 2.0)
+    }
+
+    /// More than one step of our own arithmetic is off by.
+    pub fn rounding(self) -> f64 {
+        self.noise / 8.0
+    }
+
+    /// What a length must pass to be over the tolerance by more than rounding.
+    pub fn limit(self) -> f64 {
+        self.tolerance + self.rounding()
+    }
+
+    /// A little over the limit. A search for points past the limit may overlook those short of this, and
+    /// the room between the two is what lets it end.
+    pub fn bar(self) -> f64 {
+        self.limit() * (1.0 + 1.0 / 256.0) + 2.0 * self.rounding()
+    }
+}
