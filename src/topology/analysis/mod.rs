@@ -1,0 +1,44 @@
+//! Runs the steps of the analysis in order.
+
+mod classify;
+mod output;
+mod shells;
+mod state;
+mod stitching;
+
+pub use output::Topology;
+
+use super::shell::{Declared, Shells};
+use crate::error::Result;
+use crate::work::Work;
+use glam::DVec3;
+use state::Analysis;
+
+impl Topology {
+    /// Only the `hittable` triangles count. They ascend.
+    pub fn of(
+        positions: &[DVec3],
+        triangles: &[[u32; 3]],
+        hittable: Vec<u32>,
+        declared: Declared,
+        work: &Work,
+    ) -> Result<Self> {
+        let shells = Shells::new(triangles.len())?;
+        let (slack, normals, collapsed, two_sided) = Default::default();
+        let mut analysis = Analysis {
+            positions,
+            corners: triangles.into(),
+            pending: hittable,
+            shells,
+            slack,
+            normals,
+            collapsed,
+            two_sided,
+            work,
+        };
+        let mut sheets = analysis.find_shells(declared)?;
+        analysis.discount_two_sided()?;
+        let kinds = analysis.classify(&mut sheets, declared)?;
+        analysis.into_topology(triangles, &kinds, sheets.len(), declared)
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds the shells, cheapest step first: closed manifolds as given, then after welding, dropping repeated
+//! surfaces and removing slivers. What is still open goes on to stitching.
+
+use super::state::Analysis;
+use crate::error::Result;
+use crate::exact::Triangle;
+use crate::measure::{f32_rounding_of, given_rounding_of};
+use crate::memory::{self};
+use crate::pace::Pace;
+use crate::topology::edges::Edges;
+use crate::topology::faces::{Faces, Measures};
+use crate::topology::manifold::take_closed;
+use crate::topology::repeats::drop_repeats;
+use crate::topology::shell::{Declared, Role};
+use crate::topology::weld;
+use crate::union_find::UnionFind;
+use glam::DVec3;
+use std::borrow::Cow;
+
+impl Analysis<'_> {
+    /// Gives the faces of each sheet.
+    pub(super) fn find_shells(&mut self, declared: Declared) -> Result<Vec<Vec<u32>>> {
+        let (work, vertex_count) = (self.work, self.positions.len());
+        // A closed shell has no more vertices than faces, so a mesh with more needs welding first.
+        let mut latest = if vertex_count <= self.pending.len() { Some(self.take_closed()?) } else { None };
+        if self.pending.is_empty() {
+            return Ok(Vec::new());
+        } else if self.weld(&weld::equal_positions(self.positions, work)?)? {
+            latest = None;
+        }
+        let (mut edges, mut components) = latest.map_or_else(|| self.take_closed(), Ok)?;
+        if self.pending.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut geometric = edges.take().map_or_else(|| self.edges(), Ok)?;
+        self.find_normals()?;
+        let mut is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+        self.slack = memory::filled(0.0, vertex_count)?;
+        let first_shell = self.shells.measures.len();
+        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_loose, work)? {
+            for (&position, &to) in self.positions.iter().zip(&welded) {
+                self.slack[to as usize] =
+                    position.distance(self.positions[to as usize]).max(self.slack[to as usize]);
+            }
+            self.weld(&welded)?;
+            (edges, components) = self.take_closed()?;
+            geometric = edges.map_or_else(|| self.edges(), Ok)?;
+            self.find_normals()?;
+            is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+        }
+        let faces = Faces { positions: self.positions, corners: &self.corners };
+        if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, work)? {
+            (edges, components) = self.take_closed()?;
+            geometric = edges.map_or_else(|| self.edges(), Ok)?;
+            is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+        }
+        let widest = self.slack.iter().copied().fold(0.0, f64::max);
+        for measures in &mut self.shells.measures[first_shell..] {
+            *measures = measures.with_slack(widest.min(given_rounding_of(&measures.bounds)));
+        }
+        // A sliver's angle at a seam means nothing. Without it there is a T-junction, which is stitched.
+        let before = self.pending.len();
+        self.set_aside(|faces, face| {
+            faces.corners[face as usize].iter().filter(|&&at| is_loose[at as usize]).count() >= 2
+                && faces.height(face) <= given_rounding_of(&faces.triangle(face).bounds())
+        });
+        for (step, &face) in self.pending.iter().enumerate() {
+            work.poll_at(4 * step + 3)?;
+            let rounding = f32_rounding_of(&self.faces().triangle(face).bounds()) / 2.0;
+            for at in self.corners[face as usize] {
+                self.slack[at as usize] = self.slack[at as usize].max(rounding);
+            }
+        }
+        self.close_cracks((self.pending.len() == before).then_some(geometric), &mut components, declared)
+    }
+
+    fn set_aside(&mut self, is_sliver: impl Fn(Faces, u32) -> bool) {
+        let faces = Faces { positions: self.positions, corners: &self.corners };
+        for face in self.pending.extract_if(.., |face| is_sliver(faces, *face)) {
+            self.shells.roles[face as usize] = Role::SLIVER;
+        }
+    }
+
+    /// Takes the closed manifold shells. Gives the edges and the components of the other faces.
+    fn take_closed(&mut self) -> Result<(Option<Edges>, UnionFind)> {
+        self.set_aside(|faces, face| {
+            let [a, b, c] = faces.corners[face as usize];
+            a == b || b == c || c == a
+        });
+        let (edges, before) = (self.edges()?, self.pending.len());
+        let faces = Faces { positions: self.positions, corners: &self.corners };
+        let components = take_closed(faces, &edges, &mut self.pending, &mut self.shells, self.work)?;
+        Ok(((self.pending.len() == before).then_some(edges), components))
+    }
+
+    /// Gives the pending faces the vertices that stand for theirs, and says whether any has changed.
+    fn weld(&mut self, welded: &[u32]) -> Result<bool> {
+        let is_changed =
+            |&face: &u32| self.corners[face as usize].iter().any(|&at| welded[at as usize] != at);
+        if !self.pending.iter().any(is_changed) {
+            return Ok(false);
+        } else if let Cow::Borrowed(given) = self.corners {
+            self.corners = memory::copied(given)?.into();
+        }
+        for (step, &face) in self.pending.iter().enumerate() {
+            self.work.poll_at(step)?;
+            self.corners.to_mut()[face as usize].iter_mut().for_each(|at| *at = welded[*at as usize]);
+        }
+        Ok(true)
+    }
+
+    fn find_normals(&mut self) -> Result<()> {
+        let (mut normals, mut pace) =
+            (memory::filled(DVec3::ZERO, self.corners.len())?, Pace::new(self.work));
+        for &face in &self.pending {
+            pace.count(8)?;
+            let Triangle([a, b, c]) = self.faces().triangle(face);
+            normals[face as usize] = (b - a).cross(c - a).normalize_or_zero();
+        }
+        self.normals = normals;
+        Ok(())
+    }
+
+    /// Counts again the votes of the shells that have two-sided faces, without those.
+    pub(super) fn discount_two_sided(&mut self) -> Result<()> {
+        if self.two_sided.is_empty() {
+            return Ok(());
+        }
+        let (mut is_two_sided, mut pace) = (memory::filled(false, self.corners.len())?, Pace::new(self.work));
+        let mut is_affected = memory::filled(false, self.shells.measures.len())?;
+        for &face in &self.two_sided {
+            pace.count(4)?;
+            is_two_sided[face as usize] = true;
+            if let Some((shell, _)) = self.shells.roles[face as usize].shell() {
+                (is_affected[shell as usize], self.shells.measures[shell as usize].vote) = (true, 0.0);
+            }
+        }
+        for (face, role) in (0..).zip(&self.shells.roles).filter(|&(face, _)| !is_two_sided[face as usize]) {
+            pace.count(8)?;
+            if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
+                let area = Measures::of(self.faces().triangle(face)).area;
+                self.shells.measures[shell as usize].vote += if faces_in { -area } else { area };
+            }
+        }
+        Ok(())
+    }
+}

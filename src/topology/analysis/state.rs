@@ -1,0 +1,37 @@
+//! The state that the steps of the analysis share.
+
+use crate::error::Result;
+use crate::topology::edges::Edges;
+use crate::topology::faces::Faces;
+use crate::topology::shell::Shells;
+use crate::work::Work;
+use glam::DVec3;
+use std::borrow::Cow;
+
+pub struct Analysis<'a> {
+    pub positions: &'a [DVec3],
+    /// With welded vertices.
+    pub corners: Cow<'a, [[u32; 3]]>,
+    /// The faces that are in no shell so far, in order.
+    pub pending: Vec<u32>,
+    pub shells: Shells,
+    /// For each vertex, how far it is from those that it was welded or stitched to.
+    pub slack: Vec<f64>,
+    /// Of the pending faces, once some are not in closed shells.
+    pub normals: Vec<DVec3>,
+    /// Faces of which the last stitches left no area. They go with whatever surface they lie in.
+    pub collapsed: Vec<u32>,
+    /// Faces that stand for their reverse side too.
+    pub two_sided: Vec<u32>,
+    pub work: &'a Work<'a>,
+}
+
+impl Analysis<'_> {
+    pub fn faces(&self) -> Faces<'_> {
+        Faces { positions: self.positions, corners: &self.corners }
+    }
+
+    pub fn edges(&self) -> Result<Edges> {
+        Edges::new(self.positions.len(), &self.corners, &self.pending, |side| [side], self.work)
+    }
+}
