@@ -14,31 +14,31 @@ pub struct Cone {
     pub radius: f64,
     /// What the radius gains with each unit of depth.
     pub spread: f64,
-    pub least_depth: f64,
-    pub most_depth: f64,
+    pub min_depth: f64,
+    pub max_depth: f64,
     /// The depth at `t = 1`.
-    pub speed: f64,
+    pub depth_per_t: f64,
 }
 
 /// A point of a triangle, within the cone.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct ConePoint {
     /// In the cone's coordinates.
     pub local: DVec3,
     /// Of the three corners.
     pub weights: DVec3,
 }
 
-impl Spot {
+impl ConePoint {
     pub fn depth(&self) -> f64 {
         self.local.z
     }
 
-    fn towards(self, other: Self, share: f64) -> Self {
-        if share >= 1.0 {
+    fn towards(self, other: Self, fraction: f64) -> Self {
+        if fraction >= 1.0 {
             return other;
         }
-        let blend = |from: DVec3, to: DVec3| from + (to - from) * share;
+        let blend = |from: DVec3, to: DVec3| from + (to - from) * fraction;
         Self { local: blend(self.local, other.local), weights: blend(self.weights, other.weights) }
     }
 
@@ -52,7 +52,7 @@ impl Spot {
 
 impl Cone {
     pub fn new(ray: &Ray, radius: f64, spread: f64) -> Self {
-        let (along, speed) = (unit(ray.direction), length(ray.direction).min(f64::MAX));
+        let (along, depth_per_t) = (unit(ray.direction), length(ray.direction).min(f64::MAX));
         let across = unit(along.cross(DVec3::AXES[along.abs().min_position()]));
         let apex = if spread > 0.0 { -radius / spread } else { f64::NEG_INFINITY };
         Self {
@@ -60,9 +60,9 @@ impl Cone {
             axes: DMat3::from_cols(across, along.cross(across), along),
             radius,
             spread,
-            least_depth: (ray.t_min * speed).max(apex),
-            most_depth: ray.t_max * speed,
-            speed,
+            min_depth: (ray.t_min * depth_per_t).max(apex),
+            max_depth: ray.t_max * depth_per_t,
+            depth_per_t,
         }
     }
 
@@ -70,64 +70,69 @@ impl Cone {
         self.radius + self.spread * depth
     }
 
-    pub fn corners(&self, triangle: &Triangle) -> [Spot; 3] {
+    pub fn corners(&self, triangle: &Triangle) -> [ConePoint; 3] {
         let into_cone = self.axes.transpose();
-        [0, 1, 2].map(|i| Spot { local: into_cone * (triangle.0[i] - self.origin), weights: DVec3::AXES[i] })
+        [0, 1, 2]
+            .map(|i| ConePoint { local: into_cone * (triangle.0[i] - self.origin), weights: DVec3::AXES[i] })
     }
 
     /// 0 on the ray, and 1 at the rim.
-    pub fn offset(&self, spot: &Spot) -> f64 {
-        let distance = spot.local.xy().length();
-        if distance == 0.0 { 0.0 } else { distance / self.radius_at(spot.depth()).max(0.0) }
+    pub fn offset(&self, cone_point: &ConePoint) -> f64 {
+        let distance = cone_point.local.xy().length();
+        if distance == 0.0 { 0.0 } else { distance / self.radius_at(cone_point.depth()).max(0.0) }
     }
 
-    pub fn holds(&self, spot: &Spot) -> bool {
-        (self.least_depth..=self.most_depth).contains(&spot.depth()) && self.offset(spot) <= 1.0
+    pub fn holds(&self, cone_point: &ConePoint) -> bool {
+        (self.min_depth..=self.max_depth).contains(&cone_point.depth()) && self.offset(cone_point) <= 1.0
     }
 
     /// The ray that looks at a spot from the cone's apex or the cylinder's end. Its `t` is the depth.
-    pub fn sight_line(&self, spot: &Spot) -> Ray {
-        let radius = self.radius_at(spot.depth());
-        let outward = if radius > 0.0 { self.axes * spot.local.with_z(0.0) / radius } else { DVec3::ZERO };
+    pub fn view_ray(&self, cone_point: &ConePoint) -> Ray {
+        let radius = self.radius_at(cone_point.depth());
+        let outward =
+            if radius > 0.0 { self.axes * cone_point.local.with_z(0.0) / radius } else { DVec3::ZERO };
         Ray {
             origin: self.origin + outward * self.radius,
             direction: self.axes.z_axis + outward * self.spread,
-            t_min: self.least_depth,
-            t_max: spot.depth(),
+            t_min: self.min_depth,
+            t_max: cone_point.depth(),
         }
     }
 
     /// The part of a segment within the range of depths, with the shallower end first.
-    fn in_range(&self, [a, b]: [Spot; 2]) -> Option<[Spot; 2]> {
+    fn in_range(&self, [a, b]: [ConePoint; 2]) -> Option<[ConePoint; 2]> {
         let [a, b] = if a.depth() <= b.depth() { [a, b] } else { [b, a] };
-        let clamped = |end: Spot| {
-            let depth = end.depth().max(self.least_depth).min(self.most_depth);
+        let clamped = |end: ConePoint| {
+            let depth = end.depth().max(self.min_depth).min(self.max_depth);
             if depth == end.depth() {
                 return end;
             }
-            let spot = a.towards(b, (depth - a.depth()) / (b.depth() - a.depth()));
-            Spot { local: spot.local.with_z(depth), ..spot }
+            let cone_point = a.towards(b, (depth - a.depth()) / (b.depth() - a.depth()));
+            ConePoint { local: cone_point.local.with_z(depth), ..cone_point }
         };
-        let is_in_range = self.least_depth <= self.most_depth
-            && self.least_depth < b.depth()
-            && a.depth() <= self.most_depth;
+        let is_in_range =
+            self.min_depth <= self.max_depth && self.min_depth < b.depth() && a.depth() <= self.max_depth;
         is_in_range.then(|| [clamped(a), clamped(b)])
     }
 
     /// The point of a segment with the least offset, if that is within the cone.
-    pub fn innermost_of(&self, ends: [Spot; 2]) -> Option<Spot> {
+    pub fn innermost_of(&self, ends: [ConePoint; 2]) -> Option<ConePoint> {
         let [a, b] = self.in_range(ends)?;
         let (start, run) = (a.local.xy(), (b.local - a.local).xy());
         let (radius, widening) = (self.radius_at(a.depth()), self.spread * (b.depth() - a.depth()));
-        let share = (widening * start.length_squared() - radius * start.dot(run))
+        let fraction = (widening * start.length_squared() - radius * start.dot(run))
             / (radius * run.length_squared() - widening * start.dot(run));
-        let between = (share > 0.0 && share < 1.0).then(|| a.towards(b, share));
-        let spots = [a, b].into_iter().chain(between).map(|spot| (self.offset(&spot), spot));
-        spots.filter(|(offset, _)| *offset <= 1.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+        let between = (fraction > 0.0 && fraction < 1.0).then(|| a.towards(b, fraction));
+        let cone_points =
+            [a, b].into_iter().chain(between).map(|cone_point| (self.offset(&cone_point), cone_point));
+        cone_points
+            .filter(|(offset, _)| *offset <= 1.0)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, cone_point)| cone_point)
     }
 
     /// The shallowest point of a segment within the cone.
-    fn first_of(&self, ends: [Spot; 2]) -> Option<Spot> {
+    fn first_of(&self, ends: [ConePoint; 2]) -> Option<ConePoint> {
         let (inner, [shallow, _]) = (self.innermost_of(ends)?, self.in_range(ends)?);
         if shallow.depth() == inner.depth() {
             return Some(inner);
@@ -141,13 +146,13 @@ impl Cone {
         let (a, b) = (run.length_squared() - widening * widening, start.dot(run) - radius * widening);
         let c = (start.length_squared() - radius * radius).min(0.0);
         let root = (b * b - a * c).max(0.0).sqrt();
-        let share = if b > 0.0 { -c / (b + root) } else { (root - b) / a };
-        Some(if share > 0.0 { inner.towards(shallow, share) } else { inner })
+        let fraction = if b > 0.0 { -c / (b + root) } else { (root - b) / a };
+        Some(if fraction > 0.0 { inner.towards(shallow, fraction) } else { inner })
     }
 
     /// The segments on which a triangle's shallowest and innermost points lie: its edges, and its chord
     /// in the plane that holds the ray and its normal, about which its cut with the cone is symmetric.
-    fn lines_of(&self, triangle: &Triangle) -> impl Iterator<Item = [Spot; 2]> {
+    fn lines_of(&self, triangle: &Triangle) -> impl Iterator<Item = [ConePoint; 2]> {
         let [a, b, c] = self.corners(triangle);
         let tilt = (self.axes.transpose() * triangle.normal()).with_z(0.0);
         let across = if tilt == DVec3::ZERO { DVec3::X } else { unit(tilt) }.xy().perp();
@@ -160,14 +165,16 @@ impl Cone {
     }
 
     /// The shallowest point of a triangle within the cone.
-    pub fn first_on(&self, triangle: &Triangle) -> Option<Spot> {
-        let spots = self.lines_of(triangle).filter_map(|ends| self.first_of(ends));
-        spots.min_by(|a, b| a.depth().total_cmp(&b.depth()).then(self.offset(a).total_cmp(&self.offset(b))))
+    pub fn first_on(&self, triangle: &Triangle) -> Option<ConePoint> {
+        let cone_points = self.lines_of(triangle).filter_map(|ends| self.first_of(ends));
+        cone_points
+            .min_by(|a, b| a.depth().total_cmp(&b.depth()).then(self.offset(a).total_cmp(&self.offset(b))))
     }
 
     /// The point of a triangle with the least offset, if that is within the cone.
-    pub fn innermost_on(&self, triangle: &Triangle) -> Option<Spot> {
-        let spots = self.lines_of(triangle).filter_map(|ends| self.innermost_of(ends));
-        spots.min_by(|a, b| self.offset(a).total_cmp(&self.offset(b)).then(a.depth().total_cmp(&b.depth())))
+    pub fn innermost_on(&self, triangle: &Triangle) -> Option<ConePoint> {
+        let cone_points = self.lines_of(triangle).filter_map(|ends| self.innermost_of(ends));
+        cone_points
+            .min_by(|a, b| self.offset(a).total_cmp(&self.offset(b)).then(a.depth().total_cmp(&b.depth())))
     }
 }

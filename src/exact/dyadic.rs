@@ -1,6 +1,6 @@
 //! Exact sums and products of any number of f64 values, for predicates past the third degree.
 
-use super::number::mantissa_and_place;
+use super::accumulator::mantissa_and_place;
 use smallvec::{SmallVec, smallvec};
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};

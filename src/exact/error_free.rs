@@ -9,8 +9,8 @@ use glam::DVec3;
 #[inline(always)]
 pub fn two_sum(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
     let sum = a + b;
-    let b_share = sum - a;
-    (sum, (a - (sum - b_share)) + (b - b_share))
+    let b_part = sum - a;
+    (sum, (a - (sum - b_part)) + (b - b_part))
 }
 
 /// The rounded product, and exactly what rounding took from it (Dekker's method).

@@ -1,39 +1,39 @@
 //! The definitions that answers are made of, on the host's own f64 triangles. No tree appears here.
 //! `docs/error-bounds.md` derives the constants.
 
+mod accumulator;
 mod bounds;
-mod compensated;
+mod closest_point;
 mod cone;
-mod crossing;
+mod double_double;
 mod dyadic;
 mod error_free;
 mod float;
-mod nearest;
-mod number;
 mod plane;
 mod polyhedron;
 mod polynomial;
 mod ray;
+mod ray_triangle;
 mod sectors;
 mod sphere;
 mod transform;
 mod triangle;
-mod upward;
+mod triple_product;
+mod upward_ray;
 mod vector;
-mod volume;
 mod winding;
 
 pub use bounds::Bounds;
-pub use cone::{Cone, Spot};
-pub use crossing::{Details, T_ERROR};
+pub use closest_point::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
+pub use cone::{Cone, ConePoint};
 pub use float::two_to;
-pub use nearest::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
 pub use plane::Plane;
 pub use ray::Ray;
+pub use ray_triangle::{Details, T_ERROR};
 pub use sectors::{Sectors, Wedge};
 pub use sphere::Sphere;
 pub use transform::Transform;
 pub use triangle::Triangle;
+pub use triple_product::cross_terms;
 pub use vector::{length, position_key, pseudo_angle, unit, unit_scale};
-pub use volume::cross_terms;
 pub use winding::Winding;

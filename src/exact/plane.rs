@@ -1,7 +1,7 @@
 //! Planes that a host gives as a point and a normal.
 
-use super::number::{Sum, scaled};
-use super::volume::Estimate;
+use super::accumulator::{Accumulator, scaled};
+use super::triple_product::Estimate;
 use super::{Bounds, two_to, unit_scale};
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -41,7 +41,7 @@ impl Plane {
     /// Greater above the plane.
     #[inline(always)]
     pub fn side_of(&self, point: DVec3) -> Ordering {
-        self.estimate(point).sign().unwrap_or_else(|| self.careful_height(point).total_cmp(&0.0))
+        self.estimate(point).sign().unwrap_or_else(|| self.exact_height(point).total_cmp(&0.0))
     }
 
     /// A multiple of the signed distance, the same for all points. It is right to 2^-45 of itself, and
@@ -53,7 +53,7 @@ impl Plane {
         if estimate.cancels_less_than(PLAIN_CANCELLATION) && height.is_normal() {
             height
         } else {
-            self.careful_height(point)
+            self.exact_height(point)
         }
     }
 
@@ -62,11 +62,11 @@ impl Plane {
         (self.normal * unit_scale(self.normal)).length()
     }
 
-    fn careful_height(&self, point: DVec3) -> f64 {
+    fn exact_height(&self, point: DVec3) -> f64 {
         if (point.cmpeq(self.origin) | self.normal.cmpeq(DVec3::ZERO)).all() {
             return 0.0;
         }
-        let (mut sum, scale) = (Sum::new(), unit_scale(self.normal));
+        let (mut sum, scale) = (Accumulator::new(), unit_scale(self.normal));
         for axis in 0..3 {
             sum.add_product([self.normal[axis], point[axis], scale]);
             sum.add_product([self.normal[axis], self.origin[axis], -scale]);
@@ -83,14 +83,14 @@ impl Plane {
     /// Where the edge from a point below to one above meets the plane, given their heights.
     pub fn cut(&self, (below, depth): (DVec3, f64), (above, height): (DVec3, f64)) -> DVec3 {
         // Measured from the nearer end, the error is relative to the distance from it.
-        let (from, to, share) =
+        let (from, to, fraction) =
             if -depth <= height { (below, above, -depth) } else { (above, below, height) };
-        let point = from + (to - from) * (share / (height - depth));
-        self.levelled(point).clamp(below.min(above), below.max(above))
+        let point = from + (to - from) * (fraction / (height - depth));
+        self.snapped_to_plane(point).clamp(below.min(above), below.max(above))
     }
 
     /// Gives a point of a plane across an axis that plane's own coordinate.
-    fn levelled(&self, point: DVec3) -> DVec3 {
+    fn snapped_to_plane(&self, point: DVec3) -> DVec3 {
         let along = self.normal.cmpne(DVec3::ZERO);
         if along.bitmask().is_power_of_two() { DVec3::select(along, self.origin, point) } else { point }
     }

@@ -13,19 +13,20 @@ use std::cmp::Ordering;
 /// The first three constraints keep the weights from being negative.
 const EDGES: usize = 3;
 
-struct Program<'a> {
+struct LinearProgram<'a> {
     triangle: &'a Triangle,
     planes: ArrayVec<&'a Plane, { limits::PLANES }>,
 }
 
 /// Where two constraints are tight, with the sign that the sum of its homogeneous weights has.
 #[derive(Clone, Copy)]
-struct Corner([usize; 2], Ordering);
+struct Vertex([usize; 2], Ordering);
 
 impl Triangle {
     /// Touching counts, and a triangle without area is the segment or point that it is.
     pub fn meets_polyhedron(&self, planes: &[Plane]) -> bool {
-        let (mut program, mut outside) = (Program { triangle: self, planes: ArrayVec::new() }, [false; 3]);
+        let (mut program, mut outside) =
+            (LinearProgram { triangle: self, planes: ArrayVec::new() }, [false; 3]);
         for plane in planes {
             let above = self.0.map(|corner| plane.side_of(corner).is_gt());
             if above == [true; 3] {
@@ -39,7 +40,7 @@ impl Triangle {
     }
 }
 
-impl Program<'_> {
+impl LinearProgram<'_> {
     /// A point keeps the constraint if this, times its weights, is not positive.
     fn row<N: Number>(&self, constraint: usize) -> Vector<N> {
         let Some(Plane { origin, normal }) = constraint.checked_sub(EDGES).map(|at| self.planes[at]) else {
@@ -53,12 +54,13 @@ impl Program<'_> {
     }
 
     /// The point where two constraints are tight, if there is just one and it keeps the first `count`.
-    fn corner(&self, tight: [usize; 2], count: usize) -> Option<Corner> {
-        let corner = Corner(tight, sign_of!(|N| self.weights::<N>(tight).dot(&Vector::of(DVec3::ONE))));
-        (corner.1.is_ne() && (0..count).all(|constraint| self.keeps(corner, constraint))).then_some(corner)
+    fn corner(&self, tight: [usize; 2], count: usize) -> Option<Vertex> {
+        let corner = Vertex(tight, sign_of!(|N| self.weights::<N>(tight).dot(&Vector::of(DVec3::ONE))));
+        (corner.1.is_ne() && (0..count).all(|constraint| self.satisfies(corner, constraint)))
+            .then_some(corner)
     }
 
-    fn keeps(&self, Corner(tight, sign): Corner, constraint: usize) -> bool {
+    fn satisfies(&self, Vertex(tight, sign): Vertex, constraint: usize) -> bool {
         tight.contains(&constraint)
             || sign_of!(|N| self.weights::<N>(tight).dot(&self.row(constraint))) != sign
     }
@@ -66,18 +68,18 @@ impl Program<'_> {
     /// If a point that keeps the earlier constraints breaks the next, any solution gives one on that
     /// constraint's line.
     fn is_feasible(&self) -> bool {
-        let first = Corner([1, 2], Ordering::Greater);
+        let first = Vertex([1, 2], Ordering::Greater);
         let solution = (EDGES..EDGES + self.planes.len()).try_fold(first, |corner, next| {
-            if self.keeps(corner, next) { Some(corner) } else { self.solution_on(next) }
+            if self.satisfies(corner, next) { Some(corner) } else { self.solution_on(next) }
         });
         solution.is_some()
     }
 
     /// The same again, along one line.
-    fn solution_on(&self, line: usize) -> Option<Corner> {
+    fn solution_on(&self, line: usize) -> Option<Vertex> {
         let first = (0..EDGES).find_map(|edge| self.corner([line, edge], EDGES))?;
         (EDGES..line).try_fold(first, |corner, next| {
-            if self.keeps(corner, next) { Some(corner) } else { self.corner([line, next], next) }
+            if self.satisfies(corner, next) { Some(corner) } else { self.corner([line, next], next) }
         })
     }
 }

@@ -3,7 +3,7 @@
 //! Seen along the ray, the edges that it meets divide the directions around it into sectors. All lines
 //! beside it in one sector cross the same triangles, each in its inside, so counting them is never in doubt.
 
-use super::volume::{Difference, Volume};
+use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle};
 use crate::error::Result;
 use crate::memory::{Scratch, TryPush};
@@ -65,7 +65,7 @@ impl<'a> Sectors<'a> {
 
     /// Greater if `to` lies less than half a turn after `from`.
     fn turn(&self, from: Difference, to: Difference) -> Ordering {
-        Volume { outer: from, left: Difference::vector(self.ray.direction), right: to }.sign()
+        TripleProduct { outer: from, left: Difference::vector(self.ray.direction), right: to }.sign()
     }
 
     /// The edge or its opposite, whichever points into the upper half, and whether that is the opposite.
@@ -80,7 +80,7 @@ impl<'a> Sectors<'a> {
 /// The edges of a pierced triangle that the ray meets, each pointing so that the triangle comes after it.
 fn edges_met(ray: &Ray, &Triangle([a, b, c]): &Triangle) -> ArrayVec<Difference, 2> {
     let edges =
-        [(a, b), (b, c), (c, a)].map(|(from, to)| (from, to, Triangle::passing(ray, from, to).sign()));
+        [(a, b), (b, c), (c, a)].map(|(from, to)| (from, to, Triangle::edge_function(ray, from, to).sign()));
     let is_positive = edges.iter().any(|edge| edge.2.is_gt());
     let met = edges.into_iter().filter(|edge| edge.2.is_eq());
     met.map(|(from, to, _)| if is_positive { Difference::new(to, from) } else { Difference::new(from, to) })

@@ -32,8 +32,8 @@ impl Sphere {
         let [a, b, c] = triangle.0;
         let distance = triangle.nearest(self.centre).distance;
         // The margin is wide, so that no corner case of the rounded distance can decide.
-        let doubt = (distance + triangle.bounds().size().element_sum()) * (1024.0 * DISTANCE_ERROR);
-        if (distance - self.radius).abs() > doubt + two_to(-200) {
+        let error_bound = (distance + triangle.bounds().size().element_sum()) * (1024.0 * DISTANCE_ERROR);
+        if (distance - self.radius).abs() > error_bound + two_to(-200) {
             return distance < self.radius;
         }
         let edges = [(a, b), (b, c), (c, a)];

@@ -1,6 +1,6 @@
 //! Local-to-world transforms, with the order of operations that defines a placed vertex.
 
-use super::volume::{Difference, Volume};
+use super::triple_product::{Difference, TripleProduct};
 use super::{Bounds, length};
 use crate::error::{Error, Result};
 use glam::{DMat3, DVec3};
@@ -53,7 +53,7 @@ impl Transform {
             return Err(Error::Geometry("the transform holds a NaN or an infinity".into()));
         }
         let [outer, left, right] = [0, 1, 2].map(|i| Difference::vector(self.axes.col(i)));
-        match (Volume { outer, left, right }).sign() {
+        match (TripleProduct { outer, left, right }).sign() {
             Ordering::Equal => {
                 Err(Error::Geometry("the transform is singular: its axes span no volume".into()))
             }

@@ -1,7 +1,7 @@
 //! A triangle and its plane.
 
-use super::number::scaled;
-use super::volume::{Difference, Volume, cross_terms};
+use super::accumulator::scaled;
+use super::triple_product::{Difference, TripleProduct, cross_terms};
 use super::{Bounds, two_to};
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -19,9 +19,9 @@ impl Triangle {
 
     /// `vector · ((b - a) × (c - a))`.
     #[inline(always)]
-    pub(super) fn along_normal(&self, vector: Difference) -> Volume {
+    pub(super) fn along_normal(&self, vector: Difference) -> TripleProduct {
         let [a, b, c] = self.0;
-        Volume { outer: vector, left: Difference::new(a, b), right: Difference::new(a, c) }
+        TripleProduct { outer: vector, left: Difference::new(a, b), right: Difference::new(a, c) }
     }
 
     /// Greater above the plane, Equal in it or when the triangle has no area.

@@ -3,8 +3,8 @@
 //! Half a solid angle is the argument of a complex number, so a sum of them is the argument of a product.
 //! Counting that product's half turns is enough to compare a winding number with 1/2.
 
-use super::upward::passing;
-use super::volume::{Difference, cross};
+use super::triple_product::{Difference, cross};
+use super::upward_ray::edge_side;
 use super::{Triangle, length, two_to};
 use glam::{DVec2, DVec3};
 use std::cmp::Ordering;
@@ -19,7 +19,7 @@ pub struct Winding {
 }
 
 impl Winding {
-    /// A surface's winding number is its signed count of upward crossings, corrected by `add_rim_edge`.
+    /// A surface's winding number is its signed count of upward crossings, corrected by `add_boundary_edge`.
     pub fn of_crossings(count: i64) -> Self {
         Self { half_turns: 2 * count, rest: DVec2::X }
     }
@@ -45,7 +45,7 @@ impl Winding {
     /// Takes away the strip that hangs straight down from an open edge, which `point` is not on. With
     /// these strips the surface would be closed, and its winding number the count of crossings.
     #[inline(always)]
-    pub fn add_rim_edge(&mut self, point: DVec3, from: DVec3, to: DVec3) {
+    pub fn add_boundary_edge(&mut self, point: DVec3, from: DVec3, to: DVec3) {
         let (a, b) = (projected(from - point), projected(to - point));
         let (a_across, b_across, level) = (a.truncate(), b.truncate(), a.z * b.z);
         let mut factor = DVec2::new(level + a_across.dot(b_across), b_across.perp_dot(a_across));
@@ -54,7 +54,7 @@ impl Winding {
         }
         // Only underflow leaves nothing, for a point all but on the edge.
         if factor.abs().element_sum().is_normal() {
-            self.add(factor, || passing(point, to, from));
+            self.add(factor, || edge_side(point, to, from));
         }
     }
 
@@ -109,7 +109,7 @@ fn projected_near_axis(direction: DVec3) -> DVec3 {
     }
 }
 
-/// The factor of `add_rim_edge` for a point close beside the edge, where the directions to its ends
+/// The factor of `add_boundary_edge` for a point close beside the edge, where the directions to its ends
 /// cancel. Their sum comes from their cross product instead, which can be had accurately.
 #[cold]
 fn beside_edge(point: DVec3, from: DVec3, to: DVec3) -> DVec2 {

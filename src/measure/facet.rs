@@ -15,7 +15,7 @@ pub struct Facet {
 
 /// The part of `vector` at right angles to `line`.
 #[inline(always)]
-pub fn across(vector: DVec3, line: DVec3) -> DVec3 {
+pub fn perpendicular_part(vector: DVec3, line: DVec3) -> DVec3 {
     let squared = line.length_squared();
     if squared > 0.0 { vector - line * (vector.dot(line) / squared) } else { vector }
 }
@@ -24,14 +24,14 @@ pub fn across(vector: DVec3, line: DVec3) -> DVec3 {
 /// when they are all but parallel.
 #[inline(always)]
 pub fn normal_of(long: DVec3, other: DVec3) -> DVec3 {
-    let normal = long.cross(across(other, long));
+    let normal = long.cross(perpendicular_part(other, long));
     let length = normal.length();
     if length > long.length_squared() * NARROWEST { normal / length } else { DVec3::ZERO }
 }
 
 /// The lowest and highest of some points along `direction`, measured from `origin`.
 #[inline(always)]
-pub fn span(points: &[DVec3], origin: DVec3, direction: DVec3) -> (f64, f64) {
+pub fn extent_along(points: &[DVec3], origin: DVec3, direction: DVec3) -> (f64, f64) {
     points.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &point| {
         let height = (point - origin).dot(direction);
         (if height < low { height } else { low }, if height > high { height } else { high })
@@ -62,7 +62,7 @@ impl Offset {
 
     /// Of unit length, and square to the edge even when the vector is little more than rounding.
     pub fn direction(&self) -> DVec3 {
-        across(self.vector, self.edge).normalize_or_zero()
+        perpendicular_part(self.vector, self.edge).normalize_or_zero()
     }
 }
 
@@ -117,7 +117,7 @@ impl Facet {
     /// The lowest and highest of some points above the plane.
     #[inline(always)]
     pub fn heights_of(&self, points: &[DVec3]) -> (f64, f64) {
-        span(points, self.corners[0], self.normal)
+        extent_along(points, self.corners[0], self.normal)
     }
 
     #[inline]

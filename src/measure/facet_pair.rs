@@ -1,6 +1,6 @@
 //! How deeply two facets cross, and how near they come.
 
-use super::facet::{Facet, Offset, across, normal_of, span};
+use super::facet::{Facet, Offset, extent_along, normal_of, perpendicular_part};
 use glam::DVec3;
 
 /// A point of each of two things, and a length that they stand for.
@@ -25,12 +25,12 @@ pub fn separating_axes(
     mut visit: impl FnMut(DVec3, [f64; 2]) -> Option<()>,
 ) -> Option<()> {
     let mut along =
-        |axis: DVec3| if axis == DVec3::ZERO { Some(()) } else { visit(axis, moves_along(a, b, axis)) };
+        |axis: DVec3| if axis == DVec3::ZERO { Some(()) } else { visit(axis, overlap_interval(a, b, axis)) };
     along(a.normal)?;
     along(b.normal)?;
     for [start, end] in a.edges() {
         for [from, to] in b.edges() {
-            along(square_to(end - start, to - from))?;
+            along(common_normal(end - start, to - from))?;
         }
     }
     for (facet, other) in [(a, b), (b, a)] {
@@ -43,15 +43,15 @@ pub fn separating_axes(
 }
 
 #[inline(always)]
-fn moves_along(a: &Facet, b: &Facet, axis: DVec3) -> [f64; 2] {
+fn overlap_interval(a: &Facet, b: &Facet, axis: DVec3) -> [f64; 2] {
     let ((a_low, a_high), (b_low, b_high)) =
-        (span(&a.corners, a.corners[0], axis), span(&b.corners, a.corners[0], axis));
+        (extent_along(&a.corners, a.corners[0], axis), extent_along(&b.corners, a.corners[0], axis));
     [b_low - a_high, b_high - a_low]
 }
 
 /// `normal_of`, more quickly where the two are far from parallel.
 #[inline(always)]
-fn square_to(u: DVec3, v: DVec3) -> DVec3 {
+fn common_normal(u: DVec3, v: DVec3) -> DVec3 {
     let cross = u.cross(v);
     let squared = cross.length_squared();
     if squared > u.length_squared() * v.length_squared() / 64.0 {
@@ -74,10 +74,10 @@ pub fn is_a_contact_normal(a: &Facet, b: &Facet, axis: DVec3, rounding: f64) -> 
         || count_at_top(a, axis) + count_at_top(b, -axis) >= 4
 }
 
-/// For facets that each reach more than `floor` through the other's plane: the lesser reach, and how far their
+/// For facets that each reach more than `min_depth` through the other's plane: the lesser reach, and how far their
 /// two cuts overlap along the line of the planes, times the sine between those.
 #[inline(always)]
-fn cuts_of(a: &Facet, b: &Facet, floor: f64) -> Option<(f64, f64)> {
+fn plane_intervals(a: &Facet, b: &Facet, min_depth: f64) -> Option<(f64, f64)> {
     let line = a.normal.cross(b.normal);
     let cut = |own: &Facet, other: &Facet| {
         let heights = [
@@ -88,7 +88,7 @@ fn cuts_of(a: &Facet, b: &Facet, floor: f64) -> Option<(f64, f64)> {
         let through =
             heights[0].max(heights[1]).max(heights[2]).min(-heights[0].min(heights[1]).min(heights[2]));
         let alone = match [heights[0] < 0.0, heights[1] < 0.0, heights[2] < 0.0] {
-            _ if through <= floor => return None,
+            _ if through <= min_depth => return None,
             [first, second, _] if first == second => 2,
             [first, _, third] => usize::from(first == third),
         };
@@ -105,26 +105,26 @@ fn cuts_of(a: &Facet, b: &Facet, floor: f64) -> Option<(f64, f64)> {
 
 /// Möller's quick test: whether each cuts the other's plane, but in segments that are apart beyond doubt.
 #[inline]
-pub fn pass_each_other(a: &Facet, b: &Facet, rounding: f64) -> bool {
+pub fn intervals_are_disjoint(a: &Facet, b: &Facet, rounding: f64) -> bool {
     let size = || a.bounds().union(b.bounds()).size().element_sum();
-    cuts_of(a, b, 0.0).is_some_and(|(through, overlap)| -overlap * through > 16.0 * rounding * size())
+    plane_intervals(a, b, 0.0).is_some_and(|(through, overlap)| -overlap * through > 16.0 * rounding * size())
 }
 
-/// The length of the shortest move that frees one facet from another, if both have area and it is over `floor`.
+/// The length of the shortest move that frees one facet from another, if both have area and it is over `min_depth`.
 #[inline]
-pub fn escape(a: &Facet, b: &Facet, floor: f64) -> Option<f64> {
+pub fn penetration_depth(a: &Facet, b: &Facet, min_depth: f64) -> Option<f64> {
     let along = |axis: DVec3| {
-        let [low, high] = moves_along(a, b, axis);
+        let [low, high] = overlap_interval(a, b, axis);
         high.min(-low)
     };
     // Sliding their cuts apart frees them too.
-    let (mut length, _) =
-        cuts_of(a, b, floor).filter(|&(_, overlap)| overlap > floor * a.normal.cross(b.normal).length())?;
+    let (mut length, _) = plane_intervals(a, b, min_depth)
+        .filter(|&(_, overlap)| overlap > min_depth * a.normal.cross(b.normal).length())?;
     for [start, end] in a.edges() {
         for [from, to] in b.edges() {
-            let axis = square_to(end - start, to - from);
+            let axis = common_normal(end - start, to - from);
             if axis != DVec3::ZERO {
-                length = Some(along(axis).min(length)).filter(|&length| length > floor)?;
+                length = Some(along(axis).min(length)).filter(|&length| length > min_depth)?;
             }
         }
     }
@@ -133,7 +133,7 @@ pub fn escape(a: &Facet, b: &Facet, floor: f64) -> Option<f64> {
 
 /// Whether the plane of either keeps the two at least `gap` apart.
 #[inline]
-pub fn planes_part(a: &Facet, b: &Facet, gap: f64) -> bool {
+pub fn planes_separate(a: &Facet, b: &Facet, gap: f64) -> bool {
     let parts = |(low, high): (f64, f64)| low >= gap || high <= -gap;
     parts(a.heights_of(&b.corners)) || parts(b.heights_of(&a.corners))
 }
@@ -157,10 +157,11 @@ pub fn nearest_points(a: &Facet, b: &Facet) -> Witness {
     for [from, to] in b.edges() {
         for [start, end] in a.edges() {
             // Seen along the other edge, which is then a point.
-            let (along, away) = (across(end - start, to - from), across(from - start, to - from));
-            let share = along.dot(away) / along.length_squared();
-            if share > 0.0 && share < 1.0 {
-                let point = start + (end - start) * share;
+            let (along, away) =
+                (perpendicular_part(end - start, to - from), perpendicular_part(from - start, to - from));
+            let fraction = along.dot(away) / along.length_squared();
+            if fraction > 0.0 && fraction < 1.0 {
+                let point = start + (end - start) * fraction;
                 consider(point, Offset::from_segment(from, to, point).vector, true);
             }
         }

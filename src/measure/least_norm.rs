@@ -21,26 +21,27 @@ impl Constraint {
     }
 }
 
-/// None if no vector of up to `radius` keeps them all. Each may be missed by `slack`.
-pub fn least_norm(constraints: &[Constraint], radius: f64, slack: f64) -> Option<DVec3> {
+/// None if no vector of up to `radius` keeps them all. Each may be missed by `tolerance`.
+pub fn least_norm(constraints: &[Constraint], radius: f64, tolerance: f64) -> Option<DVec3> {
     let mut least = DVec3::ZERO;
     let short = |vector: DVec3| (vector.length_squared() <= radius * radius).then_some(vector);
     for (at, plane) in constraints.iter().enumerate() {
-        if plane.shortfall(least) <= slack {
+        if plane.shortfall(least) <= tolerance {
             continue;
         }
-        let foot = short(plane.direction * plane.least)?;
-        least = foot;
+        let projection = short(plane.direction * plane.least)?;
+        least = projection;
         for (at, other) in constraints[..at].iter().enumerate() {
-            if other.shortfall(least) <= slack {
+            if other.shortfall(least) <= tolerance {
                 continue;
             }
             let (line, sine) = plane.direction.cross(other.direction).normalize_and_length();
-            let base = short(foot + line.cross(plane.direction) * (other.shortfall(foot) / sine))?;
+            let base =
+                short(projection + line.cross(plane.direction) * (other.shortfall(projection) / sine))?;
             least = base;
             let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
             for third in &constraints[..at] {
-                let (slope, shortfall) = (third.direction.dot(line), third.shortfall(base) - slack);
+                let (slope, shortfall) = (third.direction.dot(line), third.shortfall(base) - tolerance);
                 if slope > 0.0 {
                     low = low.max(shortfall / slope);
                 } else if slope < 0.0 {

@@ -12,9 +12,10 @@ mod polygon;
 mod rounding;
 mod triangulate;
 
-pub use facet::{Facet, Offset, across, span};
+pub use facet::{Facet, Offset, extent_along, perpendicular_part};
 pub use facet_pair::{
-    Witness, escape, is_a_contact_normal, nearest_points, pass_each_other, planes_part, separating_axes,
+    Witness, intervals_are_disjoint, is_a_contact_normal, nearest_points, penetration_depth, planes_separate,
+    separating_axes,
 };
 pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;

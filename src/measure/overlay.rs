@@ -14,7 +14,7 @@ use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
 /// Snapping can bring further segments together, but seldom twice.
-const MOST_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 6;
 
 /// A segment with the number of the curve that it belongs to.
 pub type Tagged = ([DVec3; 2], u32);
@@ -28,12 +28,12 @@ struct Segment {
     ends: [u32; 2],
     tag: u32,
     /// How many more times the curve runs along it forwards than back.
-    turns: i32,
+    winding: i32,
 }
 
 impl Segment {
-    fn new([from, to]: [u32; 2], tag: u32, turns: i32) -> Self {
-        Self { ends: [from.min(to), from.max(to)], tag, turns: if from < to { turns } else { -turns } }
+    fn new([from, to]: [u32; 2], tag: u32, winding: i32) -> Self {
+        Self { ends: [from.min(to), from.max(to)], tag, winding: if from < to { winding } else { -winding } }
     }
 }
 
@@ -58,7 +58,7 @@ pub fn outlines(
 ) -> Result<Vec<Vec<DVec3>>> {
     let mut graph = Graph::new(curves, up, work)?;
     let mut index = graph.merge()?;
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         if !graph.split(&index, snap)? {
             break;
         }
@@ -120,10 +120,10 @@ impl<'w> Graph<'w> {
         self.work.sort_by_key(&mut self.segments, |segment| (segment.ends, segment.tag))?;
         self.segments.dedup_by(|next, kept| {
             let is_same = (next.ends, next.tag) == (kept.ends, kept.tag);
-            kept.turns += if is_same { next.turns } else { 0 };
+            kept.winding += if is_same { next.winding } else { 0 };
             is_same
         });
-        self.segments.retain(|segment| segment.turns != 0 && segment.ends[0] != segment.ends[1]);
+        self.segments.retain(|segment| segment.winding != 0 && segment.ends[0] != segment.ends[1]);
         let starts = (0..self.segments.len())
             .filter(|&at| at == 0 || self.segments[at - 1].ends != self.segments[at].ends);
         self.edges = memory::collect(starts.chain([self.segments.len()]))?;
@@ -155,10 +155,10 @@ impl<'w> Graph<'w> {
         for edge in 0..self.edge_count() {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|cut| cut.0 == edge));
-            for &Segment { ends: [mut from, last], tag, turns } in self.along(edge) {
+            for &Segment { ends: [mut from, last], tag, winding } in self.along(edge) {
                 for to in own.iter().map(|cut| cut.2).chain([last]) {
                     pace.count(16)?;
-                    pieces.try_push(Segment::new([from, to].map(|end| vertices.root(end)), tag, turns))?;
+                    pieces.try_push(Segment::new([from, to].map(|end| vertices.root(end)), tag, winding))?;
                     from = to;
                 }
             }
@@ -176,7 +176,7 @@ impl<'w> Graph<'w> {
         welds: &mut Vec<[u32; 2]>,
         crossings: &mut Vec<DVec3>,
     ) -> Result<()> {
-        let (mut shares, mut is_crossing) = ([0.0; 2], true);
+        let (mut fractions, mut is_crossing) = ([0.0; 2], true);
         for own in 0..2 {
             let (ends, [from, to]) = (self.along(pair[1 - own])[0].ends, self.line(pair[1 - own]));
             let (along, length) = (to - from).normalize_and_length();
@@ -196,13 +196,13 @@ impl<'w> Graph<'w> {
             }
             is_crossing &=
                 (heights[0] < 0.0) != (heights[1] < 0.0) && heights[0].abs().min(heights[1].abs()) > snap;
-            shares[own] = heights[0] / (heights[0] - heights[1]);
+            fractions[own] = heights[0] / (heights[0] - heights[1]);
         }
         if is_crossing {
             let [from, to] = self.along(pair[0])[0].ends.map(|end| self.points[end as usize]);
             let vertex = (self.points.len() + crossings.len()) as u32;
-            crossings.try_push(from + (to - from) * shares[0])?;
-            (0..2).try_for_each(|own| cuts.try_push((pair[own], shares[own], vertex)))?;
+            crossings.try_push(from + (to - from) * fractions[0])?;
+            (0..2).try_for_each(|own| cuts.try_push((pair[own], fractions[own], vertex)))?;
         }
         Ok(())
     }
@@ -271,9 +271,11 @@ impl<'w> Graph<'w> {
                 && (a[aside] > 0.0) != is_rising
                 && (a + (b - a) * (a[aside] / (a[aside] - b[aside]))).dot(ahead) > 0.0
             {
-                let mut turns =
-                    self.along(edge).iter().map(|it| (it.tag, if is_rising { it.turns } else { -it.turns }));
-                going_on(turns.try_for_each(|crossing| crossed.try_push(crossing)))?;
+                let mut winding = self
+                    .along(edge)
+                    .iter()
+                    .map(|it| (it.tag, if is_rising { it.winding } else { -it.winding }));
+                going_on(winding.try_for_each(|crossing| crossed.try_push(crossing)))?;
             }
             going_on(pace.count(16))
         }))

@@ -5,12 +5,12 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 /// A polygon with more corners is halved before it is cut again.
-const HANDY_CORNERS: usize = 8;
+const SPLIT_ABOVE_CORNERS: usize = 8;
 /// Leaves room for the six sides of a box and one more cut.
-const MOST_CORNERS: usize = 16;
+const MAX_CORNERS: usize = 16;
 
 #[derive(Clone, Default)]
-pub struct Polygon(ArrayVec<DVec3, MOST_CORNERS>);
+pub struct Polygon(ArrayVec<DVec3, MAX_CORNERS>);
 
 impl Polygon {
     #[inline]
@@ -37,7 +37,7 @@ impl Polygon {
     /// Its area over its length, roughly.
     pub fn width(&self) -> f64 {
         let area = self.area();
-        if area > 0.0 { area / self.spoke(self.centre()).length() } else { 0.0 }
+        if area > 0.0 { area / self.farthest_offset(self.centre()).length() } else { 0.0 }
     }
 
     /// A polygon of fewer than three corners gives one triangle without area.
@@ -63,9 +63,9 @@ impl Polygon {
     }
 
     /// The way from `centre` to the farthest corner.
-    pub fn spoke(&self, centre: DVec3) -> DVec3 {
-        let spokes = self.0.iter().map(|&corner| corner - centre);
-        spokes.fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a })
+    pub fn farthest_offset(&self, centre: DVec3) -> DVec3 {
+        let offsets = self.0.iter().map(|&corner| corner - centre);
+        offsets.fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a })
     }
 
     /// Only rounding can give a convex polygon more corners than there is room for, and then they add nothing.
@@ -99,8 +99,8 @@ impl Polygon {
 
     /// Takes off and returns about half of a polygon that has too many corners.
     #[inline]
-    pub fn surplus(&mut self) -> Option<Self> {
-        (self.0.len() > HANDY_CORNERS).then(|| {
+    pub fn split_off_excess(&mut self) -> Option<Self> {
+        (self.0.len() > SPLIT_ABOVE_CORNERS).then(|| {
             let middle = self.0.len() / 2;
             let other = Self(self.0[middle..].iter().chain(&self.0[..1]).copied().collect());
             self.0.truncate(middle + 1);
@@ -108,13 +108,13 @@ impl Polygon {
         })
     }
 
-    /// None if all of the polygon is within `bar` of `facet`. Otherwise two parts, of which the first is
+    /// None if all of the polygon is within `limit` of `facet`. Otherwise two parts, of which the first is
     /// farther from `facet` than the centre, which is at `distance`, and the second is nearer to being within.
     ///
     /// The distance to one facet is convex, so it peaks at a corner. That settles a flush face in a few
     /// cuts, however small the bar.
-    pub fn carve(&self, facet: &Facet, distance: f64, bar: f64) -> Option<[Self; 2]> {
-        let (mut farthest, mut greatest) = (None, bar * bar);
+    pub fn split_beyond(&self, facet: &Facet, distance: f64, limit: f64) -> Option<[Self; 2]> {
+        let (mut farthest, mut greatest) = (None, limit * limit);
         for &corner in &self.0 {
             let offset = facet.offset_of(corner);
             if offset.vector.length_squared() > greatest {
@@ -122,7 +122,7 @@ impl Polygon {
             }
         }
         let (corner, offset) = farthest?;
-        let (direction, beyond) = (offset.direction(), greatest.sqrt() - (distance + bar) / 2.0);
+        let (direction, beyond) = (offset.direction(), greatest.sqrt() - (distance + limit) / 2.0);
         Some(self.split(|point| (point - corner).dot(direction) + beyond))
     }
 }

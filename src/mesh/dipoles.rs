@@ -16,15 +16,15 @@ pub(super) const LEAF_TRIANGLES: usize = 8;
 
 /// A group of triangles, in the mesh's own coordinates.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Plate {
+pub(super) struct Dipole {
     pub centre: DVec3,
     pub radius: f64,
     /// The integral of the normal.
-    pub facing: DVec3,
-    /// The Frobenius norm of `Moments::twist`.
-    pub twist: f64,
+    pub vector_area: DVec3,
+    /// The Frobenius norm of `Moments::first_moment`.
+    pub first_moment: f64,
     /// The integral of the squared distance from the centre.
-    pub spread: f64,
+    pub second_moment: f64,
     pub perimeter: f64,
 }
 
@@ -32,13 +32,13 @@ pub(super) struct Plate {
 struct Moments {
     area: f64,
     /// The integral of the normal times the transposed offset from the centre.
-    twist: DMat3,
+    first_moment: DMat3,
     bounds: Bounds,
 }
 
 /// A binary heap of plates, each over its half of the parent's triangles.
 pub struct Dipoles {
-    pub(super) plates: Vec<Plate>,
+    pub(super) nodes: Vec<Dipole>,
     pub(super) triangles: Vec<u32>,
 }
 
@@ -46,44 +46,46 @@ fn outer(column: DVec3, row: DVec3) -> DMat3 {
     DMat3::from_cols(column * row.x, column * row.y, column * row.z)
 }
 
-fn of_triangle(triangle: Triangle) -> (Plate, Moments) {
+fn of_triangle(triangle: Triangle) -> (Dipole, Moments) {
     let [a, b, c] = triangle.0;
-    let (centre, facing) = (a + ((b - a) + (c - a)) / 3.0, (b - a).cross(c - a) / 2.0);
-    let (arms, area) = (triangle.0.map(|corner| corner.distance_squared(centre)), facing.length());
-    let plate = Plate {
+    let (centre, vector_area) = (a + ((b - a) + (c - a)) / 3.0, (b - a).cross(c - a) / 2.0);
+    let (arms, area) = (triangle.0.map(|corner| corner.distance_squared(centre)), vector_area.length());
+    let dipole = Dipole {
         centre,
         radius: arms[0].max(arms[1]).max(arms[2]).sqrt(),
-        facing,
-        twist: 0.0,
-        spread: area * (arms[0] + arms[1] + arms[2]) / 12.0,
+        vector_area,
+        first_moment: 0.0,
+        second_moment: area * (arms[0] + arms[1] + arms[2]) / 12.0,
         perimeter: a.distance(b) + b.distance(c) + c.distance(a),
     };
-    (plate, Moments { area, twist: DMat3::ZERO, bounds: triangle.bounds() })
+    (dipole, Moments { area, first_moment: DMat3::ZERO, bounds: triangle.bounds() })
 }
 
-fn joined(parts: &[(Plate, Moments)]) -> (Plate, Moments) {
+fn joined(parts: &[(Dipole, Moments)]) -> (Dipole, Moments) {
     let (first, area) = (parts[0].0.centre, parts.iter().map(|(_, moments)| moments.area).sum::<f64>());
-    let pull: DVec3 = parts.iter().map(|(plate, moments)| (plate.centre - first) * moments.area).sum();
-    let centre = if area.is_normal() { first + pull / area } else { first };
-    let mut plate = Plate { centre, ..Plate::default() };
-    let mut moments = Moments { area, twist: DMat3::ZERO, bounds: Bounds::EMPTY };
-    for (part, its) in parts {
+    let weighted_sum: DVec3 =
+        parts.iter().map(|(dipole, moments)| (dipole.centre - first) * moments.area).sum();
+    let centre = if area.is_normal() { first + weighted_sum / area } else { first };
+    let mut dipole = Dipole { centre, ..Dipole::default() };
+    let mut moments = Moments { area, first_moment: DMat3::ZERO, bounds: Bounds::EMPTY };
+    for (part, part_moments) in parts {
         let arm = part.centre - centre;
-        plate.radius = plate.radius.max(arm.length() + part.radius);
-        plate.facing += part.facing;
-        plate.spread += part.spread + its.area * arm.length_squared();
-        plate.perimeter += part.perimeter;
-        moments.twist += its.twist + outer(part.facing, arm);
-        moments.bounds = moments.bounds.union(its.bounds);
+        dipole.radius = dipole.radius.max(arm.length() + part.radius);
+        dipole.vector_area += part.vector_area;
+        dipole.second_moment += part.second_moment + part_moments.area * arm.length_squared();
+        dipole.perimeter += part.perimeter;
+        moments.first_moment += part_moments.first_moment + outer(part.vector_area, arm);
+        moments.bounds = moments.bounds.union(part_moments.bounds);
     }
-    plate.radius = plate.radius.min(moments.bounds.reach_from(centre).length());
-    plate.twist = moments.twist.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt();
-    (plate, moments)
+    dipole.radius = dipole.radius.min(moments.bounds.reach_from(centre).length());
+    dipole.first_moment =
+        moments.first_moment.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+    (dipole, moments)
 }
 
 impl Dipoles {
     /// Going round this many edges is as quick as an estimate.
-    pub(super) const SHORT_RIM: usize = 512;
+    pub(super) const MAX_DIRECT_EDGES: usize = 512;
 
     /// The shape has triangles that can be hit.
     pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
@@ -94,24 +96,24 @@ impl Dipoles {
             items.push((centre(triangle), triangle));
         }
         let leaves = items.len().div_ceil(LEAF_TRIANGLES).next_power_of_two();
-        let mut plates = memory::filled(Plate::default(), 2 * leaves)?;
-        fill(&mut plates, 1, &mut items, mesh, work)?;
-        Ok(Self { plates, triangles: memory::collect(items.iter().map(|item| item.1))? })
+        let mut nodes = memory::filled(Dipole::default(), 2 * leaves)?;
+        fill(&mut nodes, 1, &mut items, mesh, work)?;
+        Ok(Self { nodes, triangles: memory::collect(items.iter().map(|item| item.1))? })
     }
 
     pub fn memory_bytes(&self) -> usize {
-        memory::bytes_of(&self.plates) + memory::bytes_of(&self.triangles)
+        memory::bytes_of(&self.nodes) + memory::bytes_of(&self.triangles)
     }
 }
 
 /// Orders `items` and fills the plates from `index` down. It recurses once for each halving.
 fn fill(
-    plates: &mut [Plate],
+    nodes: &mut [Dipole],
     index: usize,
     items: &mut [(DVec3, u32)],
     mesh: IndexedMesh,
     work: &Work,
-) -> Result<(Plate, Moments)> {
+) -> Result<(Dipole, Moments)> {
     let whole = if items.len() <= LEAF_TRIANGLES {
         of_leaf(items, mesh)
     } else {
@@ -122,14 +124,14 @@ fn fill(
             (Bounds::around(items.iter().map(|item| item.0)).size().max_position(), items.len() / 2);
         items.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = items.split_at_mut(half);
-        joined(&[fill(plates, 2 * index, low, mesh, work)?, fill(plates, 2 * index + 1, high, mesh, work)?])
+        joined(&[fill(nodes, 2 * index, low, mesh, work)?, fill(nodes, 2 * index + 1, high, mesh, work)?])
     };
-    plates[index] = whole.0;
+    nodes[index] = whole.0;
     Ok(whole)
 }
 
 #[inline(never)] // Keeps its array off the stack of the recursion.
-fn of_leaf(items: &[(DVec3, u32)], mesh: IndexedMesh) -> (Plate, Moments) {
+fn of_leaf(items: &[(DVec3, u32)], mesh: IndexedMesh) -> (Dipole, Moments) {
     let parts = items.iter().map(|item| of_triangle(mesh.triangle(item.1)));
     joined(&parts.collect::<ArrayVec<_, LEAF_TRIANGLES>>())
 }

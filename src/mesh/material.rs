@@ -11,7 +11,7 @@ use crate::work::Work;
 struct Repaired<S> {
     shape: S,
     sources: Vec<u32>,
-    slack: f64,
+    weld_error: f64,
 }
 
 /// `S` is the type that holds the repaired triangles. It is a parameter because a shape owns its material.
@@ -42,7 +42,7 @@ impl<S> MaterialOf<S> {
         roles.shrink_to_fit();
         let repaired = repair.map(|repair| -> Result<_> {
             let shape = with_triangles(repair.triangles)?;
-            Ok(Box::new(Repaired { shape, sources: repair.sources, slack: repair.slack }))
+            Ok(Box::new(Repaired { shape, sources: repair.sources, weld_error: repair.weld_error }))
         });
         Ok(Self { roles, owners, sheet_count, repaired: repaired.transpose()? })
     }
@@ -70,8 +70,8 @@ impl<S> MaterialOf<S> {
     }
 
     /// How far rounding had parted the vertices that were welded, in the mesh's units.
-    pub fn slack(&self) -> f64 {
-        self.repaired.as_ref().map_or(0.0, |repaired| repaired.slack)
+    pub fn weld_error(&self) -> f64 {
+        self.repaired.as_ref().map_or(0.0, |repaired| repaired.weld_error)
     }
 
     #[inline(always)]

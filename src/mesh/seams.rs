@@ -22,7 +22,7 @@ pub enum Closure {
 pub struct Seams {
     pub closure: Closure,
     /// The edges that no edge in the other direction cancels, as two vertices each, in triangle order.
-    pub rim: Vec<[u32; 2]>,
+    pub boundary_edges: Vec<[u32; 2]>,
 }
 
 /// Steps of a hash table are this many cheap steps.
@@ -32,30 +32,32 @@ impl Seams {
     pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
         let welded = equal_positions(mesh.positions, work)?;
         // For each edge, how many more uses run from its lower vertex than from its higher one.
-        let mut surplus: HashMap<u64, i32> = HashMap::new();
-        surplus.make_room(mesh.triangles.len().min(1024))?;
+        let mut imbalance: HashMap<u64, i32> = HashMap::new();
+        imbalance.make_room(mesh.triangles.len().min(1024))?;
         each_edge(mesh, &welded, work, |key, direction, _| {
-            surplus.make_room(1)?;
-            match surplus.entry(key) {
+            imbalance.make_room(1)?;
+            match imbalance.entry(key) {
                 Entry::Occupied(entry) if *entry.get() == -direction => _ = entry.remove(),
                 entry => *entry.or_insert(0) += direction,
             }
             Ok(())
         })?;
-        let closure = match surplus.values().any(|surplus| surplus % 2 != 0) {
+        let closure = match imbalance.values().any(|imbalance| imbalance % 2 != 0) {
             true => Closure::Open,
-            false if surplus.is_empty() => return Ok(Self { closure: Closure::Oriented, rim: Vec::new() }),
+            false if imbalance.is_empty() => {
+                return Ok(Self { closure: Closure::Oriented, boundary_edges: Vec::new() });
+            }
             false => Closure::Unoriented,
         };
-        let mut rim = memory::with_capacity(surplus.len())?;
-        each_edge(mesh, &welded, work, |key, direction, edge| match surplus.get_mut(&key) {
+        let mut boundary_edges = memory::with_capacity(imbalance.len())?;
+        each_edge(mesh, &welded, work, |key, direction, edge| match imbalance.get_mut(&key) {
             Some(left) if left.signum() == direction => {
                 *left -= direction;
-                rim.try_push(edge)
+                boundary_edges.try_push(edge)
             }
             _ => Ok(()),
         })?;
-        Ok(Self { closure, rim })
+        Ok(Self { closure, boundary_edges })
     }
 }
 

@@ -249,7 +249,8 @@ impl Shape {
     /// Built on first use and kept. None when the rim is short enough to go round.
     #[inline]
     pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
-        if self.dipoles.get().is_none() && self.seams(work)?.rim.len() > Dipoles::SHORT_RIM {
+        if self.dipoles.get().is_none() && self.seams(work)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES
+        {
             let dipoles = Dipoles::of(self.indexed(), work)?;
             self.dipoles.get_or_init(|| dipoles);
         }
@@ -312,7 +313,7 @@ impl Shape {
     pub fn memory_bytes(&self) -> usize {
         let arrays =
             memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
-        let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.rim))
+        let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.boundary_edges))
             + self.material.get().map_or(0, |material| material.memory_bytes(Self::memory_bytes))
             + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
         size_of::<Self>()

@@ -11,7 +11,7 @@ use glam::{DMat3, DVec3};
 use std::f64::consts::PI;
 
 /// More than the halvings of the largest mesh.
-const MOST_LEVELS: usize = 32;
+const MAX_LEVELS: usize = 32;
 
 /// The winding number is within `error` of `value`.
 pub struct Estimate {
@@ -21,41 +21,43 @@ pub struct Estimate {
 
 impl Dipoles {
     /// For a point that is not on the body. Each plate may add `tolerance` steradians to the error. None
-    /// if that takes more than `most_steps` plates and triangles, or the point is too near an edge.
-    pub fn estimate(&self, body: Body, point: DVec3, tolerance: f64, most_steps: usize) -> Option<Estimate> {
+    /// if that takes more than `max_steps` plates and triangles, or the point is too near an edge.
+    pub fn estimate(&self, body: Body, point: DVec3, tolerance: f64, max_steps: usize) -> Option<Estimate> {
         let transform = &body.placement.transform;
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.axes;
-        let turn_facing = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         let squared_stretch =
             ((transform.axes.transpose() * transform.axes).abs() * DVec3::ONE).max_element();
         let stretch = squared_stretch.sqrt();
         // How far rounding, here and in placing them, may have moved the corners.
         let bounds = body.shape.bounds();
-        let blur = two_to(-44) * (transform.magnitude_over(&bounds) + stretch * bounds.size().max_element());
+        let position_error =
+            two_to(-44) * (transform.magnitude_over(&bounds) + stretch * bounds.size().max_element());
         if !(two_to(-100)..two_to(100)).contains(&stretch) {
             return None;
         }
-        let (twisting, spreading) =
+        let (first_order_factor, second_order_factor) =
             (2.5 * squared_stretch * stretch, 3.1 * squared_stretch * squared_stretch);
 
         let (mut near, mut far, mut error, mut steps) = (Winding::of_crossings(0), 0.0, 0.0, 0);
-        let mut waiting = ArrayVec::<_, MOST_LEVELS>::new();
+        let mut waiting = ArrayVec::<_, MAX_LEVELS>::new();
         waiting.push((1, &self.triangles[..]));
         while let Some((index, triangles)) = waiting.pop() {
             steps += 1;
-            let plate = &self.plates[index];
-            let arm = transform.point(plate.centre) - point;
+            let dipole = &self.nodes[index];
+            let arm = transform.point(dipole.centre) - point;
             let distance = arm.length();
-            let gap = distance - (plate.radius * stretch + blur);
+            let gap = distance - (dipole.radius * stretch + position_error);
             let (per_gap, per_cube) = (gap.recip(), (distance * distance * distance).recip());
-            let doubt = plate.twist * twisting * per_cube
-                + (plate.spread * spreading * per_gap * per_gap + plate.perimeter * stretch * blur)
+            let node_error = dipole.first_moment * first_order_factor * per_cube
+                + (dipole.second_moment * second_order_factor * per_gap * per_gap
+                    + dipole.perimeter * stretch * position_error)
                     * per_gap
                     * per_gap;
-            if gap > two_to(-100) && doubt <= tolerance {
-                far += (turn_facing * plate.facing).dot(arm) * per_cube;
-                error += doubt;
-            } else if steps > most_steps {
+            if gap > two_to(-100) && node_error <= tolerance {
+                far += (cofactors * dipole.vector_area).dot(arm) * per_cube;
+                error += node_error;
+            } else if steps > max_steps {
                 return None;
             } else if triangles.len() <= LEAF_TRIANGLES {
                 steps += triangles.len();

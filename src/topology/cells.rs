@@ -2,7 +2,7 @@
 //! It serves where partitions or flipped faces keep patches from being paired.
 
 use super::closure::chains;
-use super::complex::{Complex, Use};
+use super::complex::{EdgeUse, PatchComplex};
 use super::shell::Shells;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
@@ -11,7 +11,7 @@ use crate::work::Work;
 
 /// How many orders of coincident faces are tried: the more seams, the fewer.
 const FEWEST_ORDERS: usize = 4;
-const MOST_ORDERS: usize = 64;
+const MAX_ORDERS: usize = 64;
 const SEAMS_TRIED: usize = 1 << 14;
 /// 2^64 over the golden ratio, which spreads consecutive numbers evenly.
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -46,12 +46,12 @@ impl Cells {
     }
 }
 
-impl Complex<'_> {
+impl PatchComplex<'_> {
     /// The pending patches, joined at every seam.
     pub fn connected(&self, work: &Work) -> Result<UnionFind> {
         let mut sets = UnionFind::new(self.patches.len())?;
-        self.each_seam(work, |round| {
-            round.iter().for_each(|entry| sets.union(round[0].patch, entry.patch));
+        self.each_seam(work, |radial_cycle| {
+            radial_cycle.iter().for_each(|entry| sets.union(radial_cycle[0].patch, entry.patch));
             Ok(())
         })?;
         Ok(sets)
@@ -60,18 +60,19 @@ impl Complex<'_> {
     /// `order_of` chooses, for a patch's connected set, one of the orders in which coincident faces may lie.
     fn cells(&self, mut order_of: impl FnMut(u32) -> u32, is_solid: bool, work: &Work) -> Result<Cells> {
         let mut sides = UnionFind::new(2 * self.patches.len())?;
-        self.each_seam(work, |round| {
-            let order = order_of(round[0].patch);
+        self.each_seam(work, |radial_cycle| {
+            let order = order_of(radial_cycle[0].patch);
             if order > 0 {
-                let height = |entry: &Use| {
+                let height = |entry: &EdgeUse| {
                     let mixed = (u64::from(entry.patch) << 32 | u64::from(order)).wrapping_mul(GOLDEN);
                     let height = ((mixed ^ mixed >> 32).wrapping_mul(GOLDEN) as i64) >> 1;
                     (entry.layer, if entry.is_forward { height } else { -height }, entry.side)
                 };
-                work.sort_by_key(round, height)?;
+                work.sort_by_key(radial_cycle, height)?;
             }
-            let wedges = round.len() - usize::from(round[0].layer == round[round.len() - 1].layer);
-            for (before, after) in round.iter().zip(round.iter().cycle().skip(1)).take(wedges) {
+            let wedges = radial_cycle.len()
+                - usize::from(radial_cycle[0].layer == radial_cycle[radial_cycle.len() - 1].layer);
+            for (before, after) in radial_cycle.iter().zip(radial_cycle.iter().cycle().skip(1)).take(wedges) {
                 sides.union(side(before.patch, before.is_forward), side(after.patch, !after.is_forward));
             }
             Ok(())
@@ -106,11 +107,11 @@ impl Complex<'_> {
     /// connected set gets, of several orders, the one that encloses most.
     fn best_cells(&self, connected: &mut UnionFind, is_solid: bool, work: &Work) -> Result<Cells> {
         let mut has_choices = false;
-        self.each_seam(work, |round| {
-            has_choices |= round.array_windows().any(|[a, b]| a.layer == b.layer);
+        self.each_seam(work, |radial_cycle| {
+            has_choices |= radial_cycle.array_windows().any(|[a, b]| a.layer == b.layer);
             Ok(())
         })?;
-        let orders = (SEAMS_TRIED / self.seams.len().max(1)).clamp(FEWEST_ORDERS, MOST_ORDERS) as u32;
+        let orders = (SEAMS_TRIED / self.seams.len().max(1)).clamp(FEWEST_ORDERS, MAX_ORDERS) as u32;
         let mut best = memory::filled((0.0, 0), self.patches.len())?;
         for order in (0..orders).filter(|_| has_choices) {
             let (cells, mut enclosed) =
@@ -198,9 +199,9 @@ impl Complex<'_> {
     /// Whether two faces lie on each other at one of the patch's seams.
     fn adjoins_a_copy(&self, patch: u32) -> bool {
         self.uses_of(patch).any(|entry| {
-            let round = self.round(entry.seam);
-            round.clone().any(|other| self.patches[other.patch as usize].was_doubled)
-                || round.clone().zip(round.skip(1)).any(|(a, b)| a.layer == b.layer)
+            let radial_cycle = self.radial_cycle(entry.seam);
+            radial_cycle.clone().any(|other| self.patches[other.patch as usize].was_doubled)
+                || radial_cycle.clone().zip(radial_cycle.skip(1)).any(|(a, b)| a.layer == b.layer)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Closes a chain of patches with caps, if its openings are those of a solid.
 
-use super::cap::cap;
-use super::complex::{Chain, Complex, Use};
+use super::complex::{Chain, EdgeUse, PatchComplex};
 use super::faces::Measures;
+use super::hole_filling::cap;
 use super::opening::{self, BoundaryEdge, Opening, Surroundings};
 use super::shell::{Fill, NO_SOURCE, Role, Shells, WarpedCap};
 use crate::error::Result;
@@ -27,36 +27,36 @@ struct Cap {
     warp: f64,
 }
 
-impl Complex<'_> {
+impl PatchComplex<'_> {
     /// None if an opening makes the chain a sheet, which none does if `is_solid`.
     pub fn close(
         &self,
         chain: &Chain,
-        boundary: &[Use],
+        boundary: &[EdgeUse],
         is_solid: bool,
         work: &Work,
     ) -> Result<Option<Closed>> {
         let (mut measures, faces, mut pace) = (self.measures(chain), self.faces, Pace::new(work));
         let loops = opening::loops(memory::collect(boundary.iter().map(|entry| self.edge(entry)))?, work)?;
         let noise = noise_of(&measures.bounds);
-        let slack_at = |edge: &BoundaryEdge| {
-            edge.ends.iter().fold(noise, |most, &end| most.max(self.slack[end as usize]))
+        let error_at = |edge: &BoundaryEdge| {
+            edge.ends.iter().fold(noise, |most, &end| most.max(self.vertex_error[end as usize]))
         };
-        let mut doubtful = Vec::new();
+        let mut undecided = Vec::new();
         for edges in loops.iter().filter(|_| !is_solid) {
             pace.count(64 * edges.len())?;
-            if !Opening::new(edges, faces, slack_at)?.is_an_end() {
+            if !Opening::new(edges, faces, error_at)?.is_an_end() {
                 if Opening::area_needed(edges, faces) > measures.area {
                     return Ok(None);
                 }
-                doubtful.try_push(edges)?;
+                undecided.try_push(edges)?;
             }
         }
-        if !doubtful.is_empty() {
+        if !undecided.is_empty() {
             let members = chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
             let surroundings = Surroundings::new(faces, memory::collect(members)?, work)?;
-            for edges in doubtful {
-                if !surroundings.dwarf(edges, work)? {
+            for edges in undecided {
+                if !surroundings.is_small_opening(edges, work)? {
                     return Ok(None);
                 }
             }
@@ -65,10 +65,10 @@ impl Complex<'_> {
         for edges in &loops {
             pace.count(1024 * edges.len())?;
             let outline = memory::collect(edges.iter().rev().map(|edge| edge.ends[0]))?;
-            let slack = edges.iter().map(slack_at).fold(0.0, f64::max);
-            let warp = opening::plane_of(edges, faces, slack).1;
+            let vertex_error = edges.iter().map(error_at).fold(0.0, f64::max);
+            let warp = opening::plane_of(edges, faces, vertex_error).1;
             let mut triangles = Vec::new();
-            cap(&outline, faces.positions, slack, &mut |corners| triangles.try_push(corners))?;
+            cap(&outline, faces.positions, vertex_error, &mut |corners| triangles.try_push(corners))?;
             caps.try_push(Cap { outline, triangles, warp })?;
         }
         for corners in caps.iter().flat_map(|cap| &cap.triangles) {
@@ -103,7 +103,7 @@ impl Complex<'_> {
 
     /// Makes the chain a shell, unless it is only copies of faces that are in shells already.
     pub fn take(&mut self, chain: &Chain, closed: Closed, shells: &mut Shells) -> Result<()> {
-        if chain.iter().all(|&(patch, _)| self.patches[patch as usize].is_spare) {
+        if chain.iter().all(|&(patch, _)| self.patches[patch as usize].is_restored) {
             chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
             return Ok(());
         }

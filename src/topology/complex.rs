@@ -19,22 +19,22 @@ const COINCIDENT: f64 = two_to(-10);
 /// However uncertain their angles are, faces farther apart than this do not.
 const APART: f64 = two_to(-3);
 
-/// Faces that join two at an edge, turned as `turns` says.
+/// Faces that join two at an edge, turned as `reversals` says.
 pub struct Patch {
     pub measures: Measures,
     pub is_pending: bool,
     /// Whether a copy of it has been dropped.
     pub was_doubled: bool,
     /// Whether it was dropped as a copy, and is pending again in case an open solid needs it.
-    pub is_spare: bool,
-    /// Its entries in `Complex::members` and `Complex::uses_by_patch`.
+    pub is_restored: bool,
+    /// Its entries in `PatchComplex::members` and `PatchComplex::uses_by_patch`.
     members: Range<usize>,
     uses: Range<usize>,
 }
 
 /// One face at a seam.
 #[derive(Clone, Copy)]
-pub struct Use {
+pub struct EdgeUse {
     pub seam: u32,
     pub patch: u32,
     pub side: u32,
@@ -56,31 +56,31 @@ pub type Chain = [(u32, bool)];
 /// The chains that have turned out to be sheets.
 pub type Sheets = Vec<Vec<(u32, bool)>>;
 
-pub struct Complex<'a> {
+pub struct PatchComplex<'a> {
     pub faces: Faces<'a>,
     /// For each vertex, how far repair may have moved it.
-    pub slack: &'a [f64],
+    pub vertex_error: &'a [f64],
     pub patches: Vec<Patch>,
     pub seams: Vec<Seam>,
     /// Patches that were dropped for lying on another, each with that other, or with itself if that is taken.
     pub copies: Vec<[u32; 2]>,
     /// Faces, each with whether its patch reverses it.
     members: Vec<(u32, bool)>,
-    uses: Vec<Use>,
+    uses: Vec<EdgeUse>,
     uses_by_patch: Vec<u32>,
 }
 
-impl<'a> Complex<'a> {
+impl<'a> PatchComplex<'a> {
     /// `edges` are those of the `pending` faces, which ascend, once they are stitched.
     pub fn new(
         faces: Faces<'a>,
         pending: &[u32],
         (edges, stitches): (&Edges, &Stitches),
-        (normals, slack): (&[DVec3], &'a [f64]),
+        (normals, vertex_error): (&[DVec3], &'a [f64]),
         work: &Work,
     ) -> Result<Self> {
-        let slack_of = |face: u32| {
-            faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(slack[at as usize]))
+        let error_of = |face: u32| {
+            faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(vertex_error[at as usize]))
         };
         let (mut sets, seam_edges) = join_faces(faces, edges, normals, work)?;
         let (mut patches, mut pace) = (Vec::<Patch>::new(), Pace::new(work));
@@ -95,19 +95,19 @@ impl<'a> Complex<'a> {
                     measures: Measures::EMPTY,
                     is_pending: true,
                     was_doubled: false,
-                    is_spare: false,
+                    is_restored: false,
                     members,
                     uses,
                 })?;
             }
             patch_of[face as usize] = patch_of[root as usize];
             let stitched = Triangle(faces.corners[face as usize].map(|at| faces.point(stitches.vertex(at))));
-            let measures = Measures::of(stitched).with_slack(slack_of(face));
+            let measures = Measures::of(stitched).with_vertex_error(error_of(face));
             let patch = &mut patches[patch_of[face as usize] as usize];
             patch.measures.add(&measures, is_flipped);
             patch.members.end += 1;
         }
-        let is_turned = turns(&patches, seam_edges.iter().map(|edge| edge.1), &patch_of, work)?;
+        let is_turned = reversals(&patches, seam_edges.iter().map(|edge| edge.1), &patch_of, work)?;
         let mut start = 0;
         for (patch, &is_turned) in patches.iter_mut().zip(&is_turned) {
             let given = std::mem::replace(&mut patch.measures, Measures::EMPTY);
@@ -125,7 +125,7 @@ impl<'a> Complex<'a> {
 
         let mut complex = Self {
             faces,
-            slack,
+            vertex_error,
             patches,
             seams: Vec::new(),
             copies: Vec::new(),
@@ -139,16 +139,22 @@ impl<'a> Complex<'a> {
             complex.uses.make_room(halves.len())?;
             complex.uses.extend(halves.iter().map(|half| {
                 let is_forward = half.is_forward() != is_reversed(half.face());
-                Use { seam, patch: patch_of[half.face() as usize], side: half.side(), is_forward, layer: 0 }
+                EdgeUse {
+                    seam,
+                    patch: patch_of[half.face() as usize],
+                    side: half.side(),
+                    is_forward,
+                    layer: 0,
+                }
             }));
             complex.seams.try_push(Seam { ends, uses: start..complex.uses.len() })?;
             if halves.len() > 1 {
                 // A short seam between two stitches has no direction of its own.
                 let [from, to] = faces.line(halves[0].side());
-                complex.sort_round(
+                complex.sort_radially(
                     seam,
                     if halves[0].is_forward() { to - from } else { from - to },
-                    slack_of,
+                    error_of,
                     work,
                 )?;
             }
@@ -159,35 +165,40 @@ impl<'a> Complex<'a> {
 
     /// Orders a seam's faces by angle. Those that lie on each other are taken to be moved back by an
     /// infinitely small step that grows with their patch's area, which orders them alike at every seam.
-    fn sort_round(
+    fn sort_radially(
         &mut self,
         seam: u32,
         axis: DVec3,
-        slack_of: impl Fn(u32) -> f64,
+        error_of: impl Fn(u32) -> f64,
         work: &Work,
     ) -> Result<()> {
         let Seam { ends, uses } = &self.seams[seam as usize];
         let (line, uses) = (ends.map(|end| self.faces.point(end)), &mut self.uses[uses.clone()]);
         let (x, y) = axis.normalize_or(DVec3::Z).any_orthonormal_pair();
         let noise = noise_of(&Bounds::around(line));
-        let mut round = Scratch::<_, 8>::new();
+        let mut radial_cycle = Scratch::<_, 8>::new();
         for &entry in uses.iter() {
             let (conormal, height) = self.faces.conormal(entry.side);
-            let error = (2.0 * slack_of(entry.side / 3).max(noise) / height).clamp(COINCIDENT, APART) / 2.0;
-            round.try_push((pseudo_angle(conormal.dot(x), conormal.dot(y)), conormal, error, entry))?;
+            let error = (2.0 * error_of(entry.side / 3).max(noise) / height).clamp(COINCIDENT, APART) / 2.0;
+            radial_cycle.try_push((
+                pseudo_angle(conormal.dot(x), conormal.dot(y)),
+                conormal,
+                error,
+                entry,
+            ))?;
         }
-        work.sort_by(&mut round, |a, b| a.0.total_cmp(&b.0).then(a.3.side.cmp(&b.3.side)))?;
-        let count = round.len();
+        work.sort_by(&mut radial_cycle, |a, b| a.0.total_cmp(&b.0).then(a.3.side.cmp(&b.3.side)))?;
+        let count = radial_cycle.len();
         let starts_a_layer = |at: usize| {
-            let (before, here) = (&round[(at + count - 1) % count], &round[at]);
+            let (before, here) = (&radial_cycle[(at + count - 1) % count], &radial_cycle[at]);
             before.1.distance(here.1) > before.2 + here.2
         };
         let (first, mut layer) = ((0..count).find(|&at| starts_a_layer(at)).unwrap_or(0), 0);
         for (step, entry) in uses.iter_mut().enumerate() {
             layer += u32::from(step > 0 && starts_a_layer((first + step) % count));
-            *entry = Use { layer, ..round[(first + step) % count].3 };
+            *entry = EdgeUse { layer, ..radial_cycle[(first + step) % count].3 };
         }
-        let rank = |entry: &Use| {
+        let rank = |entry: &EdgeUse| {
             (self.patches[entry.patch as usize].measures.area.to_bits(), entry.patch, entry.side)
         };
         work.sort_by(uses, |a, b| {
@@ -221,27 +232,27 @@ impl<'a> Complex<'a> {
     }
 
     /// By seam.
-    pub fn uses_of(&self, patch: u32) -> impl Iterator<Item = &Use> {
+    pub fn uses_of(&self, patch: u32) -> impl Iterator<Item = &EdgeUse> {
         self.uses_by_patch[self.patches[patch as usize].uses.clone()]
             .iter()
             .map(|&at| &self.uses[at as usize])
     }
 
     /// The uses by pending patches, in order round the seam.
-    pub fn round(&self, seam: u32) -> impl Iterator<Item = Use> + Clone {
+    pub fn radial_cycle(&self, seam: u32) -> impl Iterator<Item = EdgeUse> + Clone {
         let uses = self.uses[self.seams[seam as usize].uses.clone()].iter().copied();
         uses.filter(|entry| self.patches[entry.patch as usize].is_pending)
     }
 
-    /// Gives `visit` each seam's `round`, unless that is empty.
-    pub fn each_seam(&self, work: &Work, mut visit: impl FnMut(&mut [Use]) -> Result<()>) -> Result<()> {
-        let (mut round, mut pace) = (Vec::new(), Pace::new(work));
+    /// Gives `visit` each seam's `radial_cycle`, unless that is empty.
+    pub fn each_seam(&self, work: &Work, mut visit: impl FnMut(&mut [EdgeUse]) -> Result<()>) -> Result<()> {
+        let (mut radial_cycle, mut pace) = (Vec::new(), Pace::new(work));
         for seam in 0..self.seams.len() as u32 {
-            round.clear();
-            self.round(seam).try_for_each(|entry| round.try_push(entry))?;
-            pace.count(8 * (1 + round.len()))?;
-            if !round.is_empty() {
-                visit(&mut round)?;
+            radial_cycle.clear();
+            self.radial_cycle(seam).try_for_each(|entry| radial_cycle.try_push(entry))?;
+            pace.count(8 * (1 + radial_cycle.len()))?;
+            if !radial_cycle.is_empty() {
+                visit(&mut radial_cycle)?;
             }
         }
         Ok(())
@@ -249,7 +260,7 @@ impl<'a> Complex<'a> {
 
     /// Whether the surface ends at the seam: all its faces leave it in one direction.
     pub fn is_free(&self, seam: u32) -> bool {
-        let mut layers = self.round(seam).map(|entry| entry.layer);
+        let mut layers = self.radial_cycle(seam).map(|entry| entry.layer);
         layers.next().is_none_or(|first| layers.all(|layer| layer == first))
     }
 
@@ -262,12 +273,12 @@ impl<'a> Complex<'a> {
     }
 
     /// The uses that no other of the chain cancels, by seam, each running as it does in the chain.
-    pub fn boundary(&self, chain: &Chain, work: &Work) -> Result<Vec<Use>> {
+    pub fn boundary(&self, chain: &Chain, work: &Work) -> Result<Vec<EdgeUse>> {
         let (mut uses, mut boundary, mut pace) = (Vec::new(), Vec::new(), Pace::new(work));
         for &(patch, is_reversed) in chain {
             for entry in self.uses_of(patch) {
                 pace.count(8)?;
-                uses.try_push(Use { is_forward: entry.is_forward != is_reversed, ..*entry })?;
+                uses.try_push(EdgeUse { is_forward: entry.is_forward != is_reversed, ..*entry })?;
             }
         }
         work.sort_by_key(&mut uses, |entry| (entry.seam, entry.is_forward, entry.side))?;
@@ -282,7 +293,7 @@ impl<'a> Complex<'a> {
         Ok(boundary)
     }
 
-    pub fn edge(&self, entry: &Use) -> BoundaryEdge {
+    pub fn edge(&self, entry: &EdgeUse) -> BoundaryEdge {
         let [low, high] = self.seams[entry.seam as usize].ends;
         BoundaryEdge { ends: if entry.is_forward { [low, high] } else { [high, low] }, side: entry.side }
     }
@@ -331,7 +342,7 @@ fn join_faces<'e>(
 
 /// Whether to reverse each patch. It faces the way most of its area was given, unless all that it is connected
 /// to would then be inside out.
-fn turns<'e>(
+fn reversals<'e>(
     patches: &[Patch],
     seams: impl Iterator<Item = &'e [HalfEdge]>,
     patch_of: &[u32],

@@ -1,6 +1,6 @@
 //! Patches that lie on each other. They are a doubled face, or the faces of two solids that touch.
 
-use super::complex::{Complex, Sheets};
+use super::complex::{PatchComplex, Sheets};
 use super::smooth::SMOOTH;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
@@ -9,9 +9,9 @@ use crate::union_find::UnionFind;
 use crate::work::Work;
 
 /// Each copy at a seam is compared with no more than this many others.
-const MOST_AT_A_SEAM: usize = 8;
+const MAX_AT_A_SEAM: usize = 8;
 
-impl Complex<'_> {
+impl PatchComplex<'_> {
     fn seams_of(&self, patch: u32) -> impl Iterator<Item = u32> {
         self.uses_of(patch).map(|entry| entry.seam)
     }
@@ -24,7 +24,7 @@ impl Complex<'_> {
         for same in order.chunk_by_mut(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {
             for at in 1..same.len() {
                 pace.count(16)?;
-                if self.bulges_past(same[at], same[0]) {
+                if self.encloses_more(same[at], same[0]) {
                     same.swap(0, at);
                 }
             }
@@ -34,7 +34,7 @@ impl Complex<'_> {
 
     /// For patches with the same seams: whether they face the same way, and the first encloses more. Keeping
     /// that one makes the choice between two meshes of a curved face the same in any order.
-    fn bulges_past(&self, first: u32, other: u32) -> bool {
+    fn encloses_more(&self, first: u32, other: u32) -> bool {
         let [a, b] = [first, other].map(|patch| (patch, self.patches[patch as usize].measures.vote < 0.0));
         let runs_forward = |(patch, is_reversed): (u32, bool)| {
             self.uses_of(patch).next().map(|it| it.is_forward != is_reversed)
@@ -102,11 +102,11 @@ impl Complex<'_> {
         for &(kept, copy, is_reversed) in &copies {
             let dropped = &mut self.patches[copy as usize];
             dropped.is_pending = false;
-            let (vote, is_spare) = (dropped.measures.vote, dropped.is_spare);
+            let (vote, is_restored) = (dropped.measures.vote, dropped.is_restored);
             let patch = &mut self.patches[kept as usize];
             patch.measures.vote += if is_reversed { -vote } else { vote };
             patch.was_doubled = true;
-            patch.is_spare &= is_spare;
+            patch.is_restored &= is_restored;
             self.copies.try_push([copy, kept])?;
         }
         Ok(!copies.is_empty())
@@ -119,7 +119,7 @@ impl Complex<'_> {
         let (mut sets, mut pace) = (UnionFind::new(self.patches.len())?, Pace::new(work));
         for at_seam in uses.chunk_by(|a, b| a.seam == b.seam) {
             for (at, a) in at_seam.iter().enumerate() {
-                for b in at_seam[..at].iter().take(MOST_AT_A_SEAM) {
+                for b in at_seam[..at].iter().take(MAX_AT_A_SEAM) {
                     pace.count(16)?;
                     if self.faces.conormal(a.side).0.dot(self.faces.conormal(b.side).0) < -SMOOTH {
                         sets.union(a.patch, b.patch);
@@ -152,21 +152,21 @@ impl Complex<'_> {
             is_wanted[faces.root(copy) as usize] |=
                 self.seams_of(copy).any(|seam| has_leftovers[seam as usize]);
         }
-        let mut has_spare = memory::filled(false, self.seams.len())?;
+        let mut has_restored = memory::filled(false, self.seams.len())?;
         for copy in copies.into_iter().filter(|&copy| is_wanted[faces.root(copy) as usize]) {
             pace.count(1 + self.seams_of(copy).count())?;
-            self.seams_of(copy).for_each(|seam| has_spare[seam as usize] = true);
+            self.seams_of(copy).for_each(|seam| has_restored[seam as usize] = true);
             let patch = &mut self.patches[copy as usize];
-            (patch.is_pending, patch.is_spare) = (true, true);
+            (patch.is_pending, patch.is_restored) = (true, true);
         }
         for chain in std::mem::take(sheets) {
             pace.count(16 * chain.len())?;
-            if chain.iter().flat_map(|it| self.uses_of(it.0)).any(|entry| has_spare[entry.seam as usize]) {
+            if chain.iter().flat_map(|it| self.uses_of(it.0)).any(|entry| has_restored[entry.seam as usize]) {
                 chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = true);
             } else {
                 sheets.try_push(chain)?;
             }
         }
-        Ok(has_spare.contains(&true))
+        Ok(has_restored.contains(&true))
     }
 }

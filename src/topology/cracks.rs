@@ -3,14 +3,14 @@
 //! In each pass, every boundary edge finds how far its nearest mate is, and takes the mates that are not much
 //! farther from it, or from them, than that. Patches grow as they are joined, and so allow wider cracks.
 
-use super::edges::{Edges, FOLDED, surplus};
+use super::edges::{Edges, FOLDED, imbalance};
 use super::faces::Faces;
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
-use super::weld::MOST_CANDIDATES;
+use super::weld::MAX_CANDIDATES;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
-use crate::measure::{Offset, across, given_rounding_of, noise_of};
+use crate::measure::{Offset, given_rounding_of, noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::pace::Pace;
 use crate::tree::BoxIndex;
@@ -21,19 +21,19 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// A crack is at most this share of the width of the wider smooth patch beside it, and `NARROW_PATCH` times
 /// that share of the narrower.
-const SHARE_OF_A_PATCH: f64 = 1.0 / 16.0;
+const FRACTION_OF_PATCH: f64 = 1.0 / 16.0;
 const NARROW_PATCH: f64 = 4.0;
 /// Between the ends of two solids that are in line, such as pipes, a gap over this share of their bore is meant.
-const SHARE_OF_A_BORE: f64 = 1.0 / 64.0;
+const FRACTION_OF_BORE: f64 = 1.0 / 64.0;
 /// Ends this many times farther apart than their edges are still one, if that is a small share of the edges.
-const SLID_ALONG: f64 = 256.0;
+const MAX_SLIDE: f64 = 256.0;
 /// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
-const NEARLY_AS_NEAR: f64 = 4.0;
+const MATE_GAP_RATIO: f64 = 4.0;
 /// The least cosine between edges that run side by side.
 const PARALLEL: f64 = 0.8;
-const MOST_PASSES: usize = 16;
+const MAX_PASSES: usize = 16;
 /// The stitches of an edge serve all its faces, so only this many look for them.
-const MOST_USES: usize = 16;
+const MAX_USES: usize = 16;
 
 /// One face's side, at a loose vertex.
 struct Side {
@@ -66,10 +66,10 @@ pub struct Cracks<'a> {
     sides: Vec<Side>,
     patches: SmoothPatches,
     /// Scales the width of crack that patches allow.
-    generosity: f64,
+    width_scale: f64,
     stitches: Stitches,
     merging: UnionFind,
-    is_loose: Vec<bool>,
+    is_on_boundary: Vec<bool>,
 }
 
 /// Two faces that a stitch has joined, across a gap that took this much generosity.
@@ -80,15 +80,16 @@ impl<'a> Cracks<'a> {
     pub fn new(
         faces: Faces<'a>,
         pending: &[u32],
-        (edges, mut is_loose): (&Edges, Vec<bool>),
+        (edges, mut is_on_boundary): (&Edges, Vec<bool>),
         normals: &[DVec3],
-        (generosity, bores): (f64, &[f64]),
+        (width_scale, bores): (f64, &[f64]),
         work: &Work,
     ) -> Result<Self> {
-        mark_junctions(faces, edges, &mut is_loose, work)?;
+        mark_junctions(faces, edges, &mut is_on_boundary, work)?;
         let mut sides = Vec::new();
         edges.each(work, |(ends, uses)| {
-            for half in uses.iter().take(MOST_USES).filter(|_| ends.iter().any(|&end| is_loose[end as usize]))
+            for half in
+                uses.iter().take(MAX_USES).filter(|_| ends.iter().any(|&end| is_on_boundary[end as usize]))
             {
                 let (conormal, height) = faces.conormal(half.side());
                 let rounding = given_rounding_of(&faces.triangle(half.face()).bounds());
@@ -100,18 +101,26 @@ impl<'a> Cracks<'a> {
         let patches =
             SmoothPatches::new(faces, pending, edges, sides.iter().map(|side| side.face), normals, work)?;
         let merging = UnionFind::new(faces.positions.len())?;
-        Ok(Self { faces, sides, patches, generosity, stitches: Stitches::default(), merging, is_loose })
+        Ok(Self {
+            faces,
+            sides,
+            patches,
+            width_scale,
+            stitches: Stitches::default(),
+            merging,
+            is_on_boundary,
+        })
     }
 
-    /// Raises each vertex's `slack` to the width of its stitches, and tells `joined` of each.
+    /// Raises each vertex's `vertex_error` to the width of its stitches, and tells `joined` of each.
     pub fn stitch(
         mut self,
-        slack: &mut [f64],
+        vertex_error: &mut [f64],
         mut joined: impl FnMut(Joint),
         work: &Work,
     ) -> Result<Stitches> {
-        let mut is_changed = std::mem::take(&mut self.is_loose);
-        for pass in 0..MOST_PASSES {
+        let mut is_changed = std::mem::take(&mut self.is_on_boundary);
+        for pass in 0..MAX_PASSES {
             let mut pieces = self.pieces(work)?;
             // A piece that has its mate can find another only along a loose edge, or where a stitch has just been.
             let must_search = |piece: &Piece| {
@@ -135,7 +144,7 @@ impl<'a> Cracks<'a> {
             for (own, other, gap) in mates {
                 pace.count(64)?;
                 let (own, other) = (&pieces[own], &pieces[other]);
-                if gap <= own.reach.min(other.reach) && self.join([own, other], gap, slack)? {
+                if gap <= own.reach.min(other.reach) && self.join([own, other], gap, vertex_error)? {
                     has_changed = true;
                     for end in own.ends.into_iter().chain(other.ends) {
                         is_changed[self.merging.root(end) as usize] = true;
@@ -212,7 +221,7 @@ impl<'a> Cracks<'a> {
         let (middle, along) = (Bounds::around([line[0].midpoint(line[1])]), line[1] - line[0]);
         // A mate's triangle, and so its rounding, may be much larger than this one.
         let widest =
-            if own.is_free { NARROW_PATCH * own.width * SHARE_OF_A_PATCH * self.generosity } else { 0.0 };
+            if own.is_free { NARROW_PATCH * own.width * FRACTION_OF_PATCH * self.width_scale } else { 0.0 };
         let mut radius = widest.max(64.0 * rounding);
         let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |other, radius| {
             let (candidate, [c, d]) = (&pieces[other], self.line(&pieces[other]));
@@ -235,14 +244,14 @@ impl<'a> Cracks<'a> {
                 // Only its box is near.
             } else if let Some(gap) = self.gap(own, candidate).filter(|&gap| gap <= reach) {
                 if own.is_free {
-                    reach = reach.min(NEARLY_AS_NEAR * gap.max(noise_of(&middle)));
+                    reach = reach.min(MATE_GAP_RATIO * gap.max(noise_of(&middle)));
                     *radius = radius.min(reach);
                 }
                 going_on(mates.try_push((at, other, gap))).map_break(Some)?;
             }
             candidates += 1;
             going_on(pace.count(16)).map_break(Some)?;
-            if candidates < MOST_CANDIDATES { Continue(()) } else { Break(None) }
+            if candidates < MAX_CANDIDATES { Continue(()) } else { Break(None) }
         });
         ended(end.break_value().flatten().map_or(Continue(()), Break)).map(|()| reach)
     }
@@ -256,11 +265,12 @@ impl<'a> Cracks<'a> {
             return None;
         }
         let [first, last] = [c, d].map(|end| (end - a).dot(along) / along.length_squared());
-        let [start, end] = [first, last].map(|share| -across(a + along * share.clamp(0.0, 1.0) - c, its));
+        let [start, end] =
+            [first, last].map(|fraction| -perpendicular_part(a + along * fraction.clamp(0.0, 1.0) - c, its));
         let gap = start.length().max(end.length());
-        let mut limit = self.widest_crack(own, other) * self.generosity;
+        let mut limit = self.widest_crack(own, other) * self.width_scale;
         if side.conormal.dot(mate.conormal).abs() > SMOOTH {
-            limit = limit.min(side.bore.max(mate.bore) * SHARE_OF_A_BORE);
+            limit = limit.min(side.bore.max(mate.bore) * FRACTION_OF_BORE);
         }
         // An edge that already has its mate, or one reached across the patch's own faces, is only taken for
         // the same edge if it is much nearer than the next row of edges.
@@ -268,7 +278,7 @@ impl<'a> Cracks<'a> {
         if !own.is_free && !other.is_free {
             limit = 0.0;
         } else if is_overlap || !own.is_free || !other.is_free {
-            limit = limit.min(own.height.min(other.height) * SHARE_OF_A_PATCH);
+            limit = limit.min(own.height.min(other.height) * FRACTION_OF_PATCH);
         }
         (gap <= limit.max(side.rounding).max(mate.rounding)).then_some(gap)
     }
@@ -280,25 +290,25 @@ impl<'a> Cracks<'a> {
             false => a.width.max(b.width).min(NARROW_PATCH * a.width.min(b.width)),
         };
         // Faces that fold back on each other are two sheets, unless they meet as a wedge.
-        width * SHARE_OF_A_PATCH * (1.0 - cosine.max(0.0) * cosine).max(0.0).sqrt()
+        width * FRACTION_OF_PATCH * (1.0 - cosine.max(0.0) * cosine).max(0.0).sqrt()
     }
 
     /// Puts each end of either piece on the other: at its end if that is near, or else between its ends.
-    fn join(&mut self, pieces: [&Piece; 2], gap: f64, slack: &mut [f64]) -> Result<bool> {
+    fn join(&mut self, pieces: [&Piece; 2], gap: f64, vertex_error: &mut [f64]) -> Result<bool> {
         let [first, second] = pieces.map(|piece| self.line(piece));
         let (width, shorter) = (
             gap.max(noise_of(&Bounds::around(first))),
             first[0].distance(first[1]).min(second[0].distance(second[1])),
         );
         let (reach, mut has_changed) =
-            ((SLID_ALONG * width).min(shorter / SLID_ALONG).max(NEARLY_AS_NEAR * width), false);
+            ((MAX_SLIDE * width).min(shorter / MAX_SLIDE).max(MATE_GAP_RATIO * width), false);
         for [own, other] in [pieces, [pieces[1], pieces[0]]] {
             let line = self.line(other);
             for vertex in own.ends {
                 let point = self.faces.point(vertex);
                 let nearer = usize::from(point.distance_squared(line[1]) < point.distance_squared(line[0]));
                 let (end, distance) = (other.ends[nearer], point.distance(line[nearer]));
-                let share_of =
+                let fraction_of =
                     |[from, to]: [DVec3; 2]| (point - from).dot(to - from) / from.distance_squared(to);
                 let is_nearest =
                     own.ends.iter().all(|&own| self.faces.point(own).distance(line[nearer]) >= distance);
@@ -307,15 +317,15 @@ impl<'a> Cracks<'a> {
                     self.merging.union(vertex, end);
                     [vertex, end]
                         .into_iter()
-                        .for_each(|at| slack[at as usize] = slack[at as usize].max(distance));
-                } else if (0.0..1.0).contains(&share_of(line)) && distance > 0.0 {
+                        .for_each(|at| vertex_error[at as usize] = vertex_error[at as usize].max(distance));
+                } else if (0.0..1.0).contains(&fraction_of(line)) && distance > 0.0 {
                     let edge = self.sides[other.side as usize].ends;
                     has_changed |= self
                         .stitches
-                        .split(edge, (share_of(edge.map(|end| self.faces.point(end))), vertex))?;
+                        .split(edge, (fraction_of(edge.map(|end| self.faces.point(end))), vertex))?;
                     [vertex, edge[0], edge[1]]
                         .into_iter()
-                        .for_each(|at| slack[at as usize] = slack[at as usize].max(gap));
+                        .for_each(|at| vertex_error[at as usize] = vertex_error[at as usize].max(gap));
                 }
             }
         }
@@ -324,13 +334,14 @@ impl<'a> Cracks<'a> {
 }
 
 /// Marks as loose the vertices that lie on a loose edge, such as where it meets two faces that join each other.
-fn mark_junctions(faces: Faces, edges: &Edges, is_loose: &mut [bool], work: &Work) -> Result<()> {
-    let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_loose.len())?);
+fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], work: &Work) -> Result<()> {
+    let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_on_boundary.len())?);
     edges.each(work, |(ends, uses)| {
-        ends.into_iter().for_each(|end| is_closed[end as usize] = !is_loose[end as usize]);
-        match surplus(uses) != 0 || (uses.len() > 1 && ends.iter().all(|&end| is_loose[end as usize])) {
+        ends.into_iter().for_each(|end| is_closed[end as usize] = !is_on_boundary[end as usize]);
+        match imbalance(uses) != 0 || (uses.len() > 1 && ends.iter().all(|&end| is_on_boundary[end as usize]))
+        {
             true => {
-                lines.try_push((ends.map(|end| faces.point(end)), faces.height(uses[0].face()) / SLID_ALONG))
+                lines.try_push((ends.map(|end| faces.point(end)), faces.height(uses[0].face()) / MAX_SLIDE))
             }
             false => Ok(()),
         }
@@ -342,9 +353,9 @@ fn mark_junctions(faces: Faces, edges: &Edges, is_loose: &mut [bool], work: &Wor
         let mut candidates = 0;
         let _ = index.meeting(&Bounds { min: point, max: point }, |at| {
             let ([from, to], reach) = lines[at];
-            is_loose[vertex] = Offset::from_segment(from, to, point).vector.length() <= reach;
+            is_on_boundary[vertex] = Offset::from_segment(from, to, point).vector.length() <= reach;
             candidates += 1;
-            if is_loose[vertex] || candidates == MOST_CANDIDATES { Break(()) } else { Continue(()) }
+            if is_on_boundary[vertex] || candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
         });
         pace.count(16 + 4 * candidates)?;
     }

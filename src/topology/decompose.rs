@@ -1,7 +1,7 @@
 //! Groups patches into shells. The surest rule goes first, and each shell that it takes simplifies the seams.
 
 use super::closure::chains;
-use super::complex::{Complex, Sheets, Use};
+use super::complex::{EdgeUse, PatchComplex, Sheets};
 use super::shell::{Declared, Shells};
 use crate::error::Result;
 use crate::memory::{self, Scratch, TryPush};
@@ -9,9 +9,9 @@ use crate::union_find::UnionFind;
 use crate::work::Work;
 
 /// The rules take turns this often at most. The cells then serve for whatever is left.
-const MOST_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 4;
 /// The share that caps may add to the area of a ragged shell.
-const MOST_CAPPED: f64 = 1.0 / 8.0;
+const MAX_CAPPED: f64 = 1.0 / 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
@@ -25,7 +25,7 @@ enum Rule {
     Ragged,
 }
 
-impl Complex<'_> {
+impl PatchComplex<'_> {
     /// Moves the solids and cavities to `shells`, and gives the faces of each sheet.
     pub fn decompose(
         mut self,
@@ -43,11 +43,11 @@ impl Complex<'_> {
         if !self.copies.is_empty() && has_cells {
             if self.restore_copies(&mut sheets, work)? {
                 self.take_all(|_| false, true, shells, &mut sheets, work)?;
-                self.patches.iter_mut().for_each(|patch| patch.is_pending &= !patch.is_spare);
+                self.patches.iter_mut().for_each(|patch| patch.is_pending &= !patch.is_restored);
             }
             if is_solid {
                 for (patch, _) in sheets.drain(..).flatten() {
-                    self.patches[patch as usize].is_pending = !self.patches[patch as usize].is_spare;
+                    self.patches[patch as usize].is_pending = !self.patches[patch as usize].is_restored;
                 }
                 self.take_all(|_| true, true, shells, &mut sheets, work)?;
             }
@@ -57,7 +57,7 @@ impl Complex<'_> {
         let rest = memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?;
         let mut faces_of_sheets = Vec::new();
         for chain in sheets.into_iter().chain(chains(rest, work)?) {
-            let patches = chain.iter().filter(|&&(patch, _)| !self.patches[patch as usize].is_spare);
+            let patches = chain.iter().filter(|&&(patch, _)| !self.patches[patch as usize].is_restored);
             let faces = memory::collect(patches.flat_map(|&(patch, _)| self.members(patch)).map(|it| it.0))?;
             if !faces.is_empty() {
                 faces_of_sheets.try_push(faces)?;
@@ -76,7 +76,7 @@ impl Complex<'_> {
         work: &Work,
     ) -> Result<()> {
         for has_had_cells in [false, true] {
-            for _ in 0..MOST_ROUNDS {
+            for _ in 0..MAX_ROUNDS {
                 let mut take = |complex: &mut Self, rule| {
                     complex.take_shells(rule, is_solid(complex), shells, sheets, work)
                 };
@@ -96,14 +96,14 @@ impl Complex<'_> {
     /// The largest patches are joined first, so that where not all can be oriented, scraps are left out.
     fn join_patches(&self, rule: Rule, work: &Work) -> Result<UnionFind> {
         let mut joints = Vec::new();
-        self.each_seam(work, |round| {
-            let area = |entry: &Use| self.patches[entry.patch as usize].measures.area;
-            let mut join = |a: &Use, b: &Use| {
+        self.each_seam(work, |radial_cycle| {
+            let area = |entry: &EdgeUse| self.patches[entry.patch as usize].measures.area;
+            let mut join = |a: &EdgeUse, b: &EdgeUse| {
                 joints.try_push((area(a).min(area(b)), a.patch, b.patch, a.is_forward == b.is_forward))
             };
-            match &*round {
+            match &*radial_cycle {
                 [a, b] if matches!(rule, Rule::Closed | Rule::Paired) || a.layer != b.layer => join(a, b),
-                _ if rule == Rule::Paired => pair_across_material(round, join),
+                _ if rule == Rule::Paired => pair_across_material(radial_cycle, join),
                 _ => Ok(()),
             }
         })?;
@@ -136,19 +136,19 @@ impl Complex<'_> {
             let boundary = self.boundary(&chain, work)?;
             // Doubled faces can make a partition seem paired, which the solid beyond it needs as well.
             let is_balanced = |seam| {
-                self.round(seam).map(|entry| if entry.is_forward { 1 } else { -1 }).sum::<isize>() == 0
+                self.radial_cycle(seam).map(|entry| if entry.is_forward { 1 } else { -1 }).sum::<isize>() == 0
             };
             let mut seams = chain.iter().flat_map(|&(patch, _)| self.uses_of(patch)).map(|entry| entry.seam);
             if (rule == Rule::Ragged
                 || boundary.iter().all(|entry| rule == Rule::Open && self.is_free(entry.seam)))
                 && (rule != Rule::Paired
-                    || seams.all(|seam| self.round(seam).nth(2).is_none() || is_balanced(seam)))
+                    || seams.all(|seam| self.radial_cycle(seam).nth(2).is_none() || is_balanced(seam)))
             {
                 let mut solid = self.close(&chain, &boundary, is_solid, work)?;
                 if let Some(closed) = &solid
                     && (self.is_flat(&chain, &closed.measures, work)?
                         || (rule == Rule::Ragged
-                            && closed.measures.area > self.measures(&chain).area * (1.0 + MOST_CAPPED)))
+                            && closed.measures.area > self.measures(&chain).area * (1.0 + MAX_CAPPED)))
                 {
                     solid = None;
                 }
@@ -173,14 +173,19 @@ impl Complex<'_> {
 
 /// Going round a seam, a face that is met from its front opens material, and one met from behind closes it.
 /// If they balance, they are matched like brackets.
-fn pair_across_material(round: &[Use], mut join: impl FnMut(&Use, &Use) -> Result<()>) -> Result<()> {
+fn pair_across_material(
+    radial_cycle: &[EdgeUse],
+    mut join: impl FnMut(&EdgeUse, &EdgeUse) -> Result<()>,
+) -> Result<()> {
     let (mut depth, mut shallowest) = (0isize, (0, 0));
-    for (at, entry) in round.iter().enumerate() {
+    for (at, entry) in radial_cycle.iter().enumerate() {
         depth += if entry.is_forward { -1 } else { 1 };
         shallowest = shallowest.min((depth, at + 1));
     }
     let mut open = Scratch::<_, 8>::new();
-    for entry in round.iter().cycle().skip(shallowest.1).take(if depth == 0 { round.len() } else { 0 }) {
+    for entry in
+        radial_cycle.iter().cycle().skip(shallowest.1).take(if depth == 0 { radial_cycle.len() } else { 0 })
+    {
         if !entry.is_forward {
             open.try_push(entry)?;
         } else if let Some(opener) = open.pop() {

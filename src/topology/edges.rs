@@ -52,7 +52,7 @@ pub struct Edges {
 pub type Edge<'a> = ([u32; 2], &'a [HalfEdge]);
 
 /// How many more uses run forward than back.
-pub fn surplus(uses: &[HalfEdge]) -> isize {
+pub fn imbalance(uses: &[HalfEdge]) -> isize {
     uses.iter().map(|half| if half.is_forward() { 1 } else { -1 }).sum()
 }
 

@@ -1,7 +1,7 @@
 //! A mesh's triangles as the analysis sees them, and measures of sets of them.
 
 use crate::exact::{Bounds, Triangle, two_to};
-use crate::measure::{across, noise_of};
+use crate::measure::{noise_of, perpendicular_part};
 use glam::DVec3;
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Faces<'_> {
     /// The unit vector from a side into its face, and the height of the opposite corner.
     pub fn conormal(&self, side: u32) -> (DVec3, f64) {
         let ([from, to], apex) = (self.line(side), self.triangle(side / 3).0[(side as usize + 2) % 3]);
-        let (conormal, height) = across(apex - from, to - from).normalize_and_length();
+        let (conormal, height) = perpendicular_part(apex - from, to - from).normalize_and_length();
         if height > 0.0 { (conormal, height) } else { (DVec3::ZERO, 0.0) }
     }
 }
@@ -54,9 +54,9 @@ pub struct Measures {
     /// The area that the host gave this way round, less what it gave reversed.
     pub vote: f64,
     /// How far rounding or repair may have moved a vertex.
-    pub slack: f64,
+    pub vertex_error: f64,
     /// What that may have done to the volume.
-    slack_volume: f64,
+    displaced_volume: f64,
     pub bounds: Bounds,
 }
 
@@ -67,8 +67,8 @@ impl Measures {
         vector_area: DVec3::ZERO,
         area: 0.0,
         vote: 0.0,
-        slack: 0.0,
-        slack_volume: 0.0,
+        vertex_error: 0.0,
+        displaced_volume: 0.0,
         bounds: Bounds::EMPTY,
     };
 
@@ -80,8 +80,8 @@ impl Measures {
         Self { origin: a, vector_area, area, vote: area, bounds: triangle.bounds(), ..Self::EMPTY }
     }
 
-    pub fn with_slack(self, slack: f64) -> Self {
-        Self { slack, slack_volume: slack * self.area, ..self }
+    pub fn with_vertex_error(self, vertex_error: f64) -> Self {
+        Self { vertex_error, displaced_volume: vertex_error * self.area, ..self }
     }
 
     /// For a face that the host did not give.
@@ -99,14 +99,14 @@ impl Measures {
         self.vector_area += other.vector_area * sign;
         self.area += other.area;
         self.vote += sign * other.vote;
-        self.slack = self.slack.max(other.slack);
-        self.slack_volume += other.slack_volume;
+        self.vertex_error = self.vertex_error.max(other.vertex_error);
+        self.displaced_volume += other.displaced_volume;
         self.bounds = self.bounds.union(other.bounds);
     }
 
     /// The slack, or the noise of the coordinates if that is more.
     pub fn error(&self) -> f64 {
-        self.slack.max(noise_of(&self.bounds))
+        self.vertex_error.max(noise_of(&self.bounds))
     }
 
     /// Whether closed faces enclose no more than two copies of one surface would.
@@ -118,7 +118,7 @@ impl Measures {
     }
 
     pub fn volume_error(&self) -> f64 {
-        self.slack_volume + self.area * noise_of(&self.bounds).max(self.area.sqrt() * two_to(-22))
+        self.displaced_volume + self.area * noise_of(&self.bounds).max(self.area.sqrt() * two_to(-22))
     }
 
     /// 1 if most of the area was given this way round, -1 if reversed, and 0 for neither.

@@ -6,7 +6,6 @@
 
 mod analysis;
 mod bores;
-mod cap;
 mod cells;
 mod closure;
 mod complex;
@@ -15,6 +14,7 @@ mod cracks;
 mod decompose;
 mod edges;
 mod faces;
+mod hole_filling;
 mod manifold;
 mod nesting;
 mod opening;

@@ -113,17 +113,17 @@ impl<'a> Nesting<'a> {
             }
         }
         // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
-        let mut hollows = memory::filled((0.0, 0.0), all.len())?;
+        let mut cavity_volumes = memory::filled((0.0, 0.0), all.len())?;
         for (shell, parent) in parents.iter().enumerate() {
             if let Some(parent) = parent.map(|parent| parent as usize)
                 && votes[shell].facing() * votes[parent].facing() <= 0
             {
-                hollows[parent].0 += all[shell].volume;
-                hollows[parent].1 += all[shell].volume_error();
+                cavity_volumes[parent].0 += all[shell].volume;
+                cavity_volumes[parent].1 += all[shell].volume_error();
             }
         }
         let is_filled = |shell: u32| {
-            let ((volume, error), own) = (hollows[shell as usize], &all[shell as usize]);
+            let ((volume, error), own) = (cavity_volumes[shell as usize], &all[shell as usize]);
             volume > 0.0 && (own.volume - volume).abs() <= error + own.volume_error()
         };
         for &shell in &largest_first {
@@ -143,13 +143,14 @@ impl<'a> Nesting<'a> {
     }
 
     /// Whether a sheet is a partition: all in the material, or on its surface.
-    pub fn buries(&self, sheet: &[u32], kinds: &[Kind], slack: &[f64]) -> Result<bool> {
+    pub fn contains_sheet(&self, sheet: &[u32], kinds: &[Kind], vertex_error: &[f64]) -> Result<bool> {
         let mut pace = Pace::new(self.work);
         for &face in sheet {
             let Triangle(corners) = self.faces.triangle(face);
             let centroid = corners[0] + ((corners[1] - corners[0]) + (corners[2] - corners[0])) / 3.0;
-            let margin =
-                self.faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(slack[at as usize]));
+            let margin = self.faces.corners[face as usize]
+                .iter()
+                .fold(0f64, |most, &at| most.max(vertex_error[at as usize]));
             // A partition may end in a crack, just outside the faces that it meets.
             for point in corners.map(|corner| corner.lerp(centroid, 1.0 / 16.0)).into_iter().chain([centroid])
             {

@@ -22,7 +22,7 @@ const STEP: f64 = 0.2;
 const ONE_SIDED: f64 = 0.75;
 /// An opening is small if, within this many of its radii, the shell has most of the area of a flat disc.
 const SURROUNDINGS: f64 = 4.0;
-const MOST_OF_A_DISC: f64 = 0.6;
+const FRACTION_OF_DISC: f64 = 0.6;
 
 /// A directed edge that only one face of a shell has.
 #[derive(Clone, Copy)]
@@ -62,9 +62,9 @@ pub fn loops(mut edges: Vec<BoundaryEdge>, work: &Work) -> Result<Vec<Vec<Bounda
     Ok(loops)
 }
 
-/// The normal of a loop's plane, and its warp: its extent along that normal, or zero if `slack` explains that.
+/// The normal of a loop's plane, and its warp: its extent along that normal, or zero if `vertex_error` explains that.
 /// The lobes of a loop that crosses itself add up, whichever way they run.
-pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, slack: f64) -> (DVec3, f64) {
+pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, vertex_error: f64) -> (DVec3, f64) {
     let origin = faces.point(edges[0].ends[0]);
     let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
     let sectors = || lines().map(|[from, to]| from.cross(to));
@@ -72,7 +72,7 @@ pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, slack: f64) -> (DVec3, f64
         let normal = area.normalize_or(DVec3::Z);
         let heights = lines().map(|[from, _]| from.dot(normal));
         let (low, high) = heights.fold((0f64, 0f64), |(low, high), at| (low.min(at), high.max(at)));
-        let is_planar = high - low <= 4.0 * slack + area.length().sqrt() * two_to(-16);
+        let is_planar = high - low <= 4.0 * vertex_error + area.length().sqrt() * two_to(-16);
         (normal, if is_planar { 0.0 } else { high - low })
     };
     let lobes = sectors().fold(DVec3::ZERO, |sum, sector| sum + sector * sum.dot(sector).signum());
@@ -81,7 +81,7 @@ pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, slack: f64) -> (DVec3, f64
 }
 
 /// A loop's edge with the direction in which its face leaves it.
-struct Rim {
+struct EdgeFrame {
     along: DVec3,
     conormal: DVec3,
     /// What rounding or repair may have added to the conormal's angle.
@@ -89,7 +89,7 @@ struct Rim {
 }
 
 pub struct Opening {
-    rims: Vec<Rim>,
+    frames: Vec<EdgeFrame>,
     /// Twice the vector area.
     area: DVec3,
     /// The normal of the plane that it lies in, if there is one.
@@ -104,29 +104,29 @@ impl Opening {
     pub fn new(
         edges: &[BoundaryEdge],
         faces: Faces,
-        slack_at: impl Fn(&BoundaryEdge) -> f64,
+        error_at: impl Fn(&BoundaryEdge) -> f64,
     ) -> Result<Self> {
         let origin = faces.point(edges[0].ends[0]);
-        let (mut rims, mut area, mut swept, mut blurred, mut length) =
+        let (mut frames, mut area, mut swept, mut area_error, mut length) =
             (Vec::new(), DVec3::ZERO, 0.0, 0.0, 0.0);
         for edge in edges {
             let [from, to] = edge.ends.map(|end| faces.point(end));
             let (sector, (conormal, height)) =
                 ((from - origin).cross(to - origin), faces.conormal(edge.side));
             (area, swept, length) = (area + sector, swept + sector.length(), length + from.distance(to));
-            blurred += slack_at(edge) * from.distance(to);
-            let error = 2.0 * slack_at(edge) / height.min(from.distance(to));
+            area_error += error_at(edge) * from.distance(to);
+            let error = 2.0 * error_at(edge) / height.min(from.distance(to));
             if error < UNKNOWN {
-                rims.try_push(Rim { along: to - from, conormal, error })?;
+                frames.try_push(EdgeFrame { along: to - from, conormal, error })?;
             }
         }
-        let is_known = rims.iter().map(|rim| rim.along.length()).sum::<f64>() > length / 2.0;
-        let (normal, warp) = plane_of(edges, faces, edges.iter().map(slack_at).fold(0.0, f64::max));
+        let is_known = frames.iter().map(|frame| frame.along.length()).sum::<f64>() > length / 2.0;
+        let (normal, warp) = plane_of(edges, faces, edges.iter().map(error_at).fold(0.0, f64::max));
         Ok(Self {
-            rims,
+            frames,
             area,
             plane: (warp == 0.0).then_some(normal),
-            is_slit: swept <= 4.0 * blurred,
+            is_slit: swept <= 4.0 * area_error,
             is_known,
         })
     }
@@ -139,9 +139,9 @@ impl Opening {
     /// Whether no face leans in over the loop at under 80° to its plane. A hole in a smooth face passes too.
     fn is_met_steeply(&self) -> bool {
         self.area.try_normalize().is_some_and(|normal| {
-            self.rims.iter().all(|rim| {
-                let (inward, share) = normal.cross(rim.along.normalize()).normalize_and_length();
-                share < STEP || rim.conormal.dot(inward) <= STEEP + rim.error
+            self.frames.iter().all(|frame| {
+                let (inward, fraction) = normal.cross(frame.along.normalize()).normalize_and_length();
+                fraction < STEP || frame.conormal.dot(inward) <= STEEP + frame.error
             })
         })
     }
@@ -150,19 +150,19 @@ impl Opening {
     /// loop, so it serves where the rims of two stacked solids have joined into a loop that crosses itself.
     fn is_met_squarely(&self) -> bool {
         self.plane.is_some_and(|normal| {
-            let lean = |rim: &Rim| rim.conormal.dot(normal.cross(rim.along.normalize())).abs();
-            self.rims.iter().all(|rim| lean(rim) <= STEEP + rim.error)
+            let lean = |frame: &EdgeFrame| frame.conormal.dot(normal.cross(frame.along.normalize())).abs();
+            self.frames.iter().all(|frame| lean(frame) <= STEEP + frame.error)
         })
     }
 
     /// Whether the faces all run along one axis, and leave the loop in one direction along it.
     fn cuts_a_tube(&self) -> bool {
-        let normal_of = |rim: &Rim| rim.along.normalize().cross(rim.conormal);
-        let total: f64 = self.rims.iter().map(|rim| rim.along.length()).sum();
-        let weighted = self.rims.iter().map(|rim| {
-            let normal = normal_of(rim);
+        let normal_of = |frame: &EdgeFrame| frame.along.normalize().cross(frame.conormal);
+        let total: f64 = self.frames.iter().map(|frame| frame.along.length()).sum();
+        let weighted = self.frames.iter().map(|frame| {
+            let normal = normal_of(frame);
             DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z)
-                * (rim.along.length() / total)
+                * (frame.along.length() / total)
         });
         // The axis is the least eigenvector of the normals' covariance, and so the greatest of its adjugate.
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = weighted.sum();
@@ -172,8 +172,8 @@ impl Opening {
         let Some(axis) = (adjugate * (adjugate * column.normalize_or_zero())).try_normalize() else {
             return false;
         };
-        let leaving = || self.rims.iter().map(|rim| rim.conormal.dot(axis) * rim.along.length());
-        self.rims.iter().all(|rim| normal_of(rim).dot(axis).abs() <= STEEP + rim.error)
+        let leaving = || self.frames.iter().map(|frame| frame.conormal.dot(axis) * frame.along.length());
+        self.frames.iter().all(|frame| normal_of(frame).dot(axis).abs() <= STEEP + frame.error)
             && leaving().sum::<f64>().abs() > ONE_SIDED * leaving().map(f64::abs).sum::<f64>()
     }
 
@@ -189,7 +189,7 @@ impl Opening {
     /// The area that a shell needs near a loop for that to be a small opening.
     pub fn area_needed(edges: &[BoundaryEdge], faces: Faces) -> f64 {
         let radius = Self::surroundings(edges, faces).1;
-        MOST_OF_A_DISC * PI * radius * radius
+        FRACTION_OF_DISC * PI * radius * radius
     }
 }
 
@@ -207,7 +207,7 @@ impl<'a> Surroundings<'a> {
         Ok(Self { faces, members, index })
     }
 
-    pub fn dwarf(&self, edges: &[BoundaryEdge], work: &Work) -> Result<bool> {
+    pub fn is_small_opening(&self, edges: &[BoundaryEdge], work: &Work) -> Result<bool> {
         let ((centre, radius), mut area, mut pace) =
             (Opening::surroundings(edges, self.faces), 0.0, Pace::new(work));
         ended(self.index.meeting(&Bounds::around([centre]).grown(radius), |at| {

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
-use crate::measure::{Facet, escape};
+use crate::measure::{Facet, penetration_depth};
 use crate::pace::Pace;
 use crate::tree::BoxIndex;
 use crate::work::Work;
@@ -100,10 +100,12 @@ impl ShellIndex {
             }
             Ok(false)
         };
-        let pokes_out = self.any(&self.bounds, pace, |facet, pace| {
+        let protrudes = self.any(&self.bounds, pace, |facet, pace| {
             Ok(any_sample(facet, pace, outer, false)?
-                || outer.any(&facet.bounds(), pace, |other, _| Ok(escape(facet, other, reach).is_some()))?)
+                || outer.any(&facet.bounds(), pace, |other, _| {
+                    Ok(penetration_depth(facet, other, reach).is_some())
+                })?)
         })?;
-        Ok(!pokes_out && !outer.any(&self.bounds, pace, |facet, pace| any_sample(facet, pace, self, true))?)
+        Ok(!protrudes && !outer.any(&self.bounds, pace, |facet, pace| any_sample(facet, pace, self, true))?)
     }
 }

@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 /// The cosine of 40°, the sharpest fold within a patch.
 pub const SMOOTH: f64 = 0.766;
 /// Among more faces than this at one edge, none is taken to carry on from another.
-const MOST_FACES: usize = 4;
+const MAX_FACES: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Moments {
@@ -36,9 +36,9 @@ impl Moments {
             *self = other;
             return;
         }
-        let (arm, share) = (other.centroid - self.centroid, other.area / (self.area + other.area));
-        self.spread += other.spread + self.area * share * arm.length_squared();
-        self.centroid += arm * share;
+        let (arm, fraction) = (other.centroid - self.centroid, other.area / (self.area + other.area));
+        self.spread += other.spread + self.area * fraction * arm.length_squared();
+        self.centroid += arm * fraction;
         self.area += other.area;
     }
 }
@@ -61,7 +61,7 @@ impl SmoothPatches {
     ) -> Result<Self> {
         let (mut sets, mut pace) = (UnionFind::new(faces.corners.len())?, Pace::new(work));
         edges.each(work, |(_, uses)| {
-            for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MOST_FACES) {
+            for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MAX_FACES) {
                 for b in &uses[..at] {
                     if a.cosine_to(*b, normals) < -SMOOTH {
                         sets.union(a.face(), b.face());

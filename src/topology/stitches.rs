@@ -2,8 +2,8 @@
 //!
 //! Stitches move no vertex. They say how faces join, and thin triangles later fill what they span.
 
-use super::cap::bisect;
 use super::edges::Edges;
+use super::hole_filling::bisect;
 use super::shell::{Fill, Shells};
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, Scratch, TryPush};

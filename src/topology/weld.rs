@@ -1,6 +1,6 @@
 //! Makes one vertex of several that are at one place, or that only rounding has parted.
 
-use super::edges::{Edges, FOLDED, surplus};
+use super::edges::{Edges, FOLDED, imbalance};
 use super::faces::Faces;
 use crate::error::Result;
 use crate::exact::{Bounds, position_key};
@@ -15,9 +15,9 @@ use hashbrown::HashMap;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// A vertex reaches no farther than this share of its shortest edge, so that a long, thin solid stays whole.
-const SHARE_OF_AN_EDGE: f64 = 1.0 / 8.0;
+const FRACTION_OF_EDGE: f64 = 1.0 / 8.0;
 /// Keeps a search near-linear where thousands of vertices or edges crowd one place.
-pub const MOST_CANDIDATES: usize = 2048;
+pub const MAX_CANDIDATES: usize = 2048;
 
 /// For each vertex, the first one at its position.
 pub fn equal_positions(positions: &[DVec3], work: &Work) -> Result<Vec<u32>> {
@@ -33,51 +33,54 @@ pub fn equal_positions(positions: &[DVec3], work: &Work) -> Result<Vec<u32>> {
 
 /// For each vertex, whether it is on an edge that is used more often one way than the other, or at which the
 /// surface ends in two layers.
-pub fn loose_vertices(
+pub fn boundary_vertices(
     vertex_count: usize,
     edges: &Edges,
     normals: &[DVec3],
     work: &Work,
 ) -> Result<Vec<bool>> {
-    let mut is_loose = memory::filled(false, vertex_count)?;
+    let mut is_on_boundary = memory::filled(false, vertex_count)?;
     edges.each(work, |(ends, uses)| {
-        if surplus(uses) != 0 || uses[1..].iter().all(|half| half.cosine_to(uses[0], normals) > FOLDED) {
-            ends.into_iter().for_each(|end| is_loose[end as usize] = true);
+        if imbalance(uses) != 0 || uses[1..].iter().all(|half| half.cosine_to(uses[0], normals) > FOLDED) {
+            ends.into_iter().for_each(|end| is_on_boundary[end as usize] = true);
         }
         Ok(())
     })?;
-    Ok(is_loose)
+    Ok(is_on_boundary)
 }
 
 /// For each vertex, the one that stands for all loose ones within rounding of it. None if there are no two.
 pub fn within_rounding(
     faces: Faces,
     pending: &[u32],
-    is_loose: &[bool],
+    is_on_boundary: &[bool],
     work: &Work,
 ) -> Result<Option<Vec<u32>>> {
-    let loose =
-        memory::collect((0..).zip(is_loose).filter(|(_, is_loose)| **is_loose).map(|(vertex, _)| vertex))?;
-    let Some(&first) = loose.first() else { return Ok(None) };
-    let (mut limits, mut pace) = (memory::filled((0.0, f64::INFINITY), is_loose.len())?, Pace::new(work));
+    let boundary = memory::collect(
+        (0..).zip(is_on_boundary).filter(|(_, is_on_boundary)| **is_on_boundary).map(|(vertex, _)| vertex),
+    )?;
+    let Some(&first) = boundary.first() else { return Ok(None) };
+    let (mut limits, mut pace) =
+        (memory::filled((0.0, f64::INFINITY), is_on_boundary.len())?, Pace::new(work));
     for &face in pending {
         pace.count(8)?;
         let corners = faces.corners[face as usize];
-        for at in (0..3).filter(|&at| is_loose[corners[at] as usize]) {
+        for at in (0..3).filter(|&at| is_on_boundary[corners[at] as usize]) {
             let (triangle, (rounding, shortest)) = (faces.triangle(face), &mut limits[corners[at] as usize]);
             let length = |step: usize| triangle.0[at].distance(triangle.0[(at + step) % 3]);
             *rounding = given_rounding_of(&triangle.bounds()).max(*rounding);
             *shortest = shortest.min(length(1)).min(length(2));
         }
     }
-    let reach_of = |vertex: u32| limits[vertex as usize].0.min(limits[vertex as usize].1 * SHARE_OF_AN_EDGE);
+    let reach_of = |vertex: u32| limits[vertex as usize].0.min(limits[vertex as usize].1 * FRACTION_OF_EDGE);
     let box_of = |vertex: u32| Bounds::around([faces.point(vertex)]);
-    let index = BoxIndex::build(loose.iter().map(|&vertex| box_of(vertex)), faces.point(first), work)?;
+    let index = BoxIndex::build(boundary.iter().map(|&vertex| box_of(vertex)), faces.point(first), work)?;
 
     // A vertex that one with a longer reach has found need not search, which keeps a fan's hub linear.
-    let mut by_reach = work.collect(loose.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
+    let mut by_reach = work.collect(boundary.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
     work.sort_by(&mut by_reach, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))?;
-    let (mut sets, mut is_found) = (UnionFind::new(is_loose.len())?, memory::filled(false, is_loose.len())?);
+    let (mut sets, mut is_found) =
+        (UnionFind::new(is_on_boundary.len())?, memory::filled(false, is_on_boundary.len())?);
     let mut is_any_welded = false;
     for (reach, vertex) in by_reach {
         if is_found[vertex as usize] {
@@ -85,18 +88,18 @@ pub fn within_rounding(
         }
         let (mut found, mut missed) = (0, 0);
         let _ = index.meeting(&box_of(vertex).grown(reach), |number| {
-            let other = loose[number];
+            let other = boundary[number];
             if other != vertex && faces.point(other).distance(faces.point(vertex)) <= reach {
                 (is_found[other as usize], is_any_welded, found) = (true, true, found + 1);
                 sets.union(vertex, other);
             } else {
                 missed += 1;
             }
-            if missed < MOST_CANDIDATES { Continue(()) } else { Break(()) }
+            if missed < MAX_CANDIDATES { Continue(()) } else { Break(()) }
         });
         pace.count(32 * (found + missed))?;
     }
     is_any_welded
-        .then(|| work.collect((0..is_loose.len() as u32).map(|vertex| sets.root(vertex))))
+        .then(|| work.collect((0..is_on_boundary.len() as u32).map(|vertex| sets.root(vertex))))
         .transpose()
 }

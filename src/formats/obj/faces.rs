@@ -43,9 +43,9 @@ impl Faces {
         let [first, _, _, ..] = self.corners[..] else { return Ok(()) };
         match without_vertex {
             Some(word) if word.starts_with('-') => {
-                return Err(fault(word, "counts back past the first vertex"));
+                return Err(corner_error(word, "counts back past the first vertex"));
             }
-            Some(word) => return Err(fault(word, "uses vertex 0, but they count from 1")),
+            Some(word) => return Err(corner_error(word, "uses vertex 0, but they count from 1")),
             None if highest > self.highest.0 => self.highest = (highest, line),
             None => {}
         }
@@ -118,7 +118,7 @@ fn corner(word: &str, later_words: &Words, counts: [usize; 3]) -> Result<[u32; 3
                 corner[kind] = index.map_or(NO_VALUE, |index| index as u32);
             }
             Err(_) if kind == 0 => {
-                return Err(fault(word, "has an index that is not a whole number, or is too large"));
+                return Err(corner_error(word, "has an index that is not a whole number, or is too large"));
             }
             Err(_) if field.is_empty() => {}
             Err(_) => check_line_end(field, later_words.clone())?,
@@ -126,11 +126,11 @@ fn corner(word: &str, later_words: &Words, counts: [usize; 3]) -> Result<[u32; 3
         let Some(next) = after.get(1..) else { return Ok(corner) };
         rest = next;
     }
-    Err(fault(word, "has more than three fields"))
+    Err(corner_error(word, "has more than three fields"))
 }
 
 #[cold]
-fn fault(corner: &str, cause: &str) -> Error {
+fn corner_error(corner: &str, cause: &str) -> Error {
     Error::Format(format!("the corner {} {cause}", quoted(corner)))
 }
 

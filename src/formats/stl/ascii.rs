@@ -11,7 +11,7 @@ use glam::DVec3;
 use std::str::SplitAsciiWhitespace as Words;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Place {
+enum State {
     /// Where anything but a facet is passed over.
     #[default]
     BetweenSolids,
@@ -29,7 +29,7 @@ enum Place {
 struct Reader {
     recent: RecentVertices,
     contents: Contents,
-    place: Place,
+    state: State,
     name: String,
     position: DVec3,
     facet: ArrayVec<u32, 3>,
@@ -39,11 +39,11 @@ struct Reader {
 }
 
 pub fn read(source: &mut Source) -> Result<Contents> {
-    let (contents, place, name, position, facet, words_read) = Default::default();
+    let (contents, state, name, position, facet, words_read) = Default::default();
     let mut reader = Reader {
         recent: RecentVertices::new()?,
         contents,
-        place,
+        state,
         name,
         position,
         facet,
@@ -52,7 +52,7 @@ pub fn read(source: &mut Source) -> Result<Contents> {
     };
     let work = source.work;
     let last_line = text::each_line(source, |line, _, _| reader.line(line, work))?;
-    if reader.place != Place::BetweenSolids {
+    if reader.state != State::BetweenSolids {
         return Err(
             Error::Format("the file ends before endsolid, so it is cut short".into()).at("line", last_line)
         );
@@ -109,17 +109,17 @@ impl Reader {
             if word.starts_with('#') && self.may_have_a_comment(&words) {
                 break;
             }
-            self.place = self.word(word, &mut words)?;
+            self.state = self.word(word, &mut words)?;
             self.is_within_a_line = true;
         }
-        match self.place {
-            Place::OpeningName => {
+        match self.state {
+            State::OpeningName => {
                 // Some programs write the whole of a name's buffer.
                 text::check_not_zeroed(line.trim_end_matches('\0'))?;
-                self.place = Place::InSolid;
+                self.state = State::InSolid;
             }
-            Place::ClosingName => self.place = Place::BetweenSolids,
-            Place::BetweenSolids => {}
+            State::ClosingName => self.state = State::BetweenSolids,
+            State::BetweenSolids => {}
             _ => text::check_not_zeroed(line)?,
         }
         Ok(())
@@ -128,18 +128,18 @@ impl Reader {
     /// A name may have a # in it, and so may a normal that overflowed its field, before vertices on its line.
     #[cold]
     fn may_have_a_comment(&self, rest: &Words) -> bool {
-        match self.place {
-            Place::OpeningName | Place::ClosingName => false,
-            Place::InFacet => !rest.clone().take(6).any(|word| is(word, "outer")),
+        match self.state {
+            State::OpeningName | State::ClosingName => false,
+            State::InFacet => !rest.clone().take(6).any(|word| is(word, "outer")),
             _ => true,
         }
     }
 
     #[inline]
-    fn word(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
-        use Place::*;
+    fn word(&mut self, word: &str, rest: &mut Words) -> Result<State> {
+        use State::*;
         let corners = self.facet.len();
-        Ok(match self.place {
+        Ok(match self.state {
             InVertex(axis) => {
                 self.position[axis] = text::coordinate(word)?;
                 if axis < 2 {
@@ -166,11 +166,11 @@ impl Reader {
         })
     }
 
-    fn word_outside_facets(&mut self, word: &str, rest: &mut Words) -> Result<Place> {
-        use Place::*;
+    fn word_outside_facets(&mut self, word: &str, rest: &mut Words) -> Result<State> {
+        use State::*;
         let after_solid =
             text::without_mark(word).split_at_checked(5).filter(|(start, _)| is(start, "solid"));
-        Ok(match (self.place, after_solid) {
+        Ok(match (self.state, after_solid) {
             (InSolid | OpeningName, _) if ends("solid", word, rest) => {
                 self.contents.end_part(&[&self.name])?;
                 self.name.clear();

@@ -17,7 +17,7 @@ pub struct Crease {
     pub ends: [DVec3; 2],
     pub face: u32,
     /// Whether no other face has the edge.
-    pub is_rim: bool,
+    pub is_boundary: bool,
 }
 
 pub struct Creases {
@@ -67,7 +67,7 @@ impl Creases {
                         && plane.height_of(corner(other, 2)).abs() <= flatness
                         && aside(side) * aside(other) < 0.0;
                     if !carries_on {
-                        edges.try_push(Crease { ends, face, is_rim: other == NONE })?;
+                        edges.try_push(Crease { ends, face, is_boundary: other == NONE })?;
                     } else if std::mem::replace(&mut patches[other as usize / 3], first) == NONE {
                         waiting.try_push(other / 3)?;
                     }

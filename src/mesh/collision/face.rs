@@ -11,9 +11,9 @@ pub enum Kind {
     /// Outside any shell, and without area.
     Sliver,
     /// Part of a closed shell that lies against another with no material between them.
-    Film,
+    Coincident,
     /// What is left of a film's face beside the other.
-    Remnant,
+    Remainder,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Face {
     /// Whether it bounds material or is a sheet.
     #[inline(always)]
     pub fn is_surface(&self) -> bool {
-        matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remnant)
+        matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remainder)
     }
 }
 

@@ -14,7 +14,7 @@ use glam::{DVec3, Vec3};
 /// The normal of a face that is narrower than this share of its length means nothing.
 const NARROWEST: f64 = two_to(-20);
 /// The share by which a face may fall short of its step.
-const SLACK: f64 = 1.0 / 16.0;
+const STEP_TOLERANCE: f64 = 1.0 / 16.0;
 
 pub struct Insets {
     /// For each corner of each face, the move that takes all faces there in by 1. Zero where there is none.
@@ -39,7 +39,7 @@ impl Insets {
             let Triangle([a, b, c]) = triangle_of(face, positions);
             let normal = (b - a).cross(c - a);
             let length = normal.length();
-            if face.kind != Kind::Remnant {
+            if face.kind != Kind::Remainder {
                 (volume, area) = (volume + normal.dot(a) / 3.0, area + length);
             }
             if length > NARROWEST * a.distance_squared(b).max(a.distance_squared(c)) {
@@ -57,7 +57,7 @@ impl Insets {
             for direction in normals.filter(|&normal| normal != DVec3::ZERO) {
                 steps.try_push(Constraint { direction, least: 1.0 })?;
             }
-            let step = least_norm(&steps, Self::LONGEST, SLACK).unwrap_or_default();
+            let step = least_norm(&steps, Self::LONGEST, STEP_TOLERANCE).unwrap_or_default();
             for &(_, corner) in at_vertex {
                 directions[corner as usize / 3][corner as usize % 3] = step.as_vec3();
             }

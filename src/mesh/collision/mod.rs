@@ -3,9 +3,9 @@
 //! Those tests stop at an estimate, so what they find depends on the order in which they meet faces. That
 //! order comes from here, and so from the triangles alone: never from a tree that options or edits shape.
 
+mod coincident;
 mod creases;
 mod face;
-mod films;
 mod insets;
 
 pub use creases::Creases;
@@ -16,7 +16,7 @@ use super::indexed::IndexedMesh;
 use super::material::MaterialOf;
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, Triangle};
-use crate::measure::{across, noise_of};
+use crate::measure::{noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::topology::Role;
 use crate::tree::{BoxIndex, TriangleSource};
@@ -40,7 +40,7 @@ pub struct CollisionMesh {
     pub samples: (Vec<u32>, BoxIndex),
     pub has_sheets: bool,
     /// The thickness of the thickest film, if there is one.
-    pub film: Option<f64>,
+    pub coincident_gap: Option<f64>,
     /// The rounding of the coordinates that the positions came from.
     noise: f64,
     insets: OnceLock<Insets>,
@@ -80,9 +80,10 @@ impl CollisionMesh {
             BoxIndex::build(faces.iter().map(|face| triangle_of(face, positions).bounds()), DVec3::ZERO, work)
         };
         let (mut index, noise) = (index_of(&faces, &positions)?, noise_of(&transform.bounds(mesh.bounds)));
-        let slack = noise + material.slack() * transform.stretch();
-        let film = films::remove((&mut faces, &mut positions), &index, material, slack, work)?;
-        if film.is_some() {
+        let vertex_error = noise + material.weld_error() * transform.stretch();
+        let coincident_gap =
+            coincident::remove((&mut faces, &mut positions), &index, material, vertex_error, work)?;
+        if coincident_gap.is_some() {
             index = index_of(&faces, &positions)?;
         }
         let (mut bounds, mut has_sheets) = (Bounds::EMPTY, false);
@@ -96,7 +97,19 @@ impl CollisionMesh {
         let boxes = samples.iter().map(|&face| triangle_of(&faces[face as usize], &positions).bounds());
         let sample_index = BoxIndex::build(boxes, DVec3::ZERO, work)?;
         let (samples, (insets, creases)) = ((samples, sample_index), Default::default());
-        Ok(Self { frame, bounds, positions, faces, index, samples, has_sheets, film, noise, insets, creases })
+        Ok(Self {
+            frame,
+            bounds,
+            positions,
+            faces,
+            index,
+            samples,
+            has_sheets,
+            coincident_gap,
+            noise,
+            insets,
+            creases,
+        })
     }
 
     #[inline(always)]
@@ -148,11 +161,12 @@ fn frame_of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Transform {
     };
     let z = largest(&|area| area).unwrap_or(DVec3::Z);
     let sideways = |area: DVec3| {
-        Some(across(area, z))
+        Some(perpendicular_part(area, z))
             .filter(|side| side.length_squared() > 0.01 * area.length_squared())
             .unwrap_or_default()
     };
-    let x = largest(&sideways).map_or_else(|| z.any_orthonormal_vector(), |x| across(x, z).normalize());
+    let x = largest(&sideways)
+        .map_or_else(|| z.any_orthonormal_vector(), |x| perpendicular_part(x, z).normalize());
     Transform { axes: DMat3::from_cols(x, z.cross(x), z), origin: origin.unwrap_or_default() }
 }
 

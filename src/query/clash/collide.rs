@@ -1,22 +1,22 @@
 //! Whether two elements meet once the first has moved.
 
 use super::collider::{Collider, meeting, stop_if};
-use super::obstacle::{Blockage, Collision};
-use super::scan::{Tally, scan};
+use super::obstacle::{Collision, Obstruction};
+use super::scan::{Reduction, scan};
 use crate::error::Result;
-use crate::measure::{Facet, escape, pass_each_other};
+use crate::measure::{Facet, intervals_are_disjoint, penetration_depth};
 use crate::work::Work;
 use glam::DVec3;
 
 /// The deepest collision so far.
 #[derive(Clone, Copy)]
-pub struct Deepest<'a> {
+pub struct DeepestCollision<'a> {
     pub found: Option<Collision>,
     /// Those whose facets it is of.
     colliders: Option<[&'a Collider<'a>; 2]>,
     /// How many more pairs of facets are to be tried once one meets, since a deeper collision rules out more moves.
-    choices: usize,
-    pub effort: usize,
+    extra_pairs: usize,
+    pub pair_count: usize,
     shift: DVec3,
     /// Facets this near each other meet.
     rounding: f64,
@@ -24,68 +24,71 @@ pub struct Deepest<'a> {
     reach: f64,
 }
 
-impl<'a> Deepest<'a> {
-    pub fn new(shift: DVec3, [reach, rounding]: [f64; 2], choices: usize) -> Self {
-        Self { found: None, colliders: None, choices, effort: 0, shift, rounding, reach }
+impl<'a> DeepestCollision<'a> {
+    pub fn new(shift: DVec3, [reach, rounding]: [f64; 2], extra_pairs: usize) -> Self {
+        Self { found: None, colliders: None, extra_pairs, pair_count: 0, shift, rounding, reach }
     }
 
     #[inline]
     pub fn try_facets(&mut self, [a, b]: [&Facet; 2], colliders: [&'a Collider<'a>; 2]) {
-        let floor = self.floor();
-        self.effort += 1;
-        self.choices = self.choices.saturating_sub(self.found.is_some().into());
+        let min_depth = self.min_depth();
+        self.pair_count += 1;
+        self.extra_pairs = self.extra_pairs.saturating_sub(self.found.is_some().into());
         let moved = Facet {
             corners: [a.corners[0] + self.shift, a.corners[1] + self.shift, a.corners[2] + self.shift],
             ..*a
         };
-        let may_pass = if floor > 0.0 {
-            escape(&moved, b, floor).is_some()
+        let may_pass = if min_depth > 0.0 {
+            penetration_depth(&moved, b, min_depth).is_some()
         } else {
-            !pass_each_other(&moved, b, self.rounding)
+            !intervals_are_disjoint(&moved, b, self.rounding)
         };
-        if may_pass && let Some(collision) = Collision::of_facets(a, b, self.shift, floor) {
+        if may_pass && let Some(collision) = Collision::of_facets(a, b, self.shift, min_depth) {
             (self.found, self.colliders) = (Some(collision), Some(colliders));
         }
     }
 
     /// The depth that a collision must pass to be taken.
     #[inline(always)]
-    fn floor(&self) -> f64 {
+    fn min_depth(&self) -> f64 {
         self.found.map_or(-self.rounding, |found| (found.depth * 1.125).max(self.rounding))
     }
 
-    pub fn finish(self, work: &Work) -> Result<Option<Blockage>> {
+    pub fn finish(self, work: &Work) -> Result<Option<Obstruction>> {
         let Some(collision) = self.found else { return Ok(None) };
         let is_fine = self.shift != DVec3::ZERO && collision.depth < self.reach / 4.0;
         let deeper = match self.colliders.filter(|pair| is_fine && pair.iter().all(|it| it.has_solids())) {
             Some(pair) => collision.ball_behind(pair, self.reach, work)?,
             None => None,
         };
-        Ok(Some(Blockage { collision, deeper, effort: self.effort }))
+        Ok(Some(Obstruction { collision, deeper, pair_count: self.pair_count }))
     }
 
     /// `side` is that of the facet: 0 for the element that moves.
-    pub fn try_burial(
+    pub fn try_penetration(
         &mut self,
         (point, facet): (DVec3, &Facet),
-        host: &Collider,
+        target: &Collider,
         side: usize,
         work: &Work,
     ) -> Result<()> {
-        if self.found.is_none() && host.contains(point + self.shift * [1.0, -1.0][side], work)? {
-            self.found = Collision::of_burial((point, facet), (host, side), (self.shift, self.reach), work)?;
+        if self.found.is_none() && target.contains(point + self.shift * [1.0, -1.0][side], work)? {
+            self.found =
+                Collision::of_penetration((point, facet), (target, side), (self.shift, self.reach), work)?;
         }
         Ok(())
     }
 }
 
-impl Tally for Deepest<'_> {
+impl Reduction for DeepestCollision<'_> {
     fn is_final(&self) -> bool {
-        self.choices == 0 || self.found.is_some_and(|found| found.depth > self.reach + self.shift.length())
+        self.extra_pairs == 0
+            || self.found.is_some_and(|found| found.depth > self.reach + self.shift.length())
     }
 
-    fn absorb(&mut self, copy: Self) {
-        (self.choices, self.effort) = (self.choices.min(copy.choices), self.effort.max(copy.effort));
+    fn merge(&mut self, copy: Self) {
+        (self.extra_pairs, self.pair_count) =
+            (self.extra_pairs.min(copy.extra_pairs), self.pair_count.max(copy.pair_count));
         if copy.found.is_some_and(|new| self.found.is_none_or(|known| new.depth > known.depth)) {
             (self.found, self.colliders) = (copy.found, copy.colliders);
         }
@@ -94,34 +97,34 @@ impl Tally for Deepest<'_> {
 
 /// Each contact is an instance of the element that moves, and one of the other.
 pub fn collide<'a>(
-    contacts: &'a [[Collider<'a>; 2]],
-    mut deepest: Deepest<'a>,
+    candidates: &'a [[Collider<'a>; 2]],
+    mut deepest: DeepestCollision<'a>,
     work: &Work,
-) -> Result<Option<Blockage>> {
-    let Deepest { shift, rounding, .. } = deepest;
+) -> Result<Option<Obstruction>> {
+    let DeepestCollision { shift, rounding, .. } = deepest;
     let shift_of = |side: usize| shift * [1.0, -1.0][side];
-    for pair in contacts {
+    for pair in candidates {
         work.poll()?;
         let side = usize::from(pair[1].len() < pair[0].len());
-        let (guest, host, shift) = (&pair[side], &pair[1 - side], shift_of(side));
+        let (scanned, target, shift) = (&pair[side], &pair[1 - side], shift_of(side));
         scan(
-            (guest, &guest.around_other(host, -shift, rounding)),
+            (scanned, &scanned.around_other(target, -shift, rounding)),
             &mut deepest,
             work,
             |face, deepest, work| {
-                if !guest.face(face).is_surface() {
+                if !scanned.face(face).is_surface() {
                     return Ok(());
                 }
-                deepest.effort += 1;
-                let (corners, mut own) = (guest.corners(face).map(|corner| corner + shift), None);
-                host.meeting(&host.around(&corners, rounding), work, |other| {
+                deepest.pair_count += 1;
+                let (corners, mut own) = (scanned.corners(face).map(|corner| corner + shift), None);
+                target.meeting(&target.around(&corners, rounding), work, |other| {
                     let (own, heights) = own.get_or_insert_with(|| {
-                        let own = guest.facet(face);
-                        (own, host.heights_over(corners[0], own.normal))
+                        let own = scanned.facet(face);
+                        (own, target.heights_over(corners[0], own.normal))
                     });
                     let (low, high) = heights(other);
-                    if high.min(-low) >= deepest.floor() - 8.0 * rounding {
-                        let other = host.facet(other);
+                    if high.min(-low) >= deepest.min_depth() - 8.0 * rounding {
+                        let other = target.facet(other);
                         deepest.try_facets(
                             if side == 0 { [own, &other] } else { [&other, own] },
                             pair.each_ref(),
@@ -133,14 +136,14 @@ pub fn collide<'a>(
         )?;
     }
     // A surface that crosses nothing is wholly inside or wholly outside.
-    for (pair, side) in contacts.iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
-        let (guest, host) = (&pair[side], &pair[1 - side]);
-        if deepest.found.is_none() && host.has_solids() {
-            let (samples, index) = &guest.mesh.samples;
-            meeting(index, &guest.around_other(host, -shift_of(side), 0.0), work, |at| {
-                let facet = guest.facet(samples[at] as usize);
+    for (pair, side) in candidates.iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
+        let (scanned, target) = (&pair[side], &pair[1 - side]);
+        if deepest.found.is_none() && target.has_solids() {
+            let (samples, index) = &scanned.mesh.samples;
+            meeting(index, &scanned.around_other(target, -shift_of(side), 0.0), work, |at| {
+                let facet = scanned.facet(samples[at] as usize);
                 work.poll()
-                    .and_then(|()| deepest.try_burial((facet.centroid(), &facet), host, side, work))?;
+                    .and_then(|()| deepest.try_penetration((facet.centroid(), &facet), target, side, work))?;
                 stop_if(deepest.found.is_some())
             })?;
         }

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, ended};
 use crate::exact::{Bounds, Transform, Triangle};
-use crate::measure::{Facet, Offset, OrientedBox, span};
+use crate::measure::{Facet, Offset, OrientedBox, extent_along};
 use crate::mesh::{CollisionMesh, Face, Insets, Kind, Material, Windings};
 use crate::scene::Instance;
 use crate::tree::BoxIndex;
@@ -49,7 +49,7 @@ pub fn meeting(
 pub struct Placed<'a> {
     mesh: Arc<CollisionMesh>,
     material: &'a Material,
-    hull: OrientedBox,
+    oriented_box: OrientedBox,
     noise: f64,
 }
 
@@ -57,23 +57,23 @@ impl<'a> Placed<'a> {
     pub fn new(instance: &'a Instance, work: &Work) -> Result<Self> {
         let (shape, transform) = (&instance.shape, &instance.placement.transform);
         let (mut mesh, material) = (shape.collision_mesh(work)?.clone(), shape.material(work)?);
-        let hull = match OrientedBox::new(transform.after(&mesh.frame), mesh.bounds) {
-            Some(hull) => hull,
+        let oriented_box = match OrientedBox::new(transform.after(&mesh.frame), mesh.bounds) {
+            Some(oriented_box) => oriented_box,
             None => {
                 mesh = Arc::new(shape.transformed_collision_mesh(transform, work)?);
                 OrientedBox::new(mesh.frame, mesh.bounds).expect("a collision mesh's frame is rigid")
             }
         };
-        Ok(Self { mesh, material, hull, noise: instance.noise() })
+        Ok(Self { mesh, material, oriented_box, noise: instance.noise() })
     }
 
     pub fn collider(&self) -> Collider<'_> {
-        let Self { mesh, material, hull, noise } = self;
+        let Self { mesh, material, oriented_box, noise } = self;
         Collider {
             mesh,
             material,
-            hull,
-            is_mirrored: hull.place.axes.determinant() < 0.0,
+            oriented_box,
+            is_mirrored: oriented_box.to_world.axes.determinant() < 0.0,
             margin: *noise,
             inset: None,
         }
@@ -84,7 +84,7 @@ impl<'a> Placed<'a> {
 pub struct Collider<'a> {
     pub mesh: &'a CollisionMesh,
     material: &'a Material,
-    pub hull: &'a OrientedBox,
+    pub oriented_box: &'a OrientedBox,
     is_mirrored: bool,
     /// How far a face may lie outside its box in the index.
     margin: f64,
@@ -94,7 +94,7 @@ pub struct Collider<'a> {
 
 /// A face near some point.
 #[derive(Clone, Copy)]
-pub struct Foot {
+pub struct ClosestPoint {
     pub number: usize,
     pub facet: Facet,
     pub distance: f64,
@@ -104,7 +104,7 @@ pub struct Foot {
 impl<'a> Collider<'a> {
     /// With the faces of its solids moved in by up to `inset`, and by less if they are too thin for that.
     pub fn shrunk(self, inset: f64, work: &Work) -> Result<Self> {
-        let (insets, stretch) = (self.mesh.insets(work)?, self.hull.place.stretch());
+        let (insets, stretch) = (self.mesh.insets(work)?, self.oriented_box.to_world.stretch());
         let local = (inset / stretch).min(insets.thickness / 8.0);
         Ok(Self {
             inset: Some((&insets.directions, local)),
@@ -136,9 +136,10 @@ impl<'a> Collider<'a> {
 
     #[inline(always)]
     pub fn corners(&self, number: usize) -> [DVec3; 3] {
-        let ([a, b, c], place): (_, &Transform) = (self.local_corners(number), &self.hull.place);
+        let ([a, b, c], to_world): (_, &Transform) =
+            (self.local_corners(number), &self.oriented_box.to_world);
         let (b, c) = if self.is_mirrored { (c, b) } else { (b, c) };
-        [place.point(a), place.point(b), place.point(c)]
+        [to_world.point(a), to_world.point(b), to_world.point(c)]
     }
 
     /// Its normal points out of the material.
@@ -150,20 +151,21 @@ impl<'a> Collider<'a> {
     /// Gives, for a face, its least and greatest height over a plane of the world, with no need to place it.
     #[inline(always)]
     pub fn heights_over(&self, point: DVec3, normal: DVec3) -> impl Fn(usize) -> (f64, f64) + use<'_, 'a> {
-        let (origin, normal) = (self.hull.local(point), self.hull.place.axes.transpose_mul_vec3(normal));
-        move |face| span(&self.local_corners(face), origin, normal)
+        let (origin, normal) =
+            (self.oriented_box.local(point), self.oriented_box.to_world.axes.transpose_mul_vec3(normal));
+        move |face| extent_along(&self.local_corners(face), origin, normal)
     }
 
     /// A query of the index for what comes within `margin` of some points' box, or overlaps it by more than `-margin`.
     #[inline(always)]
     pub fn around(&self, points: &[DVec3], margin: f64) -> Bounds {
-        self.hull.box_of(points, margin + self.margin)
+        self.oriented_box.box_of(points, margin + self.margin)
     }
 
     /// The same for another collider that has moved by `shift`.
     #[inline]
     pub fn around_other(&self, other: &Collider, shift: DVec3, margin: f64) -> Bounds {
-        self.hull.box_of_box(other.hull, shift, margin + self.margin + other.margin)
+        self.oriented_box.box_of_box(other.oriented_box, shift, margin + self.margin + other.margin)
     }
 
     /// Visits the faces of the surface that a query finds.
@@ -184,23 +186,24 @@ impl<'a> Collider<'a> {
         mut visit: impl FnMut(usize, &mut f64) -> Step,
     ) -> Result<()> {
         let mut count = 0;
-        let end = self.mesh.index.nearest_first(query, &mut self.hull.local_length(*reach), |at, local| {
-            let step = visit(at, reach);
-            *local = self.hull.local_length(*reach);
-            paced(&mut count, work, step)
-        });
+        let end =
+            self.mesh.index.nearest_first(query, &mut self.oriented_box.local_length(*reach), |at, local| {
+                let step = visit(at, reach);
+                *local = self.oriented_box.local_length(*reach);
+                paced(&mut count, work, step)
+            });
         end.break_value().unwrap_or(Ok(()))
     }
 
     /// The nearest of the wanted faces within `reach`, or any of them that is within `enough`.
     #[inline]
-    pub fn foot(
+    pub fn closest_point(
         &self,
         point: DVec3,
         [enough, mut reach]: [f64; 2],
         is_wanted: impl Fn(&Face) -> bool,
         work: &Work,
-    ) -> Result<Option<Foot>> {
+    ) -> Result<Option<ClosestPoint>> {
         let mut nearest = None;
         self.nearest_first(&self.around(&[point], 0.0), &mut reach, work, |number, reach| {
             if is_wanted(self.face(number))
@@ -210,7 +213,7 @@ impl<'a> Collider<'a> {
                 let offset = facet.offset_of(point);
                 let distance = offset.vector.length();
                 if distance < *reach || (distance == *reach && nearest.is_none()) {
-                    (nearest, *reach) = (Some(Foot { number, facet, distance, offset }), distance);
+                    (nearest, *reach) = (Some(ClosestPoint { number, facet, distance, offset }), distance);
                     return stop_if(distance <= enough);
                 }
             }
@@ -220,14 +223,14 @@ impl<'a> Collider<'a> {
     }
 
     /// The nearest point of the surface.
-    pub fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<Foot>> {
-        self.foot(point, [0.0, f64::INFINITY], Face::is_surface, work)
+    pub fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<ClosestPoint>> {
+        self.closest_point(point, [0.0, f64::INFINITY], Face::is_surface, work)
     }
 
     /// Whether a point is in the material. One within rounding of the surface may fall either way.
     pub fn contains(&self, point: DVec3, work: &Work) -> Result<bool> {
-        let (mut query, local) = (self.around(&[point], 0.0), self.hull.local(point));
-        if !self.has_solids() || !self.hull.bounds.contains(&Bounds { min: local, max: local }) {
+        let (mut query, local) = (self.around(&[point], 0.0), self.oriented_box.local(point));
+        if !self.has_solids() || !self.oriented_box.bounds.contains(&Bounds { min: local, max: local }) {
             return Ok(false);
         }
         query.max.z = f64::INFINITY;
@@ -235,7 +238,7 @@ impl<'a> Collider<'a> {
         let mut is_on_a_face = false;
         ended(self.mesh.index.meeting(&query, |at| {
             let crossing = match self.face(at).kind {
-                Kind::Shell | Kind::Film => Triangle(self.local_corners(at)).upward_crossing(local),
+                Kind::Shell | Kind::Coincident => Triangle(self.local_corners(at)).upward_crossing(local),
                 _ => Some(0),
             };
             is_on_a_face |= crossing.is_none();
@@ -250,16 +253,17 @@ impl<'a> Collider<'a> {
         if is_on_a_face || self.material.solid_within(windings.shells()).is_none() {
             return Ok(false);
         }
-        let Some(film) = self.mesh.film else { return Ok(true) };
+        let Some(coincident_gap) = self.mesh.coincident_gap else { return Ok(true) };
         // A film's face may bound material too, but then a remnant is as near.
-        let reach = [film * self.hull.place.stretch() + self.margin; 2];
-        Ok(self.foot(point, reach, |face| face.kind == Kind::Film, work)?.is_none()
-            || self.foot(point, reach, Face::is_surface, work)?.is_some())
+        let reach = [coincident_gap * self.oriented_box.to_world.stretch() + self.margin; 2];
+        Ok(self.closest_point(point, reach, |face| face.kind == Kind::Coincident, work)?.is_none()
+            || self.closest_point(point, reach, Face::is_surface, work)?.is_some())
     }
 
     /// Whether a point is in the material, or within `reach` of the surface.
     pub fn reaches(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
-        Ok(self.foot(point, [reach; 2], Face::is_surface, work)?.is_some() || self.contains(point, work)?)
+        Ok(self.closest_point(point, [reach; 2], Face::is_surface, work)?.is_some()
+            || self.contains(point, work)?)
     }
 
     /// Gives `visit` each distance in a range along a unit `direction` at which the line meets the surface.

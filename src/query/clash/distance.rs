@@ -1,11 +1,11 @@
 //! The verdict on two elements, however far apart they are.
 
+use super::broad_phase::{CandidatePair, Side, are_near};
 use super::collider::{Placed, meeting, stop_if};
-use super::contacts::{Contact, Side, are_near};
 use super::gap::least_gap;
-use super::judge::{Judge, box_overlap};
+use super::narrow_phase::{NarrowPhase, box_overlap};
 use super::search::{instances_of, prepare, weight_of};
-use super::tolerance::Gauge;
+use super::tolerance::Tolerances;
 use super::{Clash, Criteria, Kinds};
 use crate::error::{Error, Result, ended, going_on};
 use crate::exact::Bounds;
@@ -48,23 +48,23 @@ pub fn of_elements(
     let [lower, higher] = if is_forward { [seen(0)?, seen(1)?] } else { [seen(1)?, seen(0)?] };
 
     let touching = Criteria { wanted: Kinds { touch: true, ..Kinds::default() }, ..criteria };
-    let (mut contacts, noise) = (Vec::new(), higher.all.iter().map(|it| it.noise()).fold(0.0, f64::max));
+    let (mut candidates, noise) = (Vec::new(), higher.all.iter().map(|it| it.noise()).fold(0.0, f64::max));
     for &own in &lower.all {
         work.poll()?;
         meeting(&higher.index, &own.bounds.grown(touching.reach() + own.noise() + noise), work, |at| {
             let pair = [own, higher.all[at]];
             if are_near(pair, &touching) {
-                contacts.try_push(Contact { pair, is_forward })?;
+                candidates.try_push(CandidatePair { pair, is_forward })?;
             }
             stop_if(false)
         })?;
     }
-    Contact::sort(&mut contacts, work)?;
-    work.expect(weight_of(&contacts));
-    prepare(contacts.iter().flat_map(|contact| contact.pair), work)?;
-    let headcount = |_: &[Contact], which: usize| [lower.all.len(), higher.all.len()][which];
-    let judge = Judge { criteria: touching, headcount: &headcount, work };
-    if let Some(clash) = if contacts.is_empty() { None } else { judge.verdict(&contacts)? } {
+    CandidatePair::sort(&mut candidates, work)?;
+    work.expect(weight_of(&candidates));
+    prepare(candidates.iter().flat_map(|candidate| candidate.pair), work)?;
+    let instance_count = |_: &[CandidatePair], which: usize| [lower.all.len(), higher.all.len()][which];
+    let narrow_phase = NarrowPhase { criteria: touching, instance_count: &instance_count, work };
+    if let Some(clash) = if candidates.is_empty() { None } else { narrow_phase.classify(&candidates)? } {
         return Ok(clash);
     }
     let gap = least_gap_between([&lower, &higher], work)?;
@@ -76,7 +76,7 @@ pub fn of_elements(
 fn least_gap_between([first, second]: [&Instances; 2], work: &Work) -> Result<Witness> {
     let mut least = Witness { length: f64::INFINITY, points: [DVec3::ZERO; 2] };
     let mut measure = |pair: [&Instance; 2], reach: &mut f64| {
-        let rounding = Gauge::new(0.0, pair).rounding();
+        let rounding = Tolerances::new(0.0, pair).rounding();
         work.poll()?;
         // Parallel instances tie, and are not worth measuring twice.
         if pair[0].bounds.distance_to(&pair[1].bounds).max(-box_overlap(pair, f64::NEG_INFINITY))

@@ -1,12 +1,12 @@
 //! Whether two elements' surfaces are within the tolerance of each other everywhere.
 
-use super::collider::{Collider, Foot, meeting, stop_if};
+use super::collider::{ClosestPoint, Collider, meeting, stop_if};
 use super::piece::Pieces;
-use super::scan::{Tally, scan};
-use super::tolerance::Gauge;
+use super::scan::{Reduction, scan};
+use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::measure::{Polygon, span};
+use crate::measure::{Polygon, extent_along};
 use crate::memory;
 use crate::mesh::Surface;
 use crate::scene::Instance;
@@ -22,7 +22,8 @@ const SAMPLES: usize = 16;
 /// A quick test that nearly all other pairs fail: each side keeps within the other's box.
 pub fn may_be<'a>(pairs: impl Iterator<Item = [&'a Instance; 2]> + Clone, tolerance: f64) -> bool {
     [0, 1].into_iter().all(|side| {
-        let grown = |pair: [&Instance; 2]| pair[1 - side].bounds.grown(Gauge::new(tolerance, pair).limit());
+        let grown =
+            |pair: [&Instance; 2]| pair[1 - side].bounds.grown(Tolerances::new(tolerance, pair).limit());
         let bounds = Bounds::enclosing(pairs.clone().map(grown));
         pairs.clone().map(|pair| pair[side]).all(|instance| {
             let (shape, body) = (&instance.shape, instance.body());
@@ -38,7 +39,7 @@ pub fn may_be<'a>(pairs: impl Iterator<Item = [&'a Instance; 2]> + Clone, tolera
 pub fn cover_each_other(
     sides: [&[Collider]; 2],
     near: &[[usize; 2]],
-    gauge: Gauge,
+    tolerances: Tolerances,
     work: &Work,
 ) -> Result<bool> {
     let mut near = memory::copied(near)?;
@@ -46,12 +47,17 @@ pub fn cover_each_other(
         work.sort_by_key(&mut near, |pair| (pair[own], pair[1 - own]))?;
         for group in near.chunk_by(|a, b| a[own] == b[own]) {
             let others = memory::collect(group.iter().map(|pair| sides[1 - own][pair[1 - own]]))?;
-            let guest = &sides[own][group[0][own]];
-            let mut cover = Cover { others: &others, gauge, pieces: Pieces::default(), is_whole: true };
-            scan((guest, &guest.mesh.bounds), &mut cover, work, |face, cover, work| {
-                if guest.face(face).is_given { cover.settle(guest.corners(face), work) } else { Ok(()) }
+            let scanned = &sides[own][group[0][own]];
+            let mut coverage =
+                Coverage { others: &others, tolerances, pieces: Pieces::default(), is_whole: true };
+            scan((scanned, &scanned.mesh.bounds), &mut coverage, work, |face, coverage, work| {
+                if scanned.face(face).is_given {
+                    coverage.search_face(scanned.corners(face), work)
+                } else {
+                    Ok(())
+                }
             })?;
-            if !cover.is_whole {
+            if !coverage.is_whole {
                 return Ok(false);
             }
         }
@@ -60,46 +66,49 @@ pub fn cover_each_other(
 }
 
 #[derive(Clone)]
-struct Cover<'a> {
+struct Coverage<'a> {
     others: &'a [Collider<'a>],
-    gauge: Gauge,
+    tolerances: Tolerances,
     pieces: Pieces,
     is_whole: bool,
 }
 
-impl Tally for Cover<'_> {
+impl Reduction for Coverage<'_> {
     fn is_final(&self) -> bool {
         !self.is_whole
     }
 
-    fn absorb(&mut self, copy: Self) {
+    fn merge(&mut self, copy: Self) {
         self.is_whole &= copy.is_whole;
     }
 }
 
-impl<'a> Cover<'a> {
-    fn settle(&mut self, corners: [DVec3; 3], work: &Work) -> Result<()> {
+impl<'a> Coverage<'a> {
+    fn search_face(&mut self, corners: [DVec3; 3], work: &Work) -> Result<()> {
         self.pieces.begin(Polygon::of(&corners), self.others.iter().map(Collider::len).sum())?;
         while let Some(piece) = self.pieces.take(work)? {
-            let Some((other, foot)) = self.nearest(piece.centre(), work)? else {
+            let Some((other, closest)) = self.nearest(piece.centre(), work)? else {
                 self.is_whole = false;
                 return Ok(());
             };
-            let mut parts = piece.carve(&foot.facet, foot.distance, self.gauge.bar());
+            let mut parts =
+                piece.split_beyond(&closest.facet, closest.distance, self.tolerances.prune_limit());
             if parts.is_some() && self.pieces.taken() > BY_FACETS {
-                parts = self.divide_by_patch(&piece, (other, &foot), parts, work)?;
+                parts = self.divide_by_patch(&piece, (other, &closest), parts, work)?;
             }
             self.pieces.add(parts.into_iter().flatten())?;
         }
-        self.is_whole = self.pieces.are_settled();
+        self.is_whole = self.pieces.is_empty();
         Ok(())
     }
 
-    fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<(&'a Collider<'a>, Foot)>> {
-        let (mut nearest, mut reach) = (None, self.gauge.limit());
+    fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<(&'a Collider<'a>, ClosestPoint)>> {
+        let (mut nearest, mut reach) = (None, self.tolerances.limit());
         for other in self.others {
-            if let Some(foot) = other.foot(point, [self.gauge.noise, reach], |face| face.is_given, work)? {
-                (nearest, reach) = (Some((other, foot)), foot.distance);
+            if let Some(closest) =
+                other.closest_point(point, [self.tolerances.noise, reach], |face| face.is_given, work)?
+            {
+                (nearest, reach) = (Some((other, closest)), closest.distance);
             }
         }
         Ok(nearest)
@@ -110,29 +119,32 @@ impl<'a> Cover<'a> {
     fn divide_by_patch(
         &self,
         piece: &Polygon,
-        (other, foot): (&Collider, &Foot),
+        (other, closest): (&Collider, &ClosestPoint),
         otherwise: Option<[Polygon; 2]>,
         work: &Work,
     ) -> Result<Option<[Polygon; 2]>> {
-        let (creases, centre, bar) = (other.mesh.creases(work)?, piece.centre(), self.gauge.bar());
-        let patch = creases.patches[foot.number];
+        let (creases, centre, prune_limit) =
+            (other.mesh.creases(work)?, piece.centre(), self.tolerances.prune_limit());
+        let patch = creases.patches[closest.number];
         let plane = other.facet(patch as usize);
         let (low, high) = plane.heights_of(piece.corners());
-        let room = bar - high.max(-low) - creases.flatness * other.hull.place.stretch();
-        let is_over = foot.offset.vector.cross(plane.normal).length() <= self.gauge.rounding();
+        let room = prune_limit - high.max(-low) - creases.flatness * other.oriented_box.to_world.stretch();
+        let is_over = closest.offset.vector.cross(plane.normal).length() <= self.tolerances.rounding();
         if room <= 0.0 || !is_over || !plane.has_area() {
             return Ok(otherwise);
         }
         // All of the piece is within `room` of this smaller copy.
-        let inner = piece.scaled(centre, (1.0 - room / piece.spoke(centre).length()).max(0.0));
+        let inner = piece.scaled(centre, (1.0 - room / piece.farthest_offset(centre).length()).max(0.0));
         let mut cut = None;
-        meeting(&creases.index, &other.around(inner.corners(), bar), work, |at| {
+        meeting(&creases.index, &other.around(inner.corners(), prune_limit), work, |at| {
             let edge = &creases.edges[at];
             if creases.patches[edge.face as usize] == patch {
-                let [from, to] = edge.ends.map(|end| other.hull.place.point(end));
+                let [from, to] = edge.ends.map(|end| other.oriented_box.to_world.point(end));
                 let aside = (to - from).cross(plane.normal).normalize_or_zero();
-                let ((low, high), (first, last)) =
-                    (span(inner.corners(), from, aside), span(inner.corners(), from, to - from));
+                let ((low, high), (first, last)) = (
+                    extent_along(inner.corners(), from, aside),
+                    extent_along(inner.corners(), from, to - from),
+                );
                 if low <= 0.0 && high >= 0.0 && last >= 0.0 && first <= from.distance_squared(to) {
                     cut = Some((from, aside, high.min(-low)));
                 }
@@ -141,7 +153,7 @@ impl<'a> Cover<'a> {
         })?;
         Ok(match cut {
             None => None,
-            Some((from, aside, depth)) if depth > self.gauge.noise => {
+            Some((from, aside, depth)) if depth > self.tolerances.noise => {
                 Some(piece.split(|point| (point - from).dot(aside)))
             }
             Some(_) => otherwise,

@@ -17,8 +17,11 @@ pub struct Element<'a> {
 
 impl<'a> Element<'a> {
     pub fn new(colliders: &'a [Collider<'a>], work: &Work) -> Result<Self> {
-        let boxes = colliders.iter().map(|collider| collider.hull.world_bounds());
-        Ok(Self { colliders, index: BoxIndex::build(boxes, colliders[0].hull.place.origin, work)? })
+        let boxes = colliders.iter().map(|collider| collider.oriented_box.world_bounds());
+        Ok(Self {
+            colliders,
+            index: BoxIndex::build(boxes, colliders[0].oriented_box.to_world.origin, work)?,
+        })
     }
 
     /// Visits the instances within `margin` of some points' box.
@@ -53,11 +56,11 @@ impl<'a> Element<'a> {
     }
 
     /// Whether a point is inside an instance, and more than `depth` from its faces.
-    pub fn buries(&self, point: DVec3, depth: f64, work: &Work) -> Result<bool> {
+    pub fn contains_deeply(&self, point: DVec3, depth: f64, work: &Work) -> Result<bool> {
         let mut is_inside = false;
         self.near(&[point], 0.0, work, |collider| {
             is_inside = collider.contains(point, work)?
-                && collider.foot(point, [depth; 2], Face::is_surface, work)?.is_none();
+                && collider.closest_point(point, [depth; 2], Face::is_surface, work)?.is_none();
             stop_if(is_inside)
         })?;
         Ok(is_inside)
@@ -81,7 +84,7 @@ impl<'a> Element<'a> {
         let (mut start, mut longest) = (None, 0f64);
         for &[from, to] in cuts.array_windows().filter(|[from, to]| to - from > joint) {
             work.poll()?;
-            if !self.buries(at(from.midpoint(to)), 0.0, work)? {
+            if !self.contains_deeply(at(from.midpoint(to)), 0.0, work)? {
                 start = None;
             } else if *start.get_or_insert(from) <= near && to >= -near {
                 longest = longest.max(to - start.unwrap_or(from));
@@ -94,7 +97,7 @@ impl<'a> Element<'a> {
         let mut is_near = false;
         self.near(&[point], reach, work, |collider| {
             is_near = collider
-                .foot(point, [reach; 2], |face| face.is_surface() && face.kind != Kind::Sheet, work)?
+                .closest_point(point, [reach; 2], |face| face.is_surface() && face.kind != Kind::Sheet, work)?
                 .is_some();
             stop_if(is_near)
         })?;
@@ -102,15 +105,15 @@ impl<'a> Element<'a> {
     }
 
     /// Whether one edge at which a sheet ends is within `reach` of all the points.
-    pub fn has_rim_near(&self, points: &[DVec3], reach: f64, work: &Work) -> Result<bool> {
+    pub fn has_boundary_edge_near(&self, points: &[DVec3], reach: f64, work: &Work) -> Result<bool> {
         let (point, mut is_near) = (points[0], false);
         self.near(&[point], reach, work, |collider| {
             if collider.mesh.has_sheets {
                 let creases = collider.mesh.creases(work)?;
                 meeting(&creases.index, &collider.around(&[point], reach), work, |at| {
                     let edge = &creases.edges[at];
-                    let [from, to] = edge.ends.map(|end| collider.hull.place.point(end));
-                    is_near = edge.is_rim
+                    let [from, to] = edge.ends.map(|end| collider.oriented_box.to_world.point(end));
+                    is_near = edge.is_boundary
                         && collider.face(edge.face as usize).kind == Kind::Sheet
                         && points
                             .iter()

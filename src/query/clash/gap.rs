@@ -1,9 +1,9 @@
 //! The least distance between two surfaces.
 
 use super::collider::{Collider, stop_if};
-use super::scan::{Tally, scan};
+use super::scan::{Reduction, scan};
 use crate::error::Result;
-use crate::measure::{Witness, nearest_points, planes_part};
+use crate::measure::{Witness, nearest_points, planes_separate};
 use crate::mesh::Kind;
 use crate::work::Work;
 use glam::DVec3;
@@ -18,12 +18,12 @@ struct Gap {
     rounding: f64,
 }
 
-impl Tally for Gap {
+impl Reduction for Gap {
     fn is_final(&self) -> bool {
         self.least.is_some_and(|least| least.length == 0.0)
     }
 
-    fn absorb(&mut self, copy: Self) {
+    fn merge(&mut self, copy: Self) {
         if copy.least.is_some() && (self.least.is_none() || copy.reach < self.reach) {
             *self = copy;
         }
@@ -31,14 +31,14 @@ impl Tally for Gap {
 }
 
 impl Gap {
-    fn measure(&mut self, (guest, face): (&Collider, usize), host: &Collider, work: &Work) -> Result<()> {
+    fn measure(&mut self, (scanned, face): (&Collider, usize), target: &Collider, work: &Work) -> Result<()> {
         let (Self { least, reach, rounding }, mut own) = (self, None);
-        host.nearest_first(&host.around(&guest.corners(face), 0.0), reach, work, |other, reach| {
-            let (own, facet) = (own.get_or_insert_with(|| guest.facet(face)), host.facet(other));
+        target.nearest_first(&target.around(&scanned.corners(face), 0.0), reach, work, |other, reach| {
+            let (own, facet) = (own.get_or_insert_with(|| scanned.facet(face)), target.facet(other));
             // Parallel faces tie, and are not worth measuring twice.
             let to_beat = *reach + if least.is_some() { -*rounding } else { *rounding };
-            if [guest.face(face).kind, host.face(other).kind].contains(&Kind::Film)
-                || planes_part(own, &facet, to_beat)
+            if [scanned.face(face).kind, target.face(other).kind].contains(&Kind::Coincident)
+                || planes_separate(own, &facet, to_beat)
             {
                 return stop_if(false);
             }
@@ -57,21 +57,23 @@ impl Gap {
 /// The nearest points, if they are at most `reach` apart. A gap of no more than `rounding` is none at all.
 pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, work: &Work) -> Result<Option<Witness>> {
     let is_swapped = b.len() < a.len();
-    let (guest, host) = if is_swapped { (b, a) } else { (a, b) };
+    let (scanned, target) = if is_swapped { (b, a) } else { (a, b) };
     let (mut gap, mut seen) = (Gap { least: None, reach, rounding }, 0);
-    guest.nearest_first(
-        &guest.around_other(host, DVec3::ZERO, 0.0),
+    scanned.nearest_first(
+        &scanned.around_other(target, DVec3::ZERO, 0.0),
         &mut { reach },
         work,
         |face, reach| {
-            gap.measure((guest, face), host, work)?;
+            gap.measure((scanned, face), target, work)?;
             (*reach, seen) = (gap.reach, seen + 1);
             stop_if(gap.is_final() || seen == FIRST_FACES)
         },
     )?;
     if seen == FIRST_FACES {
-        let query = guest.around_other(host, DVec3::ZERO, gap.reach);
-        scan((guest, &query), &mut gap, work, |face, gap, work| gap.measure((guest, face), host, work))?;
+        let query = scanned.around_other(target, DVec3::ZERO, gap.reach);
+        scan((scanned, &query), &mut gap, work, |face, gap, work| {
+            gap.measure((scanned, face), target, work)
+        })?;
     }
     Ok(gap.least.map(|least| if is_swapped { least.swapped() } else { least }))
 }

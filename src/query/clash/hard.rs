@@ -2,13 +2,13 @@
 //! Cheap proofs of either side come first.
 
 use super::bite::{Bite, is_a_bite};
-use super::collide::{Deepest, collide};
+use super::collide::{DeepestCollision, collide};
 use super::collider::Collider;
 use super::depth;
 use super::element::Element;
-use super::moves::{COST_OF_A_TRY, Moves, Outcome};
+use super::moves::{COST_OF_A_TRY, MoveSearch, Outcome};
 use super::obstacle::{Cause, Collision};
-use super::tolerance::Gauge;
+use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::measure::Witness;
 use crate::memory;
@@ -20,12 +20,12 @@ const FIRST_BUDGET: usize = 4 * COST_OF_A_TRY;
 const BUDGET: usize = 16384 * COST_OF_A_TRY;
 const BUDGET_FOR_A_FACE: usize = 4;
 /// Each try goes on for this many pairs of facets, before and after.
-const FEW: usize = 16;
-const MANY: usize = 1024;
+const FEW_EXTRA_PAIRS: usize = 16;
+const MANY_EXTRA_PAIRS: usize = 1024;
 /// The same, to find a depth that says more than that it is over the tolerance.
 const BUDGET_FOR_DEPTH: usize = 32 * COST_OF_A_TRY;
 /// Shrinking more faces than this costs more than looking for a depth.
-const QUICKLY_SHRUNK: usize = 256;
+const MAX_FACES_TO_SHRINK_FIRST: usize = 256;
 
 pub struct Hard {
     /// Its length is the depth.
@@ -37,11 +37,11 @@ pub struct Hard {
 pub struct Pair<'a> {
     pub sides: [&'a [Collider<'a>]; 2],
     pub near: &'a [[usize; 2]],
-    pub gauge: Gauge,
+    pub tolerances: Tolerances,
 }
 
 impl<'a> Pair<'a> {
-    fn contacts(&self) -> Result<Vec<[Collider<'a>; 2]>> {
+    fn candidates(&self) -> Result<Vec<[Collider<'a>; 2]>> {
         memory::collect(self.near.iter().map(|&[a, b]| [self.sides[0][a], self.sides[1][b]]))
     }
 
@@ -59,34 +59,35 @@ impl<'a> Pair<'a> {
     }
 
     pub fn hard(&self, work: &Work) -> Result<Option<Hard>> {
-        let (gauge, mut contacts, side) = (self.gauge, self.contacts()?, self.side_to_shrink());
+        let (tolerances, mut candidates, side) = (self.tolerances, self.candidates()?, self.side_to_shrink());
         let by_depth = || -> Result<_> {
-            let witness = depth::deepest(&self.contacts()?, gauge, false, work)?;
+            let witness = depth::deepest(&self.candidates()?, tolerances, false, work)?;
             Ok(witness.map(|witness| Hard { witness, is_undecided: false }))
         };
-        let is_depth_first = side.is_some_and(|side| self.faces_of(side) > QUICKLY_SHRUNK);
+        let is_depth_first = side.is_some_and(|side| self.faces_of(side) > MAX_FACES_TO_SHRINK_FIRST);
         if is_depth_first && let Some(hard) = by_depth()? {
             return Ok(Some(hard));
         }
-        for (pair, side) in contacts.iter_mut().filter_map(|pair| Some((pair, side?))) {
-            pair[side] = pair[side].shrunk(gauge.inset(), work)?;
+        for (pair, side) in candidates.iter_mut().filter_map(|pair| Some((pair, side?))) {
+            pair[side] = pair[side].shrunk(tolerances.inset(), work)?;
         }
         // A move must clear each obstacle by twice the rounding, unless shrinking has seen to that.
-        let rounding = gauge.rounding();
-        let radius = gauge.bar() - if side.is_some() { 2.0 * rounding } else { 0.0 };
-        let meet =
-            |shift, reach, choices| collide(&contacts, Deepest::new(shift, [reach, rounding], choices), work);
-        let Some(first) = meet(DVec3::ZERO, radius, FEW)? else { return Ok(None) };
+        let rounding = tolerances.rounding();
+        let radius = tolerances.prune_limit() - if side.is_some() { 2.0 * rounding } else { 0.0 };
+        let meet = |shift, reach, extra_pairs| {
+            collide(&candidates, DeepestCollision::new(shift, [reach, rounding], extra_pairs), work)
+        };
+        let Some(first) = meet(DVec3::ZERO, radius, FEW_EXTRA_PAIRS)? else { return Ok(None) };
 
-        let mut moves = Moves::new(radius, rounding)?;
+        let mut moves = MoveSearch::new(radius, rounding)?;
         let mut outcome = moves.run(&mut { FIRST_BUDGET }, work, |shift| {
-            if shift == DVec3::ZERO { Ok(Some(first)) } else { meet(shift, radius, FEW) }
+            if shift == DVec3::ZERO { Ok(Some(first)) } else { meet(shift, radius, FEW_EXTRA_PAIRS) }
         })?;
         if let Outcome::Free(_) = outcome {
             return Ok(None);
         } else if !is_depth_first && let Some(hard) = by_depth()? {
             return Ok(Some(hard));
-        } else if outcome == Outcome::Open {
+        } else if outcome == Outcome::Undecided {
             for direction in contact_normals(&first.collision) {
                 if meet(direction * radius, radius, 1)?.is_none() {
                     return Ok(None);
@@ -95,31 +96,34 @@ impl<'a> Pair<'a> {
             outcome = moves.run(
                 &mut (BUDGET + BUDGET_FOR_A_FACE * self.faces_of(0).min(self.faces_of(1))),
                 work,
-                |shift| meet(shift, radius, MANY),
+                |shift| meet(shift, radius, MANY_EXTRA_PAIRS),
             )?;
         }
         if let Outcome::Free(_) = outcome {
             return Ok(None);
         }
         let elements = [Element::new(self.sides[0], work)?, Element::new(self.sides[1], work)?];
-        let (point, is_undecided) = match is_a_bite([&elements[0], &elements[1]], gauge, work)? {
+        let (point, is_undecided) = match is_a_bite([&elements[0], &elements[1]], tolerances, work)? {
             Bite::Yes => return Ok(None),
-            Bite::No(point) => (point, outcome == Outcome::Open),
+            Bite::No(point) => (point, outcome == Outcome::Undecided),
             Bite::Undecided => (first.collision.point(), true),
         };
-        let widest = contacts.iter().map(|[a, b]| a.hull.overlap(b.hull)).fold(radius, f64::max);
-        let mut longer = Moves::new(widest, rounding)?;
-        longer.run(&mut { BUDGET_FOR_DEPTH }, work, |shift| meet(shift, widest, MANY))?;
-        let length = (longer.lower_bound() - 2.0 * gauge.inset()).max(gauge.limit().midpoint(gauge.bar()));
+        let widest =
+            candidates.iter().map(|[a, b]| a.oriented_box.overlap(b.oriented_box)).fold(radius, f64::max);
+        let mut longer = MoveSearch::new(widest, rounding)?;
+        longer.run(&mut { BUDGET_FOR_DEPTH }, work, |shift| meet(shift, widest, MANY_EXTRA_PAIRS))?;
+        let length = (longer.lower_bound() - 2.0 * tolerances.inset())
+            .max(tolerances.limit().midpoint(tolerances.prune_limit()));
         Ok(Some(Hard { witness: Witness { length, points: [point; 2] }, is_undecided }))
     }
 
     /// For duplicates: any volume that they share, however thin.
     pub fn shared_volume(&self, work: &Work) -> Result<Option<Hard>> {
-        let gauge = Gauge { tolerance: self.gauge.noise, ..self.gauge };
-        let mut contacts = self.contacts()?;
-        contacts.retain(|pair| pair.iter().all(Collider::has_solids));
-        Ok(depth::deepest(&contacts, gauge, true, work)?.map(|witness| Hard { witness, is_undecided: false }))
+        let tolerances = Tolerances { tolerance: self.tolerances.noise, ..self.tolerances };
+        let mut candidates = self.candidates()?;
+        candidates.retain(|pair| pair.iter().all(Collider::has_solids));
+        Ok(depth::deepest(&candidates, tolerances, true, work)?
+            .map(|witness| Hard { witness, is_undecided: false }))
     }
 }
 

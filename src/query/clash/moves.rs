@@ -3,7 +3,7 @@
 //! Moves not yet ruled out are kept as convex cells. The shortest of them all is tried. If the elements still
 //! meet, the obstacle that this shows is cut out of its cell.
 
-use super::obstacle::{Blockage, Collision};
+use super::obstacle::{Collision, Obstruction};
 use crate::error::Result;
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, MakeRoom, TryPush};
@@ -24,7 +24,7 @@ pub enum Outcome {
     Free(DVec3),
     Blocked,
     /// The budget ran out first.
-    Open,
+    Undecided,
 }
 
 struct Cell {
@@ -53,7 +53,7 @@ impl PartialEq for Cell {
 
 impl Eq for Cell {}
 
-pub struct Moves {
+pub struct MoveSearch {
     radius: f64,
     /// Elements this near each other count as meeting.
     rounding: f64,
@@ -62,7 +62,7 @@ pub struct Moves {
     obstacles: Vec<Vec<Constraint>>,
 }
 
-impl Moves {
+impl MoveSearch {
     pub fn new(radius: f64, rounding: f64) -> Result<Self> {
         let cells = memory::collect([Cell { bounds: Vec::new(), shortest: DVec3::ZERO }])?.into();
         Ok(Self { radius, rounding, cells, obstacles: Vec::new() })
@@ -78,12 +78,12 @@ impl Moves {
         &mut self,
         budget: &mut usize,
         work: &Work,
-        mut collide: impl FnMut(DVec3) -> Result<Option<Blockage>>,
+        mut collide: impl FnMut(DVec3) -> Result<Option<Obstruction>>,
     ) -> Result<Outcome> {
         while let Some(&Cell { shortest, .. }) = self.cells.peek() {
             work.poll()?;
             if *budget == 0 {
-                return Ok(Outcome::Open);
+                return Ok(Outcome::Undecided);
             }
             *budget -= 1;
             let depth_in = |exits: &[Constraint]| {
@@ -99,10 +99,10 @@ impl Moves {
             let obstacle = match known.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((depth, at)) if depth >= self.rounding => at,
                 _ => {
-                    let Some(Blockage { collision, deeper, effort }) = collide(shortest)? else {
+                    let Some(Obstruction { collision, deeper, pair_count }) = collide(shortest)? else {
                         return Ok(Outcome::Free(shortest));
                     };
-                    *budget = budget.saturating_sub(COST_OF_A_TRY + effort / PAIRS_FOR_A_CELL);
+                    *budget = budget.saturating_sub(COST_OF_A_TRY + pair_count / PAIRS_FOR_A_CELL);
                     deeper.map(|deeper| self.remember(&deeper)).transpose()?;
                     self.remember(&collision)?
                 }
@@ -123,19 +123,19 @@ impl Moves {
         let Some(Cell { mut bounds, shortest }) = self.cells.pop() else { return Ok(()) };
         let exits = &mut self.obstacles[obstacle];
         exits.sort_unstable_by(|a, b| a.shortfall(shortest).total_cmp(&b.shortfall(shortest)));
-        let slack = self.rounding / 8.0;
+        let solver_tolerance = self.rounding / 8.0;
         for &exit in exits.iter() {
             // The newest bound goes first, since it is the likeliest to decide.
             bounds.try_push(exit)?;
             bounds.rotate_right(1);
-            let Some(shortest) = least_norm(&bounds, self.radius, slack) else {
+            let Some(shortest) = least_norm(&bounds, self.radius, solver_tolerance) else {
                 bounds.remove(0);
                 continue;
             };
             self.cells.make_room(1)?;
             self.cells.push(Cell { bounds: memory::copied(&bounds)?, shortest });
             // The same face comes from several axes, and its copies must find no room.
-            bounds[0] = Constraint { least: exit.least - 4.0 * slack, ..exit }.reversed();
+            bounds[0] = Constraint { least: exit.least - 4.0 * solver_tolerance, ..exit }.reversed();
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! The part of one element that lies round a piece of its surface, and whether a move frees it from the other.
 
-use super::collide::Deepest;
+use super::collide::DeepestCollision;
 use super::collider::{Collider, stop_if};
 use super::element::Element;
-use super::obstacle::Blockage;
-use super::scan::Tally;
+use super::obstacle::Obstruction;
+use super::scan::Reduction;
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::measure::{Facet, Polygon, across, span};
+use crate::measure::{Facet, Polygon, extent_along, perpendicular_part};
 use crate::memory::TryPush;
 use crate::pace::Pace;
 use crate::work::Work;
@@ -19,7 +19,7 @@ use glam::DVec3;
 const NARROWEST: f64 = 1.0 / 64.0;
 
 /// Each try goes on for this many pairs of facets.
-const CHOICES: usize = 512;
+const EXTRA_PAIRS: usize = 512;
 
 /// A prism round a flat, convex piece, as unit normals with their offsets from `origin`.
 struct Prism {
@@ -33,21 +33,25 @@ impl Prism {
         let edges = || (0..piece.len()).map(|at| piece[(at + 1) % piece.len()] - piece[at]);
         let longest =
             edges().fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a });
-        let along =
-            across(longest, normal).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        let along = perpendicular_part(longest, normal)
+            .try_normalize()
+            .unwrap_or_else(|| normal.any_orthonormal_vector());
         let axes = [normal, along, normal.cross(along)].into_iter().flat_map(|axis| [axis, -axis]);
         let outward = edges()
             .filter(|edge| edge.length() > margin)
             .filter_map(|edge| edge.cross(normal).try_normalize());
-        let sides =
-            axes.chain(outward).take(12).map(|side| (side, span(piece, origin, side).1 + margin)).collect();
+        let sides = axes
+            .chain(outward)
+            .take(12)
+            .map(|side| (side, extent_along(piece, origin, side).1 + margin))
+            .collect();
         Self { origin, sides }
     }
 
     fn clip(&self, corners: &[DVec3; 3], shift: DVec3, margin: f64) -> Option<Polygon> {
         let (mut piece, origin) = (Polygon::of(corners), self.origin + shift);
         for &(side, offset) in &self.sides {
-            match span(piece.corners(), origin, side) {
+            match extent_along(piece.corners(), origin, side) {
                 (low, _) if low > offset + margin => return None,
                 (_, high) if high > offset + margin => {
                     piece = piece.below(|at| (at - origin).dot(side) - offset - margin)
@@ -114,12 +118,12 @@ impl<'a> Neighbourhood<'a> {
         self.facets.iter().filter_map(|facets| Some(facets.first()?.0.normal))
     }
 
-    pub fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Blockage>> {
+    pub fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Obstruction>> {
         let (mut deepest, mut pace) =
-            (Deepest::new(shift, [self.radius, self.rounding], CHOICES), Pace::new(work));
+            (DeepestCollision::new(shift, [self.radius, self.rounding], EXTRA_PAIRS), Pace::new(work));
         for (own, Bounds { min, max }, first) in &self.facets[0] {
             pace.count(16 * self.facets[1].len())?;
-            deepest.effort += self.facets[1].len() / 16;
+            deepest.pair_count += self.facets[1].len() / 16;
             let reach = Bounds { min: min + shift, max: max + shift }.grown(self.rounding);
             for (other, _, second) in self.facets[1].iter().filter(|(_, bounds, _)| bounds.meets(&reach)) {
                 deepest.try_facets([own, other], [first, second]);
@@ -128,11 +132,11 @@ impl<'a> Neighbourhood<'a> {
                 break;
             }
         }
-        let mut try_point = |side: usize, point: DVec3, facet: &Facet, deepest: &mut Deepest| {
+        let mut try_point = |side: usize, point: DVec3, facet: &Facet, deepest: &mut DeepestCollision| {
             pace.step()?;
-            self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, work, |host| {
+            self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, work, |target| {
                 deepest
-                    .try_burial((point, facet), host, side, work)
+                    .try_penetration((point, facet), target, side, work)
                     .and_then(|()| stop_if(deepest.found.is_some()))
             })
         };

@@ -26,52 +26,53 @@ pub struct Collision {
 
 /// What one try of a move has shown.
 #[derive(Clone, Copy)]
-pub struct Blockage {
+pub struct Obstruction {
     pub collision: Collision,
     /// A deeper one, which may yet rule out less.
     pub deeper: Option<Collision>,
     /// How many pairs of facets it took.
-    pub effort: usize,
+    pub pair_count: usize,
 }
 
 /// The half side of a cube in a unit ball.
 const INSCRIBED: f64 = 0.577;
 
 impl Collision {
-    /// None unless the facets meet, with `shift` deeper than `floor` in their obstacle.
+    /// None unless the facets meet, with `shift` deeper than `min_depth` in their obstacle.
     #[inline]
-    pub fn of_facets(a: &Facet, b: &Facet, shift: DVec3, floor: f64) -> Option<Self> {
+    pub fn of_facets(a: &Facet, b: &Facet, shift: DVec3, min_depth: f64) -> Option<Self> {
         let mut depth = f64::INFINITY;
         separating_axes(a, b, |axis, [low, high]| {
             let along = axis.dot(shift);
             depth = depth.min(along - low).min(high - along);
-            (depth > floor).then_some(())
+            (depth > min_depth).then_some(())
         })?;
         depth.is_finite().then_some(Self { cause: Cause::Facets([*a, *b]), shift, depth })
     }
 
-    /// For a `point` of a facet that lies within `host`. `side` is 0 if the facet is the one that has moved by
+    /// For a `point` of a facet that lies within `target`. `side` is 0 if the facet is the one that has moved by
     /// `shift`, and 1 if the host has. No move longer than `reach` matters.
-    pub fn of_burial(
+    pub fn of_penetration(
         (point, facet): (DVec3, &Facet),
-        (host, side): (&Collider, usize),
+        (target, side): (&Collider, usize),
         (shift, reach): (DVec3, f64),
         work: &Work,
     ) -> Result<Option<Self>> {
-        let buried = point + shift * [1.0, -1.0][side];
-        let Some(foot) = host.nearest(buried, work)? else { return Ok(None) };
-        let cause = Cause::Ball { centre: point, up: foot.offset.vector.try_normalize().unwrap_or(DVec3::Z) };
-        let ball = Self { cause, shift, depth: foot.distance * INSCRIBED };
+        let inner_point = point + shift * [1.0, -1.0][side];
+        let Some(closest) = target.nearest(inner_point, work)? else { return Ok(None) };
+        let cause =
+            Cause::Ball { centre: point, up: closest.offset.vector.try_normalize().unwrap_or(DVec3::Z) };
+        let ball = Self { cause, shift, depth: closest.distance * INSCRIBED };
         if !facet.has_area() || ball.depth > 2.0 * reach {
             return Ok(Some(ball));
         }
         // Under a shallow point, a chord through the host makes a far wider obstacle than a ball.
-        let range = host.clear_range((buried, facet.normal), [-4.0 * reach, 4.0 * reach], work)?;
-        let [from, to] = range.map(|distance| buried + facet.normal * distance);
+        let range = target.clear_range((inner_point, facet.normal), [-4.0 * reach, 4.0 * reach], work)?;
+        let [from, to] = range.map(|distance| inner_point + facet.normal * distance);
         let chord = Facet { corners: [from, to, to], normal: DVec3::ZERO };
         let (a, b) = if side == 0 { (facet, &chord) } else { (&chord, facet) };
-        let floor = if ball.depth > reach / 16.0 { ball.depth / 4.0 } else { 0.0 };
-        Ok(Self::of_facets(a, b, shift, floor).or(Some(ball)))
+        let min_depth = if ball.depth > reach / 16.0 { ball.depth / 4.0 } else { 0.0 };
+        Ok(Self::of_facets(a, b, shift, min_depth).or(Some(ball)))
     }
 
     /// Fine facets rule out few moves. A point behind them that is in both solids may rule out more.
@@ -92,7 +93,7 @@ impl Collision {
             if !collider.contains(point, work)? {
                 return Ok(None);
             }
-            radius += collider.nearest(point, work)?.map_or(0.0, |foot| foot.distance);
+            radius += collider.nearest(point, work)?.map_or(0.0, |closest| closest.distance);
         }
         let ball = Self {
             cause: Cause::Ball { centre, up: b.normal.normalize_or(DVec3::Z) },

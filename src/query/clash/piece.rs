@@ -1,7 +1,7 @@
 //! The convex pieces of a facet that are still to be settled, and where to cut them.
 
 use crate::error::Result;
-use crate::measure::{Facet, Polygon, span};
+use crate::measure::{Facet, Polygon, extent_along};
 use crate::memory::MakeRoom;
 use crate::work::Work;
 
@@ -10,14 +10,14 @@ pub struct Pieces {
     waiting: Vec<Polygon>,
     taken: usize,
     /// A search needs a few cuts for each facet that it meets. This ends one that rounding keeps going.
-    allowance: Option<usize>,
+    max_taken: Option<usize>,
 }
 
 impl Pieces {
     /// Starts on a piece that is to be held against so many facets.
     pub fn begin(&mut self, piece: Polygon, facets: usize) -> Result<()> {
         self.waiting.clear();
-        (self.taken, self.allowance) = (0, facets.checked_add(64).and_then(|count| count.checked_mul(256)));
+        (self.taken, self.max_taken) = (0, facets.checked_add(64).and_then(|count| count.checked_mul(256)));
         self.add([piece])
     }
 
@@ -25,7 +25,7 @@ impl Pieces {
     pub fn add(&mut self, pieces: impl IntoIterator<Item = Polygon>) -> Result<()> {
         for mut piece in pieces.into_iter().filter(|piece| !piece.corners().is_empty()) {
             self.waiting.make_room(2)?;
-            self.waiting.extend(piece.surplus());
+            self.waiting.extend(piece.split_off_excess());
             self.waiting.push(piece);
         }
         Ok(())
@@ -36,7 +36,7 @@ impl Pieces {
     pub fn take(&mut self, work: &Work) -> Result<Option<Polygon>> {
         work.poll()?;
         self.taken += 1;
-        Ok(if self.allowance.is_some_and(|most| self.taken > most) { None } else { self.waiting.pop() })
+        Ok(if self.max_taken.is_some_and(|most| self.taken > most) { None } else { self.waiting.pop() })
     }
 
     /// How many have been taken since the start.
@@ -44,7 +44,7 @@ impl Pieces {
         self.taken
     }
 
-    pub fn are_settled(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.waiting.is_empty()
     }
 }
@@ -62,6 +62,6 @@ pub fn cuts(other: &Facet, piece: &Polygon, facet: &Facet, rounding: f64) -> boo
     }
     let (line, origin) = (facet.normal.cross(other.normal), other.corners[0]);
     let ((low, high), (first, last)) =
-        (span(piece.corners(), origin, line), span(&other.corners, origin, line));
+        (extent_along(piece.corners(), origin, line), extent_along(&other.corners, origin, line));
     low <= last + 2.0 * rounding && first <= high + 2.0 * rounding
 }

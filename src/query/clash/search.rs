@@ -1,7 +1,7 @@
 //! The clashes between two sides of a scene, and those of a mesh on trial.
 
-use super::contacts::{self, Contact, Side, are_near};
-use super::judge::{Headcount, Judge, box_overlap};
+use super::broad_phase::{self, CandidatePair, Side, are_near};
+use super::narrow_phase::{InstanceCount, NarrowPhase, box_overlap};
 use super::{Clash, Criteria};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
@@ -24,16 +24,16 @@ pub(super) fn instances_of(state: &State, (model, element): ElementId) -> impl I
 
 /// The clashes between two sides, in the order of their elements.
 pub fn between(state: &State, sides: [&Side; 2], criteria: Criteria, work: &Work) -> Result<Vec<Clash>> {
-    let headcount = |contacts: &[Contact], which: usize| {
+    let instance_count = |candidates: &[CandidatePair], which: usize| {
         // An instance takes part if it is on a side that faces some instance of the other element.
-        let [own, other] = [which, 1 - which].map(|which| contacts[0].elements()[which]);
+        let [own, other] = [which, 1 - which].map(|which| candidates[0].elements()[which]);
         let is_faced =
             [1, 0].map(|side| instances_of(state, other).any(|instance| sides[side].has(instance)));
         instances_of(state, own)
             .filter(|own| (0..2).any(|side| is_faced[side] && sides[side].has(own)))
             .count()
     };
-    judge_all(&contacts::between(state, sides, &criteria, work)?, criteria, &headcount, work)
+    classify_all(&broad_phase::between(state, sides, &criteria, work)?, criteria, &instance_count, work)
 }
 
 /// The clashes of an instance that is not in the scene, which comes first in each.
@@ -44,32 +44,32 @@ pub fn of_trial(
     criteria: Criteria,
     work: &Work,
 ) -> Result<Vec<Clash>> {
-    let mut contacts = Vec::new();
+    let mut candidates = Vec::new();
     if !trial.bounds.is_empty() {
         state.neighbours(work)?.meeting(&trial.bounds.grown(criteria.reach() + trial.noise()), |other| {
-            work.poll_at(contacts.len())?;
-            let is_contact = side.has(other) && are_near([trial, other], &criteria);
-            if is_contact {
-                contacts.try_push(Contact { pair: [trial, other], is_forward: true })
+            work.poll_at(candidates.len())?;
+            let is_candidate = side.has(other) && are_near([trial, other], &criteria);
+            if is_candidate {
+                candidates.try_push(CandidatePair { pair: [trial, other], is_forward: true })
             } else {
                 Ok(())
             }
         })?;
     }
-    Contact::sort(&mut contacts, work)?;
-    let headcount = |contacts: &[Contact], which: usize| match which {
+    CandidatePair::sort(&mut candidates, work)?;
+    let instance_count = |candidates: &[CandidatePair], which: usize| match which {
         0 => 1,
-        _ => instances_of(state, contacts[0].elements()[1]).filter(|other| side.has(other)).count(),
+        _ => instances_of(state, candidates[0].elements()[1]).filter(|other| side.has(other)).count(),
     };
-    judge_all(&[contacts], criteria, &headcount, work)
+    classify_all(&[candidates], criteria, &instance_count, work)
 }
 
 /// The triangles of the smaller element, which is what a pair's time goes by.
-pub(super) fn weight_of(contacts: &[Contact]) -> usize {
+pub(super) fn weight_of(candidates: &[CandidatePair]) -> usize {
     BASE_WEIGHT
-        + contacts
+        + candidates
             .iter()
-            .map(|Contact { pair: [a, b], .. }| a.shape.count().min(b.shape.count()))
+            .map(|CandidatePair { pair: [a, b], .. }| a.shape.count().min(b.shape.count()))
             .max()
             .unwrap_or(0)
 }
@@ -88,37 +88,37 @@ pub(super) fn prepare<'a>(instances: impl Iterator<Item = &'a Instance>, work: &
     })
 }
 
-fn judge_all(
-    runs: &[Vec<Contact>],
+fn classify_all(
+    runs: &[Vec<CandidatePair>],
     criteria: Criteria,
-    headcount: Headcount,
+    instance_count: InstanceCount,
     work: &Work,
 ) -> Result<Vec<Clash>> {
     let mut pairs =
         work.collect(runs.iter().flat_map(|run| run.chunk_by(|a, b| a.elements() == b.elements())))?;
-    work.expect(pairs.iter().map(|contacts| weight_of(contacts)).sum());
+    work.expect(pairs.iter().map(|candidates| weight_of(candidates)).sum());
     let wants_gaps = criteria.wanted.touch || criteria.wanted.clearance;
-    let is_read = |Contact { pair, .. }: &&Contact| {
+    let is_read = |CandidatePair { pair, .. }: &&CandidatePair| {
         pair.iter().any(|it| !it.shape.is_small())
             && (wants_gaps || box_overlap(*pair, criteria.tolerance) > criteria.tolerance)
     };
-    prepare(runs.iter().flatten().filter(is_read).flat_map(|contact| contact.pair), work)?;
-    let judge = |found: &mut Vec<Clash>, pairs: &[&[Contact]], work: &Work| {
-        for contacts in pairs {
-            let verdict = Judge { criteria, headcount, work }.verdict(contacts)?;
-            verdict
+    prepare(runs.iter().flatten().filter(is_read).flat_map(|candidate| candidate.pair), work)?;
+    let classify_pairs = |found: &mut Vec<Clash>, pairs: &[&[CandidatePair]], work: &Work| {
+        for candidates in pairs {
+            let result = NarrowPhase { criteria, instance_count, work }.classify(candidates)?;
+            result
                 .filter(|clash| clash.kinds.share_any_with(criteria.wanted))
                 .map_or(Ok(()), |clash| found.try_push(clash))?;
-            work.advance(weight_of(contacts))?;
+            work.advance(weight_of(candidates))?;
         }
         Ok(())
     };
     let (large, mut clashes) =
-        (memory::collect(pairs.extract_if(.., |contacts| weight_of(contacts) > LARGE))?, Vec::new());
-    judge(&mut clashes, &large, work)?;
+        (memory::collect(pairs.extract_if(.., |candidates| weight_of(candidates) > LARGE))?, Vec::new());
+    classify_pairs(&mut clashes, &large, work)?;
     let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
     work.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), work| {
-        judge(found, pairs, work)
+        classify_pairs(found, pairs, work)
     })?;
     found.into_iter().flatten().try_for_each(|clash| clashes.try_push(clash))?;
     work.sort_by_key(&mut clashes, |clash| clash.elements)?;

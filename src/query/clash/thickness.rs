@@ -1,29 +1,30 @@
 //! Whether two elements have enough material for a move to be shaved off them.
 
 use super::element::Element;
-use super::tolerance::Gauge;
+use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::work::Work;
 use glam::DVec3;
 
 /// Shaving may take this share of the material's thickness, and a hundredth more for rounding.
-const SHARE_OF_THICKNESS: f64 = 0.2525;
+const FRACTION_OF_THICKNESS: f64 = 0.2525;
 
 /// Whether a move may be shaved off at all of some points of their overlap, or a sheet's rim trimmed there.
 pub fn may_shave(
     elements: [&Element; 2],
     points: &[DVec3],
     shift: DVec3,
-    gauge: Gauge,
+    tolerances: Tolerances,
     work: &Work,
 ) -> Result<bool> {
-    let needed = shift.length() / SHARE_OF_THICKNESS;
+    let needed = shift.length() / FRACTION_OF_THICKNESS;
     for &point in points {
-        let thickness_of = |side: usize| thickness(elements[side], (point, shift), needed, gauge, work);
+        let thickness_of = |side: usize| thickness(elements[side], (point, shift), needed, tolerances, work);
         let first = thickness_of(1)?;
         if first < needed && first + thickness_of(0)? < needed {
-            let has_rim = |side: usize| elements[side].has_rim_near(points, gauge.bar(), work);
-            return Ok(has_rim(0)? || has_rim(1)?);
+            let has_boundary_edge =
+                |side: usize| elements[side].has_boundary_edge_near(points, tolerances.prune_limit(), work);
+            return Ok(has_boundary_edge(0)? || has_boundary_edge(1)?);
         }
     }
     Ok(true)
@@ -34,15 +35,19 @@ fn thickness(
     element: &Element,
     (point, shift): (DVec3, DVec3),
     needed: f64,
-    gauge: Gauge,
+    tolerances: Tolerances,
     work: &Work,
 ) -> Result<f64> {
     let (direction, length) = shift.normalize_and_length();
     let measure = |aside: DVec3, near: f64| {
-        element.thickness((point + aside * length, direction), [gauge.noise, near, needed + length], work)
+        element.thickness(
+            (point + aside * length, direction),
+            [tolerances.noise, near, needed + length],
+            work,
+        )
     };
-    let (own, (u, v)) = (measure(DVec3::ZERO, 2.0 * gauge.inset())?, direction.any_orthonormal_pair());
-    if own == 0.0 && !element.has_solid_near(point, 4.0 * gauge.inset(), work)? {
+    let (own, (u, v)) = (measure(DVec3::ZERO, 2.0 * tolerances.inset())?, direction.any_orthonormal_pair());
+    if own == 0.0 && !element.has_solid_near(point, 4.0 * tolerances.inset(), work)? {
         return Ok(0.0);
     }
     let mut thickness = own;

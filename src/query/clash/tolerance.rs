@@ -4,12 +4,12 @@ use crate::scene::Instance;
 
 /// The tolerance for two instances, once it has been raised to their rounding noise.
 #[derive(Clone, Copy)]
-pub struct Gauge {
+pub struct Tolerances {
     pub tolerance: f64,
     pub noise: f64,
 }
 
-impl Gauge {
+impl Tolerances {
     pub fn new(tolerance: f64, pair: [&Instance; 2]) -> Self {
         Self::of_all(tolerance, [pair].into_iter())
     }
@@ -36,7 +36,7 @@ impl Gauge {
 
     /// A little over the limit. A search for points past the limit may overlook those short of this, and
     /// the room between the two is what lets it end.
-    pub fn bar(self) -> f64 {
+    pub fn prune_limit(self) -> f64 {
         self.limit() * (1.0 + 1.0 / 256.0) + 2.0 * self.rounding()
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Solid<'a> {
     #[inline(never)]
     fn winds_around(&self, point: DVec3, heading: Heading, count: i64, work: &Work) -> Result<bool> {
         let (shape, transform) = (self.body.shape, &self.body.placement.transform);
-        let rim = &shape.seams(work)?.rim;
+        let rim = &shape.seams(work)?.boundary_edges;
         if let Some(dipoles) = shape.dipoles(work)? {
             let most_steps = (rim.len() / 2).min(4 * POLL_STRIDE);
             let estimates = TOLERANCES
@@ -127,7 +127,7 @@ impl<'a> Solid<'a> {
         let place = |vertex: u32| heading.view(transform.point(shape.positions()[vertex as usize]));
         for (step, &[from, to]) in rim.iter().enumerate() {
             work.poll_at(step)?;
-            winding.add_rim_edge(point, place(from), place(to));
+            winding.add_boundary_edge(point, place(from), place(to));
         }
         Ok(winding.is_over_half())
     }

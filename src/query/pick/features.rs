@@ -21,16 +21,16 @@ pub(super) struct Features<'a, 'q> {
     /// Cracks up to this wide are passed over.
     step: f64,
     /// The least cosine between faces, or between edges, that go straight on.
-    straight: f64,
+    min_cosine: f64,
     work: &'q Work<'q>,
 }
 
 impl<'a, 'q> Features<'a, 'q> {
     pub(super) fn new(view: &'q View<'a>, body: Body<'q>, step: f64, crease: f64, work: &'q Work) -> Self {
         // The cosine's series, since the platform's function may differ in its last bit.
-        let straight =
+        let min_cosine =
             [90.0, 56.0, 30.0, 12.0, 2.0].iter().fold(1.0, |rest, term| 1.0 - rest * crease * crease / term);
-        Self { view, body, step, straight, work }
+        Self { view, body, step, min_cosine, work }
     }
 
     /// Gives `visit` at least the body's triangles within `reach`.
@@ -46,8 +46,8 @@ impl<'a, 'q> Features<'a, 'q> {
         })
     }
 
-    /// Whether the face ends at the edge from this corner, at `share` of the way along it.
-    pub(super) fn is_edge(&self, triangle: u32, corner: usize, share: f64) -> Result<bool> {
+    /// Whether the face ends at the edge from this corner, at `fraction` of the way along it.
+    pub(super) fn is_edge(&self, triangle: u32, corner: usize, fraction: f64) -> Result<bool> {
         let corners = self.body.triangle(triangle);
         let (from, normal) = (corners.0[corner], corners.normal());
         if normal == DVec3::ZERO {
@@ -56,11 +56,11 @@ impl<'a, 'q> Features<'a, 'q> {
         let edge = corners.0[(corner + 1) % 3] - from;
         let margin = (CLEARANCE * self.step / length(edge)).min(0.5);
         let beyond =
-            from + (edge * share.max(margin).min(1.0 - margin) + unit(edge).cross(normal) * self.step);
+            from + (edge * fraction.max(margin).min(1.0 - margin) + unit(edge).cross(normal) * self.step);
         let (part, mut goes_on) = (self.body.part_of(triangle), false);
         self.around(beyond, self.step, |number, other| {
             goes_on = goes_on
-                || (other.normal().dot(normal).abs() >= self.straight
+                || (other.normal().dot(normal).abs() >= self.min_cosine
                     && self.body.part_of(number) == part
                     && other.nearest(beyond).distance < NEARER * self.step);
             Ok(())
@@ -79,12 +79,12 @@ impl<'a, 'q> Features<'a, 'q> {
         self.work.sort_by(&mut spokes, Ord::cmp)?;
         spokes.dedup();
         let mut first = None;
-        for (triangle, corner, share) in spokes {
+        for (triangle, corner, fraction) in spokes {
             self.work.poll()?;
-            if self.is_edge(triangle, corner, share.into())? {
+            if self.is_edge(triangle, corner, fraction.into())? {
                 let Triangle(corners) = self.body.triangle(triangle);
                 let along = unit(corners[(corner + 1) % 3] - corners[corner]);
-                if first.get_or_insert(along).dot(along).abs() < self.straight {
+                if first.get_or_insert(along).dot(along).abs() < self.min_cosine {
                     return Ok(true);
                 }
             }

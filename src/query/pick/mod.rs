@@ -10,13 +10,13 @@ use super::Hit;
 use super::ray::{FirstHit, Search};
 use crate::error::Result;
 use crate::mesh::{Body, Surface};
-use picker::Contact;
+use picker::ConeHit;
 
 impl<'a> Picker<'a, '_> {
     pub fn pick(&self) -> Result<Option<(Hit<Body<'a>>, Feature)>> {
         let is_a_ray = self.aperture.radius == 0.0 && self.aperture.spread == 0.0;
-        if !is_a_ray && let Some((contact, feature)) = self.snap()? {
-            return Ok(Some((self.describe(&contact), feature)));
+        if !is_a_ray && let Some((cone_hit, feature)) = self.snap()? {
+            return Ok(Some((self.describe(&cone_hit), feature)));
         }
         let mut first = FirstHit::new();
         Search::run(
@@ -28,10 +28,10 @@ impl<'a> Picker<'a, '_> {
             self.work,
         )?;
         let direct = first.hit(&self.cast.ray);
-        let in_front = if is_a_ray { None } else { self.first_contact(direct.as_ref())? };
-        let nearest_to_ray = |contact: Contact<'a>| {
-            let spot = self.cone.innermost_on(&contact.body.triangle(contact.triangle));
-            self.describe(&Contact { spot: spot.unwrap_or(contact.spot), ..contact })
+        let in_front = if is_a_ray { None } else { self.first_cone_hit(direct.as_ref())? };
+        let nearest_to_ray = |cone_hit: ConeHit<'a>| {
+            let cone_point = self.cone.innermost_on(&cone_hit.body.triangle(cone_hit.triangle));
+            self.describe(&ConeHit { cone_point: cone_point.unwrap_or(cone_hit.cone_point), ..cone_hit })
         };
         Ok(in_front.map(nearest_to_ray).or(direct).map(|hit| (hit, Feature::Face)))
     }

@@ -1,7 +1,7 @@
 //! The cone of one pick, and the first point at which a triangle enters it.
 
 use crate::error::Result;
-use crate::exact::{Cone, Spot, Triangle, two_to};
+use crate::exact::{Cone, ConePoint, Triangle, two_to};
 use crate::mesh::{Body, Surface};
 use crate::query::ray::{Cast, Cull};
 use crate::query::{Hit, View};
@@ -42,8 +42,8 @@ pub struct Picker<'a, 'q> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Contact<'a> {
-    pub spot: Spot,
+pub(super) struct ConeHit<'a> {
+    pub cone_point: ConePoint,
     pub body: Body<'a>,
     pub triangle: u32,
 }
@@ -55,27 +55,27 @@ impl<'a, 'q> Picker<'a, 'q> {
 
     /// A pyramid around the cone. The reach of a scan for it is the greatest depth.
     pub(super) fn pyramid(&self) -> [HalfSpace; 6] {
-        let Cone { origin: point, axes, radius, spread, least_depth, .. } = self.cone;
+        let Cone { origin: point, axes, radius, spread, min_depth, .. } = self.cone;
         let side = |outward: DVec3| HalfSpace {
             point,
             normal: outward - axes.z_axis * spread,
             offset: radius * (1.0 + PADDING),
         };
         let far = HalfSpace { point, normal: axes.z_axis, offset: 0.0 };
-        let near = HalfSpace { point, normal: -axes.z_axis, offset: padded(-least_depth) };
+        let near = HalfSpace { point, normal: -axes.z_axis, offset: padded(-min_depth) };
         [far, near, side(axes.x_axis), side(-axes.x_axis), side(axes.y_axis), side(-axes.y_axis)]
     }
 
     /// Of the points at which triangles come into the cone, the shallowest that stands out before the
     /// ray's own hit. Ties go to the least offset, then as for hits.
-    pub(super) fn first_contact(&self, direct: Option<&Hit<Body>>) -> Result<Option<Contact<'a>>> {
-        let depth = direct.map_or(self.cone.most_depth, |hit| hit.t * self.cone.speed);
-        let order = |contact: &Contact| {
+    pub(super) fn first_cone_hit(&self, direct: Option<&Hit<Body>>) -> Result<Option<ConeHit<'a>>> {
+        let depth = direct.map_or(self.cone.max_depth, |hit| hit.t * self.cone.depth_per_t);
+        let order = |cone_hit: &ConeHit| {
             (
-                contact.spot.depth(),
-                self.cone.offset(&contact.spot),
-                contact.body.placement.rank(),
-                contact.triangle,
+                cone_hit.cone_point.depth(),
+                self.cone.offset(&cone_hit.cone_point),
+                cone_hit.body.placement.rank(),
+                cone_hit.triangle,
             )
         };
         let mut best = None;
@@ -84,13 +84,14 @@ impl<'a, 'q> Picker<'a, 'q> {
             self.work,
             |body, triangle, reach| {
                 let corners = body.triangle(triangle);
-                if let Some(spot) = self.cone.first_on(&corners).filter(|spot| spot.depth() <= depth)
-                    && let contact = (Contact { spot, body, triangle })
-                    && best.as_ref().is_none_or(|best| order(&contact) < order(best))
-                    && !self.is_culled(&contact, &corners)
-                    && direct.is_none_or(|hit| self.stands_out(&contact, hit))
+                if let Some(cone_point) =
+                    self.cone.first_on(&corners).filter(|cone_point| cone_point.depth() <= depth)
+                    && let cone_hit = (ConeHit { cone_point, body, triangle })
+                    && best.as_ref().is_none_or(|best| order(&cone_hit) < order(best))
+                    && !self.is_culled(&cone_hit, &corners)
+                    && direct.is_none_or(|hit| self.is_in_front(&cone_hit, hit))
                 {
-                    (best, *reach) = (Some(contact), padded(spot.depth()));
+                    (best, *reach) = (Some(cone_hit), padded(cone_point.depth()));
                 }
                 Ok(())
             },
@@ -99,33 +100,34 @@ impl<'a, 'q> Picker<'a, 'q> {
     }
 
     /// Whether a contact is before the face that the ray hits, and not just its nearer side or behind it.
-    fn stands_out(&self, contact: &Contact, hit: &Hit<Body>) -> bool {
-        let point = contact.spot.point_on(&contact.body.triangle(contact.triangle));
-        let is_same_body = contact.body.placement.instance == hit.surface.placement.instance;
-        let relief = self.cone.radius_at(contact.spot.depth()) * if is_same_body { 1.0 } else { FLUSH };
+    fn is_in_front(&self, cone_hit: &ConeHit, hit: &Hit<Body>) -> bool {
+        let point = cone_hit.cone_point.point_on(&cone_hit.body.triangle(cone_hit.triangle));
+        let is_same_body = cone_hit.body.placement.instance == hit.surface.placement.instance;
+        let min_height =
+            self.cone.radius_at(cone_hit.cone_point.depth()) * if is_same_body { 1.0 } else { FLUSH };
         let towards_the_eye = if hit.sides.front { hit.normal } else { -hit.normal };
-        (point - hit.point).dot(towards_the_eye) > relief + self.noise_at(point)
+        (point - hit.point).dot(towards_the_eye) > min_height + self.noise_at(point)
     }
 
     pub(super) fn noise_at(&self, point: DVec3) -> f64 {
         point.abs().max(self.cone.origin.abs()).max_element() * NOISE
     }
 
-    pub(super) fn is_front(&self, contact: &Contact, corners: &Triangle) -> bool {
-        let facing = corners.normal().dot(self.cone.sight_line(&contact.spot).direction);
-        if contact.body.placement.mirrored { facing >= 0.0 } else { facing <= 0.0 }
+    pub(super) fn is_front(&self, cone_hit: &ConeHit, corners: &Triangle) -> bool {
+        let facing = corners.normal().dot(self.cone.view_ray(&cone_hit.cone_point).direction);
+        if cone_hit.body.placement.mirrored { facing >= 0.0 } else { facing <= 0.0 }
     }
 
-    pub(super) fn is_culled(&self, contact: &Contact, corners: &Triangle) -> bool {
-        self.cast.cull != Cull::None && self.is_front(contact, corners) == (self.cast.cull == Cull::Front)
+    pub(super) fn is_culled(&self, cone_hit: &ConeHit, corners: &Triangle) -> bool {
+        self.cast.cull != Cull::None && self.is_front(cone_hit, corners) == (self.cast.cull == Cull::Front)
     }
 
-    pub(super) fn describe(&self, &Contact { spot, body, triangle }: &Contact<'a>) -> Hit<Body<'a>> {
-        let (point, ray) = (spot.point_on(&body.triangle(triangle)), &self.cast.ray);
-        let t = (spot.depth() / self.cone.speed).max(ray.t_min).min(ray.t_max) + 0.0;
-        let u = spot.weights.y.clamp(0.0, 1.0);
-        let weights = (u, spot.weights.z.clamp(0.0, 1.0 - u));
-        Hit::seen_along(self.cone.sight_line(&spot).direction, body, triangle, t, point, weights)
+    pub(super) fn describe(&self, &ConeHit { cone_point, body, triangle }: &ConeHit<'a>) -> Hit<Body<'a>> {
+        let (point, ray) = (cone_point.point_on(&body.triangle(triangle)), &self.cast.ray);
+        let t = (cone_point.depth() / self.cone.depth_per_t).max(ray.t_min).min(ray.t_max) + 0.0;
+        let u = cone_point.weights.y.clamp(0.0, 1.0);
+        let weights = (u, cone_point.weights.z.clamp(0.0, 1.0 - u));
+        Hit::seen_along(self.cone.view_ray(&cone_point).direction, body, triangle, t, point, weights)
     }
 }
 

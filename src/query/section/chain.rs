@@ -11,7 +11,7 @@ use glam::DVec3;
 /// A line that a join this share of its length would close is left open.
 const TOO_SHORT: f64 = 0.25;
 /// Keeps the search near-linear where thousands of ends crowd one place.
-const MOST_CANDIDATES: usize = 16;
+const MAX_CANDIDATES: usize = 16;
 
 /// A segment, and how far rounding may have parted its ends from those of the next.
 pub(super) type Link = ([DVec3; 2], f64);
@@ -33,8 +33,8 @@ pub(super) fn chains(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Ch
     let partners = partners(links, max_gap, work)?;
     let (mut chains, mut is_used, mut pace) =
         (Vec::new(), memory::filled(false, links.len())?, Pace::new(work));
-    let loose = |parity| (parity..partners.len()).step_by(2).filter(|&end| partners[end].is_none());
-    for first in loose(0).chain(loose(1)).chain((0..partners.len()).step_by(2)) {
+    let unmatched = |parity| (parity..partners.len()).step_by(2).filter(|&end| partners[end].is_none());
+    for first in unmatched(0).chain(unmatched(1)).chain((0..partners.len()).step_by(2)) {
         let (mut points, mut entry) = (Vec::new(), Some(first));
         // The widest gap that is more than rounding, and how many points come before it.
         let (mut widest, mut length) = ((0.0, 0), 0.0);
@@ -72,24 +72,24 @@ fn partners(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Option<usiz
     let mut by_place =
         memory::collect((0..partners.len()).map(|end| (position_key(point(links, end)), end)))?;
     work.sort_by(&mut by_place, Ord::cmp)?;
-    let mut loose = Vec::new();
+    let mut unmatched = Vec::new();
     for here in by_place.chunk_by(|a, b| a.0 == b.0) {
         let (pairs, rest) = here.as_chunks();
         pairs.iter().for_each(|&[(_, a), (_, b)]| (partners[a], partners[b]) = (Some(b), Some(a)));
-        rest.iter().try_for_each(|&(_, end)| loose.try_push(end))?;
+        rest.iter().try_for_each(|&(_, end)| unmatched.try_push(end))?;
     }
-    let Some(&first) = loose.first() else { return Ok(partners) };
+    let Some(&first) = unmatched.first() else { return Ok(partners) };
     let box_of = |end: usize| Bounds::around([point(links, end)]);
-    let index = BoxIndex::build(loose.iter().map(|&end| box_of(end)), point(links, first), work)?;
+    let index = BoxIndex::build(unmatched.iter().map(|&end| box_of(end)), point(links, first), work)?;
     let (mut pairs, mut pace) = (Vec::new(), Pace::new(work));
-    for &end in &loose {
+    for &end in &unmatched {
         let (reach, start) = (max_gap.max(links[end / 2].1), pairs.len());
         ended(index.nearest_first(&box_of(end), &mut { reach }, |at, radius| {
-            let gap = point(links, end).distance(point(links, loose[at]));
-            if gap <= reach && loose[at] / 2 != end / 2 {
-                going_on(pairs.try_push((gap.to_bits(), end, loose[at])))?;
+            let gap = point(links, end).distance(point(links, unmatched[at]));
+            if gap <= reach && unmatched[at] / 2 != end / 2 {
+                going_on(pairs.try_push((gap.to_bits(), end, unmatched[at])))?;
             }
-            if pairs.len() - start >= MOST_CANDIDATES {
+            if pairs.len() - start >= MAX_CANDIDATES {
                 *radius = pairs[start..].iter().map(|pair| f64::from_bits(pair.0)).fold(*radius, f64::min);
             }
             going_on(pace.count(32))

@@ -55,8 +55,8 @@ impl Cutter<'_> {
         near.dedup();
         work.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
 
-        let share = (CHUNK * bodies.len() / near.len().max(1)).max(1);
-        work.each(bodies.chunks_mut(share), |bodies, work| {
+        let bodies_per_chunk = (CHUNK * bodies.len() / near.len().max(1)).max(1);
+        work.each(bodies.chunks_mut(bodies_per_chunk), |bodies, work| {
             for (body, polylines) in bodies {
                 let from = &near[near.partition_point(|near| near.0 < body.placement.instance)..];
                 let own = &from[..from.partition_point(|near| near.0 == body.placement.instance)];

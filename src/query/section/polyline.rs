@@ -15,11 +15,11 @@ pub struct Polyline {
 }
 
 impl Polyline {
-    /// Points within `slack` of a straight stretch are left out, such as where the diagonals of faces were cut.
-    pub(super) fn open(mut points: Vec<DVec3>, slack: f64) -> Self {
+    /// Points within `weld_error` of a straight stretch are left out, such as where the diagonals of faces were cut.
+    pub(super) fn open(mut points: Vec<DVec3>, weld_error: f64) -> Self {
         let mut kept = 0;
         for next in 0..points.len() {
-            while kept >= 2 && is_between([points[kept - 2], points[kept - 1], points[next]], slack) {
+            while kept >= 2 && is_between([points[kept - 2], points[kept - 1], points[next]], weld_error) {
                 kept -= 1;
             }
             points[kept] = points[next];
@@ -30,11 +30,14 @@ impl Polyline {
     }
 
     /// None for a loop that holds no area.
-    pub(super) fn closed(points: Vec<DVec3>, up: DVec3, slack: f64) -> Option<Self> {
-        let mut points = Self::open(points, slack).points;
+    pub(super) fn closed(points: Vec<DVec3>, up: DVec3, weld_error: f64) -> Option<Self> {
+        let mut points = Self::open(points, weld_error).points;
         let mut rest = &points[..];
         while let [first, second, .., before, last] = *rest {
-            match (is_between([before, last, first], slack), is_between([last, first, second], slack)) {
+            match (
+                is_between([before, last, first], weld_error),
+                is_between([last, first, second], weld_error),
+            ) {
                 (true, _) => rest = &rest[..rest.len() - 1],
                 (_, true) => rest = &rest[1..],
                 _ => break,
@@ -46,7 +49,7 @@ impl Polyline {
         let fan = points.array_windows().map(|[from, to]| (*from - points[0]).cross(*to - points[0]).dot(up));
         let (area, length) =
             (fan.sum::<f64>() / 2.0, points.array_windows().map(|[a, b]| a.distance(*b)).sum::<f64>());
-        (area.abs() > slack * length).then_some(Self { points, is_closed: true, area })
+        (area.abs() > weld_error * length).then_some(Self { points, is_closed: true, area })
     }
 
     /// Whether it turns one way at every point, and goes round once.
@@ -60,9 +63,10 @@ impl Polyline {
     }
 }
 
-/// Whether the middle point adds nothing to the line but rounding and `slack`.
-fn is_between([a, b, c]: [DVec3; 3], slack: f64) -> bool {
-    let (noise, extent) = (a.abs().max(b.abs()).max(c.abs()) * NOISE + slack, (b - a).abs() + (c - b).abs());
+/// Whether the middle point adds nothing to the line but rounding and `weld_error`.
+fn is_between([a, b, c]: [DVec3; 3], weld_error: f64) -> bool {
+    let (noise, extent) =
+        (a.abs().max(b.abs()).max(c.abs()) * NOISE + weld_error, (b - a).abs() + (c - b).abs());
     let is_in_line = (b - a).cross(c - b).abs().cmple(cross_terms(noise, extent)).all();
     is_in_line && (b - a).dot(c - b) >= -2.0 * noise.dot(extent)
 }

@@ -55,7 +55,7 @@ pub(super) struct Slice<'w> {
     plane: Plane,
     up: DVec3,
     /// How far welding has moved the corners.
-    slack: f64,
+    weld_error: f64,
     snap: f64,
     work: &'w Work<'w>,
 }
@@ -83,8 +83,8 @@ impl<'w> Slice<'w> {
             .reach_from(DVec3::ZERO)
             .max_element()
             * SNAP;
-        let slack = material.slack() * boundary.placement.transform.stretch();
-        Ok(Self { facets, material, plane, up: unit(plane.normal), slack, snap, work })
+        let weld_error = material.weld_error() * boundary.placement.transform.stretch();
+        Ok(Self { facets, material, plane, up: unit(plane.normal), weld_error, snap, work })
     }
 
     /// From the largest area down.
@@ -110,7 +110,8 @@ impl<'w> Slice<'w> {
         } else {
             outlines(curves, self.up, self.snap, label, self.work)?
         };
-        let mut closed = loops.into_iter().filter_map(|points| Polyline::closed(points, self.up, self.slack));
+        let mut closed =
+            loops.into_iter().filter_map(|points| Polyline::closed(points, self.up, self.weld_error));
         closed.try_for_each(|polyline| polylines.try_push(polyline))
     }
 
@@ -141,8 +142,8 @@ impl<'w> Slice<'w> {
 
     /// Most cuts are one, and need no overlay.
     fn as_one_convex_loop(&self, curves: &[Tagged]) -> Result<Option<Polyline>> {
-        const MOST_SEGMENTS: usize = 32;
-        let Some(&([start, mut here], shell)) = curves.first().filter(|_| curves.len() <= MOST_SEGMENTS)
+        const MAX_SEGMENTS: usize = 32;
+        let Some(&([start, mut here], shell)) = curves.first().filter(|_| curves.len() <= MAX_SEGMENTS)
         else {
             return Ok(None);
         };
@@ -159,7 +160,7 @@ impl<'w> Slice<'w> {
             return Ok(None);
         }
         let mut polyline =
-            Polyline::closed(points, self.up, self.slack).filter(|polyline| polyline.is_convex(self.up));
+            Polyline::closed(points, self.up, self.weld_error).filter(|polyline| polyline.is_convex(self.up));
         if let Some(clockwise) = polyline.as_mut().filter(|polyline| polyline.area < 0.0) {
             clockwise.points.reverse();
             clockwise.area = -clockwise.area;
@@ -206,7 +207,7 @@ impl<'w> Slice<'w> {
             }
             match is_loop && is_bridged {
                 true => points.array_windows().try_for_each(|&line| bridged.try_push((line, number)))?,
-                false => polylines.try_push(Polyline::open(points, self.slack))?,
+                false => polylines.try_push(Polyline::open(points, self.weld_error))?,
             }
         }
         self.outline(&bridged, &|tags| (tags.len() % 2 == 1).then_some(0), polylines)

@@ -1,6 +1,6 @@
 //! The stretches of a ray that lie inside each element.
 
-mod passages;
+mod events;
 mod span;
 
 pub use span::{Span, Spans};
@@ -14,8 +14,8 @@ use crate::mesh::{Body, Material};
 use crate::scene::{Owners, PlacedTree};
 use crate::tree::{Convex, HalfSpace, TriangleSource};
 use crate::work::Work;
+use events::{Event, Events};
 use glam::DVec3;
-use passages::{Passage, Passages};
 use span::End;
 
 /// Testing this many triangles is quicker than walking a tree for them.
@@ -24,24 +24,25 @@ const FEW_TRIANGLES: usize = 24;
 const PADDING: f64 = two_to(-40);
 
 /// A body whose box the ray meets, with its material.
-type Met<'a> = (Body<'a>, &'a Material);
+type Candidate<'a> = (Body<'a>, &'a Material);
 
 /// Collects the crossings of some bodies, which are in the order of their instances.
-struct Gather<'a, 'g> {
-    bodies: &'g [Met<'a>],
-    passages: &'g mut Passages<'a>,
+struct Collector<'a, 'g> {
+    bodies: &'g [Candidate<'a>],
+    events: &'g mut Events<'a>,
     failure: Option<Error>,
 }
 
-impl<'a> Goal<Body<'_>> for Gather<'a, '_> {
+impl<'a> Goal<Body<'_>> for Collector<'a, '_> {
     fn take(&mut self, cast: &Cast, Crossing { t, surface, triangle }: Crossing<Body>, _: &Triangle) {
-        let found =
-            self.bodies.binary_search_by_key(&surface.placement.instance, |met| met.0.placement.instance);
+        let found = self
+            .bodies
+            .binary_search_by_key(&surface.placement.instance, |candidate| candidate.0.placement.instance);
         let Ok((given, material)) = found.map(|at| self.bodies[at]) else { return };
         let crossing =
             Crossing { t, surface: Body { shape: material.boundary(given.shape), ..given }, triangle };
-        if let Some(passage) = Passage::new(&cast.ray, crossing, given, material) {
-            self.failure = self.failure.take().or(self.passages.try_push(passage).err());
+        if let Some(event) = Event::new(&cast.ray, crossing, given, material) {
+            self.failure = self.failure.take().or(self.events.try_push(event).err());
         }
     }
 
@@ -52,8 +53,8 @@ impl<'a> Goal<Body<'_>> for Gather<'a, '_> {
 
 /// In the order of their entries, then by model and element. The ray has no fault.
 pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) -> Result<()> {
-    let (mut passages, mut in_shared_trees) = (Passages::new(), Scratch::<Met, 256>::new());
-    let speed = heading(ray).dot(ray.direction);
+    let (mut events, mut in_shared_trees) = (Events::new(), Scratch::<Candidate, 256>::new());
+    let depth_per_t = scaled_direction(ray).dot(ray.direction);
     // Windings are counted from outside each body, so the line is followed from before the ray's start.
     let line_from = |t_min: f64| {
         let [t_min, t_max] = [-t_min, ray.t_max].map(|t| (t + t.abs() * PADDING).next_up());
@@ -61,54 +62,55 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
     };
     let mut earliest = f64::INFINITY;
     view.bodies(
-        (&Convex(&tube(ray, [ray.t_min * speed, ray.t_max * speed])), 0.0),
+        (&Convex(&tube(ray, [ray.t_min * depth_per_t, ray.t_max * depth_per_t])), 0.0),
         work,
         |body, bounds, _| {
             let Some(entry) = entry_into(ray, &bounds) else { return Ok(()) };
             let material = body.shape.material(work)?;
             let (boundary, line) =
                 (Body { shape: material.boundary(body.shape), ..body }, line_from(f64::NEG_INFINITY));
-            let mut gather = Gather { bodies: &[(body, material)], passages: &mut passages, failure: None };
+            let mut collector = Collector { bodies: &[(body, material)], events: &mut events, failure: None };
             if material.shell_count() == 0 {
                 return Ok(());
             } else if boundary.shape.count() <= FEW_TRIANGLES {
                 boundary
                     .shape
                     .hittable()
-                    .for_each(|triangle| line.judge(boundary, triangle, false, &mut gather));
+                    .for_each(|triangle| line.judge(boundary, triangle, false, &mut collector));
             } else if material.repaired().is_some() {
                 let tree = PlacedTree::kept(boundary, work)?;
-                Search::run_in(view, &tree.patch(Owners::One(boundary)), &line, &mut gather, work)?;
+                Search::run_in(view, &tree.patch(Owners::One(boundary)), &line, &mut collector, work)?;
             } else {
                 earliest = earliest.min(entry);
                 in_shared_trees.try_push((body, material))?;
             }
-            gather.failure.map_or(Ok(()), Err)
+            collector.failure.map_or(Ok(()), Err)
         },
     )?;
     if !in_shared_trees.is_empty() {
-        work.sort_by_key(&mut in_shared_trees, |met| met.0.placement.instance)?;
-        let mut gather = Gather { bodies: &in_shared_trees, passages: &mut passages, failure: None };
-        Search::run(view.kernel, view.target, &line_from(earliest), &view.admission, &mut gather, work)?;
-        gather.failure.map_or(Ok(()), Err)?;
+        work.sort_by_key(&mut in_shared_trees, |candidate| candidate.0.placement.instance)?;
+        let mut collector = Collector { bodies: &in_shared_trees, events: &mut events, failure: None };
+        Search::run(view.kernel, view.target, &line_from(earliest), &view.admission, &mut collector, work)?;
+        collector.failure.map_or(Ok(()), Err)?;
     }
-    passages::spans(ray, &mut passages, spans, work)?;
-    unite(ray, spans, work)
+    events::spans(ray, &mut events, spans, work)?;
+    merge_spans(ray, spans, work)
 }
 
 /// The direction, exactly, at a length near 1.
-fn heading(ray: &Ray) -> DVec3 {
+fn scaled_direction(ray: &Ray) -> DVec3 {
     ray.direction * unit_scale(ray.direction)
 }
 
-/// Holds the points of the line whose depths along `heading` are in the range.
+/// Holds the points of the line whose depths along `scaled_direction` are in the range.
 fn tube(ray: &Ray, [least, most]: [f64; 2]) -> [HalfSpace; 6] {
-    let (heading, point) = (heading(ray), ray.origin);
+    let (scaled_direction, point) = (scaled_direction(ray), ray.origin);
     // These are exactly square to the line, so the tube holds it however long it is.
-    let [u, v] = [1, 2].map(|turn| heading.cross(DVec3::AXES[(heading.abs().max_position() + turn) % 3]));
+    let [u, v] = [1, 2]
+        .map(|turn| scaled_direction.cross(DVec3::AXES[(scaled_direction.abs().max_position() + turn) % 3]));
     let end = |normal, depth: f64| HalfSpace { point, normal, offset: depth + depth.abs() * PADDING };
     let side = |normal| HalfSpace { point, normal, offset: 0.0 };
-    [end(heading, most), end(-heading, -least), side(u), side(-u), side(v), side(-v)]
+    [end(scaled_direction, most), end(-scaled_direction, -least), side(u), side(-u), side(v), side(-v)]
 }
 
 /// The `t` at which the line enters the box. None if the ray is surely never in it.
@@ -128,7 +130,7 @@ fn entry_into(ray: &Ray, bounds: &Bounds) -> Option<f64> {
 }
 
 /// Cuts spans to the ray's range, and makes one of those of an element that overlap or touch.
-fn unite(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
+fn merge_spans(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
     spans.retain(|span| {
         if span.entry.t < ray.t_min {
             span.entry = End::open(ray.t_min);

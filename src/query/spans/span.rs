@@ -10,11 +10,11 @@ use crate::query::{Hit, Sides};
 #[derive(Clone, Copy)]
 pub struct End<'a> {
     pub t: f64,
-    mark: Mark<'a>,
+    kind: EndKind<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Mark<'a> {
+enum EndKind<'a> {
     /// The end of the ray, or an opening of a solid.
     Open,
     Crossing(Body<'a>, u32, Sides),
@@ -33,38 +33,38 @@ pub type Spans<'a> = Scratch<Span<'a>, 64>;
 
 impl<'a> End<'a> {
     pub(super) fn open(t: f64) -> Self {
-        Self { t, mark: Mark::Open }
+        Self { t, kind: EndKind::Open }
     }
 
     pub(super) fn crossing(t: f64, body: Body<'a>, triangle: u32, sides: Sides) -> Self {
-        Self { t, mark: Mark::Crossing(body, triangle, sides) }
+        Self { t, kind: EndKind::Crossing(body, triangle, sides) }
     }
 
     pub(super) fn near(t: f64, body: Body<'a>, triangle: u32) -> Self {
-        Self { t, mark: Mark::Near(body, triangle) }
+        Self { t, kind: EndKind::Near(body, triangle) }
     }
 
     pub(super) fn is_on_a_triangle(&self) -> bool {
-        !matches!(self.mark, Mark::Open)
+        !matches!(self.kind, EndKind::Open)
     }
 
     /// Orders ends as hits are ordered, with those that are no crossing last.
     pub(super) fn rank(&self) -> (u8, (u32, u64, u64), u32) {
-        match self.mark {
-            Mark::Crossing(body, triangle, _) => (0, body.placement.rank(), triangle),
-            Mark::Near(body, triangle) => (1, body.placement.rank(), triangle),
-            Mark::Open => (2, Default::default(), 0),
+        match self.kind {
+            EndKind::Crossing(body, triangle, _) => (0, body.placement.rank(), triangle),
+            EndKind::Near(body, triangle) => (1, body.placement.rank(), triangle),
+            EndKind::Open => (2, Default::default(), 0),
         }
     }
 
     pub fn hit(&self, ray: &Ray) -> Option<Hit<Body<'a>>> {
         let t = self.t;
-        match self.mark {
-            Mark::Open => None,
-            Mark::Crossing(surface, triangle, sides) => Some(
+        match self.kind {
+            EndKind::Open => None,
+            EndKind::Crossing(surface, triangle, sides) => Some(
                 Crossing { t, surface, triangle }.hit(&surface.triangle(triangle).details(ray, t), sides),
             ),
-            Mark::Near(surface, triangle) => {
+            EndKind::Near(surface, triangle) => {
                 let nearest = surface.triangle(triangle).nearest(ray.origin + ray.direction * t);
                 Some(Hit::seen_along(ray.direction, surface, triangle, t, nearest.point, nearest.weights))
             }

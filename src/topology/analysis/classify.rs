@@ -23,13 +23,15 @@ impl Analysis<'_> {
                 kinds = nesting.kinds()?;
             }
             for sheet in sheets.iter_mut().filter(|_| declared != Declared::Sheet) {
-                if nesting.buries(sheet, &kinds, &self.slack)? {
+                if nesting.contains_sheet(sheet, &kinds, &self.vertex_error)? {
                     sheet.clear();
                 }
             }
             sheets.retain(|sheet| !sheet.is_empty());
             for face in std::mem::take(&mut collapsed) {
-                if declared == Declared::Sheet || !nesting.buries(&[face], &kinds, &self.slack)? {
+                if declared == Declared::Sheet
+                    || !nesting.contains_sheet(&[face], &kinds, &self.vertex_error)?
+                {
                     collapsed.try_push(face)?;
                 }
             }

@@ -24,13 +24,13 @@ impl Topology {
         work: &Work,
     ) -> Result<Self> {
         let shells = Shells::new(triangles.len())?;
-        let (slack, normals, collapsed, two_sided) = Default::default();
+        let (vertex_error, normals, collapsed, two_sided) = Default::default();
         let mut analysis = Analysis {
             positions,
             corners: triangles.into(),
             pending: hittable,
             shells,
-            slack,
+            vertex_error,
             normals,
             collapsed,
             two_sided,

@@ -13,7 +13,7 @@ pub struct Repair {
     /// For each, the host's triangle that it is or lies beside, or `NO_SOURCE`.
     pub sources: Vec<u32>,
     /// How far rounding had parted the vertices that were welded.
-    pub slack: f64,
+    pub weld_error: f64,
 }
 
 pub struct Topology {
@@ -68,7 +68,8 @@ impl Analysis<'_> {
                         != self.positions[self.corners[face][at] as usize]
                 })
         };
-        if self.shells.fills.is_empty() && (self.slack.is_empty() || !(0..roles.len()).any(has_moved)) {
+        if self.shells.fills.is_empty() && (self.vertex_error.is_empty() || !(0..roles.len()).any(has_moved))
+        {
             return Ok(Topology { roles, owners, sheet_count, repair: None });
         }
 
@@ -78,14 +79,14 @@ impl Analysis<'_> {
             .fills
             .iter()
             .map(|fill| (renumbered(Role::of_shell(fill.shell, false)), fill.corners, fill.source));
-        let slack = self
+        let weld_error = self
             .shells
             .measures
             .iter()
-            .map(|shell| shell.slack.min(given_rounding_of(&shell.bounds)))
+            .map(|shell| shell.vertex_error.min(given_rounding_of(&shell.bounds)))
             .fold(0.0, f64::max);
         let (mut repair, mut new_roles) =
-            (Repair { triangles: Vec::new(), sources: Vec::new(), slack }, Vec::new());
+            (Repair { triangles: Vec::new(), sources: Vec::new(), weld_error }, Vec::new());
         for (role, corners, source) in kept.chain(fills).filter(|entry| entry.0 != Role::NONE) {
             work.poll_at(new_roles.len())?;
             new_roles.try_push(role)?;

@@ -34,41 +34,41 @@ impl Analysis<'_> {
         }
         let mut geometric = edges.take().map_or_else(|| self.edges(), Ok)?;
         self.find_normals()?;
-        let mut is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
-        self.slack = memory::filled(0.0, vertex_count)?;
+        let mut is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
+        self.vertex_error = memory::filled(0.0, vertex_count)?;
         let first_shell = self.shells.measures.len();
-        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_loose, work)? {
+        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_on_boundary, work)? {
             for (&position, &to) in self.positions.iter().zip(&welded) {
-                self.slack[to as usize] =
-                    position.distance(self.positions[to as usize]).max(self.slack[to as usize]);
+                self.vertex_error[to as usize] =
+                    position.distance(self.positions[to as usize]).max(self.vertex_error[to as usize]);
             }
             self.weld(&welded)?;
             (edges, components) = self.take_closed()?;
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
             self.find_normals()?;
-            is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
         }
         let faces = Faces { positions: self.positions, corners: &self.corners };
         if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, work)? {
             (edges, components) = self.take_closed()?;
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
-            is_loose = weld::loose_vertices(vertex_count, &geometric, &self.normals, work)?;
+            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
         }
-        let widest = self.slack.iter().copied().fold(0.0, f64::max);
+        let widest = self.vertex_error.iter().copied().fold(0.0, f64::max);
         for measures in &mut self.shells.measures[first_shell..] {
-            *measures = measures.with_slack(widest.min(given_rounding_of(&measures.bounds)));
+            *measures = measures.with_vertex_error(widest.min(given_rounding_of(&measures.bounds)));
         }
         // A sliver's angle at a seam means nothing. Without it there is a T-junction, which is stitched.
         let before = self.pending.len();
         self.set_aside(|faces, face| {
-            faces.corners[face as usize].iter().filter(|&&at| is_loose[at as usize]).count() >= 2
+            faces.corners[face as usize].iter().filter(|&&at| is_on_boundary[at as usize]).count() >= 2
                 && faces.height(face) <= given_rounding_of(&faces.triangle(face).bounds())
         });
         for (step, &face) in self.pending.iter().enumerate() {
             work.poll_at(4 * step + 3)?;
             let rounding = f32_rounding_of(&self.faces().triangle(face).bounds()) / 2.0;
             for at in self.corners[face as usize] {
-                self.slack[at as usize] = self.slack[at as usize].max(rounding);
+                self.vertex_error[at as usize] = self.vertex_error[at as usize].max(rounding);
             }
         }
         self.close_cracks((self.pending.len() == before).then_some(geometric), &mut components, declared)

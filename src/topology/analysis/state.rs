@@ -16,7 +16,7 @@ pub struct Analysis<'a> {
     pub pending: Vec<u32>,
     pub shells: Shells,
     /// For each vertex, how far it is from those that it was welded or stitched to.
-    pub slack: Vec<f64>,
+    pub vertex_error: Vec<f64>,
     /// Of the pending faces, once some are not in closed shells.
     pub normals: Vec<DVec3>,
     /// Faces of which the last stitches left no area. They go with whatever surface they lie in.

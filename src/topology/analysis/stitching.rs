@@ -4,7 +4,7 @@ use super::state::Analysis;
 use crate::error::Result;
 use crate::memory::{self};
 use crate::pace::Pace;
-use crate::topology::complex::Complex;
+use crate::topology::complex::PatchComplex;
 use crate::topology::cracks::{Cracks, Joint};
 use crate::topology::edges::Edges;
 use crate::topology::faces::Measures;
@@ -15,14 +15,14 @@ use crate::union_find::UnionFind;
 
 /// Cracks are closed only to make a solid. Faces that end up in a sheet are tried again with narrower ones,
 /// since a wide stitch may have tied a solid to a sheet beside it.
-const GENEROSITIES: [f64; 3] = [1.0, NARROW, 0.0];
+const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
 
 /// One way to stitch the pending faces.
 struct Stitching {
     stitches: Stitches,
-    /// `Analysis::slack`, raised to the width of these stitches.
-    slack: Vec<f64>,
+    /// `Analysis::vertex_error`, raised to the width of these stitches.
+    vertex_error: Vec<f64>,
     /// The generosity that the widest stitch between two components took.
     widest_between: f64,
 }
@@ -36,16 +36,16 @@ impl Analysis<'_> {
         declared: Declared,
     ) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, mut bores, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
-        for generosity in GENEROSITIES {
-            if generosity < 1.0 && (sheets.is_empty() || widest_between <= generosity) {
+        for width_scale in WIDTH_SCALES {
+            if width_scale < 1.0 && (sheets.is_empty() || widest_between <= width_scale) {
                 continue;
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
-            let mut stitching = self.stitch(&edges, (generosity, &[]), components)?;
-            if generosity > NARROW && stitching.widest_between > NARROW {
+            let mut stitching = self.stitch(&edges, (width_scale, &[]), components)?;
+            if width_scale > NARROW && stitching.widest_between > NARROW {
                 bores = self.bores(&edges, components)?;
                 if bores.iter().any(|bore| bore.is_finite()) {
-                    stitching = self.stitch(&edges, (generosity, &bores), components)?;
+                    stitching = self.stitch(&edges, (width_scale, &bores), components)?;
                 }
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
@@ -57,13 +57,13 @@ impl Analysis<'_> {
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
             self.work.sort_by(&mut self.pending, Ord::cmp)?;
             // The slack of a stitch that spoiled a solid would make it seem flat in the next try.
-            let before = std::mem::replace(&mut self.slack, stitching.slack);
+            let before = std::mem::replace(&mut self.vertex_error, stitching.vertex_error);
             for (step, &face) in self.pending.iter().enumerate() {
                 self.work.poll_at(step)?;
-                if generosity > NARROW && bores.get(face as usize).is_some_and(|bore| bore.is_finite()) {
+                if width_scale > NARROW && bores.get(face as usize).is_some_and(|bore| bore.is_finite()) {
                     self.corners[face as usize]
                         .iter()
-                        .for_each(|&at| self.slack[at as usize] = before[at as usize]);
+                        .for_each(|&at| self.vertex_error[at as usize] = before[at as usize]);
                 }
             }
         }
@@ -93,27 +93,27 @@ impl Analysis<'_> {
     }
 
     fn stitch(&self, edges: &Edges, limits: (f64, &[f64]), components: &mut UnionFind) -> Result<Stitching> {
-        let (mut slack, mut widest_between) = (memory::copied(&self.slack)?, 0f64);
+        let (mut vertex_error, mut widest_between) = (memory::copied(&self.vertex_error)?, 0f64);
         let joined = |([a, b], needed): Joint| {
             if components.root(a) != components.root(b) {
                 widest_between = widest_between.max(needed);
             }
         };
         let (normals, work) = (&self.normals, self.work);
-        let is_loose = weld::loose_vertices(self.positions.len(), edges, normals, work)?;
-        let stitches = match is_loose.contains(&true) {
-            true => Cracks::new(self.faces(), &self.pending, (edges, is_loose), normals, limits, work)?
-                .stitch(&mut slack, joined, work)?,
+        let is_on_boundary = weld::boundary_vertices(self.positions.len(), edges, normals, work)?;
+        let stitches = match is_on_boundary.contains(&true) {
+            true => Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, limits, work)?
+                .stitch(&mut vertex_error, joined, work)?,
             false => Stitches::default(),
         };
-        Ok(Stitching { stitches, slack, widest_between })
+        Ok(Stitching { stitches, vertex_error, widest_between })
     }
 
     /// Adds the solids and cavities to `shells`. Gives the faces of each sheet, and those that have collapsed.
     fn decompose(
         &self,
         edges: &Edges,
-        Stitching { stitches, slack, .. }: &Stitching,
+        Stitching { stitches, vertex_error, .. }: &Stitching,
         declared: Declared,
         shells: &mut Shells,
     ) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
@@ -128,7 +128,7 @@ impl Analysis<'_> {
         });
         let stitched = stitched.transpose()?;
         let joints = (stitched.as_ref().unwrap_or(edges), stitches);
-        let complex = Complex::new(faces, &pending, joints, (&self.normals, slack), work)?;
+        let complex = PatchComplex::new(faces, &pending, joints, (&self.normals, vertex_error), work)?;
         Ok((complex.decompose(declared, shells, work)?, collapsed))
     }
 }

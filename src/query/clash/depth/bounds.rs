@@ -2,37 +2,37 @@
 
 use crate::error::Result;
 use crate::measure::Witness;
-use crate::query::clash::scan::Tally;
-use crate::query::clash::tolerance::Gauge;
+use crate::query::clash::scan::Reduction;
+use crate::query::clash::tolerance::Tolerances;
 
 /// A depth is reported unless there is one this many times as great. The contract allows 1 / 0.9.
-pub const WORTH_FINDING: f64 = 1.1;
+pub const MIN_IMPROVEMENT: f64 = 1.1;
 
 /// The deepest overlap that a pair has shown so far.
 #[derive(Clone, Copy)]
-pub struct Deepest {
-    pub gauge: Gauge,
+pub struct DepthBounds {
+    pub tolerances: Tolerances,
     pub found: Option<Witness>,
     /// A depth that is known or does not count.
-    pub floor: f64,
+    pub min_depth: f64,
     /// The length of a move that is known to free the two.
-    pub ceiling: f64,
+    pub max_depth: f64,
 }
 
-impl Deepest {
+impl DepthBounds {
     pub fn is_hard(&self) -> bool {
-        self.floor > self.gauge.limit()
+        self.min_depth > self.tolerances.limit()
     }
 
     /// Depths up to this may be overlooked.
-    pub fn bar(&self) -> f64 {
-        self.gauge.bar().max(if self.is_hard() { self.floor * WORTH_FINDING } else { 0.0 })
+    pub fn prune_limit(&self) -> f64 {
+        self.tolerances.prune_limit().max(if self.is_hard() { self.min_depth * MIN_IMPROVEMENT } else { 0.0 })
     }
 
     pub fn raise(&mut self, witness: Witness) {
-        let length = witness.length.min(self.ceiling);
-        if length > self.floor {
-            (self.floor, self.found) = (length, Some(Witness { length, ..witness }));
+        let length = witness.length.min(self.max_depth);
+        if length > self.min_depth {
+            (self.min_depth, self.found) = (length, Some(Witness { length, ..witness }));
         }
     }
 
@@ -48,12 +48,12 @@ impl Deepest {
     }
 }
 
-impl Tally for Deepest {
+impl Reduction for DepthBounds {
     fn is_final(&self) -> bool {
-        self.bar() >= self.ceiling
+        self.prune_limit() >= self.max_depth
     }
 
-    fn absorb(&mut self, copy: Self) {
+    fn merge(&mut self, copy: Self) {
         copy.found.into_iter().for_each(|witness| self.raise(witness));
     }
 }

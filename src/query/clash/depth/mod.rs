@@ -4,43 +4,49 @@
 //! would beat it by a tenth.
 
 mod bounds;
-mod burial;
 mod crossing;
-mod inner;
+mod interior;
+mod penetration;
 
 pub use crossing::deepest_crossing;
 
 use super::collider::Collider;
-use super::scan::Tally;
-use super::tolerance::Gauge;
+use super::scan::Reduction;
+use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::measure::Witness;
 use crate::work::Work;
-use bounds::{Deepest, WORTH_FINDING};
+use bounds::{DepthBounds, MIN_IMPROVEMENT};
 
 /// The deepest overlap of any contact, if that is over the tolerance. Its points lie in both elements.
 /// `is_flush` says that the surfaces are likely to coincide, so that they show no depth themselves.
 pub fn deepest(
-    contacts: &[[Collider; 2]],
-    gauge: Gauge,
+    candidates: &[[Collider; 2]],
+    tolerances: Tolerances,
     is_flush: bool,
     work: &Work,
 ) -> Result<Option<Witness>> {
-    let mut deepest = Deepest { gauge, found: None, floor: gauge.limit(), ceiling: 0.0 };
-    for pair in contacts {
+    let mut deepest = DepthBounds { tolerances, found: None, min_depth: tolerances.limit(), max_depth: 0.0 };
+    for pair in candidates {
         work.poll()?;
-        deepest.ceiling = pair[0].hull.overlap(pair[1].hull);
-        let inner =
-            |own: usize, deepest: &mut Deepest| inner::search(&pair[own], &pair[1 - own], deepest, work);
+        deepest.max_depth = pair[0].oriented_box.overlap(pair[1].oriented_box);
+        let inner = |own: usize, deepest: &mut DepthBounds| {
+            interior::search(&pair[own], &pair[1 - own], deepest, work)
+        };
         if is_flush {
             deepest.both_ways(inner)?;
         }
         if !deepest.is_final() {
-            deepest_crossing(pair, [deepest.bar(), deepest.ceiling, WORTH_FINDING], gauge.noise, work)?
-                .into_iter()
-                .for_each(|it| deepest.raise(it));
+            deepest_crossing(
+                pair,
+                [deepest.prune_limit(), deepest.max_depth, MIN_IMPROVEMENT],
+                tolerances.noise,
+                work,
+            )?
+            .into_iter()
+            .for_each(|it| deepest.raise(it));
         }
-        deepest.both_ways(|own, deepest| burial::search(&pair[own], &pair[1 - own], deepest, work))?;
+        deepest.both_ways(|own, deepest| penetration::search(&pair[own], &pair[1 - own], deepest, work))?;
         if !is_flush && !deepest.is_hard() {
             deepest.both_ways(inner)?;
         }

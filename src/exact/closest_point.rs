@@ -3,7 +3,7 @@
 //! Distances come from cross and triple products of unrounded differences, so their error is relative
 //! to the distance itself, wherever the triangle lies and however thin it is.
 
-use super::volume::{Difference, cross};
+use super::triple_product::{Difference, cross};
 use super::{Triangle, length, two_to};
 use glam::DVec3;
 
@@ -25,8 +25,8 @@ pub struct Nearest {
 
 /// NaN becomes zero.
 #[inline(always)]
-fn within(share: f64, most: f64) -> f64 {
-    if share > 0.0 { share.min(most) } else { 0.0 }
+fn within(fraction: f64, most: f64) -> f64 {
+    if fraction > 0.0 { fraction.min(most) } else { 0.0 }
 }
 
 /// Two ends, which may coincide.
@@ -42,24 +42,24 @@ impl Segment {
         let [from, to] = if is_reversed { [self.0[1], self.0[0]] } else { self.0 };
         let edge = to - from;
         let (ahead, behind) = ((point - from).dot(edge), (to - point).dot(edge));
-        let share = within(ahead / (ahead + behind), 1.0);
-        let (distance, point, share) = if ahead <= 0.0 {
+        let fraction = within(ahead / (ahead + behind), 1.0);
+        let (distance, point, fraction) = if ahead <= 0.0 {
             (length(point - from), from, 0.0)
         } else if behind <= 0.0 {
             (length(point - to), to, 1.0)
         } else if from.cmpne(to).bitmask().is_power_of_two() {
             // Along an axis, round numbers stay round.
-            let foot = DVec3::select(from.cmpeq(to), from, point);
-            (length(point - foot), foot, share)
+            let closest = DVec3::select(from.cmpeq(to), from, point);
+            (length(point - closest), closest, fraction)
         } else if edge.length_squared() < two_to(-700) {
             (length(point - from), from, 0.0)
         } else {
             let distance =
                 length(cross(Difference::new(from, to), Difference::new(from, point))) / length(edge);
-            let foot = (from + edge * share).clamp(from.min(to), from.max(to));
-            (distance, if distance == 0.0 { point } else { foot }, share)
+            let closest = (from + edge * fraction).clamp(from.min(to), from.max(to));
+            (distance, if distance == 0.0 { point } else { closest }, fraction)
         };
-        Nearest { distance, point, weights: (if is_reversed { 1.0 - share } else { share }, 0.0) }
+        Nearest { distance, point, weights: (if is_reversed { 1.0 - fraction } else { fraction }, 0.0) }
     }
 }
 
@@ -105,8 +105,11 @@ impl Triangle {
     #[inline(always)]
     fn nearest_on_edge(&self, corner: usize, point: DVec3) -> Nearest {
         let nearest = Segment([self.0[corner], self.0[(corner + 1) % 3]]).nearest(point);
-        let share = nearest.weights.0;
-        Nearest { weights: [(share, 0.0), (1.0 - share, share), (0.0, 1.0 - share)][corner], ..nearest }
+        let fraction = nearest.weights.0;
+        Nearest {
+            weights: [(fraction, 0.0), (1.0 - fraction, fraction), (0.0, 1.0 - fraction)][corner],
+            ..nearest
+        }
     }
 
     /// None unless the point is straight over the inside of the triangle, or plainly beside one edge.
@@ -133,12 +136,12 @@ impl Triangle {
         if inward.iter().any(|&inward| inward <= 0.0) {
             return None;
         }
-        let weights = self.weights_of_foot(point, inward.map(|inward| inward / area));
-        let (distance, foot) = match self.flat_axis() {
+        let weights = self.weights_of_projection(point, inward.map(|inward| inward / area));
+        let (distance, closest) = match self.flat_axis() {
             Some(axis) => {
-                let mut foot = point;
-                foot[axis] = a[axis];
-                ((point[axis] - a[axis]).abs(), foot)
+                let mut closest = point;
+                closest[axis] = a[axis];
+                ((point[axis] - a[axis]).abs(), closest)
             }
             None => {
                 let distance = self.along_normal(Difference::new(a, point)).accurate().abs() / area;
@@ -149,13 +152,13 @@ impl Triangle {
             }
         };
         let bounds = self.bounds();
-        Some(Nearest { distance, point: foot.clamp(bounds.min, bounds.max), weights })
+        Some(Nearest { distance, point: closest.clamp(bounds.min, bounds.max), weights })
     }
 
     /// Measures along the longest edge and across it, since a sliver's shares of area alone are too
     /// uncertain to say where along it the foot lies.
     #[inline(always)]
-    fn weights_of_foot(&self, point: DVec3, shares: [f64; 3]) -> (f64, f64) {
+    fn weights_of_projection(&self, point: DVec3, fractions: [f64; 3]) -> (f64, f64) {
         let lengths = [0, 1, 2].map(|i| (self.0[(i + 1) % 3] - self.0[i]).length_squared());
         let first = if lengths[0] >= lengths[1].max(lengths[2]) {
             0
@@ -166,10 +169,10 @@ impl Triangle {
         let along = |point: DVec3| {
             within((point - self.0[first]).dot(self.0[second] - self.0[first]) / lengths[first], 1.0)
         };
-        let (foot, tip) = (along(point), along(self.0[apex]));
+        let (closest, tip) = (along(point), along(self.0[apex]));
         let mut weights = [0.0; 3];
-        weights[apex] = within(shares[first], (foot / tip).min((1.0 - foot) / (1.0 - tip)).min(1.0));
-        weights[second] = within(foot - weights[apex] * tip, 1.0 - weights[apex]);
+        weights[apex] = within(fractions[first], (closest / tip).min((1.0 - closest) / (1.0 - tip)).min(1.0));
+        weights[second] = within(closest - weights[apex] * tip, 1.0 - weights[apex]);
         weights[first] = (1.0 - weights[apex]) - weights[second];
         (weights[1], within(weights[2], 1.0 - weights[1]))
     }

@@ -1,7 +1,7 @@
 //! The triple product of three differences of points: the one predicate under every ray answer.
 
+use super::accumulator::{Accumulator, Exact, scaled};
 use super::error_free::two_sum;
-use super::number::{Exact, Sum, scaled};
 use super::two_to;
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -66,7 +66,7 @@ impl Estimate {
 
 /// `outer · (left × right)`.
 #[derive(Clone, Copy)]
-pub struct Volume {
+pub struct TripleProduct {
     pub outer: Difference,
     pub left: Difference,
     pub right: Difference,
@@ -93,10 +93,12 @@ pub fn cross(left: Difference, right: Difference) -> DVec3 {
 
 #[cold]
 fn exact_cross(left: Difference, right: Difference) -> DVec3 {
-    DVec3::AXES.map(|axis| Volume { outer: Difference::vector(axis), left, right }.nearest_f64()).into()
+    DVec3::AXES
+        .map(|axis| TripleProduct { outer: Difference::vector(axis), left, right }.nearest_f64())
+        .into()
 }
 
-impl Volume {
+impl TripleProduct {
     #[inline(always)]
     pub fn estimate(&self) -> Estimate {
         let (outer, left, right) = (self.outer.rounded(), self.left.rounded(), self.right.rounded());
@@ -127,7 +129,7 @@ impl Volume {
     #[cold]
     pub fn exact(&self) -> Exact {
         let [outer, left, right] = [self.outer, self.left, self.right].map(Difference::terms);
-        let mut sum = Sum::new();
+        let mut sum = Accumulator::new();
         for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
             for factor in outer[i].into_iter().filter(|&term| term != 0.0) {
                 for (m, n) in [(0, 0), (0, 1), (1, 0), (1, 1)] {

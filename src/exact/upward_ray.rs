@@ -4,7 +4,7 @@
 //! So it meets no edge and no corner, and every triangle agrees on which way it passes them.
 
 use super::Triangle;
-use super::volume::{Difference, Volume};
+use super::triple_product::{Difference, TripleProduct};
 use glam::DVec3;
 use std::cmp::Ordering;
 
@@ -12,15 +12,15 @@ use std::cmp::Ordering;
 #[inline(always)]
 fn turn_about(axis: DVec3, point: DVec3, from: DVec3, to: DVec3) -> Ordering {
     let (left, right) = (Difference::new(point, from), Difference::new(point, to));
-    Volume { outer: Difference::vector(axis), left, right }.sign()
+    TripleProduct { outer: Difference::vector(axis), left, right }.sign()
 }
 
 /// Greater if the edge passes the ray anticlockwise, seen from above. Equal only for an upright edge.
 #[inline(always)]
-pub(super) fn passing(point: DVec3, from: DVec3, to: DVec3) -> Ordering {
+pub(super) fn edge_side(point: DVec3, from: DVec3, to: DVec3) -> Ordering {
     let compare = |a: f64, b: f64| (a > b).cmp(&(a < b));
-    let nudge = compare(from.y, to.y).then(compare(to.x, from.x));
-    if nudge.is_eq() { nudge } else { turn_about(DVec3::Z, point, from, to).then(nudge) }
+    let perturbation = compare(from.y, to.y).then(compare(to.x, from.x));
+    if perturbation.is_eq() { perturbation } else { turn_about(DVec3::Z, point, from, to).then(perturbation) }
 }
 
 impl Triangle {
@@ -36,8 +36,9 @@ impl Triangle {
         if side == Some(Ordering::Equal) {
             return (!self.surrounds(point)).then_some(0);
         }
-        let turn = passing(point, a, b);
-        let is_crossed = side != Some(turn) && passing(point, b, c) == turn && passing(point, c, a) == turn;
+        let turn = edge_side(point, a, b);
+        let is_crossed =
+            side != Some(turn) && edge_side(point, b, c) == turn && edge_side(point, c, a) == turn;
         Some(if is_crossed { turn as i8 } else { 0 })
     }
 

@@ -3,16 +3,16 @@
 //! There is no fused multiply-add here, so that every CPU gets the same bits.
 
 use super::error_free::{two_product, two_sum};
-use super::volume::Difference;
+use super::triple_product::Difference;
 use glam::{DVec3, Vec3Swizzles};
 
 #[derive(Clone, Copy)]
-pub struct Compensated {
+pub struct DoubleDouble {
     head: DVec3,
     tail: DVec3,
 }
 
-impl From<Difference> for Compensated {
+impl From<Difference> for DoubleDouble {
     #[inline(always)]
     fn from(difference: Difference) -> Self {
         let (head, tail) = two_sum(difference.to, -difference.from);
@@ -20,7 +20,7 @@ impl From<Difference> for Compensated {
     }
 }
 
-impl Compensated {
+impl DoubleDouble {
     #[inline(always)]
     fn times(self, other: Self) -> Self {
         let (head, lost) = two_product(self.head, other.head);

@@ -22,7 +22,7 @@ pub(super) fn remove<S>(
     (faces, positions): (&mut Vec<Face>, &mut Vec<DVec3>),
     index: &BoxIndex,
     material: &MaterialOf<S>,
-    slack: f64,
+    vertex_error: f64,
     work: &Work,
 ) -> Result<Option<f64>> {
     if material.repaired().is_none() && material.cavity_count() == 0 {
@@ -36,7 +36,8 @@ pub(super) fn remove<S>(
             continue;
         }
         let own = facet_of(face, positions);
-        let (size, rounding) = (own.bounds().size().length(), slack + 4.0 * rounding_of(&own.bounds()));
+        let (size, rounding) =
+            (own.bounds().size().length(), vertex_error + 4.0 * rounding_of(&own.bounds()));
         let reach = if face.is_given { rounding } else { rounding + size * BETWEEN_CAPS };
         ended(index.meeting(&own.bounds().grown(reach), |at| {
             let other = &faces[at];
@@ -50,7 +51,7 @@ pub(super) fn remove<S>(
                 && let (low, high) = other.heights_of(shared.corners())
                 && high.max(-low) <= widest
             {
-                thickest = Some(thickest.unwrap_or(slack).max(high).max(-low));
+                thickest = Some(thickest.unwrap_or(vertex_error).max(high).max(-low));
                 going_on(pairs.try_push((number, at)).and_then(|()| pairs.try_push((at, number))))?;
             }
             going_on(pace.count(32))
@@ -61,18 +62,18 @@ pub(super) fn remove<S>(
     for partners in pairs.chunk_by(|a, b| a.0 == b.0) {
         let face = faces[partners[0].0];
         let own = facet_of(&face, positions);
-        let narrowest = slack + 4.0 * rounding_of(&own.bounds());
+        let narrowest = vertex_error + 4.0 * rounding_of(&own.bounds());
         let mut pieces = memory::copied(&[Polygon::of(&own.corners)])?;
         for other in partners.iter().map(|pair| facet_of(&faces[pair.1], positions)) {
             pace.count(64 * pieces.len())?;
             pieces = without(pieces, &other, narrowest)?;
         }
-        faces[partners[0].0].kind = Kind::Film;
+        faces[partners[0].0].kind = Kind::Coincident;
         for corners in pieces.iter().flat_map(Polygon::fan) {
             let first = positions.len() as u32;
             corners.into_iter().try_for_each(|corner| positions.try_push(corner))?;
             let corners = [first, first + 1, first + 2];
-            faces.try_push(Face { corners, kind: Kind::Remnant, is_given: false, ..face })?;
+            faces.try_push(Face { corners, kind: Kind::Remainder, is_given: false, ..face })?;
         }
     }
     Ok(thickest)
@@ -98,7 +99,7 @@ fn without(pieces: Vec<Polygon>, facet: &Facet, narrowest: f64) -> Result<Vec<Po
             let [mut outside, inside] = piece.split(|at| (at - corner).dot(outward));
             piece = inside;
             outside
-                .surplus()
+                .split_off_excess()
                 .into_iter()
                 .chain([outside])
                 .filter(is_wide)

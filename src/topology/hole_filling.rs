@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::exact::two_to;
-use crate::measure::{Triangulator, across};
+use crate::measure::{Triangulator, perpendicular_part};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
 
 /// Past this, finding the triangles of least area takes too long.
-const MOST_CORNERS: usize = 96;
+const MAX_CORNERS: usize = 96;
 
 type Emit<'e> = &'e mut dyn FnMut([u32; 3]) -> Result<()>;
 
@@ -22,9 +22,9 @@ pub fn bisect(outline: &[u32], emit: Emit) -> Result<()> {
     bisect(&outline[half..], emit)
 }
 
-/// Corners within `slack` of a line or a plane are taken to be in it.
-pub fn cap(outline: &[u32], positions: &[DVec3], slack: f64, emit: Emit) -> Result<()> {
-    let outline = without_straight_corners(outline, positions, slack, emit)?;
+/// Corners within `vertex_error` of a line or a plane are taken to be in it.
+pub fn cap(outline: &[u32], positions: &[DVec3], vertex_error: f64, emit: Emit) -> Result<()> {
+    let outline = without_straight_corners(outline, positions, vertex_error, emit)?;
     let points = memory::collect(outline.iter().map(|&vertex| positions[vertex as usize]))?;
     if points.len() <= 3 {
         return bisect(&outline, emit);
@@ -32,11 +32,11 @@ pub fn cap(outline: &[u32], positions: &[DVec3], slack: f64, emit: Emit) -> Resu
     let area: DVec3 = points.array_windows().map(|[b, c]| (b - points[0]).cross(c - points[0])).sum();
     let (normal, size) = (area.normalize_or_zero(), area.length().sqrt());
     let is_planar =
-        points.iter().all(|point| (point - points[0]).dot(normal).abs() <= slack + size * two_to(-16));
+        points.iter().all(|point| (point - points[0]).dot(normal).abs() <= vertex_error + size * two_to(-16));
     let nth = |at: usize| points[at % points.len()];
     let turns_left = |at| (nth(at + 1) - nth(at)).cross(nth(at + 2) - nth(at + 1)).dot(normal) >= 0.0;
     let mut emit_at = |corners: [u32; 3]| emit(corners.map(|at| outline[at as usize]));
-    if !is_planar && points.len() <= MOST_CORNERS {
+    if !is_planar && points.len() <= MAX_CORNERS {
         least_area(&points, &mut emit_at)
     } else if (0..points.len()).all(turns_left) {
         bisect(&outline, emit)
@@ -51,14 +51,14 @@ pub fn cap(outline: &[u32], positions: &[DVec3], slack: f64, emit: Emit) -> Resu
 fn without_straight_corners(
     outline: &[u32],
     positions: &[DVec3],
-    slack: f64,
+    vertex_error: f64,
     emit: Emit,
 ) -> Result<Vec<u32>> {
     let point = |at: usize| positions[outline[at % outline.len()] as usize];
     let is_straight = |[before, at, after]: [usize; 3]| {
         let (arm, chord) = (point(at) - point(before), point(after) - point(before));
         (0.0..=chord.length_squared()).contains(&arm.dot(chord))
-            && across(arm, chord).length() <= slack.min(chord.length() * two_to(-10))
+            && perpendicular_part(arm, chord).length() <= vertex_error.min(chord.length() * two_to(-10))
     };
     let count = outline.len();
     let Some(start) = (count..2 * count).find(|&at| !is_straight([at - 1, at, at + 1])) else {

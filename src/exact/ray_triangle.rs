@@ -4,9 +4,9 @@
 //! A function that also gives a `bool` has no branch, so that loops over it vectorise; the `bool` says
 //! whether its value is the reported one.
 
-use super::compensated::Compensated;
-use super::number::Exact;
-use super::volume::{Difference, Volume};
+use super::accumulator::Exact;
+use super::double_double::DoubleDouble;
+use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle, two_to};
 use crate::columns::columnar;
 use glam::{BVec3, DVec3};
@@ -14,7 +14,7 @@ use std::cmp::Ordering;
 
 /// How much cancellation each precision may suffer and still give `t`.
 const PLAIN_CANCELLATION: f64 = two_to(6);
-const COMPENSATED_CANCELLATION: f64 = two_to(46);
+const DOUBLE_DOUBLE_CANCELLATION: f64 = two_to(46);
 /// The same for the barycentric weights, whose error is absolute.
 const WEIGHT_CANCELLATION: f64 = two_to(18);
 /// A bound on the relative error of a reported `t`.
@@ -37,8 +37,8 @@ columnar!(Details { point: DVec3, normal: DVec3, u: f64, v: f64, from_above: boo
 impl Triangle {
     /// Which way the line passes the edge from `from` to `to`: the weight of the opposite corner.
     #[inline(always)]
-    pub(super) fn passing(ray: &Ray, from: DVec3, to: DVec3) -> Volume {
-        Volume {
+    pub(super) fn edge_function(ray: &Ray, from: DVec3, to: DVec3) -> TripleProduct {
+        TripleProduct {
             outer: Difference::new(from, to),
             left: Difference::vector(ray.direction),
             right: Difference::new(ray.origin, from),
@@ -52,7 +52,8 @@ impl Triangle {
             return false;
         }
         let [a, b, c] = self.0;
-        let edges = [Self::passing(ray, a, b), Self::passing(ray, b, c), Self::passing(ray, c, a)];
+        let edges =
+            [Self::edge_function(ray, a, b), Self::edge_function(ray, b, c), Self::edge_function(ray, c, a)];
         let mut signs = [edges[0].estimate().sign(), edges[1].estimate().sign(), edges[2].estimate().sign()];
         let mixed =
             |signs: &[_; 3]| [Ordering::Less, Ordering::Greater].iter().all(|&s| signs.contains(&Some(s)));
@@ -66,7 +67,7 @@ impl Triangle {
 
     /// The numerator and denominator of the ray's parameter at the plane.
     #[inline(always)]
-    fn height_and_slope(&self, ray: &Ray) -> (Volume, Volume) {
+    fn height_and_slope(&self, ray: &Ray) -> (TripleProduct, TripleProduct) {
         let height = self.along_normal(Difference::new(ray.origin, self.0[0]));
         (height, self.along_normal(Difference::vector(ray.direction)))
     }
@@ -82,7 +83,7 @@ impl Triangle {
     pub fn parameter(&self, ray: &Ray) -> f64 {
         match self.plain_parameter(ray) {
             (t, true) => t,
-            _ => self.careful_parameter(ray),
+            _ => self.precise_parameter(ray),
         }
     }
 
@@ -116,20 +117,20 @@ impl Triangle {
     }
 
     #[inline(always)]
-    fn compensated_parameter(&self, ray: &Ray) -> (f64, bool) {
+    fn double_double_parameter(&self, ray: &Ray) -> (f64, bool) {
         let (height, slope) = self.height_and_slope(ray);
-        let normal = Compensated::from(height.left).cross(height.right.into());
+        let normal = DoubleDouble::from(height.left).cross(height.right.into());
         let (above, below) = (normal.dot(height.outer.into()), normal.dot(slope.outer.into()));
-        let holds = |value: f64, volume: Volume| {
-            value.is_finite() & (value.abs() > volume.estimate().terms * (1.0 / COMPENSATED_CANCELLATION))
+        let holds = |value: f64, product: TripleProduct| {
+            value.is_finite() & (value.abs() > product.estimate().terms * (1.0 / DOUBLE_DOUBLE_CANCELLATION))
         };
         let t = above / below;
         (t, holds(above, height) & holds(below, slope) & (t.abs() >= f64::MIN_POSITIVE))
     }
 
     #[inline(never)]
-    fn careful_parameter(&self, ray: &Ray) -> f64 {
-        if let (t, true) = self.compensated_parameter(ray) {
+    fn precise_parameter(&self, ray: &Ray) -> f64 {
+        if let (t, true) = self.double_double_parameter(ray) {
             return t;
         }
         let (height, slope) = self.height_and_slope(ray);
@@ -162,7 +163,7 @@ impl Triangle {
     pub fn details(&self, ray: &Ray, t: f64) -> Details {
         match self.plain_details(ray, t) {
             (details, true) => details,
-            _ => self.careful_details(ray, t),
+            _ => self.precise_details(ray, t),
         }
     }
 
@@ -176,11 +177,11 @@ impl Triangle {
     }
 
     #[inline(never)]
-    fn careful_details(&self, ray: &Ray, t: f64) -> Details {
+    fn precise_details(&self, ray: &Ray, t: f64) -> Details {
         let (u, v) = match self.plain_weights(ray) {
             (weights, true) => weights,
             _ => {
-                let [against_u, v, slope] = self.weight_volumes(ray).map(|volume| volume.exact());
+                let [against_u, v, slope] = self.weight_products(ray).map(|product| product.exact());
                 within_triangle(-against_u.over(&slope), v.over(&slope))
             }
         };
@@ -190,14 +191,14 @@ impl Triangle {
 
     /// Minus `u`, and `v`, each times the third.
     #[inline(always)]
-    fn weight_volumes(&self, ray: &Ray) -> [Volume; 3] {
+    fn weight_products(&self, ray: &Ray) -> [TripleProduct; 3] {
         let [a, b, c] = self.0;
-        [Self::passing(ray, a, c), Self::passing(ray, a, b), self.height_and_slope(ray).1]
+        [Self::edge_function(ray, a, c), Self::edge_function(ray, a, b), self.height_and_slope(ray).1]
     }
 
     #[inline(always)]
     fn plain_weights(&self, ray: &Ray) -> ((f64, f64), bool) {
-        let [against_u, v, slope] = self.weight_volumes(ray);
+        let [against_u, v, slope] = self.weight_products(ray);
         let (against_u, v, slope) = (against_u.estimate(), v.estimate(), slope.estimate());
         let holds =
             slope.value.abs() > (against_u.terms + v.terms + slope.terms) * (1.0 / WEIGHT_CANCELLATION);

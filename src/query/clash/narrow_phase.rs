@@ -1,10 +1,10 @@
 //! The verdict on two elements, from those of their instances that are near each other.
 
+use super::broad_phase::CandidatePair;
 use super::collider::{Collider, Placed};
-use super::contacts::Contact;
 use super::gap::least_gap;
 use super::hard::{Hard, Pair};
-use super::tolerance::Gauge;
+use super::tolerance::Tolerances;
 use super::{Clash, Criteria, Kinds, depth, duplicate};
 use crate::error::Result;
 use crate::measure::{OrientedBox, Witness};
@@ -14,14 +14,14 @@ use crate::tree::TriangleSource;
 use crate::work::Work;
 
 /// Equal crossings are common, and this margin spares measuring each in full.
-const WORTH_MEASURING: f64 = 1.0 + 1.0 / 1024.0;
+const MIN_IMPROVEMENT: f64 = 1.0 + 1.0 / 1024.0;
 
 /// How many instances the first (0) or the second (1) element of some contacts has in the search.
-pub type Headcount<'a> = &'a (dyn Fn(&[Contact], usize) -> usize + Sync);
+pub type InstanceCount<'a> = &'a (dyn Fn(&[CandidatePair], usize) -> usize + Sync);
 
-pub struct Judge<'w> {
+pub struct NarrowPhase<'w> {
     pub criteria: Criteria,
-    pub headcount: Headcount<'w>,
+    pub instance_count: InstanceCount<'w>,
     pub work: &'w Work<'w>,
 }
 
@@ -37,43 +37,45 @@ pub fn box_overlap([a, b]: [&Instance; 2], enough: f64) -> f64 {
     own(a).zip(own(b)).map_or(upright, |(a, b)| a.overlap(&b).min(upright))
 }
 
-impl Judge<'_> {
+impl NarrowPhase<'_> {
     /// For the contacts of one pair of elements. None if they are neither hard nor within the reach, or if
     /// no kind is wanted that a gap can have.
-    pub fn verdict(&self, contacts: &[Contact]) -> Result<Option<Clash>> {
+    pub fn classify(&self, candidates: &[CandidatePair]) -> Result<Option<Clash>> {
         let (Criteria { wanted, clearance, tolerance }, work) = (self.criteria, self.work);
-        let gauge = Gauge::of_all(tolerance, contacts.iter().map(|contact| contact.pair));
+        let tolerances = Tolerances::of_all(tolerance, candidates.iter().map(|candidate| candidate.pair));
         // Several contacts that each rest may still need different moves, and a sheet may lie in the joint of two.
-        let resting = |is_sheet: bool| match contacts.len() {
-            1 => gauge.bar(),
-            _ if is_sheet => -gauge.inset(),
-            _ => gauge.inset(),
+        let resting = |is_sheet: bool| match candidates.len() {
+            1 => tolerances.prune_limit(),
+            _ if is_sheet => -tolerances.inset(),
+            _ => tolerances.inset(),
         };
         let is_flat = |it: &Instance| {
-            it.shape.bounds().size().min_element() * it.placement.transform.stretch() <= gauge.inset()
+            it.shape.bounds().size().min_element() * it.placement.transform.stretch() <= tolerances.inset()
         };
-        let may_be_hard = contacts.iter().any(|&Contact { pair, .. }| {
-            let resting = resting(contacts.len() > 1 && pair.into_iter().any(is_flat));
+        let may_be_hard = candidates.iter().any(|&CandidatePair { pair, .. }| {
+            let resting = resting(candidates.len() > 1 && pair.into_iter().any(is_flat));
             box_overlap(pair, resting) > resting
         });
-        let may_be_duplicates = self.may_be_duplicates(contacts)?;
+        let may_be_duplicates = self.may_be_duplicates(candidates)?;
         if !(may_be_hard || may_be_duplicates || wanted.touch || wanted.clearance) {
             return Ok(None);
         }
-        let (placed, near) = place(contacts, work)?;
+        let (placed, near) = place(candidates, work)?;
         let sides = [
             memory::collect(placed[0].iter().map(Placed::collider))?,
             memory::collect(placed[1].iter().map(Placed::collider))?,
         ];
         let sides = [&sides[0][..], &sides[1][..]];
         let pair_of = |&[a, b]: &[usize; 2]| [sides[0][a], sides[1][b]];
-        let duplicate = may_be_duplicates && duplicate::cover_each_other(sides, &near, gauge, work)?;
+        let duplicate = may_be_duplicates && duplicate::cover_each_other(sides, &near, tolerances, work)?;
 
-        let overlap_of = |near: &[usize; 2]| sides[0][near[0]].hull.overlap(sides[1][near[1]].hull);
-        let close =
-            memory::collect(near.iter().copied().filter(|near| overlap_of(near) >= -2.0 * gauge.bar()))?;
+        let overlap_of =
+            |near: &[usize; 2]| sides[0][near[0]].oriented_box.overlap(sides[1][near[1]].oriented_box);
+        let close = memory::collect(
+            near.iter().copied().filter(|near| overlap_of(near) >= -2.0 * tolerances.prune_limit()),
+        )?;
         let is_deep = |near| overlap_of(near) > resting(pair_of(near).iter().any(|it| it.mesh.has_sheets));
-        let pair = Pair { sides, near: &close, gauge };
+        let pair = Pair { sides, near: &close, tolerances };
         let hard = match duplicate {
             true => pair.shared_volume(work)?,
             false if may_be_hard && close.iter().any(is_deep) => pair.hard(work)?,
@@ -84,25 +86,29 @@ impl Judge<'_> {
             (kinds.hard, is_undecided) = (true, is_open);
             Witness { length: -witness.length, ..witness }
         } else if (wanted.touch || wanted.clearance || duplicate)
-            && let Some(gap) = self.nearest(near.iter().map(pair_of), gauge)?
+            && let Some(gap) = self.nearest(near.iter().map(pair_of), tolerances)?
         {
-            kinds.touch = gap.length <= gauge.limit();
+            kinds.touch = gap.length <= tolerances.limit();
             kinds.clearance = !kinds.touch && gap.length < clearance;
             gap
         } else {
             return Ok(None);
         };
-        let clash = Clash { kinds, is_undecided, elements: contacts[0].elements(), witness };
-        Ok(Some(if contacts.iter().any(|contact| contact.is_forward) { clash } else { clash.swapped() }))
+        let clash = Clash { kinds, is_undecided, elements: candidates[0].elements(), witness };
+        Ok(Some(if candidates.iter().any(|candidate| candidate.is_forward) {
+            clash
+        } else {
+            clash.swapped()
+        }))
     }
 
-    fn may_be_duplicates(&self, contacts: &[Contact]) -> Result<bool> {
-        let pairs = contacts.iter().map(|contact| contact.pair);
+    fn may_be_duplicates(&self, candidates: &[CandidatePair]) -> Result<bool> {
+        let pairs = candidates.iter().map(|candidate| candidate.pair);
         if !duplicate::may_be(pairs.clone(), self.criteria.tolerance) {
             return Ok(false);
         }
         for side in 0..2 {
-            if instances_in(contacts, side, self.work)?.len() < (self.headcount)(contacts, side) {
+            if instances_in(candidates, side, self.work)?.len() < (self.instance_count)(candidates, side) {
                 return Ok(false);
             }
         }
@@ -112,44 +118,56 @@ impl Judge<'_> {
     /// The least gap within the reach, or an overlap that is not hard.
     fn nearest<'a>(
         &self,
-        contacts: impl Iterator<Item = [Collider<'a>; 2]>,
-        gauge: Gauge,
+        candidates: impl Iterator<Item = [Collider<'a>; 2]>,
+        tolerances: Tolerances,
     ) -> Result<Option<Witness>> {
         let mut nearest: Option<Witness> = None;
-        for pair in contacts {
+        for pair in candidates {
             self.work.poll()?;
             let known = nearest.map_or(f64::INFINITY, |gap| gap.length);
-            let reach = self.criteria.reach().max(gauge.limit()).min(known.max(0.0));
-            nearest = self.signed_gap(&pair, reach, gauge)?.filter(|gap| gap.length < known).or(nearest);
+            let reach = self.criteria.reach().max(tolerances.limit()).min(known.max(0.0));
+            nearest = self.signed_gap(&pair, reach, tolerances)?.filter(|gap| gap.length < known).or(nearest);
         }
         Ok(nearest)
     }
 
-    fn signed_gap(&self, pair: &[Collider; 2], reach: f64, gauge: Gauge) -> Result<Option<Witness>> {
-        let overlap = pair[0].hull.overlap(pair[1].hull);
-        if -overlap > reach + gauge.noise {
+    fn signed_gap(
+        &self,
+        pair: &[Collider; 2],
+        reach: f64,
+        tolerances: Tolerances,
+    ) -> Result<Option<Witness>> {
+        let overlap = pair[0].oriented_box.overlap(pair[1].oriented_box);
+        if -overlap > reach + tolerances.noise {
             return Ok(None);
         }
-        let Some(gap) = least_gap(pair, reach, gauge.rounding(), self.work)? else { return Ok(None) };
-        let is_buried = |side: usize| pair[1 - side].contains(gap.points[side], self.work);
-        let overlap = if overlap <= gauge.noise || gap.length > gauge.limit() {
+        let Some(gap) = least_gap(pair, reach, tolerances.rounding(), self.work)? else { return Ok(None) };
+        let is_inside = |side: usize| pair[1 - side].contains(gap.points[side], self.work);
+        let overlap = if overlap <= tolerances.noise || gap.length > tolerances.limit() {
             None
         } else if gap.length == 0.0 {
-            depth::deepest_crossing(pair, [gauge.noise, overlap, WORTH_MEASURING], gauge.noise, self.work)?
+            depth::deepest_crossing(
+                pair,
+                [tolerances.noise, overlap, MIN_IMPROVEMENT],
+                tolerances.noise,
+                self.work,
+            )?
         } else {
-            let side = if is_buried(0)? { Some(0) } else { is_buried(1)?.then_some(1) };
+            let side = if is_inside(0)? { Some(0) } else { is_inside(1)?.then_some(1) };
             side.map(|side| Witness { points: [gap.points[side]; 2], ..gap })
         };
         Ok(Some(
-            overlap
-                .map_or(gap, |overlap| Witness { length: -overlap.length.min(gauge.tolerance), ..overlap }),
+            overlap.map_or(gap, |overlap| Witness {
+                length: -overlap.length.min(tolerances.tolerance),
+                ..overlap
+            }),
         ))
     }
 }
 
 /// Each once, in order.
-fn instances_in<'a>(contacts: &[Contact<'a>], side: usize, work: &Work) -> Result<Vec<&'a Instance>> {
-    let mut instances = work.collect(contacts.iter().map(|contact| contact.pair[side]))?;
+fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, work: &Work) -> Result<Vec<&'a Instance>> {
+    let mut instances = work.collect(candidates.iter().map(|candidate| candidate.pair[side]))?;
     work.sort_by_key(&mut instances, |instance| instance.id())?;
     instances.dedup_by_key(|instance| instance.id());
     Ok(instances)
@@ -158,16 +176,19 @@ fn instances_in<'a>(contacts: &[Contact<'a>], side: usize, work: &Work) -> Resul
 type Sides<'a> = [Vec<Placed<'a>>; 2];
 
 /// The instances of each element, and the contacts as their numbers.
-fn place<'a>(contacts: &[Contact<'a>], work: &Work) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
+fn place<'a>(candidates: &[CandidatePair<'a>], work: &Work) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
     let (instances, mut placed) =
-        ([instances_in(contacts, 0, work)?, instances_in(contacts, 1, work)?], Sides::default());
+        ([instances_in(candidates, 0, work)?, instances_in(candidates, 1, work)?], Sides::default());
     for (instances, placed) in instances.iter().zip(&mut placed) {
         for instance in instances {
             work.poll().and_then(|()| placed.try_push(Placed::new(instance, work)?))?;
         }
     }
-    let number = |contact: &Contact, side: usize| {
-        instances[side].partition_point(|it| it.id() < contact.pair[side].id())
+    let number = |candidate: &CandidatePair, side: usize| {
+        instances[side].partition_point(|it| it.id() < candidate.pair[side].id())
     };
-    Ok((placed, work.collect(contacts.iter().map(|contact| [number(contact, 0), number(contact, 1)]))?))
+    Ok((
+        placed,
+        work.collect(candidates.iter().map(|candidate| [number(candidate, 0), number(candidate, 1)]))?,
+    ))
 }

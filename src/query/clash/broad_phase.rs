@@ -56,19 +56,19 @@ impl Side<'_> {
 
 /// Two instances, of which the first is of the lower element.
 #[derive(Clone, Copy)]
-pub struct Contact<'a> {
+pub struct CandidatePair<'a> {
     pub pair: [&'a Instance; 2],
     /// Whether the first is on side a and the second on side b. If not, the reverse holds.
     pub is_forward: bool,
 }
 
-impl Contact<'_> {
+impl CandidatePair<'_> {
     pub fn elements(&self) -> [ElementId; 2] {
         self.pair.map(element_of)
     }
 
-    pub fn sort(contacts: &mut [Self], work: &Work) -> Result<()> {
-        work.sort_by_key(contacts, |contact| (contact.elements(), contact.pair.map(Instance::id)))
+    pub fn sort(candidates: &mut [Self], work: &Work) -> Result<()> {
+        work.sort_by_key(candidates, |candidate| (candidate.elements(), candidate.pair.map(Instance::id)))
     }
 }
 
@@ -78,15 +78,15 @@ pub fn between<'a>(
     sides: [&Side; 2],
     criteria: &Criteria,
     work: &Work,
-) -> Result<Vec<Vec<Contact<'a>>>> {
+) -> Result<Vec<Vec<CandidatePair<'a>>>> {
     // The search goes out from the narrower side, so a few changed elements cost only their neighbourhood.
-    let leading = sides[usize::from(sides[1].breadth() < sides[0].breadth())];
-    let leaders = leading.instances(state, work)?;
-    if leaders.is_empty() {
+    let seed_side = sides[usize::from(sides[1].breadth() < sides[0].breadth())];
+    let seeds = seed_side.instances(state, work)?;
+    if seeds.is_empty() {
         return Ok(Vec::new());
     }
-    let elements = memory::collect(leaders.chunk_by(|a, b| element_of(a) == element_of(b)))?;
-    let leads =
+    let elements = memory::collect(seeds.chunk_by(|a, b| element_of(a) == element_of(b)))?;
+    let is_seed =
         |element| elements.binary_search_by_key(&element, |instances| element_of(instances[0])).is_ok();
     let neighbours = state.neighbours(work)?;
 
@@ -109,15 +109,15 @@ pub fn between<'a>(
                     let (pair, own_side) = if is_lower { ([&**own, other], 0) } else { ([other, &**own], 1) };
                     let is_forward = faces(own_side);
                     let is_ours =
-                        (is_forward || faces(1 - own_side)) && (is_lower || !leads(element_of(other)));
+                        (is_forward || faces(1 - own_side)) && (is_lower || !is_seed(element_of(other)));
                     if is_ours && are_near(pair, criteria) {
-                        run.try_push(Contact { pair, is_forward })
+                        run.try_push(CandidatePair { pair, is_forward })
                     } else {
                         Ok(())
                     }
                 })?;
             }
-            Contact::sort(&mut run[start..], work)?;
+            CandidatePair::sort(&mut run[start..], work)?;
         }
         Ok(())
     })?;

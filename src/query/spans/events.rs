@@ -14,7 +14,7 @@ use crate::work::Work;
 use std::cmp::Ordering;
 
 /// A crossing of a material's boundary.
-pub(super) struct Passage<'a> {
+pub(super) struct Event<'a> {
     /// Its surface has the boundary's shape.
     crossing: Crossing<Body<'a>>,
     given: Body<'a>,
@@ -31,9 +31,9 @@ pub(super) struct Passage<'a> {
     leads_inside: bool,
 }
 
-pub(super) type Passages<'a> = Scratch<Passage<'a>, 128>;
+pub(super) type Events<'a> = Scratch<Event<'a>, 128>;
 
-impl<'a> Passage<'a> {
+impl<'a> Event<'a> {
     /// None for a triangle that is in no shell.
     pub(super) fn new(
         ray: &Ray,
@@ -59,7 +59,7 @@ impl<'a> Passage<'a> {
     }
 
     /// The most, in `t`, by which rounding may have parted its triangle from another in the same plane.
-    fn film(&self, ray: &Ray) -> f64 {
+    fn rounding_gap(&self, ray: &Ray) -> f64 {
         let corners = self.crossing.corners();
         4.0 * rounding_of(&corners.bounds()) / corners.normal().dot(ray.direction).abs()
     }
@@ -68,73 +68,72 @@ impl<'a> Passage<'a> {
 /// The passages are all those of their bodies from where the line enters them. Some may be there twice.
 pub(super) fn spans<'a>(
     ray: &Ray,
-    passages: &mut Passages<'a>,
+    events: &mut Events<'a>,
     spans: &mut Spans<'a>,
     work: &Work,
 ) -> Result<()> {
-    let rank = |passage: &Passage| passage.given.placement.rank();
-    let element = |passage: &Passage| passage.given.placement.element_id();
+    let rank = |event: &Event| event.given.placement.rank();
+    let element = |event: &Event| event.given.placement.element_id();
     let mut pace = Pace::new(work);
-    work.sort_by_key(passages, |passage| (rank(passage), passage.crossing.triangle))?;
-    passages.dedup_by_key(|passage| (rank(passage), passage.crossing.triangle));
-    for passages in passages.chunk_by_mut(|a, b| element(a) == element(b)) {
+    work.sort_by_key(events, |event| (rank(event), event.crossing.triangle))?;
+    events.dedup_by_key(|event| (rank(event), event.crossing.triangle));
+    for events in events.chunk_by_mut(|a, b| element(a) == element(b)) {
         let mut bodies = Scratch::<(Windings, bool), 4>::new();
-        for of_body in passages.chunk_by_mut(|a, b| rank(a) == rank(b)) {
-            of_body.iter_mut().for_each(|passage| passage.body = bodies.len() as u32);
+        for of_body in events.chunk_by_mut(|a, b| rank(a) == rank(b)) {
+            of_body.iter_mut().for_each(|event| event.body = bodies.len() as u32);
             bodies.try_push(Default::default())?;
         }
-        let sectors = Sectors::new(ray, passages.iter().map(|passage| passage.crossing.corners()), work)?;
-        work.sort_by(passages, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
-        for at in 0..passages.len() {
+        let sectors = Sectors::new(ray, events.iter().map(|event| event.crossing.corners()), work)?;
+        work.sort_by(events, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
+        for at in 0..events.len() {
             pace.step()?;
-            passages[at].wedge = sectors.wedge(&passages[at].crossing.corners());
-            passages[at].is_last_here =
-                passages.get(at + 1).is_none_or(|next| by_point(ray, &passages[at], next).is_ne());
+            events[at].wedge = sectors.wedge(&events[at].crossing.corners());
+            events[at].is_last_here =
+                events.get(at + 1).is_none_or(|next| by_point(ray, &events[at], next).is_ne());
         }
         for sector in 0..sectors.count() {
-            follow(passages, &mut bodies, |wedge| sectors.is_within(sector, wedge), &mut pace)?;
+            sweep(events, &mut bodies, |wedge| sectors.is_within(sector, wedge), &mut pace)?;
         }
-        report(ray, passages, spans)?;
+        report(ray, events, spans)?;
     }
     Ok(())
 }
 
-fn by_point(ray: &Ray, a: &Passage, b: &Passage) -> Ordering {
+fn by_point(ray: &Ray, a: &Event, b: &Event) -> Ordering {
     let (a, b) = (&a.crossing, &b.crossing);
     Triangle::compare_crossings(ray, (a.t, || a.corners()), (b.t, || b.corners()))
 }
 
 /// Goes along one line beside the ray. Each body has its windings, and whether they put the line inside.
-fn follow(
-    passages: &mut [Passage],
+fn sweep(
+    events: &mut [Event],
     bodies: &mut [(Windings, bool)],
     crosses: impl Fn(&Wedge) -> bool,
     pace: &mut Pace,
 ) -> Result<()> {
     bodies.fill_with(Default::default);
     let mut bodies_around = 0;
-    for passage in passages {
+    for event in events {
         pace.count(16)?;
-        if crosses(&passage.wedge) {
-            let (windings, is_inside) = &mut bodies[passage.body as usize];
-            windings.add(passage.shell, if passage.is_entry { 1 } else { -1 })?;
+        if crosses(&event.wedge) {
+            let (windings, is_inside) = &mut bodies[event.body as usize];
+            windings.add(event.shell, if event.is_entry { 1 } else { -1 })?;
             bodies_around -= i32::from(*is_inside);
-            *is_inside = passage.material.solid_within(windings.shells()).is_some();
+            *is_inside = event.material.solid_within(windings.shells()).is_some();
             bodies_around += i32::from(*is_inside);
         }
-        passage.leads_inside &= bodies_around > 0;
+        event.leads_inside &= bodies_around > 0;
     }
     Ok(())
 }
 
-fn report<'a>(ray: &Ray, passages: &[Passage<'a>], spans: &mut Spans<'a>) -> Result<()> {
-    let (mut entry, element) = (None, passages[0].given.placement.element_id());
-    for here in passages.split_inclusive(|passage| passage.is_last_here) {
-        let ends = here.iter().map(|passage| {
-            let Passage { crossing, given, material, .. } = *passage;
-            let own = here.iter().filter(|other| other.body == passage.body);
-            let sides =
-                || own.fold(Sides::default(), |sides, passage| sides.union(Sides::one(passage.is_front)));
+fn report<'a>(ray: &Ray, events: &[Event<'a>], spans: &mut Spans<'a>) -> Result<()> {
+    let (mut entry, element) = (None, events[0].given.placement.element_id());
+    for here in events.split_inclusive(|event| event.is_last_here) {
+        let ends = here.iter().map(|event| {
+            let Event { crossing, given, material, .. } = *event;
+            let own = here.iter().filter(|other| other.body == event.body);
+            let sides = || own.fold(Sides::default(), |sides, event| sides.union(Sides::one(event.is_front)));
             match material.source(crossing.triangle) {
                 None => End::open(crossing.t),
                 Some(source)
@@ -150,9 +149,10 @@ fn report<'a>(ray: &Ray, passages: &[Passage<'a>], spans: &mut Spans<'a>) -> Res
             entry.get_or_insert(end);
         } else if let Some(entry) = entry.take() {
             // Two caps that are meant to cancel, as at the end of a hollow pipe, may be parted by rounding.
-            let is_film =
-                !entry.is_on_a_triangle() && !end.is_on_a_triangle() && end.t - entry.t <= here[0].film(ray);
-            if !is_film {
+            let is_rounding_gap = !entry.is_on_a_triangle()
+                && !end.is_on_a_triangle()
+                && end.t - entry.t <= here[0].rounding_gap(ray);
+            if !is_rounding_gap {
                 spans.try_push(Span { element, entry, exit: end })?;
             }
         }

@@ -13,13 +13,13 @@ const LOWEST_EXPONENT: i32 = -3 * 1074;
 const DIGITS: usize = 3 * (1074 + 1024) / DIGIT_BITS + 6;
 
 /// A sum being added up. Its digits are signed, and their carries wait until the end.
-pub struct Sum {
+pub struct Accumulator {
     digits: [i64; DIGITS],
     low: usize,
     high: usize,
 }
 
-impl Sum {
+impl Accumulator {
     pub fn new() -> Self {
         Self { digits: [0; DIGITS], low: DIGITS, high: 0 }
     }

@@ -1,0 +1,64 @@
+//! A point's depths in both solids add up to a depth of their overlap. It finds solids that coincide face on face.
+
+use super::bounds::DepthBounds;
+use crate::error::Result;
+use crate::measure::{Polygon, Witness};
+use crate::query::clash::collider::{Collider, stop_if};
+use crate::query::clash::scan::Reduction;
+use crate::work::Work;
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+/// Points are tried behind this many of the largest faces, among the first `MAX_FACES`.
+const SAMPLES: usize = 6;
+const MAX_FACES: usize = 4096;
+
+pub(super) fn search(
+    scanned: &Collider,
+    target: &Collider,
+    deepest: &mut DepthBounds,
+    work: &Work,
+) -> Result<()> {
+    if !scanned.has_solids() || !target.has_solids() {
+        return Ok(());
+    }
+    let (inset, mut seen) = (deepest.tolerances.inset(), 0);
+    let mut samples = ArrayVec::<(f64, DVec3, DVec3), { SAMPLES + 1 }>::new();
+    scanned.meeting(&scanned.around_other(target, DVec3::ZERO, 0.0), work, |face| {
+        let facet = scanned.facet(face);
+        if let Some(piece) =
+            target.oriented_box.clip(Polygon::of(&facet.corners), -inset).filter(|_| facet.has_area())
+        {
+            let area = piece.area();
+            samples.insert(
+                samples.partition_point(|sample| sample.0 >= area),
+                (area, piece.centre(), -facet.normal),
+            );
+            samples.truncate(SAMPLES);
+        }
+        seen += 1;
+        stop_if(seen == MAX_FACES)
+    })?;
+    let size = scanned.oriented_box.world_bounds().size().length();
+    for (_, point, inward) in samples {
+        let line = (point + inward * inset, inward);
+        let exit_distance = scanned.clear_range(line, [0.0, size], work)?[1];
+        // The host's face may lie a little way in, so its longest stretch is taken.
+        let mut cuts = ArrayVec::<f64, 8>::from_iter([0.0, exit_distance]);
+        target.crossings(line, [0.0, exit_distance], work, |distance| Ok(_ = cuts.try_push(distance)))?;
+        cuts.sort_unstable_by(f64::total_cmp);
+        for &[from, to] in cuts.array_windows().filter(|[from, to]| to - from > inset) {
+            let ends = [from, to].map(|distance| line.0 + inward * distance);
+            let middle = ends[0].midpoint(ends[1]);
+            if !deepest.is_final() && target.contains(middle, work)? && scanned.contains(middle, work)? {
+                let depth_in = |collider: &Collider| {
+                    collider
+                        .nearest(middle, work)
+                        .map(|closest| closest.map_or(0.0, |closest| closest.distance))
+                };
+                deepest.raise(Witness { length: depth_in(scanned)? + depth_in(target)?, points: ends });
+            }
+        }
+    }
+    Ok(())
+}
