@@ -1,6 +1,7 @@
-//! Many values with each field in an array of its own, so that the compiler vectorises loops over them.
+//! Structure-of-arrays storage: each field in an array of its own, so that the compiler vectorises loops over
+//! them.
 //!
-//! It does so only if the columns that a loop writes are all equally wide, and apart from those it reads.
+//! A loop vectorises only if the columns that it writes are all equally wide, and apart from those it reads.
 
 use glam::DVec3;
 
@@ -92,7 +93,7 @@ impl<T: Columnar<N> + Default, const LENGTH: usize, const N: usize> Columnar<N> 
     }
 }
 
-/// As wide as an f64.
+/// Stored as wide as an f64, so that it matches the columns beside it.
 impl<const N: usize> Columnar<N> for bool {
     type Columns = [u64; N];
     const BLANK: [u64; N] = [0; N];

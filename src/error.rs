@@ -1,4 +1,4 @@
-//! What can go wrong. Each variant is one status code, and its text is the last-error message.
+//! The library's errors. Each variant is one status code, and its text is the last-error message.
 
 use std::ops::ControlFlow;
 
@@ -31,12 +31,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// Says which entry of a list the complaint is about.
+    /// Prefixes the message with the entry of a list that it is about.
     pub fn at(self, what: &str, index: usize) -> Self {
         self.within(format_args!("{what} {index}"))
     }
 
-    /// Says where the complaint arose.
+    /// Prefixes the message with where the error arose.
     pub fn within(self, place: impl std::fmt::Display) -> Self {
         let located = |message| format!("{place}: {message}");
         match self {
@@ -51,13 +51,13 @@ impl Error {
     }
 }
 
-/// Lets a visitor that can fail stop a walk.
+/// Converts a visitor's result, so that an error stops the traversal.
 #[inline(always)]
 pub fn going_on(result: Result<()>) -> ControlFlow<Error> {
     result.map_or_else(ControlFlow::Break, ControlFlow::Continue)
 }
 
-/// The outcome of such a walk.
+/// Converts the outcome of a traversal that used `going_on` back to a result.
 #[inline(always)]
 pub fn ended(walk: ControlFlow<Error>) -> Result<()> {
     walk.break_value().map_or(Ok(()), Err)

@@ -1,4 +1,4 @@
-//! The limits that the manual states.
+//! The limits on input, as `docs/limits.md` states them.
 
 use crate::error::{Error, Result};
 
@@ -6,11 +6,11 @@ pub const COORDINATE: f64 = 1e18;
 pub const TRIANGLES: usize = 1 << 29;
 pub const VERTICES: usize = 3 * TRIANGLES;
 pub const INSTANCES: usize = 1 << 26;
-/// In one call: enough to replace every instance.
+/// Edits in one call: enough to replace every instance.
 pub const EDITS: usize = 2 * INSTANCES;
-/// Of one face in a file.
+/// Corners of one face in a file.
 pub const FACE_CORNERS: usize = 1 << 16;
-/// Of one convex region.
+/// Planes of one convex region.
 pub const PLANES: usize = 64;
 
 #[inline]

@@ -15,7 +15,7 @@ const ALLOWANCE: usize = HEADROOM / 4;
 
 thread_local!(static ALLOWANCE_LEFT: Cell<usize> = const { Cell::new(0) });
 
-/// Between calls the host may have taken the room.
+/// Resets the allowance, since the host may have used the memory between calls.
 #[inline(always)]
 pub fn begin_call() {
     ALLOWANCE_LEFT.set(0);
@@ -24,7 +24,7 @@ pub fn begin_call() {
 pub fn has_room_for(bytes: usize) -> bool {
     let mut probe = Vec::<u8>::new();
     let has_room = probe.try_reserve_exact(bytes).is_ok();
-    // Or the compiler drops an allocation that nothing uses.
+    // Without this, the compiler drops an allocation that nothing uses.
     std::hint::black_box(&probe);
     has_room
 }
@@ -37,7 +37,7 @@ pub fn spend(bytes: usize) -> Result<()> {
     left.map(drop).ok_or(Error::OutOfMemory)
 }
 
-/// `try_reserve`, which also sees that room is left afterwards.
+/// `try_reserve`, which also checks that room is left afterwards.
 pub trait MakeRoom {
     fn make_room(&mut self, additional: usize) -> Result<()>;
 }

@@ -1,4 +1,5 @@
-//! Disjoint sets whose members each agree or disagree with their root, as flipped faces do.
+//! Union-find with parity: each member agrees or disagrees with its root, as a face's orientation does with
+//! its shell's.
 
 use crate::error::Result;
 use crate::memory;
@@ -35,7 +36,7 @@ impl UnionFind {
         self.find(member).0
     }
 
-    /// False if the two were already joined the other way.
+    /// Merges two sets. False if the members were already joined with the opposite parity.
     #[inline]
     pub fn join(&mut self, a: u32, b: u32, disagree: bool) -> bool {
         let ((a, a_flipped), (b, b_flipped)) = (self.find(a), self.find(b));

@@ -1,7 +1,7 @@
-//! Sums of products of three f64 values, held exactly and without allocating.
+//! Exact sums of products of three f64 values, in a long accumulator (after Kulisch) that allocates nothing.
 //!
-//! The number is one long fixed-point register that spans every such product, so neither 1e-300 nor
-//! 1e300 is a special case. Only the digits in use are visited.
+//! The number is one long fixed-point register that spans every such product, so neither 1e-300 nor 1e300 is
+//! a special case. Only the digits in use are visited.
 
 use super::two_to;
 use std::cmp::Ordering;
@@ -12,7 +12,7 @@ const DIGIT_MASK: i64 = (1 << DIGIT_BITS) - 1;
 const LOWEST_EXPONENT: i32 = -3 * 1074;
 const DIGITS: usize = 3 * (1074 + 1024) / DIGIT_BITS + 6;
 
-/// A sum being added up. Its digits are signed, and their carries wait until the end.
+/// A running sum. Digits are signed, and carries are propagated only by `total`.
 pub struct Accumulator {
     digits: [i64; DIGITS],
     low: usize,
@@ -70,7 +70,7 @@ pub fn mantissa_and_place(value: f64) -> (u64, usize) {
     if biased == 0 { (fraction, 0) } else { (fraction | 1 << 52, biased - 1) }
 }
 
-/// A finished sum, as sign and magnitude. It is zero when `high` is.
+/// A finished sum, as sign and magnitude. The value is zero when `high` is.
 pub struct Exact {
     negative: bool,
     digits: [u32; DIGITS],

@@ -1,4 +1,4 @@
-//! Boxes along the world's axes.
+//! Axis-aligned bounding boxes in f64.
 
 use glam::{BVec3, DVec3};
 
@@ -37,7 +37,7 @@ impl Bounds {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
-    /// The shortest move along an axis that parts the two; negative when they are apart.
+    /// The shortest move along an axis that separates the two boxes; negative when they are apart.
     #[inline]
     pub fn overlap(&self, other: &Self) -> f64 {
         (self.max - other.min).min(other.max - self.min).min_element()

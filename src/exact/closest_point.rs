@@ -1,7 +1,7 @@
-//! The point of a segment or a triangle that is nearest to a given one.
+//! The closest point of a segment or a triangle to a query point.
 //!
-//! Distances come from cross and triple products of unrounded differences, so their error is relative
-//! to the distance itself, wherever the triangle lies and however thin it is.
+//! Distances come from cross and triple products of unrounded differences, so their error is relative to the
+//! distance itself, wherever the triangle lies and however thin it is.
 
 use super::triple_product::{Difference, cross};
 use super::{Triangle, length, two_to};
@@ -19,11 +19,11 @@ pub struct Nearest {
     /// Zero when the point lies on the triangle.
     pub distance: f64,
     pub point: DVec3,
-    /// Of the second and third corner.
+    /// Barycentric weights of the second and third corner.
     pub weights: (f64, f64),
 }
 
-/// NaN becomes zero.
+/// Clamps to `0..=most`. NaN becomes zero.
 #[inline(always)]
 fn within(fraction: f64, most: f64) -> f64 {
     if fraction > 0.0 { fraction.min(most) } else { 0.0 }
@@ -64,7 +64,8 @@ impl Segment {
 }
 
 impl Triangle {
-    /// For a finite point. A triangle without area counts as the segment or point that it is.
+    /// The closest point to a finite `point`. A triangle without area counts as the segment or point that it
+    /// is.
     #[inline]
     pub fn nearest(&self, point: DVec3) -> Nearest {
         let reach = point.abs().max_element();
@@ -101,7 +102,7 @@ impl Triangle {
         on_edges.min_by(|a, b| a.distance.total_cmp(&b.distance)).expect("there are three edges")
     }
 
-    /// The edge from this corner to the next.
+    /// The closest point on the edge from `corner` to the next corner.
     #[inline(always)]
     fn nearest_on_edge(&self, corner: usize, point: DVec3) -> Nearest {
         let nearest = Segment([self.0[corner], self.0[(corner + 1) % 3]]).nearest(point);
@@ -122,7 +123,7 @@ impl Triangle {
             return None;
         }
         let up = normal / area;
-        // Twice the area between the point's foot and each edge.
+        // Twice the area between the point's projection and each edge.
         let mut inward = [0.0; 3];
         for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
             let turn = cross(Difference::new(from, to), Difference::new(from, point));
@@ -155,8 +156,8 @@ impl Triangle {
         Some(Nearest { distance, point: closest.clamp(bounds.min, bounds.max), weights })
     }
 
-    /// Measures along the longest edge and across it, since a sliver's shares of area alone are too
-    /// uncertain to say where along it the foot lies.
+    /// The barycentric weights of the point's projection. Measures along and across the longest edge, since
+    /// on a sliver the area ratios alone are too uncertain.
     #[inline(always)]
     fn weights_of_projection(&self, point: DVec3, fractions: [f64; 3]) -> (f64, f64) {
         let lengths = [0, 1, 2].map(|i| (self.0[(i + 1) % 3] - self.0[i]).length_squared());

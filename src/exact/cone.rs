@@ -1,7 +1,7 @@
-//! A cone or cylinder about a ray, and where segments and triangles come into it.
+//! A cone or cylinder about a ray, and where segments and triangles enter it.
 //!
-//! It works in its own coordinates: two across the ray, and the depth along it. The results are rounded,
-//! but depend on nothing but the cone and the corners.
+//! Cone coordinates are two across the ray, and the depth along it. The results are rounded, but depend only
+//! on the cone and the corners.
 
 use super::{Ray, Triangle, length, unit};
 use glam::{DMat3, DVec3, Vec3Swizzles};
@@ -25,7 +25,7 @@ pub struct Cone {
 pub struct ConePoint {
     /// In the cone's coordinates.
     pub local: DVec3,
-    /// Of the three corners.
+    /// Barycentric weights of the three corners.
     pub weights: DVec3,
 }
 
@@ -42,7 +42,8 @@ impl ConePoint {
         Self { local: blend(self.local, other.local), weights: blend(self.weights, other.weights) }
     }
 
-    /// In the world, and within the triangle's box, so that a level face gives its own height.
+    /// The point in world coordinates, clamped to the triangle's box so that a level face gives its exact
+    /// height.
     pub fn point_on(&self, triangle: &Triangle) -> DVec3 {
         let (from, bounds) = (triangle.0[self.weights.max_position()], triangle.bounds());
         let [a, b, c] = triangle.0.map(|corner| corner - from);
@@ -76,7 +77,7 @@ impl Cone {
             .map(|i| ConePoint { local: into_cone * (triangle.0[i] - self.origin), weights: DVec3::AXES[i] })
     }
 
-    /// 0 on the ray, and 1 at the rim.
+    /// The distance from the ray over the cone's radius there: 0 on the ray, and 1 on the cone's surface.
     pub fn offset(&self, cone_point: &ConePoint) -> f64 {
         let distance = cone_point.local.xy().length();
         if distance == 0.0 { 0.0 } else { distance / self.radius_at(cone_point.depth()).max(0.0) }
@@ -86,7 +87,7 @@ impl Cone {
         (self.min_depth..=self.max_depth).contains(&cone_point.depth()) && self.offset(cone_point) <= 1.0
     }
 
-    /// The ray that looks at a spot from the cone's apex or the cylinder's end. Its `t` is the depth.
+    /// The ray to a point from the cone's apex or the cylinder's end, with `t` equal to the depth.
     pub fn view_ray(&self, cone_point: &ConePoint) -> Ray {
         let radius = self.radius_at(cone_point.depth());
         let outward =
@@ -139,7 +140,8 @@ impl Cone {
         } else if self.offset(&shallow) <= 1.0 {
             return Some(shallow);
         }
-        // From within, the rim is the positive root of `a s² + 2 b s + c`, where c is not positive.
+        // From within, the cone's surface is at the positive root of `a s² + 2 b s + c`, where c is not
+        // positive.
         let (start, run) = (inner.local.xy(), (shallow.local - inner.local).xy());
         let (radius, widening) =
             (self.radius_at(inner.depth()), self.spread * (shallow.depth() - inner.depth()));

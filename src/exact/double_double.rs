@@ -1,11 +1,11 @@
-//! Products carried in two f64 words, for when plain f64 loses digits but exact arithmetic is not needed.
-//!
-//! There is no fused multiply-add here, so that every CPU gets the same bits.
+//! Cross and dot products in double-double arithmetic (Dekker 1971), for when plain f64 loses digits but
+//! exact arithmetic is not needed.
 
 use super::error_free::{two_product, two_sum};
 use super::triple_product::Difference;
 use glam::{DVec3, Vec3Swizzles};
 
+/// A vector held as the unevaluated sum `head + tail`.
 #[derive(Clone, Copy)]
 pub struct DoubleDouble {
     head: DVec3,

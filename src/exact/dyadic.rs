@@ -1,4 +1,5 @@
-//! Exact sums and products of any number of f64 values, for predicates past the third degree.
+//! Arbitrary-precision dyadic rationals: exact sums and products of f64 values, for predicates past the third
+//! degree.
 
 use super::accumulator::mantissa_and_place;
 use smallvec::{SmallVec, smallvec};
@@ -46,7 +47,7 @@ impl Dyadic {
 }
 
 impl From<f64> for Dyadic {
-    /// For a finite value.
+    /// The value must be finite.
     fn from(value: f64) -> Self {
         let (mantissa, bit) = mantissa_and_place(value);
         let bit = bit + LOWEST_BIT;

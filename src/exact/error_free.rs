@@ -5,7 +5,7 @@
 use super::two_to;
 use glam::DVec3;
 
-/// The rounded sum, and exactly what rounding took from it.
+/// The rounded sum and its exact error.
 #[inline(always)]
 pub fn two_sum(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
     let sum = a + b;
@@ -13,7 +13,7 @@ pub fn two_sum(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
     (sum, (a - (sum - b_part)) + (b - b_part))
 }
 
-/// The rounded product, and exactly what rounding took from it (Dekker's method).
+/// The rounded product and its exact error.
 #[inline(always)]
 pub fn two_product(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
     let halves = |value: DVec3| {

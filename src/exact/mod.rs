@@ -1,5 +1,7 @@
-//! The definitions that answers are made of, on the host's own f64 triangles. No tree appears here.
-//! `docs/error-bounds.md` derives the constants.
+//! The predicates and constructions that define every answer, on the host's own f64 triangles.
+//!
+//! Predicates are filtered (Shewchuk 1997): plain f64 with an error bound first, and exact arithmetic only
+//! when that cannot decide. No tree appears here. `docs/error-bounds.md` derives the constants.
 
 mod accumulator;
 mod bounds;

@@ -1,4 +1,4 @@
-//! Planes that a host gives as a point and a normal.
+//! Exact side tests and edge cuts for a plane that the host gives as a point and a normal.
 
 use super::accumulator::{Accumulator, scaled};
 use super::triple_product::Estimate;
@@ -17,7 +17,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// Why it is no plane, as the end of a sentence about it.
+    /// What makes the plane invalid, if anything, as the end of an error message.
     pub fn fault(&self) -> Option<&'static str> {
         if !self.origin.is_finite() {
             Some("has an origin that is NaN or infinite")
@@ -38,7 +38,7 @@ impl Plane {
         Estimate { value: self.normal.dot(arm), terms: self.normal.abs().dot(arm.abs()) + two_to(-900) }
     }
 
-    /// Greater above the plane.
+    /// The exact side: `Greater` above the plane.
     #[inline(always)]
     pub fn side_of(&self, point: DVec3) -> Ordering {
         self.estimate(point).sign().unwrap_or_else(|| self.exact_height(point).total_cmp(&0.0))
@@ -89,7 +89,7 @@ impl Plane {
         self.snapped_to_plane(point).clamp(below.min(above), below.max(above))
     }
 
-    /// Gives a point of a plane across an axis that plane's own coordinate.
+    /// If the plane is square to an axis, gives the point the plane's exact coordinate on that axis.
     fn snapped_to_plane(&self, point: DVec3) -> DVec3 {
         let along = self.normal.cmpne(DVec3::ZERO);
         if along.bitmask().is_power_of_two() { DVec3::select(along, self.origin, point) } else { point }

@@ -1,7 +1,8 @@
-//! Whether a triangle meets the points that are above none of several planes.
+//! Exact test of a triangle against a convex polyhedron: the points that are above none of several planes.
 //!
-//! Over a triangle's weights each plane is a linear constraint, so this is a linear program in two
-//! dimensions. It is solved by Seidel's method, with a point known only as two constraints that meet there.
+//! Each plane is a linear constraint on the barycentric weights, so this is a linear program in two
+//! dimensions. It is solved incrementally (Seidel 1991), with each vertex held as the two constraints that
+//! meet there.
 
 use super::polynomial::{Number, Vector, sign_of};
 use super::{Plane, Triangle};
@@ -41,7 +42,7 @@ impl Triangle {
 }
 
 impl LinearProgram<'_> {
-    /// A point keeps the constraint if this, times its weights, is not positive.
+    /// A point satisfies the constraint if the dot product of this row and its weights is not positive.
     fn row<N: Number>(&self, constraint: usize) -> Vector<N> {
         let Some(Plane { origin, normal }) = constraint.checked_sub(EDGES).map(|at| self.planes[at]) else {
             return Vector::of(-DVec3::AXES[constraint]);
@@ -53,7 +54,7 @@ impl LinearProgram<'_> {
         self.row::<N>(first).cross(&self.row(second))
     }
 
-    /// The point where two constraints are tight, if there is just one and it keeps the first `count`.
+    /// The point where two constraints are tight, if there is just one and it satisfies the first `count`.
     fn corner(&self, tight: [usize; 2], count: usize) -> Option<Vertex> {
         let corner = Vertex(tight, sign_of!(|N| self.weights::<N>(tight).dot(&Vector::of(DVec3::ONE))));
         (corner.1.is_ne() && (0..count).all(|constraint| self.satisfies(corner, constraint)))
@@ -65,8 +66,8 @@ impl LinearProgram<'_> {
             || sign_of!(|N| self.weights::<N>(tight).dot(&self.row(constraint))) != sign
     }
 
-    /// If a point that keeps the earlier constraints breaks the next, any solution gives one on that
-    /// constraint's line.
+    /// When the current vertex violates the next constraint, any solution implies one on that constraint's
+    /// line.
     fn is_feasible(&self) -> bool {
         let first = Vertex([1, 2], Ordering::Greater);
         let solution = (EDGES..EDGES + self.planes.len()).try_fold(first, |corner, next| {
@@ -75,7 +76,7 @@ impl LinearProgram<'_> {
         solution.is_some()
     }
 
-    /// The same again, along one line.
+    /// The one-dimensional subproblem, on the line of one constraint.
     fn solution_on(&self, line: usize) -> Option<Vertex> {
         let first = (0..EDGES).find_map(|edge| self.corner([line, edge], EDGES))?;
         (EDGES..line).try_fold(first, |corner, next| {

@@ -1,4 +1,5 @@
-//! The exact sign of a polynomial that is written once: f64 with a running error bound usually settles it.
+//! Filtered predicates of any degree: the sign of a polynomial in f64 with a running error bound, and in
+//! exact arithmetic when that cannot decide.
 
 use super::dyadic::Dyadic;
 use super::two_to;
@@ -26,7 +27,7 @@ macro_rules! sign_of {
 }
 pub(super) use sign_of;
 
-/// A rounded value. Zeros that are exact stay so, since buildings are full of them.
+/// An f64 value with an error bound. Exact zeros stay exact, since buildings are full of them.
 #[derive(Clone)]
 pub struct Bounded {
     value: f64,
@@ -44,7 +45,7 @@ impl Bounded {
         self.value == 0.0 && self.error == 0.0
     }
 
-    /// None when rounding or overflow has hidden it.
+    /// None when rounding or overflow has hidden the sign.
     #[inline(always)]
     pub fn sign(&self) -> Option<Ordering> {
         let is_sure = self.value.abs() > self.error * BOUND_ROUNDING || self.is_zero();

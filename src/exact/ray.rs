@@ -1,4 +1,4 @@
-//! Rays, and what makes one bad.
+//! Rays and their validation.
 
 use crate::columns::columnar;
 use glam::DVec3;
@@ -15,14 +15,15 @@ pub struct Ray {
 columnar!(Ray { origin: DVec3, direction: DVec3, t_min: f64, t_max: f64 });
 
 impl Ray {
-    /// One quick test that passes nearly every good ray: a NaN or an infinity survives the sums.
+    /// A quick test that nearly every valid ray passes. A NaN or an infinity survives the sums, and so fails
+    /// it.
     #[inline(always)]
     pub fn is_plainly_good(&self) -> bool {
         let length = self.direction.abs().element_sum();
         (length + self.origin.element_sum()).is_finite() & (length > 0.0) & (self.t_min < self.t_max)
     }
 
-    /// Why the ray cannot be cast, as the end of a sentence about it.
+    /// What makes the ray invalid, if anything, as the end of an error message.
     #[inline(always)]
     pub fn fault(&self) -> Option<&'static str> {
         if self.is_plainly_good() {

@@ -1,8 +1,8 @@
-//! Whether, where and from which side a ray's line crosses a triangle.
+//! Watertight ray-triangle intersection: whether, where and from which side a ray's line crosses a triangle.
 //!
-//! Every result depends on the ray and the three corners alone, which is why no tree can change a bit.
-//! A function that also gives a `bool` has no branch, so that loops over it vectorise; the `bool` says
-//! whether its value is the reported one.
+//! Every result depends on the ray and the three corners alone, so no tree can change a bit. A function that
+//! also returns a `bool` has no branch, so that loops over it vectorise; the `bool` says whether the value is
+//! accurate enough to report.
 
 use super::accumulator::Exact;
 use super::double_double::DoubleDouble;
@@ -12,10 +12,10 @@ use crate::columns::columnar;
 use glam::{BVec3, DVec3};
 use std::cmp::Ordering;
 
-/// How much cancellation each precision may suffer and still give `t`.
+/// The most cancellation at which each precision still gives `t` to within `T_ERROR`.
 const PLAIN_CANCELLATION: f64 = two_to(6);
 const DOUBLE_DOUBLE_CANCELLATION: f64 = two_to(46);
-/// The same for the barycentric weights, whose error is absolute.
+/// The most cancellation for the barycentric weights, whose error is absolute.
 const WEIGHT_CANCELLATION: f64 = two_to(18);
 /// A bound on the relative error of a reported `t`.
 pub const T_ERROR: f64 = two_to(-42);
@@ -24,7 +24,7 @@ pub const T_ERROR: f64 = two_to(-42);
 #[derive(Clone, Copy)]
 pub struct Details {
     pub point: DVec3,
-    /// It points above.
+    /// The unit normal, on the side from which the corners run anticlockwise.
     pub normal: DVec3,
     /// The weights of the second and third corner.
     pub u: f64,
@@ -35,7 +35,8 @@ pub struct Details {
 columnar!(Details { point: DVec3, normal: DVec3, u: f64, v: f64, from_above: bool });
 
 impl Triangle {
-    /// Which way the line passes the edge from `from` to `to`: the weight of the opposite corner.
+    /// The sign says on which side the line passes the edge. The value is the opposite corner's unnormalised
+    /// weight.
     #[inline(always)]
     pub(super) fn edge_function(ray: &Ray, from: DVec3, to: DVec3) -> TripleProduct {
         TripleProduct {
@@ -99,7 +100,7 @@ impl Triangle {
         (t, (is_flat | is_accurate) & ((t != 0.0) | (height == 0.0)))
     }
 
-    /// Measured along the first axis on which all three corners agree, and whether there is one.
+    /// `height_and_slope` for a triangle that is square to an axis, and whether the triangle is.
     #[inline(always)]
     fn flat_height_and_slope(&self, ray: &Ray) -> ((f64, f64), bool) {
         let [a, b, c] = self.0;
@@ -158,7 +159,7 @@ impl Triangle {
         Exact::compare_fractions((&first.0.exact(), &first.1.exact()), (&second.0.exact(), &second.1.exact()))
     }
 
-    /// For a line that pierces the triangle at the reported `t`.
+    /// The point, normal and weights, for a line that pierces the triangle at the reported `t`.
     #[inline(always)]
     pub fn details(&self, ray: &Ray, t: f64) -> Details {
         match self.plain_details(ray, t) {
@@ -170,7 +171,7 @@ impl Triangle {
     #[inline(always)]
     pub fn plain_details(&self, ray: &Ray, t: f64) -> (Details, bool) {
         let (((u, v), weights_hold), (normal, normal_holds)) = (self.plain_weights(ray), self.plain_normal());
-        // Where the weights hold, so does the sign of their denominator.
+        // Where the weights are accurate, so is the sign of their denominator.
         let from_above = self.height_and_slope(ray).1.estimate().value < 0.0;
         let point = self.crossing_point(ray, t, (u, v));
         (Details { point, normal, u, v, from_above }, weights_hold & normal_holds)
@@ -189,7 +190,7 @@ impl Triangle {
         Details { point, normal: self.normal(), u, v, from_above }
     }
 
-    /// Minus `u`, and `v`, each times the third.
+    /// The numerators of `-u` and `v`, and their common denominator.
     #[inline(always)]
     fn weight_products(&self, ray: &Ray) -> [TripleProduct; 3] {
         let [a, b, c] = self.0;
@@ -205,7 +206,7 @@ impl Triangle {
         (within_triangle(-against_u.value / slope.value, v.value / slope.value), holds)
     }
 
-    /// The crossing's point, within the triangle's box, so that a level face gives its own height.
+    /// The crossing's point, clamped to the triangle's box so that a level face gives its exact height.
     #[inline(always)]
     fn crossing_point(&self, ray: &Ray, t: f64, (u, v): (f64, f64)) -> DVec3 {
         let (bounds, travel) = (self.bounds(), ray.direction * t);
@@ -236,7 +237,7 @@ fn within_triangle(u: f64, v: f64) -> (f64, f64) {
     (u, within(v, 1.0 - u))
 }
 
-/// A quotient that is zero, and then positive zero, only if its numerator was.
+/// Keeps a quotient that underflowed from becoming zero, and makes a true zero positive.
 #[inline(always)]
 fn keeping_sign(quotient: f64, is_zero: bool) -> f64 {
     match (quotient == 0.0, is_zero) {

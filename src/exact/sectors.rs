@@ -1,7 +1,7 @@
-//! The lines that run infinitely close beside a ray's.
+//! Symbolic perturbation of a ray that meets edges or corners: the parallel lines infinitely close beside it.
 //!
-//! Seen along the ray, the edges that it meets divide the directions around it into sectors. All lines
-//! beside it in one sector cross the same triangles, each in its inside, so counting them is never in doubt.
+//! Seen along the ray, the edges that it meets divide the directions around it into sectors. All lines in one
+//! sector cross the same triangles, each in its interior, so counting crossings is never ambiguous.
 
 use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle};
@@ -25,7 +25,7 @@ pub struct Sectors<'a> {
 pub struct Wedge(ArrayVec<u32, 2>);
 
 impl<'a> Sectors<'a> {
-    /// The ray pierces the triangles.
+    /// The ray must pierce each of the triangles.
     pub fn new(ray: &'a Ray, triangles: impl Iterator<Item = Triangle>, work: &Work) -> Result<Self> {
         let (mut sectors, mut borders) = (Self { ray, borders: Scratch::new() }, Scratch::new());
         let mut pace = Pace::new(work);
@@ -43,7 +43,7 @@ impl<'a> Sectors<'a> {
         (2 * self.borders.len()).max(1)
     }
 
-    /// For one of the triangles that the sectors were made from.
+    /// The sectors that cross `triangle`, which must be one of those given to `new`.
     pub fn wedge(&self, triangle: &Triangle) -> Wedge {
         if self.borders.is_empty() {
             return Wedge::default();

@@ -1,10 +1,10 @@
-//! Whether a point or a triangle comes within a radius of a centre.
+//! Exact tests of a point or a triangle against a sphere.
 
 use super::polynomial::{Vector, sign_of, square};
 use super::{DISTANCE_ERROR, Triangle, two_to};
 use glam::DVec3;
 
-/// It includes its surface.
+/// A closed ball: the surface counts as inside.
 #[derive(Clone, Copy, Debug)]
 pub struct Sphere {
     pub centre: DVec3,
@@ -12,7 +12,7 @@ pub struct Sphere {
 }
 
 impl Sphere {
-    /// Why it is no sphere, as the end of a sentence about it.
+    /// What makes the sphere invalid, if anything, as the end of an error message.
     pub fn fault(&self) -> Option<&'static str> {
         if !self.centre.is_finite() {
             Some("has a centre that is NaN or infinite")

@@ -32,7 +32,8 @@ impl Transform {
         Self { axes, origin: self.point(first.origin) }
     }
 
-    /// Holds every point of `bounds` as `point` rounds it, since each of its steps is monotonic.
+    /// A box round `bounds` once transformed. Rounding cannot put a point outside it, since each step of
+    /// `point` is monotonic.
     pub fn bounds(&self, bounds: &Bounds) -> Bounds {
         if bounds.is_empty() { *bounds } else { Bounds::around(bounds.corners().map(|p| self.point(p))) }
     }
@@ -42,12 +43,12 @@ impl Transform {
         (self.axes.abs() * bounds.reach_from(DVec3::ZERO) + self.origin.abs()).max_element()
     }
 
-    /// The length of its longest axis.
+    /// The length of the longest axis.
     pub fn stretch(&self) -> f64 {
         (0..3).map(|axis| length(self.axes.col(axis))).fold(0.0, f64::max)
     }
 
-    /// Whether it swaps left and right. Fails unless it is finite and invertible.
+    /// Whether the transform swaps left and right. Fails unless it is finite and invertible.
     pub fn mirrors(&self) -> Result<bool> {
         if !self.axes.is_finite() || !self.origin.is_finite() {
             return Err(Error::Geometry("the transform holds a NaN or an infinity".into()));

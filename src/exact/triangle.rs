@@ -1,4 +1,4 @@
-//! A triangle and its plane.
+//! A triangle's exact orientation test (orient3d) and its normal.
 
 use super::accumulator::scaled;
 use super::triple_product::{Difference, TripleProduct, cross_terms};

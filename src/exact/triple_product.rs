@@ -1,4 +1,5 @@
-//! The triple product of three differences of points: the one predicate under every ray answer.
+//! The triple product of three differences of points, as a filtered predicate (Shewchuk 1997). Every ray
+//! answer rests on its sign.
 
 use super::accumulator::{Accumulator, Exact, scaled};
 use super::error_free::two_sum;
@@ -6,7 +7,7 @@ use super::two_to;
 use glam::DVec3;
 use std::cmp::Ordering;
 
-/// The rounding error of the plain evaluation, as a share of the sum of its terms' magnitudes.
+/// The rounding error of the plain evaluation, as a fraction of the sum of its terms' magnitudes.
 const ROUNDING: f64 = 9.0 * two_to(-53);
 /// Far more than underflow can add to that sum, for each unit of the outer factor.
 const UNDERFLOW: f64 = two_to(-900);
@@ -51,7 +52,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Whether the terms cancel by less than `factor`. Overflow makes it false.
+    /// Whether the terms cancel by less than `factor`. False after an overflow.
     #[inline(always)]
     pub fn cancels_less_than(self, factor: f64) -> bool {
         self.value.abs() > self.terms * (1.0 / factor)

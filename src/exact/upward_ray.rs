@@ -1,7 +1,8 @@
-//! The ray of an inside test, which runs up the z axis.
+//! The crossing test for point-in-solid queries, with a ray up the z axis.
 //!
-//! Its start is thought of as moved by ε along x and by ε² along y, for an ε smaller than any number.
-//! So it meets no edge and no corner, and every triangle agrees on which way it passes them.
+//! Degenerate cases are removed by simulation of simplicity (Edelsbrunner and Mücke 1990): the origin is
+//! moved by an infinitesimal ε along x and by ε² along y. So the ray meets no edge and no corner, and all
+//! triangles agree on which side it passes them.
 
 use super::Triangle;
 use super::triple_product::{Difference, TripleProduct};

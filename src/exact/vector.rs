@@ -1,4 +1,4 @@
-//! Lengths and directions of vectors of any size.
+//! Lengths and directions of vectors of any magnitude, safe from overflow and underflow.
 
 use super::two_to;
 use glam::DVec3;
@@ -25,7 +25,7 @@ pub fn unit(vector: DVec3) -> DVec3 {
     moderate / moderate.length()
 }
 
-/// Equal just for points at one position. Adding zero makes -0 and +0 one.
+/// A hash or sort key that is equal only for equal positions. Adding zero turns -0 into +0.
 #[inline]
 pub fn position_key(point: DVec3) -> [u64; 3] {
     (point + 0.0).to_array().map(f64::to_bits)

@@ -1,4 +1,5 @@
-//! Generalised winding numbers, with nothing but arithmetic and square roots.
+//! Generalised winding numbers (Jacobson et al. 2013), with only arithmetic and square roots, so that every
+//! platform gets the same bits.
 //!
 //! Half a solid angle is the argument of a complex number, so a sum of them is the argument of a product.
 //! Counting that product's half turns is enough to compare a winding number with 1/2.
@@ -9,7 +10,8 @@ use super::{Triangle, length, two_to};
 use glam::{DVec2, DVec3};
 use std::cmp::Ordering;
 
-/// An angle that rounding cannot reach. It makes a winding number of exactly 1/2 count as not over it.
+/// An angle greater than any rounding error, so that a winding number of exactly 1/2 does not count as over
+/// 1/2.
 const TIE: f64 = two_to(-30);
 
 /// A sum of angles: `half_turns * π` and the argument of `rest`, whose real part is not negative.
@@ -42,8 +44,8 @@ impl Winding {
         }
     }
 
-    /// Takes away the strip that hangs straight down from an open edge, which `point` is not on. With
-    /// these strips the surface would be closed, and its winding number the count of crossings.
+    /// Subtracts the strip that hangs straight down from a boundary edge, which `point` is not on. With these
+    /// strips the surface would be closed, and its winding number the count of crossings.
     #[inline(always)]
     pub fn add_boundary_edge(&mut self, point: DVec3, from: DVec3, to: DVec3) {
         let (a, b) = (projected(from - point), projected(to - point));
@@ -52,19 +54,20 @@ impl Winding {
         if factor.abs().element_sum() < level * two_to(-10) + two_to(-600) {
             factor = beside_edge(point, from, to);
         }
-        // Only underflow leaves nothing, for a point all but on the edge.
+        // The factor vanishes only by underflow, for a point almost on the edge.
         if factor.abs().element_sum().is_normal() {
             self.add(factor, || edge_side(point, to, from));
         }
     }
 
-    /// Adds a triangle that `point` is not on, unless it is so near an edge that the angle is in doubt.
+    /// Adds the solid angle of a triangle that `point` is not on. None if the point is too near an edge for
+    /// an accurate angle.
     #[inline(always)]
     pub fn add_triangle(&mut self, point: DVec3, triangle: &Triangle) -> Option<()> {
         let [a, b, c] = triangle.0.map(|corner| corner - point);
         let (to_a, to_b, to_c) = (a.length(), b.length(), c.length());
         let scale = to_a * to_b * to_c;
-        // Van Oosterom and Strackee's formula.
+        // The solid angle by Van Oosterom and Strackee (1983).
         let factor =
             DVec2::new(scale + a.dot(b) * to_c + b.dot(c) * to_a + c.dot(a) * to_b, a.dot(b.cross(c)));
         (factor.abs().element_sum() > scale * two_to(-24) && to_a.min(to_b).min(to_c) > two_to(-200))
@@ -103,7 +106,7 @@ fn projected_near_axis(direction: DVec3) -> DVec3 {
     let (across, sum) = (direction.with_z(0.0), length(direction) + direction.z.abs());
     match length(across) {
         _ if direction.z <= 0.0 => (across / sum).with_z(1.0),
-        // The ray's start is nudged along x.
+        // The ray's start is perturbed along x.
         0.0 => DVec3::NEG_X,
         aside => (across / aside).with_z(aside / sum),
     }

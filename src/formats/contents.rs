@@ -1,4 +1,4 @@
-//! What every reader gathers.
+//! The positions, triangles, parts and attributes that a file reader collects.
 
 use crate::error::Result;
 use crate::limits;

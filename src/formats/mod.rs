@@ -1,4 +1,5 @@
-//! STL and OBJ files. A file is read in small pieces, so only the mesh takes memory.
+//! Loads STL and OBJ files, and detects which a file is. A file is read in small pieces, so only the mesh
+//! takes memory.
 
 mod contents;
 mod obj;
@@ -16,7 +17,7 @@ use std::fs::{self, File};
 use std::io::{self, Cursor};
 
 enum Format {
-    /// With its triangle count, or the reason that it has none.
+    /// The triangle count, or the reason why the file has no valid one.
     BinaryStl(Result<usize>),
     AsciiStl,
     Obj,

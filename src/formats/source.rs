@@ -1,4 +1,4 @@
-//! A file's bytes, a piece at a time, with progress and cancellation.
+//! Reads a file's bytes a piece at a time, with progress and cancellation.
 
 use crate::error::Result;
 use crate::memory;

@@ -1,4 +1,4 @@
-//! Lines, words and numbers.
+//! Decodes text files, and parses their lines, names and numbers.
 
 use super::source::{PIECE_BYTES, Padding, Source};
 use crate::error::{Error, Result};
@@ -9,7 +9,8 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 /// DOS ends a text file with this.
 pub const END_MARK: u8 = 0x1a;
 
-/// The least that a crash or a broken transfer leaves: a sector of 512 bytes, which is 256 characters of UTF-16.
+/// The least that a crash or a broken transfer leaves: a sector of 512 bytes, which is 256 characters of
+/// UTF-16.
 const ZEROED_SECTOR: &[u8] = &[0; 256];
 
 /// UTF-8, or UTF-16 after its byte-order mark.
@@ -18,7 +19,7 @@ pub fn decoded(bytes: &[u8]) -> Result<String> {
     decode(&mut UTF_8.new_decoder(), bytes, &mut text).map(|()| text)
 }
 
-/// No bytes mark the end of the text.
+/// Empty `bytes` signal the end of the input.
 fn decode(decoder: &mut Decoder, bytes: &[u8], text: &mut String) -> Result<()> {
     text.clear();
     text.make_room(decoder.max_utf8_buffer_length(bytes.len()).ok_or(Error::OutOfMemory)?)?;
@@ -26,7 +27,8 @@ fn decode(decoder: &mut Decoder, bytes: &[u8], text: &mut String) -> Result<()> 
     Ok(())
 }
 
-/// In bytes. The last character of UTF-16 may end in a zero, which is not padding.
+/// The length in bytes without padding. The last character of UTF-16 may end in a zero byte, which is not
+/// padding.
 pub fn unpadded_length(head: &[u8], padding: Padding) -> u64 {
     let is_utf16 = Encoding::for_bom(head).is_some_and(|(encoding, _)| encoding != UTF_8);
     padding.start.next_multiple_of(if is_utf16 { 2 } else { 1 })
@@ -76,7 +78,7 @@ pub fn each_line(
     Ok(number)
 }
 
-/// Without the byte-order mark that a file brings along when it is appended to another.
+/// Strips the byte-order mark that a file brings along when it is appended to another.
 #[inline]
 pub fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
@@ -113,7 +115,7 @@ pub fn add_to_name(name: &mut String, word: &str) -> Result<()> {
     Ok(())
 }
 
-/// For messages.
+/// Quotes a word for an error message, shortened if it is long.
 pub fn quoted(word: &str) -> String {
     match word.char_indices().nth(40) {
         Some((cut, _)) => format!("{:?}...", &word[..cut]),

@@ -1,15 +1,16 @@
-//! A triangle with its plane.
+//! A triangle with its unit normal, and point-triangle distance in plain f64.
 
 use crate::exact::{Bounds, Triangle, two_to};
 use glam::DVec3;
 
-/// A triangle narrower than this share of its length counts as a segment.
+/// A triangle narrower than this fraction of its length counts as a segment.
 const NARROWEST: f64 = two_to(-48);
 
 #[derive(Clone, Copy)]
 pub struct Facet {
     pub corners: [DVec3; 3],
-    /// Of unit length, on the side from which the corners run anticlockwise. Zero without area.
+    /// The unit normal, on the side from which the corners run anticlockwise. Zero for a triangle without
+    /// area.
     pub normal: DVec3,
 }
 
@@ -38,7 +39,7 @@ pub fn extent_along(points: &[DVec3], origin: DVec3, direction: DVec3) -> (f64, 
     })
 }
 
-/// The way from a facet's nearest point to some point.
+/// The vector to a query point from the closest point of a facet.
 #[derive(Clone, Copy)]
 pub struct Offset {
     pub vector: DVec3,
@@ -60,7 +61,7 @@ impl Offset {
         }
     }
 
-    /// Of unit length, and square to the edge even when the vector is little more than rounding.
+    /// The unit direction, which stays square to the edge even when the vector is little more than rounding.
     pub fn direction(&self) -> DVec3 {
         perpendicular_part(self.vector, self.edge).normalize_or_zero()
     }

@@ -1,9 +1,9 @@
-//! How deeply two facets cross, and how near they come.
+//! Triangle-triangle tests: intersection by separating axes, penetration depth, and closest points.
 
 use super::facet::{Facet, Offset, extent_along, normal_of, perpendicular_part};
 use glam::DVec3;
 
-/// A point of each of two things, and a length that they stand for.
+/// A pair of witness points, one on each object, with the distance or depth that they realise.
 #[derive(Clone, Copy, Debug)]
 pub struct Witness {
     pub length: f64,
@@ -16,8 +16,8 @@ impl Witness {
     }
 }
 
-/// Gives `visit` unit axes, each with the range along it of the moves of `a` after which it meets `b`, until
-/// that says to stop. The facets meet if no axis parts them.
+/// Calls `visit` with each candidate separating axis, and the range of moves of `a` along it for which the
+/// projections overlap. Stops when `visit` returns None.
 #[inline(always)]
 pub fn separating_axes(
     a: &Facet,
@@ -61,8 +61,9 @@ fn common_normal(u: DVec3, v: DVec3) -> DVec3 {
     }
 }
 
-/// Whether a plane square to `axis` can touch `a` from above and `b` from below along more than a line: so
-/// whether the moves after which they meet end in a face there. Facets that are flat together have only such ends.
+/// Whether `axis` is the normal of a face of the two facets' Minkowski difference: a plane square to it can
+/// touch `a` from above and `b` from below along more than a line. Always true for coplanar or degenerate
+/// facets.
 pub fn is_a_contact_normal(a: &Facet, b: &Facet, axis: DVec3, rounding: f64) -> bool {
     let count_at_top = |facet: &Facet, up: DVec3| {
         let heights = facet.corners.map(|corner| (corner - facet.corners[0]).dot(up));
@@ -74,8 +75,8 @@ pub fn is_a_contact_normal(a: &Facet, b: &Facet, axis: DVec3, rounding: f64) -> 
         || count_at_top(a, axis) + count_at_top(b, -axis) >= 4
 }
 
-/// For facets that each reach more than `min_depth` through the other's plane: the lesser reach, and how far their
-/// two cuts overlap along the line of the planes, times the sine between those.
+/// For facets that each reach more than `min_depth` through the other's plane: the lesser reach, and how far
+/// their intervals overlap on the line where the planes meet, times the sine between the planes.
 #[inline(always)]
 fn plane_intervals(a: &Facet, b: &Facet, min_depth: f64) -> Option<(f64, f64)> {
     let line = a.normal.cross(b.normal);
@@ -103,21 +104,23 @@ fn plane_intervals(a: &Facet, b: &Facet, min_depth: f64) -> Option<(f64, f64)> {
     Some((a_through.min(b_through), (a_high - b_low).min(b_high - a_low)))
 }
 
-/// Möller's quick test: whether each cuts the other's plane, but in segments that are apart beyond doubt.
+/// The interval test of Möller (1997): whether each facet crosses the other's plane, but in intervals that
+/// are disjoint by more than rounding.
 #[inline]
 pub fn intervals_are_disjoint(a: &Facet, b: &Facet, rounding: f64) -> bool {
     let size = || a.bounds().union(b.bounds()).size().element_sum();
     plane_intervals(a, b, 0.0).is_some_and(|(through, overlap)| -overlap * through > 16.0 * rounding * size())
 }
 
-/// The length of the shortest move that frees one facet from another, if both have area and it is over `min_depth`.
+/// The length of the shortest move that frees one facet from another, if both have area and it is over
+/// `min_depth`.
 #[inline]
 pub fn penetration_depth(a: &Facet, b: &Facet, min_depth: f64) -> Option<f64> {
     let along = |axis: DVec3| {
         let [low, high] = overlap_interval(a, b, axis);
         high.min(-low)
     };
-    // Sliding their cuts apart frees them too.
+    // Sliding the two intervals apart also separates the facets.
     let (mut length, _) = plane_intervals(a, b, min_depth)
         .filter(|&(_, overlap)| overlap > min_depth * a.normal.cross(b.normal).length())?;
     for [start, end] in a.edges() {
@@ -138,7 +141,8 @@ pub fn planes_separate(a: &Facet, b: &Facet, gap: f64) -> bool {
     parts(a.heights_of(&b.corners)) || parts(b.heights_of(&a.corners))
 }
 
-/// The nearest points are a corner and its foot, lie within two edges, or are where an edge goes through.
+/// The closest points of two facets. The candidates are each corner against the other facet, each pair of
+/// edges, and each edge's crossing of the other plane.
 pub fn nearest_points(a: &Facet, b: &Facet) -> Witness {
     let (mut least, mut points) = (f64::INFINITY, [a.corners[0], b.corners[0]]);
     let mut consider = |point: DVec3, offset: DVec3, is_on_a: bool| {

@@ -1,8 +1,9 @@
-//! The shortest vector that keeps some linear bounds, by Seidel's incremental method.
+//! The shortest vector that satisfies a set of linear constraints, by the incremental method of Seidel
+//! (1991).
 
 use glam::DVec3;
 
-/// The vectors that reach at least `least` along a unit `direction`.
+/// The half-space of the vectors whose component along the unit `direction` is at least `least`.
 #[derive(Clone, Copy)]
 pub struct Constraint {
     pub direction: DVec3,
@@ -21,7 +22,7 @@ impl Constraint {
     }
 }
 
-/// None if no vector of up to `radius` keeps them all. Each may be missed by `tolerance`.
+/// None if no vector within `radius` satisfies all the constraints. Each may be violated by `tolerance`.
 pub fn least_norm(constraints: &[Constraint], radius: f64, tolerance: f64) -> Option<DVec3> {
     let mut least = DVec3::ZERO;
     let short = |vector: DVec3| (vector.length_squared() <= radius * radius).then_some(vector);

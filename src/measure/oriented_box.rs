@@ -1,4 +1,5 @@
-//! A box along an element's own axes, which fits a turned element as tightly as a straight one.
+//! An oriented bounding box (OBB) along an element's own axes, which fits a turned element as tightly as a
+//! straight one.
 
 use super::Polygon;
 use crate::exact::{Bounds, Transform, two_to};
@@ -6,7 +7,8 @@ use glam::{DMat3, DVec3};
 
 /// Axes may be out of square by this cosine, as a rotation in single precision is.
 const SKEW: f64 = two_to(-20);
-/// Distances in a box whose axes differ more in length would prune too little.
+/// The greatest ratio between axis lengths. Past it, distances in the box's coordinates would prune too
+/// little.
 const MAX_STRETCH: f64 = 1024.0;
 
 #[derive(Clone, Copy)]
@@ -47,14 +49,15 @@ impl OrientedBox {
         length * self.inverse_scale.max_element() * (1.0 + 4.0 * SKEW)
     }
 
-    /// The box of some points of the world, grown by a `margin` that may be negative, in this one's coordinates.
+    /// The box of some points of the world, grown by a `margin` that may be negative, in this one's
+    /// coordinates.
     #[inline(always)]
     pub fn box_of(&self, points: &[DVec3], margin: f64) -> Bounds {
         let Bounds { min, max } = Bounds::around(points.iter().map(|&point| self.local(point)));
         Bounds { min: min - self.inverse_scale * margin, max: max + self.inverse_scale * margin }
     }
 
-    /// The same for another box, once that has moved by `shift`.
+    /// `box_of` for another oriented box, once that has moved by `shift`.
     #[inline]
     pub fn box_of_box(&self, other: &Self, shift: DVec3, margin: f64) -> Bounds {
         let centre = self.local(other.to_world.point(other.bounds.centre()) + shift);
@@ -67,7 +70,7 @@ impl OrientedBox {
         self.to_world.bounds(&self.bounds)
     }
 
-    /// The shortest move along an axis of either that parts the two; negative when they are apart.
+    /// The shortest move along an axis of either box that separates the two; negative when they are apart.
     #[inline]
     pub fn overlap(&self, other: &Self) -> f64 {
         let along = |own: &Self, other: &Self| {
@@ -77,7 +80,7 @@ impl OrientedBox {
         along(self, other).min(along(other, self))
     }
 
-    /// What lies at least `inset` inside.
+    /// Clips a polygon to the box, shrunk by `inset`. None if nothing is left.
     #[inline]
     pub fn clip(&self, mut piece: Polygon, inset: f64) -> Option<Polygon> {
         let inner = Bounds {

@@ -1,4 +1,4 @@
-//! The regions that directed segments bound in a plane, however they cross or overlap.
+//! Planar overlay: the regions that directed segments bound, however they cross or overlap.
 //!
 //! Iterated snapping makes the segments a planar graph. Each face of that graph gets one label, from the
 //! windings round it, so the outlines are closed whatever rounding has done.
@@ -24,7 +24,7 @@ pub type Labeller<'l> = &'l dyn Fn(&[u32]) -> Option<u32>;
 
 #[derive(Clone, Copy)]
 struct Segment {
-    /// The lower first.
+    /// The two vertices, lower number first.
     ends: [u32; 2],
     tag: u32,
     /// How many more times the curve runs along it forwards than back.
@@ -167,7 +167,8 @@ impl<'w> Graph<'w> {
         Ok(true)
     }
 
-    /// A cut is an edge, a share of its length and a vertex. New vertices are numbered after the present ones.
+    /// A cut is an edge, a fraction of its length and a vertex. New vertices are numbered after the present
+    /// ones.
     fn meet(
         &self,
         pair: [usize; 2],
@@ -251,7 +252,7 @@ impl<'w> Graph<'w> {
         Ok(labels)
     }
 
-    /// The tags and turns that a ray crosses, from just left of the middle of a half-edge.
+    /// The tags and windings that a ray crosses, from just left of the middle of a half-edge.
     fn cross_from(
         &self,
         half: usize,

@@ -1,4 +1,4 @@
-//! A convex polygon in space, and its cuts by planes.
+//! A convex polygon in space, clipped by planes (Sutherland and Hodgman 1974).
 
 use super::facet::Facet;
 use arrayvec::ArrayVec;
@@ -34,13 +34,13 @@ impl Polygon {
         fan.sum::<DVec3>().length() / 2.0
     }
 
-    /// Its area over its length, roughly.
+    /// The area over the length, roughly.
     pub fn width(&self) -> f64 {
         let area = self.area();
         if area > 0.0 { area / self.farthest_offset(self.centre()).length() } else { 0.0 }
     }
 
-    /// A polygon of fewer than three corners gives one triangle without area.
+    /// A triangle fan. A polygon of fewer than three corners gives one triangle without area.
     pub fn fan(&self) -> impl Iterator<Item = [DVec3; 3]> {
         let corner = |at: usize| self.0[at.min(self.0.len() - 1)];
         (2..if self.0.is_empty() { 0 } else { self.0.len().max(3) })
@@ -62,7 +62,7 @@ impl Polygon {
         sides.fold(self, |piece, (corner, outward)| piece.below(|at| (at - corner).dot(outward) - reach))
     }
 
-    /// The way from `centre` to the farthest corner.
+    /// The vector from `centre` to the farthest corner.
     pub fn farthest_offset(&self, centre: DVec3) -> DVec3 {
         let offsets = self.0.iter().map(|&corner| corner - centre);
         offsets.fold(DVec3::ZERO, |a, b| if b.length_squared() > a.length_squared() { b } else { a })
@@ -109,10 +109,11 @@ impl Polygon {
     }
 
     /// None if all of the polygon is within `limit` of `facet`. Otherwise two parts, of which the first is
-    /// farther from `facet` than the centre, which is at `distance`, and the second is nearer to being within.
+    /// farther from `facet` than the centre, which is at `distance`, and the second is nearer to being
+    /// within.
     ///
-    /// The distance to one facet is convex, so it peaks at a corner. That settles a flush face in a few
-    /// cuts, however small the bar.
+    /// The distance to one facet is convex, so it peaks at a corner. That settles a flush face in a few cuts,
+    /// however small the limit.
     pub fn split_beyond(&self, facet: &Facet, distance: f64, limit: f64) -> Option<[Self; 2]> {
         let (mut farthest, mut greatest) = (None, limit * limit);
         for &corner in &self.0 {

@@ -9,14 +9,15 @@ use glam::DVec3;
 pub const F64_ERROR: f64 = two_to(-48);
 pub const F32_ERROR: f64 = two_to(-22);
 
-/// The magnitude up to which some positions' coordinates were rounded to f32. Zero if they show no sign of it.
+/// The magnitude up to which some positions' coordinates were rounded to f32. Zero if they show no sign of
+/// such rounding.
 #[derive(Clone, Copy)]
 pub struct F32Range(f64);
 
 impl F32Range {
     pub const ALL: Self = Self(f64::INFINITY);
 
-    /// None if it does not fit in f32.
+    /// None if the point does not fit in f32.
     pub fn of_point(point: DVec3) -> Option<Self> {
         f32_evidence(point).map(Self)
     }
@@ -31,16 +32,16 @@ impl F32Range {
         Ok(Self(range))
     }
 
-    /// Along each axis, for coordinates up to those of `position`.
+    /// The error along each axis, for coordinates up to those of `position`.
     pub fn error_at(self, position: DVec3) -> DVec3 {
         position.abs().min(DVec3::splat(self.0)) * F32_ERROR
     }
 }
 
-/// The range that one position vouches for, or None if it does not fit in f32.
+/// The range that one position is evidence for, or None if it does not fit in f32.
 ///
-/// Round numbers fit without having been rounded, even at map coordinates, where the error of f32 would
-/// be a metre. So whole sixteenths are no evidence. Any other coordinate also vouches for somewhat larger
+/// Round numbers fit without having been rounded, even at map coordinates, where the error of f32 would be a
+/// metre. So whole sixteenths are no evidence. Any other coordinate is also evidence for somewhat larger
 /// ones, which may be round by chance.
 #[inline]
 fn f32_evidence(position: DVec3) -> Option<f64> {
@@ -58,12 +59,13 @@ pub fn rounding_of(bounds: &Bounds) -> f64 {
     bounds.size().length() * two_to(-22) + noise_of(bounds)
 }
 
-/// The same for the box of some of the host's positions, which may have been rounded to f32 where they stand.
+/// `rounding_of` for the box of some of the host's positions, which may also have been rounded to f32 where
+/// they stand.
 pub fn given_rounding_of(bounds: &Bounds) -> f64 {
     rounding_of(bounds) + f32_rounding_of(bounds)
 }
 
-/// An ulp of f32 along each axis, if the box's coordinates are evidently f32. It is at most a small share of
+/// An ulp of f32 along each axis, if the box's coordinates are evidently f32. Capped at a small fraction of
 /// the box, so that a tiny solid stays whole.
 pub fn f32_rounding_of(bounds: &Bounds) -> f64 {
     let (Some(low), Some(high)) = (f32_evidence(bounds.min), f32_evidence(bounds.max)) else { return 0.0 };

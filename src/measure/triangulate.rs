@@ -1,4 +1,4 @@
-//! Cutting a face into triangles.
+//! Triangulates a polygonal face by ear clipping.
 //!
 //! Earcut chooses the cuts. It leaves out corners that lie on a straight line, which would open a closed
 //! mesh, so the triangles are made here from its cuts: always two fewer than the corners, in their sense.
@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 const CUT_OFF: u32 = u32::MAX;
 const EARCUT_BYTES_A_CORNER: usize = 512;
 
-/// Keeps its memory from one face to the next.
+/// Reuses its buffers from one face to the next.
 #[derive(Default)]
 pub struct Triangulator {
     earcut: Earcut<f64>,
@@ -55,7 +55,7 @@ impl Triangulator {
 
     /// Views the face along the axis nearest its normal, so that it runs anticlockwise.
     fn flatten(&mut self, corners: &[DVec3]) -> Result<()> {
-        // From the first corner, so that map coordinates cost no digits.
+        // Relative to the first corner, so that map coordinates cost no digits.
         let first = corners[0];
         let normal: DVec3 = corners.array_windows().map(|[b, c]| (b - first).cross(c - first)).sum();
         let axis = normal.abs().max_position();

@@ -1,4 +1,4 @@
-//! A mesh in its place: what queries measure against, whether the target is a mesh or a scene.
+//! A shape with its placement: what queries measure against, whether the target is a mesh or a scene.
 
 use super::{Placement, Shape, Surface};
 use crate::exact::Triangle;

@@ -1,7 +1,5 @@
-//! Estimates a winding number, with a bound on the error, for a mesh whose rim is too long to go round.
-//!
-//! From afar a group of triangles acts as one small plate (Barill et al., "Fast winding numbers for
-//! soups and clouds"). The bound is the rest of that Taylor series.
+//! A binary tree of dipoles for fast winding numbers (Barill et al. 2018), used when a mesh has too many
+//! boundary edges to sum over. From afar, each cluster of triangles acts as one dipole.
 
 use super::indexed::IndexedMesh;
 use crate::error::Result;
@@ -14,7 +12,7 @@ use glam::{DMat3, DVec3};
 
 pub(super) const LEAF_TRIANGLES: usize = 8;
 
-/// A group of triangles, in the mesh's own coordinates.
+/// The far-field approximation of a cluster of triangles, in the mesh's own coordinates.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dipole {
     pub centre: DVec3,
@@ -28,7 +26,7 @@ pub(super) struct Dipole {
     pub perimeter: f64,
 }
 
-/// What else it takes to join two plates.
+/// The further moments that merging two dipoles needs.
 struct Moments {
     area: f64,
     /// The integral of the normal times the transposed offset from the centre.
@@ -36,7 +34,7 @@ struct Moments {
     bounds: Bounds,
 }
 
-/// A binary heap of plates, each over its half of the parent's triangles.
+/// An implicit binary tree: the children of node `i` are `2i` and `2i + 1`, each over half of its triangles.
 pub struct Dipoles {
     pub(super) nodes: Vec<Dipole>,
     pub(super) triangles: Vec<u32>,
@@ -84,10 +82,10 @@ fn joined(parts: &[(Dipole, Moments)]) -> (Dipole, Moments) {
 }
 
 impl Dipoles {
-    /// Going round this many edges is as quick as an estimate.
+    /// Summing over this many boundary edges is as quick as an estimate.
     pub(super) const MAX_DIRECT_EDGES: usize = 512;
 
-    /// The shape has triangles that can be hit.
+    /// The mesh must have triangles that can be hit.
     pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
         let centre = |triangle| mesh.triangle(triangle).bounds().centre();
         let mut items = memory::with_capacity(mesh.triangles.len())?;
@@ -106,7 +104,7 @@ impl Dipoles {
     }
 }
 
-/// Orders `items` and fills the plates from `index` down. It recurses once for each halving.
+/// Orders `items` and fills the nodes from `index` down. Recurses once for each halving.
 fn fill(
     nodes: &mut [Dipole],
     index: usize,

@@ -1,4 +1,4 @@
-//! What a file holds besides triangles.
+//! What a file holds besides triangles: normals, UVs, colours and part names.
 
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, TryPush};

@@ -1,4 +1,4 @@
-//! A mesh where it lies in the host's memory.
+//! Reads and validates a mesh where it lies in the host's memory.
 
 use super::{Part, Parts, Placement, Surface};
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ impl Precision {
     }
 }
 
-/// Some numbers for each vertex.
+/// A strided array with a few numbers for each vertex.
 #[derive(Clone, Copy)]
 pub struct Strided<'a> {
     pub bytes: &'a [u8],
@@ -141,7 +141,7 @@ impl Geometry<'_> {
         Parts::new(memory::collect(self.parts.iter().map(Unaligned::get))?, self.triangle_count)
     }
 
-    /// Finds what copying would refuse. It allocates only for parts that are out of order.
+    /// Makes the checks that copying would, without a copy. Allocates only if the parts are out of order.
     pub fn check(&self, work: &Work) -> Result<()> {
         for vertex in 0..self.positions.count {
             work.poll_at(vertex)?;

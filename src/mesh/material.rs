@@ -69,7 +69,7 @@ impl<S> MaterialOf<S> {
         (source != NO_SOURCE).then_some(source)
     }
 
-    /// How far rounding had parted the vertices that were welded, in the mesh's units.
+    /// How far rounding had separated the vertices that were welded, in the mesh's units.
     pub fn weld_error(&self) -> f64 {
         self.repaired.as_ref().map_or(0.0, |repaired| repaired.weld_error)
     }

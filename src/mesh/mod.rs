@@ -1,4 +1,5 @@
-//! Triangles in a host's numbering: as it hands them over, as we keep them, and as it places them.
+//! Triangle meshes: as the host hands them over (`Geometry`), as the library keeps them (`Shape`), and placed
+//! (`Body`).
 
 mod body;
 mod collision;

@@ -22,7 +22,7 @@ impl Part {
 #[derive(Default)]
 pub struct Parts {
     count: usize,
-    /// Those that hold triangles, in triangle order, each with the host's number for it.
+    /// The parts that hold triangles, in triangle order, each with the host's number for it.
     sorted: Vec<(Part, u32)>,
 }
 
@@ -55,7 +55,7 @@ impl Parts {
         self.count
     }
 
-    /// Those that hold triangles, each with its number.
+    /// The parts that hold triangles, each with its number.
     pub fn filled(&self) -> &[(Part, u32)] {
         &self.sorted
     }

@@ -8,17 +8,18 @@ pub type ElementId = (u32, u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub transform: Transform,
-    /// Grows with the order of adding.
+    /// The instance's number, which grows with the order of adding.
     pub instance: u64,
     pub element: u64,
     pub category: i64,
     pub model: u32,
-    /// Then the front of a placed triangle is the side from which it runs clockwise.
+    /// Whether the transform mirrors. If so, the front of a placed triangle is the side from which it runs
+    /// clockwise.
     pub mirrored: bool,
 }
 
 impl Placement {
-    /// For a mesh that is itself the target.
+    /// The identity placement, for a mesh that is queried directly.
     pub const OF_A_MESH: Self = Self {
         transform: Transform::IDENTITY,
         instance: 0,
@@ -33,7 +34,7 @@ impl Placement {
         (self.model, self.element)
     }
 
-    /// What orders answers that tie.
+    /// The key that breaks ties between equal answers.
     #[inline]
     pub fn rank(&self) -> (u32, u64, u64) {
         (self.model, self.element, self.instance)

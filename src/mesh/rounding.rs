@@ -1,4 +1,4 @@
-//! How far a host's rounding may have moved points and triangles from where they were meant.
+//! Bounds on how far the host's rounding may have moved a body's triangles.
 
 use super::{Body, Surface};
 use crate::exact::{Bounds, Triangle, length};
@@ -8,10 +8,10 @@ use glam::DVec3;
 
 /// Bounds on the error of placed triangles, in the target's units.
 pub struct Rounding {
-    /// In any direction: f64 at their place, and f32 at their size, since they may have been f32 in some
-    /// frame of their own.
+    /// The error in any direction: that of f64 at the triangles' position, plus that of f32 at their size,
+    /// since they may have been f32 in a local frame.
     pub isotropic: f64,
-    /// Along each axis, for a mesh whose coordinates are f32.
+    /// The error along each axis, for a mesh whose coordinates are f32.
     pub per_axis: DVec3,
 }
 
@@ -22,7 +22,7 @@ impl Body<'_> {
         self.rounding_within(&self.shape.triangle(triangle).bounds(), longest_edge)
     }
 
-    /// A bound, over its triangles, on `isotropic` plus three times the largest of `per_axis`.
+    /// A bound, over the body's triangles, on `isotropic` plus three times the largest of `per_axis`.
     pub fn most_rounding(&self) -> f64 {
         let bounds = self.shape.bounds();
         if bounds.is_empty() {

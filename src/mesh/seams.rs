@@ -1,4 +1,5 @@
-//! How a mesh's triangles join, once equal positions count as one vertex.
+//! Finds whether a mesh is closed and consistently oriented, and its boundary edges. Equal positions count as
+//! one vertex.
 
 use super::indexed::IndexedMesh;
 use crate::error::Result;
@@ -25,7 +26,7 @@ pub struct Seams {
     pub boundary_edges: Vec<[u32; 2]>,
 }
 
-/// Steps of a hash table are this many cheap steps.
+/// What one triangle's hash table lookups cost, in the steps between cancellation polls.
 const STEP: usize = 4;
 
 impl Seams {
@@ -61,7 +62,7 @@ impl Seams {
     }
 }
 
-/// Gives `visit` a key that an edge shares with its reverse, ±1 to tell the two apart, and its vertices.
+/// Passes `visit` a key that an edge shares with its reverse, ±1 to tell the two apart, and its vertices.
 fn each_edge(
     mesh: IndexedMesh,
     welded: &[u32],

@@ -49,7 +49,7 @@ impl Shape {
         Self::new(geometry.positions.to_positions(work)?, triangles, parts, settings, work)
     }
 
-    /// The positions are within the limits, and the triangles and parts refer to what is there.
+    /// The positions must be within the limits, and the indices of the triangles and parts valid.
     pub fn new(
         positions: Vec<DVec3>,
         triangles: Vec<[u32; 3]>,
@@ -111,7 +111,7 @@ impl Shape {
         Ok(Self { extras: self.extras.clone(), declared: self.declared, ..shape })
     }
 
-    /// They name every part, and refer to what is there.
+    /// The extras must name every part, and their indices must be valid.
     pub fn with_extras(self, extras: Extras) -> Self {
         Self { extras: Some(Arc::new(extras)), ..self }
     }
@@ -148,7 +148,7 @@ impl Shape {
         Self::treeless(positions, triangles, Parts::default(), self.settings, self.numbering, work)
     }
 
-    /// Only a mesh from a file has them.
+    /// None unless the mesh was loaded from a file.
     pub fn extras(&self) -> Option<&Extras> {
         self.extras.as_deref()
     }
@@ -246,7 +246,7 @@ impl Shape {
         }
     }
 
-    /// Built on first use and kept. None when the rim is short enough to go round.
+    /// Built on first use and kept. None when the boundary edges are few enough to sum over.
     #[inline]
     pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
         if self.dipoles.get().is_none() && self.seams(work)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES
@@ -336,7 +336,7 @@ impl TriangleSource for Shape {
         self.parts.admit(id).then(|| (id, self.triangle(id)))
     }
 
-    /// Of the triangles that can be hit.
+    /// The box of the triangles that can be hit.
     fn bounds(&self) -> Bounds {
         self.bounds
     }

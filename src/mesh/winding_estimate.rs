@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 use std::f64::consts::PI;
 
-/// More than the halvings of the largest mesh.
+/// More than the depth of the tree of the largest mesh.
 const MAX_LEVELS: usize = 32;
 
 /// The winding number is within `error` of `value`.
@@ -20,8 +20,9 @@ pub struct Estimate {
 }
 
 impl Dipoles {
-    /// For a point that is not on the body. Each plate may add `tolerance` steradians to the error. None
-    /// if that takes more than `max_steps` plates and triangles, or the point is too near an edge.
+    /// The winding number at a point that is not on the body. Each dipole may add `tolerance` steradians to
+    /// the error. None if that takes more than `max_steps` nodes and triangles, or the point is too near an
+    /// edge.
     pub fn estimate(&self, body: Body, point: DVec3, tolerance: f64, max_steps: usize) -> Option<Estimate> {
         let transform = &body.placement.transform;
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.axes;

@@ -1,6 +1,7 @@
-//! Moves a ray origin along its normal, past the surfaces that are within rounding of it.
+//! Offsets a ray origin along its normal, past the surfaces within rounding of it, to avoid
+//! self-intersection.
 //!
-//! A ball finds those surfaces. A ray along the normal would miss a face whose rim the point lies on.
+//! A ball query finds those surfaces. A ray along the normal would miss a face whose edge the point lies on.
 
 use super::{Target, View};
 use crate::error::Result;
@@ -18,18 +19,19 @@ const LEAST_COSINE: f64 = 1.0 / 16.0;
 /// error is at most this many times a triangle's isotropic one, which it is not at map coordinates.
 const ROUND_POINT_LIMIT: f64 = 256.0;
 
-/// For the points of one target.
+/// Offsets the points of one mesh or scene.
 pub struct RayOffset {
-    /// It depends on the history of edits, so it only filters.
+    /// A bound on any triangle's rounding. The value depends on the history of edits, so it only sizes the
+    /// search.
     most_rounding: f64,
 }
 
-/// Along each axis.
+/// A point's error along each axis.
 #[derive(Clone, Copy, Default)]
 struct PointError {
-    /// From f32 coordinates: its own, or those of triangles that it lies on.
+    /// The error of evident f32 coordinates: the point's own, or those of triangles that it lies on.
     evident: DVec3,
-    /// If it was rounded to f32, however round its coordinates are.
+    /// The error if the point was rounded to f32, however round its coordinates are.
     possible: DVec3,
 }
 
@@ -40,7 +42,8 @@ impl PointError {
     }
 }
 
-/// What the triangles round a point ask for. Each field is a maximum, so their order does not matter.
+/// The step that the triangles round a point require. Each field is a maximum, so their order does not
+/// matter.
 struct Clearance {
     step: f64,
     /// The f32 error of the point, and of the triangles that it lies on.
@@ -71,7 +74,8 @@ impl RayOffset {
         let reach = 2.0 * self.most_rounding + error.beside(self.most_rounding).element_sum();
         let region = (&Ball(point), reach);
         let mut found = clearance(view, region, normal, error, work)?;
-        // A point on an f32 face shares its error, which may be all that parts it from a coincident f64 face.
+        // A point on an f32 face shares its error, which may be all that separates it from a coincident f64
+        // face.
         if found.has_near_miss && found.point_error != error.evident {
             found =
                 clearance(view, region, normal, PointError { evident: found.point_error, ..error }, work)?;

@@ -1,4 +1,4 @@
-//! The elements that meet a convex region, or lie wholly within it.
+//! Region selection: the elements that meet a convex region, or lie wholly within it.
 
 use super::{Target, View};
 use crate::error::Result;
@@ -25,7 +25,7 @@ pub enum Mode {
 
 /// A convex region with its surface. Every answer is exact.
 pub trait Zone {
-    /// What a scan for it takes: a region and a reach.
+    /// The region and reach with which to traverse the trees.
     fn outline(&self) -> (impl Region, f64);
     fn holds(&self, point: DVec3) -> bool;
     fn holds_box(&self, bounds: &Bounds) -> bool;
@@ -50,14 +50,14 @@ impl Zone for Sphere {
     }
 }
 
-/// The points that are above none of its planes.
+/// A convex polyhedron: the points that are above none of its planes.
 pub struct Polyhedron {
     planes: ArrayVec<Plane, { limits::PLANES }>,
     half_spaces: ArrayVec<HalfSpace, { limits::PLANES }>,
 }
 
 impl Polyhedron {
-    /// The planes have no fault, and are within the limit.
+    /// The planes must be valid, and no more than `limits::PLANES`.
     pub fn new(planes: impl Iterator<Item = Plane>) -> Self {
         let planes: ArrayVec<_, _> = planes.collect();
         Self { half_spaces: planes.iter().map(|plane: &Plane| plane.half_space(0.0)).collect(), planes }

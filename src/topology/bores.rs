@@ -1,7 +1,7 @@
 //! Keeps the bore of a hollow pipe open at an end that is not flat, such as a saddle.
 //!
 //! The caps of the pipe and of its bore are made apart, so material would be left between them. The pipe is
-//! closed instead by a strip from its rim to that of the bore, and by the bore's own cap.
+//! closed instead by a strip from its boundary loop to that of the bore, and by the bore's own cap.
 
 use super::nesting::Kind;
 use super::shell::{Fill, NO_SOURCE, Shells, WarpedCap};
@@ -14,7 +14,7 @@ use glam::DVec3;
 pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], work: &Work) -> Result<()> {
     let Shells { warped_caps: caps, fills, .. } = shells;
     let point = |vertex: u32| positions[vertex as usize];
-    // The middle of a rim, and its vector area.
+    // The middle of a boundary loop, and its vector area.
     let measure = |cap: &WarpedCap| {
         let (origin, count) = (point(cap.outline[0]), cap.outline.len() as f64);
         let area: DVec3 =

@@ -1,5 +1,5 @@
-//! Finds the cells that patches enclose, whichever way they face, as in Weiler's radial edge structure.
-//! It serves where partitions or flipped faces keep patches from being paired.
+//! Finds the cells that patches enclose, whichever way they face, as in the radial edge structure (Weiler
+//! 1988). Used where partitions or flipped faces keep patches from being paired.
 
 use super::closure::chains;
 use super::complex::{EdgeUse, PatchComplex};
@@ -32,7 +32,7 @@ fn side(patch: u32, is_front: bool) -> u32 {
 struct Cells {
     /// For each side of each patch, the number of its cell.
     of_side: Vec<u32>,
-    /// By that number.
+    /// The kind of each cell, by its number.
     kinds: Vec<Cell>,
     /// In the order of their numbers, the walls of each cell, facing out of it, and the volume of its material.
     chains: Vec<Vec<(u32, bool)>>,

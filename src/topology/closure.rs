@@ -12,10 +12,10 @@ use crate::memory::{self, TryPush};
 use crate::pace::Pace;
 use crate::work::Work;
 
-/// So many faces of a shell are asked whether they have a copy.
+/// This many faces of a shell are tested for having a copy.
 const SAMPLES: usize = 16;
 
-/// A chain with its caps.
+/// The caps that close a chain, and the measures of the two together.
 pub struct Closed {
     pub measures: Measures,
     caps: Vec<Cap>,
@@ -28,7 +28,8 @@ struct Cap {
 }
 
 impl PatchComplex<'_> {
-    /// None if an opening makes the chain a sheet, which none does if `is_solid`.
+    /// Caps the chain's openings. None if one of them makes the chain a sheet, which cannot happen if
+    /// `is_solid`.
     pub fn close(
         &self,
         chain: &Chain,

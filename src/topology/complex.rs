@@ -1,4 +1,5 @@
-//! Faces grouped into manifold patches, and the seams at which patches end or meet.
+//! A non-manifold surface complex: faces grouped into manifold patches, and the seams at which patches end or
+//! meet.
 
 use super::edges::{Edge, Edges, HalfEdge};
 use super::faces::{Faces, Measures};
@@ -16,23 +17,23 @@ use std::ops::Range;
 
 /// Faces that leave an edge within this many radians of each other lie on each other.
 const COINCIDENT: f64 = two_to(-10);
-/// However uncertain their angles are, faces farther apart than this do not.
+/// Faces at a greater angle than this never count as coincident, however uncertain their angles are.
 const APART: f64 = two_to(-3);
 
-/// Faces that join two at an edge, turned as `reversals` says.
+/// A manifold patch: faces that join two at an edge, oriented as `reversals` says.
 pub struct Patch {
     pub measures: Measures,
     pub is_pending: bool,
-    /// Whether a copy of it has been dropped.
+    /// Whether a copy of the patch has been dropped.
     pub was_doubled: bool,
-    /// Whether it was dropped as a copy, and is pending again in case an open solid needs it.
+    /// Whether the patch was dropped as a copy, and is pending again in case an open solid needs it.
     pub is_restored: bool,
-    /// Its entries in `PatchComplex::members` and `PatchComplex::uses_by_patch`.
+    /// The patch's entries in `PatchComplex::members` and `PatchComplex::uses_by_patch`.
     members: Range<usize>,
     uses: Range<usize>,
 }
 
-/// One face at a seam.
+/// One face's use of a seam.
 #[derive(Clone, Copy)]
 pub struct EdgeUse {
     pub seam: u32,
@@ -46,7 +47,7 @@ pub struct EdgeUse {
 
 pub struct Seam {
     ends: [u32; 2],
-    /// In order round the seam.
+    /// The seam's uses, in radial order.
     uses: Range<usize>,
 }
 
@@ -231,7 +232,7 @@ impl<'a> PatchComplex<'a> {
         &self.members[self.patches[patch as usize].members.clone()]
     }
 
-    /// By seam.
+    /// The patch's uses, ordered by seam.
     pub fn uses_of(&self, patch: u32) -> impl Iterator<Item = &EdgeUse> {
         self.uses_by_patch[self.patches[patch as usize].uses.clone()]
             .iter()
@@ -244,7 +245,7 @@ impl<'a> PatchComplex<'a> {
         uses.filter(|entry| self.patches[entry.patch as usize].is_pending)
     }
 
-    /// Gives `visit` each seam's `radial_cycle`, unless that is empty.
+    /// Passes `visit` each seam's `radial_cycle`, unless that is empty.
     pub fn each_seam(&self, work: &Work, mut visit: impl FnMut(&mut [EdgeUse]) -> Result<()>) -> Result<()> {
         let (mut radial_cycle, mut pace) = (Vec::new(), Pace::new(work));
         for seam in 0..self.seams.len() as u32 {
@@ -340,8 +341,8 @@ fn join_faces<'e>(
     Ok((sets, seams))
 }
 
-/// Whether to reverse each patch. It faces the way most of its area was given, unless all that it is connected
-/// to would then be inside out.
+/// Whether to reverse each patch. A patch faces the way most of its area was given, unless all that it is
+/// connected to would then be inside out.
 fn reversals<'e>(
     patches: &[Patch],
     seams: impl Iterator<Item = &'e [HalfEdge]>,

@@ -1,4 +1,4 @@
-//! Patches that lie on each other. They are a doubled face, or the faces of two solids that touch.
+//! Finds patches that lie on each other: a doubled face, or the faces of two solids that touch.
 
 use super::complex::{PatchComplex, Sheets};
 use super::smooth::SMOOTH;
@@ -88,7 +88,8 @@ impl PatchComplex<'_> {
         Ok(())
     }
 
-    /// Of the patches that have one boundary and nothing between them, keeps one, with the votes of all.
+    /// Keeps one of each set of patches that have one boundary and nothing between them, with the votes of
+    /// all.
     pub fn drop_copies(&mut self, work: &Work) -> Result<bool> {
         let (order, mut copies) = (self.by_seams(work)?, Vec::new());
         for same in order.chunk_by(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {

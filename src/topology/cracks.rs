@@ -1,7 +1,7 @@
-//! Stitches boundary edges that run side by side, the nearest first.
+//! Stitches cracks: boundary edges that run side by side, the nearest first.
 //!
-//! In each pass, every boundary edge finds how far its nearest mate is, and takes the mates that are not much
-//! farther from it, or from them, than that. Patches grow as they are joined, and so allow wider cracks.
+//! In each pass, every boundary edge finds its nearest mate, and takes the mates that are not much farther
+//! than that for either edge. Patches grow as they are joined, and so allow wider cracks.
 
 use super::edges::{Edges, FOLDED, imbalance};
 use super::faces::Faces;
@@ -19,13 +19,15 @@ use crate::work::Work;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
-/// A crack is at most this share of the width of the wider smooth patch beside it, and `NARROW_PATCH` times
-/// that share of the narrower.
+/// A crack is at most this fraction of the width of the wider smooth patch beside it, and `NARROW_PATCH`
+/// times that fraction of the narrower.
 const FRACTION_OF_PATCH: f64 = 1.0 / 16.0;
 const NARROW_PATCH: f64 = 4.0;
-/// Between the ends of two solids that are in line, such as pipes, a gap over this share of their bore is meant.
+/// Between the ends of two solids that are in line, such as pipes, a gap over this fraction of their bore is
+/// intended.
 const FRACTION_OF_BORE: f64 = 1.0 / 64.0;
-/// Ends this many times farther apart than their edges are still one, if that is a small share of the edges.
+/// Two ends merge even at this many times the gap between their edges, if that is a small fraction of the
+/// edges' length.
 const MAX_SLIDE: f64 = 256.0;
 /// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
 const MATE_GAP_RATIO: f64 = 4.0;
@@ -35,14 +37,14 @@ const MAX_PASSES: usize = 16;
 /// The stitches of an edge serve all its faces, so only this many look for them.
 const MAX_USES: usize = 16;
 
-/// One face's side, at a loose vertex.
+/// One face's side, at a boundary vertex.
 struct Side {
     ends: [u32; 2],
     face: u32,
     conormal: DVec3,
     height: f64,
     rounding: f64,
-    /// Of the solid that its face is in without any wide stitch. Infinite if there is none.
+    /// The bore of the solid that the face is in without any wide stitch. Infinite if there is none.
     bore: f64,
 }
 
@@ -51,13 +53,13 @@ struct Side {
 struct Piece {
     ends: [u32; 2],
     side: u32,
-    /// Whether the surface ends at it: all its faces leave it in one direction.
+    /// Whether the surface ends at the piece: all its faces leave it in one direction.
     is_free: bool,
-    /// The least height of its faces.
+    /// The least height of the faces along the piece.
     height: f64,
     patch: u32,
     width: f64,
-    /// The gap up to which it takes mates in this pass.
+    /// The gap up to which the piece takes mates in this pass.
     reach: f64,
 }
 
@@ -72,7 +74,7 @@ pub struct Cracks<'a> {
     is_on_boundary: Vec<bool>,
 }
 
-/// Two faces that a stitch has joined, across a gap that took this much generosity.
+/// Two faces that a stitch has joined, across a gap that needed this width scale.
 pub type Joint = ([u32; 2], f64);
 
 impl<'a> Cracks<'a> {
@@ -122,7 +124,8 @@ impl<'a> Cracks<'a> {
         let mut is_changed = std::mem::take(&mut self.is_on_boundary);
         for pass in 0..MAX_PASSES {
             let mut pieces = self.pieces(work)?;
-            // A piece that has its mate can find another only along a loose edge, or where a stitch has just been.
+            // A piece that has its mate can find another only along a boundary edge, or where a stitch has
+            // just been.
             let must_search = |piece: &Piece| {
                 let changed = piece.ends.iter().filter(|&&end| is_changed[end as usize]).count();
                 piece.is_free || changed > usize::from(pass == 0)
@@ -227,7 +230,7 @@ impl<'a> Cracks<'a> {
             let (candidate, [c, d]) = (&pieces[other], self.line(&pieces[other]));
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
             if first * last > 0.0 || own.ends == candidate.ends {
-                // It does not pass the middle.
+                // The candidate does not pass the middle.
             } else if (last - first).powi(2)
                 <= PARALLEL * PARALLEL * along.length_squared() * c.distance_squared(d)
             {
@@ -241,7 +244,7 @@ impl<'a> Cracks<'a> {
             } else if (c - middle.min).cross(d - c).length_squared()
                 > *radius * *radius * c.distance_squared(d)
             {
-                // Only its box is near.
+                // Only the candidate's box is near.
             } else if let Some(gap) = self.gap(own, candidate).filter(|&gap| gap <= reach) {
                 if own.is_free {
                     reach = reach.min(MATE_GAP_RATIO * gap.max(noise_of(&middle)));
@@ -333,7 +336,8 @@ impl<'a> Cracks<'a> {
     }
 }
 
-/// Marks as loose the vertices that lie on a loose edge, such as where it meets two faces that join each other.
+/// Marks the T-junctions: vertices that lie on a boundary edge, such as where it meets two faces that join
+/// each other.
 fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], work: &Work) -> Result<()> {
     let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_on_boundary.len())?);
     edges.each(work, |(ends, uses)| {

@@ -10,18 +10,18 @@ use crate::work::Work;
 
 /// The rules take turns this often at most. The cells then serve for whatever is left.
 const MAX_ROUNDS: usize = 4;
-/// The share that caps may add to the area of a ragged shell.
+/// The fraction that caps may add to the area of a ragged shell.
 const MAX_CAPPED: f64 = 1.0 / 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
     /// Closed shells, of patches that meet two at a seam.
     Closed,
-    /// The same, and where more meet, each is paired with the next across the material behind it.
+    /// Closed shells too, but where more meet, each is paired with the next across the material behind it.
     Paired,
     /// Shells that end only where all surface ends.
     Open,
-    /// Shells whose small openings have scraps of surface at their rims, through which cells leak.
+    /// Shells whose small openings have scraps of surface at their boundaries, through which cells leak.
     Ragged,
 }
 
@@ -129,7 +129,7 @@ impl PatchComplex<'_> {
             let (root, is_reversed) = sets.find(patch);
             (root, patch, is_reversed)
         });
-        // All are judged before any is taken, so that their order does not matter.
+        // All chains are tested before any is taken, so that their order does not matter.
         let mut taken = Vec::new();
         for chain in chains(memory::collect(entries)?, work)? {
             work.poll()?;

@@ -1,4 +1,4 @@
-//! For each edge, the faces that use it.
+//! Edge adjacency: for each edge, the half-edges of the faces that use it.
 
 use crate::error::Result;
 use crate::memory;
@@ -34,7 +34,7 @@ impl HalfEdge {
         self.tagged_side & 1 != 0
     }
 
-    /// Of the angle between two faces at their edge: -1 if one carries on from the other.
+    /// The cosine of the angle between two faces at their edge: -1 if one carries on from the other.
     #[inline(always)]
     pub fn cosine_to(self, other: Self, normals: &[DVec3]) -> f64 {
         let cosine = normals[self.face() as usize].dot(normals[other.face() as usize]);

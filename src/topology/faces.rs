@@ -1,4 +1,4 @@
-//! A mesh's triangles as the analysis sees them, and measures of sets of them.
+//! A view of a mesh's welded triangles, and the area, volume and orientation of sets of them.
 
 use crate::exact::{Bounds, Triangle, two_to};
 use crate::measure::{noise_of, perpendicular_part};
@@ -47,7 +47,7 @@ impl Faces<'_> {
 pub struct Measures {
     /// A point of the first face, so that map coordinates cost no digits.
     origin: DVec3,
-    /// Of the cone from the origin over the faces.
+    /// The signed volume of the cone from the origin over the faces.
     pub volume: f64,
     vector_area: DVec3,
     pub area: f64,
@@ -55,7 +55,7 @@ pub struct Measures {
     pub vote: f64,
     /// How far rounding or repair may have moved a vertex.
     pub vertex_error: f64,
-    /// What that may have done to the volume.
+    /// How far the vertex error may have changed the volume.
     displaced_volume: f64,
     pub bounds: Bounds,
 }
@@ -84,7 +84,7 @@ impl Measures {
         Self { vertex_error, displaced_volume: vertex_error * self.area, ..self }
     }
 
-    /// For a face that the host did not give.
+    /// The measures of a face that the host did not give, which has no vote.
     pub fn of_cap(triangle: Triangle) -> Self {
         Self { vote: 0.0, ..Self::of(triangle) }
     }
@@ -104,14 +104,15 @@ impl Measures {
         self.bounds = self.bounds.union(other.bounds);
     }
 
-    /// The slack, or the noise of the coordinates if that is more.
+    /// The vertex error, or the noise of the coordinates if that is more.
     pub fn error(&self) -> f64 {
         self.vertex_error.max(noise_of(&self.bounds))
     }
 
     /// Whether closed faces enclose no more than two copies of one surface would.
     pub fn is_flat(&self) -> bool {
-        // Two that face the same way are no solid's two sides, and may differ as two meshes of a curved face do.
+        // Two copies that face the same way cannot be a solid's two sides, and may differ as two meshes of a
+        // curved face do.
         let bulge =
             if self.vote.abs() < self.area / 16.0 { self.area * self.area.sqrt() * two_to(-11) } else { 0.0 };
         self.volume.abs() <= self.volume_error() + bulge

@@ -1,4 +1,5 @@
-//! Triangles that close a loop of vertices. They run the way the loop does, and keep all its edges.
+//! Hole filling: triangles that close a loop of vertices. They run the way the loop does, and keep all its
+//! edges.
 
 use crate::error::Result;
 use crate::exact::two_to;
@@ -6,7 +7,7 @@ use crate::measure::{Triangulator, perpendicular_part};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
 
-/// Past this, finding the triangles of least area takes too long.
+/// With more corners, finding the triangles of least area takes too long.
 const MAX_CORNERS: usize = 96;
 
 type Emit<'e> = &'e mut dyn FnMut([u32; 3]) -> Result<()>;
@@ -77,7 +78,7 @@ fn without_straight_corners(
     Ok(corners)
 }
 
-/// The dynamic program of Barequet and Sharir, "Filling gaps in the boundary of a polyhedron".
+/// The triangulation of least area, by the dynamic program of Barequet and Sharir (1995).
 fn least_area(points: &[DVec3], emit: Emit) -> Result<()> {
     let count = points.len();
     // For each stretch of the outline, the least area that spans it, and the apex over its chord.

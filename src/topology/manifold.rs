@@ -1,4 +1,4 @@
-//! Finds the shells in which every edge has just two faces. Most meshes need nothing else.
+//! Finds the closed manifold shells, in which every edge has just two faces. Most meshes need nothing else.
 
 use super::edges::Edges;
 use super::faces::{Faces, Measures};
@@ -9,7 +9,7 @@ use crate::union_find::UnionFind;
 use crate::work::Work;
 
 /// Moves the faces of closed, orientable shells that enclose a volume from `pending`, which ascends, to
-/// `shells`. Gives the faces' connected components, across edges with two faces.
+/// `shells`. Returns the faces' connected components, across edges with two faces.
 pub fn take_closed(
     faces: Faces,
     edges: &Edges,

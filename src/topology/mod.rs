@@ -1,8 +1,9 @@
 //! Works out which of a mesh's triangles bound material. `docs/material.md` defines the result.
 //!
 //! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), rid of
-//! whole copies (`repeats`), stitched across cracks (`cracks`), grouped into patches (`complex`) and then into
-//! shells (`decompose`), whose openings are capped (`opening`, `cap`). Last, `nesting` tells cavities from solids.
+//! whole copies (`repeats`), stitched across cracks (`cracks`), grouped into patches (`complex`) and then
+//! into shells (`decompose`), whose openings are capped (`opening`, `hole_filling`). Last, `nesting` tells
+//! cavities from solids.
 
 mod analysis;
 mod bores;

@@ -1,4 +1,4 @@
-//! Which shells are cavities of which solids, and which sheets lie buried in them.
+//! Finds which shells are cavities of which solids, and which sheets lie within solids.
 
 use super::faces::{Faces, Measures};
 use super::shell::Shells;
@@ -28,18 +28,18 @@ pub struct Nesting<'a> {
     /// Each shell's number with the corners and warps of its triangles, by shell.
     triangles: Vec<(u32, [u32; 3], f64)>,
     boxes: BoxIndex,
-    /// Each is made when first needed.
+    /// Each shell's index, made when first needed.
     indexes: Vec<OnceCell<ShellIndex>>,
     work: &'a Work<'a>,
 }
 
-/// How far one shell may poke out of another that it is meant to touch.
+/// How far one shell may protrude from another that it is meant to touch.
 fn reach_of(measures: &Measures) -> f64 {
     2.0 * measures.error().max(given_rounding_of(&measures.bounds))
 }
 
 impl<'a> Nesting<'a> {
-    /// There is at least one shell.
+    /// There must be at least one shell.
     pub fn new(faces: Faces<'a>, shells: &'a Shells, work: &'a Work) -> Result<Self> {
         let given = shells.roles.iter().zip(faces.corners).filter_map(|(role, &[a, b, c])| {
             role.shell().map(|(shell, faces_in)| (shell, if faces_in { [a, c, b] } else { [a, b, c] }, 0.0))

@@ -16,9 +16,9 @@ use std::f64::consts::PI;
 const STEEP: f64 = 0.1746;
 /// A face whose angle may be off by more radians than this says nothing.
 const UNKNOWN: f64 = 0.25;
-/// An edge that keeps under this share of its length, seen square to its loop, is a step in the loop.
+/// An edge that keeps under this fraction of its length, seen square to its loop, is a step in the loop.
 const STEP: f64 = 0.2;
-/// The share of a tube's rim, on balance, from which the faces must leave in one direction.
+/// The fraction of a tube's boundary, on balance, from which the faces must leave in one direction.
 const ONE_SIDED: f64 = 0.75;
 /// An opening is small if, within this many of its radii, the shell has most of the area of a flat disc.
 const SURROUNDINGS: f64 = 4.0;
@@ -62,8 +62,8 @@ pub fn loops(mut edges: Vec<BoundaryEdge>, work: &Work) -> Result<Vec<Vec<Bounda
     Ok(loops)
 }
 
-/// The normal of a loop's plane, and its warp: its extent along that normal, or zero if `vertex_error` explains that.
-/// The lobes of a loop that crosses itself add up, whichever way they run.
+/// The normal of a loop's plane, and its warp: its extent along that normal, or zero if `vertex_error`
+/// explains that. The lobes of a loop that crosses itself add up, whichever way they run.
 pub fn plane_of(edges: &[BoundaryEdge], faces: Faces, vertex_error: f64) -> (DVec3, f64) {
     let origin = faces.point(edges[0].ends[0]);
     let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
@@ -92,11 +92,11 @@ pub struct Opening {
     frames: Vec<EdgeFrame>,
     /// Twice the vector area.
     area: DVec3,
-    /// The normal of the plane that it lies in, if there is one.
+    /// The normal of the plane that the loop lies in, if there is one.
     plane: Option<DVec3>,
-    /// Whether it is a crack of no width.
+    /// Whether the opening is a crack of no width.
     is_slit: bool,
-    /// Whether most of its length has a rim.
+    /// Whether the faces' directions are reliable along most of the loop.
     is_known: bool,
 }
 
@@ -131,6 +131,7 @@ impl Opening {
         })
     }
 
+    /// Whether a solid may end in this opening, whatever its size. `docs/material.md` has the rules.
     pub fn is_an_end(&self) -> bool {
         self.is_slit
             || (self.is_known && (self.is_met_steeply() || self.is_met_squarely() || self.cuts_a_tube()))
@@ -146,8 +147,9 @@ impl Opening {
         })
     }
 
-    /// Whether all faces stand at 80° or more to its plane. Unlike the test above, this needs no inside of the
-    /// loop, so it serves where the rims of two stacked solids have joined into a loop that crosses itself.
+    /// Whether all faces stand at 80° or more to its plane. Unlike the test above, this needs no inside of
+    /// the loop, so it serves where the boundaries of two stacked solids have joined into a loop that crosses
+    /// itself.
     fn is_met_squarely(&self) -> bool {
         self.plane.is_some_and(|normal| {
             let lean = |frame: &EdgeFrame| frame.conormal.dot(normal.cross(frame.along.normalize())).abs();
@@ -177,7 +179,7 @@ impl Opening {
             && leaving().sum::<f64>().abs() > ONE_SIDED * leaving().map(f64::abs).sum::<f64>()
     }
 
-    /// The centre and radius of the ball in which its surroundings are measured.
+    /// The centre and radius of the ball in which a loop's surroundings are measured.
     fn surroundings(edges: &[BoundaryEdge], faces: Faces) -> (DVec3, f64) {
         let origin = faces.point(edges[0].ends[0]);
         let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
@@ -193,7 +195,7 @@ impl Opening {
     }
 }
 
-/// A shell's faces by place, to measure how much of it surrounds an opening.
+/// A spatial index of a shell's faces, to measure how much of it surrounds an opening.
 pub struct Surroundings<'a> {
     faces: Faces<'a>,
     members: Vec<u32>,

@@ -13,7 +13,7 @@ use glam::DVec3;
 
 struct Entry {
     component: u32,
-    /// Ascending.
+    /// The face's vertices, in ascending order.
     corners: [u32; 3],
     face: u32,
     /// Whether the face runs against `corners`.

@@ -30,7 +30,7 @@ impl Role {
         Self(shell << 1 | u32::from(faces_in))
     }
 
-    /// The arguments of `of_shell`.
+    /// The shell, and whether the triangle faces into it. None for a triangle in no shell.
     #[inline(always)]
     pub fn shell(self) -> Option<(u32, bool)> {
         (self.0 < Self::SLIVER.0).then_some((self.0 >> 1, self.0 & 1 != 0))
@@ -40,7 +40,7 @@ impl Role {
 /// The source of a triangle that caps an opening.
 pub const NO_SOURCE: u32 = u32::MAX;
 
-/// A triangle that the analysis has added. It faces out of its shell.
+/// A triangle that the analysis has added, facing out of its shell.
 #[derive(Clone, Copy)]
 pub struct Fill {
     pub corners: [u32; 3],
@@ -54,7 +54,7 @@ pub struct Fill {
 /// The cap of an opening that does not lie in a plane.
 pub struct WarpedCap {
     pub shell: u32,
-    /// Anticlockwise, seen from outside the shell.
+    /// The loop, anticlockwise seen from outside the shell.
     pub outline: Vec<u32>,
     pub fills: Range<usize>,
     pub warp: f64,
@@ -62,12 +62,12 @@ pub struct WarpedCap {
 
 #[derive(Default)]
 pub struct Shells {
-    /// For each of the host's triangles.
+    /// The role of each of the host's triangles.
     pub roles: Vec<Role>,
-    /// For each shell, with its faces turned outwards.
+    /// The measures of each shell, with its faces turned outwards.
     pub measures: Vec<Measures>,
     pub fills: Vec<Fill>,
-    /// By shell.
+    /// Ordered by shell.
     pub warped_caps: Vec<WarpedCap>,
 }
 
@@ -76,7 +76,7 @@ impl Shells {
         Ok(Self { roles: memory::filled(Role::NONE, triangle_count)?, ..Self::default() })
     }
 
-    /// Adds the shell that some oriented faces make. Gives its number, and whether they face inwards.
+    /// Adds the shell that some oriented faces make. Returns its number, and whether they face inwards.
     pub fn add(&mut self, faces: &Measures) -> Result<(u32, bool)> {
         let (mut outward, faces_in) = (Measures::EMPTY, faces.volume < 0.0);
         outward.add(faces, faces_in);

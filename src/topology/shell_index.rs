@@ -1,4 +1,4 @@
-//! One closed shell's triangles by place, for the questions that nesting asks of it.
+//! A spatial index of one closed shell's triangles, for the containment tests that nesting needs.
 
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
@@ -19,7 +19,7 @@ pub struct ShellIndex {
 }
 
 impl ShellIndex {
-    /// There are triangles, each with its warp, and they all face one way.
+    /// Takes at least one triangle, each with its warp. All must face the same way.
     pub fn new(triangles: impl Iterator<Item = (Triangle, f64)> + Clone, work: &Work) -> Result<Self> {
         let facets = work.collect(triangles.clone().map(|entry| Facet::new(entry.0)))?;
         let warps = work.collect(triangles.map(|entry| entry.1))?;

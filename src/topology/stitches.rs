@@ -1,4 +1,4 @@
-//! Which vertices count as one across cracks, and which lie on another face's edge.
+//! The record of stitched cracks: which vertices count as one, and which split another face's edge.
 //!
 //! Stitches move no vertex. They say how faces join, and thin triangles later fill what they span.
 
@@ -10,14 +10,14 @@ use crate::memory::{self, MakeRoom, Scratch, TryPush};
 use crate::work::Work;
 use hashbrown::HashMap;
 
-/// A vertex on an edge, with its share of the way from the edge's lower vertex.
+/// A vertex on an edge, with its fraction of the way from the edge's lower vertex.
 type Split = (f64, u32);
 
 #[derive(Default)]
 pub struct Stitches {
     /// For each vertex, the one that stands for it. Empty if there are no stitches.
     pub(super) merged: Vec<u32>,
-    /// In order along each edge.
+    /// The vertices that split each edge, in order along it.
     pub(super) splits: HashMap<[u32; 2], Vec<Split>>,
 }
 

@@ -1,4 +1,4 @@
-//! Makes one vertex of several that are at one place, or that only rounding has parted.
+//! Vertex welding: merges vertices that are at one position, or that only rounding has separated.
 
 use super::edges::{Edges, FOLDED, imbalance};
 use super::faces::Faces;
@@ -14,7 +14,8 @@ use glam::DVec3;
 use hashbrown::HashMap;
 use std::ops::ControlFlow::{Break, Continue};
 
-/// A vertex reaches no farther than this share of its shortest edge, so that a long, thin solid stays whole.
+/// A vertex reaches no farther than this fraction of its shortest edge, so that a long, thin solid stays
+/// whole.
 const FRACTION_OF_EDGE: f64 = 1.0 / 8.0;
 /// Keeps a search near-linear where thousands of vertices or edges crowd one place.
 pub const MAX_CANDIDATES: usize = 2048;
@@ -49,7 +50,8 @@ pub fn boundary_vertices(
     Ok(is_on_boundary)
 }
 
-/// For each vertex, the one that stands for all loose ones within rounding of it. None if there are no two.
+/// For each vertex, the one that stands for all boundary vertices within rounding of it. None if there are no
+/// two.
 pub fn within_rounding(
     faces: Faces,
     pending: &[u32],

@@ -1,4 +1,5 @@
-//! Faces and their indices. A face may come before its vertices, so it stands as a fan until the file ends.
+//! Parses OBJ faces. A face may come before its vertices, so it is stored as a fan, and triangulated properly
+//! once the file ends.
 
 use super::values::{Words, check_line_end};
 use crate::error::{Error, Result};
@@ -53,7 +54,7 @@ impl Faces {
         for (triangle, [b, c]) in (start..).zip(self.corners[1..].array_windows()) {
             let [vertices, uvs, normals] = [0, 1, 2].map(|kind| [first[kind], b[kind], c[kind]]);
             contents.add_triangle(vertices)?;
-            // All of a fan's triangles get indices, or none, since `finish` may cut the face anew.
+            // All of a fan's triangles get indices, or none, since `finish` may triangulate the face again.
             if has_uvs {
                 add_indices(&mut contents.extras.uvs, triangle, uvs)?;
             }
@@ -67,7 +68,7 @@ impl Faces {
         Ok(())
     }
 
-    /// Checks the vertex indices, and cuts anew each face that a fan does not fit.
+    /// Checks the vertex indices, and triangulates again each face for which a fan is wrong.
     pub fn finish(self, contents: &mut Contents, work: &Work) -> Result<()> {
         let ((index, line), count) = (self.highest, contents.positions.len());
         if index as usize > count {
@@ -104,7 +105,8 @@ impl Faces {
     }
 }
 
-/// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn` as indices from zero, with `NO_VALUE` for one that refers to nothing.
+/// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn` as indices from zero, with `NO_VALUE` for one that refers to
+/// nothing.
 #[inline]
 fn corner(word: &str, later_words: &Words, counts: [usize; 3]) -> Result<[u32; 3]> {
     let (mut corner, mut rest) = ([NO_VALUE; 3], word);

@@ -1,4 +1,4 @@
-//! Wavefront OBJ. Vertices keep the file's numbering, and faces its order.
+//! Reads Wavefront OBJ. Vertices keep the file's numbering, and faces the file's order.
 
 mod faces;
 mod values;
@@ -28,7 +28,7 @@ struct Reader {
     first_unknown_statement: Option<Error>,
 }
 
-/// `has_line_end` tells whether one follows the last line.
+/// `has_line_end` says whether the last line ends in a line break.
 pub fn read(source: &mut Source, has_line_end: bool) -> Result<Contents> {
     let (mut reader, mut joined) = (Reader::default(), String::new());
     let last_line = text::each_line(source, |line, number, is_last| {
@@ -99,7 +99,8 @@ fn is_incomplete(line: &str) -> bool {
     lacks_values || last.ends_with(['-', '+'])
 }
 
-/// A line without its closing backslash. One that ends a comment or a Windows path continues nothing.
+/// The line without its continuation backslash, if it has one. A backslash that ends a comment or a Windows
+/// path does not count.
 #[inline]
 fn continued(line: &str) -> Option<&str> {
     let start = line.trim_ascii_end().strip_suffix('\\')?;
@@ -166,7 +167,7 @@ impl Reader {
         Ok(())
     }
 
-    /// x, y and z; then a weight, which only curves use, or a colour with or without opacity.
+    /// Reads x, y and z, and then a weight, which only curves use, or a colour with or without opacity.
     #[inline]
     fn vertex(&mut self, mut words: Words) -> Result<()> {
         let mut position = [0.0; 3];
@@ -207,7 +208,7 @@ impl Reader {
     }
 }
 
-/// A normal or UV that is missing still takes its number.
+/// An unusable normal or UV is stored as NaN, so that later ones keep their indices.
 #[inline]
 fn add_value(values: &mut Vec<DVec3>, value: Option<DVec3>) -> Result<()> {
     limits::check_count(values.len() + 1, limits::VERTICES, "normals or UVs")?;

@@ -1,4 +1,4 @@
-//! The words after a keyword, and the normals, UVs and colours among them.
+//! Splits an OBJ statement into words, and parses normals, UVs and colours.
 
 use crate::error::{Error, Result};
 use crate::formats::text::quoted;
@@ -32,7 +32,7 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
-/// As other languages write one. Slashes before an index are a part of a corner.
+/// Whether a word starts a `;` or `//` comment. Slashes before an index are part of a face corner.
 #[inline(always)]
 pub fn starts_a_comment(word: &str) -> bool {
     match word.as_bytes() {
@@ -41,8 +41,8 @@ pub fn starts_a_comment(word: &str) -> bool {
     }
 }
 
-/// A normal, UV or colour, with 0 for the numbers left out. It is missing if it has under `fewest` numbers,
-/// or if one of its three is not finite or cannot be read.
+/// A normal, UV or colour, with 0 for the numbers left out. None if it has under `fewest` numbers, or if one
+/// of its three is not finite or cannot be read.
 #[inline(always)]
 pub fn attribute(mut words: Words, fewest: usize) -> Result<Option<DVec3>> {
     let (mut value, mut count) = ([0.0; 3], 0);

@@ -1,4 +1,4 @@
-//! STL as text. It is read word by word, so line breaks matter only in that they end a name.
+//! Reads ASCII STL with a state machine over words. A line break matters only as the end of a name.
 
 use super::vertex_cache::RecentVertices;
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ enum State {
     OpeningName,
     ClosingName,
     InSolid,
-    /// From `facet` to its first vertex. The normal is here, in any state.
+    /// From `facet` to its first vertex. The normal is skipped, however malformed.
     InFacet,
     /// Before the coordinate on this axis.
     InVertex(usize),
@@ -189,7 +189,7 @@ impl Reader {
             (BetweenSolids | ClosingName, Some((_, name))) => {
                 self.name.clear();
                 text::add_to_name(&mut self.name, name)?;
-                // Within a line it may be a word of a name or a remark, unless a facet follows.
+                // Within a line, "solid" may be a word of a name or a remark, unless a facet follows.
                 if self.is_within_a_line { ClosingName } else { OpeningName }
             }
             (BetweenSolids, _) if is_geometry(word, rest, !self.is_within_a_line) => {

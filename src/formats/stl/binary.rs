@@ -1,4 +1,5 @@
-//! 80 bytes of anything and a count; then for each triangle a normal, three corners and two spare bytes.
+//! Reads binary STL: an 80-byte header and a count, then for each triangle a normal, three corners and two
+//! spare bytes.
 
 use super::vertex_cache::RecentVertices;
 use crate::error::{Error, Result};
@@ -12,7 +13,8 @@ const HEADER: usize = 84;
 const RECORD: usize = 50;
 /// Besides padding, so many bytes may follow the triangles, or as many as they take themselves.
 const TRAILER: u64 = 4096;
-/// After triangles that are not counted. A record starts with a normal of this size, which may be all zeros.
+/// The most padding after the triangles of a file whose count is zero. A record starts with a normal of this
+/// size, which may be all zeros.
 const UNCOUNTED_PADDING: u64 = 12;
 
 fn stated_count(head: &[u8]) -> Option<usize> {
@@ -66,7 +68,7 @@ pub fn count(head: &[u8], length: u64, padding: Padding) -> Result<usize> {
         .ok_or_else(|| refusal(length, format!("it ends inside the header of {HEADER} bytes")))?;
     let count = if count == 0 { uncounted(head, length, padding).unwrap_or(0) } else { count };
     let end = start_of(count);
-    // Without triangles to vouch for the file, it can hardly be more than the header.
+    // A file without triangles is accepted only if it is little more than the header.
     let has_excess = match count {
         0 => padding.start > end || length >= start_of(1),
         _ => padding.start > end + end.max(TRAILER),
@@ -83,8 +85,9 @@ pub fn count(head: &[u8], length: u64, padding: Padding) -> Result<usize> {
     limits::check_count(count, limits::TRIANGLES, "triangles").map(|()| count)
 }
 
-/// A program that writes to a stream cannot go back to fill in the count. Many other formats have zeros there
-/// too, so the records have to look like triangles. An array of floats passes in every second record.
+/// The triangle count of a file whose header says zero, as a program that writes to a stream leaves it. Many
+/// other formats have zeros there too, so the records have to look like triangles. An array of floats passes
+/// in every second record.
 fn uncounted(head: &[u8], length: u64, padding: Padding) -> Option<usize> {
     let (records, bytes) = (head[HEADER..].as_chunks().0, length - HEADER as u64);
     // Records without area, such as runs of zeros, tell nothing.
@@ -104,7 +107,7 @@ fn corners(record: &[u8; RECORD]) -> [DVec3; 3] {
     [corner(3), corner(6), corner(9)]
 }
 
-/// As opposed to padding, text or noise.
+/// Whether a record is a plausible triangle, and not padding, text or noise.
 fn looks_like_a_triangle(record: &[u8; RECORD]) -> bool {
     let [a, b, c] = corners(record);
     (a != b || b != c) && has_binary(record) && has_usual_coordinates(record)

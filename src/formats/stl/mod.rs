@@ -1,4 +1,4 @@
-//! STL. The order of a triangle's corners gives its front, whatever its normal says.
+//! Reads STL. The order of a triangle's corners gives its front, and the stored normal is ignored.
 
 pub mod ascii;
 pub mod binary;

@@ -1,5 +1,5 @@
-//! Where a cavity lies against its solid's outside, as at the end of an uncapped hollow pipe, two faces
-//! cancel. They still close their shells, but nothing can clash with them.
+//! Removes coincident faces that cancel, where a cavity lies against its solid's outside, as at the end of an
+//! uncapped hollow pipe. Such faces still close their shells, but nothing can clash with them.
 
 use super::face::{Face, Kind, triangle_of};
 use crate::error::{Result, ended, going_on};
@@ -14,10 +14,11 @@ use glam::DVec3;
 
 /// Faces that cancel are at least this nearly opposite.
 const OPPOSITE: f64 = -0.99;
-/// Caps cancel within this share of their size, since cracks leave their rims uneven.
+/// Caps cancel within this fraction of their size, since cracks leave their boundaries uneven.
 const BETWEEN_CAPS: f64 = two_to(-12);
 
-/// Marks the films and adds their remnants. Gives the thickness of the thickest.
+/// Marks the coincident faces, and adds their uncovered parts as new faces. Returns the widest gap between
+/// two that cancel, if any do.
 pub(super) fn remove<S>(
     (faces, positions): (&mut Vec<Face>, &mut Vec<DVec3>),
     index: &BoxIndex,

@@ -1,4 +1,4 @@
-//! The flat patches of the host's surface, and the edges at which they end.
+//! Groups the host's faces into flat patches by flood fill, and indexes the edges at which the patches end.
 
 use super::face::{Face, triangle_of};
 use crate::error::Result;
@@ -35,7 +35,7 @@ impl Creases {
         let corners = work.collect(faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
         let given =
             work.collect((0..).zip(faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
-        // For each side, the side beyond it: none at a rim, and itself where more than two meet.
+        // For each side, the side beyond it: none at a boundary edge, and itself where more than two meet.
         let mut beyond = memory::filled(NONE, 3 * corners.len())?;
         Edges::new(welded.len(), &corners, &given, |side| [side], work)?.each(work, |(_, uses)| {
             match uses {

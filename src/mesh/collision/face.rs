@@ -12,22 +12,22 @@ pub enum Kind {
     Sliver,
     /// Part of a closed shell that lies against another with no material between them.
     Coincident,
-    /// What is left of a film's face beside the other.
+    /// The part of a coincident face that the opposite one does not cover.
     Remainder,
 }
 
 #[derive(Clone, Copy)]
 pub struct Face {
-    /// Anticlockwise, seen from outside the material.
+    /// The vertices, anticlockwise seen from outside the material.
     pub corners: [u32; 3],
     pub shell: u32,
     pub kind: Kind,
-    /// Whether the host gave it, or a face beside it.
+    /// Whether the face is the host's, or fills a crack beside one. False for caps and remainders.
     pub is_given: bool,
 }
 
 impl Face {
-    /// Whether it bounds material or is a sheet.
+    /// Whether the face bounds material or is a sheet.
     #[inline(always)]
     pub fn is_surface(&self) -> bool {
         matches!(self.kind, Kind::Shell | Kind::Sheet | Kind::Remainder)

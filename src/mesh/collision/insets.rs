@@ -1,4 +1,4 @@
-//! How to move each corner so that a solid's faces all step inwards. A solid that is shrunk by a hair no
+//! Vertex directions that offset all of a solid's faces inwards. A solid that is shrunk very slightly no
 //! longer touches what it is flush with, so any contact that is left is an overlap.
 
 use super::face::{Face, Kind, triangle_of};
@@ -11,9 +11,9 @@ use crate::topology::equal_positions;
 use crate::work::Work;
 use glam::{DVec3, Vec3};
 
-/// The normal of a face that is narrower than this share of its length means nothing.
+/// The normal of a face that is narrower than this fraction of its length means nothing.
 const NARROWEST: f64 = two_to(-20);
-/// The share by which a face may fall short of its step.
+/// The fraction by which a face may fall short of its step.
 const STEP_TOLERANCE: f64 = 1.0 / 16.0;
 
 pub struct Insets {
@@ -24,7 +24,7 @@ pub struct Insets {
 }
 
 impl Insets {
-    /// No direction is longer.
+    /// The greatest length of a direction.
     pub const LONGEST: f64 = 16.0;
 
     pub(super) fn of(faces: &[Face], positions: &[DVec3], work: &Work) -> Result<Self> {

@@ -1,6 +1,6 @@
-//! A mesh's material as clash tests see it: outward faces in a tight frame, under an index.
+//! The collision mesh: a mesh's material as outward faces in a tight frame, under a box index.
 //!
-//! Those tests stop at an estimate, so what they find depends on the order in which they meet faces. That
+//! Clash tests stop at an estimate, so what they find depends on the order in which they meet faces. That
 //! order comes from here, and so from the triangles alone: never from a tree that options or edits shape.
 
 mod coincident;
@@ -30,7 +30,7 @@ use std::sync::OnceLock;
 const SAMPLES: usize = 32;
 
 pub struct CollisionMesh {
-    /// From these coordinates into the mesh's. It is rigid.
+    /// The rigid transform from these coordinates into the mesh's.
     pub frame: Transform,
     pub bounds: Bounds,
     pub positions: Vec<DVec3>,
@@ -39,7 +39,7 @@ pub struct CollisionMesh {
     /// One face of each connected surface, and their index.
     pub samples: (Vec<u32>, BoxIndex),
     pub has_sheets: bool,
-    /// The thickness of the thickest film, if there is one.
+    /// The widest gap between two coincident faces, if there are any.
     pub coincident_gap: Option<f64>,
     /// The rounding of the coordinates that the positions came from.
     noise: f64,
@@ -147,7 +147,8 @@ impl CollisionMesh {
     }
 }
 
-/// Its z is square to the largest triangle, and its x to the one that shows the most area across that.
+/// A frame whose z is normal to the largest triangle, and whose x is normal to the one with the most area
+/// across that.
 fn frame_of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Transform {
     let (mut areas, mut origin) = (arrayvec::ArrayVec::<_, { SAMPLES + 1 }>::new(), None);
     for [a, b, c] in triangles {

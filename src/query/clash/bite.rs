@@ -1,4 +1,4 @@
-//! Whether an overlap is only a bite, which shaving would free.
+//! Tests whether an overlap is only a bite, which shaving would free.
 //!
 //! Shaving is taken as a move that may differ from place to place. Each piece of either surface that lies in
 //! the other element must come free by a short move, together with all that is within a little more than that
@@ -24,19 +24,19 @@ use glam::DVec3;
 const MARGIN: f64 = 1.25;
 /// A move within the noise needs no thickness, if it frees all within this many times the noise.
 const FLUSH_MARGIN: f64 = 4096.0;
-/// Corners are tried this share of the way out from a piece's centre.
+/// Corners are tried this fraction of the way out from a piece's centre.
 const NEAR_A_CORNER: f64 = 0.984;
-/// What the search may spend: at first, and in addition for each face that it meets.
+/// The search's budget: at the start, and in addition for each face that it meets.
 const BUDGET: usize = 32768 * COST_OF_A_TRY;
 const BUDGET_FOR_A_FACE: usize = 64 * COST_OF_A_TRY;
-/// A piece that needs more is halved.
+/// A piece that exceeds this budget is halved.
 const BUDGET_FOR_A_PIECE: usize = 64 * COST_OF_A_TRY;
 const BUDGET_FOR_A_POINT: usize = 4096 * COST_OF_A_TRY;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bite {
     Yes,
-    /// With a point of the overlap that shaving does not free.
+    /// Holds a point of the overlap that shaving does not free.
     No(DVec3),
     Undecided,
 }
@@ -50,7 +50,7 @@ struct Scale {
     is_reversed: bool,
 }
 
-/// A piece of a facet, or a point of it, with what may be spent on it at one scale.
+/// A piece of a facet, or a point of it, with its budget at one scale.
 #[derive(Clone, Copy)]
 struct Region<'s> {
     corners: &'s [DVec3],
@@ -73,7 +73,7 @@ struct Search<'a> {
     /// The element whose surface is examined comes first.
     elements: [&'a Element<'a>; 2],
     tolerances: Tolerances,
-    /// The move that served last, which often serves the next piece too.
+    /// The last move that worked, which often frees the next piece too.
     latest: Option<(Scale, DVec3)>,
     budget: usize,
     work: &'a Work<'a>,
@@ -105,11 +105,12 @@ impl Search<'_> {
         let (target, rounding, work) = (self.elements[1], self.tolerances.rounding(), self.work);
         let whole = Polygon::of(&facet.corners);
         if !is_sheet && whole.width() <= rounding {
-            // Its normal means nothing, and the faces beside it answer for it.
+            // A sliver's normal is unreliable, and the faces beside it are tested anyway.
             return Ok(Bite::Yes);
         }
         self.budget += BUDGET_FOR_A_FACE;
-        // Which is inside is asked a little within the solid, or on both sides of a sheet, so flush faces are not.
+        // Containment is tested slightly within the solid, or on both sides of a sheet, so that flush faces
+        // count as outside.
         let (step, depth) = (facet.normal * self.tolerances.inset(), self.tolerances.inset() / 2.0);
         let (contains_deeply, mut inside, mut is_near) =
             (|point| target.contains_deeply(point, depth, work), Pieces::default(), false);
@@ -153,7 +154,7 @@ impl Search<'_> {
         }
     }
 
-    /// The verdict on a piece that lies in the other element, but for any parts that it leaves `waiting`.
+    /// Tests a piece that lies in the other element. Parts that need a test of their own go to `waiting`.
     fn shave(&mut self, piece: &Polygon, facet: &Facet, waiting: &mut Pieces) -> Result<Bite> {
         let (centre, before) = (piece.centre(), self.latest.map(|(scale, _)| scale));
         let whole = Region { corners: piece.corners(), centre, facet, budget: BUDGET_FOR_A_PIECE };
@@ -162,7 +163,7 @@ impl Search<'_> {
         {
             return Ok(Bite::Yes);
         }
-        // What shaving cannot free shows at the centre or at a corner, sooner or later.
+        // As pieces are split, any place that shaving cannot free ends up at a centre or a corner.
         let mut shifts = ArrayVec::<DVec3, 17>::new();
         for point in [centre].iter().chain(piece.scaled(centre, NEAR_A_CORNER).corners()) {
             let region = Region {
@@ -180,7 +181,8 @@ impl Search<'_> {
             }
             shifts.push(shift);
         }
-        // Parting places that need different moves cuts a long strip along its length, and so only once.
+        // Splitting between places that need different moves cuts a long strip lengthwise, so one cut is
+        // enough.
         let differences = shifts.iter().flat_map(|&a| shifts.iter().map(move |&b| a - b));
         let widest =
             differences.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
@@ -196,7 +198,8 @@ impl Search<'_> {
         Ok(Bite::Yes)
     }
 
-    /// The widest margin mostly serves. Where other contacts crowd this one, the margin is grown from nothing.
+    /// Tests one point. The widest margin usually works; where other contacts are near, the margin is grown
+    /// from the narrowest.
     fn shave_point(&mut self, region: Region) -> Result<Bite> {
         let (tolerances, mut result) = (self.tolerances, Bite::No(region.centre));
         let flush =

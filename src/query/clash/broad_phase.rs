@@ -1,4 +1,5 @@
-//! The pairs of instances whose boxes come near enough to matter, grouped by pair of elements.
+//! The broad phase: the pairs of instances whose boxes come near enough to matter, grouped by pair of
+//! elements.
 
 use super::Criteria;
 use crate::error::Result;
@@ -19,7 +20,7 @@ fn element_of(instance: &Instance) -> ElementId {
 /// The instances on one side of a search.
 pub struct Side<'a> {
     pub admits: &'a (dyn Fn(&Placement) -> bool + Sync),
-    /// If given, it admits nothing outside these.
+    /// If given, `admits` accepts nothing outside these models and elements.
     pub kept: Option<Vec<Selector>>,
 }
 
@@ -35,7 +36,7 @@ impl Side<'_> {
         self.kept.as_ref().map_or((usize::MAX, 0), |kept| (count_models(kept), kept.len()))
     }
 
-    /// By element, and then in the order of adding.
+    /// The side's instances, by element and then in the order of adding.
     fn instances<'a>(&self, state: &'a State, work: &Work) -> Result<Vec<&'a Instance>> {
         let (mut instances, mut pace) = (Vec::new(), Pace::new(work));
         let mut consider = |instance: &'a std::sync::Arc<Instance>| {
@@ -72,7 +73,7 @@ impl CandidatePair<'_> {
     }
 }
 
-/// Runs of contacts. Those of two elements stand together in one run, in a fixed order.
+/// The candidate pairs, in runs. Those of one pair of elements are adjacent in one run, in a fixed order.
 pub fn between<'a>(
     state: &'a State,
     sides: [&Side; 2],
@@ -94,7 +95,8 @@ pub fn between<'a>(
     work.each(runs.iter_mut().zip(elements.chunks(ELEMENTS_AT_A_TIME)), |(run, elements), work| {
         for instances in elements {
             let ((model, element), start) = (element_of(instances[0]), run.len());
-            // Its instances on the other side count too, since a neighbour that leads may leave them to it.
+            // The element's instances on the other side count too, since a neighbour that is also a seed may
+            // leave the pair to this element.
             for own in state.instances_of(model, Some(element)) {
                 let is_on = sides.map(|side| side.has(own));
                 if is_on == [false; 2] {
@@ -124,7 +126,7 @@ pub fn between<'a>(
     Ok(runs)
 }
 
-/// Decides in f64, so that no index shows in the contacts.
+/// The box test in f64, so that the candidates do not depend on the index that found them.
 pub fn are_near(pair: [&Instance; 2], criteria: &Criteria) -> bool {
     -pair[0].bounds.overlap(&pair[1].bounds) <= criteria.reach().max(pair[0].noise()).max(pair[1].noise())
 }

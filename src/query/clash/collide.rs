@@ -1,4 +1,4 @@
-//! Whether two elements meet once the first has moved.
+//! The collision test for two elements, once the first is translated by a trial move.
 
 use super::collider::{Collider, meeting, stop_if};
 use super::obstacle::{Collision, Obstruction};
@@ -12,10 +12,12 @@ use glam::DVec3;
 #[derive(Clone, Copy)]
 pub struct DeepestCollision<'a> {
     pub found: Option<Collision>,
-    /// Those whose facets it is of.
+    /// The colliders that the two facets of `found` belong to.
     colliders: Option<[&'a Collider<'a>; 2]>,
-    /// How many more pairs of facets are to be tried once one meets, since a deeper collision rules out more moves.
+    /// How many more pairs of facets are to be tried once one meets, since a deeper collision rules out more
+    /// moves.
     extra_pairs: usize,
+    /// The pairs of facets tested so far, which the search charges to its budget.
     pub pair_count: usize,
     shift: DVec3,
     /// Facets this near each other meet.
@@ -64,7 +66,8 @@ impl<'a> DeepestCollision<'a> {
         Ok(Some(Obstruction { collision, deeper, pair_count: self.pair_count }))
     }
 
-    /// `side` is that of the facet: 0 for the element that moves.
+    /// Records a collision if `point`, on `facet`, lies inside `target`. `side` is 0 if the facet belongs to
+    /// the element that moves, and otherwise 1.
     pub fn try_penetration(
         &mut self,
         (point, facet): (DVec3, &Facet),
@@ -95,7 +98,8 @@ impl Reduction for DeepestCollision<'_> {
     }
 }
 
-/// Each contact is an instance of the element that moves, and one of the other.
+/// Each candidate pairs an instance of the element that moves with one of the other. None if they do not
+/// collide.
 pub fn collide<'a>(
     candidates: &'a [[Collider<'a>; 2]],
     mut deepest: DeepestCollision<'a>,

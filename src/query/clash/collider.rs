@@ -1,4 +1,4 @@
-//! An instance's collision mesh in its place, and what can be asked of it alone.
+//! An instance's collision mesh in world space, with box, closest-point, containment and line queries.
 
 use crate::error::{Result, ended};
 use crate::exact::{Bounds, Transform, Triangle};
@@ -11,10 +11,10 @@ use glam::{DVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-/// Faces visited between two looks for a cancellation.
+/// Faces visited between two cancellation polls.
 const POLL_EVERY: usize = 1024;
 
-/// A visitor's wish to stop or to go on.
+/// Whether a visitor stops or continues the traversal.
 pub type Step = Result<ControlFlow<()>>;
 
 #[inline(always)]
@@ -45,7 +45,7 @@ pub fn meeting(
     index.meeting(query, |at| paced(&mut count, work, visit(at))).break_value().unwrap_or(Ok(()))
 }
 
-/// An instance's mesh, with the way into the world.
+/// An instance's collision mesh with its oriented box. Owns what a `Collider` borrows.
 pub struct Placed<'a> {
     mesh: Arc<CollisionMesh>,
     material: &'a Material,
@@ -88,11 +88,11 @@ pub struct Collider<'a> {
     is_mirrored: bool,
     /// How far a face may lie outside its box in the index.
     margin: f64,
-    /// The directions in which it is shrunk, and how far.
+    /// For a shrunk collider, each corner's inward direction and the distance moved.
     inset: Option<(&'a [[Vec3; 3]], f64)>,
 }
 
-/// A face near some point.
+/// The closest point of one face to a query point.
 #[derive(Clone, Copy)]
 pub struct ClosestPoint {
     pub number: usize,
@@ -102,7 +102,8 @@ pub struct ClosestPoint {
 }
 
 impl<'a> Collider<'a> {
-    /// With the faces of its solids moved in by up to `inset`, and by less if they are too thin for that.
+    /// A copy with the faces of its solids moved in by up to `inset`, and by less if they are too thin for
+    /// that.
     pub fn shrunk(self, inset: f64, work: &Work) -> Result<Self> {
         let (insets, stretch) = (self.mesh.insets(work)?, self.oriented_box.to_world.stretch());
         let local = (inset / stretch).min(insets.thickness / 8.0);
@@ -142,7 +143,7 @@ impl<'a> Collider<'a> {
         [to_world.point(a), to_world.point(b), to_world.point(c)]
     }
 
-    /// Its normal points out of the material.
+    /// The face in world space, with its normal pointing out of the material.
     #[inline(always)]
     pub fn facet(&self, number: usize) -> Facet {
         Facet::new(Triangle(self.corners(number)))
@@ -156,13 +157,14 @@ impl<'a> Collider<'a> {
         move |face| extent_along(&self.local_corners(face), origin, normal)
     }
 
-    /// A query of the index for what comes within `margin` of some points' box, or overlaps it by more than `-margin`.
+    /// A query of the index for what comes within `margin` of some points' box, or overlaps it by more than
+    /// `-margin`.
     #[inline(always)]
     pub fn around(&self, points: &[DVec3], margin: f64) -> Bounds {
         self.oriented_box.box_of(points, margin + self.margin)
     }
 
-    /// The same for another collider that has moved by `shift`.
+    /// `around` for another collider that has moved by `shift`.
     #[inline]
     pub fn around_other(&self, other: &Collider, shift: DVec3, margin: f64) -> Bounds {
         self.oriented_box.box_of_box(other.oriented_box, shift, margin + self.margin + other.margin)
@@ -254,7 +256,7 @@ impl<'a> Collider<'a> {
             return Ok(false);
         }
         let Some(coincident_gap) = self.mesh.coincident_gap else { return Ok(true) };
-        // A film's face may bound material too, but then a remnant is as near.
+        // A coincident face may also bound material, but then one of its remainders is just as near.
         let reach = [coincident_gap * self.oriented_box.to_world.stretch() + self.margin; 2];
         Ok(self.closest_point(point, reach, |face| face.kind == Kind::Coincident, work)?.is_none()
             || self.closest_point(point, reach, Face::is_surface, work)?.is_some())
@@ -266,7 +268,7 @@ impl<'a> Collider<'a> {
             || self.contains(point, work)?)
     }
 
-    /// Gives `visit` each distance in a range along a unit `direction` at which the line meets the surface.
+    /// Passes `visit` each distance in a range along a unit `direction` at which the line meets the surface.
     pub fn crossings(
         &self,
         (point, direction): (DVec3, DVec3),

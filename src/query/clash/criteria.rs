@@ -37,10 +37,10 @@ impl Criteria {
 #[derive(Clone, Copy, Debug)]
 pub struct Clash {
     pub kinds: Kinds,
-    /// Whether it is hard only because the search could not decide.
+    /// Whether the clash is hard only because the search could not decide.
     pub is_undecided: bool,
     pub elements: [ElementId; 2],
-    /// Its length is the gap, or negative for a depth.
+    /// The witness points. The length is the gap, or minus the depth.
     pub witness: Witness,
 }
 

@@ -1,4 +1,4 @@
-//! The verdict on two elements, however far apart they are.
+//! The distance between two given elements, and their kind of clash, however far apart they are.
 
 use super::broad_phase::{CandidatePair, Side, are_near};
 use super::collider::{Placed, meeting, stop_if};

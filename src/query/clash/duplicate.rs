@@ -1,4 +1,5 @@
-//! Whether two elements' surfaces are within the tolerance of each other everywhere.
+//! Tests for duplicates: whether the Hausdorff distance between two elements' surfaces is within the
+//! tolerance.
 
 use super::collider::{ClosestPoint, Collider, meeting, stop_if};
 use super::piece::Pieces;
@@ -14,7 +15,7 @@ use crate::tree::TriangleSource;
 use crate::work::Work;
 use glam::DVec3;
 
-/// After this many pieces of one facet, whole flat patches are asked to cover the rest.
+/// After this many pieces of one facet, whole flat patches are used to cover the rest.
 const BY_FACETS: usize = 2;
 /// The quick test looks at about this many triangles of an instance.
 const SAMPLES: usize = 16;

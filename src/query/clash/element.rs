@@ -1,4 +1,4 @@
-//! The instances of one element that are near another, taken together.
+//! Queries on the union of one element's instances that are near another element.
 
 use super::collider::{Collider, Step, meeting, stop_if};
 use crate::error::Result;
@@ -37,7 +37,7 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// The same for the faces of their surfaces.
+    /// Visits the surface faces within `margin` of some points' box.
     pub fn meeting(
         &self,
         points: &[DVec3],
@@ -104,7 +104,7 @@ impl<'a> Element<'a> {
         Ok(is_near)
     }
 
-    /// Whether one edge at which a sheet ends is within `reach` of all the points.
+    /// Whether one boundary edge of a sheet is within `reach` of all the points.
     pub fn has_boundary_edge_near(&self, points: &[DVec3], reach: f64, work: &Work) -> Result<bool> {
         let (point, mut is_near) = (points[0], false);
         self.near(&[point], reach, work, |collider| {

@@ -1,4 +1,4 @@
-//! The least distance between two surfaces.
+//! The minimum distance between two surfaces, by branch and bound over their box indexes.
 
 use super::collider::{Collider, stop_if};
 use super::scan::{Reduction, scan};
@@ -8,7 +8,7 @@ use crate::mesh::Kind;
 use crate::work::Work;
 use glam::DVec3;
 
-/// So many faces are measured nearest first, which bounds the search among the others.
+/// This many faces are measured nearest first, which bounds the search among the others.
 const FIRST_FACES: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl Gap {
     }
 }
 
-/// The nearest points, if they are at most `reach` apart. A gap of no more than `rounding` is none at all.
+/// The nearest points, if they are at most `reach` apart. A gap of no more than `rounding` counts as zero.
 pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, work: &Work) -> Result<Option<Witness>> {
     let is_swapped = b.len() < a.len();
     let (scanned, target) = if is_swapped { (b, a) } else { (a, b) };

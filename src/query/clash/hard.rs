@@ -1,5 +1,5 @@
-//! Whether two elements are a hard clash: they overlap, no short move frees them, and it is more than a bite.
-//! Cheap proofs of either side come first.
+//! Decides whether two elements are a hard clash: they overlap, no short move frees them, and the overlap is
+//! more than a bite. The cheap tests for either answer come first.
 
 use super::bite::{Bite, is_a_bite};
 use super::collide::{DeepestCollision, collide};
@@ -15,20 +15,20 @@ use crate::memory;
 use crate::work::Work;
 use glam::DVec3;
 
-/// What the search for a move may spend before a depth is looked for, and after.
+/// The budgets of the search for a move, before and after the search for a depth.
 const FIRST_BUDGET: usize = 4 * COST_OF_A_TRY;
 const BUDGET: usize = 16384 * COST_OF_A_TRY;
 const BUDGET_FOR_A_FACE: usize = 4;
-/// Each try goes on for this many pairs of facets, before and after.
+/// The pairs of facets tested after the first collision, before and after the search for a depth.
 const FEW_EXTRA_PAIRS: usize = 16;
 const MANY_EXTRA_PAIRS: usize = 1024;
-/// The same, to find a depth that says more than that it is over the tolerance.
+/// The budget for improving a depth that is only known to be over the tolerance.
 const BUDGET_FOR_DEPTH: usize = 32 * COST_OF_A_TRY;
 /// Shrinking more faces than this costs more than looking for a depth.
 const MAX_FACES_TO_SHRINK_FIRST: usize = 256;
 
 pub struct Hard {
-    /// Its length is the depth.
+    /// The witness points, with the depth as their length.
     pub witness: Witness,
     pub is_undecided: bool,
 }

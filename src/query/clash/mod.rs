@@ -1,8 +1,9 @@
-//! Which elements cut, touch, crowd or repeat each other. `docs/clashes.md` defines the answers.
+//! Clash detection: which elements overlap, touch, lack clearance or duplicate each other. `docs/clashes.md`
+//! defines the answers.
 //!
-//! `candidates` lists the instances whose boxes meet, and `narrow_phase` holds those of two elements against each
-//! other: `hard` for overlaps, `gap` for distances, `duplicate` for equal surfaces. An overlap is hard if
-//! `depth` finds it deep, or if `moves` finds no way out and it is no `bite`.
+//! `broad_phase` lists the instances whose boxes meet, and `narrow_phase` classifies each pair of elements:
+//! with `hard` for overlaps, `gap` for distances and `duplicate` for equal surfaces. An overlap is hard if
+//! `depth` finds it deep, or if `moves` finds no translation that frees it and it is no `bite`.
 
 mod bite;
 mod broad_phase;

@@ -1,7 +1,8 @@
-//! Looks for the shortest move that frees one element from another, by branch and bound.
+//! Finds the shortest translation that frees one element from another, by branch and bound in configuration
+//! space.
 //!
-//! Moves not yet ruled out are kept as convex cells. The shortest of them all is tried. If the elements still
-//! meet, the obstacle that this shows is cut out of its cell.
+//! Moves not yet ruled out are kept as convex cells, and the shortest of them all is tested. If the elements
+//! still collide, the convex obstacle that the collision proves is cut out of that cell.
 
 use super::obstacle::{Collision, Obstruction};
 use crate::error::Result;
@@ -12,9 +13,9 @@ use glam::DVec3;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-/// So many of the latest obstacles are asked before the elements are.
+/// This many of the latest obstacles are checked before the costly collision test.
 const REMEMBERED: usize = 256;
-/// What it costs to ask the elements, in cells.
+/// The cost of one collision test, in cells cut.
 pub const COST_OF_A_TRY: usize = 16;
 /// Trying this many pairs of facets costs as much as cutting a cell.
 const PAIRS_FOR_A_CELL: usize = 32;
@@ -32,7 +33,7 @@ struct Cell {
     shortest: DVec3,
 }
 
-/// The cell with the shortest move is the greatest.
+/// Reversed, so that the max-heap yields the cell with the shortest move.
 impl Ord for Cell {
     fn cmp(&self, other: &Self) -> Ordering {
         other.shortest.length_squared().total_cmp(&self.shortest.length_squared())
@@ -58,7 +59,7 @@ pub struct MoveSearch {
     /// Elements this near each other count as meeting.
     rounding: f64,
     cells: BinaryHeap<Cell>,
-    /// Each as its exits that a move within the radius can take.
+    /// Each obstacle, as the half-spaces outside it that a move within the radius can reach.
     obstacles: Vec<Vec<Constraint>>,
 }
 
@@ -73,7 +74,7 @@ impl MoveSearch {
         self.cells.peek().map_or(self.radius, |cell| cell.shortest.length())
     }
 
-    /// Each cell that is cut takes one from the `budget`. A search that is left open can be run again.
+    /// Each cell that is cut takes one from the `budget`. A search that ends undecided can be run again.
     pub fn run(
         &mut self,
         budget: &mut usize,
@@ -134,7 +135,7 @@ impl MoveSearch {
             };
             self.cells.make_room(1)?;
             self.cells.push(Cell { bounds: memory::copied(&bounds)?, shortest });
-            // The same face comes from several axes, and its copies must find no room.
+            // Several axes can give the same face. The overlap here leaves its copies with empty cells.
             bounds[0] = Constraint { least: exit.least - 4.0 * solver_tolerance, ..exit }.reversed();
         }
         Ok(())

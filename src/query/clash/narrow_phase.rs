@@ -1,4 +1,4 @@
-//! The verdict on two elements, from those of their instances that are near each other.
+//! The narrow phase: classifies two elements from the candidate pairs of their instances.
 
 use super::broad_phase::CandidatePair;
 use super::collider::{Collider, Placed};
@@ -13,10 +13,11 @@ use crate::scene::Instance;
 use crate::tree::TriangleSource;
 use crate::work::Work;
 
-/// Equal crossings are common, and this margin spares measuring each in full.
+/// A crossing must be this many times as deep as the deepest so far. Equal ones are common, and are not worth
+/// measuring in full.
 const MIN_IMPROVEMENT: f64 = 1.0 + 1.0 / 1024.0;
 
-/// How many instances the first (0) or the second (1) element of some contacts has in the search.
+/// How many instances the first (0) or the second (1) element of some candidates has in the search.
 pub type InstanceCount<'a> = &'a (dyn Fn(&[CandidatePair], usize) -> usize + Sync);
 
 pub struct NarrowPhase<'w> {
@@ -25,7 +26,7 @@ pub struct NarrowPhase<'w> {
     pub work: &'w Work<'w>,
 }
 
-/// The shortest move that is known to part two instances without a look at their triangles. In a turned
+/// The shortest move that is known to separate two instances without a look at their triangles. In a turned
 /// building only the meshes' own boxes show that a pair just rests.
 pub fn box_overlap([a, b]: [&Instance; 2], enough: f64) -> f64 {
     let (upright, own) = (a.bounds.overlap(&b.bounds), |it: &Instance| {
@@ -38,12 +39,13 @@ pub fn box_overlap([a, b]: [&Instance; 2], enough: f64) -> f64 {
 }
 
 impl NarrowPhase<'_> {
-    /// For the contacts of one pair of elements. None if they are neither hard nor within the reach, or if
-    /// no kind is wanted that a gap can have.
+    /// Classifies the candidates of one pair of elements. None if they are neither hard nor within the reach,
+    /// or if no kind is wanted that a gap can have.
     pub fn classify(&self, candidates: &[CandidatePair]) -> Result<Option<Clash>> {
         let (Criteria { wanted, clearance, tolerance }, work) = (self.criteria, self.work);
         let tolerances = Tolerances::of_all(tolerance, candidates.iter().map(|candidate| candidate.pair));
-        // Several contacts that each rest may still need different moves, and a sheet may lie in the joint of two.
+        // Several pairs that each only rest may still need different moves, and a sheet may lie in the joint
+        // of two.
         let resting = |is_sheet: bool| match candidates.len() {
             1 => tolerances.prune_limit(),
             _ if is_sheet => -tolerances.inset(),
@@ -165,7 +167,7 @@ impl NarrowPhase<'_> {
     }
 }
 
-/// Each once, in order.
+/// The distinct instances on one side of the candidates, in order.
 fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, work: &Work) -> Result<Vec<&'a Instance>> {
     let mut instances = work.collect(candidates.iter().map(|candidate| candidate.pair[side]))?;
     work.sort_by_key(&mut instances, |instance| instance.id())?;
@@ -175,7 +177,7 @@ fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, work: &Work) 
 
 type Sides<'a> = [Vec<Placed<'a>>; 2];
 
-/// The instances of each element, and the contacts as their numbers.
+/// The instances of each element, and the candidates as indices into those.
 fn place<'a>(candidates: &[CandidatePair<'a>], work: &Work) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
     let (instances, mut placed) =
         ([instances_in(candidates, 0, work)?, instances_in(candidates, 1, work)?], Sides::default());

@@ -1,4 +1,4 @@
-//! The part of one element that lies round a piece of its surface, and whether a move frees it from the other.
+//! The part of one element round a piece of its surface, and the collision test for that part alone.
 
 use super::collide::DeepestCollision;
 use super::collider::{Collider, stop_if};
@@ -14,11 +14,11 @@ use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-/// A facet narrower than this share of the margin is not tested for being buried. It would rule out
-/// next to no move, and the facets beside it answer for it.
+/// A facet narrower than this fraction of the margin is not tested for penetration. It would rule out almost
+/// no move, and the facets beside it are tested anyway.
 const NARROWEST: f64 = 1.0 / 64.0;
 
-/// Each try goes on for this many pairs of facets.
+/// The pairs of facets tested after the first collision.
 const EXTRA_PAIRS: usize = 512;
 
 /// A prism round a flat, convex piece, as unit normals with their offsets from `origin`.
@@ -67,7 +67,8 @@ pub struct Neighbourhood<'a> {
     elements: [&'a Element<'a>; 2],
     centre: DVec3,
     prism: Prism,
-    /// The first element's surface within the prism, and the second's that a move can bring there, largest first.
+    /// The first element's surface within the prism, and the second's that a move can bring there, largest
+    /// first.
     facets: [Vec<(Facet, Bounds, &'a Collider<'a>)>; 2],
     narrowest: f64,
     radius: f64,
@@ -113,7 +114,7 @@ impl<'a> Neighbourhood<'a> {
         })
     }
 
-    /// Those of each element's largest facet here.
+    /// The normal of each element's largest facet here.
     pub fn normals(&self) -> impl Iterator<Item = DVec3> {
         self.facets.iter().filter_map(|facets| Some(facets.first()?.0.normal))
     }

@@ -1,4 +1,5 @@
-//! Convex sets of moves of one element under which it surely meets the other.
+//! Configuration-space obstacles: convex sets of translations under which one element surely collides with
+//! the other.
 
 use super::collider::Collider;
 use crate::error::Result;
@@ -24,13 +25,13 @@ pub struct Collision {
     pub depth: f64,
 }
 
-/// What one try of a move has shown.
+/// The collisions that the test of one move has found.
 #[derive(Clone, Copy)]
 pub struct Obstruction {
     pub collision: Collision,
-    /// A deeper one, which may yet rule out less.
+    /// A deeper collision, whose obstacle may still rule out fewer moves.
     pub deeper: Option<Collision>,
-    /// How many pairs of facets it took.
+    /// The pairs of facets that were tested.
     pub pair_count: usize,
 }
 
@@ -50,8 +51,8 @@ impl Collision {
         depth.is_finite().then_some(Self { cause: Cause::Facets([*a, *b]), shift, depth })
     }
 
-    /// For a `point` of a facet that lies within `target`. `side` is 0 if the facet is the one that has moved by
-    /// `shift`, and 1 if the host has. No move longer than `reach` matters.
+    /// The obstacle for a `point` of a facet that lies within `target`. `side` is 0 if the facet is the one
+    /// that has moved by `shift`, and 1 if the target has. No move longer than `reach` matters.
     pub fn of_penetration(
         (point, facet): (DVec3, &Facet),
         (target, side): (&Collider, usize),
@@ -66,7 +67,7 @@ impl Collision {
         if !facet.has_area() || ball.depth > 2.0 * reach {
             return Ok(Some(ball));
         }
-        // Under a shallow point, a chord through the host makes a far wider obstacle than a ball.
+        // Under a shallow point, a chord through the target makes a far wider obstacle than a ball.
         let range = target.clear_range((inner_point, facet.normal), [-4.0 * reach, 4.0 * reach], work)?;
         let [from, to] = range.map(|distance| inner_point + facet.normal * distance);
         let chord = Facet { corners: [from, to, to], normal: DVec3::ZERO };

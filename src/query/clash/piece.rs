@@ -1,4 +1,4 @@
-//! The convex pieces of a facet that are still to be settled, and where to cut them.
+//! A stack of the convex pieces of a facet that a search has yet to test, and the test for where to cut one.
 
 use crate::error::Result;
 use crate::measure::{Facet, Polygon, extent_along};
@@ -14,7 +14,7 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// Starts on a piece that is to be held against so many facets.
+    /// Starts on a piece that will be tested against `facets` facets.
     pub fn begin(&mut self, piece: Polygon, facets: usize) -> Result<()> {
         self.waiting.clear();
         (self.taken, self.max_taken) = (0, facets.checked_add(64).and_then(|count| count.checked_mul(256)));
@@ -31,7 +31,7 @@ impl Pieces {
         Ok(())
     }
 
-    /// None once all are settled, or the allowance is spent.
+    /// None once the stack is empty, or `max_taken` is passed.
     #[inline]
     pub fn take(&mut self, work: &Work) -> Result<Option<Polygon>> {
         work.poll()?;

@@ -1,4 +1,4 @@
-//! A pass over some of a collider's faces, on all the call's threads if they are many.
+//! A deterministic parallel reduction over some of a collider's faces.
 
 use super::collider::{Collider, meeting, stop_if};
 use crate::error::Result;
@@ -12,11 +12,11 @@ const CHUNK: usize = 2048;
 /// What a pass has found so far.
 pub trait Reduction: Clone + Send + Sync {
     fn is_final(&self) -> bool;
-    /// Takes in what a copy has found since.
+    /// Merges in what a copy has found since it was cloned.
     fn merge(&mut self, copy: Self);
 }
 
-/// Chunks go in rounds of doubling size, and each starts from the tally of the rounds before. So the result
+/// Chunks go in rounds of doubling size, and each starts from the result of the rounds before. So the result
 /// does not depend on the number of threads.
 #[inline]
 pub fn scan<T: Reduction>(
@@ -47,7 +47,7 @@ pub fn scan<T: Reduction>(
     if faces.len() <= CHUNK {
         return run(&mut faces.iter(), reduction, work);
     }
-    // A few faces from all over give the chunks something to beat.
+    // A few evenly spread faces go first, to give every chunk a bound to prune with.
     run(&mut faces.iter().step_by(faces.len() / 64), reduction, work)?;
     work.expect(faces.len());
     let (mut rest, mut chunks) = (&faces[..], 2);

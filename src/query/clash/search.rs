@@ -1,4 +1,4 @@
-//! The clashes between two sides of a scene, and those of a mesh on trial.
+//! Runs a clash search on all threads: between two sides of a scene, or for a mesh on trial.
 
 use super::broad_phase::{self, CandidatePair, Side, are_near};
 use super::narrow_phase::{InstanceCount, NarrowPhase, box_overlap};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// A pair in which both elements have this many triangles gets all the threads.
 const LARGE: usize = 1 << 14;
-/// What judging any pair costs, in triangles.
+/// What classifying any pair costs, in triangles.
 const BASE_WEIGHT: usize = 64;
 /// A thread takes this many pairs of elements at a time.
 const PAIRS_AT_A_TIME: usize = 64;
@@ -64,7 +64,7 @@ pub fn of_trial(
     classify_all(&[candidates], criteria, &instance_count, work)
 }
 
-/// The triangles of the smaller element, which is what a pair's time goes by.
+/// The estimated cost of a pair of elements, which goes by the triangles of the smaller.
 pub(super) fn weight_of(candidates: &[CandidatePair]) -> usize {
     BASE_WEIGHT
         + candidates

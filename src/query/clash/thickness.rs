@@ -1,4 +1,4 @@
-//! Whether two elements have enough material for a move to be shaved off them.
+//! Tests whether two elements are thick enough for a move to be shaved off them.
 
 use super::element::Element;
 use super::tolerance::Tolerances;
@@ -6,10 +6,11 @@ use crate::error::Result;
 use crate::work::Work;
 use glam::DVec3;
 
-/// Shaving may take this share of the material's thickness, and a hundredth more for rounding.
+/// Shaving may take this fraction of the material's thickness, and a hundredth more for rounding.
 const FRACTION_OF_THICKNESS: f64 = 0.2525;
 
-/// Whether a move may be shaved off at all of some points of their overlap, or a sheet's rim trimmed there.
+/// Whether a move may be shaved off at all of some points of their overlap, or a sheet's boundary trimmed
+/// there.
 pub fn may_shave(
     elements: [&Element; 2],
     points: &[DVec3],
@@ -30,7 +31,7 @@ pub fn may_shave(
     Ok(true)
 }
 
-/// Measured along the move, so that a plate's rim may be trimmed, and no farther than is `needed`.
+/// The thickness along the move, so that a plate's edge may be trimmed. Measures no farther than is `needed`.
 fn thickness(
     element: &Element,
     (point, shift): (DVec3, DVec3),

@@ -24,7 +24,7 @@ impl Tolerances {
         (self.tolerance / 2048.0).max(self.noise / 2.0)
     }
 
-    /// More than one step of our own arithmetic is off by.
+    /// An upper bound on the error of one step of the clash tests' own arithmetic.
     pub fn rounding(self) -> f64 {
         self.noise / 8.0
     }
@@ -34,8 +34,8 @@ impl Tolerances {
         self.tolerance + self.rounding()
     }
 
-    /// A little over the limit. A search for points past the limit may overlook those short of this, and
-    /// the room between the two is what lets it end.
+    /// Slightly over `limit`. A search for points past `limit` may prune whatever is short of this, and the
+    /// room between the two makes it terminate.
     pub fn prune_limit(self) -> f64 {
         self.limit() * (1.0 + 1.0 / 256.0) + 2.0 * self.rounding()
     }

@@ -1,5 +1,5 @@
-//! Which edges and corners of triangles a person would call so. It asks what lies beside an edge and not
-//! what shares it, since faces need not be welded.
+//! Tells feature edges and corners from those that only tessellation made. The test looks at what lies beside
+//! an edge, and not at what shares it, since faces need not be welded.
 
 use crate::error::Result;
 use crate::exact::{Triangle, length, unit};
@@ -10,9 +10,9 @@ use crate::tree::Ball;
 use crate::work::Work;
 use glam::DVec3;
 
-/// An edge is looked at no nearer to an end than this many steps, clear of the other edges there.
+/// An edge is tested no nearer to an end than this many steps, clear of the other edges there.
 const CLEARANCE: f64 = 8.0;
-/// A step beyond an edge, a face that goes on must be nearer than this share of the step.
+/// A step beyond an edge, a face that goes on must be nearer than this fraction of the step.
 const NEARER: f64 = 63.0 / 64.0;
 
 pub(super) struct Features<'a, 'q> {
@@ -33,7 +33,7 @@ impl<'a, 'q> Features<'a, 'q> {
         Self { view, body, step, min_cosine, work }
     }
 
-    /// Gives `visit` at least the body's triangles within `reach`.
+    /// Passes `visit` at least the body's triangles within `reach`.
     fn around(
         &self,
         point: DVec3,

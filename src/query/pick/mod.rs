@@ -1,4 +1,4 @@
-//! What a click means: the nearest thing within a cone about the ray, or a corner or an edge there.
+//! Picking: the nearest face within a cone about the ray, or a corner or an edge there to snap to.
 
 mod features;
 mod picker;

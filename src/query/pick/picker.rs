@@ -13,7 +13,7 @@ use glam::DVec3;
 const PADDING: f64 = two_to(-30);
 /// What rounding may add to a distance, relative to the coordinates.
 const NOISE: f64 = two_to(-44);
-/// Faces of two bodies are flush within this share of the cone's radius.
+/// Faces of two bodies are flush within this fraction of the cone's radius.
 const FLUSH: f64 = two_to(-10);
 
 #[derive(Clone, Copy)]
@@ -66,8 +66,8 @@ impl<'a, 'q> Picker<'a, 'q> {
         [far, near, side(axes.x_axis), side(-axes.x_axis), side(axes.y_axis), side(-axes.y_axis)]
     }
 
-    /// Of the points at which triangles come into the cone, the shallowest that stands out before the
-    /// ray's own hit. Ties go to the least offset, then as for hits.
+    /// The shallowest point at which a triangle enters the cone in front of the ray's own hit. Ties go to the
+    /// least offset, then as for hits.
     pub(super) fn first_cone_hit(&self, direct: Option<&Hit<Body>>) -> Result<Option<ConeHit<'a>>> {
         let depth = direct.map_or(self.cone.max_depth, |hit| hit.t * self.cone.depth_per_t);
         let order = |cone_hit: &ConeHit| {
@@ -99,7 +99,8 @@ impl<'a, 'q> Picker<'a, 'q> {
         Ok(best)
     }
 
-    /// Whether a contact is before the face that the ray hits, and not just its nearer side or behind it.
+    /// Whether a point is in front of the face that the ray hits, and not just on the nearer side of that
+    /// face or behind it.
     fn is_in_front(&self, cone_hit: &ConeHit, hit: &Hit<Body>) -> bool {
         let point = cone_hit.cone_point.point_on(&cone_hit.body.triangle(cone_hit.triangle));
         let is_same_body = cone_hit.body.placement.instance == hit.surface.placement.instance;

@@ -1,4 +1,4 @@
-//! The visible corner, or else the visible edge, that is nearest to the ray.
+//! Snapping: finds the visible corner, or else the visible edge, that is nearest to the ray.
 
 use super::features::Features;
 use super::picker::{ConeHit, Feature, Picker, padded};
@@ -11,10 +11,10 @@ use crate::query::ray::{AnyHit, Cast, Search};
 use crate::tree::Convex;
 use glam::DVec3;
 
-/// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. Being
-/// odd, it has no step at a round number.
+/// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. The count is
+/// odd, so that no step falls at a round number.
 const OFFSET_STEPS: f64 = 1021.0;
-/// Gaps and layers under this share of the cone's radius are too fine to be seen.
+/// Gaps and layers under this fraction of the cone's radius are too fine to be seen.
 const FINEST: f64 = 1.0 / 16.0;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Joins segments end to end, whichever way they run.
+//! Chains segments end to end into polylines, whichever way they run.
 
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, position_key};
@@ -8,18 +8,18 @@ use crate::tree::BoxIndex;
 use crate::work::Work;
 use glam::DVec3;
 
-/// A line that a join this share of its length would close is left open.
+/// A line stays open if closing it would bridge this fraction of its length.
 const TOO_SHORT: f64 = 0.25;
 /// Keeps the search near-linear where thousands of ends crowd one place.
 const MAX_CANDIDATES: usize = 16;
 
-/// A segment, and how far rounding may have parted its ends from those of the next.
+/// A segment, and how far rounding may have separated its ends from those of the next.
 pub(super) type Link = ([DVec3; 2], f64);
 
 pub(super) struct Chain {
     pub points: Vec<DVec3>,
     pub is_loop: bool,
-    /// Whether it spans a gap that is more than rounding.
+    /// Whether the chain spans a gap that is more than rounding.
     pub is_bridged: bool,
 }
 

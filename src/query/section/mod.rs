@@ -1,4 +1,4 @@
-//! Where planes cut each body, as polylines: outlines of its material, and open lines along its sheets.
+//! Plane sections of each body, as polylines: outlines of its material, and open lines along its sheets.
 
 mod chain;
 mod polyline;
@@ -20,14 +20,14 @@ use slice::Slice;
 /// Triangles for a thread to take at a time.
 const CHUNK: usize = 4096;
 
-/// What one plane makes of one instance.
+/// The section of one instance by one plane.
 pub struct Cut {
     pub plane: usize,
     pub placement: Placement,
     pub polylines: Vec<Polyline>,
 }
 
-/// By plane, then by model, element and order of adding.
+/// The cuts, ordered by plane, then by model, element and order of adding.
 pub struct Section {
     pub cuts: Vec<Cut>,
 }
@@ -42,11 +42,11 @@ pub struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    /// `number` is the plane's in its batch.
+    /// Cuts every body. `number` is the plane's index in its batch.
     pub fn cuts(&self, number: usize, work: &Work) -> Result<Vec<Cut>> {
         let slab = [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0));
         let (mut bodies, mut near) = (Vec::new(), Vec::new());
-        // A cap may be cut where none of the host's triangles is, so bodies are found by their boxes.
+        // A cap may be cut where the host gave no triangle, so bodies are found by their boxes.
         self.view.bodies((&Convex(&slab), 0.0), work, |body, _, _| bodies.try_push((body, Vec::new())))?;
         self.view.triangles((&Convex(&slab), 0.0), work, |body, triangle, _| {
             near.try_push((body.placement.instance, triangle))

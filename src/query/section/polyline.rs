@@ -1,4 +1,4 @@
-//! A line of a section, without the points on its straight stretches.
+//! A polyline of a section, with collinear points removed.
 
 use crate::exact::{cross_terms, two_to};
 use glam::DVec3;
@@ -7,15 +7,16 @@ use glam::DVec3;
 const NOISE: f64 = two_to(-51);
 
 pub struct Polyline {
-    /// A closed one does not repeat its first.
+    /// A closed polyline does not repeat its first point.
     pub points: Vec<DVec3>,
     pub is_closed: bool,
-    /// Positive if it runs anticlockwise seen from above, and zero if it is open.
+    /// The signed area: positive for an anticlockwise loop seen from above, and zero for an open line.
     pub area: f64,
 }
 
 impl Polyline {
-    /// Points within `weld_error` of a straight stretch are left out, such as where the diagonals of faces were cut.
+    /// Points within `weld_error` of a straight stretch are left out, such as where the diagonals of faces
+    /// were cut.
     pub(super) fn open(mut points: Vec<DVec3>, weld_error: f64) -> Self {
         let mut kept = 0;
         for next in 0..points.len() {
@@ -52,7 +53,7 @@ impl Polyline {
         (area.abs() > weld_error * length).then_some(Self { points, is_closed: true, area })
     }
 
-    /// Whether it turns one way at every point, and goes round once.
+    /// Whether the loop turns one way at every point, and goes round once.
     pub(super) fn is_convex(&self, up: DVec3) -> bool {
         let side =
             |at: usize| self.points[(at + 1) % self.points.len()] - self.points[at % self.points.len()];

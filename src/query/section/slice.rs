@@ -1,4 +1,4 @@
-//! One body's solids and sheets against the plane, with the rules for faces that only touch it.
+//! Slices one body's solids and sheets with the plane, with the rules for faces that only touch it.
 
 use super::chain::{Chain, Link, chains};
 use super::polyline::Polyline;
@@ -12,7 +12,7 @@ use crate::topology::Role;
 use crate::work::Work;
 use glam::DVec3;
 
-/// Points of a cut that are within this share of their coordinates are one.
+/// Points of a cut that are within this fraction of their coordinates are one.
 const SNAP: f64 = two_to(-48);
 /// Marks the curves of the cut just below the plane, where that differs from the one just above.
 const BELOW: u32 = 1 << 31;
@@ -33,7 +33,8 @@ struct Facet {
 }
 
 impl Facet {
-    /// The plane is taken to lie infinitely little to one side, so that no corner is in it.
+    /// The segment in which the plane cuts the triangle. The plane is perturbed infinitesimally to one side,
+    /// so that no corner lies in it.
     fn cut(&self, plane: &Plane, side: Side) -> Option<[DVec3; 2]> {
         let is_up = self.heights.map(|height| height > 0.0 || (height == 0.0 && side == Side::Below));
         let cut = |low: usize, high: usize| match (self.heights[low], self.heights[high]) {
@@ -87,7 +88,7 @@ impl<'w> Slice<'w> {
         Ok(Self { facets, material, plane, up: unit(plane.normal), weld_error, snap, work })
     }
 
-    /// From the largest area down.
+    /// The section's polylines, largest area first.
     pub(super) fn polylines(&self, side: Side, max_gap: f64) -> Result<Vec<Polyline>> {
         let touches = self.facets.iter().any(|facet| facet.heights.contains(&0.0));
         let sides: &[Side] =
@@ -140,7 +141,7 @@ impl<'w> Slice<'w> {
         self.outline(&curves, &label, polylines)
     }
 
-    /// Most cuts are one, and need no overlay.
+    /// The fast path: most cuts are a single convex loop, and need no overlay.
     fn as_one_convex_loop(&self, curves: &[Tagged]) -> Result<Option<Polyline>> {
         const MAX_SEGMENTS: usize = 32;
         let Some(&([start, mut here], shell)) = curves.first().filter(|_| curves.len() <= MAX_SEGMENTS)

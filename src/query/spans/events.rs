@@ -1,5 +1,6 @@
-//! Spans from the crossings of closed shells, exactly. A stretch is inside an element if the lines infinitely
-//! close beside it all are: so not along a face or an edge, but along the joint of two solids.
+//! Sweeps along a ray's crossings of closed shells to find its spans exactly. An interval is inside an
+//! element if all lines infinitely close beside it are: so not along a face or an edge, but along the joint
+//! of two solids.
 
 use super::span::{End, Span, Spans};
 use crate::error::Result;
@@ -15,17 +16,17 @@ use std::cmp::Ordering;
 
 /// A crossing of a material's boundary.
 pub(super) struct Event<'a> {
-    /// Its surface has the boundary's shape.
+    /// The crossing, on the material's boundary: the repaired shape if there is one.
     crossing: Crossing<Body<'a>>,
     given: Body<'a>,
     material: &'a Material,
     shell: u32,
     is_front: bool,
     is_entry: bool,
-    /// Numbers its body among those of its element.
+    /// The body's index among those of its element.
     body: u32,
     wedge: Wedge,
-    /// Whether the next passage of the element is at another point.
+    /// Whether the next event of the element is at another point.
     is_last_here: bool,
     /// Whether the stretch that follows is inside in every sector so far.
     leads_inside: bool,
@@ -58,14 +59,14 @@ impl<'a> Event<'a> {
         })
     }
 
-    /// The most, in `t`, by which rounding may have parted its triangle from another in the same plane.
+    /// The most, in `t`, by which rounding may have separated the triangle from another in the same plane.
     fn rounding_gap(&self, ray: &Ray) -> f64 {
         let corners = self.crossing.corners();
         4.0 * rounding_of(&corners.bounds()) / corners.normal().dot(ray.direction).abs()
     }
 }
 
-/// The passages are all those of their bodies from where the line enters them. Some may be there twice.
+/// `events` must hold every crossing of its bodies from where the line enters them. Duplicates are allowed.
 pub(super) fn spans<'a>(
     ray: &Ray,
     events: &mut Events<'a>,
@@ -104,7 +105,7 @@ fn by_point(ray: &Ray, a: &Event, b: &Event) -> Ordering {
     Triangle::compare_crossings(ray, (a.t, || a.corners()), (b.t, || b.corners()))
 }
 
-/// Goes along one line beside the ray. Each body has its windings, and whether they put the line inside.
+/// Sweeps one line beside the ray. Each body has its windings, and whether they put the line inside.
 fn sweep(
     events: &mut [Event],
     bodies: &mut [(Windings, bool)],
@@ -148,7 +149,8 @@ fn report<'a>(ray: &Ray, events: &[Event<'a>], spans: &mut Spans<'a>) -> Result<
         if here[here.len() - 1].leads_inside {
             entry.get_or_insert(end);
         } else if let Some(entry) = entry.take() {
-            // Two caps that are meant to cancel, as at the end of a hollow pipe, may be parted by rounding.
+            // Two caps that are meant to cancel, as at the end of a hollow pipe, may be separated by
+            // rounding.
             let is_rounding_gap = !entry.is_on_a_triangle()
                 && !end.is_on_a_triangle()
                 && end.t - entry.t <= here[0].rounding_gap(ray);

@@ -1,4 +1,4 @@
-//! The stretches of a ray that lie inside each element.
+//! Spans: the intervals of a ray that lie inside each element.
 
 mod events;
 mod span;
@@ -51,7 +51,7 @@ impl<'a> Goal<Body<'_>> for Collector<'a, '_> {
     }
 }
 
-/// In the order of their entries, then by model and element. The ray has no fault.
+/// Finds the spans of a valid ray, ordered by entry, then by model and element.
 pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) -> Result<()> {
     let (mut events, mut in_shared_trees) = (Events::new(), Scratch::<Candidate, 256>::new());
     let depth_per_t = scaled_direction(ray).dot(ray.direction);
@@ -97,15 +97,15 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
     merge_spans(ray, spans, work)
 }
 
-/// The direction, exactly, at a length near 1.
+/// The direction, scaled without rounding to a length near 1.
 fn scaled_direction(ray: &Ray) -> DVec3 {
     ray.direction * unit_scale(ray.direction)
 }
 
-/// Holds the points of the line whose depths along `scaled_direction` are in the range.
+/// A convex region round the points of the line whose depths along `scaled_direction` are in the range.
 fn tube(ray: &Ray, [least, most]: [f64; 2]) -> [HalfSpace; 6] {
     let (scaled_direction, point) = (scaled_direction(ray), ray.origin);
-    // These are exactly square to the line, so the tube holds it however long it is.
+    // These normals are exactly square to the line, so the tube holds it however long it is.
     let [u, v] = [1, 2]
         .map(|turn| scaled_direction.cross(DVec3::AXES[(scaled_direction.abs().max_position() + turn) % 3]));
     let end = |normal, depth: f64| HalfSpace { point, normal, offset: depth + depth.abs() * PADDING };

@@ -1,4 +1,4 @@
-//! A stretch of a ray inside an element, and its two ends.
+//! An interval of a ray inside an element, and its two ends.
 
 use crate::exact::Ray;
 use crate::memory::Scratch;

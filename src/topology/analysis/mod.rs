@@ -15,7 +15,7 @@ use glam::DVec3;
 use state::Analysis;
 
 impl Topology {
-    /// Only the `hittable` triangles count. They ascend.
+    /// Only the `hittable` triangles count. They must be in ascending order.
     pub fn of(
         positions: &[DVec3],
         triangles: &[[u32; 3]],

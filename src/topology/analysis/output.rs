@@ -10,14 +10,14 @@ use crate::topology::shell::{Declared, Role};
 /// Triangles to use in place of the host's, where those do not close. They share the host's positions.
 pub struct Repair {
     pub triangles: Vec<[u32; 3]>,
-    /// For each, the host's triangle that it is or lies beside, or `NO_SOURCE`.
+    /// For each triangle, the host's triangle that it is or lies beside, or `NO_SOURCE`.
     pub sources: Vec<u32>,
-    /// How far rounding had parted the vertices that were welded.
+    /// How far rounding had separated the vertices that were welded.
     pub weld_error: f64,
 }
 
 pub struct Topology {
-    /// For each triangle of the repair, or else of the host.
+    /// The role of each triangle of the repair, or else of the host.
     pub roles: Vec<Role>,
     /// For each shell, the solid that it is or is a cavity of. A solid's cavities come straight after it.
     pub owners: Vec<u32>,

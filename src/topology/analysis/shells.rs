@@ -18,7 +18,7 @@ use glam::DVec3;
 use std::borrow::Cow;
 
 impl Analysis<'_> {
-    /// Gives the faces of each sheet.
+    /// Moves the solids and cavities to `shells`, and returns the faces of each sheet.
     pub(super) fn find_shells(&mut self, declared: Declared) -> Result<Vec<Vec<u32>>> {
         let (work, vertex_count) = (self.work, self.positions.len());
         // A closed shell has no more vertices than faces, so a mesh with more needs welding first.
@@ -81,7 +81,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// Takes the closed manifold shells. Gives the edges and the components of the other faces.
+    /// Takes the closed manifold shells. Returns the edges and the components of the other faces.
     fn take_closed(&mut self) -> Result<(Option<Edges>, UnionFind)> {
         self.set_aside(|faces, face| {
             let [a, b, c] = faces.corners[face as usize];
@@ -93,7 +93,7 @@ impl Analysis<'_> {
         Ok(((self.pending.len() == before).then_some(edges), components))
     }
 
-    /// Gives the pending faces the vertices that stand for theirs, and says whether any has changed.
+    /// Replaces the pending faces' vertices by their welded ones, and says whether any has changed.
     fn weld(&mut self, welded: &[u32]) -> Result<bool> {
         let is_changed =
             |&face: &u32| self.corners[face as usize].iter().any(|&at| welded[at as usize] != at);
@@ -121,7 +121,7 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    /// Counts again the votes of the shells that have two-sided faces, without those.
+    /// Recounts the orientation votes of the shells that have two-sided faces, leaving those faces out.
     pub(super) fn discount_two_sided(&mut self) -> Result<()> {
         if self.two_sided.is_empty() {
             return Ok(());

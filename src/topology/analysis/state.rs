@@ -10,16 +10,16 @@ use std::borrow::Cow;
 
 pub struct Analysis<'a> {
     pub positions: &'a [DVec3],
-    /// With welded vertices.
+    /// Each face's vertices, after welding.
     pub corners: Cow<'a, [[u32; 3]]>,
     /// The faces that are in no shell so far, in order.
     pub pending: Vec<u32>,
     pub shells: Shells,
     /// For each vertex, how far it is from those that it was welded or stitched to.
     pub vertex_error: Vec<f64>,
-    /// Of the pending faces, once some are not in closed shells.
+    /// The normals of the pending faces. Empty until some face turns out to be in no closed shell.
     pub normals: Vec<DVec3>,
-    /// Faces of which the last stitches left no area. They go with whatever surface they lie in.
+    /// Faces that the last stitches collapsed to no area. Each goes with whatever surface it lies in.
     pub collapsed: Vec<u32>,
     /// Faces that stand for their reverse side too.
     pub two_sided: Vec<u32>,

@@ -13,8 +13,8 @@ use crate::topology::stitches::Stitches;
 use crate::topology::weld;
 use crate::union_find::UnionFind;
 
-/// Cracks are closed only to make a solid. Faces that end up in a sheet are tried again with narrower ones,
-/// since a wide stitch may have tied a solid to a sheet beside it.
+/// The scales of the allowed crack width, in the order tried. Cracks are closed only to make a solid, and a
+/// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
 const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
 
@@ -23,12 +23,13 @@ struct Stitching {
     stitches: Stitches,
     /// `Analysis::vertex_error`, raised to the width of these stitches.
     vertex_error: Vec<f64>,
-    /// The generosity that the widest stitch between two components took.
+    /// The width scale that the widest stitch between two components needed.
     widest_between: f64,
 }
 
 impl Analysis<'_> {
-    /// Gives the faces of each sheet. `edges` are those of the pending faces, if they are known.
+    /// Stitches the cracks and takes the shells that this closes. Returns the faces of each sheet. `edges`
+    /// are those of the pending faces, if they are known.
     pub(super) fn close_cracks(
         &mut self,
         mut edges: Option<Edges>,
@@ -56,7 +57,7 @@ impl Analysis<'_> {
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
             self.work.sort_by(&mut self.pending, Ord::cmp)?;
-            // The slack of a stitch that spoiled a solid would make it seem flat in the next try.
+            // The vertex error of a stitch that spoiled a solid would make it seem flat in the next try.
             let before = std::mem::replace(&mut self.vertex_error, stitching.vertex_error);
             for (step, &face) in self.pending.iter().enumerate() {
                 self.work.poll_at(step)?;
@@ -109,7 +110,8 @@ impl Analysis<'_> {
         Ok(Stitching { stitches, vertex_error, widest_between })
     }
 
-    /// Adds the solids and cavities to `shells`. Gives the faces of each sheet, and those that have collapsed.
+    /// Adds the solids and cavities to `shells`. Returns the faces of each sheet, and those that have
+    /// collapsed.
     fn decompose(
         &self,
         edges: &Edges,

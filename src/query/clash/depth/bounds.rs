@@ -13,7 +13,7 @@ pub const MIN_IMPROVEMENT: f64 = 1.1;
 pub struct DepthBounds {
     pub tolerances: Tolerances,
     pub found: Option<Witness>,
-    /// A depth that is known or does not count.
+    /// The greatest depth that is proved, or below which depths do not count.
     pub min_depth: f64,
     /// The length of a move that is known to free the two.
     pub max_depth: f64,
@@ -24,7 +24,7 @@ impl DepthBounds {
         self.min_depth > self.tolerances.limit()
     }
 
-    /// Depths up to this may be overlooked.
+    /// Depths up to this may be pruned.
     pub fn prune_limit(&self) -> f64 {
         self.tolerances.prune_limit().max(if self.is_hard() { self.min_depth * MIN_IMPROVEMENT } else { 0.0 })
     }
@@ -36,7 +36,8 @@ impl DepthBounds {
         }
     }
 
-    /// Runs a search from the first collider (0) and then from the second (1). Its witnesses start with that one.
+    /// Runs a search from the first collider (0) and then from the second (1). The search's first witness
+    /// point is on that collider.
     pub fn both_ways(&mut self, mut search: impl FnMut(usize, &mut Self) -> Result<()>) -> Result<()> {
         for own in 0..2 {
             if !self.is_final() {

@@ -1,4 +1,5 @@
-//! How far two triangles must move to stop crossing. It finds thin walls that pass through each other.
+//! The greatest penetration depth between two triangles, one of each instance. Finds thin walls that pass
+//! through each other.
 
 use crate::error::Result;
 use crate::measure::{Facet, Witness, nearest_points, penetration_depth, separating_axes};
@@ -27,7 +28,8 @@ impl Reduction for Crossing {
 }
 
 /// The deepest crossing that is over `min_depth`, with the points that touch last if they are in the overlap.
-/// None is deeper than `max_depth`, and one that is not `min_improvement` times as deep as another may be overlooked.
+/// None is deeper than `max_depth`, and one that is not `min_improvement` times as deep as another may be
+/// overlooked.
 pub fn deepest_crossing(
     [a, b]: &[Collider; 2],
     [min_depth, max_depth, min_improvement]: [f64; 3],
@@ -36,7 +38,7 @@ pub fn deepest_crossing(
 ) -> Result<Option<Witness>> {
     let (scanned, target) = if b.len() < a.len() { (b, a) } else { (a, b) };
     let mut deepest = Crossing { found: None, min_depth, max_depth };
-    // Boxes that overlap by less than the floor are freed by less.
+    // Two triangles cross no deeper than their boxes overlap.
     scan(
         (scanned, &scanned.around_other(target, DVec3::ZERO, -min_depth)),
         &mut deepest,

@@ -1,4 +1,5 @@
-//! A point's depths in both solids add up to a depth of their overlap. It finds solids that coincide face on face.
+//! Bounds the penetration depth by the sum of an interior point's depths in both solids. Finds solids that
+//! coincide face on face.
 
 use super::bounds::DepthBounds;
 use crate::error::Result;
@@ -43,7 +44,7 @@ pub(super) fn search(
     for (_, point, inward) in samples {
         let line = (point + inward * inset, inward);
         let exit_distance = scanned.clear_range(line, [0.0, size], work)?[1];
-        // The host's face may lie a little way in, so its longest stretch is taken.
+        // The target's face may lie a little way in, so each stretch between its crossings is tried.
         let mut cuts = ArrayVec::<f64, 8>::from_iter([0.0, exit_distance]);
         target.crossings(line, [0.0, exit_distance], work, |distance| Ok(_ = cuts.try_push(distance)))?;
         cuts.sort_unstable_by(f64::total_cmp);

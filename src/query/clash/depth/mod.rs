@@ -1,7 +1,7 @@
-//! How far one of two instances must move to be free of the other, estimated from below.
+//! A lower bound on the penetration depth: how far one of two instances must move to be free of the other.
 //!
-//! Each of three searches finds proof of some depth. They share the deepest so far, and look only for what
-//! would beat it by a tenth.
+//! Three searches each prove some depth. They share the deepest so far, and prune whatever would not beat it
+//! by a tenth.
 
 mod bounds;
 mod crossing;
@@ -18,7 +18,7 @@ use crate::measure::Witness;
 use crate::work::Work;
 use bounds::{DepthBounds, MIN_IMPROVEMENT};
 
-/// The deepest overlap of any contact, if that is over the tolerance. Its points lie in both elements.
+/// The deepest overlap of any candidate pair, if that is over the tolerance. Its points lie in both elements.
 /// `is_flush` says that the surfaces are likely to coincide, so that they show no depth themselves.
 pub fn deepest(
     candidates: &[[Collider; 2]],

@@ -1,7 +1,7 @@
-//! How far a point of one surface lies inside the other instance.
+//! The deepest point of one surface inside the other instance, by branch and bound.
 //!
-//! Each facet is cut into pieces until every piece is outside, or nowhere much deeper than the deepest
-//! point found. A piece's centre is the only point that is tested for being inside.
+//! Each facet is cut into pieces until every piece is outside, or nowhere much deeper than the deepest point
+//! found. A piece's centre is the only point that is tested for being inside.
 
 use super::bounds::DepthBounds;
 use crate::error::Result;
@@ -18,7 +18,7 @@ struct Penetration<'a> {
     target: &'a Collider<'a>,
     deepest: DepthBounds,
     pieces: Pieces,
-    /// The host's facet that served last, which often serves the next piece too.
+    /// The target's last closest facet, which is often enough to prune the next piece too.
     latest: Option<Facet>,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn search(
     if let Some(mut witness) =
         penetration.deepest.found.filter(|_| penetration.deepest.min_depth > deepest.min_depth)
     {
-        // The way out of the host is given only if it ends at the overlap.
+        // The closest point on the target's surface is reported only if it lies in the overlap.
         if !scanned.reaches(witness.points[1], deepest.tolerances.noise, work)? {
             witness.points[1] = witness.points[0];
         }
@@ -110,7 +110,7 @@ impl Penetration<'_> {
     fn record_depth(&mut self, point: DVec3, piece: &Polygon, work: &Work) -> Result<Option<ClosestPoint>> {
         let Some(closest) = self.target.nearest(point, work)? else { return Ok(None) };
         self.record(point, &closest);
-        // The deepest point is often a corner, and round numbers read better than a tenth less.
+        // The deepest point is often a corner, so trying one tends to give the true depth and not 90% of it.
         let away = |corner: &DVec3| (*corner - point).dot(closest.offset.vector);
         let corner =
             piece.corners().iter().max_by(|a, b| away(a).total_cmp(&away(b))).copied().unwrap_or(point);
