@@ -5,7 +5,6 @@ use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
-use crate::tree::TriangleSource;
 use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};

@@ -4,7 +4,6 @@ use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::memory::{self, Scratch, TryPush};
 use crate::topology::{Declared, NO_SOURCE, Role, Topology};
-use crate::tree::TriangleSource;
 use crate::work::Work;
 
 /// Closed triangles that stand in for the host's, where those have cracks or openings.

@@ -204,16 +204,12 @@ impl Shape {
     /// Found on first use and kept.
     #[inline]
     pub fn material(&self, work: &Work) -> Result<&Material> {
-        match self.material.get() {
-            Some(material) => Ok(material),
-            None => Material::of(
-                self.indexed(),
-                self.declared,
-                |repaired| self.with_triangles(repaired, work),
-                work,
-            )
-            .map(|material| self.material.get_or_init(|| material)),
+        if let Some(material) = self.material.get() {
+            return Ok(material);
         }
+        let repaired = |triangles| self.with_triangles(triangles, work);
+        let material = Material::of(self.indexed(), self.declared, repaired, work)?;
+        Ok(self.material.get_or_init(|| material))
     }
 
     /// Made on first use and kept.

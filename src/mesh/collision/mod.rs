@@ -19,7 +19,7 @@ use crate::exact::{Bounds, Transform, Triangle};
 use crate::measure::{noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::topology::Role;
-use crate::tree::{BoxIndex, TriangleSource};
+use crate::tree::BoxIndex;
 use crate::union_find::UnionFind;
 use crate::work::Work;
 use face::triangle_of;

@@ -5,7 +5,7 @@ use super::state::Analysis;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::measure::{f32_rounding_of, given_rounding_of};
-use crate::memory::{self};
+use crate::memory;
 use crate::pace::Pace;
 use crate::topology::edges::Edges;
 use crate::topology::faces::{Faces, Measures};

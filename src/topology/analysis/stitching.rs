@@ -2,7 +2,7 @@
 
 use super::state::Analysis;
 use crate::error::Result;
-use crate::memory::{self};
+use crate::memory;
 use crate::pace::Pace;
 use crate::topology::complex::PatchComplex;
 use crate::topology::cracks::{Cracks, Joint};
