@@ -6,9 +6,9 @@ mod columns;
 mod error;
 mod limits;
 mod memory;
-mod pace;
+mod cancel_poll;
 mod union_find;
-mod work;
+mod job;
 
 mod exact;
 
@@ -17,7 +17,7 @@ mod measure;
 #[allow(unsafe_code)]
 mod simd;
 
-mod tree;
+mod bvh;
 
 mod topology;
 

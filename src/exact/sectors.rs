@@ -7,8 +7,8 @@ use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle};
 use crate::error::Result;
 use crate::memory::{Scratch, TryPush};
-use crate::pace::Pace;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::cmp::Ordering;
@@ -26,14 +26,14 @@ pub struct Wedge(ArrayVec<u32, 2>);
 
 impl<'a> Sectors<'a> {
     /// The ray must pierce each of the triangles.
-    pub fn new(ray: &'a Ray, triangles: impl Iterator<Item = Triangle>, work: &Work) -> Result<Self> {
+    pub fn new(ray: &'a Ray, triangles: impl Iterator<Item = Triangle>, job: &Job) -> Result<Self> {
         let (mut sectors, mut borders) = (Self { ray, borders: Scratch::new() }, Scratch::new());
-        let mut pace = Pace::new(work);
+        let mut poll = CancelPoll::new(job);
         for edge in triangles.flat_map(|triangle| edges_met(ray, &triangle)) {
-            pace.step()?;
+            poll.step()?;
             borders.try_push(sectors.upward(edge).0)?;
         }
-        work.sort_by(&mut borders, |&a, &b| sectors.turn(b, a))?;
+        job.sort_by(&mut borders, |&a, &b| sectors.turn(b, a))?;
         borders.dedup_by(|a, b| sectors.turn(*a, *b).is_eq());
         sectors.borders = borders;
         Ok(sectors)

@@ -12,7 +12,7 @@ use crate::memory;
 use crate::mesh::{ElementId, Placement};
 use crate::query::clash::{self, Clash, Criteria, Kinds, Side};
 use crate::scene::{Instance, State};
-use crate::work::Work;
+use crate::job::Job;
 use std::ffi::c_void;
 
 /// The elements overlap, no move within the tolerance frees them, and it is more than a bite.
@@ -114,7 +114,7 @@ impl plumb_clash_options {
         Ok(Criteria { wanted, tolerance: tolerance.min(WIDEST), clearance: clearance.min(WIDEST) })
     }
 
-    /// Takes the scene's state, whose trees a search does not need, and runs `job`.
+    /// Takes the scene's state, whose trees a search does not need, and runs `task`.
     ///
     /// # Safety
     /// The filters are as the C ABI describes them.
@@ -122,7 +122,7 @@ impl plumb_clash_options {
         &self,
         call: &Call,
         scene: *const plumb_scene,
-        job: impl FnOnce(&State, [&Side; 2], Criteria, &Work) -> Result<R>,
+        task: impl FnOnce(&State, [&Side; 2], Criteria, &Job) -> Result<R>,
     ) -> Result<R> {
         let (state, criteria) =
             (handles::get::<LiveScene, _>(scene, "scene")?.state().clone(), self.criteria()?);
@@ -137,8 +137,8 @@ impl plumb_clash_options {
             Ok(Side { admits: &admits[which], kept })
         };
         let (a, b) = (side(0)?, side(1)?);
-        call.working(self.max_threads, (self.progress, self.user_data), |work| {
-            job(&state, [&a, &b], criteria, work)
+        call.working(self.max_threads, (self.progress, self.user_data), |job| {
+            task(&state, [&a, &b], criteria, job)
         })
     }
 }
@@ -193,8 +193,8 @@ pub unsafe extern "C" fn plumb_find_trial_clashes(
         let trial = Instance::new(mesh.shape().clone(), placement, mesh.id(), false)?;
         // SAFETY: the host vouches for the filters.
         let clashes = unsafe {
-            options.search(call, scene, |state, [_, b], criteria, work| {
-                clash::of_trial(state, &trial, b, criteria, work)
+            options.search(call, scene, |state, [_, b], criteria, job| {
+                clash::of_trial(state, &trial, b, criteria, job)
             })
         }?;
         let a = plumb_element::NONE;
@@ -227,7 +227,7 @@ pub unsafe extern "C" fn plumb_element_distance(
             let clash = host::sized_or_default(options, "options")?.search(
                 call,
                 scene,
-                |state, sides, criteria, work| clash::of_elements(state, elements, sides, criteria, work),
+                |state, sides, criteria, job| clash::of_elements(state, elements, sides, criteria, job),
             );
             clash.map(Into::into)
         })

@@ -12,8 +12,8 @@ use crate::live::LiveScene;
 use crate::mesh::{Closure, Shape, Surface};
 use crate::query::Target;
 use crate::scene::State;
-use crate::tree::{Tree, TriangleSource, TriangleTree};
-use crate::work::Work;
+use crate::bvh::{Tree, TriangleSource, Bvh};
+use crate::job::Job;
 use std::mem::offset_of;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
@@ -100,10 +100,10 @@ pub struct plumb_instance_info {
 growable!(plumb_instance_info { model, element, category, transform, bounds, mesh });
 
 /// Zero but for the counts of shells.
-fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, work: &Work) -> Result<plumb_info> {
+fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, job: &Job) -> Result<plumb_info> {
     let mut info = plumb_info::default();
     for shape in shapes {
-        let material = shape.material(work)?;
+        let material = shape.material(job)?;
         info.solid_count += (material.shell_count() - material.cavity_count()) as u64;
         info.cavity_count += material.cavity_count() as u64;
         info.sheet_count += material.sheet_count() as u64;
@@ -111,11 +111,11 @@ fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, work: &Work) -> Result
     Ok(info)
 }
 
-fn mesh_info(shape: &Shape, tree: &TriangleTree, with_shells: bool, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of([shape].into_iter().filter(|_| with_shells), work)?;
+fn mesh_info(shape: &Shape, tree: &Bvh, with_shells: bool, job: &Job) -> Result<plumb_info> {
+    let shells = shells_of([shape].into_iter().filter(|_| with_shells), job)?;
     Ok(plumb_info {
-        flags: u32::from(shape.seams(work)?.closure != Closure::Open) * PLUMB_INFO_CLOSED
-            + u32::from(with_shells && shape.material(work)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
+        flags: u32::from(shape.seams(job)?.closure != Closure::Open) * PLUMB_INFO_CLOSED
+            + u32::from(with_shells && shape.material(job)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
         depth: tree.tree.depth(),
         vertex_count: shape.positions().len() as u64,
         part_count: shape.parts().count() as u64,
@@ -128,8 +128,8 @@ fn mesh_info(shape: &Shape, tree: &TriangleTree, with_shells: bool, work: &Work)
     })
 }
 
-fn scene_info(state: &State, with_shells: bool, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of(state.instances().filter(|_| with_shells).map(|instance| &*instance.shape), work)?;
+fn scene_info(state: &State, with_shells: bool, job: &Job) -> Result<plumb_info> {
+    let shells = shells_of(state.instances().filter(|_| with_shells).map(|instance| &*instance.shape), job)?;
     let over_instances =
         |count: fn(&Shape) -> usize| state.instances().map(|instance| count(&instance.shape) as u64).sum();
     Ok(plumb_info {
@@ -156,9 +156,9 @@ pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plu
         host::fill_sized(out_info, "out_info", || {
             let with_shells =
                 out_info.cast::<u32>().read_unaligned() as usize > offset_of!(plumb_info, solid_count);
-            Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
-                Target::Mesh(shape, tree) => mesh_info(shape, tree, with_shells, work),
-                Target::Scene(state) => scene_info(state, with_shells, work),
+            Query::run(call, target, std::ptr::null(), 0, |query, job| match query.target {
+                Target::Mesh(shape, tree) => mesh_info(shape, tree, with_shells, job),
+                Target::Scene(state) => scene_info(state, with_shells, job),
             })
         })
     })

@@ -29,7 +29,7 @@ pub unsafe extern "C" fn plumb_mesh_load(
         };
         let path = path.to_str().map_err(|_| Error::Argument(format!("the path {path:?} is not UTF-8")))?;
         out.set(new_mesh(
-            options.building(call, |settings, work| formats::load_file(path, settings, work))?,
+            options.building(call, |settings, job| formats::load_file(path, settings, job))?,
         )?);
         Ok(())
     })
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn plumb_mesh_load_memory(
             )
         };
         out.set(new_mesh(
-            options.building(call, |settings, work| formats::load_bytes(bytes, settings, work))?,
+            options.building(call, |settings, job| formats::load_bytes(bytes, settings, job))?,
         )?);
         Ok(())
     })

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::live::LiveMesh;
 use crate::mesh::{Geometry, Indices, Part, Precision, Shape, Strided};
 use crate::topology::Declared;
-use crate::work::Work;
+use crate::job::Job;
 use std::ffi::c_void;
 
 pub const PLUMB_POSITION_F64: u32 = 0;
@@ -151,7 +151,7 @@ pub unsafe extern "C" fn plumb_mesh_create(
             )
         };
         out.set(new_mesh(
-            options.building(call, |settings, work| Shape::copied_from(&geometry, settings, work))?,
+            options.building(call, |settings, job| Shape::copied_from(&geometry, settings, job))?,
         )?);
         Ok(())
     })
@@ -169,7 +169,7 @@ pub unsafe extern "C" fn plumb_mesh_refit(
         let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
         // SAFETY: the host vouches for its pointers.
         let positions = unsafe { host::sized(geometry, "geometry")?.vertex_array().view() }?;
-        Work::run(1, None, |work| mesh.refit(positions, work))
+        Job::run(1, None, |job| mesh.refit(positions, job))
     })
 }
 
@@ -191,11 +191,11 @@ pub unsafe extern "C" fn plumb_mesh_rebuild(
                 host::sized_or_default(options, "options")?,
             )
         };
-        given.building(call, |settings, work| {
+        given.building(call, |settings, job| {
             let settings = if options.is_null() { kept_settings } else { settings };
             match geometry {
-                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, work)?, work),
-                None => mesh.rebuild_tree(settings, work),
+                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, job)?, job),
+                None => mesh.rebuild_tree(settings, job),
             }
         })
     })
@@ -216,7 +216,7 @@ pub extern "C" fn plumb_mesh_set_shells(mesh: *mut plumb_mesh, shells: u32) -> p
         let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
         let declared =
             host::choice(shells, &[Declared::Unknown, Declared::Solid, Declared::Sheet], "shells")?;
-        Work::run(1, None, |work| mesh.declare(declared, work))
+        Job::run(1, None, |job| mesh.declare(declared, job))
     })
 }
 

@@ -6,8 +6,8 @@ use super::{plumb_element, plumb_filter};
 use crate::error::Result;
 use crate::query::ray::Cull;
 use crate::simd::Kernel;
-use crate::tree::{Settings, TreeKind};
-use crate::work::Work;
+use crate::bvh::{Settings, TreeKind};
+use crate::job::Job;
 use std::ffi::c_void;
 
 /// Hears the fraction done, from 0 to 1: once before the work starts, when a query has already taken
@@ -51,10 +51,10 @@ impl plumb_build_options {
     pub(crate) fn building<R>(
         &self,
         call: &Call,
-        job: impl FnOnce(Settings, &Work) -> Result<R>,
+        task: impl FnOnce(Settings, &Job) -> Result<R>,
     ) -> Result<R> {
         let settings = self.settings()?;
-        call.working(self.max_threads, (self.progress, self.user_data), |work| job(settings, work))
+        call.working(self.max_threads, (self.progress, self.user_data), |job| task(settings, job))
     }
 }
 

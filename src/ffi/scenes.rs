@@ -52,8 +52,8 @@ pub unsafe extern "C" fn plumb_scene_optimize(
         let scene = handles::get::<LiveScene, _>(scene, "scene")?;
         let base = scene.state().clone();
         // SAFETY: the host vouches for its pointer.
-        unsafe { host::sized_or_default(options, "options") }?.building(call, |settings, work| {
-            scene.optimize(&base, if options.is_null() { base.settings() } else { settings }, work)
+        unsafe { host::sized_or_default(options, "options") }?.building(call, |settings, job| {
+            scene.optimize(&base, if options.is_null() { base.settings() } else { settings }, job)
         })
     })
 }

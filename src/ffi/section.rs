@@ -71,11 +71,11 @@ pub unsafe extern "C" fn plumb_section_create(
         if let Some((index, fault)) = (0..count).find_map(|index| Some((index, plane(index).fault()?))) {
             return Err(Error::Argument(format!("plane {index} {fault}")));
         }
-        let section = Query::run(call, target, options, count, |query, work| {
+        let section = Query::run(call, target, options, count, |query, job| {
             let mut by_plane = memory::collect((0..count).map(|_| Vec::new()))?;
-            work.fill(&mut by_plane, 1, |index, cuts, work| {
+            job.fill(&mut by_plane, 1, |index, cuts, job| {
                 let cutter = Cutter { view: query.view(index), plane: plane(index), side, max_gap };
-                cutter.cuts(index, work).map(|found| cuts[0] = found)
+                cutter.cuts(index, job).map(|found| cuts[0] = found)
             })?;
             Ok(Section { cuts: memory::collect(by_plane.into_iter().flatten())? })
         })?;

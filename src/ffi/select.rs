@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::exact::{Bounds, Plane, Sphere};
 use crate::limits;
 use crate::query::select::{Mode, Polyhedron, Zone, select};
-use crate::work::Work;
+use crate::job::Job;
 
 /// Regions for a thread to take at a time.
 const CHUNK: usize = 32;
@@ -51,9 +51,9 @@ impl Selection {
         // SAFETY: passed on.
         unsafe {
             let out = Lists::new((elements, "out_elements"), capacity, offsets, count)?;
-            Query::run(call, target, options, count, |query, work| {
-                let selected = |index, work: &Work| match zone(index) {
-                    Ok(zone) => select(&query.view(index), &zone, mode, work),
+            Query::run(call, target, options, count, |query, job| {
+                let selected = |index, job: &Job| match zone(index) {
+                    Ok(zone) => select(&query.view(index), &zone, mode, job),
                     Err(fault) => {
                         faults.note(index, fault);
                         Ok(Vec::new())
@@ -61,8 +61,8 @@ impl Selection {
                 };
                 out.fill(
                     CHUNK,
-                    work,
-                    |mut indices, sink, work| indices.try_for_each(|index| sink(&selected(index, work)?)),
+                    job,
+                    |mut indices, sink, job| indices.try_for_each(|index| sink(&selected(index, job)?)),
                     |_, &element| element.into(),
                 )
             })?;

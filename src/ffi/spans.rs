@@ -52,16 +52,16 @@ pub unsafe extern "C" fn plumb_raycast_spans(
     guarded(|call| unsafe {
         let (rays, faults) = (host::array(rays, count, "rays")?, Faults::of("ray"));
         let out = Lists::new((out_spans, "out_spans"), capacity, out_offsets, count)?;
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             out.fill(
                 CHUNK,
-                work,
-                |indices, sink, work| {
+                job,
+                |indices, sink, job| {
                     for index in indices {
                         let (ray, mut found) = (Ray::from(rays[index].get()), Spans::new());
                         match ray.fault() {
                             Some(fault) => faults.note(index, fault),
-                            None => spans::find(&query.view(index), &ray, &mut found, work)?,
+                            None => spans::find(&query.view(index), &ray, &mut found, job)?,
                         }
                         sink(&found)?;
                     }

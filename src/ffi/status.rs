@@ -41,7 +41,7 @@ pub(crate) fn status_of(error: &Error) -> plumb_status {
     }
 }
 
-/// The library's version: major << 16 | minor << 8 | patch.
+/// The library's version: major << 16 | minor << 8 | blas.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_version() -> u32 {
     let parts =

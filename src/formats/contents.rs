@@ -4,8 +4,8 @@ use crate::error::Result;
 use crate::limits;
 use crate::memory::TryPush;
 use crate::mesh::{Extras, Part, Parts, Shape};
-use crate::tree::Settings;
-use crate::work::Work;
+use crate::bvh::Settings;
+use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Default)]
@@ -40,12 +40,12 @@ impl Contents {
         Ok(())
     }
 
-    pub fn into_shape(self, settings: Settings, work: &Work) -> Result<Shape> {
+    pub fn into_shape(self, settings: Settings, job: &Job) -> Result<Shape> {
         let Self { mut positions, mut triangles, mut extras, parts } = self;
         positions.shrink_to_fit();
         triangles.shrink_to_fit();
         extras.shrink_to_fit();
         let parts = Parts::new(parts, triangles.len())?;
-        Ok(Shape::new(positions, triangles, parts, settings, work)?.with_extras(extras))
+        Ok(Shape::new(positions, triangles, parts, settings, job)?.with_extras(extras))
     }
 }

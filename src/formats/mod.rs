@@ -9,8 +9,8 @@ mod text;
 
 use crate::error::{Error, Result};
 use crate::mesh::Shape;
-use crate::tree::Settings;
-use crate::work::Work;
+use crate::bvh::Settings;
+use crate::job::Job;
 use contents::Contents;
 use source::{PIECE_BYTES, Padding, Source};
 use std::fs::{self, File};
@@ -23,24 +23,24 @@ enum Format {
     Obj,
 }
 
-pub fn load_file(path: &str, settings: Settings, work: &Work) -> Result<Shape> {
+pub fn load_file(path: &str, settings: Settings, job: &Job) -> Result<Shape> {
     let open = || match fs::metadata(path)?.is_file() {
         true => File::open(path),
         // Opening a pipe or a device could wait for ever.
         false => Err(io::Error::other("it is not a regular file")),
     };
     let loaded =
-        open().map_err(Error::from).and_then(|mut file| load(Source::new(&mut file, work)?, settings));
+        open().map_err(Error::from).and_then(|mut file| load(Source::new(&mut file, job)?, settings));
     loaded.map_err(|error| error.within(path))
 }
 
-pub fn load_bytes(bytes: &[u8], settings: Settings, work: &Work) -> Result<Shape> {
-    load(Source::new(&mut Cursor::new(bytes), work)?, settings)
+pub fn load_bytes(bytes: &[u8], settings: Settings, job: &Job) -> Result<Shape> {
+    load(Source::new(&mut Cursor::new(bytes), job)?, settings)
 }
 
 fn load(mut source: Source, settings: Settings) -> Result<Shape> {
     let contents = read(&mut source)?;
-    source.then_build(|work| contents.into_shape(settings, work))
+    source.then_build(|job| contents.into_shape(settings, job))
 }
 
 fn read(source: &mut Source) -> Result<Contents> {

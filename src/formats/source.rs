@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::memory;
-use crate::work::Work;
+use crate::job::Job;
 use std::io::{Read, Seek, SeekFrom};
 
 /// Small enough to stay in the cache.
@@ -25,7 +25,7 @@ impl<T: Read + Seek> Stream for T {}
 
 pub struct Source<'a> {
     stream: &'a mut dyn Stream,
-    pub work: &'a Work<'a>,
+    pub job: &'a Job<'a>,
     length: u64,
     position: u64,
     units_done: usize,
@@ -33,12 +33,12 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(stream: &'a mut dyn Stream, work: &'a Work<'a>) -> Result<Self> {
+    pub fn new(stream: &'a mut dyn Stream, job: &'a Job<'a>) -> Result<Self> {
         let length = stream.seek(SeekFrom::End(0))?;
         stream.rewind()?;
-        work.expect(ALL_UNITS);
+        job.expect(ALL_UNITS);
         let piece = memory::filled(0, length.min(PIECE_BYTES as u64) as usize)?;
-        Ok(Self { stream, work, length, position: 0, units_done: 0, piece })
+        Ok(Self { stream, job, length, position: 0, units_done: 0, piece })
     }
 
     pub fn length(&self) -> u64 {
@@ -54,7 +54,7 @@ impl<'a> Source<'a> {
     pub fn find_padding(&mut self) -> Result<Padding> {
         let mut padding = Padding { start: self.length, has_line_end: false };
         while padding.start > 0 {
-            self.work.poll()?;
+            self.job.poll()?;
             let piece = &mut self.piece[..padding.start.min(PIECE_BYTES as u64) as usize];
             self.stream.seek(SeekFrom::Start(padding.start - piece.len() as u64))?;
             self.stream.read_exact(piece)?;
@@ -84,15 +84,15 @@ impl<'a> Source<'a> {
     }
 
     /// Reports that the file is read, and leaves the rest of the progress to `build`.
-    pub fn then_build<T>(mut self, build: impl FnOnce(&Work) -> Result<T>) -> Result<T> {
+    pub fn then_build<T>(mut self, build: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         self.reach(UNITS_WHEN_READ)?;
-        let built = build(self.work)?;
+        let built = build(self.job)?;
         self.reach(ALL_UNITS).map(|()| built)
     }
 
     fn reach(&mut self, units: usize) -> Result<()> {
         let step = units.saturating_sub(self.units_done);
         self.units_done += step;
-        self.work.advance(step)
+        self.job.advance(step)
     }
 }

@@ -6,8 +6,8 @@ use crate::memory::{self, TryPush};
 use crate::mesh::{Shape, Strided};
 use crate::scene::{Draft, MeshId};
 use crate::topology::Declared;
-use crate::tree::Settings;
-use crate::work::Work;
+use crate::bvh::Settings;
+use crate::job::Job;
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::Mutex;
 use std::sync::{Arc, Weak};
@@ -44,37 +44,37 @@ impl LiveMesh {
         Ok(())
     }
 
-    pub fn refit(&self, positions: Strided, work: &Work) -> Result<()> {
+    pub fn refit(&self, positions: Strided, job: &Job) -> Result<()> {
         loop {
             let base = self.shape.load_full();
-            if self.publish(base.refitted(positions.to_positions(work)?, work)?, is(&base))? {
+            if self.publish(base.refitted(positions.to_positions(job)?, job)?, is(&base))? {
                 return Ok(());
             }
         }
     }
 
     /// The new triangles keep what the host has declared.
-    pub fn replace(&self, shape: Shape, work: &Work) -> Result<()> {
+    pub fn replace(&self, shape: Shape, job: &Job) -> Result<()> {
         let mut shape = Arc::new(shape.with_declared(self.shape().declared()));
         while !self.publish(shape.clone(), |present| present.declared() == shape.declared())? {
-            shape = Arc::new(shape.redeclared(self.shape().declared(), work)?);
+            shape = Arc::new(shape.redeclared(self.shape().declared(), job)?);
         }
         Ok(())
     }
 
-    pub fn declare(&self, declared: Declared, work: &Work) -> Result<()> {
+    pub fn declare(&self, declared: Declared, job: &Job) -> Result<()> {
         loop {
             let base = self.shape.load_full();
-            if base.declared() == declared || self.publish(base.redeclared(declared, work)?, is(&base))? {
+            if base.declared() == declared || self.publish(base.redeclared(declared, job)?, is(&base))? {
                 return Ok(());
             }
         }
     }
 
     /// A refit that lands meanwhile keeps its positions, and new triangles keep their own tree.
-    pub fn rebuild_tree(&self, settings: Settings, work: &Work) -> Result<()> {
+    pub fn rebuild_tree(&self, settings: Settings, job: &Job) -> Result<()> {
         let mut base = self.shape.load_full();
-        let rebuilt = Arc::new(base.rebuilt(settings, work)?);
+        let rebuilt = Arc::new(base.rebuilt(settings, job)?);
         let mut shape = rebuilt.clone();
         while !self.publish(shape, is(&base))? {
             base = self.shape.load_full();
@@ -82,7 +82,7 @@ impl LiveMesh {
                 break;
             }
             let refitted =
-                Work::run(1, None, |quietly| rebuilt.refitted(memory::copied(base.positions())?, quietly))?;
+                Job::run(1, None, |quietly| rebuilt.refitted(memory::copied(base.positions())?, quietly))?;
             shape = refitted.with_declared(base.declared()).into();
         }
         Ok(())

@@ -3,8 +3,8 @@
 use super::Edit;
 use crate::error::{Error, Result};
 use crate::scene::{Arrangement, Draft, State};
-use crate::tree::Settings;
-use crate::work::Work;
+use crate::bvh::Settings;
+use crate::job::Job;
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -92,7 +92,7 @@ impl LiveScene {
         let mut draft = Draft::of(&base)?;
         change(&mut draft)?;
         let arrangement = match self.queried.load(Relaxed) {
-            true => Work::run(self.max_threads, None, |work| draft.arrange_changes(work))?,
+            true => Job::run(self.max_threads, None, |job| draft.arrange_changes(job))?,
             false => Arrangement::default(),
         };
         draft.adopt(&arrangement)?;
@@ -107,13 +107,13 @@ impl LiveScene {
 
     /// `state`, or for a call that shows no progress a later one, with nothing pending.
     #[cold]
-    pub fn arranged(&self, state: &Arc<State>, work: &Work) -> Result<Arc<State>> {
+    pub fn arranged(&self, state: &Arc<State>, job: &Job) -> Result<Arc<State>> {
         // A progress callback may itself wait for a query, so it must not run while queries wait for us.
-        let turn = (!work.has_listener()).then(|| self.arranging.lock());
+        let turn = (!job.has_listener()).then(|| self.arranging.lock());
         let mut state = if turn.is_some() { self.state.load_full() } else { state.clone() };
         let source = self.source.as_ref().and_then(Weak::upgrade);
         if !state.is_arranged() {
-            let arrangement = work.narrowed(self.max_threads, |work| state.arrange_pending(work))?;
+            let arrangement = job.narrowed(self.max_threads, |job| state.arrange_pending(job))?;
             let next = Arc::new(state.adopting(&arrangement)?);
             // The source gets the trees too, or each of its snapshots would build them again.
             for scene in std::iter::once(self).chain(source.as_deref()) {
@@ -125,10 +125,10 @@ impl LiveScene {
         Ok(state)
     }
 
-    pub fn optimize(&self, base: &Arc<State>, settings: Settings, work: &Work) -> Result<()> {
-        work.narrowed(self.max_threads, |work| base.prepare_inside_tests(work))?;
+    pub fn optimize(&self, base: &Arc<State>, settings: Settings, job: &Job) -> Result<()> {
+        job.narrowed(self.max_threads, |job| base.prepare_inside_tests(job))?;
         if let Some(arrangement) =
-            work.narrowed(self.max_threads, |work| base.arrange_afresh(settings, work))?
+            job.narrowed(self.max_threads, |job| base.arrange_afresh(settings, job))?
         {
             self.offer(base, &Arc::new(base.replacing_clusters(&arrangement, settings)?), &arrangement)?;
         }
@@ -163,7 +163,7 @@ impl LiveScene {
             if !base.needs_tidying() {
                 return Ok(());
             }
-            let arrangement = Work::run(self.max_threads, None, |work| base.arrange_tidying_step(work))?;
+            let arrangement = Job::run(self.max_threads, None, |job| base.arrange_tidying_step(job))?;
             self.offer(&base, &Arc::new(base.adopting(&arrangement)?), &arrangement)?;
             let Some(rest) = budget.checked_sub(arrangement.weight + 1) else { return Ok(()) };
             budget = rest;

@@ -6,10 +6,10 @@
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, position_key, pseudo_angle};
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
@@ -44,7 +44,7 @@ struct Graph<'w> {
     segments: Vec<Segment>,
     /// Where each run of segments with equal ends starts, and where the last one ends.
     edges: Vec<usize>,
-    work: &'w Work<'w>,
+    job: &'w Job<'w>,
 }
 
 /// Loops with their region on the left, seen from `up`. The curves are closed, and lie in one plane. Points
@@ -54,9 +54,9 @@ pub fn outlines(
     up: DVec3,
     snap: f64,
     label: Labeller,
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<Vec<DVec3>>> {
-    let mut graph = Graph::new(curves, up, work)?;
+    let mut graph = Graph::new(curves, up, job)?;
     let mut index = graph.merge()?;
     for _ in 0..MAX_ROUNDS {
         if !graph.split(&index, snap)? {
@@ -70,14 +70,14 @@ pub fn outlines(
 }
 
 impl<'w> Graph<'w> {
-    fn new(curves: &[Tagged], up: DVec3, work: &'w Work) -> Result<Self> {
+    fn new(curves: &[Tagged], up: DVec3, job: &'w Job) -> Result<Self> {
         let axis = up.abs().max_position();
         let axes = if up[axis] > 0.0 { [1, 2] } else { [2, 1] }.map(|turn| (axis + turn) % 3);
         let (mut points, mut segments) = (Vec::new(), memory::with_capacity(curves.len())?);
-        let (mut numbers, mut pace) = (HashMap::new(), Pace::new(work));
+        let (mut numbers, mut poll) = (HashMap::new(), CancelPoll::new(job));
         numbers.make_room(2 * curves.len())?;
         for &(line, tag) in curves {
-            pace.count(32)?;
+            poll.count(32)?;
             points.make_room(2)?;
             let ends = line.map(|point| {
                 *numbers.entry(position_key(point * (DVec3::ONE - DVec3::AXES[axis]))).or_insert_with(|| {
@@ -87,7 +87,7 @@ impl<'w> Graph<'w> {
             });
             segments.push(Segment::new(ends, tag, 1));
         }
-        Ok(Self { points, axes, segments, edges: Vec::new(), work })
+        Ok(Self { points, axes, segments, edges: Vec::new(), job })
     }
 
     fn flat(&self, vertex: u32) -> DVec2 {
@@ -117,7 +117,7 @@ impl<'w> Graph<'w> {
 
     /// Adds up the segments that coincide, and indexes the edges that remain.
     fn merge(&mut self) -> Result<BoxIndex> {
-        self.work.sort_by_key(&mut self.segments, |segment| (segment.ends, segment.tag))?;
+        self.job.sort_by_key(&mut self.segments, |segment| (segment.ends, segment.tag))?;
         self.segments.dedup_by(|next, kept| {
             let is_same = (next.ends, next.tag) == (kept.ends, kept.tag);
             kept.winding += if is_same { next.winding } else { 0 };
@@ -128,16 +128,16 @@ impl<'w> Graph<'w> {
             .filter(|&at| at == 0 || self.segments[at - 1].ends != self.segments[at].ends);
         self.edges = memory::collect(starts.chain([self.segments.len()]))?;
         let origin = self.segments.first().map_or(DVec2::ZERO, |segment| self.flat(segment.ends[0]));
-        BoxIndex::build((0..self.edge_count()).map(|edge| self.box_of(edge)), origin.extend(0.0), self.work)
+        BoxIndex::build((0..self.edge_count()).map(|edge| self.box_of(edge)), origin.extend(0.0), self.job)
     }
 
     /// Cuts edges where others cross or end on them, and says whether any did.
     fn split(&mut self, index: &BoxIndex, snap: f64) -> Result<bool> {
-        let (mut cuts, mut welds, mut pace) = (Vec::new(), Vec::new(), Pace::new(self.work));
+        let (mut cuts, mut welds, mut poll) = (Vec::new(), Vec::new(), CancelPoll::new(self.job));
         let mut crossings = Vec::new();
         for edge in 0..self.edge_count() {
             ended(index.meeting(&self.box_of(edge).grown(snap), |other| {
-                going_on(pace.count(32).and_then(|()| match other > edge {
+                going_on(poll.count(32).and_then(|()| match other > edge {
                     true => self.meet([edge, other], snap, &mut cuts, &mut welds, &mut crossings),
                     false => Ok(()),
                 }))
@@ -150,14 +150,14 @@ impl<'w> Graph<'w> {
         self.points.extend(crossings);
         let mut vertices = UnionFind::new(self.points.len())?;
         welds.into_iter().for_each(|[a, b]| vertices.union(a, b));
-        self.work.sort_by(&mut cuts, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
+        self.job.sort_by(&mut cuts, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
         let (mut pieces, mut rest) = (Vec::new(), &cuts[..]);
         for edge in 0..self.edge_count() {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|cut| cut.0 == edge));
             for &Segment { ends: [mut from, last], tag, winding } in self.along(edge) {
                 for to in own.iter().map(|cut| cut.2).chain([last]) {
-                    pace.count(16)?;
+                    poll.count(16)?;
                     pieces.try_push(Segment::new([from, to].map(|end| vertices.root(end)), tag, winding))?;
                     from = to;
                 }
@@ -215,7 +215,7 @@ impl<'w> Graph<'w> {
             (self.start_of(half), pseudo_angle(way.x, way.y + 0.0), half)
         });
         let mut leaving = memory::collect(leaving)?;
-        self.work
+        self.job
             .sort_by(&mut leaving, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
         let mut next = memory::filled(0, leaving.len())?;
         for fan in leaving.chunk_by(|a, b| a.0 == b.0) {
@@ -228,7 +228,7 @@ impl<'w> Graph<'w> {
     fn labels(&self, next: &[usize], index: &BoxIndex, label: Labeller) -> Result<Vec<Option<u32>>> {
         let (mut labels, mut is_done) =
             (memory::filled(None, next.len())?, memory::filled(false, next.len())?);
-        let (mut crossed, mut tags, mut pace) = (Vec::new(), Vec::new(), Pace::new(self.work));
+        let (mut crossed, mut tags, mut poll) = (Vec::new(), Vec::new(), CancelPoll::new(self.job));
         for first in 0..next.len() {
             if is_done[first] {
                 continue;
@@ -238,8 +238,8 @@ impl<'w> Graph<'w> {
             let length = |half: &usize| self.box_of(half / 2).size().length_squared();
             let longest = cycle().max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or(first);
             crossed.clear();
-            self.cross_from(longest, index, &mut crossed, &mut pace)?;
-            self.work.sort_by(&mut crossed, Ord::cmp)?;
+            self.cross_from(longest, index, &mut crossed, &mut poll)?;
+            self.job.sort_by(&mut crossed, Ord::cmp)?;
             tags.clear();
             for of_tag in crossed.chunk_by(|a, b| a.0 == b.0) {
                 if of_tag.iter().map(|crossing| crossing.1).sum::<i32>() != 0 {
@@ -258,7 +258,7 @@ impl<'w> Graph<'w> {
         half: usize,
         index: &BoxIndex,
         crossed: &mut Vec<(u32, i32)>,
-        pace: &mut Pace,
+        poll: &mut CancelPoll,
     ) -> Result<()> {
         let [from, to] = [half, half ^ 1].map(|half| self.flat(self.start_of(half)));
         let (start, left) = (from.midpoint(to), (to - from).perp());
@@ -278,7 +278,7 @@ impl<'w> Graph<'w> {
                     .map(|it| (it.tag, if is_rising { it.winding } else { -it.winding }));
                 going_on(winding.try_for_each(|crossing| crossed.try_push(crossing)))?;
             }
-            going_on(pace.count(16))
+            going_on(poll.count(16))
         }))
     }
 
@@ -288,7 +288,7 @@ impl<'w> Graph<'w> {
         for first in (0..next.len()).filter(|&half| is_outline(half)) {
             let (mut points, mut half) = (Vec::new(), first);
             while !std::mem::replace(&mut is_done[half], true) {
-                self.work.poll_at(half)?;
+                self.job.poll_at(half)?;
                 points.try_push(self.points[self.start_of(half) as usize])?;
                 half = next[half];
                 while !is_outline(half) {

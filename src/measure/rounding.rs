@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::exact::{Bounds, two_to};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Relative errors that allow for a few operations in each precision.
@@ -22,10 +22,10 @@ impl F32Range {
         f32_evidence(point).map(Self)
     }
 
-    pub fn of_mesh(positions: &[DVec3], work: &Work) -> Result<Self> {
+    pub fn of_mesh(positions: &[DVec3], job: &Job) -> Result<Self> {
         let mut range = 0f64;
         for (step, &position) in positions.iter().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             let Some(evidence) = f32_evidence(position) else { return Ok(Self(0.0)) };
             range = range.max(evidence);
         }

@@ -5,7 +5,7 @@ use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
-use crate::work::Work;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 
@@ -85,16 +85,16 @@ impl Dipoles {
     pub(super) const MAX_DIRECT_EDGES: usize = 512;
 
     /// The mesh must have triangles that can be hit.
-    pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
+    pub(super) fn of(mesh: IndexedMesh, job: &Job) -> Result<Self> {
         let centre = |triangle| mesh.triangle(triangle).bounds().centre();
         let mut items = memory::with_capacity(mesh.triangles.len())?;
         for triangle in mesh.hittable() {
-            work.poll_at(items.len())?;
+            job.poll_at(items.len())?;
             items.push((centre(triangle), triangle));
         }
         let leaves = items.len().div_ceil(LEAF_TRIANGLES).next_power_of_two();
         let mut nodes = memory::filled(Dipole::default(), 2 * leaves)?;
-        fill(&mut nodes, 1, &mut items, mesh, work)?;
+        fill(&mut nodes, 1, &mut items, mesh, job)?;
         Ok(Self { nodes, triangles: memory::collect(items.iter().map(|item| item.1))? })
     }
 
@@ -109,19 +109,19 @@ fn fill(
     index: usize,
     items: &mut [(DVec3, u32)],
     mesh: IndexedMesh,
-    work: &Work,
+    job: &Job,
 ) -> Result<(Dipole, Moments)> {
     let whole = if items.len() <= LEAF_TRIANGLES {
         of_leaf(items, mesh)
     } else {
         if items.len() >= 1024 {
-            work.poll()?;
+            job.poll()?;
         }
         let (axis, half) =
             (Bounds::around(items.iter().map(|item| item.0)).size().max_position(), items.len() / 2);
         items.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = items.split_at_mut(half);
-        joined(&[fill(nodes, 2 * index, low, mesh, work)?, fill(nodes, 2 * index + 1, high, mesh, work)?])
+        joined(&[fill(nodes, 2 * index, low, mesh, job)?, fill(nodes, 2 * index + 1, high, mesh, job)?])
     };
     nodes[index] = whole.0;
     Ok(whole)

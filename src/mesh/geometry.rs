@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::exact::Triangle;
 use crate::limits;
 use crate::memory::{self, Unaligned};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Clone, Copy)]
@@ -52,8 +52,8 @@ impl Strided<'_> {
         DVec3::new(self.number(vertex, 0), self.number(vertex, 1), self.number(vertex, 2))
     }
 
-    pub fn to_positions(self, work: &Work) -> Result<Vec<DVec3>> {
-        gather(self.count, work, |vertex| check_position(vertex, self.position(vertex)))
+    pub fn to_positions(self, job: &Job) -> Result<Vec<DVec3>> {
+        gather(self.count, job, |vertex| check_position(vertex, self.position(vertex)))
     }
 }
 
@@ -77,10 +77,10 @@ fn bad_position(vertex: usize, position: DVec3) -> Error {
 }
 
 #[inline(always)]
-fn gather<T>(count: usize, work: &Work, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
+fn gather<T>(count: usize, job: &Job, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
     let mut items = memory::with_capacity(count)?;
     for index in 0..count {
-        work.poll_at(index)?;
+        job.poll_at(index)?;
         items.push(read(index)?);
     }
     Ok(items)
@@ -133,8 +133,8 @@ impl Geometry<'_> {
         ))
     }
 
-    pub(super) fn to_triangles(self, work: &Work) -> Result<Vec<[u32; 3]>> {
-        gather(self.triangle_count, work, |triangle| self.checked_vertices(triangle))
+    pub(super) fn to_triangles(self, job: &Job) -> Result<Vec<[u32; 3]>> {
+        gather(self.triangle_count, job, |triangle| self.checked_vertices(triangle))
     }
 
     pub(super) fn to_parts(self) -> Result<Parts> {
@@ -142,13 +142,13 @@ impl Geometry<'_> {
     }
 
     /// Makes the checks that copying would, without a copy. Allocates only if the parts are out of order.
-    pub fn check(&self, work: &Work) -> Result<()> {
+    pub fn check(&self, job: &Job) -> Result<()> {
         for vertex in 0..self.positions.count {
-            work.poll_at(vertex)?;
+            job.poll_at(vertex)?;
             check_position(vertex, self.positions.position(vertex))?;
         }
         for triangle in 0..self.triangle_count {
-            work.poll_at(triangle)?;
+            job.poll_at(triangle)?;
             self.checked_vertices(triangle)?;
         }
         let mut ends = self.parts.iter().flat_map(|part| [part.get().range().start, part.get().range().end]);

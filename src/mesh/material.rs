@@ -4,7 +4,7 @@ use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::memory::{self, Scratch, TryPush};
 use crate::topology::{Declared, NO_SOURCE, Role, Topology};
-use crate::work::Work;
+use crate::job::Job;
 
 /// Closed triangles that stand in for the host's, where those have cracks or openings.
 struct Repaired<S> {
@@ -29,12 +29,12 @@ impl<S> MaterialOf<S> {
         mesh: IndexedMesh,
         declared: Declared,
         with_triangles: impl FnOnce(Vec<[u32; 3]>) -> Result<S>,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let mut hittable = memory::with_capacity(mesh.triangles.len())?;
         hittable.extend(mesh.hittable());
         let Topology { mut roles, owners, sheet_count, repair } =
-            Topology::of(mesh.positions, mesh.triangles, hittable, declared, work)?;
+            Topology::of(mesh.positions, mesh.triangles, hittable, declared, job)?;
         if roles.iter().all(|&role| role == roles[0]) {
             roles.truncate(1);
         }

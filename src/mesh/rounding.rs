@@ -3,7 +3,7 @@
 use super::{Body, Surface};
 use crate::exact::{Bounds, Triangle, length};
 use crate::measure::{F32_ERROR, F64_ERROR};
-use crate::tree::TriangleSource;
+use crate::bvh::TriangleSource;
 use glam::DVec3;
 
 /// Bounds on the error of placed triangles, in the target's units.

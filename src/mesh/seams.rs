@@ -4,9 +4,9 @@
 use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::equal_positions;
-use crate::work::Work;
+use crate::job::Job;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
@@ -30,12 +30,12 @@ pub struct Seams {
 const STEP: usize = 4;
 
 impl Seams {
-    pub(super) fn of(mesh: IndexedMesh, work: &Work) -> Result<Self> {
-        let welded = equal_positions(mesh.positions, work)?;
+    pub(super) fn of(mesh: IndexedMesh, job: &Job) -> Result<Self> {
+        let welded = equal_positions(mesh.positions, job)?;
         // For each edge, how many more uses run from its lower vertex than from its higher one.
         let mut imbalance: HashMap<u64, i32> = HashMap::new();
         imbalance.make_room(mesh.triangles.len().min(1024))?;
-        each_edge(mesh, &welded, work, |key, direction, _| {
+        each_edge(mesh, &welded, job, |key, direction, _| {
             imbalance.make_room(1)?;
             match imbalance.entry(key) {
                 Entry::Occupied(entry) if *entry.get() == -direction => _ = entry.remove(),
@@ -51,7 +51,7 @@ impl Seams {
             false => Closure::Unoriented,
         };
         let mut boundary_edges = memory::with_capacity(imbalance.len())?;
-        each_edge(mesh, &welded, work, |key, direction, edge| match imbalance.get_mut(&key) {
+        each_edge(mesh, &welded, job, |key, direction, edge| match imbalance.get_mut(&key) {
             Some(left) if left.signum() == direction => {
                 *left -= direction;
                 boundary_edges.try_push(edge)
@@ -66,12 +66,12 @@ impl Seams {
 fn each_edge(
     mesh: IndexedMesh,
     welded: &[u32],
-    work: &Work,
+    job: &Job,
     mut visit: impl FnMut(u64, i32, [u32; 2]) -> Result<()>,
 ) -> Result<()> {
-    let mut pace = Pace::new(work);
+    let mut poll = CancelPoll::new(job);
     for triangle in mesh.hittable() {
-        pace.count(STEP)?;
+        poll.count(STEP)?;
         let [a, b, c] = mesh.triangles[triangle as usize].map(|vertex| welded[vertex as usize]);
         for [from, to] in [[a, b], [b, c], [c, a]] {
             if from != to {

@@ -9,8 +9,8 @@ use crate::measure::F32Range;
 use crate::memory::{self, TryPush};
 use crate::simd::prefetch;
 use crate::topology::Declared;
-use crate::tree::{Settings, TriangleSource, TriangleTree};
-use crate::work::Work;
+use crate::bvh::{Settings, TriangleSource, Bvh};
+use crate::job::Job;
 use glam::DVec3;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,9 +28,9 @@ pub struct Shape {
     settings: Settings,
     /// Equal for shapes that differ only in positions and tree.
     numbering: u64,
-    tree: OnceLock<Arc<TriangleTree>>,
+    tree: OnceLock<Arc<Bvh>>,
     /// A tree that lives only while a scene needs it.
-    lent_tree: Mutex<Weak<TriangleTree>>,
+    lent_tree: Mutex<Weak<Bvh>>,
     declared: Declared,
     material: OnceLock<Material>,
     collision_mesh: OnceLock<Arc<CollisionMesh>>,
@@ -44,9 +44,9 @@ impl Shape {
     /// builds one only when asked.
     pub const SMALL_BITS: u32 = 14;
 
-    pub fn copied_from(geometry: &Geometry, settings: Settings, work: &Work) -> Result<Self> {
-        let (triangles, parts) = (geometry.to_triangles(work)?, geometry.to_parts()?);
-        Self::new(geometry.positions.to_positions(work)?, triangles, parts, settings, work)
+    pub fn copied_from(geometry: &Geometry, settings: Settings, job: &Job) -> Result<Self> {
+        let (triangles, parts) = (geometry.to_triangles(job)?, geometry.to_parts()?);
+        Self::new(geometry.positions.to_positions(job)?, triangles, parts, settings, job)
     }
 
     /// The positions must be within the limits, and the indices of the triangles and parts valid.
@@ -55,11 +55,11 @@ impl Shape {
         triangles: Vec<[u32; 3]>,
         parts: Parts,
         settings: Settings,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         static NUMBERINGS: AtomicU64 = AtomicU64::new(0);
-        Self::treeless(positions, triangles, parts, settings, NUMBERINGS.fetch_add(1, Relaxed), work)?
-            .built_if_large(work)
+        Self::treeless(positions, triangles, parts, settings, NUMBERINGS.fetch_add(1, Relaxed), job)?
+            .built_if_large(job)
     }
 
     fn treeless(
@@ -68,19 +68,19 @@ impl Shape {
         parts: Parts,
         settings: Settings,
         numbering: u64,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let mut bounds = Bounds::EMPTY;
         for (number, vertices) in
             triangles.iter().enumerate().filter(|&(number, _)| parts.admit(number as u32))
         {
-            work.poll_at(number)?;
+            job.poll_at(number)?;
             bounds = bounds.union(Triangle(vertices.map(|vertex| positions[vertex as usize])).bounds());
         }
         let (tree, lent_tree, declared, material, collision_mesh, seams, dipoles, extras) =
             Default::default();
         Ok(Self {
-            f32_range: F32Range::of_mesh(&positions, work)?,
+            f32_range: F32Range::of_mesh(&positions, job)?,
             triangles,
             positions,
             parts,
@@ -98,16 +98,16 @@ impl Shape {
         })
     }
 
-    fn built_if_large(self, work: &Work) -> Result<Self> {
+    fn built_if_large(self, job: &Job) -> Result<Self> {
         if !self.is_small() {
-            self.tree(work)?;
+            self.tree(job)?;
         }
         Ok(self)
     }
 
-    fn with(&self, positions: Vec<DVec3>, settings: Settings, work: &Work) -> Result<Self> {
+    fn with(&self, positions: Vec<DVec3>, settings: Settings, job: &Job) -> Result<Self> {
         let (triangles, parts) = (memory::copied(&self.triangles)?, self.parts.try_clone()?);
-        let shape = Self::treeless(positions, triangles, parts, settings, self.numbering, work)?;
+        let shape = Self::treeless(positions, triangles, parts, settings, self.numbering, job)?;
         Ok(Self { extras: self.extras.clone(), declared: self.declared, ..shape })
     }
 
@@ -130,22 +130,22 @@ impl Shape {
     }
 
     /// The same triangles and tree, with their shells taken as the host says.
-    pub fn redeclared(&self, declared: Declared, work: &Work) -> Result<Self> {
-        let shape = self.with(memory::copied(&self.positions)?, self.settings, work)?;
+    pub fn redeclared(&self, declared: Declared, job: &Job) -> Result<Self> {
+        let shape = self.with(memory::copied(&self.positions)?, self.settings, job)?;
         Ok(Self { declared, tree: self.tree.clone(), ..shape })
     }
 
     /// Other triangles over the same positions, with no tree so far.
-    fn with_triangles(&self, mut triangles: Vec<[u32; 3]>, work: &Work) -> Result<Self> {
+    fn with_triangles(&self, mut triangles: Vec<[u32; 3]>, job: &Job) -> Result<Self> {
         let (mut numbers, mut positions) = (memory::filled(None, self.positions.len())?, Vec::new());
         for (step, vertex) in triangles.as_flattened_mut().iter_mut().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             if numbers[*vertex as usize].is_none() {
                 positions.try_push(self.positions[*vertex as usize])?;
             }
             *vertex = *numbers[*vertex as usize].get_or_insert(positions.len() as u32 - 1);
         }
-        Self::treeless(positions, triangles, Parts::default(), self.settings, self.numbering, work)
+        Self::treeless(positions, triangles, Parts::default(), self.settings, self.numbering, job)
     }
 
     /// None unless the mesh was loaded from a file.
@@ -154,46 +154,46 @@ impl Shape {
     }
 
     /// The same triangles under a new tree.
-    pub fn rebuilt(&self, settings: Settings, work: &Work) -> Result<Self> {
-        self.with(memory::copied(&self.positions)?, settings, work)?.built_if_large(work)
+    pub fn rebuilt(&self, settings: Settings, job: &Job) -> Result<Self> {
+        self.with(memory::copied(&self.positions)?, settings, job)?.built_if_large(job)
     }
 
     /// The same triangles and tree at new positions, which are within the limits.
-    pub fn refitted(&self, positions: Vec<DVec3>, work: &Work) -> Result<Self> {
+    pub fn refitted(&self, positions: Vec<DVec3>, job: &Job) -> Result<Self> {
         if positions.len() != self.positions.len() {
             let (given, held) = (positions.len(), self.positions.len());
             return Err(Error::Geometry(format!("the refit has {given} vertices, but the mesh has {held}")));
         }
-        let mut shape = self.with(positions, self.settings, work)?;
+        let mut shape = self.with(positions, self.settings, job)?;
         if let Some(tree) = self.tree.get() {
-            shape.tree = Arc::new(tree.refitted(&shape, |id| shape.triangle(id), work)?).into();
+            shape.tree = Arc::new(tree.refitted(&shape, |id| shape.triangle(id), job)?).into();
         }
         Ok(shape)
     }
 
     /// The mesh's own tree, built on first use and kept.
     #[inline]
-    pub fn tree(&self, work: &Work) -> Result<&Arc<TriangleTree>> {
+    pub fn tree(&self, job: &Job) -> Result<&Arc<Bvh>> {
         match self.tree.get() {
             Some(tree) => Ok(tree),
-            None => self.lend_tree(work).map(|tree| self.tree.get_or_init(|| tree)),
+            None => self.lend_tree(job).map(|tree| self.tree.get_or_init(|| tree)),
         }
     }
 
     /// The mesh's own tree, which is freed with its last user unless `tree` has kept it.
     #[cold]
-    pub fn lend_tree(&self, work: &Work) -> Result<Arc<TriangleTree>> {
+    pub fn lend_tree(&self, job: &Job) -> Result<Arc<Bvh>> {
         if let Some(tree) = self.existing_tree() {
             return Ok(tree);
         }
-        memory::spend(size_of::<TriangleTree>())?;
-        work.expect(self.triangles.len());
-        let tree = Arc::new(TriangleTree::build(self, self.settings, work)?);
+        memory::spend(size_of::<Bvh>())?;
+        job.expect(self.triangles.len());
+        let tree = Arc::new(Bvh::build(self, self.settings, job)?);
         *self.lent_tree.lock() = Arc::downgrade(&tree);
         Ok(tree)
     }
 
-    fn existing_tree(&self) -> Option<Arc<TriangleTree>> {
+    fn existing_tree(&self) -> Option<Arc<Bvh>> {
         self.tree.get().cloned().or_else(|| self.lent_tree.lock().upgrade())
     }
 
@@ -203,30 +203,30 @@ impl Shape {
 
     /// Found on first use and kept.
     #[inline]
-    pub fn material(&self, work: &Work) -> Result<&Material> {
+    pub fn material(&self, job: &Job) -> Result<&Material> {
         if let Some(material) = self.material.get() {
             return Ok(material);
         }
-        let repaired = |triangles| self.with_triangles(triangles, work);
-        let material = Material::of(self.indexed(), self.declared, repaired, work)?;
+        let repaired = |triangles| self.with_triangles(triangles, job);
+        let material = Material::of(self.indexed(), self.declared, repaired, job)?;
         Ok(self.material.get_or_init(|| material))
     }
 
     /// Made on first use and kept.
     #[inline]
-    pub fn collision_mesh(&self, work: &Work) -> Result<&Arc<CollisionMesh>> {
+    pub fn collision_mesh(&self, job: &Job) -> Result<&Arc<CollisionMesh>> {
         if let Some(mesh) = self.collision_mesh.get() {
             return Ok(mesh);
         }
-        let mesh = self.transformed_collision_mesh(&Transform::IDENTITY, work)?;
+        let mesh = self.transformed_collision_mesh(&Transform::IDENTITY, job)?;
         memory::spend(size_of::<CollisionMesh>())?;
         Ok(self.collision_mesh.get_or_init(|| Arc::new(mesh)))
     }
 
     /// A new collision mesh with `transform` applied to its vertices. The shape does not keep it.
-    pub fn transformed_collision_mesh(&self, transform: &Transform, work: &Work) -> Result<CollisionMesh> {
-        let material = self.material(work)?;
-        CollisionMesh::new(material.boundary(self).indexed(), material, transform, work)
+    pub fn transformed_collision_mesh(&self, transform: &Transform, job: &Job) -> Result<CollisionMesh> {
+        let material = self.material(job)?;
+        CollisionMesh::new(material.boundary(self).indexed(), material, transform, job)
     }
 
     pub fn has_collision_mesh(&self) -> bool {
@@ -235,19 +235,19 @@ impl Shape {
 
     /// Found on first use and kept.
     #[inline]
-    pub fn seams(&self, work: &Work) -> Result<&Seams> {
+    pub fn seams(&self, job: &Job) -> Result<&Seams> {
         match self.seams.get() {
             Some(seams) => Ok(seams),
-            None => Seams::of(self.indexed(), work).map(|seams| self.seams.get_or_init(|| seams)),
+            None => Seams::of(self.indexed(), job).map(|seams| self.seams.get_or_init(|| seams)),
         }
     }
 
     /// Built on first use and kept. None when the boundary edges are few enough to sum over.
     #[inline]
-    pub fn dipoles(&self, work: &Work) -> Result<Option<&Dipoles>> {
-        if self.dipoles.get().is_none() && self.seams(work)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES
+    pub fn dipoles(&self, job: &Job) -> Result<Option<&Dipoles>> {
+        if self.dipoles.get().is_none() && self.seams(job)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES
         {
-            let dipoles = Dipoles::of(self.indexed(), work)?;
+            let dipoles = Dipoles::of(self.indexed(), job)?;
             self.dipoles.get_or_init(|| dipoles);
         }
         Ok(self.dipoles.get())
@@ -255,8 +255,8 @@ impl Shape {
 
     /// Does now what the first inside test in the material would.
     #[inline]
-    pub fn prepare_inside_tests(&self, work: &Work) -> Result<()> {
-        self.material(work)?.repaired().map_or(Ok(()), |repaired| repaired.tree(work).map(drop))
+    pub fn prepare_inside_tests(&self, job: &Job) -> Result<()> {
+        self.material(job)?.repaired().map_or(Ok(()), |repaired| repaired.tree(job).map(drop))
     }
 
     pub fn is_small(&self) -> bool {

@@ -71,12 +71,12 @@ impl Filter {
 
 /// The call's filter and one query's own element.
 #[derive(Clone, Copy)]
-pub struct Admission<'a> {
+pub struct QueryFilter<'a> {
     pub filter: Option<&'a (dyn Fn(&Placement) -> bool + Sync)>,
     pub ignored: Selector,
 }
 
-impl Admission<'_> {
+impl QueryFilter<'_> {
     pub const EVERYTHING: Self = Self { filter: None, ignored: Selector::Nothing };
 
     #[inline(always)]

@@ -4,11 +4,11 @@ use super::{Hit, Scan, Sides, View};
 use crate::error::{Error, Result, ended, going_on};
 use crate::exact::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
 use crate::mesh::{Body, Surface};
-use crate::pace::Pace;
-use crate::scene::Patch;
+use crate::cancel_poll::CancelPoll;
+use crate::scene::Blas;
 use crate::simd::{Lanes, SetLanes, with_simd};
-use crate::tree::{Ball, Probe, Region};
-use crate::work::{POLL_STRIDE, Work};
+use crate::bvh::{Ball, Probe, Region};
+use crate::job::{POLL_STRIDE, Job};
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::ops::ControlFlow::{self, Continue};
@@ -28,14 +28,14 @@ pub fn nearest<'a>(
     view: &View<'a>,
     point: DVec3,
     max_distance: f64,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Hit<Body<'a>>>> {
     let ball = Ball(point);
     let scan = view.scan(&ball);
-    let mut contest = Contest { point, max_distance, best: None, pace: Pace::new(work) };
-    let end = scan.patches(view.target, &mut reach_for(max_distance), |patch, reach| {
-        if !contest.settle_in_f32(&scan, patch, reach)? {
-            scan.patch(patch, reach, &mut |body, triangle, reach| contest.judge(body, triangle, reach))?;
+    let mut contest = Contest { point, max_distance, best: None, poll: CancelPoll::new(job) };
+    let end = scan.blases(view.target, &mut reach_for(max_distance), |blas, reach| {
+        if !contest.settle_in_f32(&scan, blas, reach)? {
+            scan.blas(blas, reach, &mut |body, triangle, reach| contest.judge(body, triangle, reach))?;
         }
         Continue(())
     });
@@ -46,7 +46,7 @@ struct Contest<'a, 'w> {
     point: DVec3,
     max_distance: f64,
     best: Option<(Nearest, Body<'a>, u32)>,
-    pace: Pace<'w>,
+    poll: CancelPoll<'w>,
 }
 
 impl<'a> Contest<'a, '_> {
@@ -57,21 +57,21 @@ impl<'a> Contest<'a, '_> {
     fn settle_in_f32(
         &mut self,
         scan: &Scan<Ball>,
-        patch: &Patch<'a>,
+        blas: &Blas<'a>,
         reach: &mut f64,
     ) -> ControlFlow<Error, bool> {
-        let ball = scan.region.seen_in(patch.frame);
-        let sees_all = patch.owners.all_living() && scan.admission.admits_everything();
+        let ball = scan.region.seen_in(blas.frame);
+        let sees_all = blas.owners.all_living() && scan.admission.admits_everything();
         let is_seen =
-            |id| patch.owners.resolve(id).is_some_and(|(body, _)| scan.admission.admits(body.placement));
+            |id| blas.owners.resolve(id).is_some_and(|(body, _)| scan.admission.admits(body.placement));
         let (mut suspects, mut guess, mut packets) = (Suspects::new(), ball.limit(*reach), 0);
-        with_simd!(scan.kernel, |simd| patch.tree.tree.descend(
+        with_simd!(scan.kernel, |simd| blas.tree.tree.descend(
             simd,
             &ball,
             guess,
             #[inline(always)]
             |leaf| {
-                for packet in patch.tree.leaf(leaf) {
+                for packet in blas.tree.leaf(leaf) {
                     packets += 1;
                     let (met, keys) = packet.probe(simd, &ball, guess);
                     let (keys, mut least) = (keys.to_array(), f32::INFINITY);
@@ -100,7 +100,7 @@ impl<'a> Contest<'a, '_> {
             // A triangle may stand in several leaves.
             if key <= limit
                 && suspects[..at].iter().all(|suspect| suspect.1 != id)
-                && let Some((body, triangle)) = patch.owners.resolve(id)
+                && let Some((body, triangle)) = blas.owners.resolve(id)
             {
                 self.judge(body, triangle, reach)?;
                 limit = limit.min(ball.limit(*reach));
@@ -121,7 +121,7 @@ impl<'a> Contest<'a, '_> {
         if is_better {
             (self.best, *reach) = (Some((found, body, triangle)), reach_for(found.distance));
         }
-        going_on(self.pace.count(16))
+        going_on(self.poll.count(16))
     }
 
     #[inline(always)]

@@ -7,8 +7,8 @@ use super::{Target, View};
 use crate::error::Result;
 use crate::measure::F32Range;
 use crate::mesh::{Body, Rounding, Surface};
-use crate::tree::Ball;
-use crate::work::Work;
+use crate::bvh::Ball;
+use crate::job::Job;
 use glam::DVec3;
 
 /// A face that is nearer than this to edge-on has no side that the normal names, and clearing it would
@@ -65,7 +65,7 @@ impl RayOffset {
     }
 
     /// `point` itself if no surface is within rounding. `normal` has unit length.
-    pub fn origin(&self, view: &View, point: DVec3, normal: DVec3, work: &Work) -> Result<DVec3> {
+    pub fn origin(&self, view: &View, point: DVec3, normal: DVec3, job: &Job) -> Result<DVec3> {
         let error = F32Range::of_point(point).map_or_else(PointError::default, |range| PointError {
             evident: range.error_at(point),
             possible: F32Range::ALL.error_at(point),
@@ -73,12 +73,12 @@ impl RayOffset {
         // One body's isotropic error can add to another's f32 error.
         let reach = 2.0 * self.most_rounding + error.beside(self.most_rounding).element_sum();
         let region = (&Ball(point), reach);
-        let mut found = clearance(view, region, normal, error, work)?;
+        let mut found = clearance(view, region, normal, error, job)?;
         // A point on an f32 face shares its error, which may be all that separates it from a coincident f64
         // face.
         if found.has_near_miss && found.point_error != error.evident {
             found =
-                clearance(view, region, normal, PointError { evident: found.point_error, ..error }, work)?;
+                clearance(view, region, normal, PointError { evident: found.point_error, ..error }, job)?;
         }
         Ok(point + normal * found.step)
     }
@@ -89,11 +89,11 @@ fn clearance(
     region: (&Ball, f64),
     normal: DVec3,
     point_error: PointError,
-    work: &Work,
+    job: &Job,
 ) -> Result<Clearance> {
     let (&Ball(point), _) = region;
     let mut found = Clearance { step: 0.0, point_error: point_error.evident, has_near_miss: false };
-    view.triangles(region, work, |body, number, _| {
+    view.triangles(region, job, |body, number, _| {
         let triangle = body.triangle(number);
         let above = triangle.normal();
         let cosine = above.dot(normal);

@@ -1,18 +1,18 @@
 //! Leads a region through a target's trees, to the triangles or the instances that may lie in it.
 
-use super::{Admission, Target};
+use super::{QueryFilter, Target};
 use crate::exact::Bounds;
 use crate::mesh::Body;
-use crate::scene::{Cluster, Member, Patch};
+use crate::scene::{Cluster, Member, Blas};
 use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
-use crate::tree::{BoxTree, Probe, Region, TriangleSource, Walk};
+use crate::bvh::{BoxTree, Probe, Region, TriangleSource, Walk};
 use std::ops::ControlFlow::{self, Continue};
 
 /// Visitors get the reach, and may lower it. They are called in an order that depends on the trees.
 #[derive(Clone, Copy)]
 pub struct Scan<'q, R> {
     pub kernel: Kernel,
-    pub admission: &'q Admission<'q>,
+    pub admission: &'q QueryFilter<'q>,
     pub region: &'q R,
 }
 
@@ -25,27 +25,27 @@ impl<R: Region> Scan<'_, R> {
         reach: &mut f64,
         mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        self.patches(target, reach, |patch, reach| self.patch(patch, reach, &mut visit))
+        self.blases(target, reach, |blas, reach| self.blas(blas, reach, &mut visit))
     }
 
     /// Visits every tree that may have such triangles.
     #[inline]
-    pub fn patches<'a, B>(
+    pub fn blases<'a, B>(
         &self,
         target: Target<'a>,
         reach: &mut f64,
-        mut visit: impl FnMut(&Patch<'a>, &mut f64) -> ControlFlow<B>,
+        mut visit: impl FnMut(&Blas<'a>, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let layout = match target {
-            Target::Mesh(shape, tree) => return visit(&Patch::of_mesh(shape, tree), reach),
+            Target::Mesh(shape, tree) => return visit(&Blas::of_mesh(shape, tree), reach),
             Target::Scene(state) => state.layout(),
         };
         self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
             let cluster = &layout.clusters[number];
-            match cluster.patch() {
-                Some(patch) => visit(&patch, reach),
+            match cluster.blas() {
+                Some(blas) => visit(&blas, reach),
                 None => self.members(cluster, reach, |member, reach| {
-                    member.patch().map_or(Continue(()), |patch| visit(&patch, reach))
+                    member.blas().map_or(Continue(()), |blas| visit(&blas, reach))
                 }),
             }
         })
@@ -58,43 +58,43 @@ impl<R: Region> Scan<'_, R> {
         &self,
         target: Target<'a>,
         reach: &mut f64,
-        mut visit: impl FnMut(Body<'a>, Bounds, Patch<'a>, &mut f64) -> ControlFlow<B>,
+        mut visit: impl FnMut(Body<'a>, Bounds, Blas<'a>, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let layout = match target {
             Target::Mesh(shape, tree) => {
-                return visit(Body::unplaced(shape), shape.bounds(), Patch::of_mesh(shape, tree), reach);
+                return visit(Body::unplaced(shape), shape.bounds(), Blas::of_mesh(shape, tree), reach);
             }
             Target::Scene(state) => state.layout(),
         };
         self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
             let cluster = &layout.clusters[number];
             self.members(cluster, reach, |member, reach| {
-                let Some(patch) = cluster.patch().or_else(|| member.patch()) else { return Continue(()) };
-                visit(member.instance.body(), member.instance.bounds, patch, reach)
+                let Some(blas) = cluster.blas().or_else(|| member.blas()) else { return Continue(()) };
+                visit(member.instance.body(), member.instance.bounds, blas, reach)
             })
         })
     }
 
     /// `triangles`, for one tree.
     #[inline]
-    pub fn patch<'a, B>(
+    pub fn blas<'a, B>(
         &self,
-        patch: &Patch<'a>,
+        blas: &Blas<'a>,
         reach: &mut f64,
         visit: &mut impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         with_simd!(self.kernel, |simd| {
-            let (probe, tree) = (self.region.seen_in(patch.frame), &patch.tree.tree);
+            let (probe, tree) = (self.region.seen_in(blas.frame), &blas.tree.tree);
             let mut limit = probe.limit(*reach);
             let mut walk = Walk::new();
             walk.begin(tree);
             while let Some(leaf) = walk.next_leaf(simd, tree, &probe, limit) {
-                for packet in patch.tree.leaf(leaf) {
+                for packet in blas.tree.leaf(leaf) {
                     let (met, keys) = packet.probe(simd, &probe, limit);
                     let keys = keys.to_array();
                     for lane in SetLanes(met) {
                         if keys[lane] <= limit
-                            && let Some((body, triangle)) = patch.owners.resolve(packet.id(lane))
+                            && let Some((body, triangle)) = blas.owners.resolve(packet.id(lane))
                             && self.admission.admits(body.placement)
                         {
                             visit(body, triangle, reach)?;

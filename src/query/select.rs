@@ -6,10 +6,10 @@ use crate::exact::{Bounds, Plane, Sphere, Triangle};
 use crate::limits;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{Body, ElementId, Surface};
-use crate::pace::Pace;
-use crate::scene::Patch;
-use crate::tree::{Ball, Convex, HalfSpace, Region, TriangleSource};
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::scene::Blas;
+use crate::bvh::{Ball, Convex, HalfSpace, Region, TriangleSource};
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use hashbrown::HashSet;
@@ -94,20 +94,20 @@ impl Zone for Polyhedron {
 }
 
 /// The selected elements, in rising order.
-pub fn select(view: &View, zone: &impl Zone, mode: Mode, work: &Work) -> Result<Vec<ElementId>> {
+pub fn select(view: &View, zone: &impl Zone, mode: Mode, job: &Job) -> Result<Vec<ElementId>> {
     let mut elements = match mode {
-        Mode::Crossing => crossing(view, zone, work)?,
-        Mode::Window => with_a_body_within(view, zone, work)?,
+        Mode::Crossing => crossing(view, zone, job)?,
+        Mode::Window => with_a_body_within(view, zone, job)?,
     };
-    work.sort_by(&mut elements, Ord::cmp)?;
+    job.sort_by(&mut elements, Ord::cmp)?;
     elements.dedup();
     if let (Mode::Window, Target::Scene(state)) = (mode, view.target) {
-        let (mut whole, mut pace) = (Vec::new(), Pace::new(work));
+        let (mut whole, mut poll) = (Vec::new(), CancelPoll::new(job));
         'elements: for (model, element) in elements {
             let instances = || state.instances_of(model, Some(element));
             if instances().nth(1).is_some() {
                 for instance in instances().filter(|instance| view.admission.admits(&instance.placement)) {
-                    if !holds_body(zone, instance.body(), &instance.bounds, &mut pace)? {
+                    if !holds_body(zone, instance.body(), &instance.bounds, &mut poll)? {
                         continue 'elements;
                     }
                 }
@@ -119,13 +119,13 @@ pub fn select(view: &View, zone: &impl Zone, mode: Mode, work: &Work) -> Result<
     Ok(elements)
 }
 
-fn holds_body(zone: &impl Zone, body: Body, bounds: &Bounds, pace: &mut Pace) -> Result<bool> {
-    pace.step()?;
+fn holds_body(zone: &impl Zone, body: Body, bounds: &Bounds, poll: &mut CancelPoll) -> Result<bool> {
+    poll.step()?;
     if bounds.is_empty() || zone.holds_box(bounds) {
         return Ok(true);
     }
     for triangle in body.shape.hittable() {
-        pace.step()?;
+        poll.step()?;
         if !body.triangle(triangle).0.into_iter().all(|corner| zone.holds(corner)) {
             return Ok(false);
         }
@@ -133,10 +133,10 @@ fn holds_body(zone: &impl Zone, body: Body, bounds: &Bounds, pace: &mut Pace) ->
     Ok(true)
 }
 
-fn with_a_body_within(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<ElementId>> {
-    let ((region, reach), mut elements, mut pace) = (zone.outline(), Vec::new(), Pace::new(work));
-    view.bodies((&region, reach), work, |body, bounds, _| {
-        match holds_body(zone, body, &bounds, &mut pace)? {
+fn with_a_body_within(view: &View, zone: &impl Zone, job: &Job) -> Result<Vec<ElementId>> {
+    let ((region, reach), mut elements, mut poll) = (zone.outline(), Vec::new(), CancelPoll::new(job));
+    view.bodies((&region, reach), job, |body, bounds, _| {
+        match holds_body(zone, body, &bounds, &mut poll)? {
             true => elements.try_push(body.placement.element_id()),
             false => Ok(()),
         }
@@ -144,11 +144,11 @@ fn with_a_body_within(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<
     Ok(elements)
 }
 
-fn crossing(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<ElementId>> {
+fn crossing(view: &View, zone: &impl Zone, job: &Job) -> Result<Vec<ElementId>> {
     let ((region, reach), mut elements) = (zone.outline(), Vec::new());
     // The instances that only a tree can settle, and those trees, each with how many of them it holds.
-    let (mut unsettled, mut patches) = (HashSet::new(), Vec::<(Patch, usize)>::new());
-    view.bodies((&region, reach), work, |body, bounds, patch| {
+    let (mut unsettled, mut blases) = (HashSet::new(), Vec::<(Blas, usize)>::new());
+    view.bodies((&region, reach), job, |body, bounds, blas| {
         let mut first_few = (0..body.shape.count().min(FEW_TRIANGLES) as u32)
             .filter(|&triangle| body.shape.parts().admit(triangle));
         if zone.holds_box(&bounds) || first_few.any(|triangle| zone.meets(&body.triangle(triangle))) {
@@ -156,15 +156,15 @@ fn crossing(view: &View, zone: &impl Zone, work: &Work) -> Result<Vec<ElementId>
         } else if body.shape.count() > FEW_TRIANGLES {
             unsettled.make_room(1)?;
             unsettled.insert(body.placement.instance);
-            match patches.last_mut().filter(|(last, _)| std::ptr::eq(last.frame, patch.frame)) {
+            match blases.last_mut().filter(|(last, _)| std::ptr::eq(last.frame, blas.frame)) {
                 Some((_, count)) => *count += 1,
-                None => patches.try_push((patch, 1))?,
+                None => blases.try_push((blas, 1))?,
             }
         }
         Ok(())
     })?;
-    for (patch, mut count) in patches {
-        view.within(&patch, (&region, reach), work, |body, triangle| {
+    for (blas, mut count) in blases {
+        view.within(&blas, (&region, reach), job, |body, triangle| {
             if unsettled.contains(&body.placement.instance) && zone.meets(&body.triangle(triangle)) {
                 unsettled.remove(&body.placement.instance);
                 elements.try_push(body.placement.element_id())?;

@@ -1,19 +1,19 @@
 //! What a query runs against.
 
 use crate::mesh::{Body, Shape};
-use crate::scene::{Owners, Patch, State};
-use crate::tree::TriangleTree;
+use crate::scene::{Owners, Blas, State};
+use crate::bvh::Bvh;
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
-    Mesh(&'a Shape, &'a TriangleTree),
+    Mesh(&'a Shape, &'a Bvh),
     /// With nothing pending.
     Scene(&'a State),
 }
 
-impl<'a> Patch<'a> {
+impl<'a> Blas<'a> {
     #[inline(always)]
-    pub(super) fn of_mesh(shape: &'a Shape, tree: &'a TriangleTree) -> Self {
+    pub(super) fn of_mesh(shape: &'a Shape, tree: &'a Bvh) -> Self {
         Self { frame: &tree.frame, tree, owners: Owners::One(Body::unplaced(shape)) }
     }
 }

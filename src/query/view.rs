@@ -1,21 +1,21 @@
 //! What one query sees, and scans of it that can fail or be cancelled on the way.
 
-use super::{Admission, Scan, Target};
+use super::{QueryFilter, Scan, Target};
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
 use crate::mesh::Body;
-use crate::pace::Pace;
-use crate::scene::Patch;
+use crate::cancel_poll::CancelPoll;
+use crate::scene::Blas;
 use crate::simd::Kernel;
-use crate::tree::Region;
-use crate::work::Work;
+use crate::bvh::Region;
+use crate::job::Job;
 use std::ops::ControlFlow::{Break, Continue};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub kernel: Kernel,
     pub target: Target<'a>,
-    pub admission: Admission<'a>,
+    pub admission: QueryFilter<'a>,
 }
 
 impl<'a> View<'a> {
@@ -28,12 +28,12 @@ impl<'a> View<'a> {
     pub fn triangles(
         &self,
         (region, mut reach): (&impl Region, f64),
-        work: &Work,
+        job: &Job,
         mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<()>,
     ) -> Result<()> {
-        let mut pace = Pace::new(work);
+        let mut poll = CancelPoll::new(job);
         let end = self.scan(region).triangles(self.target, &mut reach, |body, triangle, reach| {
-            going_on(pace.step().and_then(|()| visit(body, triangle, reach)))
+            going_on(poll.step().and_then(|()| visit(body, triangle, reach)))
         });
         ended(end)
     }
@@ -42,30 +42,30 @@ impl<'a> View<'a> {
     pub fn bodies(
         &self,
         (region, mut reach): (&impl Region, f64),
-        work: &Work,
-        mut visit: impl FnMut(Body<'a>, Bounds, Patch<'a>) -> Result<()>,
+        job: &Job,
+        mut visit: impl FnMut(Body<'a>, Bounds, Blas<'a>) -> Result<()>,
     ) -> Result<()> {
-        let mut pace = Pace::new(work);
-        let end = self.scan(region).bodies(self.target, &mut reach, |body, bounds, patch, _| {
+        let mut poll = CancelPoll::new(job);
+        let end = self.scan(region).bodies(self.target, &mut reach, |body, bounds, blas, _| {
             going_on(if bounds.is_empty() {
                 Ok(())
             } else {
-                pace.step().and_then(|()| visit(body, bounds, patch))
+                poll.step().and_then(|()| visit(body, bounds, blas))
             })
         });
         ended(end)
     }
 
-    /// See [`Scan::patch`]. `visit` answers whether to go on.
+    /// See [`Scan::blas`]. `visit` answers whether to go on.
     pub fn within(
         &self,
-        patch: &Patch<'a>,
+        blas: &Blas<'a>,
         (region, mut reach): (&impl Region, f64),
-        work: &Work,
+        job: &Job,
         mut visit: impl FnMut(Body<'a>, u32) -> Result<bool>,
     ) -> Result<()> {
-        let mut pace = Pace::new(work);
-        let end = self.scan(region).patch(patch, &mut reach, &mut |body, triangle, _| match pace
+        let mut poll = CancelPoll::new(job);
+        let end = self.scan(region).blas(blas, &mut reach, &mut |body, triangle, _| match poll
             .step()
             .and_then(|()| visit(body, triangle))
         {

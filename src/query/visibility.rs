@@ -1,13 +1,13 @@
 //! The weight of the directions in which a point sees nothing.
 
-use super::Admission;
+use super::QueryFilter;
 use super::ray::{Rays, Tracer};
 use crate::error::Result;
 use crate::exact::{Ray, length};
 use crate::memory::Unaligned;
-use crate::pace::Pace;
-use crate::tree::WAVE;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::STREAM_SIZE;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -47,14 +47,14 @@ impl Sky<'_> {
         &self,
         tracer: &Tracer<false>,
         (count, sensor): (usize, impl Fn(usize) -> Result<Option<Sensor>>),
-        admissions: Option<&(dyn Fn(usize) -> Admission<'q> + 'q)>,
+        filters: Option<&(dyn Fn(usize) -> QueryFilter<'q> + 'q)>,
         mut done: impl FnMut(usize, f64),
-        work: &Work,
+        job: &Job,
     ) -> Result<()> {
-        let mut glances = Glances { sky: self, work, admissions, waiting: ArrayVec::new(), tally: (0, 0.0) };
-        let mut pace = Pace::new(work);
+        let mut glances = Glances { sky: self, job, filters, waiting: ArrayVec::new(), tally: (0, 0.0) };
+        let mut poll = CancelPoll::new(job);
         for at in 0..count {
-            pace.step()?;
+            poll.step()?;
             let sensor = sensor(at)?;
             done(at, if sensor.is_some() { 0.0 } else { f64::NAN });
             let Some(sensor) = sensor else { continue };
@@ -64,7 +64,7 @@ impl Sky<'_> {
                     glances.waiting.push(Glance { sensor: at, point: sensor.point, direction, weight });
                 }
                 if glances.waiting.is_full() {
-                    work.poll()?;
+                    job.poll()?;
                     glances.trace(tracer, &mut done)?;
                 }
             }
@@ -83,16 +83,16 @@ struct Glance {
 
 struct Glances<'s, 'q> {
     sky: &'s Sky<'s>,
-    work: &'s Work<'s>,
-    admissions: Option<&'s (dyn Fn(usize) -> Admission<'q> + 'q)>,
-    waiting: ArrayVec<Glance, WAVE>,
+    job: &'s Job<'s>,
+    filters: Option<&'s (dyn Fn(usize) -> QueryFilter<'q> + 'q)>,
+    waiting: ArrayVec<Glance, STREAM_SIZE>,
     /// The sensor that is being summed, and its sum so far.
     tally: (usize, f64),
 }
 
 impl Glances<'_, '_> {
     fn trace(&mut self, tracer: &Tracer<false>, done: &mut impl FnMut(usize, f64)) -> Result<()> {
-        let mut is_clear = [false; WAVE];
+        let mut is_clear = [false; STREAM_SIZE];
         tracer.any_hits(self, |index, answer| is_clear[index] = answer == Ok(false))?;
         let mut is_clear = is_clear.into_iter();
         for glances in self.waiting.chunk_by(|a, b| a.sensor == b.sensor) {
@@ -111,8 +111,8 @@ impl Glances<'_, '_> {
 }
 
 impl Rays for Glances<'_, '_> {
-    fn work(&self) -> &Work<'_> {
-        self.work
+    fn job(&self) -> &Job<'_> {
+        self.job
     }
 
     fn count(&self) -> usize {
@@ -126,11 +126,11 @@ impl Rays for Glances<'_, '_> {
         Ray { origin: *point, direction: directions[*direction].get(), t_min: *t_min, t_max: *t_max }
     }
 
-    fn admission(&self, index: usize) -> Admission<'_> {
-        self.admissions.map_or(Admission::EVERYTHING, |of| of(self.waiting[index].sensor))
+    fn admission(&self, index: usize) -> QueryFilter<'_> {
+        self.filters.map_or(QueryFilter::EVERYTHING, |of| of(self.waiting[index].sensor))
     }
 
     fn see_everything(&self) -> bool {
-        self.admissions.is_none()
+        self.filters.is_none()
     }
 }

@@ -5,9 +5,9 @@ use super::roster::Member;
 use super::{Cluster, Draft, Instance, State, partition};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::tree::{Settings, TriangleSource};
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::{Settings, TriangleSource};
+use crate::job::Job;
 use std::sync::Arc;
 
 /// New instances settle at once if they weigh this much and are a good share of the scene.
@@ -31,10 +31,10 @@ impl Arrangement {
     pub(super) fn settling(
         mut instances: Vec<Arc<Instance>>,
         settings: Settings,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let weight = weight_of(&instances);
-        work.expect(
+        job.expect(
             instances
                 .iter()
                 .filter(|instance| instance.flattened)
@@ -42,21 +42,21 @@ impl Arrangement {
                 .sum(),
         );
         let mut groups = memory::collect(
-            partition::into_groups(&mut instances, work)?.into_iter().map(|group| (group, None)),
+            partition::into_groups(&mut instances, job)?.into_iter().map(|group| (group, None)),
         )?;
-        work.narrowed(usize::from(weight < WORTH_THREADS), |work| {
-            let build = |(group, built): &mut (&mut [Arc<Instance>], _), work: &Work| {
+        job.narrowed(usize::from(weight < WORTH_THREADS), |job| {
+            let build = |(group, built): &mut (&mut [Arc<Instance>], _), job: &Job| {
                 *built = Some(Arc::new(match group[0].flattened {
-                    true => Cluster::flat(group, settings, work)?,
-                    false => Cluster::placed(with_own_trees(group, work)?, settings.kind, false, work)?,
+                    true => Cluster::flat(group, settings, job)?,
+                    false => Cluster::placed(with_own_trees(group, job)?, settings.kind, false, job)?,
                 }));
                 Ok(())
             };
             // A few clusters of unequal size would leave threads idle, so they share each one instead.
-            if groups.len() < 8 || groups.len() < 4 * work.threads() {
-                groups.iter_mut().try_for_each(|group| build(group, work))
+            if groups.len() < 8 || groups.len() < 4 * job.threads() {
+                groups.iter_mut().try_for_each(|group| build(group, job))
             } else {
-                work.each(groups.iter_mut(), build)
+                job.each(groups.iter_mut(), build)
             }
         })?;
         Ok(Self { clusters: memory::collect(groups.into_iter().filter_map(|(_, built)| built))?, weight })
@@ -67,16 +67,16 @@ impl Arrangement {
         instances: Vec<Arc<Instance>>,
         existing: &[Arc<Cluster>],
         settings: Settings,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let weight = weight_of(&instances);
         let scene_weight: usize = existing.iter().map(|cluster| cluster.living_weight).sum();
         if instances.is_empty() {
             return Ok(Self::default());
         } else if scene_weight == 0 || (weight >= BULK_WEIGHT && weight * BULK_SHARE >= scene_weight) {
-            return Self::settling(instances, settings, work);
+            return Self::settling(instances, settings, job);
         }
-        let mut members = with_own_trees(&instances, work)?;
+        let mut members = with_own_trees(&instances, job)?;
         let mut young = memory::collect(existing.iter().filter(|cluster| cluster.young))?;
         young.sort_unstable_by_key(|cluster| cluster.roster.living());
         for cluster in young {
@@ -86,46 +86,46 @@ impl Arrangement {
             }
             cluster.roster.members().try_for_each(|member| members.try_push(member.clone()))?;
         }
-        Ok(Self { clusters: vec![Arc::new(Cluster::placed(members, settings.kind, true, work)?)], weight })
+        Ok(Self { clusters: vec![Arc::new(Cluster::placed(members, settings.kind, true, job)?)], weight })
     }
 }
 
-fn with_own_trees(instances: &[Arc<Instance>], work: &Work) -> Result<Vec<Member>> {
-    let (mut members, mut pace) = (memory::with_capacity(instances.len())?, Pace::new(work));
+fn with_own_trees(instances: &[Arc<Instance>], job: &Job) -> Result<Vec<Member>> {
+    let (mut members, mut poll) = (memory::with_capacity(instances.len())?, CancelPoll::new(job));
     for instance in instances {
-        pace.count(64)?;
-        members.push(Member::with_own_tree(instance.clone(), work)?);
+        poll.count(64)?;
+        members.push(Member::with_own_tree(instance.clone(), job)?);
     }
     Ok(members)
 }
 
 impl State {
     /// Clusters for all that is pending.
-    pub fn arrange_pending(&self, work: &Work) -> Result<Arrangement> {
+    pub fn arrange_pending(&self, job: &Job) -> Result<Arrangement> {
         let pending =
             memory::collect(self.pending.into_iter().filter_map(|id| self.instances.get(id).cloned()))?;
-        Arrangement::receiving(pending, &self.layout.clusters, self.settings, work)
+        Arrangement::receiving(pending, &self.layout.clusters, self.settings, job)
     }
 
     /// The best clusters for the whole scene, or None if it has them.
-    pub fn arrange_afresh(&self, settings: Settings, work: &Work) -> Result<Option<Arrangement>> {
+    pub fn arrange_afresh(&self, settings: Settings, job: &Job) -> Result<Option<Arrangement>> {
         if self.pristine && settings == self.settings {
             return Ok(None);
         }
         let instances =
             memory::collect(self.instances().filter(|instance| !instance.bounds.is_empty()).cloned())?;
-        Arrangement::settling(instances, settings, work).map(Some)
+        Arrangement::settling(instances, settings, job).map(Some)
     }
 
     /// Does now what inside tests would do to each mesh when they first meet it.
-    pub fn prepare_inside_tests(&self, work: &Work) -> Result<()> {
+    pub fn prepare_inside_tests(&self, job: &Job) -> Result<()> {
         let shapes = memory::collect(self.shapes())?;
-        work.narrowed(usize::from(self.triangle_count < WORTH_THREADS), |work| {
-            work.each(shapes.chunks(16), |shapes, work| {
+        job.narrowed(usize::from(self.triangle_count < WORTH_THREADS), |job| {
+            job.each(shapes.chunks(16), |shapes, job| {
                 shapes
                     .iter()
-                    .try_for_each(|shape| shape.prepare_inside_tests(work))
-                    .and_then(|()| work.poll())
+                    .try_for_each(|shape| shape.prepare_inside_tests(job))
+                    .and_then(|()| job.poll())
             })
         })
     }
@@ -149,12 +149,12 @@ impl State {
 
 impl Draft {
     /// Clusters for what this draft has changed. What others left pending is theirs to pay for.
-    pub fn arrange_changes(&mut self, work: &Work) -> Result<Arrangement> {
+    pub fn arrange_changes(&mut self, job: &Job) -> Result<Arrangement> {
         self.changed.sort_unstable();
         self.changed.dedup();
         let pending = self.changed.iter().filter(|id| self.state.pending.contains(id));
         let instances = memory::collect(pending.filter_map(|id| self.state.instances.get(id).cloned()))?;
-        Arrangement::receiving(instances, &self.clusters, self.state.settings, work)
+        Arrangement::receiving(instances, &self.clusters, self.state.settings, job)
     }
 
     pub fn set_settings(&mut self, settings: Settings) {

@@ -6,8 +6,8 @@ use super::{Instance, State};
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
 use crate::memory;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 use std::sync::{Arc, OnceLock};
 
@@ -22,12 +22,12 @@ struct Directory {
 }
 
 impl Directory {
-    fn of<'a>(instances: impl Iterator<Item = &'a Instance>, work: &Work) -> Result<Self> {
+    fn of<'a>(instances: impl Iterator<Item = &'a Instance>, job: &Job) -> Result<Self> {
         let listed = instances.filter(|instance| !instance.bounds.is_empty());
         let entries =
             memory::collect(listed.map(|instance| (instance.id(), instance.bounds.grown(instance.noise()))))?;
         let origin = entries.get(entries.len() / 2).map_or(DVec3::ZERO, |(_, bounds)| bounds.centre());
-        let index = BoxIndex::build(entries.iter().map(|entry| entry.1), origin, work)?;
+        let index = BoxIndex::build(entries.iter().map(|entry| entry.1), origin, job)?;
         Ok(Self { ids: memory::collect(entries.iter().map(|entry| entry.0))?, index })
     }
 
@@ -76,16 +76,16 @@ pub struct Neighbours<'a> {
 }
 
 impl State {
-    pub fn neighbours(&self, work: &Work) -> Result<Neighbours<'_>> {
+    pub fn neighbours(&self, job: &Job) -> Result<Neighbours<'_>> {
         let taken = match self.census.taken.get() {
             Some(taken) => taken,
             None => {
-                let directory = Directory::of(self.instances().map(Arc::as_ref), work)?;
+                let directory = Directory::of(self.instances().map(Arc::as_ref), job)?;
                 self.census.taken.get_or_init(|| directory)
             }
         };
         let changed = self.census.changed.into_iter().filter_map(|id| Some(&**self.instances.get(id)?));
-        Ok(Neighbours { state: self, taken, changed: Directory::of(changed, work)? })
+        Ok(Neighbours { state: self, taken, changed: Directory::of(changed, job)? })
     }
 }
 

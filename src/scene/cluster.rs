@@ -1,14 +1,14 @@
 //! Nearby instances under one tree: the unit of building, of rebuilding and of f32 precision.
 
 use super::Instance;
-use super::patch::{Owners, Patch, PlacedTree};
+use super::blas::{Owners, Blas, PlacedBvh};
 use super::roster::{Member, Roster};
 use super::soup::Soup;
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, two_to};
 use crate::memory;
-use crate::tree::{BoxTree, Frame, Settings, TreeKind, TriangleSource, TriangleTree};
-use crate::work::Work;
+use crate::bvh::{BoxTree, Frame, Settings, TreeKind, TriangleSource, Bvh};
+use crate::job::Job;
 use std::sync::Arc;
 
 /// A tree that has drifted this far from its triangles, in its own units, is not worth carrying along.
@@ -17,7 +17,7 @@ const MOST_DRIFT: f64 = two_to(-20);
 #[derive(Clone)]
 pub struct Cluster {
     /// The members' world triangles in one tree. Without it, each member has its mesh's own.
-    pub(super) flat: Option<PlacedTree>,
+    pub(super) flat: Option<PlacedBvh>,
     /// The members' boxes.
     pub boxes: Option<Arc<BoxTree>>,
     pub roster: Roster,
@@ -33,22 +33,22 @@ pub struct Cluster {
 }
 
 impl Member {
-    pub(super) fn with_own_tree(instance: Arc<Instance>, work: &Work) -> Result<Self> {
-        memory::spend(size_of::<PlacedTree>())?;
-        Ok(Self { own_tree: Some(Arc::new(PlacedTree::of(instance.body(), work)?)), instance })
+    pub(super) fn with_own_tree(instance: Arc<Instance>, job: &Job) -> Result<Self> {
+        memory::spend(size_of::<PlacedBvh>())?;
+        Ok(Self { own_tree: Some(Arc::new(PlacedBvh::of(instance.body(), job)?)), instance })
     }
 
     /// None in a flat cluster.
     #[inline(always)]
-    pub fn patch(&self) -> Option<Patch<'_>> {
-        Some(self.own_tree.as_deref()?.patch(Owners::One(self.instance.body())))
+    pub fn blas(&self) -> Option<Blas<'_>> {
+        Some(self.own_tree.as_deref()?.blas(Owners::One(self.instance.body())))
     }
 }
 
 impl Cluster {
-    fn new(roster: Roster, kind: TreeKind, young: bool, work: &Work) -> Result<Self> {
+    fn new(roster: Roster, kind: TreeKind, young: bool, job: &Job) -> Result<Self> {
         let box_of = |number| roster.get(number).map_or(Bounds::EMPTY, |member| member.instance.bounds);
-        let boxes = BoxTree::build(&memory::collect((0..roster.len()).map(box_of))?, kind, work)?;
+        let boxes = BoxTree::build(&memory::collect((0..roster.len()).map(box_of))?, kind, job)?;
         let instances = || roster.members().map(|member| &member.instance);
         let weight = instances().map(|instance| instance.weight()).sum();
         Ok(Self {
@@ -64,20 +64,20 @@ impl Cluster {
         })
     }
 
-    /// The caller has announced the triangles to `work`.
-    pub(super) fn flat(instances: &mut [Arc<Instance>], settings: Settings, work: &Work) -> Result<Self> {
+    /// The caller has announced the triangles to `job`.
+    pub(super) fn flat(instances: &mut [Arc<Instance>], settings: Settings, job: &Job) -> Result<Self> {
         instances.sort_unstable_by_key(|instance| instance.id());
-        let tree = Arc::new(TriangleTree::build(&Soup::new(instances)?, settings, work)?);
+        let tree = Arc::new(Bvh::build(&Soup::new(instances)?, settings, job)?);
         let members = memory::collect(
             instances.iter().map(|instance| Member { instance: instance.clone(), own_tree: None }),
         )?;
-        let flat = Some(PlacedTree { frame: tree.frame, tree });
-        Ok(Self { flat, ..Self::new(Roster::new(members)?, settings.kind, false, work)? })
+        let flat = Some(PlacedBvh { frame: tree.frame, tree });
+        Ok(Self { flat, ..Self::new(Roster::new(members)?, settings.kind, false, job)? })
     }
 
-    pub(super) fn placed(mut members: Vec<Member>, kind: TreeKind, young: bool, work: &Work) -> Result<Self> {
+    pub(super) fn placed(mut members: Vec<Member>, kind: TreeKind, young: bool, job: &Job) -> Result<Self> {
         members.sort_unstable_by_key(|member| member.instance.id());
-        Self::new(Roster::new(members)?, kind, young, work)
+        Self::new(Roster::new(members)?, kind, young, job)
     }
 
     /// The same tree for those members that `motion` has carried off, each as `moved` gives it. None if
@@ -87,7 +87,7 @@ impl Cluster {
         motion: &Transform,
         moved: impl Fn(&Instance) -> Option<Arc<Instance>>,
     ) -> Result<Option<Self>> {
-        let Some(PlacedTree { frame: old_frame, tree }) = &self.flat else { return Ok(None) };
+        let Some(PlacedBvh { frame: old_frame, tree }) = &self.flat else { return Ok(None) };
         let frame = old_frame.carried(motion);
         let (mut drift, mut followed) = (0f64, true);
         let roster = self.roster.replaced(|member| {
@@ -99,17 +99,17 @@ impl Cluster {
             Some(Member { instance, own_tree: None })
         })?;
         let kind = if self.boxes.is_some() { TreeKind::Midpoint } else { TreeKind::None };
-        let mut cluster = Work::run(1, None, |work| Self::new(roster, kind, false, work))?;
+        let mut cluster = Job::run(1, None, |job| Self::new(roster, kind, false, job))?;
         cluster.built_weight = self.built_weight;
         let frame = frame.with_more_slack(drift).serving(&cluster.bounds);
-        cluster.flat = Some(PlacedTree { frame, tree: tree.clone() });
+        cluster.flat = Some(PlacedBvh { frame, tree: tree.clone() });
         Ok((followed && frame.slack_from(cluster.bounds.centre()) < 16.0 * MOST_DRIFT).then_some(cluster))
     }
 
     /// None unless it is flat.
     #[inline(always)]
-    pub fn patch(&self) -> Option<Patch<'_>> {
-        Some(self.flat.as_ref()?.patch(Owners::Many(&self.roster)))
+    pub fn blas(&self) -> Option<Blas<'_>> {
+        Some(self.flat.as_ref()?.blas(Owners::Many(&self.roster)))
     }
 
     pub(super) fn is_flat(&self) -> bool {

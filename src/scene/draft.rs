@@ -8,7 +8,7 @@ use crate::exact::Transform;
 use crate::limits;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Placement, Shape};
-use crate::tree::TriangleSource;
+use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 /// A small mesh is copied into clusters until its copies have this many triangles; later instances share

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::exact::{Bounds, Transform};
 use crate::limits;
 use crate::mesh::{Body, Placement, Shape};
-use crate::tree::TriangleSource;
+use crate::bvh::TriangleSource;
 use glam::DVec3;
 use std::sync::Arc;
 

@@ -3,8 +3,8 @@
 use super::Cluster;
 use crate::error::Result;
 use crate::memory;
-use crate::tree::{BoxTree, Tree, TreeKind};
-use crate::work::Work;
+use crate::bvh::{BoxTree, Tree, TreeKind};
+use crate::job::Job;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Layout {
         clusters.retain(|cluster| cluster.roster.living() > 0);
         let boxes = memory::collect(clusters.iter().map(|cluster| cluster.bounds))?;
         // This may run under a scene's lock, so it must not call the host back.
-        let top = Work::run(1, None, |work| BoxTree::build(&boxes, kind, work))?;
+        let top = Job::run(1, None, |job| BoxTree::build(&boxes, kind, job))?;
         Ok(Self { clusters, top })
     }
 
@@ -34,7 +34,7 @@ impl Layout {
     pub fn depth(&self) -> u32 {
         let of_cluster = |cluster: &Arc<Cluster>| {
             let meshes =
-                cluster.roster.members().filter_map(|member| Some(member.patch()?.tree.tree.depth()));
+                cluster.roster.members().filter_map(|member| Some(member.blas()?.tree.tree.depth()));
             cluster.tree().map_or(0, Tree::depth) + meshes.max().unwrap_or(0)
         };
         self.top.as_ref().map_or(0, |top| top.tree.depth())

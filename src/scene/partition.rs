@@ -9,8 +9,8 @@ use super::soup::Soup;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::memory::TryPush;
-use crate::tree::Sample;
-use crate::work::Work;
+use crate::bvh::Sample;
+use crate::job::Job;
 use std::sync::Arc;
 
 /// It also keeps a flat cluster's members under the 2^17 that a triangle's id has room for.
@@ -27,13 +27,13 @@ const SLICES: usize = 128;
 type Group<'a> = &'a mut [Arc<Instance>];
 
 /// No group is empty, and none mixes flattened instances with others.
-pub fn into_groups<'a>(instances: Group<'a>, work: &Work) -> Result<Vec<Group<'a>>> {
+pub fn into_groups<'a>(instances: Group<'a>, job: &Job) -> Result<Vec<Group<'a>>> {
     let least_weight = LEAST_WEIGHT.max(weight_of(instances) / MOST_GROUPS);
     let flattened = bring_forward(instances, |instance| instance.flattened);
     let mut waiting: Vec<Group> = <[Group; 2]>::from(instances.split_at_mut(flattened)).into();
     let mut groups = Vec::new();
     while let Some(group) = waiting.pop() {
-        work.poll()?;
+        job.poll()?;
         let weight = weight_of(group);
         if group.len() > 1 && weight > least_weight.min(MOST_WEIGHT) {
             let left = halve(group);

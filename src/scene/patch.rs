@@ -5,29 +5,29 @@ use super::soup::Soup;
 use crate::error::Result;
 use crate::exact::Transform;
 use crate::mesh::Body;
-use crate::tree::{Frame, TriangleSource, TriangleTree};
-use crate::work::Work;
+use crate::bvh::{Frame, TriangleSource, Bvh};
+use crate::job::Job;
 use std::sync::Arc;
 
 /// A tree as it is seen from the world. The frame is not the tree's own once its triangles have moved.
 #[derive(Clone)]
-pub struct PlacedTree {
+pub struct PlacedBvh {
     pub frame: Frame,
-    pub tree: Arc<TriangleTree>,
+    pub tree: Arc<Bvh>,
 }
 
-impl PlacedTree {
+impl PlacedBvh {
     /// The mesh's own tree, in the body's place.
-    pub fn of(body: Body, work: &Work) -> Result<Self> {
-        Ok(Self::placing(body.shape.lend_tree(work)?, body))
+    pub fn of(body: Body, job: &Job) -> Result<Self> {
+        Ok(Self::placing(body.shape.lend_tree(job)?, body))
     }
 
     /// The same, and the mesh keeps its tree afterwards.
-    pub fn kept(body: Body, work: &Work) -> Result<Self> {
-        Ok(Self::placing(body.shape.tree(work)?.clone(), body))
+    pub fn kept(body: Body, job: &Job) -> Result<Self> {
+        Ok(Self::placing(body.shape.tree(job)?.clone(), body))
     }
 
-    fn placing(tree: Arc<TriangleTree>, body: Body) -> Self {
+    fn placing(tree: Arc<Bvh>, body: Body) -> Self {
         let transform = &body.placement.transform;
         if *transform == Transform::IDENTITY {
             return Self { frame: tree.frame, tree };
@@ -38,16 +38,16 @@ impl PlacedTree {
     }
 
     #[inline(always)]
-    pub fn patch<'a>(&'a self, owners: Owners<'a>) -> Patch<'a> {
-        Patch { frame: &self.frame, tree: &self.tree, owners }
+    pub fn blas<'a>(&'a self, owners: Owners<'a>) -> Blas<'a> {
+        Blas { frame: &self.frame, tree: &self.tree, owners }
     }
 }
 
 /// One tree of triangles, with the way to it from the target's coordinates and back to its owners.
 #[derive(Clone, Copy)]
-pub struct Patch<'a> {
+pub struct Blas<'a> {
     pub frame: &'a Frame,
-    pub tree: &'a TriangleTree,
+    pub tree: &'a Bvh,
     pub owners: Owners<'a>,
 }
 

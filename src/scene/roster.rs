@@ -1,7 +1,7 @@
 //! A cluster's members, by the numbers that its tree uses. Striking one copies only a page of them.
 
 use super::Instance;
-use super::patch::PlacedTree;
+use super::blas::PlacedBvh;
 use crate::error::Result;
 use crate::memory;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ type Page = [Option<Member>; PAGE];
 pub struct Member {
     pub instance: Arc<Instance>,
     /// None in a cluster that holds the triangles itself.
-    pub own_tree: Option<Arc<PlacedTree>>,
+    pub own_tree: Option<Arc<PlacedBvh>>,
 }
 
 #[derive(Clone)]
@@ -79,6 +79,6 @@ impl Roster {
         let own_trees = self.members().filter(|member| member.own_tree.is_some()).count();
         memory::bytes_of(&self.ids)
             + self.pages.len() * size_of::<Page>()
-            + own_trees * size_of::<PlacedTree>()
+            + own_trees * size_of::<PlacedBvh>()
     }
 }

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
 use crate::mesh::{Shape, Surface};
-use crate::tree::TriangleSource;
+use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 /// A triangle's id is its instance's position here, then its own number.

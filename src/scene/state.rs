@@ -7,7 +7,7 @@ use super::{Instance, MeshId};
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::mesh::Shape;
-use crate::tree::Settings;
+use crate::bvh::Settings;
 use std::sync::Arc;
 
 /// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.

@@ -7,7 +7,7 @@ use super::instance::weight_of;
 use super::{Arrangement, Cluster, Instance, State, partition};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::work::Work;
+use crate::job::Job;
 use std::sync::Arc;
 
 /// The most that one step rebuilds, in triangles.
@@ -32,7 +32,7 @@ impl State {
         self.layout.clusters.iter().map(owed).sum::<usize>() > weight / DEBT_SHARE + FREE_DEBT
     }
 
-    pub fn arrange_tidying_step(&self, work: &Work) -> Result<Arrangement> {
+    pub fn arrange_tidying_step(&self, job: &Job) -> Result<Arrangement> {
         let hosts = memory::collect(
             self.layout.clusters.iter().filter(|cluster| !cluster.young).map(|cluster| &**cluster),
         )?;
@@ -54,7 +54,7 @@ impl State {
             let keep_left = 2 * weight_of(&chosen[..left]) >= weight_of(&chosen);
             chosen.drain(if keep_left { left..chosen.len() } else { 0..left });
         }
-        Arrangement::settling(chosen, self.settings, work)
+        Arrangement::settling(chosen, self.settings, job)
     }
 }
 

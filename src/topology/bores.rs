@@ -7,11 +7,11 @@ use super::nesting::Kind;
 use super::shell::{Fill, NO_SOURCE, Shells, WarpedCap};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::job::Job;
 use glam::DVec3;
 
-pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], work: &Work) -> Result<()> {
+pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], job: &Job) -> Result<()> {
     let Shells { warped_caps: caps, fills, .. } = shells;
     let point = |vertex: u32| positions[vertex as usize];
     // The middle of a boundary loop, and its vector area.
@@ -23,7 +23,7 @@ pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], work: &Wor
     };
     let (mut is_replaced, mut is_taken) =
         (memory::filled(false, fills.len())?, memory::filled(false, caps.len())?);
-    let mut pace = Pace::new(work);
+    let mut poll = CancelPoll::new(job);
     for inner in caps.iter() {
         let Kind::CavityOf(solid) = kinds[inner.shell as usize] else { continue };
         let (centre, area) = measure(inner);
@@ -31,7 +31,7 @@ pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], work: &Wor
             caps.partition_point(|cap| cap.shell < solid)..caps.partition_point(|cap| cap.shell <= solid)
         {
             let (outer, (outer_centre, outer_area)) = (&caps[at], measure(&caps[at]));
-            pace.count(16 * outer.outline.len())?;
+            poll.count(16 * outer.outline.len())?;
             let (normal, way) = (outer_area.normalize_or_zero(), centre - outer_centre);
             let is_its_end = area.dot(normal) > area.length() / 2.0
                 && way.dot(normal).abs() <= inner.warp + outer.warp

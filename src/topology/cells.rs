@@ -7,7 +7,7 @@ use super::shell::Shells;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 
 /// How many orders of coincident faces are tried: the more seams, the fewer.
 const FEWEST_ORDERS: usize = 4;
@@ -48,9 +48,9 @@ impl Cells {
 
 impl PatchComplex<'_> {
     /// The pending patches, joined at every seam.
-    pub fn connected(&self, work: &Work) -> Result<UnionFind> {
+    pub fn connected(&self, job: &Job) -> Result<UnionFind> {
         let mut sets = UnionFind::new(self.patches.len())?;
-        self.each_seam(work, |radial_cycle| {
+        self.each_seam(job, |radial_cycle| {
             radial_cycle.iter().for_each(|entry| sets.union(radial_cycle[0].patch, entry.patch));
             Ok(())
         })?;
@@ -58,9 +58,9 @@ impl PatchComplex<'_> {
     }
 
     /// `order_of` chooses, for a patch's connected set, one of the orders in which coincident faces may lie.
-    fn cells(&self, mut order_of: impl FnMut(u32) -> u32, is_solid: bool, work: &Work) -> Result<Cells> {
+    fn cells(&self, mut order_of: impl FnMut(u32) -> u32, is_solid: bool, job: &Job) -> Result<Cells> {
         let mut sides = UnionFind::new(2 * self.patches.len())?;
-        self.each_seam(work, |radial_cycle| {
+        self.each_seam(job, |radial_cycle| {
             let order = order_of(radial_cycle[0].patch);
             if order > 0 {
                 let height = |entry: &EdgeUse| {
@@ -68,7 +68,7 @@ impl PatchComplex<'_> {
                     let height = ((mixed ^ mixed >> 32).wrapping_mul(GOLDEN) as i64) >> 1;
                     (entry.layer, if entry.is_forward { height } else { -height }, entry.side)
                 };
-                work.sort_by_key(radial_cycle, height)?;
+                job.sort_by_key(radial_cycle, height)?;
             }
             let wedges = radial_cycle.len()
                 - usize::from(radial_cycle[0].layer == radial_cycle[radial_cycle.len() - 1].layer);
@@ -88,10 +88,10 @@ impl PatchComplex<'_> {
         let walls =
             self.pending().filter(|&patch| cells.within((patch, false)) != cells.within((patch, true)));
         let entries = walls.flat_map(|at| [false, true].map(|way| (cells.within((at, way)) as u32, at, way)));
-        cells.chains = chains(memory::collect(entries)?, work)?;
+        cells.chains = chains(memory::collect(entries)?, job)?;
         for chain in &cells.chains {
-            work.poll()?;
-            let (kind, volume) = match self.close(chain, &self.boundary(chain, work)?, is_solid, work)? {
+            job.poll()?;
+            let (kind, volume) = match self.close(chain, &self.boundary(chain, job)?, is_solid, job)? {
                 Some(closed) if closed.measures.is_flat() => (Cell::Flat, 0.0),
                 Some(closed) if closed.measures.volume > 0.0 => (Cell::Material, closed.measures.volume),
                 _ => (Cell::Air, 0.0),
@@ -105,9 +105,9 @@ impl PatchComplex<'_> {
 
     /// If coincident faces are put in an order that they cannot have, cells leak into each other. So each
     /// connected set gets, of several orders, the one that encloses most.
-    fn best_cells(&self, connected: &mut UnionFind, is_solid: bool, work: &Work) -> Result<Cells> {
+    fn best_cells(&self, connected: &mut UnionFind, is_solid: bool, job: &Job) -> Result<Cells> {
         let mut has_choices = false;
-        self.each_seam(work, |radial_cycle| {
+        self.each_seam(job, |radial_cycle| {
             has_choices |= radial_cycle.array_windows().any(|[a, b]| a.layer == b.layer);
             Ok(())
         })?;
@@ -115,7 +115,7 @@ impl PatchComplex<'_> {
         let mut best = memory::filled((0.0, 0), self.patches.len())?;
         for order in (0..orders).filter(|_| has_choices) {
             let (cells, mut enclosed) =
-                (self.cells(|_| order, is_solid, work)?, memory::filled(0.0, best.len())?);
+                (self.cells(|_| order, is_solid, job)?, memory::filled(0.0, best.len())?);
             for (chain, volume) in cells.chains.iter().zip(&cells.volumes) {
                 enclosed[connected.root(chain[0].0) as usize] += volume;
             }
@@ -125,13 +125,13 @@ impl PatchComplex<'_> {
                 *best = (enclosed, order);
             }
         }
-        self.cells(|patch| best[connected.root(patch) as usize].1, is_solid, work)
+        self.cells(|patch| best[connected.root(patch) as usize].1, is_solid, job)
     }
 
     /// Makes one shell of each connected set of cells, and drops the partitions between them.
-    pub fn take_cells(&mut self, is_solid: bool, shells: &mut Shells, work: &Work) -> Result<()> {
-        let mut connected = self.connected(work)?;
-        let found = self.best_cells(&mut connected, is_solid, work)?;
+    pub fn take_cells(&mut self, is_solid: bool, shells: &mut Shells, job: &Job) -> Result<()> {
+        let mut connected = self.connected(job)?;
+        let found = self.best_cells(&mut connected, is_solid, job)?;
         let (mut cells, cell_chains) = (memory::copied(&found.kinds)?, &found.chains);
         let within = |wall| found.within(wall);
         let beyond = |(patch, is_reversed): (u32, bool)| found.within((patch, !is_reversed));
@@ -182,8 +182,8 @@ impl PatchComplex<'_> {
                 [_, is_reversed] => outer.try_push((connected.root(patch), patch, is_reversed))?,
             }
         }
-        for chain in chains(outer, work)? {
-            if let Some(closed) = self.close(&chain, &self.boundary(&chain, work)?, true, work)? {
+        for chain in chains(outer, job)? {
+            if let Some(closed) = self.close(&chain, &self.boundary(&chain, job)?, true, job)? {
                 self.take(&chain, closed, shells)?;
             }
         }

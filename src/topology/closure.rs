@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::exact::Triangle;
 use crate::measure::{Facet, noise_of};
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::job::Job;
 
 /// This many faces of a shell are tested for having a copy.
 const SAMPLES: usize = 16;
@@ -35,17 +35,17 @@ impl PatchComplex<'_> {
         chain: &Chain,
         boundary: &[EdgeUse],
         is_solid: bool,
-        work: &Work,
+        job: &Job,
     ) -> Result<Option<Closed>> {
-        let (mut measures, faces, mut pace) = (self.measures(chain), self.faces, Pace::new(work));
-        let loops = opening::loops(memory::collect(boundary.iter().map(|entry| self.edge(entry)))?, work)?;
+        let (mut measures, faces, mut poll) = (self.measures(chain), self.faces, CancelPoll::new(job));
+        let loops = opening::loops(memory::collect(boundary.iter().map(|entry| self.edge(entry)))?, job)?;
         let noise = noise_of(&measures.bounds);
         let error_at = |edge: &BoundaryEdge| {
             edge.ends.iter().fold(noise, |most, &end| most.max(self.vertex_error[end as usize]))
         };
         let mut undecided = Vec::new();
         for edges in loops.iter().filter(|_| !is_solid) {
-            pace.count(64 * edges.len())?;
+            poll.count(64 * edges.len())?;
             if !Opening::new(edges, faces, error_at)?.is_an_end() {
                 if Opening::area_needed(edges, faces) > measures.area {
                     return Ok(None);
@@ -55,16 +55,16 @@ impl PatchComplex<'_> {
         }
         if !undecided.is_empty() {
             let members = chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
-            let surroundings = Surroundings::new(faces, memory::collect(members)?, work)?;
+            let surroundings = Surroundings::new(faces, memory::collect(members)?, job)?;
             for edges in undecided {
-                if !surroundings.is_small_opening(edges, work)? {
+                if !surroundings.is_small_opening(edges, job)? {
                     return Ok(None);
                 }
             }
         }
         let mut caps = Vec::new();
         for edges in &loops {
-            pace.count(1024 * edges.len())?;
+            poll.count(1024 * edges.len())?;
             let outline = memory::collect(edges.iter().rev().map(|edge| edge.ends[0]))?;
             let vertex_error = edges.iter().map(error_at).fold(0.0, f64::max);
             let warp = opening::plane_of(edges, faces, vertex_error).1;
@@ -80,17 +80,17 @@ impl PatchComplex<'_> {
 
     /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
     /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
-    pub fn is_flat(&self, chain: &Chain, measures: &Measures, work: &Work) -> Result<bool> {
+    pub fn is_flat(&self, chain: &Chain, measures: &Measures, job: &Job) -> Result<bool> {
         let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
         if !measures.is_flat() || faces().nth(3).is_none() {
             return Ok(measures.is_flat());
         } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {
             return Ok(false);
         }
-        let (count, mut pace, mut lone) = (faces().count(), Pace::new(work), 0);
+        let (count, mut poll, mut lone) = (faces().count(), CancelPoll::new(job), 0);
         let samples = faces().step_by(count.div_ceil(SAMPLES));
         for face in samples.clone() {
-            pace.count(16 * count)?;
+            poll.count(16 * count)?;
             let (own, reach) =
                 (Facet::new(self.faces.triangle(face)), self.faces.height(face) / 4.0 + measures.error());
             let is_copy = |other: Facet| other.offset_of(own.centroid()).vector.length() <= reach;
@@ -138,8 +138,8 @@ impl PatchComplex<'_> {
 }
 
 /// Runs of (key, patch, whether it is reversed) with one key each, as chains.
-pub fn chains(mut entries: Vec<(u32, u32, bool)>, work: &Work) -> Result<Vec<Vec<(u32, bool)>>> {
-    work.sort_by(&mut entries, Ord::cmp)?;
+pub fn chains(mut entries: Vec<(u32, u32, bool)>, job: &Job) -> Result<Vec<Vec<(u32, bool)>>> {
+    job.sort_by(&mut entries, Ord::cmp)?;
     let mut chains = Vec::new();
     for run in entries.chunk_by(|a, b| a.0 == b.0) {
         chains.try_push(memory::collect(run.iter().map(|&(_, patch, is_reversed)| (patch, is_reversed)))?)?;

@@ -9,9 +9,9 @@ use crate::error::Result;
 use crate::exact::{Bounds, Triangle, pseudo_angle, two_to};
 use crate::measure::noise_of;
 use crate::memory::{self, MakeRoom, Scratch, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::ops::Range;
 
@@ -78,16 +78,16 @@ impl<'a> PatchComplex<'a> {
         pending: &[u32],
         (edges, stitches): (&Edges, &Stitches),
         (normals, vertex_error): (&[DVec3], &'a [f64]),
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let error_of = |face: u32| {
             faces.corners[face as usize].iter().fold(0f64, |most, &at| most.max(vertex_error[at as usize]))
         };
-        let (mut sets, seam_edges) = join_faces(faces, edges, normals, work)?;
-        let (mut patches, mut pace) = (Vec::<Patch>::new(), Pace::new(work));
+        let (mut sets, seam_edges) = join_faces(faces, edges, normals, job)?;
+        let (mut patches, mut poll) = (Vec::<Patch>::new(), CancelPoll::new(job));
         let mut patch_of = memory::filled(0, faces.corners.len())?;
         for &face in pending {
-            pace.count(16)?;
+            poll.count(16)?;
             let (root, is_flipped) = sets.find(face);
             if root == face {
                 patch_of[face as usize] = patches.len() as u32;
@@ -108,7 +108,7 @@ impl<'a> PatchComplex<'a> {
             patch.measures.add(&measures, is_flipped);
             patch.members.end += 1;
         }
-        let is_turned = reversals(&patches, seam_edges.iter().map(|edge| edge.1), &patch_of, work)?;
+        let is_turned = reversals(&patches, seam_edges.iter().map(|edge| edge.1), &patch_of, job)?;
         let mut start = 0;
         for (patch, &is_turned) in patches.iter_mut().zip(&is_turned) {
             let given = std::mem::replace(&mut patch.measures, Measures::EMPTY);
@@ -118,7 +118,7 @@ impl<'a> PatchComplex<'a> {
         let mut is_reversed = |face: u32| sets.find(face).1 != is_turned[patch_of[face as usize] as usize];
         let mut members = memory::filled((0, false), pending.len())?;
         for &face in pending {
-            pace.count(4)?;
+            poll.count(4)?;
             let range = &mut patches[patch_of[face as usize] as usize].members;
             members[range.end] = (face, is_reversed(face));
             range.end += 1;
@@ -135,7 +135,7 @@ impl<'a> PatchComplex<'a> {
             uses_by_patch: Vec::new(),
         };
         for (seam, (ends, halves)) in (0..).zip(seam_edges) {
-            pace.count(32 * halves.len())?;
+            poll.count(32 * halves.len())?;
             let start = complex.uses.len();
             complex.uses.make_room(halves.len())?;
             complex.uses.extend(halves.iter().map(|half| {
@@ -156,11 +156,11 @@ impl<'a> PatchComplex<'a> {
                     seam,
                     if halves[0].is_forward() { to - from } else { from - to },
                     error_of,
-                    work,
+                    job,
                 )?;
             }
         }
-        complex.index_uses(work)?;
+        complex.index_uses(job)?;
         Ok(complex)
     }
 
@@ -171,7 +171,7 @@ impl<'a> PatchComplex<'a> {
         seam: u32,
         axis: DVec3,
         error_of: impl Fn(u32) -> f64,
-        work: &Work,
+        job: &Job,
     ) -> Result<()> {
         let Seam { ends, uses } = &self.seams[seam as usize];
         let (line, uses) = (ends.map(|end| self.faces.point(end)), &mut self.uses[uses.clone()]);
@@ -188,7 +188,7 @@ impl<'a> PatchComplex<'a> {
                 entry,
             ))?;
         }
-        work.sort_by(&mut radial_cycle, |a, b| a.0.total_cmp(&b.0).then(a.3.side.cmp(&b.3.side)))?;
+        job.sort_by(&mut radial_cycle, |a, b| a.0.total_cmp(&b.0).then(a.3.side.cmp(&b.3.side)))?;
         let count = radial_cycle.len();
         let starts_a_layer = |at: usize| {
             let (before, here) = (&radial_cycle[(at + count - 1) % count], &radial_cycle[at]);
@@ -202,13 +202,13 @@ impl<'a> PatchComplex<'a> {
         let rank = |entry: &EdgeUse| {
             (self.patches[entry.patch as usize].measures.area.to_bits(), entry.patch, entry.side)
         };
-        work.sort_by(uses, |a, b| {
+        job.sort_by(uses, |a, b| {
             let by_step = if a.is_forward { rank(b).cmp(&rank(a)) } else { rank(a).cmp(&rank(b)) };
             (a.layer, !a.is_forward).cmp(&(b.layer, !b.is_forward)).then(by_step)
         })
     }
 
-    fn index_uses(&mut self, work: &Work) -> Result<()> {
+    fn index_uses(&mut self, job: &Job) -> Result<()> {
         self.uses.iter().for_each(|entry| self.patches[entry.patch as usize].uses.end += 1);
         let mut start = 0;
         for patch in &mut self.patches {
@@ -216,7 +216,7 @@ impl<'a> PatchComplex<'a> {
         }
         self.uses_by_patch = memory::filled(0, self.uses.len())?;
         for (at, entry) in self.uses.iter().enumerate() {
-            work.poll_at(at)?;
+            job.poll_at(at)?;
             let range = &mut self.patches[entry.patch as usize].uses;
             self.uses_by_patch[range.end] = at as u32;
             range.end += 1;
@@ -246,12 +246,12 @@ impl<'a> PatchComplex<'a> {
     }
 
     /// Passes `visit` each seam's `radial_cycle`, unless that is empty.
-    pub fn each_seam(&self, work: &Work, mut visit: impl FnMut(&mut [EdgeUse]) -> Result<()>) -> Result<()> {
-        let (mut radial_cycle, mut pace) = (Vec::new(), Pace::new(work));
+    pub fn each_seam(&self, job: &Job, mut visit: impl FnMut(&mut [EdgeUse]) -> Result<()>) -> Result<()> {
+        let (mut radial_cycle, mut poll) = (Vec::new(), CancelPoll::new(job));
         for seam in 0..self.seams.len() as u32 {
             radial_cycle.clear();
             self.radial_cycle(seam).try_for_each(|entry| radial_cycle.try_push(entry))?;
-            pace.count(8 * (1 + radial_cycle.len()))?;
+            poll.count(8 * (1 + radial_cycle.len()))?;
             if !radial_cycle.is_empty() {
                 visit(&mut radial_cycle)?;
             }
@@ -274,15 +274,15 @@ impl<'a> PatchComplex<'a> {
     }
 
     /// The uses that no other of the chain cancels, by seam, each running as it does in the chain.
-    pub fn boundary(&self, chain: &Chain, work: &Work) -> Result<Vec<EdgeUse>> {
-        let (mut uses, mut boundary, mut pace) = (Vec::new(), Vec::new(), Pace::new(work));
+    pub fn boundary(&self, chain: &Chain, job: &Job) -> Result<Vec<EdgeUse>> {
+        let (mut uses, mut boundary, mut poll) = (Vec::new(), Vec::new(), CancelPoll::new(job));
         for &(patch, is_reversed) in chain {
             for entry in self.uses_of(patch) {
-                pace.count(8)?;
+                poll.count(8)?;
                 uses.try_push(EdgeUse { is_forward: entry.is_forward != is_reversed, ..*entry })?;
             }
         }
-        work.sort_by_key(&mut uses, |entry| (entry.seam, entry.is_forward, entry.side))?;
+        job.sort_by_key(&mut uses, |entry| (entry.seam, entry.is_forward, entry.side))?;
         for at_seam in uses.chunk_by(|a, b| a.seam == b.seam) {
             let (back, forward) = at_seam.split_at(at_seam.partition_point(|entry| !entry.is_forward));
             let matched = back.len().min(forward.len());
@@ -305,14 +305,14 @@ fn join_faces<'e>(
     faces: Faces,
     edges: &'e Edges,
     normals: &[DVec3],
-    work: &Work,
+    job: &Job,
 ) -> Result<(UnionFind, Vec<Edge<'e>>)> {
     let is_joint = |(_, halves): &Edge| matches!(halves, [a, b] if a.cosine_to(*b, normals) <= 1.0 - APART * APART / 2.0);
     let join = |sets: &mut UnionFind, (_, halves): &Edge| {
         sets.join(halves[0].face(), halves[1].face(), halves[0].is_forward() == halves[1].is_forward())
     };
     let (mut sets, mut seams, mut is_orientable) = (UnionFind::new(faces.corners.len())?, Vec::new(), true);
-    edges.each(work, |edge| {
+    edges.each(job, |edge| {
         if is_joint(&edge) {
             is_orientable &= join(&mut sets, &edge);
             return Ok(());
@@ -324,16 +324,16 @@ fn join_faces<'e>(
     }
     // Slivers can tie a surface's front to its back. Joining the widest faces first puts the cut among them.
     let mut joints = Vec::new();
-    edges.each(work, |edge| match edge {
+    edges.each(job, |edge| match edge {
         (_, [a, b]) if is_joint(&edge) => {
             joints.try_push((faces.height(a.face()).min(faces.height(b.face())), edge))
         }
         _ => Ok(()),
     })?;
-    work.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then(a.1.0.cmp(&b.1.0)))?;
+    job.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then(a.1.0.cmp(&b.1.0)))?;
     sets = UnionFind::new(faces.corners.len())?;
     for (step, (_, edge)) in joints.into_iter().enumerate() {
-        work.poll_at(step)?;
+        job.poll_at(step)?;
         if !join(&mut sets, &edge) {
             seams.try_push(edge)?;
         }
@@ -347,11 +347,11 @@ fn reversals<'e>(
     patches: &[Patch],
     seams: impl Iterator<Item = &'e [HalfEdge]>,
     patch_of: &[u32],
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<bool>> {
-    let (mut connected, mut pace) = (UnionFind::new(patches.len())?, Pace::new(work));
+    let (mut connected, mut poll) = (UnionFind::new(patches.len())?, CancelPoll::new(job));
     for halves in seams {
-        pace.count(8 * halves.len())?;
+        poll.count(8 * halves.len())?;
         halves.iter().for_each(|half| {
             connected.union(patch_of[halves[0].face() as usize], patch_of[half.face() as usize])
         });

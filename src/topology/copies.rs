@@ -4,9 +4,9 @@ use super::complex::{PatchComplex, Sheets};
 use super::smooth::SMOOTH;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 
 /// Each copy at a seam is compared with no more than this many others.
 const MAX_AT_A_SEAM: usize = 8;
@@ -17,13 +17,13 @@ impl PatchComplex<'_> {
     }
 
     /// The pending patches that have seams, with those that have the same ones together.
-    fn by_seams(&self, work: &Work) -> Result<Vec<u32>> {
+    fn by_seams(&self, job: &Job) -> Result<Vec<u32>> {
         let mut order = memory::collect(self.pending().filter(|&at| self.seams_of(at).next().is_some()))?;
-        work.sort_by(&mut order, |&a, &b| self.seams_of(a).cmp(self.seams_of(b)).then(a.cmp(&b)))?;
-        let mut pace = Pace::new(work);
+        job.sort_by(&mut order, |&a, &b| self.seams_of(a).cmp(self.seams_of(b)).then(a.cmp(&b)))?;
+        let mut poll = CancelPoll::new(job);
         for same in order.chunk_by_mut(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {
             for at in 1..same.len() {
-                pace.count(16)?;
+                poll.count(16)?;
                 if self.encloses_more(same[at], same[0]) {
                     same.swap(0, at);
                 }
@@ -44,23 +44,23 @@ impl PatchComplex<'_> {
     }
 
     /// For patches with the same seams and nothing between them, whether they face opposite ways.
-    fn as_copies(&self, first: u32, other: u32, work: &Work) -> Result<Option<bool>> {
+    fn as_copies(&self, first: u32, other: u32, job: &Job) -> Result<Option<bool>> {
         let directions = |patch| self.uses_of(patch).map(|entry| entry.is_forward);
         let is_reversed = directions(first).next() != directions(other).next();
         let pair = [(first, false), (other, !is_reversed)];
         let are_copies = directions(first).zip(directions(other)).all(|(a, b)| (a != b) == is_reversed)
-            && self.is_flat(&pair, &self.measures(&pair), work)?;
+            && self.is_flat(&pair, &self.measures(&pair), job)?;
         Ok(are_copies.then_some(is_reversed))
     }
 
     /// Where all the patches of a connected set come in pairs, keeps one of each pair. This finds the repeated
     /// surfaces whose copies have different triangles, which `repeats` cannot.
-    pub fn halve_repeats(&mut self, work: &Work) -> Result<()> {
-        let (order, mut connected, mut pace) = (self.by_seams(work)?, self.connected(work)?, Pace::new(work));
+    pub fn halve_repeats(&mut self, job: &Job) -> Result<()> {
+        let (order, mut connected, mut poll) = (self.by_seams(job)?, self.connected(job)?, CancelPoll::new(job));
         let groups = memory::collect(order.chunk_by(|&a, &b| self.seams_of(a).eq(self.seams_of(b))))?;
         let mut has_single = memory::filled(false, self.patches.len())?;
         for same in &groups {
-            pace.count(4)?;
+            poll.count(4)?;
             has_single[connected.root(same[0]) as usize] |= same.len() % 2 != 0;
         }
         // For each patch, whether it faces against the first of its group.
@@ -68,8 +68,8 @@ impl PatchComplex<'_> {
         for same in &groups {
             let root = connected.root(same[0]) as usize;
             for &other in &same[1..] {
-                pace.count(64)?;
-                match if has_single[root] { None } else { self.as_copies(same[0], other, work)? } {
+                poll.count(64)?;
+                match if has_single[root] { None } else { self.as_copies(same[0], other, job)? } {
                     Some(way) => is_reversed[other as usize] = way,
                     None => has_single[root] = true,
                 }
@@ -77,7 +77,7 @@ impl PatchComplex<'_> {
         }
         let sign = |patch: u32| if is_reversed[patch as usize] { -1.0 } else { 1.0 };
         for same in groups.iter().filter(|same| !has_single[connected.root(same[0]) as usize]) {
-            pace.count(4 * same.len())?;
+            poll.count(4 * same.len())?;
             let vote: f64 = same.iter().map(|&at| sign(at) * self.patches[at as usize].measures.vote).sum();
             let (kept, dropped) = same.split_at(same.len() / 2);
             kept.iter().for_each(|&at| {
@@ -90,12 +90,12 @@ impl PatchComplex<'_> {
 
     /// Keeps one of each set of patches that have one boundary and nothing between them, with the votes of
     /// all.
-    pub fn drop_copies(&mut self, work: &Work) -> Result<bool> {
-        let (order, mut copies) = (self.by_seams(work)?, Vec::new());
+    pub fn drop_copies(&mut self, job: &Job) -> Result<bool> {
+        let (order, mut copies) = (self.by_seams(job)?, Vec::new());
         for same in order.chunk_by(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {
             for &other in &same[1..] {
-                work.poll_at(copies.len() * 64 + 63)?;
-                if let Some(is_reversed) = self.as_copies(same[0], other, work)? {
+                job.poll_at(copies.len() * 64 + 63)?;
+                if let Some(is_reversed) = self.as_copies(same[0], other, job)? {
                     copies.try_push((same[0], other, is_reversed))?;
                 }
             }
@@ -114,14 +114,14 @@ impl PatchComplex<'_> {
     }
 
     /// Joins the patches that carry on from each other without a crease, as the pieces of one face do.
-    fn smooth_sets(&self, patches: &[u32], work: &Work) -> Result<UnionFind> {
+    fn smooth_sets(&self, patches: &[u32], job: &Job) -> Result<UnionFind> {
         let mut uses = memory::collect(patches.iter().flat_map(|&patch| self.uses_of(patch)))?;
-        work.sort_by_key(&mut uses, |entry| (entry.seam, entry.side))?;
-        let (mut sets, mut pace) = (UnionFind::new(self.patches.len())?, Pace::new(work));
+        job.sort_by_key(&mut uses, |entry| (entry.seam, entry.side))?;
+        let (mut sets, mut poll) = (UnionFind::new(self.patches.len())?, CancelPoll::new(job));
         for at_seam in uses.chunk_by(|a, b| a.seam == b.seam) {
             for (at, a) in at_seam.iter().enumerate() {
                 for b in at_seam[..at].iter().take(MAX_AT_A_SEAM) {
-                    pace.count(16)?;
+                    poll.count(16)?;
                     if self.faces.conormal(a.side).0.dot(self.faces.conormal(b.side).0) < -SMOOTH {
                         sets.union(a.patch, b.patch);
                     }
@@ -133,11 +133,11 @@ impl PatchComplex<'_> {
 
     /// The copy of a solid's face may be the face of an open solid beside it. So copies that border what is
     /// left over become pending again, as do the sheets that they border. Says whether there are any.
-    pub fn restore_copies(&mut self, sheets: &mut Sheets, work: &Work) -> Result<bool> {
-        let (mut is_left, mut pace) = (memory::filled(false, self.patches.len())?, Pace::new(work));
+    pub fn restore_copies(&mut self, sheets: &mut Sheets, job: &Job) -> Result<bool> {
+        let (mut is_left, mut poll) = (memory::filled(false, self.patches.len())?, CancelPoll::new(job));
         let mut has_leftovers = memory::filled(false, self.seams.len())?;
         for patch in self.pending().chain(sheets.iter().flatten().map(|entry| entry.0)) {
-            pace.count(1 + self.seams_of(patch).count())?;
+            poll.count(1 + self.seams_of(patch).count())?;
             is_left[patch as usize] = true;
             self.seams_of(patch).for_each(|seam| has_leftovers[seam as usize] = true);
         }
@@ -147,21 +147,21 @@ impl PatchComplex<'_> {
         let copies = self.copies.iter().filter(|[_, kept]| !is_left[*kept as usize]).map(|pair| pair[0]);
         let copies = memory::collect(copies)?;
         let (mut faces, mut is_wanted) =
-            (self.smooth_sets(&copies, work)?, memory::filled(false, self.patches.len())?);
+            (self.smooth_sets(&copies, job)?, memory::filled(false, self.patches.len())?);
         for &copy in &copies {
-            pace.count(1 + self.seams_of(copy).count())?;
+            poll.count(1 + self.seams_of(copy).count())?;
             is_wanted[faces.root(copy) as usize] |=
                 self.seams_of(copy).any(|seam| has_leftovers[seam as usize]);
         }
         let mut has_restored = memory::filled(false, self.seams.len())?;
         for copy in copies.into_iter().filter(|&copy| is_wanted[faces.root(copy) as usize]) {
-            pace.count(1 + self.seams_of(copy).count())?;
+            poll.count(1 + self.seams_of(copy).count())?;
             self.seams_of(copy).for_each(|seam| has_restored[seam as usize] = true);
             let patch = &mut self.patches[copy as usize];
             (patch.is_pending, patch.is_restored) = (true, true);
         }
         for chain in std::mem::take(sheets) {
-            pace.count(16 * chain.len())?;
+            poll.count(16 * chain.len())?;
             if chain.iter().flat_map(|it| self.uses_of(it.0)).any(|entry| has_restored[entry.seam as usize]) {
                 chain.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = true);
             } else {

@@ -12,10 +12,10 @@ use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
 use crate::measure::{Offset, given_rounding_of, noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -85,11 +85,11 @@ impl<'a> Cracks<'a> {
         (edges, mut is_on_boundary): (&Edges, Vec<bool>),
         normals: &[DVec3],
         (width_scale, bores): (f64, &[f64]),
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
-        mark_junctions(faces, edges, &mut is_on_boundary, work)?;
+        mark_junctions(faces, edges, &mut is_on_boundary, job)?;
         let mut sides = Vec::new();
-        edges.each(work, |(ends, uses)| {
+        edges.each(job, |(ends, uses)| {
             for half in
                 uses.iter().take(MAX_USES).filter(|_| ends.iter().any(|&end| is_on_boundary[end as usize]))
             {
@@ -101,7 +101,7 @@ impl<'a> Cracks<'a> {
             Ok(())
         })?;
         let patches =
-            SmoothPatches::new(faces, pending, edges, sides.iter().map(|side| side.face), normals, work)?;
+            SmoothPatches::new(faces, pending, edges, sides.iter().map(|side| side.face), normals, job)?;
         let merging = UnionFind::new(faces.positions.len())?;
         Ok(Self {
             faces,
@@ -119,11 +119,11 @@ impl<'a> Cracks<'a> {
         mut self,
         vertex_error: &mut [f64],
         mut joined: impl FnMut(Joint),
-        work: &Work,
+        job: &Job,
     ) -> Result<Stitches> {
         let mut is_changed = std::mem::take(&mut self.is_on_boundary);
         for pass in 0..MAX_PASSES {
-            let mut pieces = self.pieces(work)?;
+            let mut pieces = self.pieces(job)?;
             // A piece that has its mate can find another only along a boundary edge, or where a stitch has
             // just been.
             let must_search = |piece: &Piece| {
@@ -132,20 +132,20 @@ impl<'a> Cracks<'a> {
             };
             let Some(first) = pieces.iter().find(|piece| must_search(piece)) else { break };
             let boxes = pieces.iter().map(|piece| Bounds::around(self.line(piece)));
-            let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), work)?;
-            let (mut pace, mut mates) = (Pace::new(work), Vec::new());
+            let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), job)?;
+            let (mut poll, mut mates) = (CancelPoll::new(job), Vec::new());
             for at in 0..pieces.len() {
                 // One face searches for all that share an edge which has its mates.
                 if must_search(&pieces[at])
                     && (pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends)
                 {
-                    pieces[at].reach = self.find_mates(at, &pieces, &index, &mut mates, &mut pace)?;
+                    pieces[at].reach = self.find_mates(at, &pieces, &index, &mut mates, &mut poll)?;
                 }
             }
             let mut has_changed = false;
             is_changed.fill(false);
             for (own, other, gap) in mates {
-                pace.count(64)?;
+                poll.count(64)?;
                 let (own, other) = (&pieces[own], &pieces[other]);
                 if gap <= own.reach.min(other.reach) && self.join([own, other], gap, vertex_error)? {
                     has_changed = true;
@@ -179,10 +179,10 @@ impl<'a> Cracks<'a> {
         piece.ends.map(|end| self.faces.point(end))
     }
 
-    fn pieces(&mut self, work: &Work) -> Result<Vec<Piece>> {
-        let (mut pieces, mut pace) = (memory::with_capacity(self.sides.len())?, Pace::new(work));
+    fn pieces(&mut self, job: &Job) -> Result<Vec<Piece>> {
+        let (mut pieces, mut poll) = (memory::with_capacity(self.sides.len())?, CancelPoll::new(job));
         for (number, side) in (0..).zip(&self.sides) {
-            pace.count(32)?;
+            poll.count(32)?;
             let patch = self.patches.patch_of(side.face);
             let width = self.patches.width(patch);
             for [a, b] in self.stitches.pieces(side.ends).filter(|[a, b]| a != b) {
@@ -198,9 +198,9 @@ impl<'a> Cracks<'a> {
                 })?;
             }
         }
-        work.sort_by_key(&mut pieces, |piece| (piece.ends, piece.side))?;
+        job.sort_by_key(&mut pieces, |piece| (piece.ends, piece.side))?;
         for same in pieces.chunk_by_mut(|a, b| a.ends == b.ends) {
-            pace.count(4 * same.len())?;
+            poll.count(4 * same.len())?;
             let sides = || same.iter().map(|piece| &self.sides[piece.side as usize]);
             let first = self.sides[same[0].side as usize].conormal;
             let is_free = sides().skip(1).all(|side| side.conormal.dot(first) > FOLDED);
@@ -217,7 +217,7 @@ impl<'a> Cracks<'a> {
         pieces: &[Piece],
         index: &BoxIndex,
         mates: &mut Vec<(usize, usize, f64)>,
-        pace: &mut Pace,
+        poll: &mut CancelPoll,
     ) -> Result<f64> {
         let (own, mut reach, mut candidates) = (&pieces[at], f64::INFINITY, 0);
         let (line, rounding) = (self.line(own), self.sides[own.side as usize].rounding);
@@ -253,7 +253,7 @@ impl<'a> Cracks<'a> {
                 going_on(mates.try_push((at, other, gap))).map_break(Some)?;
             }
             candidates += 1;
-            going_on(pace.count(16)).map_break(Some)?;
+            going_on(poll.count(16)).map_break(Some)?;
             if candidates < MAX_CANDIDATES { Continue(()) } else { Break(None) }
         });
         ended(end.break_value().flatten().map_or(Continue(()), Break)).map(|()| reach)
@@ -338,9 +338,9 @@ impl<'a> Cracks<'a> {
 
 /// Marks the T-junctions: vertices that lie on a boundary edge, such as where it meets two faces that join
 /// each other.
-fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], work: &Work) -> Result<()> {
+fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], job: &Job) -> Result<()> {
     let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_on_boundary.len())?);
-    edges.each(work, |(ends, uses)| {
+    edges.each(job, |(ends, uses)| {
         ends.into_iter().for_each(|end| is_closed[end as usize] = !is_on_boundary[end as usize]);
         match imbalance(uses) != 0 || (uses.len() > 1 && ends.iter().all(|&end| is_on_boundary[end as usize]))
         {
@@ -352,7 +352,7 @@ fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], work
     })?;
     let Some(first) = lines.first().filter(|_| is_closed.contains(&true)) else { return Ok(()) };
     let boxes = lines.iter().map(|&(line, reach)| Bounds::around(line).grown(reach));
-    let (index, mut pace) = (BoxIndex::build(boxes, first.0[0], work)?, Pace::new(work));
+    let (index, mut poll) = (BoxIndex::build(boxes, first.0[0], job)?, CancelPoll::new(job));
     for (vertex, &point) in faces.positions.iter().enumerate().filter(|&(vertex, _)| is_closed[vertex]) {
         let mut candidates = 0;
         let _ = index.meeting(&Bounds { min: point, max: point }, |at| {
@@ -361,7 +361,7 @@ fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], work
             candidates += 1;
             if is_on_boundary[vertex] || candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
         });
-        pace.count(16 + 4 * candidates)?;
+        poll.count(16 + 4 * candidates)?;
     }
     Ok(())
 }

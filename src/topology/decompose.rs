@@ -6,7 +6,7 @@ use super::shell::{Declared, Shells};
 use crate::error::Result;
 use crate::memory::{self, Scratch, TryPush};
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 
 /// The rules take turns this often at most. The cells then serve for whatever is left.
 const MAX_ROUNDS: usize = 4;
@@ -31,32 +31,32 @@ impl PatchComplex<'_> {
         mut self,
         declared: Declared,
         shells: &mut Shells,
-        work: &Work,
+        job: &Job,
     ) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
         // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
-        self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, work)?;
-        self.halve_repeats(work)?;
+        self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;
+        self.halve_repeats(job)?;
         let has_cells = declared != Declared::Sheet;
         // A declaration must not cap an opening that a dropped copy may yet close.
-        self.take_all(|complex| is_solid && complex.copies.is_empty(), has_cells, shells, &mut sheets, work)?;
+        self.take_all(|complex| is_solid && complex.copies.is_empty(), has_cells, shells, &mut sheets, job)?;
         if !self.copies.is_empty() && has_cells {
-            if self.restore_copies(&mut sheets, work)? {
-                self.take_all(|_| false, true, shells, &mut sheets, work)?;
+            if self.restore_copies(&mut sheets, job)? {
+                self.take_all(|_| false, true, shells, &mut sheets, job)?;
                 self.patches.iter_mut().for_each(|patch| patch.is_pending &= !patch.is_restored);
             }
             if is_solid {
                 for (patch, _) in sheets.drain(..).flatten() {
                     self.patches[patch as usize].is_pending = !self.patches[patch as usize].is_restored;
                 }
-                self.take_all(|_| true, true, shells, &mut sheets, work)?;
+                self.take_all(|_| true, true, shells, &mut sheets, job)?;
             }
         }
-        self.take_shells(Rule::Ragged, is_solid, shells, &mut sheets, work)?;
-        let mut connected = self.connected(work)?;
+        self.take_shells(Rule::Ragged, is_solid, shells, &mut sheets, job)?;
+        let mut connected = self.connected(job)?;
         let rest = memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?;
         let mut faces_of_sheets = Vec::new();
-        for chain in sheets.into_iter().chain(chains(rest, work)?) {
+        for chain in sheets.into_iter().chain(chains(rest, job)?) {
             let patches = chain.iter().filter(|&&(patch, _)| !self.patches[patch as usize].is_restored);
             let faces = memory::collect(patches.flat_map(|&(patch, _)| self.members(patch)).map(|it| it.0))?;
             if !faces.is_empty() {
@@ -73,30 +73,30 @@ impl PatchComplex<'_> {
         has_cells: bool,
         shells: &mut Shells,
         sheets: &mut Sheets,
-        work: &Work,
+        job: &Job,
     ) -> Result<()> {
         for has_had_cells in [false, true] {
             for _ in 0..MAX_ROUNDS {
                 let mut take = |complex: &mut Self, rule| {
-                    complex.take_shells(rule, is_solid(complex), shells, sheets, work)
+                    complex.take_shells(rule, is_solid(complex), shells, sheets, job)
                 };
                 let found_closed = take(self, Rule::Closed)? | take(self, Rule::Paired)?;
-                let has_changed = found_closed | self.drop_copies(work)? || take(self, Rule::Open)?;
+                let has_changed = found_closed | self.drop_copies(job)? || take(self, Rule::Open)?;
                 if !has_changed {
                     break;
                 }
             }
             if !has_had_cells && has_cells && self.pending().next().is_some() {
-                self.take_cells(is_solid(self), shells, work)?;
+                self.take_cells(is_solid(self), shells, job)?;
             }
         }
         Ok(())
     }
 
     /// The largest patches are joined first, so that where not all can be oriented, scraps are left out.
-    fn join_patches(&self, rule: Rule, work: &Work) -> Result<UnionFind> {
+    fn join_patches(&self, rule: Rule, job: &Job) -> Result<UnionFind> {
         let mut joints = Vec::new();
-        self.each_seam(work, |radial_cycle| {
+        self.each_seam(job, |radial_cycle| {
             let area = |entry: &EdgeUse| self.patches[entry.patch as usize].measures.area;
             let mut join = |a: &EdgeUse, b: &EdgeUse| {
                 joints.try_push((area(a).min(area(b)), a.patch, b.patch, a.is_forward == b.is_forward))
@@ -107,10 +107,10 @@ impl PatchComplex<'_> {
                 _ => Ok(()),
             }
         })?;
-        work.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then((a.1, a.2, a.3).cmp(&(b.1, b.2, b.3))))?;
+        job.sort_by(&mut joints, |a, b| b.0.total_cmp(&a.0).then((a.1, a.2, a.3).cmp(&(b.1, b.2, b.3))))?;
         let mut sets = UnionFind::new(self.patches.len())?;
         for (step, (_, a, b, disagree)) in joints.into_iter().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             sets.join(a, b, disagree);
         }
         Ok(sets)
@@ -122,18 +122,18 @@ impl PatchComplex<'_> {
         is_solid: bool,
         shells: &mut Shells,
         sheets: &mut Sheets,
-        work: &Work,
+        job: &Job,
     ) -> Result<bool> {
-        let (mut sets, mut has_changed) = (self.join_patches(rule, work)?, false);
+        let (mut sets, mut has_changed) = (self.join_patches(rule, job)?, false);
         let entries = self.pending().map(|patch| {
             let (root, is_reversed) = sets.find(patch);
             (root, patch, is_reversed)
         });
         // All chains are tested before any is taken, so that their order does not matter.
         let mut taken = Vec::new();
-        for chain in chains(memory::collect(entries)?, work)? {
-            work.poll()?;
-            let boundary = self.boundary(&chain, work)?;
+        for chain in chains(memory::collect(entries)?, job)? {
+            job.poll()?;
+            let boundary = self.boundary(&chain, job)?;
             // Doubled faces can make a partition seem paired, which the solid beyond it needs as well.
             let is_balanced = |seam| {
                 self.radial_cycle(seam).map(|entry| if entry.is_forward { 1 } else { -1 }).sum::<isize>() == 0
@@ -144,9 +144,9 @@ impl PatchComplex<'_> {
                 && (rule != Rule::Paired
                     || seams.all(|seam| self.radial_cycle(seam).nth(2).is_none() || is_balanced(seam)))
             {
-                let mut solid = self.close(&chain, &boundary, is_solid, work)?;
+                let mut solid = self.close(&chain, &boundary, is_solid, job)?;
                 if let Some(closed) = &solid
-                    && (self.is_flat(&chain, &closed.measures, work)?
+                    && (self.is_flat(&chain, &closed.measures, job)?
                         || (rule == Rule::Ragged
                             && closed.measures.area > self.measures(&chain).area * (1.0 + MAX_CAPPED)))
                 {

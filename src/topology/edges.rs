@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::memory;
-use crate::pace::Pace;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Faces at a greater cosine than this may lie on each other.
@@ -63,15 +63,15 @@ impl Edges {
         triangles: &[[u32; 3]],
         faces: &[u32],
         pieces: impl Fn([u32; 2]) -> I,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
-        let (mut ends, mut pace) = (memory::filled(0, vertex_count)?, Pace::new(work));
+        let (mut ends, mut poll) = (memory::filled(0, vertex_count)?, CancelPoll::new(job));
         let pieces = |face: u32, side: usize| {
             let corners = &triangles[face as usize];
             pieces([corners[side], corners[(side + 1) % 3]]).into_iter().filter(|[from, to]| from != to)
         };
         for &face in faces {
-            pace.count(4)?;
+            poll.count(4)?;
             for side in 0..3 {
                 pieces(face, side).for_each(|[from, to]| ends[from.min(to) as usize] += 1);
             }
@@ -82,7 +82,7 @@ impl Edges {
         }
         let mut halves = memory::filled(HalfEdge::default(), total)?;
         for &face in faces {
-            pace.count(4)?;
+            poll.count(4)?;
             for side in 0..3 {
                 for [from, to] in pieces(face, side) {
                     let end = &mut ends[from.min(to) as usize];
@@ -96,8 +96,8 @@ impl Edges {
         }
         let mut start = 0;
         for &end in &ends {
-            pace.count(end - start)?;
-            work.sort_by_key(&mut halves[start..end], |half| half.high)?;
+            poll.count(end - start)?;
+            job.sort_by_key(&mut halves[start..end], |half| half.high)?;
             start = end;
         }
         Ok(Self { ends, halves })
@@ -105,11 +105,11 @@ impl Edges {
 
     /// Visits the edges in the order of their vertices.
     #[inline]
-    pub fn each<'a>(&'a self, work: &Work, mut visit: impl FnMut(Edge<'a>) -> Result<()>) -> Result<()> {
-        let (mut start, mut pace) = (0, Pace::new(work));
+    pub fn each<'a>(&'a self, job: &Job, mut visit: impl FnMut(Edge<'a>) -> Result<()>) -> Result<()> {
+        let (mut start, mut poll) = (0, CancelPoll::new(job));
         for (low, &end) in (0..).zip(&self.ends) {
             for uses in self.halves[start..end].chunk_by(|a, b| a.high == b.high) {
-                pace.count(4 * uses.len())?;
+                poll.count(4 * uses.len())?;
                 visit(([low, uses[0].high], uses))?;
             }
             start = end;

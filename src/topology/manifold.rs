@@ -6,7 +6,7 @@ use super::shell::{Role, Shells};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 
 /// Moves the faces of closed, orientable shells that enclose a volume from `pending`, which ascends, to
 /// `shells`. Returns the faces' connected components, across edges with two faces.
@@ -15,22 +15,22 @@ pub fn take_closed(
     edges: &Edges,
     pending: &mut Vec<u32>,
     shells: &mut Shells,
-    work: &Work,
+    job: &Job,
 ) -> Result<UnionFind> {
     const OPEN: u32 = u32::MAX;
     let (mut components, mut on_seams) = (UnionFind::new(faces.corners.len())?, Vec::new());
-    edges.each(work, |(_, uses)| match uses {
+    edges.each(job, |(_, uses)| match uses {
         [a, b] if components.join(a.face(), b.face(), a.is_forward() == b.is_forward()) => Ok(()),
         _ => uses.iter().try_for_each(|half| on_seams.try_push(half.face())),
     })?;
     // For each root, the number of its component among the closed ones.
     let (mut numbers, mut closed) = (memory::filled(0, faces.corners.len())?, Vec::new());
     for (step, &face) in on_seams.iter().enumerate() {
-        work.poll_at(step)?;
+        job.poll_at(step)?;
         numbers[components.root(face) as usize] = OPEN;
     }
     for (step, &face) in pending.iter().enumerate() {
-        work.poll_at(4 * step + 3)?;
+        job.poll_at(4 * step + 3)?;
         let (root, is_flipped) = components.find(face);
         if numbers[root as usize] != OPEN {
             if root == face {

@@ -7,9 +7,9 @@ use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::measure::given_rounding_of;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 use std::cell::OnceCell;
 
@@ -30,7 +30,7 @@ pub struct Nesting<'a> {
     boxes: BoxIndex,
     /// Each shell's index, made when first needed.
     indexes: Vec<OnceCell<ShellIndex>>,
-    work: &'a Work<'a>,
+    job: &'a Job<'a>,
 }
 
 /// How far one shell may protrude from another that it is meant to touch.
@@ -40,18 +40,18 @@ fn reach_of(measures: &Measures) -> f64 {
 
 impl<'a> Nesting<'a> {
     /// There must be at least one shell.
-    pub fn new(faces: Faces<'a>, shells: &'a Shells, work: &'a Work) -> Result<Self> {
+    pub fn new(faces: Faces<'a>, shells: &'a Shells, job: &'a Job) -> Result<Self> {
         let given = shells.roles.iter().zip(faces.corners).filter_map(|(role, &[a, b, c])| {
             role.shell().map(|(shell, faces_in)| (shell, if faces_in { [a, c, b] } else { [a, b, c] }, 0.0))
         });
         let mut triangles = memory::collect(
             given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners, fill.warp))),
         )?;
-        work.sort_by_key(&mut triangles, |entry| (entry.0, entry.1))?;
+        job.sort_by_key(&mut triangles, |entry| (entry.0, entry.1))?;
         let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(reach_of(measures)));
-        let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), work)?;
+        let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), job)?;
         let indexes = memory::collect(shells.measures.iter().map(|_| OnceCell::new()))?;
-        Ok(Self { faces, shells, triangles, boxes, indexes, work })
+        Ok(Self { faces, shells, triangles, boxes, indexes, job })
     }
 
     fn index(&self, shell: u32) -> Result<&ShellIndex> {
@@ -63,44 +63,44 @@ impl<'a> Nesting<'a> {
         let own = from.iter().take_while(|entry| entry.0 == shell);
         let index = ShellIndex::new(
             own.map(|entry| (Triangle(entry.1.map(|at| self.faces.point(at))), entry.2)),
-            self.work,
+            self.job,
         )?;
         Ok(cell.get_or_init(|| index))
     }
 
     /// The shells whose boxes hold `bounds`.
-    fn around(&self, bounds: &Bounds, margin: f64, pace: &mut Pace) -> Result<Vec<u32>> {
+    fn around(&self, bounds: &Bounds, margin: f64, poll: &mut CancelPoll) -> Result<Vec<u32>> {
         let mut around = Vec::new();
         ended(self.boxes.meeting(&Bounds::around([bounds.centre()]).grown(margin), |shell| {
             let measures = &self.shells.measures[shell];
             if measures.bounds.grown(reach_of(measures) + margin).contains(bounds) {
                 going_on(around.try_push(shell as u32))?;
             }
-            going_on(pace.count(8))
+            going_on(poll.count(8))
         }))?;
         Ok(around)
     }
 
     pub fn kinds(&self) -> Result<Vec<Kind>> {
-        let (all, mut pace) = (&self.shells.measures, Pace::new(self.work));
+        let (all, mut poll) = (&self.shells.measures, CancelPoll::new(self.job));
         let size = |shell: u32| (all[shell as usize].volume.to_bits(), shell);
         let mut largest_first = memory::collect(0..all.len() as u32)?;
-        self.work.sort_by(&mut largest_first, |&a, &b| size(b).cmp(&size(a)))?;
+        self.job.sort_by(&mut largest_first, |&a, &b| size(b).cmp(&size(a)))?;
 
         let (mut parents, mut kinds) =
             (memory::filled(None, all.len())?, memory::filled(Kind::Solid, all.len())?);
         let mut votes = memory::copied(all)?;
         for &shell in &largest_first {
             let own = &all[shell as usize];
-            let mut around = self.around(&own.bounds, reach_of(own), &mut pace)?;
+            let mut around = self.around(&own.bounds, reach_of(own), &mut poll)?;
             around.retain(|&other| size(other) > size(shell) && kinds[other as usize] != Kind::Copy);
-            self.work.sort_by_key(&mut around, |&other| size(other))?;
+            self.job.sort_by_key(&mut around, |&other| size(other))?;
             for other in around {
                 let (outer, reach) =
                     (&all[other as usize], reach_of(own).max(reach_of(&all[other as usize])));
                 let (index, outer_index) = (self.index(shell)?, self.index(other)?);
-                if !index.is_within(outer_index, reach, &mut pace)?
-                    || !index.enters(outer_index, reach, &mut pace)?
+                if !index.is_within(outer_index, reach, &mut poll)?
+                    || !index.enters(outer_index, reach, &mut poll)?
                 {
                     continue;
                 } else if outer.volume - own.volume <= outer.volume_error() + own.volume_error() {
@@ -144,7 +144,7 @@ impl<'a> Nesting<'a> {
 
     /// Whether a sheet is a partition: all in the material, or on its surface.
     pub fn contains_sheet(&self, sheet: &[u32], kinds: &[Kind], vertex_error: &[f64]) -> Result<bool> {
-        let mut pace = Pace::new(self.work);
+        let mut poll = CancelPoll::new(self.job);
         for &face in sheet {
             let Triangle(corners) = self.faces.triangle(face);
             let centroid = corners[0] + ((corners[1] - corners[0]) + (corners[2] - corners[0])) / 3.0;
@@ -154,7 +154,7 @@ impl<'a> Nesting<'a> {
             // A partition may end in a crack, just outside the faces that it meets.
             for point in corners.map(|corner| corner.lerp(centroid, 1.0 / 16.0)).into_iter().chain([centroid])
             {
-                if !self.holds(point, margin, kinds, &mut pace)? {
+                if !self.holds(point, margin, kinds, &mut poll)? {
                     return Ok(false);
                 }
             }
@@ -162,13 +162,13 @@ impl<'a> Nesting<'a> {
         Ok(true)
     }
 
-    fn holds(&self, point: DVec3, margin: f64, kinds: &[Kind], pace: &mut Pace) -> Result<bool> {
+    fn holds(&self, point: DVec3, margin: f64, kinds: &[Kind], poll: &mut CancelPoll) -> Result<bool> {
         let mut enclosing = Vec::new();
-        for shell in self.around(&Bounds::around([point]), margin, pace)? {
+        for shell in self.around(&Bounds::around([point]), margin, poll)? {
             let index = self.index(shell)?;
-            if index.touches(point, reach_of(&self.shells.measures[shell as usize]) + margin, pace)? {
+            if index.touches(point, reach_of(&self.shells.measures[shell as usize]) + margin, poll)? {
                 return Ok(true);
-            } else if index.encloses(point, pace)? {
+            } else if index.encloses(point, poll)? {
                 enclosing.try_push(shell)?;
             }
         }

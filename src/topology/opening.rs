@@ -5,9 +5,9 @@ use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle, two_to};
 use crate::measure::Polygon;
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::{DMat3, DVec3};
 use hashbrown::HashMap;
 use std::f64::consts::PI;
@@ -32,20 +32,20 @@ pub struct BoundaryEdge {
 }
 
 /// Follows edges into loops that visit no vertex twice. As many edges leave each vertex as arrive.
-pub fn loops(mut edges: Vec<BoundaryEdge>, work: &Work) -> Result<Vec<Vec<BoundaryEdge>>> {
-    work.sort_by_key(&mut edges, |edge| (edge.ends, edge.side))?;
+pub fn loops(mut edges: Vec<BoundaryEdge>, job: &Job) -> Result<Vec<Vec<BoundaryEdge>>> {
+    job.sort_by_key(&mut edges, |edge| (edge.ends, edge.side))?;
     // For each vertex, its next unused edge and its place on the path.
-    let (mut vertices, mut pace) = (HashMap::<u32, (usize, Option<usize>)>::new(), Pace::new(work));
+    let (mut vertices, mut poll) = (HashMap::<u32, (usize, Option<usize>)>::new(), CancelPoll::new(job));
     vertices.make_room(edges.len())?;
     for (at, edge) in edges.iter().enumerate().rev() {
-        pace.count(16)?;
+        poll.count(16)?;
         vertices.insert(edge.ends[0], (at, None));
     }
     let (mut loops, mut path) = (Vec::new(), Vec::<BoundaryEdge>::new());
     for start in edges.iter().map(|edge| edge.ends[0]) {
         let mut here = start;
         while let Some(place) = vertices.get(&here).map(|known| known.1) {
-            pace.count(32)?;
+            poll.count(32)?;
             if let Some(place) = place {
                 for edge in &path[place..] {
                     vertices.entry(edge.ends[0]).and_modify(|known| known.1 = None);
@@ -203,18 +203,18 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(faces: Faces<'a>, members: Vec<u32>, work: &Work) -> Result<Self> {
+    pub fn new(faces: Faces<'a>, members: Vec<u32>, job: &Job) -> Result<Self> {
         let boxes = members.iter().map(|&face| faces.triangle(face).bounds());
-        let index = BoxIndex::build(boxes, faces.triangle(members[0]).0[0], work)?;
+        let index = BoxIndex::build(boxes, faces.triangle(members[0]).0[0], job)?;
         Ok(Self { faces, members, index })
     }
 
-    pub fn is_small_opening(&self, edges: &[BoundaryEdge], work: &Work) -> Result<bool> {
-        let ((centre, radius), mut area, mut pace) =
-            (Opening::surroundings(edges, self.faces), 0.0, Pace::new(work));
+    pub fn is_small_opening(&self, edges: &[BoundaryEdge], job: &Job) -> Result<bool> {
+        let ((centre, radius), mut area, mut poll) =
+            (Opening::surroundings(edges, self.faces), 0.0, CancelPoll::new(job));
         ended(self.index.meeting(&Bounds::around([centre]).grown(radius), |at| {
             area += area_within(self.faces.triangle(self.members[at]), centre, radius);
-            going_on(pace.step())
+            going_on(poll.step())
         }))?;
         Ok(area >= Opening::area_needed(edges, self.faces))
     }

@@ -6,9 +6,9 @@ use super::edges::{Edges, FOLDED, HalfEdge};
 use super::faces::Faces;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 struct Entry {
@@ -31,14 +31,14 @@ pub fn drop_repeats(
     (edges, normals): (&Edges, &[DVec3]),
     pending: &mut Vec<u32>,
     two_sided: &mut Vec<u32>,
-    work: &Work,
+    job: &Job,
 ) -> Result<bool> {
-    let entries = candidates(faces, edges, pending, work)?;
-    let (mut dropped, mut pace) = (Vec::new(), Pace::new(work));
+    let entries = candidates(faces, edges, pending, job)?;
+    let (mut dropped, mut poll) = (Vec::new(), CancelPoll::new(job));
     for component in entries.chunk_by(|a, b| a.component == b.component) {
         // Among single faces, a flat one may be where two solids touch, with cracks all round it.
         let normal = normals[component[0].face as usize];
-        pace.count(component.len())?;
+        poll.count(component.len())?;
         if entries.len() < pending.len()
             && component.iter().all(|entry| normals[entry.face as usize].dot(normal).abs() > FOLDED)
         {
@@ -47,13 +47,13 @@ pub fn drop_repeats(
         let groups = || component.chunk_by(|a, b| a.corners == b.corners);
         let (mut times, mut is_two_sided) = (0, true);
         for same in groups() {
-            pace.count(8 * same.len())?;
+            poll.count(8 * same.len())?;
             let reversed = same.iter().filter(|entry| entry.is_reversed).count();
             times = gcd(gcd(times, reversed), same.len());
             is_two_sided &= 2 * reversed == same.len();
         }
         for same in groups() {
-            pace.count(8 * same.len())?;
+            poll.count(8 * same.len())?;
             if is_two_sided {
                 // Hosts mostly give the front first, which helps to pair the faces of solids that touch.
                 let (fronts, others) = same.split_at(same.len() / (2 * times));
@@ -67,18 +67,18 @@ pub fn drop_repeats(
             }
         }
     }
-    work.sort_by(&mut dropped, Ord::cmp)?;
+    job.sort_by(&mut dropped, Ord::cmp)?;
     let mut next = dropped.iter().peekable();
     pending.retain(|face| next.next_if_eq(&face).is_none());
     Ok(!dropped.is_empty())
 }
 
 /// The faces of the components in which no edge shows a face to be single, with equal ones together.
-fn candidates(faces: Faces, edges: &Edges, pending: &[u32], work: &Work) -> Result<Vec<Entry>> {
+fn candidates(faces: Faces, edges: &Edges, pending: &[u32], job: &Job) -> Result<Vec<Entry>> {
     let apex = |half: &HalfEdge| faces.corners[half.face() as usize][(half.side() as usize + 2) % 3];
     let mut components = UnionFind::new(faces.positions.len())?;
     let mut has_single = memory::filled(false, faces.positions.len())?;
-    edges.each(work, |(ends, uses)| {
+    edges.each(job, |(ends, uses)| {
         let is_single =
             uses.len() == 1 || (uses.len() < 4 && uses.iter().any(|half| apex(half) != apex(&uses[0])));
         let [a, b] = ends.map(|end| components.root(end));
@@ -86,9 +86,9 @@ fn candidates(faces: Faces, edges: &Edges, pending: &[u32], work: &Work) -> Resu
         has_single[a.min(b) as usize] |= is_single || has_single[a.max(b) as usize];
         Ok(())
     })?;
-    let (mut entries, mut pace) = (Vec::new(), Pace::new(work));
+    let (mut entries, mut poll) = (Vec::new(), CancelPoll::new(job));
     for &face in pending {
-        pace.count(8)?;
+        poll.count(8)?;
         let mut corners @ [a, b, c] = faces.corners[face as usize];
         let component = components.root(a);
         if !has_single[component as usize] {
@@ -96,6 +96,6 @@ fn candidates(faces: Faces, edges: &Edges, pending: &[u32], work: &Work) -> Resu
             entries.try_push(Entry { component, corners, face, is_reversed: (a < b) ^ (b < c) ^ (c < a) })?;
         }
     }
-    work.sort_by_key(&mut entries, |entry| (entry.component, entry.corners, entry.face))?;
+    job.sort_by_key(&mut entries, |entry| (entry.component, entry.corners, entry.face))?;
     Ok(entries)
 }

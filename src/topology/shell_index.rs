@@ -3,9 +3,9 @@
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::measure::{Facet, penetration_depth};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -20,12 +20,12 @@ pub struct ShellIndex {
 
 impl ShellIndex {
     /// Takes at least one triangle, each with its warp. All must face the same way.
-    pub fn new(triangles: impl Iterator<Item = (Triangle, f64)> + Clone, work: &Work) -> Result<Self> {
-        let facets = work.collect(triangles.clone().map(|entry| Facet::new(entry.0)))?;
-        let warps = work.collect(triangles.map(|entry| entry.1))?;
+    pub fn new(triangles: impl Iterator<Item = (Triangle, f64)> + Clone, job: &Job) -> Result<Self> {
+        let facets = job.collect(triangles.clone().map(|entry| Facet::new(entry.0)))?;
+        let warps = job.collect(triangles.map(|entry| entry.1))?;
         let bounds = Bounds::enclosing(facets.iter().map(Facet::bounds));
         Ok(Self {
-            index: BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), work)?,
+            index: BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), job)?,
             facets,
             most_warp: warps.iter().copied().fold(0.0, f64::max),
             warps,
@@ -37,11 +37,11 @@ impl ShellIndex {
     fn any(
         &self,
         bounds: &Bounds,
-        pace: &mut Pace,
-        mut test: impl FnMut(&Facet, &mut Pace) -> Result<bool>,
+        poll: &mut CancelPoll,
+        mut test: impl FnMut(&Facet, &mut CancelPoll) -> Result<bool>,
     ) -> Result<bool> {
         let end = self.index.meeting(bounds, |at| {
-            match pace.count(16).and_then(|()| Ok(self.warps[at] == 0.0 && test(&self.facets[at], pace)?)) {
+            match poll.count(16).and_then(|()| Ok(self.warps[at] == 0.0 && test(&self.facets[at], poll)?)) {
                 Ok(false) => Continue(()),
                 outcome => Break(outcome),
             }
@@ -49,30 +49,30 @@ impl ShellIndex {
         end.break_value().unwrap_or(Ok(false))
     }
 
-    pub fn encloses(&self, point: DVec3, pace: &mut Pace) -> Result<bool> {
+    pub fn encloses(&self, point: DVec3, poll: &mut CancelPoll) -> Result<bool> {
         let mut winding = 0;
         ended(self.index.meeting(&Bounds { min: point, max: point.with_z(self.bounds.max.z) }, |at| {
             winding += Triangle(self.facets[at].corners).upward_crossing(point).map_or(0, i64::from);
-            going_on(pace.count(16))
+            going_on(poll.count(16))
         }))?;
         Ok(winding != 0)
     }
 
-    pub fn touches(&self, point: DVec3, reach: f64, pace: &mut Pace) -> Result<bool> {
-        self.reaches(point, reach, 0.0, pace)
+    pub fn touches(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
+        self.reaches(point, reach, 0.0, poll)
     }
 
     /// Whether the point is within `reach` of where the surface may be.
-    fn is_near(&self, point: DVec3, reach: f64, pace: &mut Pace) -> Result<bool> {
-        Ok(self.touches(point, reach, pace)?
-            || (self.most_warp > 0.0 && self.reaches(point, reach, self.most_warp, pace)?))
+    fn is_near(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
+        Ok(self.touches(point, reach, poll)?
+            || (self.most_warp > 0.0 && self.reaches(point, reach, self.most_warp, poll)?))
     }
 
     /// Each facet reaches farther by its warp, up to `most_warp`.
-    fn reaches(&self, point: DVec3, reach: f64, most_warp: f64, pace: &mut Pace) -> Result<bool> {
+    fn reaches(&self, point: DVec3, reach: f64, most_warp: f64, poll: &mut CancelPoll) -> Result<bool> {
         let end = self.index.meeting(&Bounds::around([point]).grown(reach + most_warp), |at| {
             let distance = self.facets[at].offset_of(point).vector.length();
-            match pace.count(16).map(|()| distance <= reach + self.warps[at].min(most_warp)) {
+            match poll.count(16).map(|()| distance <= reach + self.warps[at].min(most_warp)) {
                 Ok(false) => Continue(()),
                 outcome => Break(outcome),
             }
@@ -81,31 +81,31 @@ impl ShellIndex {
     }
 
     /// Whether this shell is more than just near a warped cap of `outer`, which `is_within` allows.
-    pub fn enters(&self, outer: &Self, reach: f64, pace: &mut Pace) -> Result<bool> {
+    pub fn enters(&self, outer: &Self, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         Ok(outer.most_warp == 0.0
-            || self.any(&self.bounds, pace, |facet, pace| {
-                Ok(outer.encloses(facet.centroid(), pace)? || outer.touches(facet.centroid(), reach, pace)?)
+            || self.any(&self.bounds, poll, |facet, poll| {
+                Ok(outer.encloses(facet.centroid(), poll)? || outer.touches(facet.centroid(), reach, poll)?)
             })?)
     }
 
     /// Whether no part of this shell lies more than `reach` outside `outer`.
-    pub fn is_within(&self, outer: &Self, reach: f64, pace: &mut Pace) -> Result<bool> {
+    pub fn is_within(&self, outer: &Self, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         let samples =
             |facet: &Facet| [facet.corners[0], facet.corners[1], facet.corners[2], facet.centroid()];
-        let any_sample = |facet: &Facet, pace: &mut Pace, shell: &Self, is_inside: bool| -> Result<bool> {
+        let any_sample = |facet: &Facet, poll: &mut CancelPoll, shell: &Self, is_inside: bool| -> Result<bool> {
             for point in samples(facet) {
-                if shell.encloses(point, pace)? == is_inside && !shell.is_near(point, reach, pace)? {
+                if shell.encloses(point, poll)? == is_inside && !shell.is_near(point, reach, poll)? {
                     return Ok(true);
                 }
             }
             Ok(false)
         };
-        let protrudes = self.any(&self.bounds, pace, |facet, pace| {
-            Ok(any_sample(facet, pace, outer, false)?
-                || outer.any(&facet.bounds(), pace, |other, _| {
+        let protrudes = self.any(&self.bounds, poll, |facet, poll| {
+            Ok(any_sample(facet, poll, outer, false)?
+                || outer.any(&facet.bounds(), poll, |other, _| {
                     Ok(penetration_depth(facet, other, reach).is_some())
                 })?)
         })?;
-        Ok(!protrudes && !outer.any(&self.bounds, pace, |facet, pace| any_sample(facet, pace, self, true))?)
+        Ok(!protrudes && !outer.any(&self.bounds, poll, |facet, poll| any_sample(facet, poll, self, true))?)
     }
 }

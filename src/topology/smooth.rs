@@ -5,9 +5,9 @@ use super::faces::Faces;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::memory::MakeRoom;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use hashbrown::HashMap;
 
@@ -57,10 +57,10 @@ impl SmoothPatches {
         edges: &Edges,
         wanted: impl Iterator<Item = u32>,
         normals: &[DVec3],
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
-        let (mut sets, mut pace) = (UnionFind::new(faces.corners.len())?, Pace::new(work));
-        edges.each(work, |(_, uses)| {
+        let (mut sets, mut poll) = (UnionFind::new(faces.corners.len())?, CancelPoll::new(job));
+        edges.each(job, |(_, uses)| {
             for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MAX_FACES) {
                 for b in &uses[..at] {
                     if a.cosine_to(*b, normals) < -SMOOTH {
@@ -72,12 +72,12 @@ impl SmoothPatches {
         })?;
         let mut moments = HashMap::new();
         for face in wanted {
-            pace.count(16)?;
+            poll.count(16)?;
             moments.make_room(1)?;
             moments.insert(sets.root(face), Moments::default());
         }
         for &face in pending {
-            pace.count(16)?;
+            poll.count(16)?;
             if let Some(moments) = moments.get_mut(&sets.root(face)) {
                 moments.add(Moments::of(faces.triangle(face)));
             }

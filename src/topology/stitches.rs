@@ -7,7 +7,7 @@ use super::hole_filling::bisect;
 use super::shell::{Fill, Shells};
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, Scratch, TryPush};
-use crate::work::Work;
+use crate::job::Job;
 use hashbrown::HashMap;
 
 /// A vertex on an edge, with its fraction of the way from the edge's lower vertex.
@@ -55,9 +55,9 @@ impl Stitches {
     }
 
     /// Fills the space between each unmatched edge of the shells from `first_shell` on and its pieces.
-    pub fn fill(&self, edges: &Edges, first_shell: usize, shells: &mut Shells, work: &Work) -> Result<()> {
+    pub fn fill(&self, edges: &Edges, first_shell: usize, shells: &mut Shells, job: &Job) -> Result<()> {
         let mut outline = Vec::new();
-        edges.each(work, |([low, high], uses)| {
+        edges.each(job, |([low, high], uses)| {
             if self.pieces([low, high]).eq([[low, high]]) {
                 return Ok(());
             }
@@ -69,7 +69,7 @@ impl Stitches {
                     directed.try_push((shell, half.is_forward() != faces_in, half.face()))?;
                 }
             }
-            work.sort_by(&mut directed, Ord::cmp)?;
+            job.sort_by(&mut directed, Ord::cmp)?;
             for of_shell in directed.chunk_by(|a, b| a.0 == b.0) {
                 let (back, forward) = of_shell.split_at(of_shell.partition_point(|half| !half.1));
                 let matched = back.len().min(forward.len());

@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::exact::{Bounds, position_key};
 use crate::measure::given_rounding_of;
 use crate::memory::{self, MakeRoom};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use hashbrown::HashMap;
 use std::ops::ControlFlow::{Break, Continue};
@@ -21,12 +21,12 @@ const FRACTION_OF_EDGE: f64 = 1.0 / 8.0;
 pub const MAX_CANDIDATES: usize = 2048;
 
 /// For each vertex, the first one at its position.
-pub fn equal_positions(positions: &[DVec3], work: &Work) -> Result<Vec<u32>> {
+pub fn equal_positions(positions: &[DVec3], job: &Job) -> Result<Vec<u32>> {
     let (mut first_at, mut welded) = (HashMap::new(), memory::with_capacity(positions.len())?);
     first_at.make_room(positions.len())?;
-    let mut pace = Pace::new(work);
+    let mut poll = CancelPoll::new(job);
     for (vertex, &position) in (0..).zip(positions) {
-        pace.count(16)?;
+        poll.count(16)?;
         welded.push(*first_at.entry(position_key(position)).or_insert(vertex));
     }
     Ok(welded)
@@ -38,10 +38,10 @@ pub fn boundary_vertices(
     vertex_count: usize,
     edges: &Edges,
     normals: &[DVec3],
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<bool>> {
     let mut is_on_boundary = memory::filled(false, vertex_count)?;
-    edges.each(work, |(ends, uses)| {
+    edges.each(job, |(ends, uses)| {
         if imbalance(uses) != 0 || uses[1..].iter().all(|half| half.cosine_to(uses[0], normals) > FOLDED) {
             ends.into_iter().for_each(|end| is_on_boundary[end as usize] = true);
         }
@@ -56,16 +56,16 @@ pub fn within_rounding(
     faces: Faces,
     pending: &[u32],
     is_on_boundary: &[bool],
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Vec<u32>>> {
     let boundary = memory::collect(
         (0..).zip(is_on_boundary).filter(|(_, is_on_boundary)| **is_on_boundary).map(|(vertex, _)| vertex),
     )?;
     let Some(&first) = boundary.first() else { return Ok(None) };
-    let (mut limits, mut pace) =
-        (memory::filled((0.0, f64::INFINITY), is_on_boundary.len())?, Pace::new(work));
+    let (mut limits, mut poll) =
+        (memory::filled((0.0, f64::INFINITY), is_on_boundary.len())?, CancelPoll::new(job));
     for &face in pending {
-        pace.count(8)?;
+        poll.count(8)?;
         let corners = faces.corners[face as usize];
         for at in (0..3).filter(|&at| is_on_boundary[corners[at] as usize]) {
             let (triangle, (rounding, shortest)) = (faces.triangle(face), &mut limits[corners[at] as usize]);
@@ -76,11 +76,11 @@ pub fn within_rounding(
     }
     let reach_of = |vertex: u32| limits[vertex as usize].0.min(limits[vertex as usize].1 * FRACTION_OF_EDGE);
     let box_of = |vertex: u32| Bounds::around([faces.point(vertex)]);
-    let index = BoxIndex::build(boundary.iter().map(|&vertex| box_of(vertex)), faces.point(first), work)?;
+    let index = BoxIndex::build(boundary.iter().map(|&vertex| box_of(vertex)), faces.point(first), job)?;
 
     // A vertex that one with a longer reach has found need not search, which keeps a fan's hub linear.
-    let mut by_reach = work.collect(boundary.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
-    work.sort_by(&mut by_reach, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))?;
+    let mut by_reach = job.collect(boundary.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
+    job.sort_by(&mut by_reach, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))?;
     let (mut sets, mut is_found) =
         (UnionFind::new(is_on_boundary.len())?, memory::filled(false, is_on_boundary.len())?);
     let mut is_any_welded = false;
@@ -99,9 +99,9 @@ pub fn within_rounding(
             }
             if missed < MAX_CANDIDATES { Continue(()) } else { Break(()) }
         });
-        pace.count(32 * (found + missed))?;
+        poll.count(32 * (found + missed))?;
     }
     is_any_welded
-        .then(|| work.collect((0..is_on_boundary.len() as u32).map(|vertex| sets.root(vertex))))
+        .then(|| job.collect((0..is_on_boundary.len() as u32).map(|vertex| sets.root(vertex))))
         .transpose()
 }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::ffi::{plumb_hit, plumb_instance, plumb_target};
 use crate::mesh::{Body, Shape};
 use crate::scene::{MeshId, State};
-use crate::tree::TriangleSource;
+use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 pub(crate) enum Bodies {

@@ -5,7 +5,7 @@ use super::process::{self, IN_CALL};
 use crate::error::Result;
 use crate::ffi::{PLUMB_ERROR_INTERNAL, PLUMB_OK, plumb_progress_fn, plumb_status, status_of};
 use crate::memory;
-use crate::work::Work;
+use crate::job::Job;
 use std::cell::RefCell;
 use std::ffi::{c_char, c_void};
 use std::fmt::Display;
@@ -69,16 +69,16 @@ fn caught(call: &Call, body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
 }
 
 impl Call {
-    /// Runs `job` with the host's limit on threads and its progress callback, which is called first.
+    /// Runs `task` with the host's limit on threads and its progress callback, which is called first.
     #[inline(always)]
     pub(crate) fn working<R>(
         &self,
         max_threads: u32,
         (progress, user_data): (plumb_progress_fn, *mut c_void),
-        job: impl FnOnce(&Work) -> Result<R>,
+        task: impl FnOnce(&Job) -> Result<R>,
     ) -> Result<R> {
         let listener = progress.map(|progress| move |fraction| self.call_back(progress, user_data, fraction));
-        Work::run(max_threads as usize, listener.as_ref().map(|listener| listener as _), job)
+        Job::run(max_threads as usize, listener.as_ref().map(|listener| listener as _), task)
     }
 
     #[inline(never)]

@@ -3,7 +3,7 @@
 use super::host::{self, Out};
 use crate::error::{Error, Result};
 use crate::memory::{self, TryPush};
-use crate::work::Work;
+use crate::job::Job;
 use std::ops::Range;
 
 /// Fewer results than this are described on one thread.
@@ -40,14 +40,14 @@ impl<T: Copy + Send> Lists<'_, T> {
     pub(crate) fn fill<F: Copy + Send + Sync>(
         self,
         chunk: usize,
-        work: &Work,
-        find: impl Fn(Range<usize>, Sink<F>, &Work) -> Result<()> + Sync,
+        job: &Job,
+        find: impl Fn(Range<usize>, Sink<F>, &Job) -> Result<()> + Sync,
         describe: impl Fn(usize, &F) -> T + Sync,
     ) -> Result<()> {
         let Self { items: mut room, offsets } = self;
         let (capacity, count, mut total) = (room.len(), offsets.len() - 1, 0);
         offsets[0].set(0);
-        if count <= chunk || work.threads() == 1 {
+        if count <= chunk || job.threads() == 1 {
             let mut index = 0;
             let mut write = |found: &[F]| {
                 for (out, item) in room.iter_mut().skip(total).zip(found) {
@@ -55,14 +55,14 @@ impl<T: Copy + Send> Lists<'_, T> {
                 }
                 (index, total) = (index + 1, total + found.len());
                 offsets[index].set(total);
-                work.advance(1)
+                job.advance(1)
             };
-            find(0..count, &mut write, work)?;
+            find(0..count, &mut write, job)?;
         } else {
             // A chunk's place in the output depends on all before it, so its finds wait in between.
             let mut lengths = memory::filled(0, count)?;
             let mut chunks = memory::collect(lengths.chunks_mut(chunk).map(|lengths| (lengths, Vec::new())))?;
-            work.each(chunks.iter_mut().enumerate(), |(number, (lengths, kept)), work| {
+            job.each(chunks.iter_mut().enumerate(), |(number, (lengths, kept)), job| {
                 let (start, mut index) = (number * chunk, number * chunk);
                 let queries = start..start + lengths.len();
                 let mut keep = |found: &[F]| {
@@ -72,9 +72,9 @@ impl<T: Copy + Send> Lists<'_, T> {
                         .try_for_each(|&item| kept.try_push((index, item)))?;
                     lengths[index - start] = found.len();
                     index += 1;
-                    work.advance(1)
+                    job.advance(1)
                 };
-                find(queries, &mut keep, work)
+                find(queries, &mut keep, job)
             })?;
             for (length, end) in chunks.iter().flat_map(|(lengths, _)| lengths.iter()).zip(&mut offsets[1..])
             {
@@ -83,8 +83,8 @@ impl<T: Copy + Send> Lists<'_, T> {
             }
             let shares =
                 chunks.iter().map(|(_, kept)| (room.split_off_mut(..kept.len().min(room.len())), kept));
-            work.narrowed(usize::from(total < WORTH_THREADS), |work| {
-                work.each(shares, |(out, kept), _| {
+            job.narrowed(usize::from(total < WORTH_THREADS), |job| {
+                job.each(shares, |(out, kept), _| {
                     for (out, (index, item)) in out.into_iter().flatten().zip(kept) {
                         out.set(describe(*index, item));
                     }

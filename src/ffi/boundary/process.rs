@@ -1,6 +1,6 @@
 //! All that we do to the host's process, once.
 
-use crate::work;
+use crate::job;
 use std::cell::Cell;
 use std::panic;
 use std::sync::Once;
@@ -36,7 +36,7 @@ fn silence_our_panics() {
     if !std::thread::panicking() {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if !IN_CALL.get() && std::thread::current().name() != Some(work::THREAD_NAME) {
+            if !IN_CALL.get() && std::thread::current().name() != Some(job::THREAD_NAME) {
                 report(info);
             }
         }));

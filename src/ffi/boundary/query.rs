@@ -7,9 +7,9 @@ use crate::ffi::{CallFilter, plumb_element, plumb_query_options, plumb_target};
 use crate::memory::Unaligned;
 use crate::mesh::Placement;
 use crate::query::ray::{Cull, Tracer};
-use crate::query::{Admission, Selector, Target, View};
+use crate::query::{QueryFilter, Selector, Target, View};
 use crate::simd::Kernel;
-use crate::work::Work;
+use crate::job::Job;
 use parking_lot::Mutex;
 
 /// A batch of queries on one state of a target.
@@ -22,7 +22,7 @@ pub(crate) struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    /// Takes the target's state, tells the host that work begins, does pending tree work, and runs `job`,
+    /// Takes the target's state, tells the host that work begins, does pending tree work, and runs `task`,
     /// which is to count off `count` units.
     ///
     /// # Safety
@@ -33,7 +33,7 @@ impl<'a> Query<'a> {
         target: plumb_target,
         options: *const plumb_query_options,
         count: usize,
-        job: impl FnOnce(&Query, &Work) -> Result<R>,
+        task: impl FnOnce(&Query, &Job) -> Result<R>,
     ) -> Result<R> {
         let held = handles::hold(target, "target")?;
         // SAFETY: the caller vouches for the options and what they point to.
@@ -62,22 +62,22 @@ impl<'a> Query<'a> {
             options.max_threads,
             (options.progress, options.user_data),
             #[inline(always)]
-            |work| {
+            |job| {
                 if count > 1 {
-                    work.expect(count);
+                    job.expect(count);
                 }
                 let arranged;
                 let target = match (&scene, &shape) {
                     (Some((live, state)), _) if live.is_ready(state) => Target::Scene(state),
                     (Some((live, state)), _) => {
-                        arranged = live.arranged(state, work)?;
+                        arranged = live.arranged(state, job)?;
                         Target::Scene(&arranged)
                     }
-                    (None, Some(shape)) => Target::Mesh(shape, shape.tree(work)?),
+                    (None, Some(shape)) => Target::Mesh(shape, shape.tree(job)?),
                     (None, None) => unreachable!("the target is a mesh or a scene"),
                 };
                 let filter = admits.as_ref().map(|admits| admits as _);
-                job(&Query { target, cull, kernel, filter, ignore_each }, work)
+                task(&Query { target, cull, kernel, filter, ignore_each }, job)
             },
         )
     }
@@ -94,10 +94,10 @@ impl<'a> Query<'a> {
 
     /// What the query with this index sees.
     #[inline(always)]
-    pub(crate) fn admission(&self, index: usize) -> Admission<'_> {
+    pub(crate) fn admission(&self, index: usize) -> QueryFilter<'_> {
         let ignored =
             self.ignore_each.get(index).map_or(Selector::Nothing, |element| element.get().selector());
-        Admission { filter: self.filter, ignored }
+        QueryFilter { filter: self.filter, ignored }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::ffi::boundary::Faults;
 use crate::ffi::boundary::host::{self, Out};
 use crate::ffi::plumb_vec3;
 use crate::memory::Unaligned;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
@@ -63,21 +63,21 @@ impl<T: Copy + Send, D: Copy + Send> Results<'_, T, D> {
         }
     }
 
-    /// `Work::fill`, for both arrays at once.
+    /// `Job::fill`, for both arrays at once.
     #[inline(always)]
     pub(super) fn fill(
         self,
-        work: &Work,
+        job: &Job,
         chunk: usize,
-        answer: impl Fn(usize, Results<T, D>, &Work) -> Result<()> + Sync,
+        answer: impl Fn(usize, Results<T, D>, &Job) -> Result<()> + Sync,
     ) -> Result<()> {
         let details = self.wants_details().then(|| AtomicPtr::new(self.details.as_mut_ptr()));
-        work.fill(self.values, chunk, |start, values, work| {
+        job.fill(self.values, chunk, |start, values, job| {
             let details = details.as_ref().map_or(Default::default(), |details| {
                 // SAFETY: the arrays are equally long, and `fill` hands out each range of the first once.
                 unsafe { std::slice::from_raw_parts_mut(details.load(Relaxed).add(start), values.len()) }
             });
-            answer(start, Results { values, details }, work)
+            answer(start, Results { values, details }, job)
         })
     }
 }
@@ -113,13 +113,13 @@ impl Points<'_> {
         self,
         out: Results<T, D>,
         invalid: impl Fn() -> (T, D) + Sync,
-        work: &Work,
-        answer: impl Fn(usize, DVec3, &Work) -> Result<(T, D)> + Sync,
+        job: &Job,
+        answer: impl Fn(usize, DVec3, &Job) -> Result<(T, D)> + Sync,
     ) -> Result<()> {
-        out.fill(work, CHUNK, |start, mut out, work| {
+        out.fill(job, CHUNK, |start, mut out, job| {
             for at in 0..out.len() {
                 let (value, detail) = match self.get(start + at) {
-                    Some(point) => answer(start + at, point, work)?,
+                    Some(point) => answer(start + at, point, job)?,
                     None => invalid(),
                 };
                 out.set(at, value, || detail);

@@ -5,9 +5,9 @@ use crate::error::{Error, Result};
 use crate::exact::{Ray, length};
 use crate::ffi::boundary::{Query, guarded, host};
 use crate::ffi::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
-use crate::query::Admission;
+use crate::query::QueryFilter;
 use crate::query::ray::Rays;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::ops::Range;
 
@@ -28,15 +28,15 @@ pub(super) fn direction_from(direction: plumb_vec3, name: impl std::fmt::Display
 struct PlumbLines<'a> {
     points: &'a Points<'a>,
     query: &'a Query<'a>,
-    work: &'a Work<'a>,
+    job: &'a Job<'a>,
     indices: Range<usize>,
     direction: DVec3,
     t_min: f64,
 }
 
 impl Rays for PlumbLines<'_> {
-    fn work(&self) -> &Work<'_> {
-        self.work
+    fn job(&self) -> &Job<'_> {
+        self.job
     }
 
     fn count(&self) -> usize {
@@ -49,7 +49,7 @@ impl Rays for PlumbLines<'_> {
         Ray { origin, direction: self.direction, t_min: self.t_min, t_max: f64::INFINITY }
     }
 
-    fn admission(&self, index: usize) -> Admission<'_> {
+    fn admission(&self, index: usize) -> QueryFilter<'_> {
         self.query.admission(self.indices.start + index)
     }
 
@@ -80,12 +80,12 @@ pub unsafe extern "C" fn plumb_drape(
         let t_min = host::choice(mode, &[f64::NEG_INFINITY, 0f64.next_down()], "mode")?;
         let out = Results::new((out_heights, "out_heights"), out_hits, count)?;
         let stride = length(direction).min(f64::MAX);
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let tracer = query.tracer(count);
-            out.fill(work, CHUNK, |start, mut out, work| {
+            out.fill(job, CHUNK, |start, mut out, job| {
                 let plumb_lines = PlumbLines {
                     points: &points,
-                    work,
+                    job,
                     query,
                     indices: start..start + out.len(),
                     direction,

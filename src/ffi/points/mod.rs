@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::mesh::Placement;
 use crate::query::inside::{Locator, Place, Rule, Sweep};
 use crate::query::{Target, nearest};
-use crate::work::Work;
+use crate::job::Job;
 use batch::{CHUNK, Points, Results};
 
 /// The point is in the mesh's material: its solids, less their cavities. Cracks, flipped or doubled faces,
@@ -50,21 +50,21 @@ fn check_max_distance(max_distance: f64) -> Result<()> {
 
 impl<'a> Query<'a> {
     #[inline(always)]
-    fn locator(&self, rule: Rule, wants_first: bool, work: &Work) -> Result<Locator<'a>> {
+    fn locator(&self, rule: Rule, wants_first: bool, job: &Job) -> Result<Locator<'a>> {
         if let Target::Mesh(shape, _) = self.target {
             // Or each thread of a batch would do it for itself.
             match rule {
-                Rule::Auto => shape.prepare_inside_tests(work)?,
-                Rule::Parity => _ = shape.seams(work)?,
-                Rule::Winding => _ = shape.dipoles(work)?,
+                Rule::Auto => shape.prepare_inside_tests(job)?,
+                Rule::Parity => _ = shape.seams(job)?,
+                Rule::Winding => _ = shape.dipoles(job)?,
             }
         }
         Ok(Locator { kernel: self.kernel, target: self.target, rule, wants_first })
     }
 
     #[inline(always)]
-    fn nearest(&self, index: usize, point: glam::DVec3, max_distance: f64, work: &Work) -> Result<plumb_hit> {
-        nearest(&self.view(index), point, max_distance, work).map(plumb_hit::new)
+    fn nearest(&self, index: usize, point: glam::DVec3, max_distance: f64, job: &Job) -> Result<plumb_hit> {
+        nearest(&self.view(index), point, max_distance, job).map(plumb_hit::new)
     }
 }
 
@@ -87,27 +87,27 @@ pub unsafe extern "C" fn plumb_contains(
     guarded(|call| unsafe {
         let (points, rule) = (Points::new(points, count)?, rule_from(rule)?);
         let out = Results::new((out_answers, "out_answers"), out_elements, count)?;
-        Query::run(call, target, options, count, |query, work| {
-            let locator = query.locator(rule, out.wants_details(), work)?;
-            let locate = |index, work: &Work| {
+        Query::run(call, target, options, count, |query, job| {
+            let locator = query.locator(rule, out.wants_details(), job)?;
+            let locate = |index, job: &Job| {
                 let Some(point) = points.get(index) else {
                     return Ok((PLUMB_ANSWER_INVALID, plumb_element::NONE));
                 };
-                let found = locator.locate(point, &query.admission(index), work)?;
+                let found = locator.locate(point, &query.admission(index), job)?;
                 Ok(found
                     .map_or((PLUMB_ANSWER_NO, plumb_element::NONE), |(place, holder)| verdict(place, holder)))
             };
             let mut room = Sweep::empty();
             let sweep = match query.target {
-                Target::Mesh(shape, _) if count > 1 => room.fill(shape, rule, count, work)?,
+                Target::Mesh(shape, _) if count > 1 => room.fill(shape, rule, count, job)?,
                 _ => None,
             };
-            out.fill(work, if sweep.is_some() { 16 * CHUNK } else { CHUNK }, |start, mut out, work| {
+            out.fill(job, if sweep.is_some() { 16 * CHUNK } else { CHUNK }, |start, mut out, job| {
                 let count = out.len();
                 let mut set = |at, (answer, element)| out.set(at, answer, || element);
                 let Some(sweep) = &sweep else {
                     return (0..count)
-                        .try_for_each(|at| locate(start + at, work).map(|found| set(at, found)));
+                        .try_for_each(|at| locate(start + at, job).map(|found| set(at, found)));
                 };
                 sweep.locate(
                     query.kernel,
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn plumb_contains(
                         set(
                             at,
                             place.map_or_else(
-                                || locate(start + at, work),
+                                || locate(start + at, job),
                                 |place| Ok(verdict(place, &Placement::OF_A_MESH)),
                             )?,
                         );
@@ -148,10 +148,10 @@ pub unsafe extern "C" fn plumb_closest_point(
         let points = Points::new(points, count)?;
         let out = Results::new((out_hits, "out_hits"), std::ptr::null_mut(), count)?;
         check_max_distance(max_distance)?;
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let invalid = || (plumb_hit::invalid(), ());
-            points.answer(out, invalid, work, |index, point, work| {
-                Ok((query.nearest(index, point, max_distance, work)?, ()))
+            points.answer(out, invalid, job, |index, point, job| {
+                Ok((query.nearest(index, point, max_distance, job)?, ()))
             })
         })
     })
@@ -176,13 +176,13 @@ pub unsafe extern "C" fn plumb_signed_distance(
         let (points, rule) = (Points::new(points, count)?, rule_from(rule)?);
         let out = Results::new((out_distances, "out_distances"), out_hits, count)?;
         check_max_distance(max_distance)?;
-        Query::run(call, target, options, count, |query, work| {
-            let locator = query.locator(rule, false, work)?;
+        Query::run(call, target, options, count, |query, job| {
+            let locator = query.locator(rule, false, job)?;
             let invalid = || (f64::NAN, plumb_hit::invalid());
-            points.answer(out, invalid, work, |index, point, work| {
-                let hit = query.nearest(index, point, max_distance, work)?;
+            points.answer(out, invalid, job, |index, point, job| {
+                let hit = query.nearest(index, point, max_distance, job)?;
                 let distance = if hit.is_found() { hit.t } else { f64::INFINITY };
-                let place = locator.locate(point, &query.admission(index), work)?;
+                let place = locator.locate(point, &query.admission(index), job)?;
                 Ok((if matches!(place, Some((Place::Inside, _))) { 0.0 - distance } else { distance }, hit))
             })
         })

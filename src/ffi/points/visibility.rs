@@ -9,13 +9,13 @@ use crate::ffi::boundary::{Query, guarded};
 use crate::ffi::{plumb_query_options, plumb_status, plumb_target, plumb_vec3};
 use crate::query::RayOffset;
 use crate::query::visibility::{Sensor, Sky};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.
 pub const PLUMB_SKY_COSINE: u32 = 1u32;
 
-/// Directions that all points look along: the sun's through a day, or patches of a sky.
+/// Directions that all points look along: the sun's through a day, or blases of a sky.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct plumb_sky {
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn plumb_visibility(
         let (points, sky) = (Points::new(points, count)?, read_sky(sky, !normals.is_null() || count == 0)?);
         let normals = host::array(normals, if normals.is_null() { 0 } else { count }, "normals")?;
         let out = Results::new((out_weights, "out_weights"), std::ptr::null_mut(), count)?;
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let sensor = |index: usize| {
                 let normal = normals.get(index).map(|normal| DVec3::from(normal.get()));
                 let (point, normal) = (points.get(index)?, normal.map(|normal| normal / length(normal)));
@@ -91,9 +91,9 @@ pub unsafe extern "C" fn plumb_visibility(
                 Some(Sensor { point, normal })
             };
             let offset = (!normals.is_empty()).then(|| RayOffset::new(query.target));
-            let clear_sensor = |index: usize, work: &Work| match (sensor(index), &offset) {
+            let clear_sensor = |index: usize, job: &Job| match (sensor(index), &offset) {
                 (Some(Sensor { point, normal: Some(normal) }), Some(offset)) => {
-                    let point = offset.origin(&query.view(index), point, normal, work)?;
+                    let point = offset.origin(&query.view(index), point, normal, job)?;
                     Ok(Some(Sensor { point, normal: Some(normal) }))
                 }
                 (sensor, _) => Ok(sensor),
@@ -101,11 +101,11 @@ pub unsafe extern "C" fn plumb_visibility(
             // One point must allocate nothing, however many directions it has.
             let tracer = query.tracer(if count > 1 { count.saturating_mul(sky.directions.len()) } else { 1 });
             let chunk = (4 * CHUNK).div_ceil(sky.directions.len().max(1));
-            out.fill(work, chunk, |start, mut out, work| {
+            out.fill(job, chunk, |start, mut out, job| {
                 let (count, done) = (out.len(), |at, weight| out.set(at, weight, || ()));
                 let admission = |at| query.admission(start + at);
-                let admissions = (!query.sees_everything()).then_some(&admission as _);
-                sky.reaching(&tracer, (count, |at| clear_sensor(start + at, work)), admissions, done, work)
+                let filters = (!query.sees_everything()).then_some(&admission as _);
+                sky.reaching(&tracer, (count, |at| clear_sensor(start + at, job)), filters, done, job)
             })?;
             points.faults.verdict()
         })

@@ -8,10 +8,10 @@ use crate::ffi::boundary::{Faults, Lists, Query};
 use crate::ffi::plumb_hit;
 use crate::memory::Unaligned;
 use crate::mesh::Surface;
-use crate::query::Admission;
+use crate::query::QueryFilter;
 use crate::query::ray::{self, AllHits, Answer, Cast, Cull};
 use crate::simd::Upcoming;
-use crate::work::Work;
+use crate::job::Job;
 use std::ops::Range;
 
 /// Rays for a thread to take at a time, against a tree.
@@ -50,13 +50,13 @@ impl<'a> Rays<'a> {
         self,
         out: &mut [Out<T>],
         invalid: impl Fn() -> T + Sync,
-        work: &Work,
-        answer: impl Fn(usize, &Cast, &Work) -> Result<T> + Sync,
+        job: &Job,
+        answer: impl Fn(usize, &Cast, &Job) -> Result<T> + Sync,
     ) -> Result<()> {
-        work.fill(out, self.chunk, |start, out, work| {
+        job.fill(out, self.chunk, |start, out, job| {
             for (index, out) in (start..).zip(out) {
                 out.set(match self.cast(index) {
-                    Some(cast) => answer(index, &cast, work)?,
+                    Some(cast) => answer(index, &cast, job)?,
                     None => invalid(),
                 });
             }
@@ -69,15 +69,15 @@ impl<'a> Rays<'a> {
     #[inline(always)]
     pub(super) fn trace<T: Copy + Send + Sync>(
         self,
-        (query, work): (&Query, &Work),
+        (query, job): (&Query, &Job),
         out: &mut [Out<T>],
         trace: impl Fn(&Piece, &mut [Out<T>]) -> Result<()> + Sync,
     ) -> Result<()> {
-        work.fill(
+        job.fill(
             out,
             self.chunk,
             #[inline(always)]
-            |start, out, work| {
+            |start, out, job| {
                 trace(
                     &Piece {
                         rays: &self.rays[start..],
@@ -86,7 +86,7 @@ impl<'a> Rays<'a> {
                         start,
                         query,
                         faults: &self.faults,
-                        work,
+                        job,
                     },
                     out,
                 )
@@ -99,21 +99,21 @@ impl<'a> Rays<'a> {
     pub(super) fn list<S: Surface + Send + Sync>(
         self,
         out: Lists<plumb_hit>,
-        work: &Work,
-        search: impl Fn(usize, &Cast, &mut AllHits<S>, &Work) -> Result<()> + Sync,
+        job: &Job,
+        search: impl Fn(usize, &Cast, &mut AllHits<S>, &Job) -> Result<()> + Sync,
     ) -> Result<()> {
         out.fill(
             self.chunk,
-            work,
-            |indices, sink, work| {
-                let mut all = AllHits::new(work);
+            job,
+            |indices, sink, job| {
+                let mut all = AllHits::new(job);
                 for index in indices {
                     let Some(cast) = self.cast(index) else {
                         sink(&[])?;
                         continue;
                     };
                     all.clear();
-                    search(index, &cast, &mut all, work)?;
+                    search(index, &cast, &mut all, job)?;
                     sink(all.finish(&cast.ray)?)?;
                 }
                 Ok(())
@@ -136,7 +136,7 @@ pub(super) struct Piece<'a> {
     start: usize,
     query: &'a Query<'a>,
     faults: &'a Faults,
-    work: &'a Work<'a>,
+    job: &'a Job<'a>,
 }
 
 impl Piece<'_> {
@@ -149,8 +149,8 @@ impl Piece<'_> {
 
 impl ray::Rays for Piece<'_> {
     #[inline(always)]
-    fn work(&self) -> &Work<'_> {
-        self.work
+    fn job(&self) -> &Job<'_> {
+        self.job
     }
 
     #[inline(always)]
@@ -164,7 +164,7 @@ impl ray::Rays for Piece<'_> {
     }
 
     #[inline(always)]
-    fn admission(&self, index: usize) -> Admission<'_> {
+    fn admission(&self, index: usize) -> QueryFilter<'_> {
         self.query.admission(self.start + index)
     }
 

@@ -6,10 +6,10 @@ use crate::error::{Error, Result};
 use crate::ffi::boundary::{Call, Lists, guarded, host};
 use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
 use crate::mesh::Geometry;
-use crate::query::ray::FirstHit;
-use crate::work::Work;
+use crate::query::ray::ClosestHit;
+use crate::job::Job;
 
-/// Checks the geometry and runs `job` on it.
+/// Checks the geometry and runs `task` on it.
 ///
 /// # Safety
 /// The pointers are as the C ABI describes them.
@@ -18,7 +18,7 @@ unsafe fn with_geometry(
     geometry: *const plumb_geometry,
     (rays, count): (*const plumb_ray, usize),
     options: *const plumb_query_options,
-    job: impl FnOnce(&Geometry, Rays, &Work) -> Result<()>,
+    task: impl FnOnce(&Geometry, Rays, &Job) -> Result<()>,
 ) -> Result<()> {
     // SAFETY: passed on.
     let (geometry, rays, options) = unsafe {
@@ -29,10 +29,10 @@ unsafe fn with_geometry(
         )
     };
     let rays = Rays::new(rays, options.cull()?).each_testing(geometry.triangle_count);
-    call.working(options.max_threads, (options.progress, options.user_data), |work| {
-        geometry.check(work)?;
-        work.expect(count);
-        job(&geometry, rays, work)
+    call.working(options.max_threads, (options.progress, options.user_data), |job| {
+        geometry.check(job)?;
+        job.expect(count);
+        task(&geometry, rays, job)
     })
 }
 
@@ -78,10 +78,10 @@ pub unsafe extern "C" fn plumb_raycast_geometry(
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
         let out = host::out_array(out_hits, count, "out_hits")?;
-        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
-            rays.answer(out, plumb_hit::invalid, work, |_, cast, work| {
-                let mut first = FirstHit::new();
-                cast.against_geometry(geometry, &mut first, work)?;
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, job| {
+            rays.answer(out, plumb_hit::invalid, job, |_, cast, job| {
+                let mut first = ClosestHit::new();
+                cast.against_geometry(geometry, &mut first, job)?;
                 Ok(plumb_hit::new(first.hit(&cast.ray)))
             })
         })
@@ -102,8 +102,8 @@ pub unsafe extern "C" fn plumb_raycast_geometry_all(
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
         let out = Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?;
-        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
-            rays.list(out, work, |_, cast, all, work| cast.against_geometry(geometry, all, work))
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, job| {
+            rays.list(out, job, |_, cast, all, job| cast.against_geometry(geometry, all, job))
         })
     })
 }

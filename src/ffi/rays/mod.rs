@@ -52,9 +52,9 @@ pub unsafe extern "C" fn plumb_raycast(
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
         let (rays, out) = (host::array(rays, count, "rays")?, host::out_array(out_hits, count, "out_hits")?);
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let tracer = query.tracer(count);
-            Rays::new(rays, query.cull).trace((query, work), out, |rays, out| {
+            Rays::new(rays, query.cull).trace((query, job), out, |rays, out| {
                 tracer.first_hits(
                     rays,
                     #[inline(always)]
@@ -84,9 +84,9 @@ pub unsafe extern "C" fn plumb_raycast_any(
     guarded(|call| unsafe {
         let (rays, out) =
             (host::array(rays, count, "rays")?, host::out_array(out_answers, count, "out_answers")?);
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let tracer = query.tracer(count);
-            Rays::new(rays, query.cull).trace((query, work), out, |rays, out| {
+            Rays::new(rays, query.cull).trace((query, job), out, |rays, out| {
                 tracer.any_hits(rays, |index, answer| {
                     out[index].set(match rays.checked(index, answer) {
                         Some(true) => PLUMB_ANSWER_YES,
@@ -119,9 +119,9 @@ pub unsafe extern "C" fn plumb_raycast_all(
             host::array(rays, count, "rays")?,
             Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?,
         );
-        Query::run(call, target, options, count, |query, work| {
-            Rays::new(rays, query.cull).list(out, work, |index, cast, all, work| {
-                Search::run(query.kernel, query.target, cast, &query.admission(index), all, work)
+        Query::run(call, target, options, count, |query, job| {
+            Rays::new(rays, query.cull).list(out, job, |index, cast, all, job| {
+                Search::run(query.kernel, query.target, cast, &query.admission(index), all, job)
             })
         })
     })

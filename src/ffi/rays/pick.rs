@@ -79,10 +79,10 @@ pub unsafe extern "C" fn plumb_pick(
     guarded(|call| unsafe {
         let (rays, out) = (host::array(rays, count, "rays")?, host::out_array(out_hits, count, "out_hits")?);
         let aperture = host::sized(aperture, "aperture")?.checked()?;
-        Query::run(call, target, options, count, |query, work| {
+        Query::run(call, target, options, count, |query, job| {
             let rays = Rays::new(rays, query.cull).each_testing(PICK_COST);
-            rays.answer(out, plumb_hit::invalid, work, |index, cast, work| {
-                let (hit, feature) = Picker::new(&query.view(index), cast, &aperture, work).pick()?.unzip();
+            rays.answer(out, plumb_hit::invalid, job, |index, cast, job| {
+                let (hit, feature) = Picker::new(&query.view(index), cast, &aperture, job).pick()?.unzip();
                 let snapped = match feature {
                     Some(Feature::Corner) => PLUMB_HIT_CORNER,
                     Some(Feature::Edge) => PLUMB_HIT_EDGE,

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::measure::Triangulator;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{CornerValues, NO_VALUE};
-use crate::work::Work;
+use crate::job::Job;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Faces {
     }
 
     /// Checks the vertex indices, and triangulates again each face for which a fan is wrong.
-    pub fn finish(self, contents: &mut Contents, work: &Work) -> Result<()> {
+    pub fn finish(self, contents: &mut Contents, job: &Job) -> Result<()> {
         let ((index, line), count) = (self.highest, contents.positions.len());
         if index as usize > count {
             return Err(Error::Format(format!("a face uses vertex {index}, but the file has {count}"))
@@ -85,7 +85,7 @@ impl Faces {
         for (step, fan) in self.fans.into_iter().enumerate() {
             let fan = fan.start as usize..fan.end as usize;
             if step % 256 == 0 || fan.len() > 16 {
-                work.poll()?;
+                job.poll()?;
             }
             points.clear();
             points.make_room(fan.len() + 2)?;

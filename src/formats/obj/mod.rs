@@ -69,7 +69,7 @@ pub fn read(source: &mut Source, has_line_end: bool) -> Result<Contents> {
     if reader.has_parts {
         reader.end_part()?;
     }
-    reader.faces.finish(&mut reader.contents, source.work)?;
+    reader.faces.finish(&mut reader.contents, source.job)?;
     Ok(reader.contents)
 }
 

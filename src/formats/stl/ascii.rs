@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::source::Source;
 use crate::formats::text::{self, quoted};
-use crate::work::Work;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::str::SplitAsciiWhitespace as Words;
@@ -50,8 +50,8 @@ pub fn read(source: &mut Source) -> Result<Contents> {
         words_read,
         is_within_a_line: false,
     };
-    let work = source.work;
-    let last_line = text::each_line(source, |line, _, _| reader.line(line, work))?;
+    let job = source.job;
+    let last_line = text::each_line(source, |line, _, _| reader.line(line, job))?;
     if reader.state != State::BetweenSolids {
         return Err(
             Error::Format("the file ends before endsolid, so it is cut short".into()).at("line", last_line)
@@ -100,12 +100,12 @@ fn unexpected(word: &str, expected: &str) -> Error {
 }
 
 impl Reader {
-    fn line(&mut self, line: &str, work: &Work) -> Result<()> {
+    fn line(&mut self, line: &str, job: &Job) -> Result<()> {
         let mut words = line.split_ascii_whitespace();
         self.is_within_a_line = false;
         while let Some(word) = words.next() {
             self.words_read += 1;
-            work.poll_at(self.words_read)?;
+            job.poll_at(self.words_read)?;
             if word.starts_with('#') && self.may_have_a_comment(&words) {
                 break;
             }

@@ -7,9 +7,9 @@ use crate::exact::two_to;
 use crate::measure::{Facet, Polygon, rounding_of};
 use crate::memory::{self, TryPush};
 use crate::mesh::material::MaterialOf;
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Faces that cancel are at least this nearly opposite.
@@ -24,15 +24,15 @@ pub(super) fn remove<S>(
     index: &BoxIndex,
     material: &MaterialOf<S>,
     vertex_error: f64,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<f64>> {
     if material.repaired().is_none() && material.cavity_count() == 0 {
         return Ok(None);
     }
     let facet_of = |face: &Face, positions: &[DVec3]| Facet::new(triangle_of(face, positions));
-    let (mut pairs, mut thickest, mut pace) = (Vec::new(), None::<f64>, Pace::new(work));
+    let (mut pairs, mut thickest, mut poll) = (Vec::new(), None::<f64>, CancelPoll::new(job));
     for (number, face) in faces.iter().enumerate().filter(|(_, face)| face.kind == Kind::Shell) {
-        pace.count(1)?;
+        poll.count(1)?;
         if face.is_given && !material.is_cavity(face.shell) {
             continue;
         }
@@ -55,10 +55,10 @@ pub(super) fn remove<S>(
                 thickest = Some(thickest.unwrap_or(vertex_error).max(high).max(-low));
                 going_on(pairs.try_push((number, at)).and_then(|()| pairs.try_push((at, number))))?;
             }
-            going_on(pace.count(32))
+            going_on(poll.count(32))
         }))?;
     }
-    work.sort_by(&mut pairs, Ord::cmp)?;
+    job.sort_by(&mut pairs, Ord::cmp)?;
     pairs.dedup();
     for partners in pairs.chunk_by(|a, b| a.0 == b.0) {
         let face = faces[partners[0].0];
@@ -66,7 +66,7 @@ pub(super) fn remove<S>(
         let narrowest = vertex_error + 4.0 * rounding_of(&own.bounds());
         let mut pieces = memory::copied(&[Polygon::of(&own.corners)])?;
         for other in partners.iter().map(|pair| facet_of(&faces[pair.1], positions)) {
-            pace.count(64 * pieces.len())?;
+            poll.count(64 * pieces.len())?;
             pieces = without(pieces, &other, narrowest)?;
         }
         faces[partners[0].0].kind = Kind::Coincident;

@@ -5,10 +5,10 @@ use crate::error::Result;
 use crate::exact::Bounds;
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::{Edges, equal_positions};
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 
 const NONE: u32 = u32::MAX;
@@ -30,14 +30,14 @@ pub struct Creases {
 }
 
 impl Creases {
-    pub(super) fn of(faces: &[Face], positions: &[DVec3], flatness: f64, work: &Work) -> Result<Self> {
-        let (welded, mut pace) = (equal_positions(positions, work)?, Pace::new(work));
-        let corners = work.collect(faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
+    pub(super) fn of(faces: &[Face], positions: &[DVec3], flatness: f64, job: &Job) -> Result<Self> {
+        let (welded, mut poll) = (equal_positions(positions, job)?, CancelPoll::new(job));
+        let corners = job.collect(faces.iter().map(|face| face.corners.map(|at| welded[at as usize])))?;
         let given =
-            work.collect((0..).zip(faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
+            job.collect((0..).zip(faces).filter(|(_, face)| face.is_given).map(|(number, _)| number))?;
         // For each side, the side beyond it: none at a boundary edge, and itself where more than two meet.
         let mut beyond = memory::filled(NONE, 3 * corners.len())?;
-        Edges::new(welded.len(), &corners, &given, |side| [side], work)?.each(work, |(_, uses)| {
+        Edges::new(welded.len(), &corners, &given, |side| [side], job)?.each(job, |(_, uses)| {
             match uses {
                 [_] => {}
                 [a, b] => (beyond[a.side() as usize], beyond[b.side() as usize]) = (b.side(), a.side()),
@@ -57,7 +57,7 @@ impl Creases {
             patches[first as usize] = first;
             waiting.try_push(first)?;
             while let Some(face) = waiting.pop() {
-                pace.count(64)?;
+                poll.count(64)?;
                 for side in 3 * face..3 * face + 3 {
                     let (ends, other) = ([corner(side, 0), corner(side, 1)], beyond[side as usize]);
                     let aside =
@@ -74,7 +74,7 @@ impl Creases {
                 }
             }
         }
-        let index = BoxIndex::build(edges.iter().map(|edge| Bounds::around(edge.ends)), DVec3::ZERO, work)?;
+        let index = BoxIndex::build(edges.iter().map(|edge| Bounds::around(edge.ends)), DVec3::ZERO, job)?;
         Ok(Self { patches, flatness, edges, index })
     }
 

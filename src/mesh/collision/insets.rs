@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::exact::{Triangle, two_to};
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::equal_positions;
-use crate::work::Work;
+use crate::job::Job;
 use glam::{DVec3, Vec3};
 
 /// The normal of a face that is narrower than this fraction of its length means nothing.
@@ -27,15 +27,15 @@ impl Insets {
     /// The greatest length of a direction.
     pub const LONGEST: f64 = 16.0;
 
-    pub(super) fn of(faces: &[Face], positions: &[DVec3], work: &Work) -> Result<Self> {
-        let (welded, mut pace) = (equal_positions(positions, work)?, Pace::new(work));
+    pub(super) fn of(faces: &[Face], positions: &[DVec3], job: &Job) -> Result<Self> {
+        let (welded, mut poll) = (equal_positions(positions, job)?, CancelPoll::new(job));
         let (mut inward, mut corners) =
             (memory::filled(DVec3::ZERO, faces.len())?, memory::with_capacity(3 * faces.len())?);
         let (mut volume, mut area) = (0.0, 0.0);
         for (number, face) in
             (0u32..).zip(faces).filter(|(_, face)| !matches!(face.kind, Kind::Sheet | Kind::Sliver))
         {
-            pace.count(16)?;
+            poll.count(16)?;
             let Triangle([a, b, c]) = triangle_of(face, positions);
             let normal = (b - a).cross(c - a);
             let length = normal.length();
@@ -48,10 +48,10 @@ impl Insets {
             let key = |at: usize| u64::from(welded[face.corners[at] as usize]) << 32 | u64::from(face.shell);
             corners.extend((0..3).map(|at| (key(at), 3 * number + at as u32)));
         }
-        work.sort_by_key(&mut corners, |&(key, corner)| u128::from(key) << 32 | u128::from(corner))?;
+        job.sort_by_key(&mut corners, |&(key, corner)| u128::from(key) << 32 | u128::from(corner))?;
         let (mut directions, mut steps) = (memory::filled([Vec3::ZERO; 3], faces.len())?, Vec::new());
         for at_vertex in corners.chunk_by(|a, b| a.0 == b.0) {
-            pace.count(16 * at_vertex.len())?;
+            poll.count(16 * at_vertex.len())?;
             steps.clear();
             let normals = at_vertex.iter().map(|&(_, corner)| inward[corner as usize / 3]);
             for direction in normals.filter(|&normal| normal != DVec3::ZERO) {

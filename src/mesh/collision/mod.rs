@@ -19,9 +19,9 @@ use crate::exact::{Bounds, Transform, Triangle};
 use crate::measure::{noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::topology::Role;
-use crate::tree::BoxIndex;
+use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::work::Work;
+use crate::job::Job;
 use face::triangle_of;
 use glam::{DMat3, DVec3};
 use std::sync::OnceLock;
@@ -53,12 +53,12 @@ impl CollisionMesh {
         mesh: IndexedMesh,
         material: &MaterialOf<S>,
         transform: &Transform,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let is_mirrored = transform.mirrors()?;
         let mut faces = memory::with_capacity(mesh.triangles.len())?;
         for triangle in mesh.hittable() {
-            work.poll_at(triangle as usize)?;
+            job.poll_at(triangle as usize)?;
             let (role, [a, b, c]) = (material.role(triangle), mesh.triangles[triangle as usize]);
             let (kind, (shell, faces_in)) = match role.shell() {
                 Some(shell) => (Kind::Shell, shell),
@@ -74,28 +74,28 @@ impl CollisionMesh {
             frame_of(faces.iter().step_by(faces.len() / SAMPLES + 1).map(|face| face.corners.map(placed)));
         let to_frame = frame.axes.transpose();
         let mut positions =
-            work.collect((0..mesh.positions.len() as u32).map(|at| to_frame * (placed(at) - frame.origin)))?;
+            job.collect((0..mesh.positions.len() as u32).map(|at| to_frame * (placed(at) - frame.origin)))?;
 
         let index_of = |faces: &[Face], positions: &[DVec3]| {
-            BoxIndex::build(faces.iter().map(|face| triangle_of(face, positions).bounds()), DVec3::ZERO, work)
+            BoxIndex::build(faces.iter().map(|face| triangle_of(face, positions).bounds()), DVec3::ZERO, job)
         };
         let (mut index, noise) = (index_of(&faces, &positions)?, noise_of(&transform.bounds(mesh.bounds)));
         let vertex_error = noise + material.weld_error() * transform.stretch();
         let coincident_gap =
-            coincident::remove((&mut faces, &mut positions), &index, material, vertex_error, work)?;
+            coincident::remove((&mut faces, &mut positions), &index, material, vertex_error, job)?;
         if coincident_gap.is_some() {
             index = index_of(&faces, &positions)?;
         }
         let (mut bounds, mut has_sheets) = (Bounds::EMPTY, false);
         for (step, face) in faces.iter().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             bounds = bounds.union(triangle_of(face, &positions).bounds());
             has_sheets |= face.kind == Kind::Sheet;
         }
         let samples =
-            samples_of(&faces, material.shell_count(), if has_sheets { positions.len() } else { 0 }, work)?;
+            samples_of(&faces, material.shell_count(), if has_sheets { positions.len() } else { 0 }, job)?;
         let boxes = samples.iter().map(|&face| triangle_of(&faces[face as usize], &positions).bounds());
-        let sample_index = BoxIndex::build(boxes, DVec3::ZERO, work)?;
+        let sample_index = BoxIndex::build(boxes, DVec3::ZERO, job)?;
         let (samples, (insets, creases)) = ((samples, sample_index), Default::default());
         Ok(Self {
             frame,
@@ -118,19 +118,19 @@ impl CollisionMesh {
     }
 
     /// Found on first use and kept.
-    pub fn insets(&self, work: &Work) -> Result<&Insets> {
+    pub fn insets(&self, job: &Job) -> Result<&Insets> {
         match self.insets.get() {
             Some(insets) => Ok(insets),
-            None => Insets::of(&self.faces, &self.positions, work)
+            None => Insets::of(&self.faces, &self.positions, job)
                 .map(|insets| self.insets.get_or_init(|| insets)),
         }
     }
 
     /// Found on first use and kept.
-    pub fn creases(&self, work: &Work) -> Result<&Creases> {
+    pub fn creases(&self, job: &Job) -> Result<&Creases> {
         match self.creases.get() {
             Some(creases) => Ok(creases),
-            None => Creases::of(&self.faces, &self.positions, self.noise + noise_of(&self.bounds), work)
+            None => Creases::of(&self.faces, &self.positions, self.noise + noise_of(&self.bounds), job)
                 .map(|creases| self.creases.get_or_init(|| creases)),
         }
     }
@@ -172,18 +172,18 @@ fn frame_of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Transform {
 }
 
 /// The first face of each shell, and of each set of sheet faces that share vertices.
-fn samples_of(faces: &[Face], shell_count: usize, sheet_vertices: usize, work: &Work) -> Result<Vec<u32>> {
+fn samples_of(faces: &[Face], shell_count: usize, sheet_vertices: usize, job: &Job) -> Result<Vec<u32>> {
     let (mut sheets, mut samples) = (UnionFind::new(sheet_vertices)?, Vec::new());
     for (step, Face { corners: [a, b, c], .. }) in
         faces.iter().filter(|face| face.kind == Kind::Sheet).enumerate()
     {
-        work.poll_at(step)?;
+        job.poll_at(step)?;
         sheets.union(*a, *b);
         sheets.union(*a, *c);
     }
     let mut is_sampled = memory::filled(false, shell_count + sheet_vertices)?;
     for (number, face) in faces.iter().enumerate().filter(|(_, face)| face.is_surface()) {
-        work.poll_at(number)?;
+        job.poll_at(number)?;
         let surface = match face.kind {
             Kind::Sheet => shell_count + sheets.root(face.corners[0]) as usize,
             _ => face.shell as usize,

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::measure::{Facet, Polygon, extent_along, perpendicular_part};
 use crate::mesh::Kind;
-use crate::work::Work;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -76,17 +76,17 @@ struct Search<'a> {
     /// The last move that worked, which often frees the next piece too.
     latest: Option<(Scale, DVec3)>,
     budget: usize,
-    work: &'a Work<'a>,
+    job: &'a Job<'a>,
 }
 
-pub fn is_a_bite(elements: [&Element; 2], tolerances: Tolerances, work: &Work) -> Result<Bite> {
+pub fn is_a_bite(elements: [&Element; 2], tolerances: Tolerances, job: &Job) -> Result<Bite> {
     let (mut search, mut pieces, mut result) =
-        (Search { elements, tolerances, latest: None, budget: BUDGET, work }, Pieces::default(), Bite::Yes);
+        (Search { elements, tolerances, latest: None, budget: BUDGET, job }, Pieces::default(), Bite::Yes);
     for _ in 0..2 {
         let [own, other] = search.elements;
         for scanned in own.colliders {
             let regions = other.colliders.iter().map(|target| scanned.around_other(target, DVec3::ZERO, 0.0));
-            scanned.meeting(&Bounds::enclosing(regions), work, |face| {
+            scanned.meeting(&Bounds::enclosing(regions), job, |face| {
                 result = search.examine(scanned, face, &mut pieces)?;
                 stop_if(result != Bite::Yes)
             })?;
@@ -102,7 +102,7 @@ pub fn is_a_bite(elements: [&Element; 2], tolerances: Tolerances, work: &Work) -
 impl Search<'_> {
     fn examine(&mut self, scanned: &Collider, face: usize, pieces: &mut Pieces) -> Result<Bite> {
         let (facet, is_sheet) = (scanned.facet(face), scanned.face(face).kind == Kind::Sheet);
-        let (target, rounding, work) = (self.elements[1], self.tolerances.rounding(), self.work);
+        let (target, rounding, job) = (self.elements[1], self.tolerances.rounding(), self.job);
         let whole = Polygon::of(&facet.corners);
         if !is_sheet && whole.width() <= rounding {
             // A sliver's normal is unreliable, and the faces beside it are tested anyway.
@@ -113,8 +113,8 @@ impl Search<'_> {
         // count as outside.
         let (step, depth) = (facet.normal * self.tolerances.inset(), self.tolerances.inset() / 2.0);
         let (contains_deeply, mut inside, mut is_near) =
-            (|point| target.contains_deeply(point, depth, work), Pieces::default(), false);
-        target.meeting(&facet.corners, rounding, work, |collider, other| {
+            (|point| target.contains_deeply(point, depth, job), Pieces::default(), false);
+        target.meeting(&facet.corners, rounding, job, |collider, other| {
             is_near = true;
             if is_sheet && collider.face(other).kind == Kind::Sheet {
                 let other = collider.facet(other);
@@ -126,16 +126,16 @@ impl Search<'_> {
         })?;
         pieces.begin(whole, usize::MAX)?;
         loop {
-            while let Some(piece) = inside.take(work)? {
+            while let Some(piece) = inside.take(job)? {
                 let result = self.shave(&piece, &facet, &mut inside)?;
                 if result != Bite::Yes {
                     return Ok(result);
                 }
             }
-            let Some(piece) = pieces.take(work)? else { return Ok(Bite::Yes) };
+            let Some(piece) = pieces.take(job)? else { return Ok(Bite::Yes) };
             let mut halves = None;
             if is_near {
-                target.meeting(piece.corners(), rounding, work, |collider, other| {
+                target.meeting(piece.corners(), rounding, job, |collider, other| {
                     let other = collider.facet(other);
                     if cuts(&other, &piece, &facet, rounding) {
                         halves = Some(piece.split(|point| other.height_of(point)));
@@ -255,8 +255,8 @@ impl Search<'_> {
     /// Looks for a move at this scale that frees a piece, and that the material is thick enough for.
     fn attempt(&mut self, region: Region, scale: Scale) -> Result<Attempt> {
         let Region { corners: piece, centre, facet, budget: most } = region;
-        let (Scale { radius, margin, is_reversed }, tolerances, [own, other], work) =
-            (scale, self.tolerances, self.elements, self.work);
+        let (Scale { radius, margin, is_reversed }, tolerances, [own, other], job) =
+            (scale, self.tolerances, self.elements, self.job);
         let Some(budget) = self.budget.checked_sub(COST_OF_A_TRY) else { return Ok(Attempt::Undecided) };
         self.budget = budget;
         let elements = if is_reversed { [other, own] } else { [own, other] };
@@ -264,7 +264,7 @@ impl Search<'_> {
             elements,
             (piece, facet.normal),
             [margin, radius, tolerances.rounding()],
-            work,
+            job,
         )?;
         let corners = piece.iter().filter(|_| piece.len() > 1).map(|&at| centre.lerp(at, NEAR_A_CORNER));
         let samples: ArrayVec<_, 17> =
@@ -273,12 +273,12 @@ impl Search<'_> {
             && margin >= FLUSH_MARGIN * tolerances.noise
         {
             true => Ok(true),
-            false => may_shave([own, other], &samples, shift, tolerances, work),
+            false => may_shave([own, other], &samples, shift, tolerances, job),
         };
         let longest = radius.min(margin / MARGIN * (1.0 + f64::EPSILON));
         let serves = |shift: DVec3| {
             Ok::<_, Error>(
-                shift.length() <= longest && near.collide(shift, work)?.is_none() && is_allowed(shift)?,
+                shift.length() <= longest && near.collide(shift, job)?.is_none() && is_allowed(shift)?,
             )
         };
         if let Some((_, shift)) = self.latest.filter(|latest| latest.0 == scale)
@@ -288,7 +288,7 @@ impl Search<'_> {
         }
         let mut left = most.min(budget);
         let outcome = MoveSearch::new(radius, tolerances.rounding())?
-            .run(&mut left, work, |shift| near.collide(shift, work))?;
+            .run(&mut left, job, |shift| near.collide(shift, job))?;
         self.budget -= most.min(budget) - left;
         let shortest = match outcome {
             Outcome::Free(shift) if shift.length() > longest => return Ok(Attempt::Needs(shift.length())),

@@ -5,10 +5,10 @@ use super::Criteria;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::mesh::{ElementId, Placement};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::query::Selector;
 use crate::scene::{Instance, State};
-use crate::work::Work;
+use crate::job::Job;
 
 /// A thread takes this many elements at a time.
 const ELEMENTS_AT_A_TIME: usize = 512;
@@ -37,10 +37,10 @@ impl Side<'_> {
     }
 
     /// The side's instances, by element and then in the order of adding.
-    fn instances<'a>(&self, state: &'a State, work: &Work) -> Result<Vec<&'a Instance>> {
-        let (mut instances, mut pace) = (Vec::new(), Pace::new(work));
+    fn instances<'a>(&self, state: &'a State, job: &Job) -> Result<Vec<&'a Instance>> {
+        let (mut instances, mut poll) = (Vec::new(), CancelPoll::new(job));
         let mut consider = |instance: &'a std::sync::Arc<Instance>| {
-            pace.count(16)?;
+            poll.count(16)?;
             if self.has(instance) { instances.try_push(&**instance) } else { Ok(()) }
         };
         match &self.kept {
@@ -49,7 +49,7 @@ impl Side<'_> {
                 .flat_map(|(model, element)| state.instances_of(model, element))
                 .try_for_each(&mut consider)?,
         }
-        work.sort_by_key(&mut instances, |instance| instance.placement.rank())?;
+        job.sort_by_key(&mut instances, |instance| instance.placement.rank())?;
         instances.dedup_by_key(|instance| instance.id());
         Ok(instances)
     }
@@ -68,8 +68,8 @@ impl CandidatePair<'_> {
         self.pair.map(element_of)
     }
 
-    pub fn sort(candidates: &mut [Self], work: &Work) -> Result<()> {
-        work.sort_by_key(candidates, |candidate| (candidate.elements(), candidate.pair.map(Instance::id)))
+    pub fn sort(candidates: &mut [Self], job: &Job) -> Result<()> {
+        job.sort_by_key(candidates, |candidate| (candidate.elements(), candidate.pair.map(Instance::id)))
     }
 }
 
@@ -78,21 +78,21 @@ pub fn between<'a>(
     state: &'a State,
     sides: [&Side; 2],
     criteria: &Criteria,
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<Vec<CandidatePair<'a>>>> {
     // The search goes out from the narrower side, so a few changed elements cost only their neighbourhood.
     let seed_side = sides[usize::from(sides[1].breadth() < sides[0].breadth())];
-    let seeds = seed_side.instances(state, work)?;
+    let seeds = seed_side.instances(state, job)?;
     if seeds.is_empty() {
         return Ok(Vec::new());
     }
     let elements = memory::collect(seeds.chunk_by(|a, b| element_of(a) == element_of(b)))?;
     let is_seed =
         |element| elements.binary_search_by_key(&element, |instances| element_of(instances[0])).is_ok();
-    let neighbours = state.neighbours(work)?;
+    let neighbours = state.neighbours(job)?;
 
     let mut runs = memory::filled(Vec::new(), elements.len().div_ceil(ELEMENTS_AT_A_TIME))?;
-    work.each(runs.iter_mut().zip(elements.chunks(ELEMENTS_AT_A_TIME)), |(run, elements), work| {
+    job.each(runs.iter_mut().zip(elements.chunks(ELEMENTS_AT_A_TIME)), |(run, elements), job| {
         for instances in elements {
             let ((model, element), start) = (element_of(instances[0]), run.len());
             // The element's instances on the other side count too, since a neighbour that is also a seed may
@@ -102,7 +102,7 @@ pub fn between<'a>(
                 if is_on == [false; 2] {
                     continue;
                 }
-                work.poll()?;
+                job.poll()?;
                 let region = own.bounds.grown(criteria.reach() + own.noise());
                 neighbours.meeting(&region, |other| {
                     // Whether the two are wanted with our own on this side.
@@ -119,7 +119,7 @@ pub fn between<'a>(
                     }
                 })?;
             }
-            CandidatePair::sort(&mut run[start..], work)?;
+            CandidatePair::sort(&mut run[start..], job)?;
         }
         Ok(())
     })?;

@@ -5,7 +5,7 @@ use super::obstacle::{Collision, Obstruction};
 use super::scan::{Reduction, scan};
 use crate::error::Result;
 use crate::measure::{Facet, intervals_are_disjoint, penetration_depth};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// The deepest collision so far.
@@ -56,11 +56,11 @@ impl<'a> DeepestCollision<'a> {
         self.found.map_or(-self.rounding, |found| (found.depth * 1.125).max(self.rounding))
     }
 
-    pub fn finish(self, work: &Work) -> Result<Option<Obstruction>> {
+    pub fn finish(self, job: &Job) -> Result<Option<Obstruction>> {
         let Some(collision) = self.found else { return Ok(None) };
         let is_fine = self.shift != DVec3::ZERO && collision.depth < self.reach / 4.0;
         let deeper = match self.colliders.filter(|pair| is_fine && pair.iter().all(|it| it.has_solids())) {
-            Some(pair) => collision.ball_behind(pair, self.reach, work)?,
+            Some(pair) => collision.ball_behind(pair, self.reach, job)?,
             None => None,
         };
         Ok(Some(Obstruction { collision, deeper, pair_count: self.pair_count }))
@@ -73,11 +73,11 @@ impl<'a> DeepestCollision<'a> {
         (point, facet): (DVec3, &Facet),
         target: &Collider,
         side: usize,
-        work: &Work,
+        job: &Job,
     ) -> Result<()> {
-        if self.found.is_none() && target.contains(point + self.shift * [1.0, -1.0][side], work)? {
+        if self.found.is_none() && target.contains(point + self.shift * [1.0, -1.0][side], job)? {
             self.found =
-                Collision::of_penetration((point, facet), (target, side), (self.shift, self.reach), work)?;
+                Collision::of_penetration((point, facet), (target, side), (self.shift, self.reach), job)?;
         }
         Ok(())
     }
@@ -103,25 +103,25 @@ impl Reduction for DeepestCollision<'_> {
 pub fn collide<'a>(
     candidates: &'a [[Collider<'a>; 2]],
     mut deepest: DeepestCollision<'a>,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Obstruction>> {
     let DeepestCollision { shift, rounding, .. } = deepest;
     let shift_of = |side: usize| shift * [1.0, -1.0][side];
     for pair in candidates {
-        work.poll()?;
+        job.poll()?;
         let side = usize::from(pair[1].len() < pair[0].len());
         let (scanned, target, shift) = (&pair[side], &pair[1 - side], shift_of(side));
         scan(
             (scanned, &scanned.around_other(target, -shift, rounding)),
             &mut deepest,
-            work,
-            |face, deepest, work| {
+            job,
+            |face, deepest, job| {
                 if !scanned.face(face).is_surface() {
                     return Ok(());
                 }
                 deepest.pair_count += 1;
                 let (corners, mut own) = (scanned.corners(face).map(|corner| corner + shift), None);
-                target.meeting(&target.around(&corners, rounding), work, |other| {
+                target.meeting(&target.around(&corners, rounding), job, |other| {
                     let (own, heights) = own.get_or_insert_with(|| {
                         let own = scanned.facet(face);
                         (own, target.heights_over(corners[0], own.normal))
@@ -144,13 +144,13 @@ pub fn collide<'a>(
         let (scanned, target) = (&pair[side], &pair[1 - side]);
         if deepest.found.is_none() && target.has_solids() {
             let (samples, index) = &scanned.mesh.samples;
-            meeting(index, &scanned.around_other(target, -shift_of(side), 0.0), work, |at| {
+            meeting(index, &scanned.around_other(target, -shift_of(side), 0.0), job, |at| {
                 let facet = scanned.facet(samples[at] as usize);
-                work.poll()
-                    .and_then(|()| deepest.try_penetration((facet.centroid(), &facet), target, side, work))?;
+                job.poll()
+                    .and_then(|()| deepest.try_penetration((facet.centroid(), &facet), target, side, job))?;
                 stop_if(deepest.found.is_some())
             })?;
         }
     }
-    deepest.finish(work)
+    deepest.finish(job)
 }

@@ -5,8 +5,8 @@ use crate::exact::{Bounds, Transform, Triangle};
 use crate::measure::{Facet, Offset, OrientedBox, extent_along};
 use crate::mesh::{CollisionMesh, Face, Insets, Kind, Material, Windings};
 use crate::scene::Instance;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::{DVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -23,10 +23,10 @@ pub fn stop_if(is_done: bool) -> Step {
 }
 
 #[inline(always)]
-fn paced(count: &mut usize, work: &Work, step: Step) -> ControlFlow<Result<()>> {
+fn paced(count: &mut usize, job: &Job, step: Step) -> ControlFlow<Result<()>> {
     *count += 1;
     match step
-        .and_then(|step| if count.is_multiple_of(POLL_EVERY) { work.poll().map(|()| step) } else { Ok(step) })
+        .and_then(|step| if count.is_multiple_of(POLL_EVERY) { job.poll().map(|()| step) } else { Ok(step) })
     {
         Ok(step) => step.map_break(Ok),
         Err(error) => Break(Err(error)),
@@ -38,11 +38,11 @@ fn paced(count: &mut usize, work: &Work, step: Step) -> ControlFlow<Result<()>> 
 pub fn meeting(
     index: &BoxIndex,
     query: &Bounds,
-    work: &Work,
+    job: &Job,
     mut visit: impl FnMut(usize) -> Step,
 ) -> Result<()> {
     let mut count = 0;
-    index.meeting(query, |at| paced(&mut count, work, visit(at))).break_value().unwrap_or(Ok(()))
+    index.meeting(query, |at| paced(&mut count, job, visit(at))).break_value().unwrap_or(Ok(()))
 }
 
 /// An instance's collision mesh with its oriented box. Owns what a `Collider` borrows.
@@ -54,13 +54,13 @@ pub struct Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
-    pub fn new(instance: &'a Instance, work: &Work) -> Result<Self> {
+    pub fn new(instance: &'a Instance, job: &Job) -> Result<Self> {
         let (shape, transform) = (&instance.shape, &instance.placement.transform);
-        let (mut mesh, material) = (shape.collision_mesh(work)?.clone(), shape.material(work)?);
+        let (mut mesh, material) = (shape.collision_mesh(job)?.clone(), shape.material(job)?);
         let oriented_box = match OrientedBox::new(transform.after(&mesh.frame), mesh.bounds) {
             Some(oriented_box) => oriented_box,
             None => {
-                mesh = Arc::new(shape.transformed_collision_mesh(transform, work)?);
+                mesh = Arc::new(shape.transformed_collision_mesh(transform, job)?);
                 OrientedBox::new(mesh.frame, mesh.bounds).expect("a collision mesh's frame is rigid")
             }
         };
@@ -104,8 +104,8 @@ pub struct ClosestPoint {
 impl<'a> Collider<'a> {
     /// A copy with the faces of its solids moved in by up to `inset`, and by less if they are too thin for
     /// that.
-    pub fn shrunk(self, inset: f64, work: &Work) -> Result<Self> {
-        let (insets, stretch) = (self.mesh.insets(work)?, self.oriented_box.to_world.stretch());
+    pub fn shrunk(self, inset: f64, job: &Job) -> Result<Self> {
+        let (insets, stretch) = (self.mesh.insets(job)?, self.oriented_box.to_world.stretch());
         let local = (inset / stretch).min(insets.thickness / 8.0);
         Ok(Self {
             inset: Some((&insets.directions, local)),
@@ -172,8 +172,8 @@ impl<'a> Collider<'a> {
 
     /// Visits the faces of the surface that a query finds.
     #[inline(always)]
-    pub fn meeting(&self, query: &Bounds, work: &Work, mut visit: impl FnMut(usize) -> Step) -> Result<()> {
-        meeting(&self.mesh.index, query, work, |at| {
+    pub fn meeting(&self, query: &Bounds, job: &Job, mut visit: impl FnMut(usize) -> Step) -> Result<()> {
+        meeting(&self.mesh.index, query, job, |at| {
             if self.face(at).is_surface() { visit(at) } else { stop_if(false) }
         })
     }
@@ -184,7 +184,7 @@ impl<'a> Collider<'a> {
         &self,
         query: &Bounds,
         reach: &mut f64,
-        work: &Work,
+        job: &Job,
         mut visit: impl FnMut(usize, &mut f64) -> Step,
     ) -> Result<()> {
         let mut count = 0;
@@ -192,7 +192,7 @@ impl<'a> Collider<'a> {
             self.mesh.index.nearest_first(query, &mut self.oriented_box.local_length(*reach), |at, local| {
                 let step = visit(at, reach);
                 *local = self.oriented_box.local_length(*reach);
-                paced(&mut count, work, step)
+                paced(&mut count, job, step)
             });
         end.break_value().unwrap_or(Ok(()))
     }
@@ -204,10 +204,10 @@ impl<'a> Collider<'a> {
         point: DVec3,
         [enough, mut reach]: [f64; 2],
         is_wanted: impl Fn(&Face) -> bool,
-        work: &Work,
+        job: &Job,
     ) -> Result<Option<ClosestPoint>> {
         let mut nearest = None;
-        self.nearest_first(&self.around(&[point], 0.0), &mut reach, work, |number, reach| {
+        self.nearest_first(&self.around(&[point], 0.0), &mut reach, job, |number, reach| {
             if is_wanted(self.face(number))
                 && let facet = self.facet(number)
                 && facet.height_of(point).abs() <= *reach
@@ -225,12 +225,12 @@ impl<'a> Collider<'a> {
     }
 
     /// The nearest point of the surface.
-    pub fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<ClosestPoint>> {
-        self.closest_point(point, [0.0, f64::INFINITY], Face::is_surface, work)
+    pub fn nearest(&self, point: DVec3, job: &Job) -> Result<Option<ClosestPoint>> {
+        self.closest_point(point, [0.0, f64::INFINITY], Face::is_surface, job)
     }
 
     /// Whether a point is in the material. One within rounding of the surface may fall either way.
-    pub fn contains(&self, point: DVec3, work: &Work) -> Result<bool> {
+    pub fn contains(&self, point: DVec3, job: &Job) -> Result<bool> {
         let (mut query, local) = (self.around(&[point], 0.0), self.oriented_box.local(point));
         if !self.has_solids() || !self.oriented_box.bounds.contains(&Bounds { min: local, max: local }) {
             return Ok(false);
@@ -247,7 +247,7 @@ impl<'a> Collider<'a> {
             let added = crossing
                 .filter(|&sign| sign != 0)
                 .map_or(Ok(()), |sign| windings.add(self.face(at).shell, sign.into()));
-            match paced(&mut count, work, added.map(Continue)) {
+            match paced(&mut count, job, added.map(Continue)) {
                 Break(Err(error)) => Break(error),
                 _ => Continue(()),
             }
@@ -258,14 +258,14 @@ impl<'a> Collider<'a> {
         let Some(coincident_gap) = self.mesh.coincident_gap else { return Ok(true) };
         // A coincident face may also bound material, but then one of its remainders is just as near.
         let reach = [coincident_gap * self.oriented_box.to_world.stretch() + self.margin; 2];
-        Ok(self.closest_point(point, reach, |face| face.kind == Kind::Coincident, work)?.is_none()
-            || self.closest_point(point, reach, Face::is_surface, work)?.is_some())
+        Ok(self.closest_point(point, reach, |face| face.kind == Kind::Coincident, job)?.is_none()
+            || self.closest_point(point, reach, Face::is_surface, job)?.is_some())
     }
 
     /// Whether a point is in the material, or within `reach` of the surface.
-    pub fn reaches(&self, point: DVec3, reach: f64, work: &Work) -> Result<bool> {
-        Ok(self.closest_point(point, [reach; 2], Face::is_surface, work)?.is_some()
-            || self.contains(point, work)?)
+    pub fn reaches(&self, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
+        Ok(self.closest_point(point, [reach; 2], Face::is_surface, job)?.is_some()
+            || self.contains(point, job)?)
     }
 
     /// Passes `visit` each distance in a range along a unit `direction` at which the line meets the surface.
@@ -273,11 +273,11 @@ impl<'a> Collider<'a> {
         &self,
         (point, direction): (DVec3, DVec3),
         [from, to]: [f64; 2],
-        work: &Work,
+        job: &Job,
         mut visit: impl FnMut(f64) -> Result<()>,
     ) -> Result<()> {
         let ends = [from, to].map(|distance| point + direction * distance);
-        self.meeting(&self.around(&ends, 0.0), work, |at| {
+        self.meeting(&self.around(&ends, 0.0), job, |at| {
             let facet = self.facet(at);
             if let Some(crossing) = facet.plane_crossing(ends)
                 && facet.offset_of(crossing).vector.length() <= self.margin
@@ -289,9 +289,9 @@ impl<'a> Collider<'a> {
     }
 
     /// The part of a range along a line that has no face between it and distance 0.
-    pub fn clear_range(&self, line: (DVec3, DVec3), range: [f64; 2], work: &Work) -> Result<[f64; 2]> {
+    pub fn clear_range(&self, line: (DVec3, DVec3), range: [f64; 2], job: &Job) -> Result<[f64; 2]> {
         let [mut from, mut to] = range;
-        self.crossings(line, range, work, |distance| {
+        self.crossings(line, range, job, |distance| {
             if distance < 0.0 {
                 from = from.max(distance)
             } else {

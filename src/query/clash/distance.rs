@@ -13,8 +13,8 @@ use crate::measure::Witness;
 use crate::memory::TryPush;
 use crate::mesh::ElementId;
 use crate::scene::{Instance, State};
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 
 /// An element's instances, under a tree of their boxes.
@@ -29,7 +29,7 @@ pub fn of_elements(
     elements: [ElementId; 2],
     sides: [&Side; 2],
     criteria: Criteria,
-    work: &Work,
+    job: &Job,
 ) -> Result<Clash> {
     let seen = |which: usize| {
         let (model, element) = elements[which];
@@ -37,10 +37,10 @@ pub fn of_elements(
             return Err(Error::Argument(format!("the scene has no element {element} of model {model}")));
         }
         let all =
-            work.collect(instances_of(state, elements[which]).filter(|instance| sides[which].has(instance)))?;
+            job.collect(instances_of(state, elements[which]).filter(|instance| sides[which].has(instance)))?;
         let origin = all.first().map_or(DVec3::ZERO, |first| first.bounds.centre());
         Ok(Instances {
-            index: BoxIndex::build(all.iter().map(|instance| instance.bounds), origin, work)?,
+            index: BoxIndex::build(all.iter().map(|instance| instance.bounds), origin, job)?,
             all,
         })
     };
@@ -50,8 +50,8 @@ pub fn of_elements(
     let touching = Criteria { wanted: Kinds { touch: true, ..Kinds::default() }, ..criteria };
     let (mut candidates, noise) = (Vec::new(), higher.all.iter().map(|it| it.noise()).fold(0.0, f64::max));
     for &own in &lower.all {
-        work.poll()?;
-        meeting(&higher.index, &own.bounds.grown(touching.reach() + own.noise() + noise), work, |at| {
+        job.poll()?;
+        meeting(&higher.index, &own.bounds.grown(touching.reach() + own.noise() + noise), job, |at| {
             let pair = [own, higher.all[at]];
             if are_near(pair, &touching) {
                 candidates.try_push(CandidatePair { pair, is_forward })?;
@@ -59,32 +59,32 @@ pub fn of_elements(
             stop_if(false)
         })?;
     }
-    CandidatePair::sort(&mut candidates, work)?;
-    work.expect(weight_of(&candidates));
-    prepare(candidates.iter().flat_map(|candidate| candidate.pair), work)?;
+    CandidatePair::sort(&mut candidates, job)?;
+    job.expect(weight_of(&candidates));
+    prepare(candidates.iter().flat_map(|candidate| candidate.pair), job)?;
     let instance_count = |_: &[CandidatePair], which: usize| [lower.all.len(), higher.all.len()][which];
-    let narrow_phase = NarrowPhase { criteria: touching, instance_count: &instance_count, work };
+    let narrow_phase = NarrowPhase { criteria: touching, instance_count: &instance_count, job };
     if let Some(clash) = if candidates.is_empty() { None } else { narrow_phase.classify(&candidates)? } {
         return Ok(clash);
     }
-    let gap = least_gap_between([&lower, &higher], work)?;
+    let gap = least_gap_between([&lower, &higher], job)?;
     let kinds = Kinds { clearance: gap.length < criteria.clearance, ..Kinds::default() };
     Ok(Clash { kinds, is_undecided: false, elements, witness: if is_forward { gap } else { gap.swapped() } })
 }
 
 /// Descends both trees, nearest first.
-fn least_gap_between([first, second]: [&Instances; 2], work: &Work) -> Result<Witness> {
+fn least_gap_between([first, second]: [&Instances; 2], job: &Job) -> Result<Witness> {
     let mut least = Witness { length: f64::INFINITY, points: [DVec3::ZERO; 2] };
     let mut measure = |pair: [&Instance; 2], reach: &mut f64| {
         let rounding = Tolerances::new(0.0, pair).rounding();
-        work.poll()?;
+        job.poll()?;
         // Parallel instances tie, and are not worth measuring twice.
         if pair[0].bounds.distance_to(&pair[1].bounds).max(-box_overlap(pair, f64::NEG_INFINITY))
             < *reach - rounding
         {
-            prepare(pair.into_iter(), work)?;
-            let placed = [Placed::new(pair[0], work)?, Placed::new(pair[1], work)?];
-            if let Some(gap) = least_gap(&placed.each_ref().map(Placed::collider), *reach, rounding, work)? {
+            prepare(pair.into_iter(), job)?;
+            let placed = [Placed::new(pair[0], job)?, Placed::new(pair[1], job)?];
+            if let Some(gap) = least_gap(&placed.each_ref().map(Placed::collider), *reach, rounding, job)? {
                 (least, *reach) = (gap, gap.length);
             }
         }

@@ -11,11 +11,11 @@ use crate::measure::{Polygon, extent_along};
 use crate::memory;
 use crate::mesh::Surface;
 use crate::scene::Instance;
-use crate::tree::TriangleSource;
-use crate::work::Work;
+use crate::bvh::TriangleSource;
+use crate::job::Job;
 use glam::DVec3;
 
-/// After this many pieces of one facet, whole flat patches are used to cover the rest.
+/// After this many pieces of one facet, whole flat blases are used to cover the rest.
 const BY_FACETS: usize = 2;
 /// The quick test looks at about this many triangles of an instance.
 const SAMPLES: usize = 16;
@@ -41,19 +41,19 @@ pub fn cover_each_other(
     sides: [&[Collider]; 2],
     near: &[[usize; 2]],
     tolerances: Tolerances,
-    work: &Work,
+    job: &Job,
 ) -> Result<bool> {
     let mut near = memory::copied(near)?;
     for own in 0..2 {
-        work.sort_by_key(&mut near, |pair| (pair[own], pair[1 - own]))?;
+        job.sort_by_key(&mut near, |pair| (pair[own], pair[1 - own]))?;
         for group in near.chunk_by(|a, b| a[own] == b[own]) {
             let others = memory::collect(group.iter().map(|pair| sides[1 - own][pair[1 - own]]))?;
             let scanned = &sides[own][group[0][own]];
             let mut coverage =
                 Coverage { others: &others, tolerances, pieces: Pieces::default(), is_whole: true };
-            scan((scanned, &scanned.mesh.bounds), &mut coverage, work, |face, coverage, work| {
+            scan((scanned, &scanned.mesh.bounds), &mut coverage, job, |face, coverage, job| {
                 if scanned.face(face).is_given {
-                    coverage.search_face(scanned.corners(face), work)
+                    coverage.search_face(scanned.corners(face), job)
                 } else {
                     Ok(())
                 }
@@ -85,17 +85,17 @@ impl Reduction for Coverage<'_> {
 }
 
 impl<'a> Coverage<'a> {
-    fn search_face(&mut self, corners: [DVec3; 3], work: &Work) -> Result<()> {
+    fn search_face(&mut self, corners: [DVec3; 3], job: &Job) -> Result<()> {
         self.pieces.begin(Polygon::of(&corners), self.others.iter().map(Collider::len).sum())?;
-        while let Some(piece) = self.pieces.take(work)? {
-            let Some((other, closest)) = self.nearest(piece.centre(), work)? else {
+        while let Some(piece) = self.pieces.take(job)? {
+            let Some((other, closest)) = self.nearest(piece.centre(), job)? else {
                 self.is_whole = false;
                 return Ok(());
             };
             let mut parts =
                 piece.split_beyond(&closest.facet, closest.distance, self.tolerances.prune_limit());
             if parts.is_some() && self.pieces.taken() > BY_FACETS {
-                parts = self.divide_by_patch(&piece, (other, &closest), parts, work)?;
+                parts = self.divide_by_patch(&piece, (other, &closest), parts, job)?;
             }
             self.pieces.add(parts.into_iter().flatten())?;
         }
@@ -103,11 +103,11 @@ impl<'a> Coverage<'a> {
         Ok(())
     }
 
-    fn nearest(&self, point: DVec3, work: &Work) -> Result<Option<(&'a Collider<'a>, ClosestPoint)>> {
+    fn nearest(&self, point: DVec3, job: &Job) -> Result<Option<(&'a Collider<'a>, ClosestPoint)>> {
         let (mut nearest, mut reach) = (None, self.tolerances.limit());
         for other in self.others {
             if let Some(closest) =
-                other.closest_point(point, [self.tolerances.noise, reach], |face| face.is_given, work)?
+                other.closest_point(point, [self.tolerances.noise, reach], |face| face.is_given, job)?
             {
                 (nearest, reach) = (Some((other, closest)), closest.distance);
             }
@@ -115,19 +115,19 @@ impl<'a> Coverage<'a> {
         Ok(nearest)
     }
 
-    /// A flat patch covers a piece whose centre is over it, unless one of its edges passes under the piece. So
-    /// two fans that cross need not be cut along every triangle. Gives `otherwise` if the patch is no help.
+    /// A flat blas covers a piece whose centre is over it, unless one of its edges passes under the piece. So
+    /// two fans that cross need not be cut along every triangle. Gives `otherwise` if the blas is no help.
     fn divide_by_patch(
         &self,
         piece: &Polygon,
         (other, closest): (&Collider, &ClosestPoint),
         otherwise: Option<[Polygon; 2]>,
-        work: &Work,
+        job: &Job,
     ) -> Result<Option<[Polygon; 2]>> {
         let (creases, centre, prune_limit) =
-            (other.mesh.creases(work)?, piece.centre(), self.tolerances.prune_limit());
-        let patch = creases.patches[closest.number];
-        let plane = other.facet(patch as usize);
+            (other.mesh.creases(job)?, piece.centre(), self.tolerances.prune_limit());
+        let blas = creases.blases[closest.number];
+        let plane = other.facet(blas as usize);
         let (low, high) = plane.heights_of(piece.corners());
         let room = prune_limit - high.max(-low) - creases.flatness * other.oriented_box.to_world.stretch();
         let is_over = closest.offset.vector.cross(plane.normal).length() <= self.tolerances.rounding();
@@ -137,9 +137,9 @@ impl<'a> Coverage<'a> {
         // All of the piece is within `room` of this smaller copy.
         let inner = piece.scaled(centre, (1.0 - room / piece.farthest_offset(centre).length()).max(0.0));
         let mut cut = None;
-        meeting(&creases.index, &other.around(inner.corners(), prune_limit), work, |at| {
+        meeting(&creases.index, &other.around(inner.corners(), prune_limit), job, |at| {
             let edge = &creases.edges[at];
-            if creases.patches[edge.face as usize] == patch {
+            if creases.blases[edge.face as usize] == blas {
                 let [from, to] = edge.ends.map(|end| other.oriented_box.to_world.point(end));
                 let aside = (to - from).cross(plane.normal).normalize_or_zero();
                 let ((low, high), (first, last)) = (

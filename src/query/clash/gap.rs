@@ -5,7 +5,7 @@ use super::scan::{Reduction, scan};
 use crate::error::Result;
 use crate::measure::{Witness, nearest_points, planes_separate};
 use crate::mesh::Kind;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// This many faces are measured nearest first, which bounds the search among the others.
@@ -31,9 +31,9 @@ impl Reduction for Gap {
 }
 
 impl Gap {
-    fn measure(&mut self, (scanned, face): (&Collider, usize), target: &Collider, work: &Work) -> Result<()> {
+    fn measure(&mut self, (scanned, face): (&Collider, usize), target: &Collider, job: &Job) -> Result<()> {
         let (Self { least, reach, rounding }, mut own) = (self, None);
-        target.nearest_first(&target.around(&scanned.corners(face), 0.0), reach, work, |other, reach| {
+        target.nearest_first(&target.around(&scanned.corners(face), 0.0), reach, job, |other, reach| {
             let (own, facet) = (own.get_or_insert_with(|| scanned.facet(face)), target.facet(other));
             // Parallel faces tie, and are not worth measuring twice.
             let to_beat = *reach + if least.is_some() { -*rounding } else { *rounding };
@@ -55,24 +55,24 @@ impl Gap {
 }
 
 /// The nearest points, if they are at most `reach` apart. A gap of no more than `rounding` counts as zero.
-pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, work: &Work) -> Result<Option<Witness>> {
+pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, job: &Job) -> Result<Option<Witness>> {
     let is_swapped = b.len() < a.len();
     let (scanned, target) = if is_swapped { (b, a) } else { (a, b) };
     let (mut gap, mut seen) = (Gap { least: None, reach, rounding }, 0);
     scanned.nearest_first(
         &scanned.around_other(target, DVec3::ZERO, 0.0),
         &mut { reach },
-        work,
+        job,
         |face, reach| {
-            gap.measure((scanned, face), target, work)?;
+            gap.measure((scanned, face), target, job)?;
             (*reach, seen) = (gap.reach, seen + 1);
             stop_if(gap.is_final() || seen == FIRST_FACES)
         },
     )?;
     if seen == FIRST_FACES {
         let query = scanned.around_other(target, DVec3::ZERO, gap.reach);
-        scan((scanned, &query), &mut gap, work, |face, gap, work| {
-            gap.measure((scanned, face), target, work)
+        scan((scanned, &query), &mut gap, job, |face, gap, job| {
+            gap.measure((scanned, face), target, job)
         })?;
     }
     Ok(gap.least.map(|least| if is_swapped { least.swapped() } else { least }))

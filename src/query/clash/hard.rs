@@ -12,7 +12,7 @@ use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::measure::Witness;
 use crate::memory;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// The budgets of the search for a move, before and after the search for a depth.
@@ -58,10 +58,10 @@ impl<'a> Pair<'a> {
         (0..2).filter(may_shrink).min_by_key(|&side| self.faces_of(side))
     }
 
-    pub fn hard(&self, work: &Work) -> Result<Option<Hard>> {
+    pub fn hard(&self, job: &Job) -> Result<Option<Hard>> {
         let (tolerances, mut candidates, side) = (self.tolerances, self.candidates()?, self.side_to_shrink());
         let by_depth = || -> Result<_> {
-            let witness = depth::deepest(&self.candidates()?, tolerances, false, work)?;
+            let witness = depth::deepest(&self.candidates()?, tolerances, false, job)?;
             Ok(witness.map(|witness| Hard { witness, is_undecided: false }))
         };
         let is_depth_first = side.is_some_and(|side| self.faces_of(side) > MAX_FACES_TO_SHRINK_FIRST);
@@ -69,18 +69,18 @@ impl<'a> Pair<'a> {
             return Ok(Some(hard));
         }
         for (pair, side) in candidates.iter_mut().filter_map(|pair| Some((pair, side?))) {
-            pair[side] = pair[side].shrunk(tolerances.inset(), work)?;
+            pair[side] = pair[side].shrunk(tolerances.inset(), job)?;
         }
         // A move must clear each obstacle by twice the rounding, unless shrinking has seen to that.
         let rounding = tolerances.rounding();
         let radius = tolerances.prune_limit() - if side.is_some() { 2.0 * rounding } else { 0.0 };
         let meet = |shift, reach, extra_pairs| {
-            collide(&candidates, DeepestCollision::new(shift, [reach, rounding], extra_pairs), work)
+            collide(&candidates, DeepestCollision::new(shift, [reach, rounding], extra_pairs), job)
         };
         let Some(first) = meet(DVec3::ZERO, radius, FEW_EXTRA_PAIRS)? else { return Ok(None) };
 
         let mut moves = MoveSearch::new(radius, rounding)?;
-        let mut outcome = moves.run(&mut { FIRST_BUDGET }, work, |shift| {
+        let mut outcome = moves.run(&mut { FIRST_BUDGET }, job, |shift| {
             if shift == DVec3::ZERO { Ok(Some(first)) } else { meet(shift, radius, FEW_EXTRA_PAIRS) }
         })?;
         if let Outcome::Free(_) = outcome {
@@ -95,15 +95,15 @@ impl<'a> Pair<'a> {
             }
             outcome = moves.run(
                 &mut (BUDGET + BUDGET_FOR_A_FACE * self.faces_of(0).min(self.faces_of(1))),
-                work,
+                job,
                 |shift| meet(shift, radius, MANY_EXTRA_PAIRS),
             )?;
         }
         if let Outcome::Free(_) = outcome {
             return Ok(None);
         }
-        let elements = [Element::new(self.sides[0], work)?, Element::new(self.sides[1], work)?];
-        let (point, is_undecided) = match is_a_bite([&elements[0], &elements[1]], tolerances, work)? {
+        let elements = [Element::new(self.sides[0], job)?, Element::new(self.sides[1], job)?];
+        let (point, is_undecided) = match is_a_bite([&elements[0], &elements[1]], tolerances, job)? {
             Bite::Yes => return Ok(None),
             Bite::No(point) => (point, outcome == Outcome::Undecided),
             Bite::Undecided => (first.collision.point(), true),
@@ -111,18 +111,18 @@ impl<'a> Pair<'a> {
         let widest =
             candidates.iter().map(|[a, b]| a.oriented_box.overlap(b.oriented_box)).fold(radius, f64::max);
         let mut longer = MoveSearch::new(widest, rounding)?;
-        longer.run(&mut { BUDGET_FOR_DEPTH }, work, |shift| meet(shift, widest, MANY_EXTRA_PAIRS))?;
+        longer.run(&mut { BUDGET_FOR_DEPTH }, job, |shift| meet(shift, widest, MANY_EXTRA_PAIRS))?;
         let length = (longer.lower_bound() - 2.0 * tolerances.inset())
             .max(tolerances.limit().midpoint(tolerances.prune_limit()));
         Ok(Some(Hard { witness: Witness { length, points: [point; 2] }, is_undecided }))
     }
 
     /// For duplicates: any volume that they share, however thin.
-    pub fn shared_volume(&self, work: &Work) -> Result<Option<Hard>> {
+    pub fn shared_volume(&self, job: &Job) -> Result<Option<Hard>> {
         let tolerances = Tolerances { tolerance: self.tolerances.noise, ..self.tolerances };
         let mut candidates = self.candidates()?;
         candidates.retain(|pair| pair.iter().all(Collider::has_solids));
-        Ok(depth::deepest(&candidates, tolerances, true, work)?
+        Ok(depth::deepest(&candidates, tolerances, true, job)?
             .map(|witness| Hard { witness, is_undecided: false }))
     }
 }

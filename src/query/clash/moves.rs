@@ -8,7 +8,7 @@ use super::obstacle::{Collision, Obstruction};
 use crate::error::Result;
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -78,11 +78,11 @@ impl MoveSearch {
     pub fn run(
         &mut self,
         budget: &mut usize,
-        work: &Work,
+        job: &Job,
         mut collide: impl FnMut(DVec3) -> Result<Option<Obstruction>>,
     ) -> Result<Outcome> {
         while let Some(&Cell { shortest, .. }) = self.cells.peek() {
-            work.poll()?;
+            job.poll()?;
             if *budget == 0 {
                 return Ok(Outcome::Undecided);
             }

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::measure::{OrientedBox, Witness};
 use crate::memory::{self, TryPush};
 use crate::scene::Instance;
-use crate::tree::TriangleSource;
-use crate::work::Work;
+use crate::bvh::TriangleSource;
+use crate::job::Job;
 
 /// A crossing must be this many times as deep as the deepest so far. Equal ones are common, and are not worth
 /// measuring in full.
@@ -23,7 +23,7 @@ pub type InstanceCount<'a> = &'a (dyn Fn(&[CandidatePair], usize) -> usize + Syn
 pub struct NarrowPhase<'w> {
     pub criteria: Criteria,
     pub instance_count: InstanceCount<'w>,
-    pub work: &'w Work<'w>,
+    pub job: &'w Job<'w>,
 }
 
 /// The shortest move that is known to separate two instances without a look at their triangles. In a turned
@@ -42,7 +42,7 @@ impl NarrowPhase<'_> {
     /// Classifies the candidates of one pair of elements. None if they are neither hard nor within the reach,
     /// or if no kind is wanted that a gap can have.
     pub fn classify(&self, candidates: &[CandidatePair]) -> Result<Option<Clash>> {
-        let (Criteria { wanted, clearance, tolerance }, work) = (self.criteria, self.work);
+        let (Criteria { wanted, clearance, tolerance }, job) = (self.criteria, self.job);
         let tolerances = Tolerances::of_all(tolerance, candidates.iter().map(|candidate| candidate.pair));
         // Several pairs that each only rest may still need different moves, and a sheet may lie in the joint
         // of two.
@@ -62,14 +62,14 @@ impl NarrowPhase<'_> {
         if !(may_be_hard || may_be_duplicates || wanted.touch || wanted.clearance) {
             return Ok(None);
         }
-        let (placed, near) = place(candidates, work)?;
+        let (placed, near) = place(candidates, job)?;
         let sides = [
             memory::collect(placed[0].iter().map(Placed::collider))?,
             memory::collect(placed[1].iter().map(Placed::collider))?,
         ];
         let sides = [&sides[0][..], &sides[1][..]];
         let pair_of = |&[a, b]: &[usize; 2]| [sides[0][a], sides[1][b]];
-        let duplicate = may_be_duplicates && duplicate::cover_each_other(sides, &near, tolerances, work)?;
+        let duplicate = may_be_duplicates && duplicate::cover_each_other(sides, &near, tolerances, job)?;
 
         let overlap_of =
             |near: &[usize; 2]| sides[0][near[0]].oriented_box.overlap(sides[1][near[1]].oriented_box);
@@ -79,8 +79,8 @@ impl NarrowPhase<'_> {
         let is_deep = |near| overlap_of(near) > resting(pair_of(near).iter().any(|it| it.mesh.has_sheets));
         let pair = Pair { sides, near: &close, tolerances };
         let hard = match duplicate {
-            true => pair.shared_volume(work)?,
-            false if may_be_hard && close.iter().any(is_deep) => pair.hard(work)?,
+            true => pair.shared_volume(job)?,
+            false if may_be_hard && close.iter().any(is_deep) => pair.hard(job)?,
             false => None,
         };
         let (mut kinds, mut is_undecided) = (Kinds { duplicate, ..Kinds::default() }, false);
@@ -110,7 +110,7 @@ impl NarrowPhase<'_> {
             return Ok(false);
         }
         for side in 0..2 {
-            if instances_in(candidates, side, self.work)?.len() < (self.instance_count)(candidates, side) {
+            if instances_in(candidates, side, self.job)?.len() < (self.instance_count)(candidates, side) {
                 return Ok(false);
             }
         }
@@ -125,7 +125,7 @@ impl NarrowPhase<'_> {
     ) -> Result<Option<Witness>> {
         let mut nearest: Option<Witness> = None;
         for pair in candidates {
-            self.work.poll()?;
+            self.job.poll()?;
             let known = nearest.map_or(f64::INFINITY, |gap| gap.length);
             let reach = self.criteria.reach().max(tolerances.limit()).min(known.max(0.0));
             nearest = self.signed_gap(&pair, reach, tolerances)?.filter(|gap| gap.length < known).or(nearest);
@@ -143,8 +143,8 @@ impl NarrowPhase<'_> {
         if -overlap > reach + tolerances.noise {
             return Ok(None);
         }
-        let Some(gap) = least_gap(pair, reach, tolerances.rounding(), self.work)? else { return Ok(None) };
-        let is_inside = |side: usize| pair[1 - side].contains(gap.points[side], self.work);
+        let Some(gap) = least_gap(pair, reach, tolerances.rounding(), self.job)? else { return Ok(None) };
+        let is_inside = |side: usize| pair[1 - side].contains(gap.points[side], self.job);
         let overlap = if overlap <= tolerances.noise || gap.length > tolerances.limit() {
             None
         } else if gap.length == 0.0 {
@@ -152,7 +152,7 @@ impl NarrowPhase<'_> {
                 pair,
                 [tolerances.noise, overlap, MIN_IMPROVEMENT],
                 tolerances.noise,
-                self.work,
+                self.job,
             )?
         } else {
             let side = if is_inside(0)? { Some(0) } else { is_inside(1)?.then_some(1) };
@@ -168,9 +168,9 @@ impl NarrowPhase<'_> {
 }
 
 /// The distinct instances on one side of the candidates, in order.
-fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, work: &Work) -> Result<Vec<&'a Instance>> {
-    let mut instances = work.collect(candidates.iter().map(|candidate| candidate.pair[side]))?;
-    work.sort_by_key(&mut instances, |instance| instance.id())?;
+fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, job: &Job) -> Result<Vec<&'a Instance>> {
+    let mut instances = job.collect(candidates.iter().map(|candidate| candidate.pair[side]))?;
+    job.sort_by_key(&mut instances, |instance| instance.id())?;
     instances.dedup_by_key(|instance| instance.id());
     Ok(instances)
 }
@@ -178,12 +178,12 @@ fn instances_in<'a>(candidates: &[CandidatePair<'a>], side: usize, work: &Work) 
 type Sides<'a> = [Vec<Placed<'a>>; 2];
 
 /// The instances of each element, and the candidates as indices into those.
-fn place<'a>(candidates: &[CandidatePair<'a>], work: &Work) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
+fn place<'a>(candidates: &[CandidatePair<'a>], job: &Job) -> Result<(Sides<'a>, Vec<[usize; 2]>)> {
     let (instances, mut placed) =
-        ([instances_in(candidates, 0, work)?, instances_in(candidates, 1, work)?], Sides::default());
+        ([instances_in(candidates, 0, job)?, instances_in(candidates, 1, job)?], Sides::default());
     for (instances, placed) in instances.iter().zip(&mut placed) {
         for instance in instances {
-            work.poll().and_then(|()| placed.try_push(Placed::new(instance, work)?))?;
+            job.poll().and_then(|()| placed.try_push(Placed::new(instance, job)?))?;
         }
     }
     let number = |candidate: &CandidatePair, side: usize| {
@@ -191,6 +191,6 @@ fn place<'a>(candidates: &[CandidatePair<'a>], work: &Work) -> Result<(Sides<'a>
     };
     Ok((
         placed,
-        work.collect(candidates.iter().map(|candidate| [number(candidate, 0), number(candidate, 1)]))?,
+        job.collect(candidates.iter().map(|candidate| [number(candidate, 0), number(candidate, 1)]))?,
     ))
 }

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::exact::Bounds;
 use crate::measure::{Facet, Polygon, extent_along, perpendicular_part};
 use crate::memory::TryPush;
-use crate::pace::Pace;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -81,12 +81,12 @@ impl<'a> Neighbourhood<'a> {
         elements: [&'a Element<'a>; 2],
         (piece, normal): (&[DVec3], DVec3),
         [margin, radius, rounding]: [f64; 3],
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let (prism, mut facets) = (Prism::new(piece, normal, margin), [Vec::new(), Vec::new()]);
         for (side, extra) in [(0, 0.0), (1, radius + 2.0 * rounding)] {
             // The prism's corners lie farther out than its sides.
-            elements[side].meeting(piece, 2.0 * (margin + extra), work, |collider, face| {
+            elements[side].meeting(piece, 2.0 * (margin + extra), job, |collider, face| {
                 if let Some(clipped) = prism.clip(&collider.corners(face), DVec3::ZERO, extra) {
                     let normal = collider.facet(face).normal;
                     for facet in clipped.fan().map(|corners| Facet { corners, normal }) {
@@ -97,7 +97,7 @@ impl<'a> Neighbourhood<'a> {
             })?;
         }
         for facets in &mut facets {
-            work.sort_by(facets, |a, b| {
+            job.sort_by(facets, |a, b| {
                 Polygon::of(&b.0.corners).area().total_cmp(&Polygon::of(&a.0.corners).area())
             })?;
         }
@@ -119,11 +119,11 @@ impl<'a> Neighbourhood<'a> {
         self.facets.iter().filter_map(|facets| Some(facets.first()?.0.normal))
     }
 
-    pub fn collide(&self, shift: DVec3, work: &Work) -> Result<Option<Obstruction>> {
-        let (mut deepest, mut pace) =
-            (DeepestCollision::new(shift, [self.radius, self.rounding], EXTRA_PAIRS), Pace::new(work));
+    pub fn collide(&self, shift: DVec3, job: &Job) -> Result<Option<Obstruction>> {
+        let (mut deepest, mut poll) =
+            (DeepestCollision::new(shift, [self.radius, self.rounding], EXTRA_PAIRS), CancelPoll::new(job));
         for (own, Bounds { min, max }, first) in &self.facets[0] {
-            pace.count(16 * self.facets[1].len())?;
+            poll.count(16 * self.facets[1].len())?;
             deepest.pair_count += self.facets[1].len() / 16;
             let reach = Bounds { min: min + shift, max: max + shift }.grown(self.rounding);
             for (other, _, second) in self.facets[1].iter().filter(|(_, bounds, _)| bounds.meets(&reach)) {
@@ -134,17 +134,17 @@ impl<'a> Neighbourhood<'a> {
             }
         }
         let mut try_point = |side: usize, point: DVec3, facet: &Facet, deepest: &mut DeepestCollision| {
-            pace.step()?;
-            self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, work, |target| {
+            poll.step()?;
+            self.elements[1 - side].near(&[point + shift * [1.0, -1.0][side]], 0.0, job, |target| {
                 deepest
-                    .try_penetration((point, facet), target, side, work)
+                    .try_penetration((point, facet), target, side, job)
                     .and_then(|()| stop_if(deepest.found.is_some()))
             })
         };
         for (side, facets) in self.facets.iter().enumerate() {
             for (facet, ..) in facets {
                 if deepest.found.is_some() {
-                    return deepest.finish(work);
+                    return deepest.finish(job);
                 }
                 let piece = match side {
                     0 => Some(Polygon::of(&facet.corners)),
@@ -156,6 +156,6 @@ impl<'a> Neighbourhood<'a> {
             }
         }
         try_point(0, self.centre, &Facet { corners: [self.centre; 3], normal: DVec3::ZERO }, &mut deepest)?;
-        deepest.finish(work)
+        deepest.finish(job)
     }
 }

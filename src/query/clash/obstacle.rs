@@ -4,7 +4,7 @@
 use super::collider::Collider;
 use crate::error::Result;
 use crate::measure::{Constraint, Facet, is_a_contact_normal, nearest_points, separating_axes};
-use crate::work::Work;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -57,10 +57,10 @@ impl Collision {
         (point, facet): (DVec3, &Facet),
         (target, side): (&Collider, usize),
         (shift, reach): (DVec3, f64),
-        work: &Work,
+        job: &Job,
     ) -> Result<Option<Self>> {
         let inner_point = point + shift * [1.0, -1.0][side];
-        let Some(closest) = target.nearest(inner_point, work)? else { return Ok(None) };
+        let Some(closest) = target.nearest(inner_point, job)? else { return Ok(None) };
         let cause =
             Cause::Ball { centre: point, up: closest.offset.vector.try_normalize().unwrap_or(DVec3::Z) };
         let ball = Self { cause, shift, depth: closest.distance * INSCRIBED };
@@ -68,7 +68,7 @@ impl Collision {
             return Ok(Some(ball));
         }
         // Under a shallow point, a chord through the target makes a far wider obstacle than a ball.
-        let range = target.clear_range((inner_point, facet.normal), [-4.0 * reach, 4.0 * reach], work)?;
+        let range = target.clear_range((inner_point, facet.normal), [-4.0 * reach, 4.0 * reach], job)?;
         let [from, to] = range.map(|distance| inner_point + facet.normal * distance);
         let chord = Facet { corners: [from, to, to], normal: DVec3::ZERO };
         let (a, b) = if side == 0 { (facet, &chord) } else { (&chord, facet) };
@@ -81,20 +81,20 @@ impl Collision {
         self,
         [first, second]: [&Collider; 2],
         reach: f64,
-        work: &Work,
+        job: &Job,
     ) -> Result<Option<Self>> {
         let Cause::Facets([a, b]) = self.cause else { return Ok(None) };
         let (crossing, inward) = (self.point(), -(a.normal + b.normal).normalize_or_zero());
         let (start, mut end) = (reach / 1024.0, reach);
         for (collider, shift) in [(first, self.shift), (second, DVec3::ZERO)] {
-            end = collider.clear_range((crossing + inward * start - shift, inward), [0.0, end], work)?[1];
+            end = collider.clear_range((crossing + inward * start - shift, inward), [0.0, end], job)?[1];
         }
         let (centre, mut radius) = (crossing + inward * (start + end / 2.0), 0.0);
         for (collider, point) in [(first, centre - self.shift), (second, centre)] {
-            if !collider.contains(point, work)? {
+            if !collider.contains(point, job)? {
                 return Ok(None);
             }
-            radius += collider.nearest(point, work)?.map_or(0.0, |closest| closest.distance);
+            radius += collider.nearest(point, job)?.map_or(0.0, |closest| closest.distance);
         }
         let ball = Self {
             cause: Cause::Ball { centre, up: b.normal.normalize_or(DVec3::Z) },

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::measure::{Facet, Polygon, extent_along};
 use crate::memory::MakeRoom;
-use crate::work::Work;
+use crate::job::Job;
 
 #[derive(Clone, Default)]
 pub struct Pieces {
@@ -33,8 +33,8 @@ impl Pieces {
 
     /// None once the stack is empty, or `max_taken` is passed.
     #[inline]
-    pub fn take(&mut self, work: &Work) -> Result<Option<Polygon>> {
-        work.poll()?;
+    pub fn take(&mut self, job: &Job) -> Result<Option<Polygon>> {
+        job.poll()?;
         self.taken += 1;
         Ok(if self.max_taken.is_some_and(|most| self.taken > most) { None } else { self.waiting.pop() })
     }

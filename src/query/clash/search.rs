@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::mesh::{ElementId, Shape};
 use crate::scene::{Instance, State};
-use crate::tree::TriangleSource;
-use crate::work::Work;
+use crate::bvh::TriangleSource;
+use crate::job::Job;
 use std::sync::Arc;
 
 /// A pair in which both elements have this many triangles gets all the threads.
@@ -23,7 +23,7 @@ pub(super) fn instances_of(state: &State, (model, element): ElementId) -> impl I
 }
 
 /// The clashes between two sides, in the order of their elements.
-pub fn between(state: &State, sides: [&Side; 2], criteria: Criteria, work: &Work) -> Result<Vec<Clash>> {
+pub fn between(state: &State, sides: [&Side; 2], criteria: Criteria, job: &Job) -> Result<Vec<Clash>> {
     let instance_count = |candidates: &[CandidatePair], which: usize| {
         // An instance takes part if it is on a side that faces some instance of the other element.
         let [own, other] = [which, 1 - which].map(|which| candidates[0].elements()[which]);
@@ -33,7 +33,7 @@ pub fn between(state: &State, sides: [&Side; 2], criteria: Criteria, work: &Work
             .filter(|own| (0..2).any(|side| is_faced[side] && sides[side].has(own)))
             .count()
     };
-    classify_all(&broad_phase::between(state, sides, &criteria, work)?, criteria, &instance_count, work)
+    classify_all(&broad_phase::between(state, sides, &criteria, job)?, criteria, &instance_count, job)
 }
 
 /// The clashes of an instance that is not in the scene, which comes first in each.
@@ -42,12 +42,12 @@ pub fn of_trial(
     trial: &Instance,
     side: &Side,
     criteria: Criteria,
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<Clash>> {
     let mut candidates = Vec::new();
     if !trial.bounds.is_empty() {
-        state.neighbours(work)?.meeting(&trial.bounds.grown(criteria.reach() + trial.noise()), |other| {
-            work.poll_at(candidates.len())?;
+        state.neighbours(job)?.meeting(&trial.bounds.grown(criteria.reach() + trial.noise()), |other| {
+            job.poll_at(candidates.len())?;
             let is_candidate = side.has(other) && are_near([trial, other], &criteria);
             if is_candidate {
                 candidates.try_push(CandidatePair { pair: [trial, other], is_forward: true })
@@ -56,12 +56,12 @@ pub fn of_trial(
             }
         })?;
     }
-    CandidatePair::sort(&mut candidates, work)?;
+    CandidatePair::sort(&mut candidates, job)?;
     let instance_count = |candidates: &[CandidatePair], which: usize| match which {
         0 => 1,
         _ => instances_of(state, candidates[0].elements()[1]).filter(|other| side.has(other)).count(),
     };
-    classify_all(&[candidates], criteria, &instance_count, work)
+    classify_all(&[candidates], criteria, &instance_count, job)
 }
 
 /// The estimated cost of a pair of elements, which goes by the triangles of the smaller.
@@ -75,16 +75,16 @@ pub(super) fn weight_of(candidates: &[CandidatePair]) -> usize {
 }
 
 /// Makes the collision meshes of large shapes side by side, or each thread that met one would make it again.
-pub(super) fn prepare<'a>(instances: impl Iterator<Item = &'a Instance>, work: &Work) -> Result<()> {
-    let mut shapes = work.collect(
+pub(super) fn prepare<'a>(instances: impl Iterator<Item = &'a Instance>, job: &Job) -> Result<()> {
+    let mut shapes = job.collect(
         instances.map(|it| &it.shape).filter(|shape| !shape.is_small() && !shape.has_collision_mesh()),
     )?;
-    work.sort_by_key(&mut shapes, |shape| Arc::as_ptr(shape))?;
+    job.sort_by_key(&mut shapes, |shape| Arc::as_ptr(shape))?;
     shapes.dedup_by_key(|shape| Arc::as_ptr(shape));
-    work.expect(shapes.iter().map(|shape| 4 * shape.count()).sum());
-    work.each(shapes.into_iter().map(|shape| &**shape), |shape: &Shape, work| {
-        shape.material(work).and_then(|_| work.advance(2 * shape.count()))?;
-        shape.collision_mesh(work).and_then(|_| work.advance(2 * shape.count()))
+    job.expect(shapes.iter().map(|shape| 4 * shape.count()).sum());
+    job.each(shapes.into_iter().map(|shape| &**shape), |shape: &Shape, job| {
+        shape.material(job).and_then(|_| job.advance(2 * shape.count()))?;
+        shape.collision_mesh(job).and_then(|_| job.advance(2 * shape.count()))
     })
 }
 
@@ -92,35 +92,35 @@ fn classify_all(
     runs: &[Vec<CandidatePair>],
     criteria: Criteria,
     instance_count: InstanceCount,
-    work: &Work,
+    job: &Job,
 ) -> Result<Vec<Clash>> {
     let mut pairs =
-        work.collect(runs.iter().flat_map(|run| run.chunk_by(|a, b| a.elements() == b.elements())))?;
-    work.expect(pairs.iter().map(|candidates| weight_of(candidates)).sum());
+        job.collect(runs.iter().flat_map(|run| run.chunk_by(|a, b| a.elements() == b.elements())))?;
+    job.expect(pairs.iter().map(|candidates| weight_of(candidates)).sum());
     let wants_gaps = criteria.wanted.touch || criteria.wanted.clearance;
     let is_read = |CandidatePair { pair, .. }: &&CandidatePair| {
         pair.iter().any(|it| !it.shape.is_small())
             && (wants_gaps || box_overlap(*pair, criteria.tolerance) > criteria.tolerance)
     };
-    prepare(runs.iter().flatten().filter(is_read).flat_map(|candidate| candidate.pair), work)?;
-    let classify_pairs = |found: &mut Vec<Clash>, pairs: &[&[CandidatePair]], work: &Work| {
+    prepare(runs.iter().flatten().filter(is_read).flat_map(|candidate| candidate.pair), job)?;
+    let classify_pairs = |found: &mut Vec<Clash>, pairs: &[&[CandidatePair]], job: &Job| {
         for candidates in pairs {
-            let result = NarrowPhase { criteria, instance_count, work }.classify(candidates)?;
+            let result = NarrowPhase { criteria, instance_count, job }.classify(candidates)?;
             result
                 .filter(|clash| clash.kinds.share_any_with(criteria.wanted))
                 .map_or(Ok(()), |clash| found.try_push(clash))?;
-            work.advance(weight_of(candidates))?;
+            job.advance(weight_of(candidates))?;
         }
         Ok(())
     };
     let (large, mut clashes) =
         (memory::collect(pairs.extract_if(.., |candidates| weight_of(candidates) > LARGE))?, Vec::new());
-    classify_pairs(&mut clashes, &large, work)?;
+    classify_pairs(&mut clashes, &large, job)?;
     let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
-    work.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), work| {
-        classify_pairs(found, pairs, work)
+    job.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), job| {
+        classify_pairs(found, pairs, job)
     })?;
     found.into_iter().flatten().try_for_each(|clash| clashes.try_push(clash))?;
-    work.sort_by_key(&mut clashes, |clash| clash.elements)?;
+    job.sort_by_key(&mut clashes, |clash| clash.elements)?;
     Ok(clashes)
 }

@@ -3,7 +3,7 @@
 use super::element::Element;
 use super::tolerance::Tolerances;
 use crate::error::Result;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Shaving may take this fraction of the material's thickness, and a hundredth more for rounding.
@@ -16,15 +16,15 @@ pub fn may_shave(
     points: &[DVec3],
     shift: DVec3,
     tolerances: Tolerances,
-    work: &Work,
+    job: &Job,
 ) -> Result<bool> {
     let needed = shift.length() / FRACTION_OF_THICKNESS;
     for &point in points {
-        let thickness_of = |side: usize| thickness(elements[side], (point, shift), needed, tolerances, work);
+        let thickness_of = |side: usize| thickness(elements[side], (point, shift), needed, tolerances, job);
         let first = thickness_of(1)?;
         if first < needed && first + thickness_of(0)? < needed {
             let has_boundary_edge =
-                |side: usize| elements[side].has_boundary_edge_near(points, tolerances.prune_limit(), work);
+                |side: usize| elements[side].has_boundary_edge_near(points, tolerances.prune_limit(), job);
             return Ok(has_boundary_edge(0)? || has_boundary_edge(1)?);
         }
     }
@@ -37,18 +37,18 @@ fn thickness(
     (point, shift): (DVec3, DVec3),
     needed: f64,
     tolerances: Tolerances,
-    work: &Work,
+    job: &Job,
 ) -> Result<f64> {
     let (direction, length) = shift.normalize_and_length();
     let measure = |aside: DVec3, near: f64| {
         element.thickness(
             (point + aside * length, direction),
             [tolerances.noise, near, needed + length],
-            work,
+            job,
         )
     };
     let (own, (u, v)) = (measure(DVec3::ZERO, 2.0 * tolerances.inset())?, direction.any_orthonormal_pair());
-    if own == 0.0 && !element.has_solid_near(point, 4.0 * tolerances.inset(), work)? {
+    if own == 0.0 && !element.has_solid_near(point, 4.0 * tolerances.inset(), job)? {
         return Ok(0.0);
     }
     let mut thickness = own;

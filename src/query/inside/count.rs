@@ -5,11 +5,11 @@ use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
-use crate::pace::Pace;
-use crate::query::{Admission, Scan};
+use crate::cancel_poll::CancelPoll;
+use crate::query::{QueryFilter, Scan};
 use crate::simd::{Kernel, SetLanes, with_simd};
-use crate::tree::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
-use crate::work::Work;
+use crate::bvh::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
+use crate::job::Job;
 use glam::{DVec3, Vec3Swizzles};
 
 /// A ray with more crossings is left to the exact count.
@@ -73,16 +73,16 @@ impl Solid<'_> {
     /// In f32 and in a direction that suits the tree. False unless every triangle is beyond doubt.
     #[inline]
     pub(super) fn cross_quickly(&self, kernel: Kernel, point: DVec3, crossed: &mut Crossed) -> bool {
-        let patch = &self.patch;
+        let blas = &self.blas;
         with_simd!(kernel, |simd| {
-            let Some(shaft) = Shaft::leaving(point, &self.bounds, patch.frame) else { return false };
+            let Some(shaft) = Shaft::leaving(point, &self.bounds, blas.frame) else { return false };
             let mut walk = Walk::new();
-            walk.begin(&patch.tree.tree);
-            while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &shaft, 0.0) {
-                for packet in patch.tree.leaf(leaf) {
+            walk.begin(&blas.tree.tree);
+            while let Some(leaf) = walk.next_leaf(simd, &blas.tree.tree, &shaft, 0.0) {
+                for packet in blas.tree.leaf(leaf) {
                     let passes = packet.pass(simd, &shaft);
                     for lane in SetLanes(passes.positive | passes.negative | passes.unsure) {
-                        let own = patch.owners.resolve(packet.id(lane)).filter(|&(body, _)| self.is(body));
+                        let own = blas.owners.resolve(packet.id(lane)).filter(|&(body, _)| self.is(body));
                         // A triangle may stand in several leaves.
                         let Some((_, triangle)) =
                             own.filter(|own| crossed.iter().all(|known| known.0 != own.1))
@@ -108,11 +108,11 @@ impl Solid<'_> {
         point: DVec3,
         heading: Heading,
         crossed: &mut Crossed,
-        work: &Work,
+        job: &Job,
     ) -> Result<Touched> {
         let mut touched = Touched::new();
         crossed.clear();
-        self.each_within(kernel, &Convex(&heading.planes(point, &self.bounds)), work, |triangle| {
+        self.each_within(kernel, &Convex(&heading.planes(point, &self.bounds)), job, |triangle| {
             let corners = Triangle(self.body.triangle(triangle).0.map(|corner| heading.view(corner)));
             match corners.upward_crossing(heading.view(point)) {
                 Some(0) => Ok(()),
@@ -121,15 +121,15 @@ impl Solid<'_> {
                 None => Ok(()),
             }
         })?;
-        work.sort_by(crossed, Ord::cmp)?;
+        job.sort_by(crossed, Ord::cmp)?;
         crossed.dedup();
         Ok(touched)
     }
 
     /// Whether the point lies exactly on a triangle.
-    pub(super) fn touches(&self, kernel: Kernel, point: DVec3, work: &Work) -> Result<bool> {
+    pub(super) fn touches(&self, kernel: Kernel, point: DVec3, job: &Job) -> Result<bool> {
         let mut touches = false;
-        self.each_within(kernel, &Ball(point), work, |triangle| {
+        self.each_within(kernel, &Ball(point), job, |triangle| {
             touches = touches || self.body.triangle(triangle).upward_crossing(point).is_none();
             Ok(())
         })?;
@@ -141,13 +141,13 @@ impl Solid<'_> {
         &self,
         kernel: Kernel,
         region: &impl Region,
-        work: &Work,
+        job: &Job,
         mut visit: impl FnMut(u32) -> Result<()>,
     ) -> Result<()> {
-        let mut pace = Pace::new(work);
-        let mut visit = |triangle| pace.count(32).and_then(|()| visit(triangle));
-        let scan = Scan { kernel, admission: &Admission::EVERYTHING, region };
-        ended(scan.patch(&self.patch, &mut 0.0, &mut |body, triangle, _| {
+        let mut poll = CancelPoll::new(job);
+        let mut visit = |triangle| poll.count(32).and_then(|()| visit(triangle));
+        let scan = Scan { kernel, admission: &QueryFilter::EVERYTHING, region };
+        ended(scan.blas(&self.blas, &mut 0.0, &mut |body, triangle, _| {
             going_on(if self.is(body) { visit(triangle) } else { Ok(()) })
         }))
     }

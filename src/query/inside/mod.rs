@@ -7,12 +7,12 @@ mod sweep;
 pub use solid::{Place, Rule, Solid};
 pub use sweep::Sweep;
 
-use super::{Admission, Scan, Target};
+use super::{QueryFilter, Scan, Target};
 use crate::error::Result;
 use crate::mesh::Placement;
 use crate::simd::Kernel;
-use crate::tree::Ball;
-use crate::work::Work;
+use crate::bvh::Ball;
+use crate::job::Job;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -31,19 +31,19 @@ impl<'a> Locator<'a> {
     pub fn locate(
         &self,
         point: DVec3,
-        admission: &Admission,
-        work: &Work,
+        admission: &QueryFilter,
+        job: &Job,
     ) -> Result<Option<(Place, &'a Placement)>> {
         let mut best: Option<(Place, &Placement)> = None;
         let scan = Scan { kernel: self.kernel, admission, region: &Ball(point) };
-        let end = scan.bodies(self.target, &mut 0.0, |body, bounds, patch, _| {
+        let end = scan.bodies(self.target, &mut 0.0, |body, bounds, blas, _| {
             let is_first = best.is_none_or(|(_, holder)| body.placement.rank() < holder.rank());
             let so_far = best.map_or(Place::Outside, |(place, _)| place);
             if so_far == Place::Inside && !is_first {
                 return Continue(());
             }
-            let solid = Solid { body, bounds, patch };
-            match work.poll().and_then(|()| solid.locate(self.kernel, point, self.rule, work)) {
+            let solid = Solid { body, bounds, blas };
+            match job.poll().and_then(|()| solid.locate(self.kernel, point, self.rule, job)) {
                 Err(error) => return Break(Err(error)),
                 Ok(Place::Outside) => {}
                 Ok(place) if place > so_far || (place == so_far && is_first) => {

@@ -4,9 +4,9 @@ use super::count::{Crossed, Heading};
 use crate::error::Result;
 use crate::exact::{Bounds, Winding};
 use crate::mesh::{Body, Closure, Windings};
-use crate::scene::{Owners, Patch, PlacedTree};
+use crate::scene::{Owners, Blas, PlacedBvh};
 use crate::simd::Kernel;
-use crate::work::{POLL_STRIDE, Work};
+use crate::job::{POLL_STRIDE, Job};
 use glam::DVec3;
 use std::cell::OnceCell;
 
@@ -47,50 +47,50 @@ pub struct Solid<'a> {
     pub(super) body: Body<'a>,
     /// The placed box of the mesh, outside which it holds nothing.
     pub(super) bounds: Bounds,
-    pub(super) patch: Patch<'a>,
+    pub(super) blas: Blas<'a>,
 }
 
 impl<'a> Solid<'a> {
     #[inline]
-    pub fn locate(&self, kernel: Kernel, point: DVec3, rule: Rule, work: &Work) -> Result<Place> {
+    pub fn locate(&self, kernel: Kernel, point: DVec3, rule: Rule, job: &Job) -> Result<Place> {
         if !self.bounds.contains(&Bounds { min: point, max: point }) {
             return Ok(Place::Outside);
         }
         if rule == Rule::Auto {
-            return self.locate_in_material(kernel, point, work);
+            return self.locate_in_material(kernel, point, job);
         }
         let (mut crossed, mut heading) = (Crossed::new(), None);
-        let is_closed = rule.goes_by_any_ray(self.body.shape.seams(work)?.closure);
+        let is_closed = rule.goes_by_any_ray(self.body.shape.seams(job)?.closure);
         if !(is_closed && self.cross_quickly(kernel, point, &mut crossed)) {
             let heading = *heading.insert(Heading::out_of(&self.bounds, point));
-            if !self.cross_exactly(kernel, point, heading, &mut crossed, work)?.is_empty() {
+            if !self.cross_exactly(kernel, point, heading, &mut crossed, job)?.is_empty() {
                 return Ok(Place::OnSurface);
             }
         }
         let count: i64 = crossed.iter().map(|&(_, sign)| i64::from(sign)).sum();
         Ok(Place::inside_if(match heading {
             _ if rule == Rule::Parity => count % 2 != 0,
-            Some(heading) if !is_closed => self.winds_around(point, heading, count, work)?,
+            Some(heading) if !is_closed => self.winds_around(point, heading, count, job)?,
             _ => count != 0,
         }))
     }
 
     #[inline(always)]
-    fn locate_in_material(&self, kernel: Kernel, point: DVec3, work: &Work) -> Result<Place> {
-        let (material, placed) = (self.body.shape.material(work)?, OnceCell::new());
+    fn locate_in_material(&self, kernel: Kernel, point: DVec3, job: &Job) -> Result<Place> {
+        let (material, placed) = (self.body.shape.material(job)?, OnceCell::new());
         let boundary = match material.repaired() {
             None => *self,
-            Some(_) if self.touches(kernel, point, work)? => return Ok(Place::OnSurface),
+            Some(_) if self.touches(kernel, point, job)? => return Ok(Place::OnSurface),
             Some(shape) => {
                 let body = Body { shape, ..self.body };
-                let tree = PlacedTree::kept(body, work)?;
-                Solid { body, patch: placed.get_or_init(|| tree).patch(Owners::One(body)), ..*self }
+                let tree = PlacedBvh::kept(body, job)?;
+                Solid { body, blas: placed.get_or_init(|| tree).blas(Owners::One(body)), ..*self }
             }
         };
         let mut crossed = Crossed::new();
         if !boundary.cross_quickly(kernel, point, &mut crossed) {
             let heading = Heading::out_of(&self.bounds, point);
-            let touched = boundary.cross_exactly(kernel, point, heading, &mut crossed, work)?;
+            let touched = boundary.cross_exactly(kernel, point, heading, &mut crossed, job)?;
             if material.repaired().is_none() && !touched.is_empty() {
                 return Ok(Place::OnSurface);
             }
@@ -109,10 +109,10 @@ impl<'a> Solid<'a> {
 
     /// For a point off the surface, from which the ray along `heading` has this signed count of crossings.
     #[inline(never)]
-    fn winds_around(&self, point: DVec3, heading: Heading, count: i64, work: &Work) -> Result<bool> {
+    fn winds_around(&self, point: DVec3, heading: Heading, count: i64, job: &Job) -> Result<bool> {
         let (shape, transform) = (self.body.shape, &self.body.placement.transform);
-        let rim = &shape.seams(work)?.boundary_edges;
-        if let Some(dipoles) = shape.dipoles(work)? {
+        let rim = &shape.seams(job)?.boundary_edges;
+        if let Some(dipoles) = shape.dipoles(job)? {
             let most_steps = (rim.len() / 2).min(4 * POLL_STRIDE);
             let estimates = TOLERANCES
                 .iter()
@@ -126,7 +126,7 @@ impl<'a> Solid<'a> {
         let (mut winding, point) = (Winding::of_crossings(count), heading.view(point));
         let place = |vertex: u32| heading.view(transform.point(shape.positions()[vertex as usize]));
         for (step, &[from, to]) in rim.iter().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             winding.add_boundary_edge(point, place(from), place(to));
         }
         Ok(winding.is_over_half())

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::exact::{Bounds, two_to};
 use crate::mesh::Shape;
 use crate::simd::{Kernel, LANES, Lanes, Row, Simd, with_simd};
-use crate::tree::TriangleSource;
-use crate::work::Work;
+use crate::bvh::TriangleSource;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
@@ -61,15 +61,15 @@ impl Sweep {
 
     /// None unless the rule goes by counting, and `count` points pay for the prisms.
     #[inline]
-    pub fn fill(&mut self, shape: &Shape, rule: Rule, count: usize, work: &Work) -> Result<Option<&Self>> {
+    pub fn fill(&mut self, shape: &Shape, rule: Rule, count: usize, job: &Job) -> Result<Option<&Self>> {
         let bounds = shape.bounds();
         if shape.count() > MOST_TRIANGLES.min(count / 2) || bounds.size().min_element() <= two_to(-500) {
             return Ok(None);
         }
-        let material = (rule == Rule::Auto).then(|| shape.material(work)).transpose()?;
+        let material = (rule == Rule::Auto).then(|| shape.material(job)).transpose()?;
         let is_closed = match material {
             Some(material) => material.repaired().is_none(),
-            None => rule.goes_by_any_ray(shape.seams(work)?.closure),
+            None => rule.goes_by_any_ray(shape.seams(job)?.closure),
         };
         if !is_closed {
             return Ok(None);

@@ -6,8 +6,8 @@ use crate::exact::{Triangle, length, unit};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
 use crate::query::View;
-use crate::tree::Ball;
-use crate::work::Work;
+use crate::bvh::Ball;
+use crate::job::Job;
 use glam::DVec3;
 
 /// An edge is tested no nearer to an end than this many steps, clear of the other edges there.
@@ -22,15 +22,15 @@ pub(super) struct Features<'a, 'q> {
     step: f64,
     /// The least cosine between faces, or between edges, that go straight on.
     min_cosine: f64,
-    work: &'q Work<'q>,
+    job: &'q Job<'q>,
 }
 
 impl<'a, 'q> Features<'a, 'q> {
-    pub(super) fn new(view: &'q View<'a>, body: Body<'q>, step: f64, crease: f64, work: &'q Work) -> Self {
+    pub(super) fn new(view: &'q View<'a>, body: Body<'q>, step: f64, crease: f64, job: &'q Job) -> Self {
         // The cosine's series, since the platform's function may differ in its last bit.
         let min_cosine =
             [90.0, 56.0, 30.0, 12.0, 2.0].iter().fold(1.0, |rest, term| 1.0 - rest * crease * crease / term);
-        Self { view, body, step, min_cosine, work }
+        Self { view, body, step, min_cosine, job }
     }
 
     /// Passes `visit` at least the body's triangles within `reach`.
@@ -40,7 +40,7 @@ impl<'a, 'q> Features<'a, 'q> {
         reach: f64,
         mut visit: impl FnMut(u32, Triangle) -> Result<()>,
     ) -> Result<()> {
-        self.view.triangles((&Ball(point), reach), self.work, |body, triangle, _| {
+        self.view.triangles((&Ball(point), reach), self.job, |body, triangle, _| {
             let is_own = body.placement.instance == self.body.placement.instance;
             if is_own { visit(triangle, body.triangle(triangle)) } else { Ok(()) }
         })
@@ -76,11 +76,11 @@ impl<'a, 'q> Features<'a, 'q> {
             spokes.try_push((triangle, at, 0u8))?;
             spokes.try_push((triangle, (at + 2) % 3, 1))
         })?;
-        self.work.sort_by(&mut spokes, Ord::cmp)?;
+        self.job.sort_by(&mut spokes, Ord::cmp)?;
         spokes.dedup();
         let mut first = None;
         for (triangle, corner, fraction) in spokes {
-            self.work.poll()?;
+            self.job.poll()?;
             if self.is_edge(triangle, corner, fraction.into())? {
                 let Triangle(corners) = self.body.triangle(triangle);
                 let along = unit(corners[(corner + 1) % 3] - corners[corner]);

@@ -7,7 +7,7 @@ mod snap;
 pub use picker::{Aperture, Feature, Picker};
 
 use super::Hit;
-use super::ray::{FirstHit, Search};
+use super::ray::{ClosestHit, Search};
 use crate::error::Result;
 use crate::mesh::{Body, Surface};
 use picker::ConeHit;
@@ -18,14 +18,14 @@ impl<'a> Picker<'a, '_> {
         if !is_a_ray && let Some((cone_hit, feature)) = self.snap()? {
             return Ok(Some((self.describe(&cone_hit), feature)));
         }
-        let mut first = FirstHit::new();
+        let mut first = ClosestHit::new();
         Search::run(
             self.view.kernel,
             self.view.target,
             self.cast,
             &self.view.admission,
             &mut first,
-            self.work,
+            self.job,
         )?;
         let direct = first.hit(&self.cast.ray);
         let in_front = if is_a_ray { None } else { self.first_cone_hit(direct.as_ref())? };

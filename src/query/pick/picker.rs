@@ -5,8 +5,8 @@ use crate::exact::{Cone, ConePoint, Triangle, two_to};
 use crate::mesh::{Body, Surface};
 use crate::query::ray::{Cast, Cull};
 use crate::query::{Hit, View};
-use crate::tree::{Convex, HalfSpace};
-use crate::work::Work;
+use crate::bvh::{Convex, HalfSpace};
+use crate::job::Job;
 use glam::DVec3;
 
 /// More than the relative error of a depth or an offset.
@@ -38,7 +38,7 @@ pub struct Picker<'a, 'q> {
     pub(super) cast: &'q Cast,
     pub(super) aperture: &'q Aperture,
     pub(super) cone: Cone,
-    pub(super) work: &'q Work<'q>,
+    pub(super) job: &'q Job<'q>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,8 +49,8 @@ pub(super) struct ConeHit<'a> {
 }
 
 impl<'a, 'q> Picker<'a, 'q> {
-    pub fn new(view: &'q View<'a>, cast: &'q Cast, aperture: &'q Aperture, work: &'q Work) -> Self {
-        Self { view, cast, aperture, cone: Cone::new(&cast.ray, aperture.radius, aperture.spread), work }
+    pub fn new(view: &'q View<'a>, cast: &'q Cast, aperture: &'q Aperture, job: &'q Job) -> Self {
+        Self { view, cast, aperture, cone: Cone::new(&cast.ray, aperture.radius, aperture.spread), job }
     }
 
     /// A pyramid around the cone. The reach of a scan for it is the greatest depth.
@@ -81,7 +81,7 @@ impl<'a, 'q> Picker<'a, 'q> {
         let mut best = None;
         self.view.triangles(
             (&Convex(&self.pyramid()), padded(depth)),
-            self.work,
+            self.job,
             |body, triangle, reach| {
                 let corners = body.triangle(triangle);
                 if let Some(cone_point) =

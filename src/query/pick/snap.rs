@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::Surface;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::query::ray::{AnyHit, Cast, Search};
-use crate::tree::Convex;
+use crate::bvh::Convex;
 use glam::DVec3;
 
 /// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. The count is
@@ -36,7 +36,7 @@ impl<'a> Picker<'a, '_> {
         self.find_candidates(&mut candidates)?;
         let rest =
             |it: &Candidate| (it.is_back, it.cone_hit.body.placement.rank(), it.cone_hit.triangle, it.corner);
-        self.work.sort_by(&mut candidates, |a, b| {
+        self.job.sort_by(&mut candidates, |a, b| {
             let by_depth = a.cone_hit.cone_point.depth().total_cmp(&b.cone_hit.cone_point.depth());
             (a.feature, a.offset)
                 .cmp(&(b.feature, b.offset))
@@ -45,9 +45,9 @@ impl<'a> Picker<'a, '_> {
         })?;
         let place = |it: &Candidate| (it.cone_hit.cone_point.local, it.cone_hit.body.placement.instance);
         candidates.dedup_by(|a, b| a.feature == Feature::Corner && place(a) == place(b));
-        let mut pace = Pace::new(self.work);
+        let mut poll = CancelPoll::new(self.job);
         for candidate in &candidates {
-            pace.count(1024)?;
+            poll.count(1024)?;
             if self.is_visible_feature(candidate)? {
                 return Ok(Some((candidate.cone_hit, candidate.feature)));
             }
@@ -57,7 +57,7 @@ impl<'a> Picker<'a, '_> {
 
     fn find_candidates(&self, candidates: &mut impl TryPush<Candidate<'a>>) -> Result<()> {
         let region = (&Convex(&self.pyramid()), padded(self.cone.max_depth));
-        self.view.triangles(region, self.work, |body, triangle, _| {
+        self.view.triangles(region, self.job, |body, triangle, _| {
             let corners = body.triangle(triangle);
             let cone_points = self.cone.corners(&corners);
             for (corner, next) in [(0, 1), (1, 2), (2, 0)] {
@@ -108,10 +108,10 @@ impl<'a> Picker<'a, '_> {
                 &cast,
                 &self.view.admission,
                 &mut blocker,
-                self.work,
+                self.job,
             )?;
         }
-        let features = Features::new(self.view, body, finest, self.aperture.crease, self.work);
+        let features = Features::new(self.view, body, finest, self.aperture.crease, self.job);
         match candidate.feature {
             _ if blocker.found => Ok(false),
             Feature::Corner => features.is_corner(point),

@@ -5,9 +5,9 @@ use crate::error::{Error, Result};
 use crate::exact::{Ray, Triangle};
 use crate::memory::{self, Scratch};
 use crate::mesh::Surface;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::query::{Hit, Sides};
-use crate::work::Work;
+use crate::job::Job;
 use std::cmp::Ordering;
 
 /// A ray with at most half this many hits allocates nothing.
@@ -18,15 +18,15 @@ type Crossings<S> = [(Crossing<S>, Sides)];
 
 pub struct AllHits<'w, S> {
     found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
-    work: &'w Work<'w>,
-    pace: Pace<'w>,
+    job: &'w Job<'w>,
+    poll: CancelPoll<'w>,
     failure: Option<Error>,
 }
 
 impl<'w, S: Surface> AllHits<'w, S> {
     #[inline(always)]
-    pub fn new(work: &'w Work) -> Self {
-        Self { found: Scratch::new(), work, pace: Pace::new(work), failure: None }
+    pub fn new(job: &'w Job) -> Self {
+        Self { found: Scratch::new(), job, poll: CancelPoll::new(job), failure: None }
     }
 
     pub fn clear(&mut self) {
@@ -37,7 +37,7 @@ impl<'w, S: Surface> AllHits<'w, S> {
     pub fn finish(&mut self, ray: &Ray) -> Result<&Crossings<S>> {
         self.failure.take().map_or(Ok(()), Err)?;
         self.merge(ray)?;
-        self.work.sort_by(&mut self.found, |a, b| a.0.order(&b.0))?;
+        self.job.sort_by(&mut self.found, |a, b| a.0.order(&b.0))?;
         Ok(&self.found)
     }
 
@@ -59,7 +59,7 @@ impl<'w, S: Surface> AllHits<'w, S> {
             }
             order => order,
         };
-        self.work.sort_by(&mut self.found, |a, b| by_point(&a.0, &b.0))?;
+        self.job.sort_by(&mut self.found, |a, b| by_point(&a.0, &b.0))?;
         self.found.dedup_by(|next, kept| {
             let is_same_point = by_point(&next.0, &kept.0).is_eq();
             if is_same_point {
@@ -71,7 +71,7 @@ impl<'w, S: Surface> AllHits<'w, S> {
     }
 
     fn make_room(&mut self, ray: &Ray) -> Result<()> {
-        self.pace.step()?;
+        self.poll.step()?;
         if self.found.len() == self.found.capacity() {
             self.merge(ray)?;
             self.found.try_reserve(self.found.len()).map_err(|_| Error::OutOfMemory)?;

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::exact::{Details, Ray, Triangle};
 use crate::mesh::{Geometry, Surface};
 use crate::query::{Hit, Sides};
-use crate::work::Work;
+use crate::job::Job;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,10 +80,10 @@ impl Cast {
         &self,
         geometry: &'a Geometry<'a>,
         goal: &mut impl Goal<&'a Geometry<'a>>,
-        work: &Work,
+        job: &Job,
     ) -> Result<()> {
         for (step, triangle) in geometry.hittable().enumerate() {
-            work.poll_at(step)?;
+            job.poll_at(step)?;
             self.judge(geometry, triangle, false, goal);
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::exact::{Details, Ray, Triangle};
 use crate::mesh::{Body, Surface};
 use crate::query::Hit;
 use crate::simd::{Kernel, LANES, Simd, Tags, prefetch, with_widest_simd};
-use crate::tree::Slots;
+use crate::bvh::Slots;
 use glam::DVec3;
 use std::hint::cold_path;
 

@@ -5,9 +5,9 @@ use crate::exact::{Ray, Triangle};
 use crate::mesh::Surface;
 use crate::query::Hit;
 
-pub struct FirstHit<S>(Option<(Crossing<S>, Triangle)>);
+pub struct ClosestHit<S>(Option<(Crossing<S>, Triangle)>);
 
-impl<S: Surface> FirstHit<S> {
+impl<S: Surface> ClosestHit<S> {
     #[inline(always)]
     pub fn new() -> Self {
         Self(None)
@@ -20,7 +20,7 @@ impl<S: Surface> FirstHit<S> {
     }
 }
 
-impl<S: Surface> Goal<S> for FirstHit<S> {
+impl<S: Surface> Goal<S> for ClosestHit<S> {
     const WANTS_NEAREST: bool = true;
 
     #[inline(always)]

@@ -5,12 +5,12 @@ use super::standings::Standings;
 use super::{AnyHit, Cast, Cull};
 use crate::error::Result;
 use crate::memory::Boxed;
-use crate::pace::Pace;
-use crate::query::Admission;
-use crate::scene::{Owners, Patch};
+use crate::cancel_poll::CancelPoll;
+use crate::query::QueryFilter;
+use crate::scene::{Owners, Blas};
 use crate::simd::{Kernel, LANES, Lanes, SetLanes, Simd, with_widest_simd};
-use crate::tree::{Packet, Piles, Room, Slots, Wave};
-use crate::work::Work;
+use crate::bvh::{Packet, Piles, Room, Slots, Wave};
+use crate::job::Job;
 use std::hint::{cold_path, select_unpredictable};
 
 /// The limit of a ray that need go no farther.
@@ -20,9 +20,9 @@ const DONE: f32 = f32::NEG_INFINITY;
 pub struct Pursuit<'p, 'q, 'a> {
     pub kernel: Kernel,
     /// What each slot's ray sees, unless all see everything.
-    pub admissions: Option<&'p dyn Fn(usize) -> Admission<'q>>,
+    pub filters: Option<&'p dyn Fn(usize) -> QueryFilter<'q>>,
     pub report: Report<'p, 'a>,
-    pub work: &'p Work<'p>,
+    pub job: &'p Job<'p>,
 }
 
 /// With `FIRST` it finds first hits, and without it any hit.
@@ -53,17 +53,17 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
     }
 
     /// Takes all rays through one tree.
-    pub fn all_in(&mut self, patch: Patch<'a>, pursuit: &mut Pursuit<'_, '_, 'a>) -> Result<()> {
+    pub fn all_in(&mut self, blas: Blas<'a>, pursuit: &mut Pursuit<'_, '_, 'a>) -> Result<()> {
         let (standings, wave, suspects) = (&mut *self.standings, &mut *self.wave, &mut *self.suspects);
         let launched = with_widest_simd!(pursuit.kernel, |simd| {
-            wave.aim(simd, 0..standings.count(), &standings.rays, (patch.frame, &patch.tree.tree));
+            wave.aim(simd, 0..standings.count(), &standings.rays, (blas.frame, &blas.tree.tree));
             let meeting = Slots::of(0..standings.count(), |slot| wave.meets_tree(slot));
             for slot in meeting.iter() {
-                launch(slot, patch, standings, wave, suspects);
+                launch(slot, blas, standings, wave, suspects);
             }
             meeting
         });
-        self.finish(&launched, patch.owners.all_living(), pursuit)
+        self.finish(&launched, blas.owners.all_living(), pursuit)
     }
 
     /// Takes each of the rays through a tree of its own, if it has one.
@@ -71,7 +71,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
     pub fn each_in(
         &mut self,
         slots: &Slots,
-        patch_of: impl Fn(usize) -> Option<Patch<'a>>,
+        patch_of: impl Fn(usize) -> Option<Blas<'a>>,
         pursuit: &mut Pursuit<'_, '_, 'a>,
     ) -> Result<()> {
         let (standings, wave, suspects) = (&mut *self.standings, &mut *self.wave, &mut *self.suspects);
@@ -80,11 +80,11 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
             slots.iter(),
             #[inline(always)]
             |slot| {
-                let Some(patch) = patch_of(slot) else { return false };
-                wave.aim(simd, slot..slot + 1, &standings.rays, (patch.frame, &patch.tree.tree));
+                let Some(blas) = patch_of(slot) else { return false };
+                wave.aim(simd, slot..slot + 1, &standings.rays, (blas.frame, &blas.tree.tree));
                 if wave.meets_tree(slot) {
-                    launch(slot, patch, standings, wave, suspects);
-                    all_living &= patch.owners.all_living();
+                    launch(slot, blas, standings, wave, suspects);
+                    all_living &= blas.owners.all_living();
                 }
                 wave.meets_tree(slot)
             }
@@ -100,25 +100,25 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
         pursuit: &mut Pursuit<'_, '_, 'a>,
     ) -> Result<()> {
         if launched.len() == 0 {
-            return pursuit.work.poll();
+            return pursuit.job.poll();
         }
-        let sees_all = all_living && pursuit.admissions.is_none();
+        let sees_all = all_living && pursuit.filters.is_none();
         with_widest_simd!(pursuit.kernel, |simd| self.gather(simd, sees_all, pursuit))?;
         if FIRST {
             with_widest_simd!(pursuit.kernel, |simd| self.judge_nearest(simd, launched, pursuit));
         } else {
             with_widest_simd!(pursuit.kernel, |simd| self.judge_unproved(simd, launched));
         }
-        pursuit.work.poll()
+        pursuit.job.poll()
     }
 
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, sees_all: bool, pursuit: &Pursuit) -> Result<()> {
         let (owners, room) = (&self.standings.owners, &mut Room::new(simd));
         let (wave, suspects) = (&mut *self.wave, &mut *self.suspects);
-        let mut pace = Pace::new(pursuit.work);
+        let mut poll = CancelPoll::new(pursuit.job);
         while !wave.is_done() {
-            pace.step()?;
+            poll.step()?;
             wave.step_nodes::<S, FIRST>(simd, room);
             wave.step_packets::<S, FIRST>(
                 simd,
@@ -127,7 +127,7 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
                 |slot, packet, mut found, limit| {
                     let limits = simd.splat(limit);
                     if !sees_all {
-                        let admission = pursuit.admissions.map(|of| of(slot));
+                        let admission = pursuit.filters.map(|of| of(slot));
                         found.keep(
                             simd,
                             admitted(packet, found.earliest.at_most(limits), owners[slot], admission),
@@ -189,19 +189,19 @@ impl<'a, const FIRST: bool> Hunt<'a, FIRST> {
 #[inline(always)]
 fn launch<'a>(
     slot: usize,
-    patch: Patch<'a>,
+    blas: Blas<'a>,
     standings: &mut Standings<'a>,
     wave: &mut Wave<'a>,
     suspects: &mut Piles<16>,
 ) {
-    standings.owners[slot] = Some(patch.owners);
+    standings.owners[slot] = Some(blas.owners);
     suspects.cut(slot, 0);
-    wave.launch(slot, &patch.tree.tree, patch.tree.packets());
+    wave.launch(slot, &blas.tree.tree, blas.tree.packets());
 }
 
 /// Those of `lanes` whose instance is alive and passes the filter.
 #[inline(never)]
-fn admitted(packet: &Packet, lanes: u32, owners: Option<Owners>, admission: Option<Admission>) -> u32 {
+fn admitted(packet: &Packet, lanes: u32, owners: Option<Owners>, admission: Option<QueryFilter>) -> u32 {
     let is_seen = |&lane: &usize| {
         let found = owners.and_then(|owners| owners.resolve(packet.id(lane)));
         found.is_some_and(|(body, _)| admission.is_none_or(|admission| admission.admits(body.placement)))

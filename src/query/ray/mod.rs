@@ -14,6 +14,6 @@ mod volley;
 pub use all::AllHits;
 pub use any::AnyHit;
 pub use crossing::{Cast, Crossing, Cull, Goal};
-pub use first::FirstHit;
+pub use first::ClosestHit;
 pub use search::Search;
 pub use tracer::{Answer, Rays, Tracer};

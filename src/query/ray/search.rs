@@ -3,12 +3,12 @@
 use super::{Cast, Cull, Goal};
 use crate::error::{Error, Result};
 use crate::mesh::Body;
-use crate::pace::Pace;
-use crate::query::{Admission, Target, View};
-use crate::scene::{Cluster, Patch};
+use crate::cancel_poll::CancelPoll;
+use crate::query::{QueryFilter, Target, View};
+use crate::scene::{Cluster, Blas};
 use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
-use crate::tree::{BoxTree, Course, LocalRay, Walk};
-use crate::work::Work;
+use crate::bvh::{BoxTree, Course, LocalRay, Walk};
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use std::cell::{Cell, RefCell};
 
@@ -24,9 +24,9 @@ type Suspects = ArrayVec<Suspect, 16>;
 
 pub struct Search<'q> {
     cast: &'q Cast,
-    admission: &'q Admission<'q>,
+    admission: &'q QueryFilter<'q>,
     course: Course,
-    pace: RefCell<Pace<'q>>,
+    poll: RefCell<CancelPoll<'q>>,
     is_cancelled: Cell<bool>,
 }
 
@@ -36,14 +36,14 @@ impl<'q> Search<'q> {
         kernel: Kernel,
         target: Target<'a>,
         cast: &'q Cast,
-        admission: &'q Admission,
+        admission: &'q QueryFilter,
         goal: &mut impl Goal<Body<'a>>,
-        work: &'q Work,
+        job: &'q Job,
     ) -> Result<()> {
-        let (pace, is_cancelled) = (RefCell::new(Pace::new(work)), Cell::new(false));
-        let search = Self { cast, admission, course: Course::new(&cast.ray), pace, is_cancelled };
+        let (poll, is_cancelled) = (RefCell::new(CancelPoll::new(job)), Cell::new(false));
+        let search = Self { cast, admission, course: Course::new(&cast.ray), poll, is_cancelled };
         match target {
-            Target::Mesh(shape, tree) => search.patch(kernel, &Patch::of_mesh(shape, tree), goal),
+            Target::Mesh(shape, tree) => search.blas(kernel, &Blas::of_mesh(shape, tree), goal),
             Target::Scene(state) => {
                 let layout = state.layout();
                 search.boxes(kernel, layout.top.as_ref(), layout.clusters.len(), goal, |number, goal| {
@@ -57,22 +57,22 @@ impl<'q> Search<'q> {
     /// The same in one tree.
     pub fn run_in<'a>(
         view: &'q View,
-        patch: &Patch<'a>,
+        blas: &Blas<'a>,
         cast: &'q Cast,
         goal: &mut impl Goal<Body<'a>>,
-        work: &'q Work,
+        job: &'q Job,
     ) -> Result<()> {
-        let (pace, is_cancelled) = (RefCell::new(Pace::new(work)), Cell::new(false));
+        let (poll, is_cancelled) = (RefCell::new(CancelPoll::new(job)), Cell::new(false));
         let search =
-            Self { cast, admission: &view.admission, course: Course::new(&cast.ray), pace, is_cancelled };
-        search.patch(view.kernel, patch, goal);
+            Self { cast, admission: &view.admission, course: Course::new(&cast.ray), poll, is_cancelled };
+        search.blas(view.kernel, blas, goal);
         if search.is_cancelled.get() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Counts a costly step, and says whether the search is over.
     #[inline(always)]
     fn is_over<'a>(&self, goal: &impl Goal<Body<'a>>) -> bool {
-        if self.pace.borrow_mut().step().is_err() {
+        if self.poll.borrow_mut().step().is_err() {
             self.is_cancelled.set(true);
         }
         goal.is_met() || self.is_cancelled.get()
@@ -80,16 +80,16 @@ impl<'q> Search<'q> {
 
     #[inline(always)]
     fn cluster<'a>(&self, kernel: Kernel, cluster: &'a Cluster, goal: &mut impl Goal<Body<'a>>) {
-        match cluster.patch() {
-            Some(patch) => self.patch(kernel, &patch, goal),
+        match cluster.blas() {
+            Some(blas) => self.blas(kernel, &blas, goal),
             None => {
                 self.boxes(kernel, cluster.boxes.as_deref(), cluster.roster.len(), goal, |number, goal| {
                     let member = cluster
                         .roster
                         .get(number)
                         .filter(|member| self.admission.admits(&member.instance.placement));
-                    if let Some(patch) = member.and_then(|member| member.patch()) {
-                        self.patch(kernel, &patch, goal);
+                    if let Some(blas) = member.and_then(|member| member.blas()) {
+                        self.blas(kernel, &blas, goal);
                     }
                 })
             }
@@ -130,21 +130,21 @@ impl<'q> Search<'q> {
     }
 
     #[inline(always)]
-    fn patch<'a>(&self, kernel: Kernel, patch: &Patch<'a>, goal: &mut impl Goal<Body<'a>>) {
-        with_simd!(kernel, |simd| self.triangles(simd, patch, goal));
+    fn blas<'a>(&self, kernel: Kernel, blas: &Blas<'a>, goal: &mut impl Goal<Body<'a>>) {
+        with_simd!(kernel, |simd| self.triangles(simd, blas, goal));
     }
 
     #[inline(always)]
-    fn triangles<'a, G: Goal<Body<'a>>>(&self, simd: impl Simd, patch: &Patch<'a>, goal: &mut G) {
-        let Some((ray, timing)) = LocalRay::new(&self.course, patch.frame) else { return };
+    fn triangles<'a, G: Goal<Body<'a>>>(&self, simd: impl Simd, blas: &Blas<'a>, goal: &mut G) {
+        let Some((ray, timing)) = LocalRay::new(&self.course, blas.frame) else { return };
         // f32 knows nothing of sides, nor of a `t` that overflows.
         let piercing_counts = self.cast.cull == Cull::None && Course::is_ordinary(&self.cast.ray);
-        let sees_all = patch.owners.all_living() && self.admission.admits_everything();
+        let sees_all = blas.owners.all_living() && self.admission.admits_everything();
         let mut limit = timing.place_after(goal.reach(&self.cast.ray));
         let (mut walk, mut suspects) = (Walk::new(), Suspects::new());
-        walk.begin(&patch.tree.tree);
-        while let Some(leaf) = walk.next_leaf(simd, &patch.tree.tree, &ray, limit) {
-            for packet in patch.tree.leaf(leaf) {
+        walk.begin(&blas.tree.tree);
+        while let Some(leaf) = walk.next_leaf(simd, &blas.tree.tree, &ray, limit) {
+            for packet in blas.tree.leaf(leaf) {
                 let sight = packet.sight(simd, &ray);
                 if !sight.may_pierce(simd) {
                     continue;
@@ -154,7 +154,7 @@ impl<'q> Search<'q> {
                 for lane in SetLanes(found.earliest.at_most(simd.splat(limit))) {
                     let id = packet.id(lane);
                     if !sees_all
-                        && !patch
+                        && !blas
                             .owners
                             .resolve(id)
                             .is_some_and(|(body, _)| self.admission.admits(body.placement))
@@ -169,7 +169,7 @@ impl<'q> Search<'q> {
                         }
                     }
                     if suspects.is_full() {
-                        self.judge_early(patch, &mut suspects, limit, goal);
+                        self.judge_early(blas, &mut suspects, limit, goal);
                         if self.is_over(goal) {
                             return;
                         }
@@ -182,15 +182,15 @@ impl<'q> Search<'q> {
                 }
             }
         }
-        self.judge(patch, &suspects, limit, goal);
+        self.judge(blas, &suspects, limit, goal);
     }
 
     #[inline(always)]
-    fn judge<'a>(&self, patch: &Patch<'a>, suspects: &[Suspect], limit: f32, goal: &mut impl Goal<Body<'a>>) {
+    fn judge<'a>(&self, blas: &Blas<'a>, suspects: &[Suspect], limit: f32, goal: &mut impl Goal<Body<'a>>) {
         for suspect in suspects {
             if suspect.earliest <= limit
                 && !goal.is_met()
-                && let Some((body, triangle)) = patch.owners.resolve(suspect.id)
+                && let Some((body, triangle)) = blas.owners.resolve(suspect.id)
             {
                 self.cast.judge(body, triangle, suspect.is_pierced, goal);
             }
@@ -200,12 +200,12 @@ impl<'q> Search<'q> {
     #[cold]
     fn judge_early<'a>(
         &self,
-        patch: &Patch<'a>,
+        blas: &Blas<'a>,
         suspects: &mut Suspects,
         limit: f32,
         goal: &mut impl Goal<Body<'a>>,
     ) {
-        self.judge(patch, suspects, limit, goal);
+        self.judge(blas, suspects, limit, goal);
         suspects.clear();
     }
 }

@@ -6,7 +6,7 @@ use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::scene::Owners;
 use crate::simd::Simd;
-use crate::tree::{Course, ROWS, WAVE};
+use crate::bvh::{Course, ROWS, STREAM_SIZE};
 use std::hint::select_unpredictable;
 
 /// The `t_max` of a ray that need go no farther.
@@ -18,41 +18,41 @@ pub struct Standings<'a> {
     /// Each `t_max` falls to the winner's `t`.
     pub rays: Columns<Ray, ROWS>,
     /// Of the tree that each ray is in.
-    pub owners: [Option<Owners<'a>>; WAVE],
-    has_winner: [bool; WAVE],
-    winners: [Option<(Body<'a>, u32)>; WAVE],
+    pub owners: [Option<Owners<'a>>; STREAM_SIZE],
+    has_winner: [bool; STREAM_SIZE],
+    winners: [Option<(Body<'a>, u32)>; STREAM_SIZE],
 }
 
 impl<'a> Standings<'a> {
     pub const BLANK: &'static Standings<'static> = &Standings {
         count: 0,
         rays: Columns::BLANK,
-        owners: [None; WAVE],
-        has_winner: [false; WAVE],
-        winners: [None; WAVE],
+        owners: [None; STREAM_SIZE],
+        has_winner: [false; STREAM_SIZE],
+        winners: [None; STREAM_SIZE],
     };
 
-    /// Takes up to `WAVE` rays, and marks as lost those that a wave cannot serve.
+    /// Takes up to `STREAM_SIZE` rays, and marks as lost those that a wave cannot serve.
     #[inline(always)]
     pub fn load(
         &mut self,
         simd: impl Simd,
         count: usize,
         ray: impl Fn(usize) -> Ray,
-        lost: &mut [bool; WAVE],
+        lost: &mut [bool; STREAM_SIZE],
     ) {
-        let count = count.min(WAVE);
+        let count = count.min(STREAM_SIZE);
         for slot in 0..count {
             self.rays.set(slot, ray(slot));
         }
-        (self.count, self.has_winner) = (count, [false; WAVE]);
+        (self.count, self.has_winner) = (count, [false; STREAM_SIZE]);
         let is_any_lost = simd.enter_with(
             &self.rays,
             lost,
             #[inline(always)]
             |rays, lost| {
                 let mut is_any_lost = false;
-                for (slot, lost) in lost[..count.min(WAVE)].iter_mut().enumerate() {
+                for (slot, lost) in lost[..count.min(STREAM_SIZE)].iter_mut().enumerate() {
                     // A wave relies on f32's proofs, which know nothing of a `t` that overflows.
                     *lost = !(rays.get(slot).is_plainly_good() & Course::is_ordinary(&rays.get(slot)));
                     is_any_lost |= *lost;
@@ -67,7 +67,7 @@ impl<'a> Standings<'a> {
 
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.count.min(WAVE)
+        self.count.min(STREAM_SIZE)
     }
 
     /// The body and triangle behind an id of the ray's tree.

@@ -3,15 +3,15 @@
 use super::docket::Docket;
 use super::hunt::{Hunt, Pursuit};
 use super::volley::Volley;
-use super::{AnyHit, Cast, Cull, FirstHit, Goal, Search};
+use super::{AnyHit, Cast, Cull, ClosestHit, Goal, Search};
 use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::TryPush;
 use crate::mesh::Body;
-use crate::query::{Admission, Hit, Target};
+use crate::query::{QueryFilter, Hit, Target};
 use crate::simd::{Kernel, Upcoming, with_widest_simd};
-use crate::tree::{Slots, WAVE};
-use crate::work::Work;
+use crate::bvh::{Slots, STREAM_SIZE};
+use crate::job::Job;
 use parking_lot::Mutex;
 use std::ops::Range;
 
@@ -25,10 +25,10 @@ pub type Answer<T> = std::result::Result<T, &'static str>;
 /// Numbered rays, good or bad.
 pub trait Rays {
     /// Of the thread that traces them.
-    fn work(&self) -> &Work<'_>;
+    fn job(&self) -> &Job<'_>;
     fn count(&self) -> usize;
     fn ray(&self, index: usize) -> Ray;
-    fn admission(&self, index: usize) -> Admission<'_>;
+    fn admission(&self, index: usize) -> QueryFilter<'_>;
     /// Whether every ray's admission admits everything.
     fn see_everything(&self) -> bool;
     /// Where the rays after these lie, and where the answers for these will go.
@@ -61,7 +61,7 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
         if let Some(fault) = cast.ray.fault() {
             return Ok(Err(fault));
         }
-        Search::run(self.kernel, self.target, &cast, &rays.admission(index), goal, rays.work())?;
+        Search::run(self.kernel, self.target, &cast, &rays.admission(index), goal, rays.job())?;
         Ok(Ok(cast.ray))
     }
 
@@ -77,7 +77,7 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
     ) -> Result<()> {
         let spare = self.spare.lock().pop();
         let mut volley = spare.map_or_else(Volley::new, Ok)?;
-        for start in (0..rays.count()).step_by(WAVE) {
+        for start in (0..rays.count()).step_by(STREAM_SIZE) {
             let (standings, wave) = (&mut *volley.hunt.standings, &mut *volley.hunt.wave);
             with_widest_simd!(self.kernel, |simd| {
                 standings.load(
@@ -88,12 +88,12 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
                     &mut wave.lost,
                 );
             });
-            wave.upcoming = rays.upcoming(start..start + WAVE);
+            wave.upcoming = rays.upcoming(start..start + STREAM_SIZE);
             let admission = |slot| rays.admission(start + slot);
-            let admissions = (!rays.see_everything()).then_some(&admission as _);
+            let filters = (!rays.see_everything()).then_some(&admission as _);
             let report = &mut |docket: &Docket<'a>| report(answer, start, docket);
             volley
-                .run(self.target, Pursuit { kernel: self.kernel, admissions, report, work: rays.work() })?;
+                .run(self.target, Pursuit { kernel: self.kernel, filters, report, job: rays.job() })?;
             conclude(answer, start, &volley.hunt)?;
         }
         self.spare.lock().try_push(volley)
@@ -119,7 +119,7 @@ impl<'a> Tracer<'a, true> {
 
     #[inline(always)]
     fn first_alone(&self, rays: &impl Rays, index: usize) -> Result<Answer<Option<Hit<Body<'a>>>>> {
-        let mut first = FirstHit::new();
+        let mut first = ClosestHit::new();
         Ok(self.alone(rays, index, &mut first)?.map(
             #[inline(always)]
             |ray| first.hit(&ray),

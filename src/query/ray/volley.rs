@@ -4,9 +4,9 @@ use super::hunt::{Hunt, Pursuit};
 use crate::error::Result;
 use crate::memory::Boxed;
 use crate::query::Target;
-use crate::scene::{Cluster, Layout, Patch};
+use crate::scene::{Cluster, Layout, Blas};
 use crate::simd::with_widest_simd;
-use crate::tree::{BoxTree, Course, LocalRay, Room, Slots, WAVE, Wave};
+use crate::bvh::{BoxTree, Course, LocalRay, Room, Slots, STREAM_SIZE, Wave};
 
 /// Up to this many clusters, it is quicker to aim all rays at each than to walk the top tree.
 const FEW_CLUSTERS: usize = 4;
@@ -25,7 +25,7 @@ type BoxWave<'a> = Option<Boxed<Wave<'a>>>;
 type Boxes<'a> = (Option<&'a BoxTree>, usize);
 
 /// Takes the rays that have each reached a box, and that box's number by slot.
-type Visit<'v, F> = dyn FnMut(&mut F, &Slots, &[usize; WAVE]) -> Result<()> + 'v;
+type Visit<'v, F> = dyn FnMut(&mut F, &Slots, &[usize; STREAM_SIZE]) -> Result<()> + 'v;
 
 /// One wave's way through a scene.
 struct Flight<'f, 'q, 'a, const FIRST: bool> {
@@ -41,7 +41,7 @@ impl<'a, const FIRST: bool> Volley<'a, FIRST> {
     /// Traces the rays that the hunt was loaded with.
     pub fn run<'f>(&'f mut self, target: Target<'a>, mut pursuit: Pursuit<'f, '_, 'a>) -> Result<()> {
         match target {
-            Target::Mesh(shape, tree) => self.hunt.all_in(Patch::of_mesh(shape, tree), &mut pursuit)?,
+            Target::Mesh(shape, tree) => self.hunt.all_in(Blas::of_mesh(shape, tree), &mut pursuit)?,
             Target::Scene(state) => {
                 Flight { pursuit, hunt: &mut self.hunt }.scene(
                     state.layout(),
@@ -65,8 +65,8 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         let everyone = || Slots::of(0..count, |_| true);
         let Some(top) = layout.top.as_ref().filter(|_| layout.clusters.len() > FEW_CLUSTERS) else {
             for cluster in &layout.clusters {
-                match cluster.patch() {
-                    Some(patch) => self.hunt.all_in(patch, &mut self.pursuit)?,
+                match cluster.blas() {
+                    Some(blas) => self.hunt.all_in(blas, &mut self.pursuit)?,
                     None => self.members(members, &everyone(), &|_| cluster)?,
                 }
             }
@@ -74,8 +74,8 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         };
         self.boxes(clusters, &everyone(), &|_| (Some(top), 0), &mut |flight, slots, numbers| {
             let cluster_of = |slot: usize| &*layout.clusters[numbers[slot]];
-            flight.hunt.each_in(slots, |slot| cluster_of(slot).patch(), &mut flight.pursuit)?;
-            let placed = Slots::of(slots.iter(), |slot| cluster_of(slot).patch().is_none());
+            flight.hunt.each_in(slots, |slot| cluster_of(slot).blas(), &mut flight.pursuit)?;
+            let placed = Slots::of(slots.iter(), |slot| cluster_of(slot).blas().is_none());
             flight.members(members, &placed, &cluster_of)
         })
     }
@@ -88,12 +88,12 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
     ) -> Result<()> {
         let boxes_of = |slot| (cluster_of(slot).boxes.as_deref(), cluster_of(slot).roster.len());
         self.boxes(wave, slots, &boxes_of, &mut |flight, slots, numbers| {
-            let admissions = flight.pursuit.admissions;
+            let filters = flight.pursuit.filters;
             let patch_of = |slot: usize| {
                 let member = cluster_of(slot).roster.get(numbers[slot])?;
                 member
-                    .patch()
-                    .filter(|_| admissions.is_none_or(|of| of(slot).admits(&member.instance.placement)))
+                    .blas()
+                    .filter(|_| filters.is_none_or(|of| of(slot).admits(&member.instance.placement)))
             };
             flight.hunt.each_in(slots, patch_of, &mut flight.pursuit)
         })
@@ -107,13 +107,13 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         boxes_of: &dyn Fn(usize) -> Boxes<'a>,
         visit: &mut Visit<Self>,
     ) -> Result<()> {
-        let mut trees = [None; WAVE];
+        let mut trees = [None; STREAM_SIZE];
         let unsorted = Slots::of(slots.iter(), |slot| {
             trees[slot] = boxes_of(slot).0;
             trees[slot].is_none()
         });
         for number in 0..unsorted.iter().map(|slot| boxes_of(slot).1).max().unwrap_or(0) {
-            visit(self, &Slots::of(unsorted.iter(), |slot| number < boxes_of(slot).1), &[number; WAVE])?;
+            visit(self, &Slots::of(unsorted.iter(), |slot| number < boxes_of(slot).1), &[number; STREAM_SIZE])?;
         }
         if unsorted.len() == slots.len() {
             return Ok(());
@@ -123,7 +123,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
             None => wave.insert(Boxed::copy_of(Wave::IDLE)?),
         };
         self.launch(wave, slots, &trees);
-        let mut numbers = [0; WAVE];
+        let mut numbers = [0; STREAM_SIZE];
         let mut resumes = false;
         while self.descend(wave, &trees, resumes) {
             let arrived = Slots::of(
@@ -140,7 +140,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
         Ok(())
     }
 
-    fn launch(&self, wave: &mut Wave<'a>, slots: &Slots, trees: &[Option<&'a BoxTree>; WAVE]) {
+    fn launch(&self, wave: &mut Wave<'a>, slots: &Slots, trees: &[Option<&'a BoxTree>; STREAM_SIZE]) {
         let (rays, count) = (&self.hunt.standings.rays, self.hunt.standings.count());
         let shared = trees[0].filter(|&first| {
             trees[..count].iter().all(|tree| tree.is_some_and(|tree| std::ptr::eq(tree, first)))
@@ -163,7 +163,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
     }
 
     /// Takes every ray to its next box, and says whether any has one. Those at a box have visited it if `resumes`.
-    fn descend(&self, wave: &mut Wave<'a>, trees: &[Option<&'a BoxTree>; WAVE], resumes: bool) -> bool {
+    fn descend(&self, wave: &mut Wave<'a>, trees: &[Option<&'a BoxTree>; STREAM_SIZE], resumes: bool) -> bool {
         with_widest_simd!(self.pursuit.kernel, |simd| {
             let room = &mut Room::new(simd);
             if resumes {

@@ -3,9 +3,9 @@
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, position_key};
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
-use crate::tree::BoxIndex;
-use crate::work::Work;
+use crate::cancel_poll::CancelPoll;
+use crate::bvh::BoxIndex;
+use crate::job::Job;
 use glam::DVec3;
 
 /// A line stays open if closing it would bridge this fraction of its length.
@@ -29,17 +29,17 @@ fn point(links: &[Link], end: usize) -> DVec3 {
 }
 
 /// Ends at one place are joined, and then those within rounding or `max_gap`, the nearest first.
-pub(super) fn chains(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Chain>> {
-    let partners = partners(links, max_gap, work)?;
-    let (mut chains, mut is_used, mut pace) =
-        (Vec::new(), memory::filled(false, links.len())?, Pace::new(work));
+pub(super) fn chains(links: &[Link], max_gap: f64, job: &Job) -> Result<Vec<Chain>> {
+    let partners = partners(links, max_gap, job)?;
+    let (mut chains, mut is_used, mut poll) =
+        (Vec::new(), memory::filled(false, links.len())?, CancelPoll::new(job));
     let unmatched = |parity| (parity..partners.len()).step_by(2).filter(|&end| partners[end].is_none());
     for first in unmatched(0).chain(unmatched(1)).chain((0..partners.len()).step_by(2)) {
         let (mut points, mut entry) = (Vec::new(), Some(first));
         // The widest gap that is more than rounding, and how many points come before it.
         let (mut widest, mut length) = ((0.0, 0), 0.0);
         while let Some(end) = entry.filter(|end| !is_used[end / 2]) {
-            pace.count(16)?;
+            poll.count(16)?;
             is_used[end / 2] = true;
             if points.last() != Some(&point(links, end)) {
                 points.try_push(point(links, end))?;
@@ -67,11 +67,11 @@ pub(super) fn chains(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Ch
     Ok(chains)
 }
 
-fn partners(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Option<usize>>> {
+fn partners(links: &[Link], max_gap: f64, job: &Job) -> Result<Vec<Option<usize>>> {
     let mut partners = memory::filled(None, 2 * links.len())?;
     let mut by_place =
         memory::collect((0..partners.len()).map(|end| (position_key(point(links, end)), end)))?;
-    work.sort_by(&mut by_place, Ord::cmp)?;
+    job.sort_by(&mut by_place, Ord::cmp)?;
     let mut unmatched = Vec::new();
     for here in by_place.chunk_by(|a, b| a.0 == b.0) {
         let (pairs, rest) = here.as_chunks();
@@ -80,8 +80,8 @@ fn partners(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Option<usiz
     }
     let Some(&first) = unmatched.first() else { return Ok(partners) };
     let box_of = |end: usize| Bounds::around([point(links, end)]);
-    let index = BoxIndex::build(unmatched.iter().map(|&end| box_of(end)), point(links, first), work)?;
-    let (mut pairs, mut pace) = (Vec::new(), Pace::new(work));
+    let index = BoxIndex::build(unmatched.iter().map(|&end| box_of(end)), point(links, first), job)?;
+    let (mut pairs, mut poll) = (Vec::new(), CancelPoll::new(job));
     for &end in &unmatched {
         let (reach, start) = (max_gap.max(links[end / 2].1), pairs.len());
         ended(index.nearest_first(&box_of(end), &mut { reach }, |at, radius| {
@@ -92,10 +92,10 @@ fn partners(links: &[Link], max_gap: f64, work: &Work) -> Result<Vec<Option<usiz
             if pairs.len() - start >= MAX_CANDIDATES {
                 *radius = pairs[start..].iter().map(|pair| f64::from_bits(pair.0)).fold(*radius, f64::min);
             }
-            going_on(pace.count(32))
+            going_on(poll.count(32))
         }))?;
     }
-    work.sort_by(&mut pairs, Ord::cmp)?;
+    job.sort_by(&mut pairs, Ord::cmp)?;
     for (_, a, b) in pairs {
         if partners[a].is_none() && partners[b].is_none() {
             (partners[a], partners[b]) = (Some(b), Some(a));

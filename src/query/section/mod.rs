@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::exact::Plane;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Placement};
-use crate::scene::{Owners, PlacedTree};
-use crate::tree::Convex;
-use crate::work::Work;
+use crate::scene::{Owners, PlacedBvh};
+use crate::bvh::Convex;
+use crate::job::Job;
 use slice::Slice;
 
 /// Triangles for a thread to take at a time.
@@ -43,49 +43,49 @@ pub struct Cutter<'a> {
 
 impl Cutter<'_> {
     /// Cuts every body. `number` is the plane's index in its batch.
-    pub fn cuts(&self, number: usize, work: &Work) -> Result<Vec<Cut>> {
+    pub fn cuts(&self, number: usize, job: &Job) -> Result<Vec<Cut>> {
         let slab = [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0));
         let (mut bodies, mut near) = (Vec::new(), Vec::new());
         // A cap may be cut where the host gave no triangle, so bodies are found by their boxes.
-        self.view.bodies((&Convex(&slab), 0.0), work, |body, _, _| bodies.try_push((body, Vec::new())))?;
-        self.view.triangles((&Convex(&slab), 0.0), work, |body, triangle, _| {
+        self.view.bodies((&Convex(&slab), 0.0), job, |body, _, _| bodies.try_push((body, Vec::new())))?;
+        self.view.triangles((&Convex(&slab), 0.0), job, |body, triangle, _| {
             near.try_push((body.placement.instance, triangle))
         })?;
-        work.sort_by(&mut near, Ord::cmp)?;
+        job.sort_by(&mut near, Ord::cmp)?;
         near.dedup();
-        work.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
+        job.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
 
         let bodies_per_chunk = (CHUNK * bodies.len() / near.len().max(1)).max(1);
-        work.each(bodies.chunks_mut(bodies_per_chunk), |bodies, work| {
+        job.each(bodies.chunks_mut(bodies_per_chunk), |bodies, job| {
             for (body, polylines) in bodies {
                 let from = &near[near.partition_point(|near| near.0 < body.placement.instance)..];
                 let own = &from[..from.partition_point(|near| near.0 == body.placement.instance)];
-                *polylines = self.cut(*body, own.iter().map(|near| near.1), work)?;
+                *polylines = self.cut(*body, own.iter().map(|near| near.1), job)?;
             }
-            work.poll()
+            job.poll()
         })?;
         let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
         memory::collect(bodies.into_iter().filter(|(_, polylines)| !polylines.is_empty()).map(cut))
     }
 
     /// `near` has at least those of the host's triangles that the plane meets, in order.
-    fn cut(&self, body: Body, near: impl Iterator<Item = u32>, work: &Work) -> Result<Vec<Polyline>> {
-        let material = body.shape.material(work)?;
+    fn cut(&self, body: Body, near: impl Iterator<Item = u32>, job: &Job) -> Result<Vec<Polyline>> {
+        let material = body.shape.material(job)?;
         let Some(shape) = material.repaired() else {
-            return Slice::new((body, material), near, self.plane, work)?.polylines(self.side, self.max_gap);
+            return Slice::new((body, material), near, self.plane, job)?.polylines(self.side, self.max_gap);
         };
         let (boundary, mut near) = (Body { shape, ..body }, Vec::new());
         let (tree, slab) = (
-            PlacedTree::kept(boundary, work)?,
+            PlacedBvh::kept(boundary, job)?,
             [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0)),
         );
-        let patch = tree.patch(Owners::One(boundary));
-        self.view.within(&patch, (&Convex(&slab), 0.0), work, |_, triangle| {
+        let blas = tree.blas(Owners::One(boundary));
+        self.view.within(&blas, (&Convex(&slab), 0.0), job, |_, triangle| {
             near.try_push(triangle).map(|()| true)
         })?;
-        work.sort_by(&mut near, Ord::cmp)?;
+        job.sort_by(&mut near, Ord::cmp)?;
         near.dedup();
-        Slice::new((boundary, material), near.into_iter(), self.plane, work)?
+        Slice::new((boundary, material), near.into_iter(), self.plane, job)?
             .polylines(self.side, self.max_gap)
     }
 }

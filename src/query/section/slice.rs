@@ -7,9 +7,9 @@ use crate::exact::{Bounds, Plane, Triangle, position_key, two_to, unit};
 use crate::measure::{Labeller, Tagged, outlines, rounding_of};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Material, Surface};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::Role;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 /// Points of a cut that are within this fraction of their coordinates are one.
@@ -58,7 +58,7 @@ pub(super) struct Slice<'w> {
     /// How far welding has moved the corners.
     weld_error: f64,
     snap: f64,
-    work: &'w Work<'w>,
+    job: &'w Job<'w>,
 }
 
 impl<'w> Slice<'w> {
@@ -67,11 +67,11 @@ impl<'w> Slice<'w> {
         (boundary, material): (Body, &'w Material),
         triangles: impl Iterator<Item = u32>,
         plane: Plane,
-        work: &'w Work,
+        job: &'w Job,
     ) -> Result<Self> {
-        let (mut facets, mut pace) = (memory::with_capacity(triangles.size_hint().0)?, Pace::new(work));
+        let (mut facets, mut poll) = (memory::with_capacity(triangles.size_hint().0)?, CancelPoll::new(job));
         for triangle in triangles {
-            pace.step()?;
+            poll.step()?;
             let (Triangle([a, b, c]), role) = (boundary.triangle(triangle), material.role(triangle));
             let corners =
                 if role.shell().is_some_and(|(_, faces_in)| faces_in) { [a, c, b] } else { [a, b, c] };
@@ -85,7 +85,7 @@ impl<'w> Slice<'w> {
             .max_element()
             * SNAP;
         let weld_error = material.weld_error() * boundary.placement.transform.stretch();
-        Ok(Self { facets, material, plane, up: unit(plane.normal), weld_error, snap, work })
+        Ok(Self { facets, material, plane, up: unit(plane.normal), weld_error, snap, job })
     }
 
     /// The section's polylines, largest area first.
@@ -99,7 +99,7 @@ impl<'w> Slice<'w> {
             self.cut_sheets(sides, max_gap, &mut polylines)?;
         }
         let start = |polyline: &Polyline| position_key(polyline.points[0]);
-        self.work.sort_by(&mut polylines, |a, b| {
+        self.job.sort_by(&mut polylines, |a, b| {
             b.area.abs().total_cmp(&a.area.abs()).then(start(a).cmp(&start(b)))
         })?;
         Ok(polylines)
@@ -109,7 +109,7 @@ impl<'w> Slice<'w> {
         let loops = if curves.is_empty() {
             Vec::new()
         } else {
-            outlines(curves, self.up, self.snap, label, self.work)?
+            outlines(curves, self.up, self.snap, label, self.job)?
         };
         let mut closed =
             loops.into_iter().filter_map(|points| Polyline::closed(points, self.up, self.weld_error));
@@ -117,10 +117,10 @@ impl<'w> Slice<'w> {
     }
 
     fn cut_solids(&self, sides: &[Side], polylines: &mut Vec<Polyline>) -> Result<()> {
-        let (mut curves, mut pace) = (memory::with_capacity(self.facets.len())?, Pace::new(self.work));
+        let (mut curves, mut poll) = (memory::with_capacity(self.facets.len())?, CancelPoll::new(self.job));
         for (&side, mark) in sides.iter().zip([0, BELOW]) {
             for facet in &self.facets {
-                pace.count(32)?;
+                poll.count(32)?;
                 if let Some((shell, _)) = facet.role.shell()
                     && let Some(line) = facet.cut(&self.plane, side)
                 {
@@ -170,9 +170,9 @@ impl<'w> Slice<'w> {
     }
 
     fn cut_sheets(&self, sides: &[Side], max_gap: f64, polylines: &mut Vec<Polyline>) -> Result<()> {
-        let (mut links, mut in_plane, mut pace) = (Vec::<Link>::new(), Vec::new(), Pace::new(self.work));
+        let (mut links, mut in_plane, mut poll) = (Vec::<Link>::new(), Vec::new(), CancelPoll::new(self.job));
         for facet in self.facets.iter().filter(|facet| facet.role == Role::SHEET) {
-            pace.step()?;
+            poll.step()?;
             let ([a, b, c], rounding) = (facet.corners, 4.0 * rounding_of(&Triangle(facet.corners).bounds()));
             for &side in sides {
                 facet
@@ -190,8 +190,8 @@ impl<'w> Slice<'w> {
             let [from, to] = line.map(position_key);
             [from.min(to), from.max(to)]
         };
-        self.work.sort_by_key(&mut in_plane, |&(line, _)| key(line))?;
-        self.work.sort_by_key(&mut links, |&(line, rounding)| {
+        self.job.sort_by_key(&mut in_plane, |&(line, _)| key(line))?;
+        self.job.sort_by_key(&mut links, |&(line, rounding)| {
             (key(line), position_key(line[0]), rounding.to_bits())
         })?;
         links.dedup_by_key(|link| key(link.0));
@@ -201,7 +201,7 @@ impl<'w> Slice<'w> {
         // A sheet has no inside, so its loops stay open, unless the host's `max_gap` has closed them.
         let mut bridged = Vec::new();
         for (number, Chain { mut points, is_loop, is_bridged }) in
-            (0..).zip(chains(&links, max_gap, self.work)?)
+            (0..).zip(chains(&links, max_gap, self.job)?)
         {
             if is_loop {
                 points.try_push(points[0])?;

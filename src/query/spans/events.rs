@@ -8,10 +8,10 @@ use crate::exact::{Ray, Sectors, Triangle, Wedge};
 use crate::measure::rounding_of;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material, Surface, Windings};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::query::Sides;
 use crate::query::ray::Crossing;
-use crate::work::Work;
+use crate::job::Job;
 use std::cmp::Ordering;
 
 /// A crossing of a material's boundary.
@@ -71,12 +71,12 @@ pub(super) fn spans<'a>(
     ray: &Ray,
     events: &mut Events<'a>,
     spans: &mut Spans<'a>,
-    work: &Work,
+    job: &Job,
 ) -> Result<()> {
     let rank = |event: &Event| event.given.placement.rank();
     let element = |event: &Event| event.given.placement.element_id();
-    let mut pace = Pace::new(work);
-    work.sort_by_key(events, |event| (rank(event), event.crossing.triangle))?;
+    let mut poll = CancelPoll::new(job);
+    job.sort_by_key(events, |event| (rank(event), event.crossing.triangle))?;
     events.dedup_by_key(|event| (rank(event), event.crossing.triangle));
     for events in events.chunk_by_mut(|a, b| element(a) == element(b)) {
         let mut bodies = Scratch::<(Windings, bool), 4>::new();
@@ -84,16 +84,16 @@ pub(super) fn spans<'a>(
             of_body.iter_mut().for_each(|event| event.body = bodies.len() as u32);
             bodies.try_push(Default::default())?;
         }
-        let sectors = Sectors::new(ray, events.iter().map(|event| event.crossing.corners()), work)?;
-        work.sort_by(events, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
+        let sectors = Sectors::new(ray, events.iter().map(|event| event.crossing.corners()), job)?;
+        job.sort_by(events, |a, b| by_point(ray, a, b).then_with(|| a.crossing.order(&b.crossing)))?;
         for at in 0..events.len() {
-            pace.step()?;
+            poll.step()?;
             events[at].wedge = sectors.wedge(&events[at].crossing.corners());
             events[at].is_last_here =
                 events.get(at + 1).is_none_or(|next| by_point(ray, &events[at], next).is_ne());
         }
         for sector in 0..sectors.count() {
-            sweep(events, &mut bodies, |wedge| sectors.is_within(sector, wedge), &mut pace)?;
+            sweep(events, &mut bodies, |wedge| sectors.is_within(sector, wedge), &mut poll)?;
         }
         report(ray, events, spans)?;
     }
@@ -110,12 +110,12 @@ fn sweep(
     events: &mut [Event],
     bodies: &mut [(Windings, bool)],
     crosses: impl Fn(&Wedge) -> bool,
-    pace: &mut Pace,
+    poll: &mut CancelPoll,
 ) -> Result<()> {
     bodies.fill_with(Default::default);
     let mut bodies_around = 0;
     for event in events {
-        pace.count(16)?;
+        poll.count(16)?;
         if crosses(&event.wedge) {
             let (windings, is_inside) = &mut bodies[event.body as usize];
             windings.add(event.shell, if event.is_entry { 1 } else { -1 })?;

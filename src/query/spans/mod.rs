@@ -11,9 +11,9 @@ use crate::error::{Error, Result};
 use crate::exact::{Bounds, Ray, Triangle, two_to, unit_scale};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material};
-use crate::scene::{Owners, PlacedTree};
-use crate::tree::{Convex, HalfSpace, TriangleSource};
-use crate::work::Work;
+use crate::scene::{Owners, PlacedBvh};
+use crate::bvh::{Convex, HalfSpace, TriangleSource};
+use crate::job::Job;
 use events::{Event, Events};
 use glam::DVec3;
 use span::End;
@@ -52,7 +52,7 @@ impl<'a> Goal<Body<'_>> for Collector<'a, '_> {
 }
 
 /// Finds the spans of a valid ray, ordered by entry, then by model and element.
-pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) -> Result<()> {
+pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) -> Result<()> {
     let (mut events, mut in_shared_trees) = (Events::new(), Scratch::<Candidate, 256>::new());
     let depth_per_t = scaled_direction(ray).dot(ray.direction);
     // Windings are counted from outside each body, so the line is followed from before the ray's start.
@@ -63,10 +63,10 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
     let mut earliest = f64::INFINITY;
     view.bodies(
         (&Convex(&tube(ray, [ray.t_min * depth_per_t, ray.t_max * depth_per_t])), 0.0),
-        work,
+        job,
         |body, bounds, _| {
             let Some(entry) = entry_into(ray, &bounds) else { return Ok(()) };
-            let material = body.shape.material(work)?;
+            let material = body.shape.material(job)?;
             let (boundary, line) =
                 (Body { shape: material.boundary(body.shape), ..body }, line_from(f64::NEG_INFINITY));
             let mut collector = Collector { bodies: &[(body, material)], events: &mut events, failure: None };
@@ -78,8 +78,8 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
                     .hittable()
                     .for_each(|triangle| line.judge(boundary, triangle, false, &mut collector));
             } else if material.repaired().is_some() {
-                let tree = PlacedTree::kept(boundary, work)?;
-                Search::run_in(view, &tree.patch(Owners::One(boundary)), &line, &mut collector, work)?;
+                let tree = PlacedBvh::kept(boundary, job)?;
+                Search::run_in(view, &tree.blas(Owners::One(boundary)), &line, &mut collector, job)?;
             } else {
                 earliest = earliest.min(entry);
                 in_shared_trees.try_push((body, material))?;
@@ -88,13 +88,13 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, work: &Work) 
         },
     )?;
     if !in_shared_trees.is_empty() {
-        work.sort_by_key(&mut in_shared_trees, |candidate| candidate.0.placement.instance)?;
+        job.sort_by_key(&mut in_shared_trees, |candidate| candidate.0.placement.instance)?;
         let mut collector = Collector { bodies: &in_shared_trees, events: &mut events, failure: None };
-        Search::run(view.kernel, view.target, &line_from(earliest), &view.admission, &mut collector, work)?;
+        Search::run(view.kernel, view.target, &line_from(earliest), &view.admission, &mut collector, job)?;
         collector.failure.map_or(Ok(()), Err)?;
     }
-    events::spans(ray, &mut events, spans, work)?;
-    merge_spans(ray, spans, work)
+    events::spans(ray, &mut events, spans, job)?;
+    merge_spans(ray, spans, job)
 }
 
 /// The direction, scaled without rounding to a length near 1.
@@ -130,7 +130,7 @@ fn entry_into(ray: &Ray, bounds: &Bounds) -> Option<f64> {
 }
 
 /// Cuts spans to the ray's range, and makes one of those of an element that overlap or touch.
-fn merge_spans(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
+fn merge_spans(ray: &Ray, spans: &mut Spans, job: &Job) -> Result<()> {
     spans.retain(|span| {
         if span.entry.t < ray.t_min {
             span.entry = End::open(ray.t_min);
@@ -141,7 +141,7 @@ fn merge_spans(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
         span.entry.t < span.exit.t
     });
     let by_entry = |a: &Span, b: &Span| (a.entry.t + 0.0).total_cmp(&(b.entry.t + 0.0));
-    work.sort_by(spans, |a, b| {
+    job.sort_by(spans, |a, b| {
         a.element.cmp(&b.element).then(by_entry(a, b)).then(a.entry.rank().cmp(&b.entry.rank()))
     })?;
     spans.dedup_by(|next, kept| {
@@ -153,5 +153,5 @@ fn merge_spans(ray: &Ray, spans: &mut Spans, work: &Work) -> Result<()> {
         }
         is_joined
     });
-    work.sort_by(spans, |a, b| by_entry(a, b).then(a.element.cmp(&b.element)))
+    job.sort_by(spans, |a, b| by_entry(a, b).then(a.element.cmp(&b.element)))
 }

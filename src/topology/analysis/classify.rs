@@ -10,7 +10,7 @@ use crate::topology::shell::{Declared, Role};
 impl Analysis<'_> {
     /// Returns each shell's kind. The sheets that remain get their role.
     pub(super) fn classify(&mut self, sheets: &mut Vec<Vec<u32>>, declared: Declared) -> Result<Vec<Kind>> {
-        let (all, work) = (&self.shells.measures, self.work);
+        let (all, job) = (&self.shells.measures, self.job);
         let mut kinds = memory::filled(Kind::Solid, all.len())?;
         let may_nest = all.len() > 1 && all.iter().any(|shell| shell.facing() * all[0].facing() <= 0);
         let mut collapsed = std::mem::take(&mut self.collapsed);
@@ -18,7 +18,7 @@ impl Analysis<'_> {
             collapsed.clear();
         }
         if may_nest || (!all.is_empty() && !sheets.is_empty() && declared != Declared::Sheet) {
-            let nesting = Nesting::new(self.faces(), &self.shells, work)?;
+            let nesting = Nesting::new(self.faces(), &self.shells, job)?;
             if may_nest {
                 kinds = nesting.kinds()?;
             }
@@ -42,7 +42,7 @@ impl Analysis<'_> {
             .chain(&collapsed)
             .for_each(|&face| self.shells.roles[face as usize] = Role::SHEET);
 
-        bores::open(&mut self.shells, &kinds, self.positions, work)?;
+        bores::open(&mut self.shells, &kinds, self.positions, job)?;
         Ok(kinds)
     }
 }

@@ -10,7 +10,7 @@ pub use output::Topology;
 
 use super::shell::{Declared, Shells};
 use crate::error::Result;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use state::Analysis;
 
@@ -21,7 +21,7 @@ impl Topology {
         triangles: &[[u32; 3]],
         hittable: Vec<u32>,
         declared: Declared,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let shells = Shells::new(triangles.len())?;
         let (vertex_error, normals, collapsed, two_sided) = Default::default();
@@ -34,7 +34,7 @@ impl Topology {
             normals,
             collapsed,
             two_sided,
-            work,
+            job,
         };
         let mut sheets = analysis.find_shells(declared)?;
         analysis.discount_two_sided()?;

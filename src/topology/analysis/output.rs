@@ -34,12 +34,12 @@ impl Analysis<'_> {
         sheet_count: usize,
         declared: Declared,
     ) -> Result<Topology> {
-        let work = self.work;
+        let job = self.job;
         let owner_of =
             |shell: u32| if let Kind::CavityOf(solid) = kinds[shell as usize] { solid } else { shell };
         let mut order =
             memory::collect((0..kinds.len() as u32).filter(|&shell| kinds[shell as usize] != Kind::Copy))?;
-        work.sort_by_key(&mut order, |&shell| (owner_of(shell), owner_of(shell) != shell, shell))?;
+        job.sort_by_key(&mut order, |&shell| (owner_of(shell), owner_of(shell) != shell, shell))?;
         let mut numbers = memory::filled(None, kinds.len())?;
         (0..).zip(&order).for_each(|(number, &shell)| numbers[shell as usize] = Some(number));
         let renumbered =
@@ -88,7 +88,7 @@ impl Analysis<'_> {
         let (mut repair, mut new_roles) =
             (Repair { triangles: Vec::new(), sources: Vec::new(), weld_error }, Vec::new());
         for (role, corners, source) in kept.chain(fills).filter(|entry| entry.0 != Role::NONE) {
-            work.poll_at(new_roles.len())?;
+            job.poll_at(new_roles.len())?;
             new_roles.try_push(role)?;
             repair.triangles.try_push(corners)?;
             repair.sources.try_push(source)?;

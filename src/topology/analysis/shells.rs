@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::Triangle;
 use crate::measure::{f32_rounding_of, given_rounding_of};
 use crate::memory;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::edges::Edges;
 use crate::topology::faces::{Faces, Measures};
 use crate::topology::manifold::take_closed;
@@ -20,12 +20,12 @@ use std::borrow::Cow;
 impl Analysis<'_> {
     /// Moves the solids and cavities to `shells`, and returns the faces of each sheet.
     pub(super) fn find_shells(&mut self, declared: Declared) -> Result<Vec<Vec<u32>>> {
-        let (work, vertex_count) = (self.work, self.positions.len());
+        let (job, vertex_count) = (self.job, self.positions.len());
         // A closed shell has no more vertices than faces, so a mesh with more needs welding first.
         let mut latest = if vertex_count <= self.pending.len() { Some(self.take_closed()?) } else { None };
         if self.pending.is_empty() {
             return Ok(Vec::new());
-        } else if self.weld(&weld::equal_positions(self.positions, work)?)? {
+        } else if self.weld(&weld::equal_positions(self.positions, job)?)? {
             latest = None;
         }
         let (mut edges, mut components) = latest.map_or_else(|| self.take_closed(), Ok)?;
@@ -34,10 +34,10 @@ impl Analysis<'_> {
         }
         let mut geometric = edges.take().map_or_else(|| self.edges(), Ok)?;
         self.find_normals()?;
-        let mut is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
+        let mut is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, job)?;
         self.vertex_error = memory::filled(0.0, vertex_count)?;
         let first_shell = self.shells.measures.len();
-        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_on_boundary, work)? {
+        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_on_boundary, job)? {
             for (&position, &to) in self.positions.iter().zip(&welded) {
                 self.vertex_error[to as usize] =
                     position.distance(self.positions[to as usize]).max(self.vertex_error[to as usize]);
@@ -46,13 +46,13 @@ impl Analysis<'_> {
             (edges, components) = self.take_closed()?;
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
             self.find_normals()?;
-            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
+            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, job)?;
         }
         let faces = Faces { positions: self.positions, corners: &self.corners };
-        if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, work)? {
+        if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, job)? {
             (edges, components) = self.take_closed()?;
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
-            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, work)?;
+            is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, job)?;
         }
         let widest = self.vertex_error.iter().copied().fold(0.0, f64::max);
         for measures in &mut self.shells.measures[first_shell..] {
@@ -65,7 +65,7 @@ impl Analysis<'_> {
                 && faces.height(face) <= given_rounding_of(&faces.triangle(face).bounds())
         });
         for (step, &face) in self.pending.iter().enumerate() {
-            work.poll_at(4 * step + 3)?;
+            job.poll_at(4 * step + 3)?;
             let rounding = f32_rounding_of(&self.faces().triangle(face).bounds()) / 2.0;
             for at in self.corners[face as usize] {
                 self.vertex_error[at as usize] = self.vertex_error[at as usize].max(rounding);
@@ -89,7 +89,7 @@ impl Analysis<'_> {
         });
         let (edges, before) = (self.edges()?, self.pending.len());
         let faces = Faces { positions: self.positions, corners: &self.corners };
-        let components = take_closed(faces, &edges, &mut self.pending, &mut self.shells, self.work)?;
+        let components = take_closed(faces, &edges, &mut self.pending, &mut self.shells, self.job)?;
         Ok(((self.pending.len() == before).then_some(edges), components))
     }
 
@@ -103,17 +103,17 @@ impl Analysis<'_> {
             self.corners = memory::copied(given)?.into();
         }
         for (step, &face) in self.pending.iter().enumerate() {
-            self.work.poll_at(step)?;
+            self.job.poll_at(step)?;
             self.corners.to_mut()[face as usize].iter_mut().for_each(|at| *at = welded[*at as usize]);
         }
         Ok(true)
     }
 
     fn find_normals(&mut self) -> Result<()> {
-        let (mut normals, mut pace) =
-            (memory::filled(DVec3::ZERO, self.corners.len())?, Pace::new(self.work));
+        let (mut normals, mut poll) =
+            (memory::filled(DVec3::ZERO, self.corners.len())?, CancelPoll::new(self.job));
         for &face in &self.pending {
-            pace.count(8)?;
+            poll.count(8)?;
             let Triangle([a, b, c]) = self.faces().triangle(face);
             normals[face as usize] = (b - a).cross(c - a).normalize_or_zero();
         }
@@ -126,17 +126,17 @@ impl Analysis<'_> {
         if self.two_sided.is_empty() {
             return Ok(());
         }
-        let (mut is_two_sided, mut pace) = (memory::filled(false, self.corners.len())?, Pace::new(self.work));
+        let (mut is_two_sided, mut poll) = (memory::filled(false, self.corners.len())?, CancelPoll::new(self.job));
         let mut is_affected = memory::filled(false, self.shells.measures.len())?;
         for &face in &self.two_sided {
-            pace.count(4)?;
+            poll.count(4)?;
             is_two_sided[face as usize] = true;
             if let Some((shell, _)) = self.shells.roles[face as usize].shell() {
                 (is_affected[shell as usize], self.shells.measures[shell as usize].vote) = (true, 0.0);
             }
         }
         for (face, role) in (0..).zip(&self.shells.roles).filter(|&(face, _)| !is_two_sided[face as usize]) {
-            pace.count(8)?;
+            poll.count(8)?;
             if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
                 let area = Measures::of(self.faces().triangle(face)).area;
                 self.shells.measures[shell as usize].vote += if faces_in { -area } else { area };

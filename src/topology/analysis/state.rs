@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::topology::edges::Edges;
 use crate::topology::faces::Faces;
 use crate::topology::shell::Shells;
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 use std::borrow::Cow;
 
@@ -23,7 +23,7 @@ pub struct Analysis<'a> {
     pub collapsed: Vec<u32>,
     /// Faces that stand for their reverse side too.
     pub two_sided: Vec<u32>,
-    pub work: &'a Work<'a>,
+    pub job: &'a Job<'a>,
 }
 
 impl Analysis<'_> {
@@ -32,6 +32,6 @@ impl Analysis<'_> {
     }
 
     pub fn edges(&self) -> Result<Edges> {
-        Edges::new(self.positions.len(), &self.corners, &self.pending, |side| [side], self.work)
+        Edges::new(self.positions.len(), &self.corners, &self.pending, |side| [side], self.job)
     }
 }

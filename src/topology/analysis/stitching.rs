@@ -3,7 +3,7 @@
 use super::state::Analysis;
 use crate::error::Result;
 use crate::memory;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::topology::complex::PatchComplex;
 use crate::topology::cracks::{Cracks, Joint};
 use crate::topology::edges::Edges;
@@ -52,15 +52,15 @@ impl Analysis<'_> {
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
             (sheets, self.collapsed) = self.decompose(&edges, &stitching, declared, &mut shells)?;
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
-                stitching.stitches.fill(&edges, first_shell, &mut shells, self.work)?;
+                stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
             }
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
-            self.work.sort_by(&mut self.pending, Ord::cmp)?;
+            self.job.sort_by(&mut self.pending, Ord::cmp)?;
             // The vertex error of a stitch that spoiled a solid would make it seem flat in the next try.
             let before = std::mem::replace(&mut self.vertex_error, stitching.vertex_error);
             for (step, &face) in self.pending.iter().enumerate() {
-                self.work.poll_at(step)?;
+                self.job.poll_at(step)?;
                 if width_scale > NARROW && bores.get(face as usize).is_some_and(|bore| bore.is_finite()) {
                     self.corners[face as usize]
                         .iter()
@@ -81,16 +81,16 @@ impl Analysis<'_> {
             Declared::Unknown,
             &mut shells,
         )?;
-        let (mut areas, mut pace) = (memory::filled(0.0, shells.measures.len())?, Pace::new(self.work));
+        let (mut areas, mut poll) = (memory::filled(0.0, shells.measures.len())?, CancelPoll::new(self.job));
         for &face in &self.pending {
-            pace.count(8)?;
+            poll.count(8)?;
             if let Some((shell, _)) = shells.roles[face as usize].shell() {
                 areas[shell as usize] += Measures::of(self.faces().triangle(face)).area;
             }
         }
         let bore =
             |(shell, _): (u32, bool)| 4.0 * shells.measures[shell as usize].volume / areas[shell as usize];
-        self.work.collect(shells.roles.iter().map(|role| role.shell().map_or(f64::INFINITY, bore)))
+        self.job.collect(shells.roles.iter().map(|role| role.shell().map_or(f64::INFINITY, bore)))
     }
 
     fn stitch(&self, edges: &Edges, limits: (f64, &[f64]), components: &mut UnionFind) -> Result<Stitching> {
@@ -100,11 +100,11 @@ impl Analysis<'_> {
                 widest_between = widest_between.max(needed);
             }
         };
-        let (normals, work) = (&self.normals, self.work);
-        let is_on_boundary = weld::boundary_vertices(self.positions.len(), edges, normals, work)?;
+        let (normals, job) = (&self.normals, self.job);
+        let is_on_boundary = weld::boundary_vertices(self.positions.len(), edges, normals, job)?;
         let stitches = match is_on_boundary.contains(&true) {
-            true => Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, limits, work)?
-                .stitch(&mut vertex_error, joined, work)?,
+            true => Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, limits, job)?
+                .stitch(&mut vertex_error, joined, job)?,
             false => Stitches::default(),
         };
         Ok(Stitching { stitches, vertex_error, widest_between })
@@ -119,18 +119,18 @@ impl Analysis<'_> {
         declared: Declared,
         shells: &mut Shells,
     ) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
-        let (faces, work, mut pending) = (self.faces(), self.work, memory::copied(&self.pending)?);
+        let (faces, job, mut pending) = (self.faces(), self.job, memory::copied(&self.pending)?);
         let is_collapsed = |face: &mut u32| {
             let [a, b, c] = faces.corners[*face as usize].map(|vertex| stitches.vertex(vertex));
             a == b || b == c || c == a
         };
         let collapsed = memory::collect(pending.extract_if(.., is_collapsed))?;
         let stitched = (!stitches.is_empty()).then(|| {
-            Edges::new(faces.positions.len(), faces.corners, &pending, |side| stitches.pieces(side), work)
+            Edges::new(faces.positions.len(), faces.corners, &pending, |side| stitches.pieces(side), job)
         });
         let stitched = stitched.transpose()?;
         let joints = (stitched.as_ref().unwrap_or(edges), stitches);
-        let complex = PatchComplex::new(faces, &pending, joints, (&self.normals, vertex_error), work)?;
-        Ok((complex.decompose(declared, shells, work)?, collapsed))
+        let complex = PatchComplex::new(faces, &pending, joints, (&self.normals, vertex_error), job)?;
+        Ok((complex.decompose(declared, shells, job)?, collapsed))
     }
 }

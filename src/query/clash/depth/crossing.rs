@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::measure::{Facet, Witness, nearest_points, penetration_depth, separating_axes};
 use crate::query::clash::collider::{Collider, stop_if};
 use crate::query::clash::scan::{Reduction, scan};
-use crate::work::Work;
+use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub fn deepest_crossing(
     [a, b]: &[Collider; 2],
     [min_depth, max_depth, min_improvement]: [f64; 3],
     noise: f64,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Witness>> {
     let (scanned, target) = if b.len() < a.len() { (b, a) } else { (a, b) };
     let mut deepest = Crossing { found: None, min_depth, max_depth };
@@ -42,10 +42,10 @@ pub fn deepest_crossing(
     scan(
         (scanned, &scanned.around_other(target, DVec3::ZERO, -min_depth)),
         &mut deepest,
-        work,
-        |face, deepest, work| {
+        job,
+        |face, deepest, job| {
             let (corners, mut own) = (scanned.corners(face), None);
-            target.meeting(&target.around(&corners, -deepest.min_depth), work, |other| {
+            target.meeting(&target.around(&corners, -deepest.min_depth), job, |other| {
                 let (own, heights) = own.get_or_insert_with(|| {
                     let own = scanned.facet(face);
                     (own, target.heights_over(corners[0], own.normal))
@@ -76,7 +76,7 @@ pub fn deepest_crossing(
         nearest_points(&Facet { corners: own.corners.map(|at| at + shift), ..own }, &other).points;
     let mut witness = Witness { length, points: [on_own - shift, on_other] };
     for (point, collider) in witness.points.iter_mut().zip([target, scanned]) {
-        if !collider.reaches(*point, noise, work)? {
+        if !collider.reaches(*point, noise, job)? {
             *point = nearest_points(&own, &other).points[0];
         }
     }

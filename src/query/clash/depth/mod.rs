@@ -15,7 +15,7 @@ use super::scan::Reduction;
 use super::tolerance::Tolerances;
 use crate::error::Result;
 use crate::measure::Witness;
-use crate::work::Work;
+use crate::job::Job;
 use bounds::{DepthBounds, MIN_IMPROVEMENT};
 
 /// The deepest overlap of any candidate pair, if that is over the tolerance. Its points lie in both elements.
@@ -24,14 +24,14 @@ pub fn deepest(
     candidates: &[[Collider; 2]],
     tolerances: Tolerances,
     is_flush: bool,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Witness>> {
     let mut deepest = DepthBounds { tolerances, found: None, min_depth: tolerances.limit(), max_depth: 0.0 };
     for pair in candidates {
-        work.poll()?;
+        job.poll()?;
         deepest.max_depth = pair[0].oriented_box.overlap(pair[1].oriented_box);
         let inner = |own: usize, deepest: &mut DepthBounds| {
-            interior::search(&pair[own], &pair[1 - own], deepest, work)
+            interior::search(&pair[own], &pair[1 - own], deepest, job)
         };
         if is_flush {
             deepest.both_ways(inner)?;
@@ -41,12 +41,12 @@ pub fn deepest(
                 pair,
                 [deepest.prune_limit(), deepest.max_depth, MIN_IMPROVEMENT],
                 tolerances.noise,
-                work,
+                job,
             )?
             .into_iter()
             .for_each(|it| deepest.raise(it));
         }
-        deepest.both_ways(|own, deepest| penetration::search(&pair[own], &pair[1 - own], deepest, work))?;
+        deepest.both_ways(|own, deepest| penetration::search(&pair[own], &pair[1 - own], deepest, job))?;
         if !is_flush && !deepest.is_hard() {
             deepest.both_ways(inner)?;
         }

@@ -1,6 +1,6 @@
 //! What the builders sort.
 
-use crate::tree::local_box::LocalBox;
+use crate::bvh::local_box::LocalBox;
 use glam::{Vec3, Vec3A};
 
 #[derive(Clone, Copy)]

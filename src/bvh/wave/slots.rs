@@ -1,26 +1,26 @@
 //! The numbers that rays have within a wave, and lists of them.
 
 /// So many rays share the wait for a wave's slowest, and still fit the second cache.
-pub const WAVE: usize = 1 << u8::BITS;
+pub const STREAM_SIZE: usize = 1 << u8::BITS;
 /// A column of a wave has a few spare rows, so that columns do not all compete for the same cache sets.
-pub const ROWS: usize = WAVE + 16;
+pub const ROWS: usize = STREAM_SIZE + 16;
 
 /// It is offered each slot at most once.
 #[derive(Clone, Copy)]
 pub struct Slots {
     len: usize,
-    slots: [u8; WAVE],
+    slots: [u8; STREAM_SIZE],
 }
 
 impl Slots {
-    pub const NONE: Self = Self { len: 0, slots: [0; WAVE] };
+    pub const NONE: Self = Self { len: 0, slots: [0; STREAM_SIZE] };
 
     /// It writes each slot, wanted or not, and so needs no branch.
     #[inline(always)]
     pub fn of(slots: impl Iterator<Item = usize>, mut is_wanted: impl FnMut(usize) -> bool) -> Self {
-        let (mut wanted, mut len) = ([0; WAVE], 0);
+        let (mut wanted, mut len) = ([0; STREAM_SIZE], 0);
         for slot in slots {
-            wanted[len % WAVE] = slot as u8;
+            wanted[len % STREAM_SIZE] = slot as u8;
             len += usize::from(is_wanted(slot));
         }
         Self { len, slots: wanted }

@@ -2,19 +2,19 @@
 
 use super::local_box::LocalBox;
 use super::triangle_tree::{frame_for, local_corners};
-use super::{Sample, Tree, TriangleSource, TriangleTree};
+use super::{Sample, Tree, TriangleSource, Bvh};
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::memory;
-use crate::work::Work;
+use crate::job::Job;
 
-impl TriangleTree {
+impl Bvh {
     /// `moved` gives the new triangle for an id; `source` has the same triangles.
     pub fn refitted(
         &self,
         source: &impl TriangleSource,
         moved: impl Fn(u32) -> Triangle,
-        work: &Work,
+        job: &Job,
     ) -> Result<Self> {
         let frame = frame_for(source, &Sample::of(source), self.axes);
         let rescale = (frame.scale() / self.frame.scale()) as f32;
@@ -41,7 +41,7 @@ impl TriangleTree {
         if tree.nodes.is_empty() {
             move_leaf(0, LocalBox::EMPTY);
         }
-        tree.fit_boxes(work, move_leaf)?;
+        tree.fit_boxes(job, move_leaf)?;
         Ok(Self { frame, tree, packets, ..*self })
     }
 }

@@ -1,21 +1,21 @@
 //! Looks for a cancellation now and then, in loops whose turns are costly or have no index.
 
 use crate::error::Result;
-use crate::work::{POLL_STRIDE, Work};
+use crate::job::{POLL_STRIDE, Job};
 
 /// Judging a triangle or a body takes this many cheap steps, at worst.
 const COSTLY_STEP: usize = 256;
 
-pub struct Pace<'w> {
-    work: &'w Work<'w>,
+pub struct CancelPoll<'w> {
+    job: &'w Job<'w>,
     /// Cheap steps since the last look.
     steps: usize,
 }
 
-impl<'w> Pace<'w> {
+impl<'w> CancelPoll<'w> {
     #[inline(always)]
-    pub fn new(work: &'w Work) -> Self {
-        Self { work, steps: 0 }
+    pub fn new(job: &'w Job) -> Self {
+        Self { job, steps: 0 }
     }
 
     /// Counts one costly step.
@@ -32,6 +32,6 @@ impl<'w> Pace<'w> {
             return Ok(());
         }
         self.steps = 0;
-        self.work.poll()
+        self.job.poll()
     }
 }

@@ -1,7 +1,7 @@
 //! A short stack of keyed tags for each ray of a wave. It takes up to eight at a time, with no branch on
 //! how many.
 
-use super::slots::WAVE;
+use super::slots::STREAM_SIZE;
 use crate::simd::{LANES, Lanes, Row, Simd, Tags};
 
 /// The keys are the bits of floats.
@@ -15,12 +15,12 @@ struct Pile<const N: usize> {
 /// A pile is full once fewer than eight of its `N` places are free.
 #[derive(Clone, Copy)]
 pub struct Piles<const N: usize> {
-    lengths: [u8; WAVE],
-    piles: [Pile<N>; WAVE],
+    lengths: [u8; STREAM_SIZE],
+    piles: [Pile<N>; STREAM_SIZE],
 }
 
 impl<const N: usize> Piles<N> {
-    pub const EMPTY: Self = Self { lengths: [0; WAVE], piles: [Pile { keys: [0; N], tags: [0; N] }; WAVE] };
+    pub const EMPTY: Self = Self { lengths: [0; STREAM_SIZE], piles: [Pile { keys: [0; N], tags: [0; N] }; STREAM_SIZE] };
 
     #[inline(always)]
     pub fn len(&self, slot: usize) -> usize {

@@ -4,8 +4,8 @@
 use super::item::{Item, LocalTriangle, Summary};
 use super::sah::{Bin, Cut, Slices, Wall, cheapest_wall};
 use crate::error::Result;
-use crate::tree::local_box::LocalBox;
-use crate::work::Work;
+use crate::bvh::local_box::LocalBox;
+use crate::job::Job;
 
 const SLICES: usize = 16;
 /// Cutting is considered when the halves of the best plain split overlap by this share of the area.
@@ -20,7 +20,7 @@ pub fn split(
     rival: Option<&Cut>,
     leaf_size: usize,
     triangles: &[LocalTriangle],
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
     let Some(Cut { wall: rival, .. }) = rival else { return Ok(None) };
     let overlap = rival.sides[0].0.intersection(rival.sides[1].0);
@@ -31,19 +31,19 @@ pub fn split(
         return Ok(None);
     }
     let slices = Slices::new(summary.bounds, SLICES);
-    let wall = best_wall(&room[..summary.count], &slices, leaf_size, work)?;
+    let wall = best_wall(&room[..summary.count], &slices, leaf_size, job)?;
     let Some(wall) = wall.filter(|wall| wall.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
-    cut_at(room, summary.count, &wall, slices.wall(wall.axis, wall.slice), triangles, work)
+    cut_at(room, summary.count, &wall, slices.wall(wall.axis, wall.slice), triangles, job)
 }
 
 /// Judges walls by the items' boxes alone, which is exact for what lies along the axes.
-fn best_wall(items: &[Item], slices: &Slices, leaf_size: usize, work: &Work) -> Result<Option<Wall>> {
+fn best_wall(items: &[Item], slices: &Slices, leaf_size: usize, job: &Job) -> Result<Option<Wall>> {
     // An item counts on the left of every wall after its first slice, and on the right of every wall
     // up to its last, so two bins take it however many slices it spans.
     let mut starting = [[Bin::EMPTY; SLICES]; 3];
     let mut ending = [[Bin::EMPTY; SLICES]; 3];
     for (i, item) in items.iter().enumerate() {
-        work.poll_at(i)?;
+        job.poll_at(i)?;
         let bounds = item.bounds();
         let (first, last) = (slices.containing(bounds.min), slices.containing(bounds.max));
         for axis in 0..3 {
@@ -75,7 +75,7 @@ fn cut_at(
     wall: &Wall,
     position: f32,
     triangles: &[LocalTriangle],
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
     let axis = wall.axis;
     let straddles = |item: &Item| item.bounds().min[axis] < position && position < item.bounds().max[axis];
@@ -93,7 +93,7 @@ fn cut_at(
     let [(left_box, left_weight), (right_box, right_weight)] = wall.sides;
     let (mut left, mut end) = (0, count);
     for i in 0..count {
-        work.poll_at(i)?;
+        job.poll_at(i)?;
         let item = room[i];
         let mut to_left = item.bounds().max[axis] <= position;
         if straddles(&item) {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory::{self, TryPush};
 use crate::simd::{LANES, prefer_huge_pages};
-use crate::work::Work;
+use crate::job::Job;
 use glam::{DMat3, Vec3A};
 
 /// Two triangles go through the build as one if their joint box has at most this much of their mean area.
@@ -22,7 +22,7 @@ pub trait TriangleSource: Sync {
 }
 
 /// A triangle that a split has cut stands in several leaves.
-pub struct TriangleTree {
+pub struct Bvh {
     /// Leads here from the coordinates that the triangles were given in.
     pub frame: Frame,
     pub tree: Tree,
@@ -31,26 +31,26 @@ pub struct TriangleTree {
     pub(super) visits_when_built: f64,
 }
 
-impl TriangleTree {
-    /// Counts off one unit of `work` for each triangle.
-    pub fn build(source: &impl TriangleSource, settings: Settings, work: &Work) -> Result<Self> {
+impl Bvh {
+    /// Counts off one unit of `job` for each triangle.
+    pub fn build(source: &impl TriangleSource, settings: Settings, job: &Job) -> Result<Self> {
         let sample = Sample::of(source);
         let is_one_leaf = settings.kind == TreeKind::None || source.count() <= LANES;
         let axes = if is_one_leaf { DMat3::IDENTITY } else { sample.best_axes() };
         let frame = frame_for(source, &sample, axes);
         let mut triangles = memory::with_capacity(source.count())?;
         for number in 0..source.count() {
-            work.poll_at(number)?;
+            job.poll_at(number)?;
             if let Some((id, triangle)) = source.fetch(number) {
                 triangles.push(LocalTriangle::new(local_corners(&frame, &triangle), id));
             }
         }
-        let items = pair_up(&triangles, settings, work)?;
-        let plan = build::plan(items, settings, Some(&triangles), work)?;
+        let items = pair_up(&triangles, settings, job)?;
+        let plan = build::plan(items, settings, Some(&triangles), job)?;
         let packet_count = plan.leaves().map(|leaf| build::weight_of(leaf).div_ceil(LANES)).sum();
         let mut packets = memory::with_capacity(packet_count)?;
         prefer_huge_pages(&mut packets);
-        let tree = plan.into_tree(work, |leaf| (packets.len(), pack(leaf, &triangles, &mut packets)))?;
+        let tree = plan.into_tree(job, |leaf| (packets.len(), pack(leaf, &triangles, &mut packets)))?;
         Ok(Self { frame, visits_when_built: tree.expected_visits(), tree, packets, axes })
     }
 
@@ -100,11 +100,11 @@ pub(super) fn local_corners(frame: &Frame, triangle: &Triangle) -> [Vec3A; 3] {
 }
 
 /// The halves of a rectangle share one box, so no split could part them: joining them halves the build.
-fn pair_up(triangles: &[LocalTriangle], settings: Settings, work: &Work) -> Result<Vec<Item>> {
+fn pair_up(triangles: &[LocalTriangle], settings: Settings, job: &Job) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     let mut first = 0;
     while let Some(triangle) = triangles.get(first) {
-        work.poll_at(items.len())?;
+        job.poll_at(items.len())?;
         let own = triangle.bounds();
         let joint = triangles.get(first + 1).filter(|_| settings.leaf_size() > 1).and_then(|next| {
             let joint = own.union(next.bounds());

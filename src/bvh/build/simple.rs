@@ -2,18 +2,18 @@
 
 use super::item::{Item, Summary};
 use crate::error::Result;
-use crate::work::Work;
+use crate::job::Job;
 
 /// Moves the items that go left to the front. None if a side would be empty.
 #[inline(always)]
 pub fn partition(
     items: &mut [Item],
-    work: &Work,
+    job: &Job,
     goes_left: impl Fn(&Item) -> bool,
 ) -> Result<Option<[Summary; 2]>> {
     let mut left = 0;
     for i in 0..items.len() {
-        work.poll_at(i)?;
+        job.poll_at(i)?;
         // Swapping every time costs less than a branch that cannot be predicted.
         let to_left = goes_left(&items[i]);
         items.swap(left, i);
@@ -26,10 +26,10 @@ fn halves_at(items: &[Item], left: usize) -> [Summary; 2] {
     [Summary::of(&items[..left]), Summary::of(&items[left..])]
 }
 
-pub fn at_midpoint(items: &mut [Item], summary: &Summary, work: &Work) -> Result<Option<[Summary; 2]>> {
+pub fn at_midpoint(items: &mut [Item], summary: &Summary, job: &Job) -> Result<Option<[Summary; 2]>> {
     let axis = summary.centres.size().max_position();
     let middle = summary.centres.centre();
-    partition(items, work, |item| item.bounds().centre().cmplt(middle).bitmask() >> axis & 1 != 0)
+    partition(items, job, |item| item.bounds().centre().cmplt(middle).bitmask() >> axis & 1 != 0)
 }
 
 /// Always splits two or more items, even if their centres coincide.
@@ -48,12 +48,12 @@ pub fn at_median(items: &mut [Item], summary: &Summary) -> [Summary; 2] {
 pub fn at_cell_wall(
     items: &mut [Item],
     summary: &Summary,
-    work: &Work,
+    job: &Job,
 ) -> Result<(Option<[Summary; 2]>, u8)> {
     let cell = |coordinate: f32| ((f64::from(coordinate) + 1.0) * f64::from(1 << 30)) as u32;
     let parting = [0, 1, 2].map(|axis| cell(summary.centres.min[axis]) ^ cell(summary.centres.max[axis]));
     let axis = (0..3).max_by_key(|&axis| parting[axis]).unwrap_or(0);
     let Some(bit) = parting[axis].checked_ilog2() else { return Ok((None, 0)) };
-    let halves = partition(items, work, |item| cell(item.bounds().centre()[axis]) >> bit & 1 == 0)?;
+    let halves = partition(items, job, |item| cell(item.bounds().centre()[axis]) >> bit & 1 == 0)?;
     Ok((halves, bit as u8 + 1))
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::exact::Bounds;
 use crate::memory;
 use crate::simd::{Baseline, LANES, Lanes, SetLanes, Simd};
-use crate::work::Work;
+use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3A};
 use std::ops::ControlFlow::{self, Continue};
@@ -36,11 +36,11 @@ struct Entry {
 }
 
 /// Puts neighbours in the same run of 8, 64, 512 and so on.
-fn sort(entries: &mut [Entry], work: &Work) -> Result<()> {
+fn sort(entries: &mut [Entry], job: &Job) -> Result<()> {
     if entries.len() <= LANES {
         return Ok(());
     } else if entries.len() > 1 << 12 {
-        work.poll()?;
+        job.poll()?;
     }
     let run = LANES.pow((entries.len() - 1).ilog(LANES));
     let middle = entries.len().div_ceil(run) / 2 * run;
@@ -50,30 +50,30 @@ fn sort(entries: &mut [Entry], work: &Work) -> Result<()> {
         let bits = (entry.bounds.min + entry.bounds.max).dot(Vec3A::AXES[axis]).to_bits() as i32;
         entry.key = bits ^ (bits >> 31 & i32::MAX);
     }
-    work.select_by(entries, middle, |a, b| a.key.cmp(&b.key))?;
+    job.select_by(entries, middle, |a, b| a.key.cmp(&b.key))?;
     let (low, high) = entries.split_at_mut(middle);
-    sort(low, work)?;
-    sort(high, work)
+    sort(low, job)?;
+    sort(high, job)
 }
 
 impl BoxIndex {
     /// No box may be empty. `origin` should lie among them.
-    pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, work: &Work) -> Result<Self> {
+    pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, job: &Job) -> Result<Self> {
         let mut index = Self { origin, extent: 0.0, nodes: Vec::new() };
-        let mut entries = work.collect(boxes.zip(0..).map(|(bounds, number)| Entry {
+        let mut entries = job.collect(boxes.zip(0..).map(|(bounds, number)| Entry {
             bounds: index.local(&bounds),
             number,
             key: 0,
         }))?;
         if entries.len() > UNSORTED {
-            sort(&mut entries, work)?;
+            sort(&mut entries, job)?;
         }
         index.nodes = memory::with_capacity(entries.len() / (LANES - 1) + MOST_LEVELS)?;
         let mut child: fn(usize) -> Child = Child::leaf;
         while !entries.is_empty() {
             let count = entries.len().div_ceil(LANES);
             for parent in 0..count {
-                work.poll_at(LANES * parent + LANES - 1)?;
+                job.poll_at(LANES * parent + LANES - 1)?;
                 let (mut node, mut bounds) = (Node::EMPTY, LocalBox::EMPTY);
                 for (slot, entry) in entries[parent * LANES..].iter().take(LANES).enumerate() {
                     node.set_child_box(slot, entry.bounds);

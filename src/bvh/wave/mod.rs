@@ -10,7 +10,7 @@ mod queue;
 mod slots;
 
 pub use pile::Piles;
-pub use slots::{ROWS, Slots, WAVE};
+pub use slots::{ROWS, Slots, STREAM_SIZE};
 
 use super::node::{Child, Node, Tree};
 use super::packet::Packet;
@@ -27,17 +27,17 @@ use std::ops::Range;
 /// A step is several short loops, which overlap better than a long one. Each takes this many rays at a time.
 const BLOCK: usize = 32;
 
-/// The rays have slots below `WAVE`. Where a method is told `NEAREST`, it visits near children first, and
+/// The rays have slots below `STREAM_SIZE`. Where a method is told `NEAREST`, it visits near children first, and
 /// limits may shrink on the way.
 #[derive(Clone, Copy)]
 pub struct Wave<'a> {
     aims: Aims,
     /// The rays that a wave cannot serve, or has no more room for. They must be traced alone.
-    pub lost: [bool; WAVE],
+    pub lost: [bool; STREAM_SIZE],
     /// What to load meanwhile: the next wave's rays, and the room for this one's answers.
     pub upcoming: [Upcoming; 2],
-    nodes: [&'a [Node]; WAVE],
-    packets: [&'a [Packet]; WAVE],
+    nodes: [&'a [Node]; STREAM_SIZE],
+    packets: [&'a [Packet]; STREAM_SIZE],
     at_nodes: Queue<'a, Node>,
     at_leaves: Queue<'a, Packet>,
     /// The children still to visit, by how far past its start a ray enters them. `Child::NONE` lies lowest.
@@ -65,17 +65,17 @@ impl<S: Simd> Room<S> {
 #[inline(always)]
 fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.div_ceil(BLOCK))
-        .map(move |block| block * BLOCK % WAVE)
+        .map(move |block| block * BLOCK % STREAM_SIZE)
         .map(move |first| first..first + BLOCK.min(len - first))
 }
 
 impl<'a> Wave<'a> {
     pub const IDLE: &'static Wave<'static> = &Wave {
         aims: Aims::BLANK,
-        lost: [false; WAVE],
+        lost: [false; STREAM_SIZE],
         upcoming: [Upcoming::NONE; 2],
-        nodes: [&[]; WAVE],
-        packets: [&[]; WAVE],
+        nodes: [&[]; STREAM_SIZE],
+        packets: [&[]; STREAM_SIZE],
         at_nodes: Queue::new(&Node::EMPTY),
         at_leaves: Queue::new(&Packet::EMPTY),
         waiting: Piles::EMPTY,
@@ -91,7 +91,7 @@ impl<'a> Wave<'a> {
         tree: (&Frame, &Tree),
     ) {
         self.aims.take(simd, slots.clone(), rays, tree);
-        for slot in slots.start..slots.end.min(WAVE) {
+        for slot in slots.start..slots.end.min(STREAM_SIZE) {
             self.lost[slot] |= self.aims.outlooks[slot] == Outlook::Unlocated;
         }
     }

@@ -1,11 +1,11 @@
 //! A wave's rays, each in the coordinates of the tree that it is about to enter.
 
-use super::{ROWS, WAVE};
+use super::{ROWS, STREAM_SIZE};
 use crate::columns::{Columns, columnar};
 use crate::exact::Ray;
 use crate::simd::{Side, Simd};
-use crate::tree::local_ray::{Axis, Shear, Slab};
-use crate::tree::{Course, Frame, LocalRay, Tree};
+use crate::bvh::local_ray::{Axis, Shear, Slab};
+use crate::bvh::{Course, Frame, LocalRay, Tree};
 use std::ops::Range;
 
 columnar!(Side = Side::Low);
@@ -55,7 +55,7 @@ impl Aims {
             #[inline(always)]
             |rays, aims| {
                 let (frame, bounds) = (*frame, tree.bounds);
-                for slot in slots.start..slots.end.min(WAVE) {
+                for slot in slots.start..slots.end.min(STREAM_SIZE) {
                     let ray = rays.get(slot);
                     let course = Course::ordinary(&ray);
                     let (seen, is_located) = course.seen_in(&frame);

@@ -37,24 +37,24 @@ struct Tally {
 }
 
 /// One thread's share of a call. Only the calling thread's has the listener.
-pub struct Work<'a> {
+pub struct Job<'a> {
     tally: &'a Tally,
     max_threads: usize,
     listener: Option<Listener<'a>>,
     last_report: Cell<Option<(Instant, f64)>>,
 }
 
-impl Work<'_> {
-    /// Runs `job` on at most `max_threads` threads, or on all cores for 0.
+impl Job<'_> {
+    /// Runs `task` on at most `max_threads` threads, or on all cores for 0.
     #[inline]
     pub fn run<R>(
         max_threads: usize,
         listener: Option<Listener>,
-        job: impl FnOnce(&Work) -> Result<R>,
+        task: impl FnOnce(&Job) -> Result<R>,
     ) -> Result<R> {
-        let work = Work { tally: &Tally::default(), max_threads, listener, last_report: Cell::new(None) };
-        work.poll()?;
-        job(&work)
+        let job = Job { tally: &Tally::default(), max_threads, listener, last_report: Cell::new(None) };
+        job.poll()?;
+        task(&job)
     }
 
     pub fn has_listener(&self) -> bool {
@@ -67,11 +67,11 @@ impl Work<'_> {
         if self.max_threads == 0 { cores } else { self.max_threads.min(cores) }
     }
 
-    /// Runs `job` on no more than `max_threads` of this call's threads, or on all of them for 0.
-    pub fn narrowed<R>(&self, max_threads: usize, job: impl FnOnce(&Work) -> R) -> R {
+    /// Runs `task` on no more than `max_threads` of this call's threads, or on all of them for 0.
+    pub fn narrowed<R>(&self, max_threads: usize, task: impl FnOnce(&Job) -> R) -> R {
         let max_threads = if max_threads == 0 { self.max_threads } else { max_threads.min(self.threads()) };
-        let narrow = Work { max_threads, last_report: self.last_report.clone(), ..*self };
-        let result = job(&narrow);
+        let narrow = Job { max_threads, last_report: self.last_report.clone(), ..*self };
+        let result = task(&narrow);
         self.last_report.set(narrow.last_report.get());
         result
     }
@@ -188,7 +188,7 @@ impl Work<'_> {
     pub fn each<T>(
         &self,
         mut items: impl ExactSizeIterator<Item = T> + Send,
-        task: impl Fn(T, &Work) -> Result<()> + Sync,
+        task: impl Fn(T, &Job) -> Result<()> + Sync,
     ) -> Result<()> {
         let threads = if items.len() > 1 { self.threads().min(items.len()) } else { 1 };
         if threads == 1 {
@@ -196,25 +196,25 @@ impl Work<'_> {
         }
         memory::spend(threads * BYTES_PER_THREAD)?;
         let items = Mutex::new(items);
-        self.on_threads(threads, &|work| {
+        self.on_threads(threads, &|job| {
             loop {
                 let Some(item) = items.lock().next() else { return Ok(()) };
-                work.poll()?;
-                task(item, work)?;
+                job.poll()?;
+                task(item, job)?;
             }
         })
     }
 
-    fn on_threads(&self, threads: usize, job: &(dyn Fn(&Work) -> Result<()> + Sync)) -> Result<()> {
+    fn on_threads(&self, threads: usize, task: &(dyn Fn(&Job) -> Result<()> + Sync)) -> Result<()> {
         let (tally, max_threads) = (self.tally, self.threads() / threads);
         let failure = Mutex::new(None);
         let take_part = |listener: Option<Listener>, last_report| {
-            let work = Work { tally, max_threads, listener, last_report: Cell::new(last_report) };
-            if let Err(error) = job(&work) {
+            let job = Job { tally, max_threads, listener, last_report: Cell::new(last_report) };
+            if let Err(error) = task(&job) {
                 failure.lock().get_or_insert(error);
                 tally.stopped.store(true, Relaxed);
             }
-            work.last_report.get()
+            job.last_report.get()
         };
         thread::scope(|scope| {
             let (running, all_done) = mpsc::channel::<()>();
@@ -252,13 +252,13 @@ impl Work<'_> {
         &self,
         out: &mut [T],
         chunk: usize,
-        answer: impl Fn(usize, &mut [T], &Work) -> Result<()> + Sync,
+        answer: impl Fn(usize, &mut [T], &Job) -> Result<()> + Sync,
     ) -> Result<()> {
         if out.len() == 1 {
             return answer(0, out, self);
         }
         let watched = self.has_listener();
-        self.each(out.chunks_mut(chunk).enumerate(), |(number, mut rest), work| {
+        self.each(out.chunks_mut(chunk).enumerate(), |(number, mut rest), job| {
             let mut start = number * chunk;
             // Pieces grow only while they prove quick, so that slow entries cannot delay a cancellation.
             let mut stride = if watched { 1 } else { chunk };
@@ -266,11 +266,11 @@ impl Work<'_> {
                 let piece;
                 (piece, rest) = rest.split_at_mut(stride.min(rest.len()));
                 let began = watched.then(Instant::now);
-                answer(start, piece, work)?;
+                answer(start, piece, job)?;
                 start += piece.len();
                 let slow = began.is_some_and(|time| time.elapsed() > REPORT_INTERVAL / 4);
                 stride = if slow { 1 } else { (stride * 4).min(chunk.div_ceil(4)) };
-                work.advance(piece.len())?;
+                job.advance(piece.len())?;
             }
             Ok(())
         })

@@ -4,11 +4,11 @@ use super::binary::{Contents, Plan};
 use super::item::Item;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::simd::{LANES, prefer_huge_pages};
-use crate::tree::local_box::LocalBox;
-use crate::tree::node::{Child, Node, Tree};
-use crate::work::Work;
+use crate::bvh::local_box::LocalBox;
+use crate::bvh::node::{Child, Node, Tree};
+use crate::job::Job;
 use arrayvec::ArrayVec;
 
 /// Lets nodes without area count too, so that the fewest are made.
@@ -27,7 +27,7 @@ impl Plan {
     /// `emit_leaf` stores a leaf's items, and gives the leaf's number and final box.
     pub fn into_tree(
         self,
-        work: &Work,
+        job: &Job,
         mut emit_leaf: impl FnMut(&[Item]) -> (usize, LocalBox),
     ) -> Result<Tree> {
         if self.nodes.is_empty() {
@@ -36,12 +36,12 @@ impl Plan {
         if let Some(items) = self.leaf_items(0) {
             return Ok(Tree { root: Child::leaf(emit_leaf(items).0), ..Tree::EMPTY });
         }
-        let (wide, depth) = Collapse::new(&self, work)?.wide_nodes(work)?;
+        let (wide, depth) = Collapse::new(&self, job)?.wide_nodes(job)?;
         let mut nodes = memory::with_capacity(wide.len())?;
         prefer_huge_pages(&mut nodes);
-        let mut pace = Pace::new(work);
+        let mut poll = CancelPoll::new(job);
         for (slots, mut next_node) in wide {
-            pace.step()?;
+            poll.step()?;
             let mut node = Node::EMPTY;
             for (slot, &binary) in slots.iter().enumerate() {
                 if let Some(items) = self.leaf_items(binary as usize) {
@@ -56,16 +56,16 @@ impl Plan {
             nodes.push(node);
         }
         let mut tree = Tree { nodes, root: Child::node(0), depth, ..Tree::EMPTY };
-        tree.fit_boxes(work, |_, bounds| bounds)?;
+        tree.fit_boxes(job, |_, bounds| bounds)?;
         Ok(tree)
     }
 }
 
 impl<'a> Collapse<'a> {
-    fn new(plan: &'a Plan, work: &Work) -> Result<Self> {
+    fn new(plan: &'a Plan, job: &Job) -> Result<Self> {
         let mut collapse = Self { plan, costs: memory::filled(Costs::default(), plan.nodes.len())? };
         for (index, node) in plan.nodes.iter().enumerate().rev() {
-            work.poll_at(index)?;
+            job.poll_at(index)?;
             let Contents::Branch { first_child, level } = node.contents else { continue };
             let children = collapse.child_costs(first_child, level);
             let mut costs = [node.area + LEAST_AREA + best_share(&children, LANES).1; LANES - 1];
@@ -103,12 +103,12 @@ impl<'a> Collapse<'a> {
 
     /// Each wide node's slots with the index of its first inner child, and the tree's depth. Siblings
     /// are adjacent, and a subtree's nodes stay together.
-    fn wide_nodes(&self, work: &Work) -> Result<(Vec<(Slots, usize)>, u32)> {
+    fn wide_nodes(&self, job: &Job) -> Result<(Vec<(Slots, usize)>, u32)> {
         let mut wide = vec![(Slots::new(), 0)];
         let mut waiting = vec![(0, 0, 1)];
         let mut deepest = 0;
         while let Some((branch, index, depth)) = waiting.pop() {
-            work.poll_at(index)?;
+            job.poll_at(index)?;
             deepest = deepest.max(depth);
             let mut slots = Slots::new();
             self.open(branch, LANES, &mut slots);

@@ -4,8 +4,8 @@ use super::item::{Item, Summary};
 use super::simple::partition;
 use crate::error::Result;
 use crate::simd::LANES;
-use crate::tree::local_box::LocalBox;
-use crate::work::{POLL_STRIDE, Work};
+use crate::bvh::local_box::LocalBox;
+use crate::job::{POLL_STRIDE, Job};
 use glam::Vec3A;
 
 /// A group that fits one leaf is still split if that leaves this share of its area.
@@ -114,12 +114,12 @@ pub struct Cut {
 }
 
 /// None if all centres coincide.
-pub fn best_cut(items: &[Item], summary: &Summary, leaf_size: usize, work: &Work) -> Result<Option<Cut>> {
+pub fn best_cut(items: &[Item], summary: &Summary, leaf_size: usize, job: &Job) -> Result<Option<Cut>> {
     match items.len() {
-        ..=6 => binned::<4>(items, summary, leaf_size, work),
-        7..=32 => binned::<8>(items, summary, leaf_size, work),
-        33..=256 => binned::<16>(items, summary, leaf_size, work),
-        _ => binned::<32>(items, summary, leaf_size, work),
+        ..=6 => binned::<4>(items, summary, leaf_size, job),
+        7..=32 => binned::<8>(items, summary, leaf_size, job),
+        33..=256 => binned::<16>(items, summary, leaf_size, job),
+        _ => binned::<32>(items, summary, leaf_size, job),
     }
 }
 
@@ -127,12 +127,12 @@ fn binned<const N: usize>(
     items: &[Item],
     summary: &Summary,
     leaf_size: usize,
-    work: &Work,
+    job: &Job,
 ) -> Result<Option<Cut>> {
     let slices = Slices::new(summary.centres, N);
     let mut bins = [[Bin::EMPTY; N]; 3];
     for stretch in items.chunks(POLL_STRIDE) {
-        work.poll_at(stretch.len() - 1)?;
+        job.poll_at(stretch.len() - 1)?;
         for item in stretch {
             for (bins, slice) in bins.iter_mut().zip(slices.containing(item.bounds().centre())) {
                 bins[slice % N].add(item);
@@ -148,8 +148,8 @@ impl Cut {
         left.half_area() + right.half_area() < WORTH_TWO_LEAVES * summary.bounds.half_area()
     }
 
-    pub fn apply(&self, items: &mut [Item], work: &Work) -> Result<Option<[Summary; 2]>> {
+    pub fn apply(&self, items: &mut [Item], job: &Job) -> Result<Option<[Summary; 2]>> {
         let Wall { axis, slice, .. } = self.wall;
-        partition(items, work, |item| self.slices.containing(item.bounds().centre())[axis] < slice)
+        partition(items, job, |item| self.slices.containing(item.bounds().centre())[axis] < slice)
     }
 }

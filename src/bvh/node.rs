@@ -3,9 +3,9 @@
 use super::local_box::LocalBox;
 use crate::error::Result;
 use crate::memory;
-use crate::pace::Pace;
+use crate::cancel_poll::CancelPoll;
 use crate::simd::{LANES, Row};
-use crate::work::Work;
+use crate::job::Job;
 use glam::Vec3A;
 
 /// The builders keep within this many two-way splits, so a traversal's stack has a fixed size.
@@ -111,12 +111,12 @@ impl Tree {
     /// leaf's number and present box.
     pub(super) fn fit_boxes(
         &mut self,
-        work: &Work,
+        job: &Job,
         mut leaf_box: impl FnMut(usize, LocalBox) -> LocalBox,
     ) -> Result<()> {
-        let mut pace = Pace::new(work);
+        let mut poll = CancelPoll::new(job);
         for index in (0..self.nodes.len()).rev() {
-            pace.count(64)?;
+            poll.count(64)?;
             for (slot, child) in self.nodes[index].slots() {
                 let bounds = if child.is_leaf() {
                     leaf_box(child.index(), self.nodes[index].child_box(slot))

@@ -4,8 +4,8 @@ use super::item::{Item, LocalTriangle, Summary};
 use super::{Settings, TreeKind, sah, simple, spatial};
 use crate::error::Result;
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::tree::node::MAX_DEPTH;
-use crate::work::Work;
+use crate::bvh::node::MAX_DEPTH;
+use crate::job::Job;
 
 /// From here on every split halves the items, of which there are fewer than 2^31.
 const FREE_DEPTH: usize = MAX_DEPTH - 31;
@@ -71,12 +71,12 @@ struct Builder<'a> {
     triangles: Option<&'a [LocalTriangle]>,
 }
 
-/// Counts off as many units of `work` as the items weigh. With `triangles`, items may be cut in two.
+/// Counts off as many units of `job` as the items weigh. With `triangles`, items may be cut in two.
 pub fn plan(
     mut items: Vec<Item>,
     settings: Settings,
     triangles: Option<&[LocalTriangle]>,
-    work: &Work,
+    job: &Job,
 ) -> Result<Plan> {
     if items.is_empty() {
         return Ok(Plan { nodes: Vec::new(), items });
@@ -93,8 +93,8 @@ pub fn plan(
     let mut nodes = vec![UNBUILT];
     let mut tasks = Vec::new();
     let task_items =
-        TASK_ITEMS.max(if summary.count > TASK_ITEMS { summary.count / (4 * work.threads()) } else { 0 });
-    builder.grow(root, 0, &mut nodes, work, &mut |group, node, _| {
+        TASK_ITEMS.max(if summary.count > TASK_ITEMS { summary.count / (4 * job.threads()) } else { 0 });
+    builder.grow(root, 0, &mut nodes, job, &mut |group, node, _| {
         if group.summary.count > task_items {
             return Ok(Some(group));
         }
@@ -104,8 +104,8 @@ pub fn plan(
     tasks.sort_unstable_by_key(|(group, ..)| {
         std::cmp::Reverse(group.as_ref().map(|group| group.summary.count))
     });
-    work.each(tasks.iter_mut(), |(group, _, subtree), work| {
-        *subtree = builder.subtree(group.take().expect("each task runs once"), work)?;
+    job.each(tasks.iter_mut(), |(group, _, subtree), job| {
+        *subtree = builder.subtree(group.take().expect("each task runs once"), job)?;
         Ok(())
     })?;
     memory::make_exact_room(&mut nodes, tasks.iter().map(|task| task.2.len()).sum())?;
@@ -129,15 +129,15 @@ fn graft(nodes: &mut Vec<BinaryNode>, at: usize, subtree: &[BinaryNode]) {
 }
 
 /// Sees each group with its node's index before it is split, and keeps it or hands it back.
-type Gate<'g, 'a> = &'g mut dyn FnMut(Group<'a>, usize, &Work) -> Result<Option<Group<'a>>>;
+type Gate<'g, 'a> = &'g mut dyn FnMut(Group<'a>, usize, &Job) -> Result<Option<Group<'a>>>;
 
 impl Builder<'_> {
-    fn subtree(&self, group: Group, work: &Work) -> Result<Vec<BinaryNode>> {
+    fn subtree(&self, group: Group, job: &Job) -> Result<Vec<BinaryNode>> {
         let mut nodes = memory::with_capacity(group.summary.count)?;
         nodes.push(UNBUILT);
-        self.grow(group, 0, &mut nodes, work, &mut |mut group, _, work| {
+        self.grow(group, 0, &mut nodes, job, &mut |mut group, _, job| {
             if group.units > 0 && group.summary.count <= TASK_ITEMS {
-                work.advance(std::mem::take(&mut group.units))?;
+                job.advance(std::mem::take(&mut group.units))?;
             }
             Ok(Some(group))
         })?;
@@ -149,12 +149,12 @@ impl Builder<'_> {
         group: Group<'a>,
         node: usize,
         nodes: &mut Vec<BinaryNode>,
-        work: &Work,
+        job: &Job,
         gate: Gate<'_, 'a>,
     ) -> Result<()> {
-        let Some(mut group) = gate(group, node, work)? else { return Ok(()) };
+        let Some(mut group) = gate(group, node, job)? else { return Ok(()) };
         let area = group.summary.bounds.half_area();
-        let Some((halves, level)) = self.split(&mut group, work)? else {
+        let Some((halves, level)) = self.split(&mut group, job)? else {
             let contents =
                 Contents::Leaf { first_item: group.offset as u32, count: group.summary.count as u32 };
             nodes[node] = BinaryNode { area, contents };
@@ -166,13 +166,13 @@ impl Builder<'_> {
         nodes[node] =
             BinaryNode { area, contents: Contents::Branch { first_child: first_child as u32, level } };
         let [left, right] = group.divide(halves);
-        self.grow(left, first_child, nodes, work, gate)?;
-        self.grow(right, first_child + 1, nodes, work, gate)
+        self.grow(left, first_child, nodes, job, gate)?;
+        self.grow(right, first_child + 1, nodes, job, gate)
     }
 
     /// Orders the group's items as a left and a right half, or gives None for a leaf.
     #[inline(never)]
-    fn split(&self, group: &mut Group, work: &Work) -> Result<Option<([Summary; 2], u8)>> {
+    fn split(&self, group: &mut Group, job: &Job) -> Result<Option<([Summary; 2], u8)>> {
         let summary = &group.summary;
         let fits = summary.weight <= self.settings.leaf_size();
         if summary.count == 1 || (fits && (self.settings.kind != TreeKind::Sah || group.depth >= FREE_DEPTH))
@@ -185,27 +185,27 @@ impl Builder<'_> {
             _ if group.depth >= FREE_DEPTH => None,
             TreeKind::Sah => {
                 let block = self.settings.leaf_size();
-                let cut = sah::best_cut(items, summary, block, work)?;
+                let cut = sah::best_cut(items, summary, block, job)?;
                 if fits && !cut.as_ref().is_some_and(|cut| cut.beats_one_leaf(summary)) {
                     return Ok(None);
                 }
                 let spatial = match self.triangles.filter(|_| !fits) {
                     Some(triangles) => {
-                        spatial::split(group.room, summary, cut.as_ref(), block, triangles, work)?
+                        spatial::split(group.room, summary, cut.as_ref(), block, triangles, job)?
                     }
                     None => None,
                 };
                 match (spatial, cut) {
-                    (None, Some(cut)) => cut.apply(&mut group.room[..summary.count], work)?,
+                    (None, Some(cut)) => cut.apply(&mut group.room[..summary.count], job)?,
                     (halves, _) => halves,
                 }
             }
             TreeKind::Octree => {
                 let halves;
-                (halves, level) = simple::at_cell_wall(items, summary, work)?;
+                (halves, level) = simple::at_cell_wall(items, summary, job)?;
                 halves
             }
-            TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(items, summary, work)?,
+            TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(items, summary, job)?,
         };
         Ok(Some((
             halves.unwrap_or_else(|| simple::at_median(&mut group.room[..summary.count], summary)),
