@@ -15,7 +15,7 @@ use crate::bvh::TriangleSource;
 use crate::job::Job;
 use glam::DVec3;
 
-/// After this many pieces of one facet, whole flat blases are used to cover the rest.
+/// After this many pieces of one facet, whole flat patches are used to cover the rest.
 const BY_FACETS: usize = 2;
 /// The quick test looks at about this many triangles of an instance.
 const SAMPLES: usize = 16;
@@ -115,8 +115,8 @@ impl<'a> Coverage<'a> {
         Ok(nearest)
     }
 
-    /// A flat blas covers a piece whose centre is over it, unless one of its edges passes under the piece. So
-    /// two fans that cross need not be cut along every triangle. Gives `otherwise` if the blas is no help.
+    /// A flat patch covers a piece whose centre is over it, unless one of its edges passes under the piece. So
+    /// two fans that cross need not be cut along every triangle. Gives `otherwise` if the patch is no help.
     fn divide_by_patch(
         &self,
         piece: &Polygon,
@@ -126,8 +126,8 @@ impl<'a> Coverage<'a> {
     ) -> Result<Option<[Polygon; 2]>> {
         let (creases, centre, prune_limit) =
             (other.mesh.creases(job)?, piece.centre(), self.tolerances.prune_limit());
-        let blas = creases.blases[closest.number];
-        let plane = other.facet(blas as usize);
+        let patch = creases.patches[closest.number];
+        let plane = other.facet(patch as usize);
         let (low, high) = plane.heights_of(piece.corners());
         let room = prune_limit - high.max(-low) - creases.flatness * other.oriented_box.to_world.stretch();
         let is_over = closest.offset.vector.cross(plane.normal).length() <= self.tolerances.rounding();
@@ -139,7 +139,7 @@ impl<'a> Coverage<'a> {
         let mut cut = None;
         meeting(&creases.index, &other.around(inner.corners(), prune_limit), job, |at| {
             let edge = &creases.edges[at];
-            if creases.blases[edge.face as usize] == blas {
+            if creases.patches[edge.face as usize] == patch {
                 let [from, to] = edge.ends.map(|end| other.oriented_box.to_world.point(end));
                 let aside = (to - from).cross(plane.normal).normalize_or_zero();
                 let ((low, high), (first, last)) = (
