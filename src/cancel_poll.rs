@@ -1,7 +1,7 @@
 //! Looks for a cancellation now and then, in loops whose turns are costly or have no index.
 
 use crate::error::Result;
-use crate::job::{POLL_STRIDE, Job};
+use crate::job::{Job, POLL_STRIDE};
 
 /// Judging a triangle or a body takes this many cheap steps, at worst.
 const COSTLY_STEP: usize = 256;

@@ -2,13 +2,13 @@
 //!
 //! Each layer uses only those above it in this list; `docs/architecture.md` has the map.
 
+mod cancel_poll;
 mod columns;
 mod error;
+mod job;
 mod limits;
 mod memory;
-mod cancel_poll;
 mod union_find;
-mod job;
 
 mod exact;
 

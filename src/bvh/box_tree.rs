@@ -5,8 +5,8 @@ use super::local_box::LocalBox;
 use super::{Frame, Tree, axes};
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::memory;
 use crate::job::Job;
+use crate::memory;
 use glam::DMat3;
 
 /// A leaf's number is the index of its box.

@@ -35,9 +35,9 @@ pub use node::Tree;
 pub use packet::Packet;
 pub use probe::{Probe, Region};
 pub use shaft::Shaft;
-pub use triangle_tree::{TriangleSource, Bvh};
+pub use triangle_tree::{Bvh, TriangleSource};
 pub use walk::Walk;
-pub use wave::{Piles, ROWS, Room, Slots, STREAM_SIZE, Wave};
+pub use wave::{Piles, ROWS, Room, STREAM_SIZE, Slots, Wave};
 
 /// Half an ulp of an f32, relative to its value.
 const F32_ROUNDING: f32 = f32::EPSILON / 2.0;

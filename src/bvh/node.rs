@@ -1,11 +1,11 @@
 //! The nodes that every builder emits and every traversal reads.
 
 use super::local_box::LocalBox;
-use crate::error::Result;
-use crate::memory;
 use crate::cancel_poll::CancelPoll;
-use crate::simd::{LANES, Row};
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory;
+use crate::simd::{LANES, Row};
 use glam::Vec3A;
 
 /// The builders keep within this many two-way splits, so a traversal's stack has a fixed size.

@@ -2,11 +2,11 @@
 
 use super::local_box::LocalBox;
 use super::triangle_tree::{frame_for, local_corners};
-use super::{Sample, Tree, TriangleSource, Bvh};
+use super::{Bvh, Sample, Tree, TriangleSource};
 use crate::error::Result;
 use crate::exact::Triangle;
-use crate::memory;
 use crate::job::Job;
+use crate::memory;
 
 impl Bvh {
     /// `moved` gives the new triangle for an id; `source` has the same triangles.

@@ -6,9 +6,9 @@ use super::packet::Packet;
 use super::{Frame, Sample, Tree};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::simd::{LANES, prefer_huge_pages};
-use crate::job::Job;
 use glam::{DMat3, Vec3A};
 
 /// Two triangles go through the build as one if their joint box has at most this much of their mean area.

@@ -5,10 +5,10 @@
 
 use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle};
-use crate::error::Result;
-use crate::memory::{Scratch, TryPush};
 use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{Scratch, TryPush};
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::cmp::Ordering;

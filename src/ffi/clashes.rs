@@ -7,12 +7,12 @@ use super::{
     plumb_transform, plumb_vec3, transform_or_identity,
 };
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::live::{LiveMesh, LiveScene};
 use crate::memory;
 use crate::mesh::{ElementId, Placement};
 use crate::query::clash::{self, Clash, Criteria, Kinds, Side};
 use crate::scene::{Instance, State};
-use crate::job::Job;
 use std::ffi::c_void;
 
 /// The elements overlap, no move within the tolerance frees them, and it is more than a bite.

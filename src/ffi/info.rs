@@ -7,13 +7,13 @@ use super::{
     plumb_box, plumb_instance, plumb_mesh, plumb_scene, plumb_status, plumb_target, plumb_transform,
     plumb_vec3,
 };
+use crate::bvh::{Bvh, Tree, TriangleSource};
 use crate::error::Result;
+use crate::job::Job;
 use crate::live::LiveScene;
 use crate::mesh::{Closure, Shape, Surface};
 use crate::query::Target;
 use crate::scene::State;
-use crate::bvh::{Tree, TriangleSource, Bvh};
-use crate::job::Job;
 use std::mem::offset_of;
 
 /// A mesh with no open edge, once equal positions count as one vertex.

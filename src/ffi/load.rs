@@ -28,9 +28,7 @@ pub unsafe extern "C" fn plumb_mesh_load(
             )
         };
         let path = path.to_str().map_err(|_| Error::Argument(format!("the path {path:?} is not UTF-8")))?;
-        out.set(new_mesh(
-            options.building(call, |settings, job| formats::load_file(path, settings, job))?,
-        )?);
+        out.set(new_mesh(options.building(call, |settings, job| formats::load_file(path, settings, job))?)?);
         Ok(())
     })
 }

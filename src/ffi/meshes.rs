@@ -4,11 +4,11 @@ use super::boundary::host::{self, growable};
 use super::boundary::{guarded, handles};
 use super::{plumb_build_options, plumb_mesh, plumb_status};
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::limits;
 use crate::live::LiveMesh;
 use crate::mesh::{Geometry, Indices, Part, Precision, Shape, Strided};
 use crate::topology::Declared;
-use crate::job::Job;
 use std::ffi::c_void;
 
 pub const PLUMB_POSITION_F64: u32 = 0;

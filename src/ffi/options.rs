@@ -3,11 +3,11 @@
 use super::boundary::Call;
 use super::boundary::host::{self, growable};
 use super::{plumb_element, plumb_filter};
+use crate::bvh::{Settings, TreeKind};
 use crate::error::Result;
+use crate::job::Job;
 use crate::query::ray::Cull;
 use crate::simd::Kernel;
-use crate::bvh::{Settings, TreeKind};
-use crate::job::Job;
 use std::ffi::c_void;
 
 /// Hears the fraction done, from 0 to 1: once before the work starts, when a query has already taken

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Plane, Sphere};
+use crate::job::Job;
 use crate::limits;
 use crate::query::select::{Mode, Polyhedron, Zone, select};
-use crate::job::Job;
 
 /// Regions for a thread to take at a time.
 const CHUNK: usize = 32;

@@ -1,11 +1,11 @@
 //! The positions, triangles, parts and attributes that a file reader collects.
 
+use crate::bvh::Settings;
 use crate::error::Result;
+use crate::job::Job;
 use crate::limits;
 use crate::memory::TryPush;
 use crate::mesh::{Extras, Part, Parts, Shape};
-use crate::bvh::Settings;
-use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Default)]

@@ -7,10 +7,10 @@ mod source;
 mod stl;
 mod text;
 
-use crate::error::{Error, Result};
-use crate::mesh::Shape;
 use crate::bvh::Settings;
+use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::mesh::Shape;
 use contents::Contents;
 use source::{PIECE_BYTES, Padding, Source};
 use std::fs::{self, File};

@@ -1,8 +1,8 @@
 //! Reads a file's bytes a piece at a time, with progress and cancellation.
 
 use crate::error::Result;
-use crate::memory;
 use crate::job::Job;
+use crate::memory;
 use std::io::{Read, Seek, SeekFrom};
 
 /// Small enough to stay in the cache.

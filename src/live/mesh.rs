@@ -1,13 +1,13 @@
 //! A mesh whose refits and rebuilds reach every scene that places it.
 
 use super::LiveScene;
+use crate::bvh::Settings;
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Shape, Strided};
 use crate::scene::{Draft, MeshId};
 use crate::topology::Declared;
-use crate::bvh::Settings;
-use crate::job::Job;
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::Mutex;
 use std::sync::{Arc, Weak};

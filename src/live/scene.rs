@@ -1,10 +1,10 @@
 //! A scene that is edited and queried at once.
 
 use super::Edit;
-use crate::error::{Error, Result};
-use crate::scene::{Arrangement, Draft, State};
 use crate::bvh::Settings;
+use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::scene::{Arrangement, Draft, State};
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -127,9 +127,7 @@ impl LiveScene {
 
     pub fn optimize(&self, base: &Arc<State>, settings: Settings, job: &Job) -> Result<()> {
         job.narrowed(self.max_threads, |job| base.prepare_inside_tests(job))?;
-        if let Some(arrangement) =
-            job.narrowed(self.max_threads, |job| base.arrange_afresh(settings, job))?
-        {
+        if let Some(arrangement) = job.narrowed(self.max_threads, |job| base.arrange_afresh(settings, job))? {
             self.offer(base, &Arc::new(base.replacing_clusters(&arrangement, settings)?), &arrangement)?;
         }
         self.queried.store(true, Relaxed);

@@ -3,13 +3,13 @@
 //! Iterated snapping makes the segments a planar graph. Each face of that graph gets one label, from the
 //! windings round it, so the outlines are closed whatever rounding has done.
 
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, position_key, pseudo_angle};
-use crate::memory::{self, MakeRoom, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
-use crate::union_find::UnionFind;
 use crate::job::Job;
+use crate::memory::{self, MakeRoom, TryPush};
+use crate::union_find::UnionFind;
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
@@ -215,8 +215,7 @@ impl<'w> Graph<'w> {
             (self.start_of(half), pseudo_angle(way.x, way.y + 0.0), half)
         });
         let mut leaving = memory::collect(leaving)?;
-        self.job
-            .sort_by(&mut leaving, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
+        self.job.sort_by(&mut leaving, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
         let mut next = memory::filled(0, leaving.len())?;
         for fan in leaving.chunk_by(|a, b| a.0 == b.0) {
             (0..fan.len()).for_each(|at| next[fan[(at + 1) % fan.len()].2 ^ 1] = fan[at].2);

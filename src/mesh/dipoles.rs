@@ -4,8 +4,8 @@
 use super::indexed::IndexedMesh;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
-use crate::memory;
 use crate::job::Job;
+use crate::memory;
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 

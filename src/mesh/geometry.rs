@@ -3,9 +3,9 @@
 use super::{Part, Parts, Placement, Surface};
 use crate::error::{Error, Result};
 use crate::exact::Triangle;
+use crate::job::Job;
 use crate::limits;
 use crate::memory::{self, Unaligned};
-use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Clone, Copy)]

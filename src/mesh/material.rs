@@ -2,9 +2,9 @@
 
 use super::indexed::IndexedMesh;
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, Scratch, TryPush};
 use crate::topology::{Declared, NO_SOURCE, Role, Topology};
-use crate::job::Job;
 
 /// Closed triangles that stand in for the host's, where those have cracks or openings.
 struct Repaired<S> {

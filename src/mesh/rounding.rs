@@ -1,9 +1,9 @@
 //! Bounds on how far the host's rounding may have moved a body's triangles.
 
 use super::{Body, Surface};
+use crate::bvh::TriangleSource;
 use crate::exact::{Bounds, Triangle, length};
 use crate::measure::{F32_ERROR, F64_ERROR};
-use crate::bvh::TriangleSource;
 use glam::DVec3;
 
 /// Bounds on the error of placed triangles, in the target's units.

@@ -2,11 +2,11 @@
 //! one vertex.
 
 use super::indexed::IndexedMesh;
-use crate::error::Result;
-use crate::memory::{self, MakeRoom, TryPush};
 use crate::cancel_poll::CancelPoll;
-use crate::topology::equal_positions;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, MakeRoom, TryPush};
+use crate::topology::equal_positions;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 

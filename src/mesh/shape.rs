@@ -3,14 +3,14 @@
 use super::indexed::IndexedMesh;
 use super::material::MaterialOf;
 use super::{CollisionMesh, Dipoles, Extras, Geometry, Parts, Seams};
+use crate::bvh::{Bvh, Settings, TriangleSource};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Transform, Triangle};
+use crate::job::Job;
 use crate::measure::F32Range;
 use crate::memory::{self, TryPush};
 use crate::simd::prefetch;
 use crate::topology::Declared;
-use crate::bvh::{Settings, TriangleSource, Bvh};
-use crate::job::Job;
 use glam::DVec3;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -245,8 +245,7 @@ impl Shape {
     /// Built on first use and kept. None when the boundary edges are few enough to sum over.
     #[inline]
     pub fn dipoles(&self, job: &Job) -> Result<Option<&Dipoles>> {
-        if self.dipoles.get().is_none() && self.seams(job)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES
-        {
+        if self.dipoles.get().is_none() && self.seams(job)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES {
             let dipoles = Dipoles::of(self.indexed(), job)?;
             self.dipoles.get_or_init(|| dipoles);
         }

@@ -4,8 +4,8 @@
 
 use super::dipoles::{Dipoles, LEAF_TRIANGLES};
 use super::{Body, Surface};
-use crate::exact::{Winding, two_to};
 use crate::bvh::TriangleSource;
+use crate::exact::{Winding, two_to};
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 use std::f64::consts::PI;

@@ -16,7 +16,7 @@ mod target;
 mod view;
 pub mod visibility;
 
-pub use filter::{QueryFilter, Filter, Selector};
+pub use filter::{Filter, QueryFilter, Selector};
 pub use hit::{Hit, Sides};
 pub use nearest::nearest;
 pub use ray_offset::RayOffset;

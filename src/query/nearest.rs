@@ -1,14 +1,14 @@
 //! The nearest point of a target.
 
 use super::{Hit, Scan, Sides, View};
+use crate::bvh::{Ball, Probe, Region};
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result, ended, going_on};
 use crate::exact::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
+use crate::job::{Job, POLL_STRIDE};
 use crate::mesh::{Body, Surface};
-use crate::cancel_poll::CancelPoll;
 use crate::scene::Blas;
 use crate::simd::{Lanes, SetLanes, with_simd};
-use crate::bvh::{Ball, Probe, Region};
-use crate::job::{POLL_STRIDE, Job};
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::ops::ControlFlow::{self, Continue};

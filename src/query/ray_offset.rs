@@ -4,11 +4,11 @@
 //! A ball query finds those surfaces. A ray along the normal would miss a face whose edge the point lies on.
 
 use super::{Target, View};
+use crate::bvh::Ball;
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::F32Range;
 use crate::mesh::{Body, Rounding, Surface};
-use crate::bvh::Ball;
-use crate::job::Job;
 use glam::DVec3;
 
 /// A face that is nearer than this to edge-on has no side that the normal names, and clearing it would
@@ -77,8 +77,7 @@ impl RayOffset {
         // A point on an f32 face shares its error, which may be all that separates it from a coincident f64
         // face.
         if found.has_near_miss && found.point_error != error.evident {
-            found =
-                clearance(view, region, normal, PointError { evident: found.point_error, ..error }, job)?;
+            found = clearance(view, region, normal, PointError { evident: found.point_error, ..error }, job)?;
         }
         Ok(point + normal * found.step)
     }

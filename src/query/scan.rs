@@ -1,11 +1,11 @@
 //! Leads a region through a target's trees, to the triangles or the instances that may lie in it.
 
 use super::{QueryFilter, Target};
+use crate::bvh::{BoxTree, Probe, Region, TriangleSource, Walk};
 use crate::exact::Bounds;
 use crate::mesh::Body;
-use crate::scene::{Cluster, Member, Blas};
+use crate::scene::{Blas, Cluster, Member};
 use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
-use crate::bvh::{BoxTree, Probe, Region, TriangleSource, Walk};
 use std::ops::ControlFlow::{self, Continue};
 
 /// Visitors get the reach, and may lower it. They are called in an order that depends on the trees.

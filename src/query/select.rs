@@ -1,15 +1,15 @@
 //! Region selection: the elements that meet a convex region, or lie wholly within it.
 
 use super::{Target, View};
+use crate::bvh::{Ball, Convex, HalfSpace, Region, TriangleSource};
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Bounds, Plane, Sphere, Triangle};
+use crate::job::Job;
 use crate::limits;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{Body, ElementId, Surface};
-use crate::cancel_poll::CancelPoll;
 use crate::scene::Blas;
-use crate::bvh::{Ball, Convex, HalfSpace, Region, TriangleSource};
-use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 use hashbrown::HashSet;

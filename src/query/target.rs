@@ -1,8 +1,8 @@
 //! What a query runs against.
 
-use crate::mesh::{Body, Shape};
-use crate::scene::{Owners, Blas, State};
 use crate::bvh::Bvh;
+use crate::mesh::{Body, Shape};
+use crate::scene::{Blas, Owners, State};
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {

@@ -1,14 +1,14 @@
 //! What one query sees, and scans of it that can fail or be cancelled on the way.
 
 use super::{QueryFilter, Scan, Target};
+use crate::bvh::Region;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::mesh::Body;
-use crate::cancel_poll::CancelPoll;
 use crate::scene::Blas;
 use crate::simd::Kernel;
-use crate::bvh::Region;
-use crate::job::Job;
 use std::ops::ControlFlow::{Break, Continue};
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,12 @@
 
 use super::QueryFilter;
 use super::ray::{Rays, Tracer};
+use crate::bvh::STREAM_SIZE;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Ray, length};
-use crate::memory::Unaligned;
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::STREAM_SIZE;
 use crate::job::Job;
+use crate::memory::Unaligned;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 

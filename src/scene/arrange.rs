@@ -3,11 +3,11 @@
 use super::instance::weight_of;
 use super::roster::Member;
 use super::{Cluster, Draft, Instance, State, partition};
-use crate::error::Result;
-use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
 use crate::bvh::{Settings, TriangleSource};
+use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 use std::sync::Arc;
 
 /// New instances settle at once if they weigh this much and are a good share of the scene.
@@ -28,11 +28,7 @@ pub struct Arrangement {
 
 impl Arrangement {
     /// Settled clusters for these instances.
-    pub(super) fn settling(
-        mut instances: Vec<Arc<Instance>>,
-        settings: Settings,
-        job: &Job,
-    ) -> Result<Self> {
+    pub(super) fn settling(mut instances: Vec<Arc<Instance>>, settings: Settings, job: &Job) -> Result<Self> {
         let weight = weight_of(&instances);
         job.expect(
             instances
@@ -122,10 +118,7 @@ impl State {
         let shapes = memory::collect(self.shapes())?;
         job.narrowed(usize::from(self.triangle_count < WORTH_THREADS), |job| {
             job.each(shapes.chunks(16), |shapes, job| {
-                shapes
-                    .iter()
-                    .try_for_each(|shape| shape.prepare_inside_tests(job))
-                    .and_then(|()| job.poll())
+                shapes.iter().try_for_each(|shape| shape.prepare_inside_tests(job)).and_then(|()| job.poll())
             })
         })
     }

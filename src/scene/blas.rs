@@ -2,11 +2,11 @@
 
 use super::roster::Roster;
 use super::soup::Soup;
+use crate::bvh::{Bvh, Frame, TriangleSource};
 use crate::error::Result;
 use crate::exact::Transform;
-use crate::mesh::Body;
-use crate::bvh::{Frame, TriangleSource, Bvh};
 use crate::job::Job;
+use crate::mesh::Body;
 use std::sync::Arc;
 
 /// A tree as it is seen from the world. The frame is not the tree's own once its triangles have moved.

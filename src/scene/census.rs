@@ -3,11 +3,11 @@
 
 use super::index::Set;
 use super::{Instance, State};
+use crate::bvh::BoxIndex;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
-use crate::memory;
-use crate::bvh::BoxIndex;
 use crate::job::Job;
+use crate::memory;
 use glam::DVec3;
 use std::sync::{Arc, OnceLock};
 

@@ -1,14 +1,14 @@
 //! Nearby instances under one tree: the unit of building, of rebuilding and of f32 precision.
 
 use super::Instance;
-use super::blas::{Owners, Blas, PlacedBvh};
+use super::blas::{Blas, Owners, PlacedBvh};
 use super::roster::{Member, Roster};
 use super::soup::Soup;
+use crate::bvh::{BoxTree, Bvh, Frame, Settings, TreeKind, TriangleSource};
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, two_to};
-use crate::memory;
-use crate::bvh::{BoxTree, Frame, Settings, TreeKind, TriangleSource, Bvh};
 use crate::job::Job;
+use crate::memory;
 use std::sync::Arc;
 
 /// A tree that has drifted this far from its triangles, in its own units, is not worth carrying along.

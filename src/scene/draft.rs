@@ -3,12 +3,12 @@
 use super::index::Ids;
 use super::layout::Layout;
 use super::{Arrangement, Cluster, Instance, MeshId, State};
+use crate::bvh::TriangleSource;
 use crate::error::Result;
 use crate::exact::Transform;
 use crate::limits;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Placement, Shape};
-use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 /// A small mesh is copied into clusters until its copies have this many triangles; later instances share

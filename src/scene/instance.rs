@@ -1,10 +1,10 @@
 //! One immutable state of one placed mesh.
 
+use crate::bvh::TriangleSource;
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Transform};
 use crate::limits;
 use crate::mesh::{Body, Placement, Shape};
-use crate::bvh::TriangleSource;
 use glam::DVec3;
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
 //! The clusters of a scene under their top tree.
 
 use super::Cluster;
-use crate::error::Result;
-use crate::memory;
 use crate::bvh::{BoxTree, Tree, TreeKind};
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -33,8 +33,7 @@ impl Layout {
     /// The most nodes on a way from the top to a triangle.
     pub fn depth(&self) -> u32 {
         let of_cluster = |cluster: &Arc<Cluster>| {
-            let meshes =
-                cluster.roster.members().filter_map(|member| Some(member.blas()?.tree.tree.depth()));
+            let meshes = cluster.roster.members().filter_map(|member| Some(member.blas()?.tree.tree.depth()));
             cluster.tree().map_or(0, Tree::depth) + meshes.max().unwrap_or(0)
         };
         self.top.as_ref().map_or(0, |top| top.tree.depth())

@@ -4,6 +4,7 @@
 //! cluster and puts the new one in a *young* cluster; tidying later folds those into their neighbours.
 
 mod arrange;
+mod blas;
 mod census;
 mod cluster;
 mod draft;
@@ -11,17 +12,16 @@ mod index;
 mod instance;
 mod layout;
 mod partition;
-mod blas;
 mod roster;
 mod soup;
 mod state;
 mod tidy;
 
 pub use arrange::Arrangement;
+pub use blas::{Blas, Owners, PlacedBvh};
 pub use cluster::Cluster;
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};
 pub use layout::Layout;
-pub use blas::{Owners, Blas, PlacedBvh};
 pub use roster::Member;
 pub use state::State;

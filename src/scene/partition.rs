@@ -6,11 +6,11 @@
 use super::Instance;
 use super::instance::weight_of;
 use super::soup::Soup;
+use crate::bvh::Sample;
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::memory::TryPush;
-use crate::bvh::Sample;
 use crate::job::Job;
+use crate::memory::TryPush;
 use std::sync::Arc;
 
 /// It also keeps a flat cluster's members under the 2^17 that a triangle's id has room for.

@@ -1,11 +1,11 @@
 //! The world triangles of several small instances, as one source for a tree.
 
 use super::Instance;
+use crate::bvh::TriangleSource;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::memory;
 use crate::mesh::{Shape, Surface};
-use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 /// A triangle's id is its instance's position here, then its own number.

@@ -4,10 +4,10 @@ use super::census::Census;
 use super::index::{Ids, Index, Map, Set};
 use super::layout::Layout;
 use super::{Instance, MeshId};
+use crate::bvh::Settings;
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::mesh::Shape;
-use crate::bvh::Settings;
 use std::sync::Arc;
 
 /// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.

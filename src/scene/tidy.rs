@@ -6,8 +6,8 @@
 use super::instance::weight_of;
 use super::{Arrangement, Cluster, Instance, State, partition};
 use crate::error::Result;
-use crate::memory::{self, TryPush};
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 use std::sync::Arc;
 
 /// The most that one step rebuilds, in triangles.

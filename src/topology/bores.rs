@@ -5,10 +5,10 @@
 
 use super::nesting::Kind;
 use super::shell::{Fill, NO_SOURCE, Shells, WarpedCap};
-use crate::error::Result;
-use crate::memory::{self, TryPush};
 use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 use glam::DVec3;
 
 pub fn open(shells: &mut Shells, kinds: &[Kind], positions: &[DVec3], job: &Job) -> Result<()> {

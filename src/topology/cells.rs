@@ -5,9 +5,9 @@ use super::closure::chains;
 use super::complex::{EdgeUse, PatchComplex};
 use super::shell::Shells;
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
-use crate::job::Job;
 
 /// How many orders of coincident faces are tried: the more seams, the fewer.
 const FEWEST_ORDERS: usize = 4;

@@ -5,12 +5,12 @@ use super::faces::Measures;
 use super::hole_filling::cap;
 use super::opening::{self, BoundaryEdge, Opening, Surroundings};
 use super::shell::{Fill, NO_SOURCE, Role, Shells, WarpedCap};
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
+use crate::job::Job;
 use crate::measure::{Facet, noise_of};
 use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::job::Job;
 
 /// This many faces of a shell are tested for having a copy.
 const SAMPLES: usize = 16;

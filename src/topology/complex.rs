@@ -5,13 +5,13 @@ use super::edges::{Edge, Edges, HalfEdge};
 use super::faces::{Faces, Measures};
 use super::opening::BoundaryEdge;
 use super::stitches::Stitches;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle, pseudo_angle, two_to};
+use crate::job::Job;
 use crate::measure::noise_of;
 use crate::memory::{self, MakeRoom, Scratch, TryPush};
-use crate::cancel_poll::CancelPoll;
 use crate::union_find::UnionFind;
-use crate::job::Job;
 use glam::DVec3;
 use std::ops::Range;
 

@@ -2,11 +2,11 @@
 
 use super::complex::{PatchComplex, Sheets};
 use super::smooth::SMOOTH;
-use crate::error::Result;
-use crate::memory::{self, TryPush};
 use crate::cancel_poll::CancelPoll;
-use crate::union_find::UnionFind;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
+use crate::union_find::UnionFind;
 
 /// Each copy at a seam is compared with no more than this many others.
 const MAX_AT_A_SEAM: usize = 8;
@@ -56,7 +56,8 @@ impl PatchComplex<'_> {
     /// Where all the patches of a connected set come in pairs, keeps one of each pair. This finds the repeated
     /// surfaces whose copies have different triangles, which `repeats` cannot.
     pub fn halve_repeats(&mut self, job: &Job) -> Result<()> {
-        let (order, mut connected, mut poll) = (self.by_seams(job)?, self.connected(job)?, CancelPoll::new(job));
+        let (order, mut connected, mut poll) =
+            (self.by_seams(job)?, self.connected(job)?, CancelPoll::new(job));
         let groups = memory::collect(order.chunk_by(|&a, &b| self.seams_of(a).eq(self.seams_of(b))))?;
         let mut has_single = memory::filled(false, self.patches.len())?;
         for same in &groups {

@@ -8,14 +8,14 @@ use super::faces::Faces;
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
 use super::weld::MAX_CANDIDATES;
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::{Offset, given_rounding_of, noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::job::Job;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 

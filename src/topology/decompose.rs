@@ -4,9 +4,9 @@ use super::closure::chains;
 use super::complex::{EdgeUse, PatchComplex, Sheets};
 use super::shell::{Declared, Shells};
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, Scratch, TryPush};
 use crate::union_find::UnionFind;
-use crate::job::Job;
 
 /// The rules take turns this often at most. The cells then serve for whatever is left.
 const MAX_ROUNDS: usize = 4;
@@ -27,12 +27,7 @@ enum Rule {
 
 impl PatchComplex<'_> {
     /// Moves the solids and cavities to `shells`, and gives the faces of each sheet.
-    pub fn decompose(
-        mut self,
-        declared: Declared,
-        shells: &mut Shells,
-        job: &Job,
-    ) -> Result<Vec<Vec<u32>>> {
+    pub fn decompose(mut self, declared: Declared, shells: &mut Shells, job: &Job) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
         // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
         self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;

@@ -1,9 +1,9 @@
 //! Edge adjacency: for each edge, the half-edges of the faces that use it.
 
-use crate::error::Result;
-use crate::memory;
 use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory;
 use glam::DVec3;
 
 /// Faces at a greater cosine than this may lie on each other.

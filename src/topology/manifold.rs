@@ -4,9 +4,9 @@ use super::edges::Edges;
 use super::faces::{Faces, Measures};
 use super::shell::{Role, Shells};
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
-use crate::job::Job;
 
 /// Moves the faces of closed, orientable shells that enclose a volume from `pending`, which ascends, to
 /// `shells`. Returns the faces' connected components, across edges with two faces.

@@ -3,13 +3,13 @@
 use super::faces::{Faces, Measures};
 use super::shell::Shells;
 use super::shell_index::ShellIndex;
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
+use crate::job::Job;
 use crate::measure::given_rounding_of;
 use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::DVec3;
 use std::cell::OnceCell;
 

@@ -1,13 +1,13 @@
 //! The boundary loops of an open shell, and which of them a solid may have.
 
 use super::faces::Faces;
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle, two_to};
+use crate::job::Job;
 use crate::measure::Polygon;
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::{DMat3, DVec3};
 use hashbrown::HashMap;
 use std::f64::consts::PI;

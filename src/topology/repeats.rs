@@ -4,11 +4,11 @@
 
 use super::edges::{Edges, FOLDED, HalfEdge};
 use super::faces::Faces;
-use crate::error::Result;
-use crate::memory::{self, TryPush};
 use crate::cancel_poll::CancelPoll;
-use crate::union_find::UnionFind;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
+use crate::union_find::UnionFind;
 use glam::DVec3;
 
 struct Entry {

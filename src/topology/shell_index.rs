@@ -1,11 +1,11 @@
 //! A spatial index of one closed shell's triangles, for the containment tests that nesting needs.
 
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
-use crate::measure::{Facet, penetration_depth};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
 use crate::job::Job;
+use crate::measure::{Facet, penetration_depth};
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -92,14 +92,15 @@ impl ShellIndex {
     pub fn is_within(&self, outer: &Self, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         let samples =
             |facet: &Facet| [facet.corners[0], facet.corners[1], facet.corners[2], facet.centroid()];
-        let any_sample = |facet: &Facet, poll: &mut CancelPoll, shell: &Self, is_inside: bool| -> Result<bool> {
-            for point in samples(facet) {
-                if shell.encloses(point, poll)? == is_inside && !shell.is_near(point, reach, poll)? {
-                    return Ok(true);
+        let any_sample =
+            |facet: &Facet, poll: &mut CancelPoll, shell: &Self, is_inside: bool| -> Result<bool> {
+                for point in samples(facet) {
+                    if shell.encloses(point, poll)? == is_inside && !shell.is_near(point, reach, poll)? {
+                        return Ok(true);
+                    }
                 }
-            }
-            Ok(false)
-        };
+                Ok(false)
+            };
         let protrudes = self.any(&self.bounds, poll, |facet, poll| {
             Ok(any_sample(facet, poll, outer, false)?
                 || outer.any(&facet.bounds(), poll, |other, _| {

@@ -2,12 +2,12 @@
 
 use super::edges::Edges;
 use super::faces::Faces;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
-use crate::memory::MakeRoom;
-use crate::cancel_poll::CancelPoll;
-use crate::union_find::UnionFind;
 use crate::job::Job;
+use crate::memory::MakeRoom;
+use crate::union_find::UnionFind;
 use glam::DVec3;
 use hashbrown::HashMap;
 

@@ -6,8 +6,8 @@ use super::edges::Edges;
 use super::hole_filling::bisect;
 use super::shell::{Fill, Shells};
 use crate::error::Result;
-use crate::memory::{self, MakeRoom, Scratch, TryPush};
 use crate::job::Job;
+use crate::memory::{self, MakeRoom, Scratch, TryPush};
 use hashbrown::HashMap;
 
 /// A vertex on an edge, with its fraction of the way from the edge's lower vertex.

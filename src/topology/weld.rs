@@ -2,14 +2,14 @@
 
 use super::edges::{Edges, FOLDED, imbalance};
 use super::faces::Faces;
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Bounds, position_key};
+use crate::job::Job;
 use crate::measure::given_rounding_of;
 use crate::memory::{self, MakeRoom};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::job::Job;
 use glam::DVec3;
 use hashbrown::HashMap;
 use std::ops::ControlFlow::{Break, Continue};

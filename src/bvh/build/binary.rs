@@ -2,10 +2,10 @@
 
 use super::item::{Item, LocalTriangle, Summary};
 use super::{Settings, TreeKind, sah, simple, spatial};
-use crate::error::Result;
-use crate::memory::{self, MakeRoom, TryPush};
 use crate::bvh::node::MAX_DEPTH;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, MakeRoom, TryPush};
 
 /// From here on every split halves the items, of which there are fewer than 2^31.
 const FREE_DEPTH: usize = MAX_DEPTH - 31;

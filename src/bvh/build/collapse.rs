@@ -2,13 +2,13 @@
 
 use super::binary::{Contents, Plan};
 use super::item::Item;
-use crate::error::Result;
-use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::simd::{LANES, prefer_huge_pages};
 use crate::bvh::local_box::LocalBox;
 use crate::bvh::node::{Child, Node, Tree};
+use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
+use crate::simd::{LANES, prefer_huge_pages};
 use arrayvec::ArrayVec;
 
 /// Lets nodes without area count too, so that the fewest are made.

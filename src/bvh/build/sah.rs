@@ -2,10 +2,10 @@
 
 use super::item::{Item, Summary};
 use super::simple::partition;
-use crate::error::Result;
-use crate::simd::LANES;
 use crate::bvh::local_box::LocalBox;
-use crate::job::{POLL_STRIDE, Job};
+use crate::error::Result;
+use crate::job::{Job, POLL_STRIDE};
+use crate::simd::LANES;
 use glam::Vec3A;
 
 /// A group that fits one leaf is still split if that leaves this share of its area.

@@ -45,11 +45,7 @@ pub fn at_median(items: &mut [Item], summary: &Summary) -> [Summary; 2] {
 
 /// Splits at the coarsest wall of an octree over -1..1 that parts the centres, and gives that wall's
 /// level. The up to three splits of one cell share a level, and so become one node.
-pub fn at_cell_wall(
-    items: &mut [Item],
-    summary: &Summary,
-    job: &Job,
-) -> Result<(Option<[Summary; 2]>, u8)> {
+pub fn at_cell_wall(items: &mut [Item], summary: &Summary, job: &Job) -> Result<(Option<[Summary; 2]>, u8)> {
     let cell = |coordinate: f32| ((f64::from(coordinate) + 1.0) * f64::from(1 << 30)) as u32;
     let parting = [0, 1, 2].map(|axis| cell(summary.centres.min[axis]) ^ cell(summary.centres.max[axis]));
     let axis = (0..3).max_by_key(|&axis| parting[axis]).unwrap_or(0);

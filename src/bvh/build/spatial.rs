@@ -3,8 +3,8 @@
 
 use super::item::{Item, LocalTriangle, Summary};
 use super::sah::{Bin, Cut, Slices, Wall, cheapest_wall};
-use crate::error::Result;
 use crate::bvh::local_box::LocalBox;
+use crate::error::Result;
 use crate::job::Job;
 
 const SLICES: usize = 16;

@@ -1,11 +1,11 @@
 //! A wave's rays, each in the coordinates of the tree that it is about to enter.
 
 use super::{ROWS, STREAM_SIZE};
+use crate::bvh::local_ray::{Axis, Shear, Slab};
+use crate::bvh::{Course, Frame, LocalRay, Tree};
 use crate::columns::{Columns, columnar};
 use crate::exact::Ray;
 use crate::simd::{Side, Simd};
-use crate::bvh::local_ray::{Axis, Shear, Slab};
-use crate::bvh::{Course, Frame, LocalRay, Tree};
 use std::ops::Range;
 
 columnar!(Side = Side::Low);

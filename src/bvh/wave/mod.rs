@@ -10,7 +10,7 @@ mod queue;
 mod slots;
 
 pub use pile::Piles;
-pub use slots::{ROWS, Slots, STREAM_SIZE};
+pub use slots::{ROWS, STREAM_SIZE, Slots};
 
 use super::node::{Child, Node, Tree};
 use super::packet::Packet;

@@ -20,7 +20,8 @@ pub struct Piles<const N: usize> {
 }
 
 impl<const N: usize> Piles<N> {
-    pub const EMPTY: Self = Self { lengths: [0; STREAM_SIZE], piles: [Pile { keys: [0; N], tags: [0; N] }; STREAM_SIZE] };
+    pub const EMPTY: Self =
+        Self { lengths: [0; STREAM_SIZE], piles: [Pile { keys: [0; N], tags: [0; N] }; STREAM_SIZE] };
 
     #[inline(always)]
     pub fn len(&self, slot: usize) -> usize {

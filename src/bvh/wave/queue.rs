@@ -1,8 +1,8 @@
 //! Rays that wait for their turn at a node or a leaf.
 
 use super::{BLOCK, STREAM_SIZE};
-use crate::simd::{LANES, Simd, Tags, prefetch};
 use crate::bvh::node::Child;
+use crate::simd::{LANES, Simd, Tags, prefetch};
 
 const ROOM: usize = STREAM_SIZE + BLOCK;
 

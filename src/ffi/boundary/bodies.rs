@@ -1,11 +1,11 @@
 //! A target's triangles at one moment, for calls that need no tree.
 
 use super::handles::{self, Object};
+use crate::bvh::TriangleSource;
 use crate::error::{Error, Result};
 use crate::ffi::{plumb_hit, plumb_instance, plumb_target};
 use crate::mesh::{Body, Shape};
 use crate::scene::{MeshId, State};
-use crate::bvh::TriangleSource;
 use std::sync::Arc;
 
 pub(crate) enum Bodies {

@@ -2,8 +2,8 @@
 
 use super::host::{self, Out};
 use crate::error::{Error, Result};
-use crate::memory::{self, TryPush};
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 use std::ops::Range;
 
 /// Fewer results than this are described on one thread.

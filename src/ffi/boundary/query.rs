@@ -4,12 +4,12 @@ use super::handles::{self, Object};
 use super::{Call, host};
 use crate::error::{Error, Result};
 use crate::ffi::{CallFilter, plumb_element, plumb_query_options, plumb_target};
+use crate::job::Job;
 use crate::memory::Unaligned;
 use crate::mesh::Placement;
 use crate::query::ray::{Cull, Tracer};
 use crate::query::{QueryFilter, Selector, Target, View};
 use crate::simd::Kernel;
-use crate::job::Job;
 use parking_lot::Mutex;
 
 /// A batch of queries on one state of a target.

@@ -4,8 +4,8 @@ use crate::error::Result;
 use crate::ffi::boundary::Faults;
 use crate::ffi::boundary::host::{self, Out};
 use crate::ffi::plumb_vec3;
-use crate::memory::Unaligned;
 use crate::job::Job;
+use crate::memory::Unaligned;
 use glam::DVec3;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 

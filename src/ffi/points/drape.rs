@@ -5,9 +5,9 @@ use crate::error::{Error, Result};
 use crate::exact::{Ray, length};
 use crate::ffi::boundary::{Query, guarded, host};
 use crate::ffi::{plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3};
+use crate::job::Job;
 use crate::query::QueryFilter;
 use crate::query::ray::Rays;
-use crate::job::Job;
 use glam::DVec3;
 use std::ops::Range;
 

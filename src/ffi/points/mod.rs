@@ -13,10 +13,10 @@ use super::{
     plumb_hit, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
 };
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::mesh::Placement;
 use crate::query::inside::{Locator, Place, Rule, Sweep};
 use crate::query::{Target, nearest};
-use crate::job::Job;
 use batch::{CHUNK, Points, Results};
 
 /// The point is in the mesh's material: its solids, less their cavities. Cracks, flipped or doubled faces,
@@ -106,8 +106,7 @@ pub unsafe extern "C" fn plumb_contains(
                 let count = out.len();
                 let mut set = |at, (answer, element)| out.set(at, answer, || element);
                 let Some(sweep) = &sweep else {
-                    return (0..count)
-                        .try_for_each(|at| locate(start + at, job).map(|found| set(at, found)));
+                    return (0..count).try_for_each(|at| locate(start + at, job).map(|found| set(at, found)));
                 };
                 sweep.locate(
                     query.kernel,

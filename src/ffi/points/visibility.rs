@@ -7,9 +7,9 @@ use crate::exact::length;
 use crate::ffi::boundary::host::{self, growable};
 use crate::ffi::boundary::{Query, guarded};
 use crate::ffi::{plumb_query_options, plumb_status, plumb_target, plumb_vec3};
+use crate::job::Job;
 use crate::query::RayOffset;
 use crate::query::visibility::{Sensor, Sky};
-use crate::job::Job;
 use glam::DVec3;
 
 /// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.

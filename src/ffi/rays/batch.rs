@@ -6,12 +6,12 @@ use crate::exact::Ray;
 use crate::ffi::boundary::host::Out;
 use crate::ffi::boundary::{Faults, Lists, Query};
 use crate::ffi::plumb_hit;
+use crate::job::Job;
 use crate::memory::Unaligned;
 use crate::mesh::Surface;
 use crate::query::QueryFilter;
 use crate::query::ray::{self, AllHits, Answer, Cast, Cull};
 use crate::simd::Upcoming;
-use crate::job::Job;
 use std::ops::Range;
 
 /// Rays for a thread to take at a time, against a tree.

@@ -5,9 +5,9 @@ use super::plumb_ray;
 use crate::error::{Error, Result};
 use crate::ffi::boundary::{Call, Lists, guarded, host};
 use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
+use crate::job::Job;
 use crate::mesh::Geometry;
 use crate::query::ray::ClosestHit;
-use crate::job::Job;
 
 /// Checks the geometry and runs `task` on it.
 ///

@@ -5,11 +5,11 @@ use super::values::{Words, check_line_end};
 use crate::error::{Error, Result};
 use crate::formats::contents::Contents;
 use crate::formats::text::quoted;
+use crate::job::Job;
 use crate::limits;
 use crate::measure::Triangulator;
 use crate::memory::{MakeRoom, TryPush};
 use crate::mesh::{CornerValues, NO_VALUE};
-use crate::job::Job;
 use std::ops::Range;
 
 #[derive(Default)]

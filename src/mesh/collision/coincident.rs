@@ -2,14 +2,14 @@
 //! uncapped hollow pipe. Such faces still close their shells, but nothing can clash with them.
 
 use super::face::{Face, Kind, triangle_of};
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::two_to;
+use crate::job::Job;
 use crate::measure::{Facet, Polygon, rounding_of};
 use crate::memory::{self, TryPush};
 use crate::mesh::material::MaterialOf;
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::DVec3;
 
 /// Faces that cancel are at least this nearly opposite.

@@ -1,14 +1,14 @@
 //! Groups the host's faces into flat patches by flood fill, and indexes the edges at which the patches end.
 
 use super::face::{Face, triangle_of};
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
 use crate::topology::{Edges, equal_positions};
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::DVec3;
 
 const NONE: u32 = u32::MAX;

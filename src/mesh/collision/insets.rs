@@ -2,13 +2,13 @@
 //! longer touches what it is flush with, so any contact that is left is an overlap.
 
 use super::face::{Face, Kind, triangle_of};
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Triangle, two_to};
+use crate::job::Job;
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
 use crate::topology::equal_positions;
-use crate::job::Job;
 use glam::{DVec3, Vec3};
 
 /// The normal of a face that is narrower than this fraction of its length means nothing.

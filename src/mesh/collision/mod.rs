@@ -14,14 +14,14 @@ pub use insets::Insets;
 
 use super::indexed::IndexedMesh;
 use super::material::MaterialOf;
+use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::{Bounds, Transform, Triangle};
+use crate::job::Job;
 use crate::measure::{noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::topology::Role;
-use crate::bvh::BoxIndex;
 use crate::union_find::UnionFind;
-use crate::job::Job;
 use face::triangle_of;
 use glam::{DMat3, DVec3};
 use std::sync::OnceLock;
@@ -121,8 +121,9 @@ impl CollisionMesh {
     pub fn insets(&self, job: &Job) -> Result<&Insets> {
         match self.insets.get() {
             Some(insets) => Ok(insets),
-            None => Insets::of(&self.faces, &self.positions, job)
-                .map(|insets| self.insets.get_or_init(|| insets)),
+            None => {
+                Insets::of(&self.faces, &self.positions, job).map(|insets| self.insets.get_or_init(|| insets))
+            }
         }
     }
 

@@ -14,9 +14,9 @@ use super::thickness::may_shave;
 use super::tolerance::Tolerances;
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::{Facet, Polygon, extent_along, perpendicular_part};
 use crate::mesh::Kind;
-use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 

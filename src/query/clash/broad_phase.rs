@@ -2,13 +2,13 @@
 //! elements.
 
 use super::Criteria;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::{ElementId, Placement};
-use crate::cancel_poll::CancelPoll;
 use crate::query::Selector;
 use crate::scene::{Instance, State};
-use crate::job::Job;
 
 /// A thread takes this many elements at a time.
 const ELEMENTS_AT_A_TIME: usize = 512;

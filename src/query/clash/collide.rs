@@ -4,8 +4,8 @@ use super::collider::{Collider, meeting, stop_if};
 use super::obstacle::{Collision, Obstruction};
 use super::scan::{Reduction, scan};
 use crate::error::Result;
-use crate::measure::{Facet, intervals_are_disjoint, penetration_depth};
 use crate::job::Job;
+use crate::measure::{Facet, intervals_are_disjoint, penetration_depth};
 use glam::DVec3;
 
 /// The deepest collision so far.

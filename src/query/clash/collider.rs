@@ -1,12 +1,12 @@
 //! An instance's collision mesh in world space, with box, closest-point, containment and line queries.
 
+use crate::bvh::BoxIndex;
 use crate::error::{Result, ended};
 use crate::exact::{Bounds, Transform, Triangle};
+use crate::job::Job;
 use crate::measure::{Facet, Offset, OrientedBox, extent_along};
 use crate::mesh::{CollisionMesh, Face, Insets, Kind, Material, Windings};
 use crate::scene::Instance;
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::{DVec3, Vec3};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;

@@ -7,14 +7,14 @@ use super::narrow_phase::{NarrowPhase, box_overlap};
 use super::search::{instances_of, prepare, weight_of};
 use super::tolerance::Tolerances;
 use super::{Clash, Criteria, Kinds};
+use crate::bvh::BoxIndex;
 use crate::error::{Error, Result, ended, going_on};
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::Witness;
 use crate::memory::TryPush;
 use crate::mesh::ElementId;
 use crate::scene::{Instance, State};
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::DVec3;
 
 /// An element's instances, under a tree of their boxes.

@@ -5,14 +5,14 @@ use super::collider::{ClosestPoint, Collider, meeting, stop_if};
 use super::piece::Pieces;
 use super::scan::{Reduction, scan};
 use super::tolerance::Tolerances;
+use crate::bvh::TriangleSource;
 use crate::error::Result;
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::{Polygon, extent_along};
 use crate::memory;
 use crate::mesh::Surface;
 use crate::scene::Instance;
-use crate::bvh::TriangleSource;
-use crate::job::Job;
 use glam::DVec3;
 
 /// After this many pieces of one facet, whole flat patches are used to cover the rest.

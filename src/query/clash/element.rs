@@ -1,13 +1,13 @@
 //! Queries on the union of one element's instances that are near another element.
 
 use super::collider::{Collider, Step, meeting, stop_if};
+use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::Offset;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Face, Kind};
-use crate::bvh::BoxIndex;
-use crate::job::Job;
 use glam::DVec3;
 
 pub struct Element<'a> {
@@ -18,10 +18,7 @@ pub struct Element<'a> {
 impl<'a> Element<'a> {
     pub fn new(colliders: &'a [Collider<'a>], job: &Job) -> Result<Self> {
         let boxes = colliders.iter().map(|collider| collider.oriented_box.world_bounds());
-        Ok(Self {
-            colliders,
-            index: BoxIndex::build(boxes, colliders[0].oriented_box.to_world.origin, job)?,
-        })
+        Ok(Self { colliders, index: BoxIndex::build(boxes, colliders[0].oriented_box.to_world.origin, job)? })
     }
 
     /// Visits the instances within `margin` of some points' box.
@@ -68,12 +65,7 @@ impl<'a> Element<'a> {
 
     /// The longest stretch of material along a line that comes within `near` of its point, as far as `reach`
     /// either way. Gaps of up to `joint` do not break it.
-    pub fn thickness(
-        &self,
-        line: (DVec3, DVec3),
-        [joint, near, reach]: [f64; 3],
-        job: &Job,
-    ) -> Result<f64> {
+    pub fn thickness(&self, line: (DVec3, DVec3), [joint, near, reach]: [f64; 3], job: &Job) -> Result<f64> {
         let at = |distance: f64| line.0 + line.1 * distance;
         let mut cuts = Scratch::<f64, 16>::from_slice(&[-reach, reach]);
         self.near(&[at(-reach), at(reach)], 0.0, job, |collider| {

@@ -3,9 +3,9 @@
 use super::collider::{Collider, stop_if};
 use super::scan::{Reduction, scan};
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Witness, nearest_points, planes_separate};
 use crate::mesh::Kind;
-use crate::job::Job;
 use glam::DVec3;
 
 /// This many faces are measured nearest first, which bounds the search among the others.
@@ -71,9 +71,7 @@ pub fn least_gap([a, b]: &[Collider; 2], reach: f64, rounding: f64, job: &Job) -
     )?;
     if seen == FIRST_FACES {
         let query = scanned.around_other(target, DVec3::ZERO, gap.reach);
-        scan((scanned, &query), &mut gap, job, |face, gap, job| {
-            gap.measure((scanned, face), target, job)
-        })?;
+        scan((scanned, &query), &mut gap, job, |face, gap, job| gap.measure((scanned, face), target, job))?;
     }
     Ok(gap.least.map(|least| if is_swapped { least.swapped() } else { least }))
 }

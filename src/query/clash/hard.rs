@@ -10,9 +10,9 @@ use super::moves::{COST_OF_A_TRY, MoveSearch, Outcome};
 use super::obstacle::{Cause, Collision};
 use super::tolerance::Tolerances;
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::Witness;
 use crate::memory;
-use crate::job::Job;
 use glam::DVec3;
 
 /// The budgets of the search for a move, before and after the search for a depth.

@@ -6,9 +6,9 @@
 
 use super::obstacle::{Collision, Obstruction};
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Constraint, least_norm};
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::job::Job;
 use glam::DVec3;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;

@@ -6,12 +6,12 @@ use super::gap::least_gap;
 use super::hard::{Hard, Pair};
 use super::tolerance::Tolerances;
 use super::{Clash, Criteria, Kinds, depth, duplicate};
+use crate::bvh::TriangleSource;
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{OrientedBox, Witness};
 use crate::memory::{self, TryPush};
 use crate::scene::Instance;
-use crate::bvh::TriangleSource;
-use crate::job::Job;
 
 /// A crossing must be this many times as deep as the deepest so far. Equal ones are common, and are not worth
 /// measuring in full.

@@ -5,12 +5,12 @@ use super::collider::{Collider, stop_if};
 use super::element::Element;
 use super::obstacle::Obstruction;
 use super::scan::Reduction;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Bounds;
+use crate::job::Job;
 use crate::measure::{Facet, Polygon, extent_along, perpendicular_part};
 use crate::memory::TryPush;
-use crate::cancel_poll::CancelPoll;
-use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 

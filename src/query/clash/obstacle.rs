@@ -3,8 +3,8 @@
 
 use super::collider::Collider;
 use crate::error::Result;
-use crate::measure::{Constraint, Facet, is_a_contact_normal, nearest_points, separating_axes};
 use crate::job::Job;
+use crate::measure::{Constraint, Facet, is_a_contact_normal, nearest_points, separating_axes};
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -77,12 +77,7 @@ impl Collision {
     }
 
     /// Fine facets rule out few moves. A point behind them that is in both solids may rule out more.
-    pub fn ball_behind(
-        self,
-        [first, second]: [&Collider; 2],
-        reach: f64,
-        job: &Job,
-    ) -> Result<Option<Self>> {
+    pub fn ball_behind(self, [first, second]: [&Collider; 2], reach: f64, job: &Job) -> Result<Option<Self>> {
         let Cause::Facets([a, b]) = self.cause else { return Ok(None) };
         let (crossing, inward) = (self.point(), -(a.normal + b.normal).normalize_or_zero());
         let (start, mut end) = (reach / 1024.0, reach);

@@ -1,9 +1,9 @@
 //! A stack of the convex pieces of a facet that a search has yet to test, and the test for where to cut one.
 
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Facet, Polygon, extent_along};
 use crate::memory::MakeRoom;
-use crate::job::Job;
 
 #[derive(Clone, Default)]
 pub struct Pieces {

@@ -3,8 +3,8 @@
 use super::collider::{Collider, meeting, stop_if};
 use crate::error::Result;
 use crate::exact::Bounds;
-use crate::memory::{self, TryPush};
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 
 /// A thread takes this many faces at a time.
 const CHUNK: usize = 2048;

@@ -3,12 +3,12 @@
 use super::broad_phase::{self, CandidatePair, Side, are_near};
 use super::narrow_phase::{InstanceCount, NarrowPhase, box_overlap};
 use super::{Clash, Criteria};
+use crate::bvh::TriangleSource;
 use crate::error::Result;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::{ElementId, Shape};
 use crate::scene::{Instance, State};
-use crate::bvh::TriangleSource;
-use crate::job::Job;
 use std::sync::Arc;
 
 /// A pair in which both elements have this many triangles gets all the threads.

@@ -41,11 +41,7 @@ fn thickness(
 ) -> Result<f64> {
     let (direction, length) = shift.normalize_and_length();
     let measure = |aside: DVec3, near: f64| {
-        element.thickness(
-            (point + aside * length, direction),
-            [tolerances.noise, near, needed + length],
-            job,
-        )
+        element.thickness((point + aside * length, direction), [tolerances.noise, near, needed + length], job)
     };
     let (own, (u, v)) = (measure(DVec3::ZERO, 2.0 * tolerances.inset())?, direction.any_orthonormal_pair());
     if own == 0.0 && !element.has_solid_near(point, 4.0 * tolerances.inset(), job)? {

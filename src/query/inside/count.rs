@@ -1,15 +1,15 @@
 //! Counts the crossings of a ray from a point out of a body, each with the sign of its side.
 
 use super::Solid;
+use crate::bvh::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
+use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
-use crate::cancel_poll::CancelPoll;
 use crate::query::{QueryFilter, Scan};
 use crate::simd::{Kernel, SetLanes, with_simd};
-use crate::bvh::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
-use crate::job::Job;
 use glam::{DVec3, Vec3Swizzles};
 
 /// A ray with more crossings is left to the exact count.

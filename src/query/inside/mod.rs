@@ -8,11 +8,11 @@ pub use solid::{Place, Rule, Solid};
 pub use sweep::Sweep;
 
 use super::{QueryFilter, Scan, Target};
+use crate::bvh::Ball;
 use crate::error::Result;
+use crate::job::Job;
 use crate::mesh::Placement;
 use crate::simd::Kernel;
-use crate::bvh::Ball;
-use crate::job::Job;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 

@@ -3,10 +3,10 @@
 use super::count::{Crossed, Heading};
 use crate::error::Result;
 use crate::exact::{Bounds, Winding};
+use crate::job::{Job, POLL_STRIDE};
 use crate::mesh::{Body, Closure, Windings};
-use crate::scene::{Owners, Blas, PlacedBvh};
+use crate::scene::{Blas, Owners, PlacedBvh};
 use crate::simd::Kernel;
-use crate::job::{POLL_STRIDE, Job};
 use glam::DVec3;
 use std::cell::OnceCell;
 

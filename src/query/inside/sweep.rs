@@ -4,12 +4,12 @@
 //! crosses the triangle just when the point is in that prism.
 
 use super::{Place, Rule};
+use crate::bvh::TriangleSource;
 use crate::error::Result;
 use crate::exact::{Bounds, two_to};
+use crate::job::Job;
 use crate::mesh::Shape;
 use crate::simd::{Kernel, LANES, Lanes, Row, Simd, with_simd};
-use crate::bvh::TriangleSource;
-use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 

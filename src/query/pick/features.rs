@@ -1,13 +1,13 @@
 //! Tells feature edges and corners from those that only tessellation made. The test looks at what lies beside
 //! an edge, and not at what shares it, since faces need not be welded.
 
+use crate::bvh::Ball;
 use crate::error::Result;
 use crate::exact::{Triangle, length, unit};
+use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
 use crate::query::View;
-use crate::bvh::Ball;
-use crate::job::Job;
 use glam::DVec3;
 
 /// An edge is tested no nearer to an end than this many steps, clear of the other edges there.

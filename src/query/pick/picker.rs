@@ -1,12 +1,12 @@
 //! The cone of one pick, and the first point at which a triangle enters it.
 
+use crate::bvh::{Convex, HalfSpace};
 use crate::error::Result;
 use crate::exact::{Cone, ConePoint, Triangle, two_to};
+use crate::job::Job;
 use crate::mesh::{Body, Surface};
 use crate::query::ray::{Cast, Cull};
 use crate::query::{Hit, View};
-use crate::bvh::{Convex, HalfSpace};
-use crate::job::Job;
 use glam::DVec3;
 
 /// More than the relative error of a depth or an offset.

@@ -2,13 +2,13 @@
 
 use super::features::Features;
 use super::picker::{ConeHit, Feature, Picker, padded};
+use crate::bvh::Convex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::Surface;
-use crate::cancel_poll::CancelPoll;
 use crate::query::ray::{AnyHit, Cast, Search};
-use crate::bvh::Convex;
 use glam::DVec3;
 
 /// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. The count is

@@ -1,13 +1,13 @@
 //! All hits, with those of one instance at one point merged.
 
 use super::{Cast, Crossing, Goal};
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result};
 use crate::exact::{Ray, Triangle};
+use crate::job::Job;
 use crate::memory::{self, Scratch};
 use crate::mesh::Surface;
-use crate::cancel_poll::CancelPoll;
 use crate::query::{Hit, Sides};
-use crate::job::Job;
 use std::cmp::Ordering;
 
 /// A ray with at most half this many hits allocates nothing.

@@ -2,9 +2,9 @@
 
 use crate::error::Result;
 use crate::exact::{Details, Ray, Triangle};
+use crate::job::Job;
 use crate::mesh::{Geometry, Surface};
 use crate::query::{Hit, Sides};
-use crate::job::Job;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

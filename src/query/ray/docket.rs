@@ -5,12 +5,12 @@
 
 use super::Crossing;
 use super::standings::Standings;
+use crate::bvh::Slots;
 use crate::columns::{Columnar, Columns};
 use crate::exact::{Details, Ray, Triangle};
 use crate::mesh::{Body, Surface};
 use crate::query::Hit;
 use crate::simd::{Kernel, LANES, Simd, Tags, prefetch, with_widest_simd};
-use crate::bvh::Slots;
 use glam::DVec3;
 use std::hint::cold_path;
 

@@ -3,14 +3,14 @@
 use super::docket::{Docket, PIERCED, Report};
 use super::standings::Standings;
 use super::{AnyHit, Cast, Cull};
-use crate::error::Result;
-use crate::memory::Boxed;
-use crate::cancel_poll::CancelPoll;
-use crate::query::QueryFilter;
-use crate::scene::{Owners, Blas};
-use crate::simd::{Kernel, LANES, Lanes, SetLanes, Simd, with_widest_simd};
 use crate::bvh::{Packet, Piles, Room, Slots, Wave};
+use crate::cancel_poll::CancelPoll;
+use crate::error::Result;
 use crate::job::Job;
+use crate::memory::Boxed;
+use crate::query::QueryFilter;
+use crate::scene::{Blas, Owners};
+use crate::simd::{Kernel, LANES, Lanes, SetLanes, Simd, with_widest_simd};
 use std::hint::{cold_path, select_unpredictable};
 
 /// The limit of a ray that need go no farther.

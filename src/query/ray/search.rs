@@ -1,14 +1,14 @@
 //! Leads a ray through a target's trees to the triangles that it may hit.
 
 use super::{Cast, Cull, Goal};
-use crate::error::{Error, Result};
-use crate::mesh::Body;
-use crate::cancel_poll::CancelPoll;
-use crate::query::{QueryFilter, Target, View};
-use crate::scene::{Cluster, Blas};
-use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
 use crate::bvh::{BoxTree, Course, LocalRay, Walk};
+use crate::cancel_poll::CancelPoll;
+use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::mesh::Body;
+use crate::query::{QueryFilter, Target, View};
+use crate::scene::{Blas, Cluster};
+use crate::simd::{Kernel, Lanes, SetLanes, Simd, with_simd};
 use arrayvec::ArrayVec;
 use std::cell::{Cell, RefCell};
 

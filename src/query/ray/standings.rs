@@ -1,12 +1,12 @@
 //! A wave's rays in the world, and the best that each has found.
 
 use super::Crossing;
+use crate::bvh::{Course, ROWS, STREAM_SIZE};
 use crate::columns::Columns;
 use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::scene::Owners;
 use crate::simd::Simd;
-use crate::bvh::{Course, ROWS, STREAM_SIZE};
 use std::hint::select_unpredictable;
 
 /// The `t_max` of a ray that need go no farther.

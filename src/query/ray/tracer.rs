@@ -3,15 +3,15 @@
 use super::docket::Docket;
 use super::hunt::{Hunt, Pursuit};
 use super::volley::Volley;
-use super::{AnyHit, Cast, Cull, ClosestHit, Goal, Search};
+use super::{AnyHit, Cast, ClosestHit, Cull, Goal, Search};
+use crate::bvh::{STREAM_SIZE, Slots};
 use crate::error::Result;
 use crate::exact::Ray;
+use crate::job::Job;
 use crate::memory::TryPush;
 use crate::mesh::Body;
-use crate::query::{QueryFilter, Hit, Target};
+use crate::query::{Hit, QueryFilter, Target};
 use crate::simd::{Kernel, Upcoming, with_widest_simd};
-use crate::bvh::{Slots, STREAM_SIZE};
-use crate::job::Job;
 use parking_lot::Mutex;
 use std::ops::Range;
 
@@ -92,8 +92,7 @@ impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
             let admission = |slot| rays.admission(start + slot);
             let filters = (!rays.see_everything()).then_some(&admission as _);
             let report = &mut |docket: &Docket<'a>| report(answer, start, docket);
-            volley
-                .run(self.target, Pursuit { kernel: self.kernel, filters, report, job: rays.job() })?;
+            volley.run(self.target, Pursuit { kernel: self.kernel, filters, report, job: rays.job() })?;
             conclude(answer, start, &volley.hunt)?;
         }
         self.spare.lock().try_push(volley)

@@ -1,12 +1,12 @@
 //! Leads a wave of rays through a target's trees together. The answers are those of a search for each.
 
 use super::hunt::{Hunt, Pursuit};
+use crate::bvh::{BoxTree, Course, LocalRay, Room, STREAM_SIZE, Slots, Wave};
 use crate::error::Result;
 use crate::memory::Boxed;
 use crate::query::Target;
-use crate::scene::{Cluster, Layout, Blas};
+use crate::scene::{Blas, Cluster, Layout};
 use crate::simd::with_widest_simd;
-use crate::bvh::{BoxTree, Course, LocalRay, Room, Slots, STREAM_SIZE, Wave};
 
 /// Up to this many clusters, it is quicker to aim all rays at each than to walk the top tree.
 const FEW_CLUSTERS: usize = 4;
@@ -91,9 +91,7 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
             let filters = flight.pursuit.filters;
             let patch_of = |slot: usize| {
                 let member = cluster_of(slot).roster.get(numbers[slot])?;
-                member
-                    .blas()
-                    .filter(|_| filters.is_none_or(|of| of(slot).admits(&member.instance.placement)))
+                member.blas().filter(|_| filters.is_none_or(|of| of(slot).admits(&member.instance.placement)))
             };
             flight.hunt.each_in(slots, patch_of, &mut flight.pursuit)
         })
@@ -113,7 +111,11 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
             trees[slot].is_none()
         });
         for number in 0..unsorted.iter().map(|slot| boxes_of(slot).1).max().unwrap_or(0) {
-            visit(self, &Slots::of(unsorted.iter(), |slot| number < boxes_of(slot).1), &[number; STREAM_SIZE])?;
+            visit(
+                self,
+                &Slots::of(unsorted.iter(), |slot| number < boxes_of(slot).1),
+                &[number; STREAM_SIZE],
+            )?;
         }
         if unsorted.len() == slots.len() {
             return Ok(());
@@ -163,7 +165,12 @@ impl<'a, const FIRST: bool> Flight<'_, '_, 'a, FIRST> {
     }
 
     /// Takes every ray to its next box, and says whether any has one. Those at a box have visited it if `resumes`.
-    fn descend(&self, wave: &mut Wave<'a>, trees: &[Option<&'a BoxTree>; STREAM_SIZE], resumes: bool) -> bool {
+    fn descend(
+        &self,
+        wave: &mut Wave<'a>,
+        trees: &[Option<&'a BoxTree>; STREAM_SIZE],
+        resumes: bool,
+    ) -> bool {
         with_widest_simd!(self.pursuit.kernel, |simd| {
             let room = &mut Room::new(simd);
             if resumes {

@@ -1,11 +1,11 @@
 //! Chains segments end to end into polylines, whichever way they run.
 
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, position_key};
-use crate::memory::{self, TryPush};
-use crate::cancel_poll::CancelPoll;
-use crate::bvh::BoxIndex;
 use crate::job::Job;
+use crate::memory::{self, TryPush};
 use glam::DVec3;
 
 /// A line stays open if closing it would bridge this fraction of its length.

@@ -8,13 +8,13 @@ pub use polyline::Polyline;
 pub use slice::Side;
 
 use super::View;
+use crate::bvh::Convex;
 use crate::error::Result;
 use crate::exact::Plane;
+use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Placement};
 use crate::scene::{Owners, PlacedBvh};
-use crate::bvh::Convex;
-use crate::job::Job;
 use slice::Slice;
 
 /// Triangles for a thread to take at a time.

@@ -2,14 +2,14 @@
 
 use super::chain::{Chain, Link, chains};
 use super::polyline::Polyline;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Bounds, Plane, Triangle, position_key, two_to, unit};
+use crate::job::Job;
 use crate::measure::{Labeller, Tagged, outlines, rounding_of};
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Material, Surface};
-use crate::cancel_poll::CancelPoll;
 use crate::topology::Role;
-use crate::job::Job;
 use glam::DVec3;
 
 /// Points of a cut that are within this fraction of their coordinates are one.

@@ -3,15 +3,15 @@
 //! of two solids.
 
 use super::span::{End, Span, Spans};
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Ray, Sectors, Triangle, Wedge};
+use crate::job::Job;
 use crate::measure::rounding_of;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material, Surface, Windings};
-use crate::cancel_poll::CancelPoll;
 use crate::query::Sides;
 use crate::query::ray::Crossing;
-use crate::job::Job;
 use std::cmp::Ordering;
 
 /// A crossing of a material's boundary.
@@ -67,12 +67,7 @@ impl<'a> Event<'a> {
 }
 
 /// `events` must hold every crossing of its bodies from where the line enters them. Duplicates are allowed.
-pub(super) fn spans<'a>(
-    ray: &Ray,
-    events: &mut Events<'a>,
-    spans: &mut Spans<'a>,
-    job: &Job,
-) -> Result<()> {
+pub(super) fn spans<'a>(ray: &Ray, events: &mut Events<'a>, spans: &mut Spans<'a>, job: &Job) -> Result<()> {
     let rank = |event: &Event| event.given.placement.rank();
     let element = |event: &Event| event.given.placement.element_id();
     let mut poll = CancelPoll::new(job);

@@ -7,13 +7,13 @@ pub use span::{Span, Spans};
 
 use super::View;
 use super::ray::{Cast, Crossing, Cull, Goal, Search};
+use crate::bvh::{Convex, HalfSpace, TriangleSource};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Ray, Triangle, two_to, unit_scale};
+use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material};
 use crate::scene::{Owners, PlacedBvh};
-use crate::bvh::{Convex, HalfSpace, TriangleSource};
-use crate::job::Job;
 use events::{Event, Events};
 use glam::DVec3;
 use span::End;

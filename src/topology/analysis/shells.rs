@@ -2,11 +2,11 @@
 //! surfaces and removing slivers. What is still open goes on to stitching.
 
 use super::state::Analysis;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::measure::{f32_rounding_of, given_rounding_of};
 use crate::memory;
-use crate::cancel_poll::CancelPoll;
 use crate::topology::edges::Edges;
 use crate::topology::faces::{Faces, Measures};
 use crate::topology::manifold::take_closed;
@@ -126,7 +126,8 @@ impl Analysis<'_> {
         if self.two_sided.is_empty() {
             return Ok(());
         }
-        let (mut is_two_sided, mut poll) = (memory::filled(false, self.corners.len())?, CancelPoll::new(self.job));
+        let (mut is_two_sided, mut poll) =
+            (memory::filled(false, self.corners.len())?, CancelPoll::new(self.job));
         let mut is_affected = memory::filled(false, self.shells.measures.len())?;
         for &face in &self.two_sided {
             poll.count(4)?;

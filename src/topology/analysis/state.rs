@@ -1,10 +1,10 @@
 //! The state that the steps of the analysis share.
 
 use crate::error::Result;
+use crate::job::Job;
 use crate::topology::edges::Edges;
 use crate::topology::faces::Faces;
 use crate::topology::shell::Shells;
-use crate::job::Job;
 use glam::DVec3;
 use std::borrow::Cow;
 

@@ -1,9 +1,9 @@
 //! Stitches the open faces and groups them into shells, again with narrower stitches while sheets remain.
 
 use super::state::Analysis;
+use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::memory;
-use crate::cancel_poll::CancelPoll;
 use crate::topology::complex::PatchComplex;
 use crate::topology::cracks::{Cracks, Joint};
 use crate::topology::edges::Edges;

@@ -2,10 +2,10 @@
 //! through each other.
 
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Facet, Witness, nearest_points, penetration_depth, separating_axes};
 use crate::query::clash::collider::{Collider, stop_if};
 use crate::query::clash::scan::{Reduction, scan};
-use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Clone, Copy)]

@@ -3,10 +3,10 @@
 
 use super::bounds::DepthBounds;
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Polygon, Witness};
 use crate::query::clash::collider::{Collider, stop_if};
 use crate::query::clash::scan::Reduction;
-use crate::job::Job;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 

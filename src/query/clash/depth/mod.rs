@@ -14,8 +14,8 @@ use super::collider::Collider;
 use super::scan::Reduction;
 use super::tolerance::Tolerances;
 use crate::error::Result;
-use crate::measure::Witness;
 use crate::job::Job;
+use crate::measure::Witness;
 use bounds::{DepthBounds, MIN_IMPROVEMENT};
 
 /// The deepest overlap of any candidate pair, if that is over the tolerance. Its points lie in both elements.

@@ -5,12 +5,12 @@
 
 use super::bounds::DepthBounds;
 use crate::error::Result;
+use crate::job::Job;
 use crate::measure::{Facet, Polygon, Witness};
 use crate::mesh::Face;
 use crate::query::clash::collider::{ClosestPoint, Collider, stop_if};
 use crate::query::clash::piece::{Pieces, cuts};
 use crate::query::clash::scan::{Reduction, scan};
-use crate::job::Job;
 use glam::DVec3;
 
 #[derive(Clone)]
@@ -47,11 +47,7 @@ pub(super) fn search(
         &mut penetration,
         job,
         |face, penetration, job| {
-            if scanned.face(face).is_surface() {
-                penetration.search_face(scanned, face, job)
-            } else {
-                Ok(())
-            }
+            if scanned.face(face).is_surface() { penetration.search_face(scanned, face, job) } else { Ok(()) }
         },
     )?;
     if let Some(mut witness) =
