@@ -23,6 +23,8 @@ const APART: f64 = two_to(-3);
 /// A manifold patch: faces that join two at an edge, oriented as `reversals` says.
 pub struct Patch {
     pub measures: Measures,
+    /// The second moment of its area about the centroid of all that it is connected to, from `find_moments`.
+    pub moment: f64,
     pub is_pending: bool,
     /// Whether a copy of the patch has been dropped.
     pub was_doubled: bool,
@@ -94,6 +96,7 @@ impl<'a> PatchComplex<'a> {
                 let (members, uses) = (0..0, 0..0);
                 patches.try_push(Patch {
                     measures: Measures::EMPTY,
+                    moment: 0.0,
                     is_pending: true,
                     was_doubled: false,
                     is_restored: false,

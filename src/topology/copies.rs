@@ -1,15 +1,22 @@
 //! Finds patches that lie on each other: a doubled face, or the faces of two solids that touch.
 
+use super::closure::Closed;
 use super::complex::{PatchComplex, Sheets};
+use super::faces::Measures;
 use super::smooth::SMOOTH;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
+use glam::DVec3;
 
 /// Each copy at a seam is compared with no more than this many others.
 const MAX_AT_A_SEAM: usize = 8;
+/// Copies share all but this fraction of their boundaries.
+const MAX_UNSHARED: f64 = 1.0 / 16.0;
+/// The fraction of the area of two copies that only one may cover.
+const MAX_SCRAPS: f64 = 1.0 / 256.0;
 
 impl PatchComplex<'_> {
     fn seams_of(&self, patch: u32) -> impl Iterator<Item = u32> {
@@ -24,7 +31,7 @@ impl PatchComplex<'_> {
         for same in order.chunk_by_mut(|&a, &b| self.seams_of(a).eq(self.seams_of(b))) {
             for at in 1..same.len() {
                 poll.count(16)?;
-                if self.encloses_more(same[at], same[0]) {
+                if self.outranks(same[at], same[0]) {
                     same.swap(0, at);
                 }
             }
@@ -32,15 +39,60 @@ impl PatchComplex<'_> {
         Ok(order)
     }
 
-    /// For patches with the same seams: whether they face the same way, and the first encloses more. Keeping
-    /// that one makes the choice between two meshes of a curved face the same in any order.
-    fn encloses_more(&self, first: u32, other: u32) -> bool {
+    /// For patches with the same seams: whether they face the same way, and the first is the one to keep.
+    fn outranks(&self, first: u32, other: u32) -> bool {
         let [a, b] = [first, other].map(|patch| (patch, self.patches[patch as usize].measures.vote < 0.0));
         let runs_forward = |(patch, is_reversed): (u32, bool)| {
             self.uses_of(patch).next().map(|it| it.is_forward != is_reversed)
         };
-        let between = self.measures(&[a, (other, !b.1)]);
-        runs_forward(a) == runs_forward(b) && between.volume > between.volume_error()
+        runs_forward(a) == runs_forward(b)
+            && self.is_fuller([first, other], &self.measures(&[a, (other, !b.1)]))
+    }
+
+    /// Ranks two meshes of one face by their shapes alone: the greater volume wins, and then the lesser
+    /// moment. Faces that both have count for neither. `between` measures the first less the other.
+    ///
+    /// Only rounding makes a tie. The bound on what stitches may have displaced is far above what they do
+    /// displace, and would leave the choice to the order of the triangles.
+    fn is_fuller(&self, patches: [u32; 2], between: &Measures) -> bool {
+        if between.volume.abs() > between.volume_rounding() {
+            return between.volume > 0.0;
+        }
+        let [first, other] = patches.map(|patch| self.patches[patch as usize].moment);
+        let relative_rounding = between.volume_rounding() / (between.area * between.area.sqrt());
+        first * (1.0 + 8.0 * relative_rounding) < other
+    }
+
+    /// Sets `Patch::moment` for the pending patches.
+    pub fn find_moments(&mut self, job: &Job) -> Result<()> {
+        if self.pending().nth(1).is_none() {
+            return Ok(());
+        }
+        let (mut connected, mut poll) = (self.connected(job)?, CancelPoll::new(job));
+        let pending = memory::collect(self.pending().map(|patch| (patch, connected.root(patch) as usize)))?;
+        // About a point of the set, so that map coordinates cost no digits.
+        let mut sums = memory::filled((0.0, DVec3::ZERO), self.patches.len())?;
+        for &(patch, root) in &pending {
+            let origin = self.patches[root].measures.bounds.min;
+            for &(face, _) in self.members(patch) {
+                poll.count(8)?;
+                let [a, b, c] = self.faces.triangle(face).0.map(|corner| corner - origin);
+                let weight = (b - a).cross(c - a).length();
+                sums[root] = (sums[root].0 + weight, sums[root].1 + (a + b + c) * (weight / 3.0));
+            }
+        }
+        for &(patch, root) in &pending {
+            let centroid = self.patches[root].measures.bounds.min + sums[root].1 / sums[root].0;
+            let mut moment = 0.0;
+            for &(face, _) in self.members(patch) {
+                poll.count(8)?;
+                let [a, b, c] = self.faces.triangle(face).0.map(|corner| corner - centroid);
+                let squares: f64 = [a, b, c, a + b + c].iter().map(|arm| arm.length_squared()).sum();
+                moment += (b - a).cross(c - a).length() * squares / 24.0;
+            }
+            self.patches[patch as usize].moment = moment;
+        }
+        Ok(())
     }
 
     /// For patches with the same seams and nothing between them, whether they face opposite ways.
@@ -102,16 +154,101 @@ impl PatchComplex<'_> {
             }
         }
         for &(kept, copy, is_reversed) in &copies {
-            let dropped = &mut self.patches[copy as usize];
-            dropped.is_pending = false;
-            let (vote, is_restored) = (dropped.measures.vote, dropped.is_restored);
-            let patch = &mut self.patches[kept as usize];
-            patch.measures.vote += if is_reversed { -vote } else { vote };
-            patch.was_doubled = true;
-            patch.is_restored &= is_restored;
-            self.copies.try_push([copy, kept])?;
+            self.drop_copy(kept, copy, is_reversed)?;
         }
         Ok(!copies.is_empty())
+    }
+
+    fn drop_copy(&mut self, kept: u32, copy: u32, is_reversed: bool) -> Result<()> {
+        let dropped = &mut self.patches[copy as usize];
+        dropped.is_pending = false;
+        let (vote, is_restored) = (dropped.measures.vote, dropped.is_restored);
+        let patch = &mut self.patches[kept as usize];
+        patch.measures.vote += if is_reversed { -vote } else { vote };
+        patch.was_doubled = true;
+        patch.is_restored &= is_restored;
+        self.copies.try_push([copy, kept])
+    }
+
+    /// The pairs of pending patches that run the same way along nearly all of each other's boundary.
+    fn nearly_same_seams(&self, job: &Job) -> Result<Vec<[u32; 2]>> {
+        let mut boundaries = memory::filled(0.0, self.patches.len())?;
+        let (mut shared, mut ends) = (Vec::new(), Vec::<(u32, bool)>::new());
+        self.each_seam(job, |radial_cycle| {
+            let [from, to] = self.edge(&radial_cycle[0]).ends.map(|end| self.faces.point(end));
+            let length = from.distance(to);
+            // A patch that runs both ways along a seam does not end there.
+            job.sort_by_key(radial_cycle, |entry| (entry.patch, entry.is_forward))?;
+            ends.clear();
+            for own in radial_cycle.chunk_by(|a, b| a.patch == b.patch) {
+                let forward = own.iter().filter(|entry| entry.is_forward).count();
+                if 2 * forward != own.len() {
+                    let (patch, is_forward) = (own[0].patch, 2 * forward > own.len());
+                    boundaries[patch as usize] += length;
+                    for &(other, way) in ends.iter().rev().take(MAX_AT_A_SEAM) {
+                        if way == is_forward {
+                            shared.try_push(([other, patch], length))?;
+                        }
+                    }
+                    ends.try_push((patch, is_forward))?;
+                }
+            }
+            Ok(())
+        })?;
+        job.sort_by(&mut shared, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        let is_most = |run: &&[([u32; 2], f64)]| {
+            let length: f64 = run.iter().map(|entry| entry.1).sum();
+            run[0].0.iter().all(|&patch| length >= boundaries[patch as usize] * (1.0 - MAX_UNSHARED))
+        };
+        job.collect(shared.chunk_by(|a, b| a.0 == b.0).filter(is_most).map(|run| run[0].0))
+    }
+
+    /// Disjoint pairs of copies that face the same way, and whose boundaries may part at small openings. One
+    /// scrap or stitch that only one copy has is enough for that. The one to keep comes first.
+    fn ragged_copies(&self, job: &Job) -> Result<Vec<[u32; 2]>> {
+        let (mut pairs, mut is_paired) = (Vec::new(), memory::filled(false, self.patches.len())?);
+        for [a, b] in self.nearly_same_seams(job)? {
+            job.poll()?;
+            let [first, other] = [a, b].map(|patch| &self.patches[patch as usize].measures);
+            if is_paired[a as usize] || is_paired[b as usize] || first.facing() != other.facing() {
+                continue;
+            }
+            let pair = [(b, other.vote < 0.0), (a, other.vote >= 0.0)];
+            if let Some(Closed { measures, .. }) =
+                self.close(&pair, &self.boundary(&pair, job)?, false, job)?
+                && measures.area <= (first.area + other.area) * (1.0 + MAX_SCRAPS)
+                && self.is_flat(&pair, &measures, job)?
+            {
+                pairs.try_push(if self.is_fuller([b, a], &measures) { [b, a] } else { [a, b] })?;
+                (is_paired[a as usize], is_paired[b as usize]) = (true, true);
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// `halve_repeats` for the sets that come in pairs but for scraps.
+    pub fn halve_ragged_repeats(&mut self, job: &Job) -> Result<()> {
+        let pairs = self.ragged_copies(job)?;
+        if pairs.is_empty() {
+            return Ok(());
+        }
+        let mut connected = self.connected(job)?;
+        // For each set, the area in pairs less the least that it needs.
+        let mut surplus = memory::filled(0.0, self.patches.len())?;
+        let shares = self.pending().map(|patch| (patch, MAX_SCRAPS - 1.0));
+        for (step, (patch, share)) in shares.chain(pairs.iter().flatten().map(|&at| (at, 1.0))).enumerate() {
+            job.poll_at(step)?;
+            surplus[connected.root(patch) as usize] += share * self.patches[patch as usize].measures.area;
+        }
+        let mut whole = pairs.into_iter().filter(|pair| surplus[connected.root(pair[0]) as usize] >= 0.0);
+        whole.try_for_each(|[kept, copy]| self.drop_copy(kept, copy, false))
+    }
+
+    /// `drop_copies` for the `ragged_copies`.
+    pub fn drop_ragged_copies(&mut self, job: &Job) -> Result<bool> {
+        let pairs = self.ragged_copies(job)?;
+        pairs.iter().try_for_each(|&[kept, copy]| self.drop_copy(kept, copy, false))?;
+        Ok(!pairs.is_empty())
     }
 
     /// Joins the patches that carry on from each other without a crease, as the pieces of one face do.

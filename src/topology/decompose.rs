@@ -31,7 +31,9 @@ impl PatchComplex<'_> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
         // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
         self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;
+        self.find_moments(job)?;
         self.halve_repeats(job)?;
+        self.halve_ragged_repeats(job)?;
         let has_cells = declared != Declared::Sheet;
         // A declaration must not cap an opening that a dropped copy may yet close.
         self.take_all(|complex| is_solid && complex.copies.is_empty(), has_cells, shells, &mut sheets, job)?;
@@ -76,7 +78,9 @@ impl PatchComplex<'_> {
                     complex.take_shells(rule, is_solid(complex), shells, sheets, job)
                 };
                 let found_closed = take(self, Rule::Closed)? | take(self, Rule::Paired)?;
-                let has_changed = found_closed | self.drop_copies(job)? || take(self, Rule::Open)?;
+                let has_changed = found_closed | self.drop_copies(job)?
+                    || take(self, Rule::Open)?
+                    || self.drop_ragged_copies(job)?;
                 if !has_changed {
                     break;
                 }

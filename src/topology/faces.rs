@@ -119,7 +119,12 @@ impl Measures {
     }
 
     pub fn volume_error(&self) -> f64 {
-        self.displaced_volume + self.area * noise_of(&self.bounds).max(self.area.sqrt() * two_to(-22))
+        self.displaced_volume + self.volume_rounding()
+    }
+
+    /// The part of the volume's error that is not due to repair.
+    pub fn volume_rounding(&self) -> f64 {
+        self.area * noise_of(&self.bounds).max(self.area.sqrt() * two_to(-22))
     }
 
     /// 1 if most of the area was given this way round, -1 if reversed, and 0 for neither.

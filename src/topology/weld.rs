@@ -19,6 +19,8 @@ use std::ops::ControlFlow::{Break, Continue};
 const FRACTION_OF_EDGE: f64 = 1.0 / 8.0;
 /// Keeps a search near-linear where thousands of vertices or edges crowd one place.
 pub const MAX_CANDIDATES: usize = 2048;
+/// Each face at an edge is compared with no more than this many others.
+const MAX_AT_AN_EDGE: usize = 8;
 
 /// For each vertex, the first one at its position.
 pub fn equal_positions(positions: &[DVec3], job: &Job) -> Result<Vec<u32>> {
@@ -50,24 +52,55 @@ pub fn boundary_vertices(
     Ok(is_on_boundary)
 }
 
-/// For each vertex, the one that stands for all boundary vertices within rounding of it. None if there are no
+/// Marks the vertices of the `components` that lie on another at an edge, and face the same way.
+///
+/// Two copies of a surface are cut into patches where they share edges, and one of each pair is kept. Those
+/// cuts must not depend on whether the copies' vertices are equal or only within rounding.
+pub fn mark_doubled(
+    faces: Faces,
+    pending: &[u32],
+    (edges, normals): (&Edges, &[DVec3]),
+    components: &mut UnionFind,
+    is_marked: &mut [bool],
+    job: &Job,
+) -> Result<()> {
+    let mut is_doubled = memory::filled(false, faces.corners.len())?;
+    edges.each(job, |(_, uses)| {
+        for (at, a) in uses.iter().enumerate().filter(|_| uses.len() > 2) {
+            for b in uses[..at].iter().rev().take(MAX_AT_AN_EDGE) {
+                if a.is_forward() == b.is_forward() && a.cosine_to(*b, normals) > FOLDED {
+                    [a, b].iter().for_each(|half| is_doubled[components.root(half.face()) as usize] = true);
+                }
+            }
+        }
+        Ok(())
+    })?;
+    for (step, &face) in pending.iter().enumerate() {
+        job.poll_at(step)?;
+        if is_doubled[components.root(face) as usize] {
+            faces.corners[face as usize].iter().for_each(|&at| is_marked[at as usize] = true);
+        }
+    }
+    Ok(())
+}
+
+/// For each vertex, the one that stands for all loose vertices within rounding of it. None if there are no
 /// two.
 pub fn within_rounding(
     faces: Faces,
     pending: &[u32],
-    is_on_boundary: &[bool],
+    is_loose: &[bool],
     job: &Job,
 ) -> Result<Option<Vec<u32>>> {
-    let boundary = memory::collect(
-        (0..).zip(is_on_boundary).filter(|(_, is_on_boundary)| **is_on_boundary).map(|(vertex, _)| vertex),
-    )?;
-    let Some(&first) = boundary.first() else { return Ok(None) };
+    let loose =
+        memory::collect((0..).zip(is_loose).filter(|(_, is_loose)| **is_loose).map(|(vertex, _)| vertex))?;
+    let Some(&first) = loose.first() else { return Ok(None) };
     let (mut limits, mut poll) =
-        (memory::filled((0.0, f64::INFINITY), is_on_boundary.len())?, CancelPoll::new(job));
+        (memory::filled((0.0, f64::INFINITY), is_loose.len())?, CancelPoll::new(job));
     for &face in pending {
         poll.count(8)?;
         let corners = faces.corners[face as usize];
-        for at in (0..3).filter(|&at| is_on_boundary[corners[at] as usize]) {
+        for at in (0..3).filter(|&at| is_loose[corners[at] as usize]) {
             let (triangle, (rounding, shortest)) = (faces.triangle(face), &mut limits[corners[at] as usize]);
             let length = |step: usize| triangle.0[at].distance(triangle.0[(at + step) % 3]);
             *rounding = given_rounding_of(&triangle.bounds()).max(*rounding);
@@ -76,13 +109,12 @@ pub fn within_rounding(
     }
     let reach_of = |vertex: u32| limits[vertex as usize].0.min(limits[vertex as usize].1 * FRACTION_OF_EDGE);
     let box_of = |vertex: u32| Bounds::around([faces.point(vertex)]);
-    let index = BoxIndex::build(boundary.iter().map(|&vertex| box_of(vertex)), faces.point(first), job)?;
+    let index = BoxIndex::build(loose.iter().map(|&vertex| box_of(vertex)), faces.point(first), job)?;
 
     // A vertex that one with a longer reach has found need not search, which keeps a fan's hub linear.
-    let mut by_reach = job.collect(boundary.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
+    let mut by_reach = job.collect(loose.iter().map(|&vertex| (reach_of(vertex), vertex)))?;
     job.sort_by(&mut by_reach, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)))?;
-    let (mut sets, mut is_found) =
-        (UnionFind::new(is_on_boundary.len())?, memory::filled(false, is_on_boundary.len())?);
+    let (mut sets, mut is_found) = (UnionFind::new(is_loose.len())?, memory::filled(false, is_loose.len())?);
     let mut is_any_welded = false;
     for (reach, vertex) in by_reach {
         if is_found[vertex as usize] {
@@ -90,7 +122,7 @@ pub fn within_rounding(
         }
         let (mut found, mut missed) = (0, 0);
         let _ = index.meeting(&box_of(vertex).grown(reach), |number| {
-            let other = boundary[number];
+            let other = loose[number];
             if other != vertex && faces.point(other).distance(faces.point(vertex)) <= reach {
                 (is_found[other as usize], is_any_welded, found) = (true, true, found + 1);
                 sets.union(vertex, other);
@@ -101,7 +133,5 @@ pub fn within_rounding(
         });
         poll.count(32 * (found + missed))?;
     }
-    is_any_welded
-        .then(|| job.collect((0..is_on_boundary.len() as u32).map(|vertex| sets.root(vertex))))
-        .transpose()
+    is_any_welded.then(|| job.collect((0..is_loose.len() as u32).map(|vertex| sets.root(vertex)))).transpose()
 }

@@ -37,7 +37,9 @@ impl Analysis<'_> {
         let mut is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, job)?;
         self.vertex_error = memory::filled(0.0, vertex_count)?;
         let first_shell = self.shells.measures.len();
-        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_on_boundary, job)? {
+        let (mut is_loose, joints) = (memory::copied(&is_on_boundary)?, (&geometric, &self.normals[..]));
+        weld::mark_doubled(self.faces(), &self.pending, joints, &mut components, &mut is_loose, job)?;
+        if let Some(welded) = weld::within_rounding(self.faces(), &self.pending, &is_loose, job)? {
             for (&position, &to) in self.positions.iter().zip(&welded) {
                 self.vertex_error[to as usize] =
                     position.distance(self.positions[to as usize]).max(self.vertex_error[to as usize]);

@@ -1,6 +1,7 @@
 //! Solids, cavities and sheets: inside tests, spans and sections must all see one material.
 
 mod cases;
+mod copies;
 mod declared;
 mod neighbours;
 mod properties;
