@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("{0} is NULL")]
     NullPointer(&'static str),

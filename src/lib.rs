@@ -1,4 +1,5 @@
-//! Exact spatial queries for CAD and BIM hosts. The product is the C ABI in `include/plumbray.h`.
+//! Exact spatial queries for CAD and BIM hosts. The product is the C ABI in `include/plumbray.h`, which
+//! is a thin layer over the safe Rust of [`api`].
 //!
 //! Each layer uses only those above it in this list; `docs/architecture.md` has the map.
 
@@ -7,6 +8,7 @@ mod error;
 mod limits;
 mod memory;
 mod pace;
+mod split;
 mod union_find;
 mod work;
 
@@ -30,6 +32,9 @@ mod live;
 mod query;
 
 mod formats;
+
+pub mod api;
+pub use api::*;
 
 /// Visible to Rust only so that this workspace's tests and tools can call the C ABI.
 #[doc(hidden)]

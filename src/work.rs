@@ -5,6 +5,7 @@
 
 use crate::error::{Error, Result};
 use crate::memory::{self, TryPush};
+use crate::split::Split;
 use parking_lot::Mutex;
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -26,8 +27,8 @@ const SORTED_AT_ONCE: usize = 1 << 14;
 const SELECTED_AT_ONCE: usize = 1 << 17;
 const PIVOT_SAMPLES: usize = 255;
 
-/// Hears the fraction done, and answers whether to go on.
-pub type Listener<'a> = &'a dyn Fn(f64) -> bool;
+/// Hears the fraction done, on the calling thread, and returns `true` to cancel.
+pub type Progress<'a> = &'a dyn Fn(f64) -> bool;
 
 #[derive(Default)]
 struct Tally {
@@ -40,7 +41,7 @@ struct Tally {
 pub struct Work<'a> {
     tally: &'a Tally,
     max_threads: usize,
-    listener: Option<Listener<'a>>,
+    listener: Option<Progress<'a>>,
     last_report: Cell<Option<(Instant, f64)>>,
 }
 
@@ -49,7 +50,7 @@ impl Work<'_> {
     #[inline]
     pub fn run<R>(
         max_threads: usize,
-        listener: Option<Listener>,
+        listener: Option<Progress>,
         job: impl FnOnce(&Work) -> Result<R>,
     ) -> Result<R> {
         let work = Work { tally: &Tally::default(), max_threads, listener, last_report: Cell::new(None) };
@@ -101,7 +102,7 @@ impl Work<'_> {
         if step % POLL_STRIDE == POLL_STRIDE - 1 { self.poll() } else { Ok(()) }
     }
 
-    fn report(&self, listener: Listener) {
+    fn report(&self, listener: Progress) {
         let (done, total) = (self.tally.done.load(Relaxed), self.tally.total.load(Relaxed));
         let mut fraction = (done as f64 / total.max(1) as f64).min(1.0);
         if let Some((time, reported)) = self.last_report.get() {
@@ -110,7 +111,7 @@ impl Work<'_> {
             }
             fraction = fraction.max(reported);
         }
-        if !self.tally.stopped.load(Relaxed) && !listener(fraction) {
+        if !self.tally.stopped.load(Relaxed) && listener(fraction) {
             self.tally.stopped.store(true, Relaxed);
         }
         self.last_report.set(Some((Instant::now(), fraction)));
@@ -208,7 +209,7 @@ impl Work<'_> {
     fn on_threads(&self, threads: usize, job: &(dyn Fn(&Work) -> Result<()> + Sync)) -> Result<()> {
         let (tally, max_threads) = (self.tally, self.threads() / threads);
         let failure = Mutex::new(None);
-        let take_part = |listener: Option<Listener>, last_report| {
+        let take_part = |listener: Option<Progress>, last_report| {
             let work = Work { tally, max_threads, listener, last_report: Cell::new(last_report) };
             if let Err(error) = job(&work) {
                 failure.lock().get_or_insert(error);
@@ -254,23 +255,34 @@ impl Work<'_> {
         chunk: usize,
         answer: impl Fn(usize, &mut [T], &Work) -> Result<()> + Sync,
     ) -> Result<()> {
-        if out.len() == 1 {
+        self.fill_split(out, chunk, answer)
+    }
+
+    /// `fill` for several arrays at once.
+    #[inline]
+    pub fn fill_split<S: Split>(
+        &self,
+        mut out: S,
+        chunk: usize,
+        answer: impl Fn(usize, S, &Work) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (count, watched) = (out.count(), self.has_listener());
+        if count == 1 {
             return answer(0, out, self);
         }
-        let watched = self.has_listener();
-        self.each(out.chunks_mut(chunk).enumerate(), |(number, mut rest), work| {
-            let mut start = number * chunk;
+        let chunks =
+            (0..count).step_by(chunk).map(|start| (start, out.split_front(chunk.min(count - start))));
+        self.each(chunks, |(mut start, mut rest), work| {
             // Pieces grow only while they prove quick, so that slow entries cannot delay a cancellation.
             let mut stride = if watched { 1 } else { chunk };
-            while !rest.is_empty() {
-                let piece;
-                (piece, rest) = rest.split_at_mut(stride.min(rest.len()));
+            while rest.count() > 0 {
+                let length = stride.min(rest.count());
                 let began = watched.then(Instant::now);
-                answer(start, piece, work)?;
-                start += piece.len();
+                answer(start, rest.split_front(length), work)?;
+                start += length;
                 let slow = began.is_some_and(|time| time.elapsed() > REPORT_INTERVAL / 4);
                 stride = if slow { 1 } else { (stride * 4).min(chunk.div_ceil(4)) };
-                work.advance(piece.len())?;
+                work.advance(length)?;
             }
             Ok(())
         })

@@ -3,6 +3,7 @@
 use glam::{BVec3, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Bounds {
     pub min: DVec3,
     pub max: DVec3,

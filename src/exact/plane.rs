@@ -11,6 +11,7 @@ const PLAIN_CANCELLATION: f64 = two_to(5);
 
 /// "Above" is where the normal points.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Plane {
     pub origin: DVec3,
     pub normal: DVec3,

@@ -5,6 +5,7 @@ use glam::DVec3;
 
 /// The points `origin + t * direction` for `t_min < t <= t_max`.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Ray {
     pub origin: DVec3,
     pub direction: DVec3,

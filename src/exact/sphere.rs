@@ -6,6 +6,7 @@ use glam::DVec3;
 
 /// It includes its surface.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Sphere {
     pub centre: DVec3,
     pub radius: f64,

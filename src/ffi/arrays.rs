@@ -1,10 +1,11 @@
 //! Copying a mesh's arrays back to the host.
 
-use super::boundary::{guarded, handles, host};
-use super::{plumb_mesh, plumb_part, plumb_status, plumb_vec3};
-use crate::error::{Error, Result};
-use crate::live::LiveMesh;
-use crate::mesh::Part;
+use super::boundary::{handles, host};
+use super::guard::guarded;
+use super::meshes::plumb_part;
+use super::status::plumb_status;
+use super::values::{plumb_mesh, plumb_vec3};
+use crate::api::{Error, Mesh, Out, Part, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
@@ -23,7 +24,7 @@ unsafe fn room<'a, T: Copy>(
     capacity: usize,
     needed: usize,
     name: &'static str,
-) -> Result<&'a mut [host::Out<T>]> {
+) -> Result<&'a mut [Out<T>]> {
     if array.is_null() {
         Ok(&mut [])
     } else if capacity < needed {
@@ -47,27 +48,17 @@ pub unsafe extern "C" fn plumb_mesh_get_arrays(
     out_parts: *mut plumb_part,
 ) -> plumb_status {
     guarded(|_| {
-        let shape = handles::get::<LiveMesh, _>(mesh, "mesh")?.shape().clone();
-        let held @ plumb_mesh_counts { vertex_count, triangle_count, part_count } = plumb_mesh_counts {
-            vertex_count: shape.positions().len(),
-            triangle_count: shape.triangles().len(),
-            part_count: shape.parts().count(),
-        };
-        // SAFETY: the host vouches for its pointers, and `Part` is laid out as `plumb_part`.
-        let (positions, triangles, parts) = unsafe {
+        let contents = handles::get::<Mesh, _>(mesh, "mesh")?.contents();
+        let [vertex_count, triangle_count, part_count] = contents.counts();
+        // SAFETY: the host vouches for its pointers. A `plumb_vec3` is three doubles, and `Part` is a twin.
+        unsafe {
             let stated = host::value(counts, "counts")?;
-            host::out(counts, "counts")?.set(held);
-            (
-                room(out_positions, stated.vertex_count, vertex_count, "out_positions")?,
+            host::out(counts, "counts")?.set(plumb_mesh_counts { vertex_count, triangle_count, part_count });
+            contents.copy_into(
+                room(out_positions.cast::<[f64; 3]>(), stated.vertex_count, vertex_count, "out_positions")?,
                 room(out_indices.cast::<[u32; 3]>(), stated.triangle_count, triangle_count, "out_indices")?,
                 room(out_parts.cast::<Part>(), stated.part_count, part_count, "out_parts")?,
-            )
-        };
-        positions.iter_mut().zip(shape.positions()).for_each(|(out, &position)| out.set(position.into()));
-        triangles.iter_mut().zip(shape.triangles()).for_each(|(out, &vertices)| out.set(vertices));
-        if !parts.is_empty() {
-            parts.iter_mut().for_each(|out| out.set(Part { first_triangle: 0, triangle_count: 0, tag: 0 }));
-            shape.parts().filled().iter().for_each(|&(part, number)| parts[number as usize].set(part));
+            );
         }
         Ok(())
     })

@@ -1,18 +1,15 @@
 //! Clashes between elements, and the handle that holds them.
 
+use super::boundary::handles;
 use super::boundary::host::{self, growable};
-use super::boundary::{Call, guarded, handles};
-use super::{
-    CallFilter, plumb_element, plumb_filter, plumb_mesh, plumb_progress_fn, plumb_scene, plumb_status,
-    plumb_transform, plumb_vec3, transform_or_identity,
+use super::filters::{HeldFilter, plumb_filter};
+use super::guard::{Call, guarded};
+use super::options::plumb_progress_fn;
+use super::status::plumb_status;
+use super::values::{
+    plumb_element, plumb_mesh, plumb_scene, plumb_transform, plumb_vec3, transform_or_identity,
 };
-use crate::error::{Error, Result};
-use crate::live::{LiveMesh, LiveScene};
-use crate::memory;
-use crate::mesh::{ElementId, Placement};
-use crate::query::clash::{self, Clash, Criteria, Kinds, Side};
-use crate::scene::{Instance, State};
-use crate::work::Work;
+use crate::api::{Clash, ClashKinds, ClashOptions, Error, Mesh, Result, Scene};
 use std::ffi::c_void;
 
 /// The elements overlap, no move within the tolerance frees them, and it is more than a bite.
@@ -73,78 +70,50 @@ pub struct plumb_clash {
 }
 growable!(plumb_clash { kinds, a, b, point_a, point_b, distance, flags, reserved });
 
+const _: () = {
+    assert!(ClashKinds::HARD.bits() == PLUMB_CLASH_HARD && ClashKinds::TOUCH.bits() == PLUMB_CLASH_TOUCH);
+    assert!(ClashKinds::CLEARANCE.bits() == PLUMB_CLASH_CLEARANCE);
+    assert!(ClashKinds::DUPLICATE.bits() == PLUMB_CLASH_DUPLICATE);
+};
+
 impl From<Clash> for plumb_clash {
-    fn from(Clash { kinds, is_undecided, elements, witness }: Clash) -> Self {
-        let [a, b] = elements.map(Into::into);
-        let [point_a, point_b] = witness.points.map(Into::into);
-        let kinds = u32::from(kinds.hard) * PLUMB_CLASH_HARD
-            + u32::from(kinds.touch) * PLUMB_CLASH_TOUCH
-            + u32::from(kinds.clearance) * PLUMB_CLASH_CLEARANCE
-            + u32::from(kinds.duplicate) * PLUMB_CLASH_DUPLICATE;
+    fn from(Clash { kinds, a, b, point_a, point_b, distance, is_undecided }: Clash) -> Self {
+        let ([a, b], [point_a, point_b]) = ([a, b].map(Into::into), [point_a, point_b].map(Into::into));
         let flags = u32::from(is_undecided) * PLUMB_CLASH_FLAG_UNDECIDED;
-        Self { struct_size: 0, kinds, a, b, point_a, point_b, distance: witness.length, flags, reserved: 0 }
+        Self { struct_size: 0, kinds: kinds.bits(), a, b, point_a, point_b, distance, flags, reserved: 0 }
     }
 }
 
-pub(crate) struct ClashList(Vec<plumb_clash>);
-
-impl plumb_clash_options {
-    fn criteria(&self) -> Result<Criteria> {
-        let Self { kinds, tolerance, clearance, .. } = *self;
-        host::check_flags(
-            kinds,
-            PLUMB_CLASH_HARD | PLUMB_CLASH_TOUCH | PLUMB_CLASH_CLEARANCE | PLUMB_CLASH_DUPLICATE,
-            "options.kinds",
-        )?;
-        for (name, length) in [("tolerance", tolerance), ("clearance", clearance)] {
-            if !(length >= 0.0 && length.is_finite()) {
-                return Err(Error::Argument(format!(
-                    "options.{name} is {length}, not a finite length of 0 or more"
-                )));
-            }
-        }
-        let has =
-            |kind| if kinds == 0 { PLUMB_CLASH_HARD | PLUMB_CLASH_DUPLICATE } else { kinds } & kind != 0;
-        let wanted = Kinds {
-            hard: has(PLUMB_CLASH_HARD),
-            touch: has(PLUMB_CLASH_TOUCH),
-            clearance: (kinds == 0 || has(PLUMB_CLASH_CLEARANCE)) && clearance > 0.0,
-            duplicate: has(PLUMB_CLASH_DUPLICATE),
-        };
-        Ok(Criteria { wanted, tolerance: tolerance.min(WIDEST), clearance: clearance.min(WIDEST) })
-    }
-
-    /// Takes the scene's state, whose trees a search does not need, and runs `job`.
-    ///
-    /// # Safety
-    /// The filters are as the C ABI describes them.
-    unsafe fn search<R>(
-        &self,
-        call: &Call,
-        scene: *const plumb_scene,
-        job: impl FnOnce(&State, [&Side; 2], Criteria, &Work) -> Result<R>,
-    ) -> Result<R> {
-        let (state, criteria) =
-            (handles::get::<LiveScene, _>(scene, "scene")?.state().clone(), self.criteria()?);
-        // SAFETY: passed on.
-        let filters =
-            unsafe { [CallFilter::read(self.a, usize::MAX)?, CallFilter::read(self.b, usize::MAX)?] };
-        let admits = filters.each_ref().map(|filter| {
-            move |placement: &Placement| filter.as_ref().is_none_or(|filter| filter.admits(placement))
-        });
-        let side = |which: usize| -> Result<Side> {
-            let kept = filters[which].as_ref().map(CallFilter::kept).transpose()?.flatten();
-            Ok(Side { admits: &admits[which], kept })
-        };
-        let (a, b) = (side(0)?, side(1)?);
-        call.working(self.max_threads, (self.progress, self.user_data), |work| {
-            job(&state, [&a, &b], criteria, work)
-        })
-    }
+/// Runs `job` on a scene with the host's options.
+///
+/// # Safety
+/// `options` is NULL or as the C ABI describes it.
+unsafe fn search<R>(
+    call: &Call,
+    scene: *const plumb_scene,
+    options: *const plumb_clash_options,
+    job: impl FnOnce(&Scene, &ClashOptions) -> Result<R>,
+) -> Result<R> {
+    // SAFETY: passed on.
+    let plumb_clash_options { kinds, a, b, tolerance, clearance, max_threads, progress, user_data, .. } =
+        unsafe { host::sized_or_default(options, "options") }?;
+    let scene = handles::get::<Scene, _>(scene, "scene")?;
+    host::check_flags(kinds, ClashKinds::all().bits(), "options.kinds")?;
+    // SAFETY: passed on.
+    let (a, b) = unsafe { (HeldFilter::read(a)?, HeldFilter::read(b)?) };
+    let (a, b) = (a.as_ref().map(HeldFilter::get).transpose()?, b.as_ref().map(HeldFilter::get).transpose()?);
+    let progress = call.progress(progress, user_data);
+    let options = ClashOptions {
+        kinds: ClashKinds::from_bits_retain(kinds),
+        a: a.as_ref(),
+        b: b.as_ref(),
+        tolerance,
+        clearance,
+        max_threads,
+        progress: progress.as_ref().map(|it| it as _),
+    };
+    job(&scene, &options)
 }
-
-/// No two points within the limits are farther apart.
-const WIDEST: f64 = 4.0 * crate::limits::COORDINATE;
 
 /// Finds the pairs of elements, one from each side, that clash. Each pair comes once, ordered by `a` and
 /// then `b`, each by model and then element. Edits made meanwhile do not show.
@@ -154,14 +123,11 @@ pub unsafe extern "C" fn plumb_find_clashes(
     options: *const plumb_clash_options,
     out_clashes: *mut *mut plumb_clashes,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers.
-        let (out, clashes) = unsafe {
-            let out = host::out(out_clashes, "out_clashes")?;
-            (out, host::sized_or_default(options, "options")?.search(call, scene, clash::between)?)
-        };
-        let list = ClashList(memory::collect(clashes.into_iter().map(Into::into))?);
-        out.set(handles::create(|_| list)?);
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let out = host::out(out_clashes, "out_clashes")?;
+        let clashes = search(call, scene, options, Scene::clashes)?;
+        out.set(handles::create(|_| clashes)?);
         Ok(())
     })
 }
@@ -177,30 +143,13 @@ pub unsafe extern "C" fn plumb_find_trial_clashes(
     options: *const plumb_clash_options,
     out_clashes: *mut *mut plumb_clashes,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers.
-        let (out, transform, options) = unsafe {
-            let out = host::out(out_clashes, "out_clashes")?;
-            (out, transform_or_identity(transform)?, host::sized_or_default(options, "options")?)
-        };
-        if !options.a.is_null() {
-            return Err(Error::Argument(
-                "options.a is set, but the mesh is side a: filter the scene with b".into(),
-            ));
-        }
-        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
-        let placement = Placement { transform, ..Placement::OF_A_MESH };
-        let trial = Instance::new(mesh.shape().clone(), placement, mesh.id(), false)?;
-        // SAFETY: the host vouches for the filters.
-        let clashes = unsafe {
-            options.search(call, scene, |state, [_, b], criteria, work| {
-                clash::of_trial(state, &trial, b, criteria, work)
-            })
-        }?;
-        let a = plumb_element::NONE;
-        let list =
-            ClashList(memory::collect(clashes.into_iter().map(|clash| plumb_clash { a, ..clash.into() }))?);
-        out.set(handles::create(|_| list)?);
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let (out, transform) = (host::out(out_clashes, "out_clashes")?, transform_or_identity(transform)?);
+        let mesh = handles::get::<Mesh, _>(mesh, "mesh")?;
+        let clashes =
+            search(call, scene, options, |scene, options| scene.trial_clashes(&mesh, &transform, options))?;
+        out.set(handles::create(|_| clashes)?);
         Ok(())
     })
 }
@@ -220,25 +169,11 @@ pub unsafe extern "C" fn plumb_element_distance(
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
         host::fill_sized(out_clash, "out_clash", || {
-            let elements = [one_element(host::value(a, "a")?, "a")?, one_element(host::value(b, "b")?, "b")?];
-            if elements[0] == elements[1] {
-                return Err(Error::Argument("a and b are the same element".into()));
-            }
-            let clash = host::sized_or_default(options, "options")?.search(
-                call,
-                scene,
-                |state, sides, criteria, work| clash::of_elements(state, elements, sides, criteria, work),
-            );
-            clash.map(Into::into)
+            let (a, b) = (host::twins(a, 1, "a")?[0].get(), host::twins(b, 1, "b")?[0].get());
+            search(call, scene, options, |scene, options| scene.element_distance(a, b, options))
+                .map(Into::into)
         })
     })
-}
-
-fn one_element(plumb_element { element, model, flags }: plumb_element, name: &str) -> Result<ElementId> {
-    match flags {
-        0 => Ok((model, element)),
-        _ => Err(Error::Argument(format!("{name}.flags is {flags}, but it must name one element"))),
-    }
 }
 
 #[unsafe(no_mangle)]
@@ -249,7 +184,7 @@ pub unsafe extern "C" fn plumb_clashes_count(
     guarded(|_| {
         // SAFETY: the host vouches for its pointer.
         let out = unsafe { host::out(out_count, "out_count") }?;
-        out.set(handles::hold(clashes, "clashes")?.of_kind::<ClashList>()?.0.len());
+        out.set(handles::hold(clashes, "clashes")?.of_kind::<Vec<Clash>>()?.len());
         Ok(())
     })
 }
@@ -262,10 +197,10 @@ pub unsafe extern "C" fn plumb_clashes_get(
 ) -> plumb_status {
     let clash = || {
         let held = handles::hold(clashes, "clashes")?;
-        let ClashList(list) = &**held.of_kind()?;
+        let list = held.of_kind::<Vec<Clash>>()?;
         let past_the_end =
             || Error::Argument(format!("index is {index}, but there are {} clashes", list.len()));
-        list.get(index).copied().ok_or_else(past_the_end)
+        list.get(index).map(|&clash| clash.into()).ok_or_else(past_the_end)
     };
     // SAFETY: the host vouches for its pointer.
     guarded(|_| unsafe { host::fill_sized(out_clash, "out_clash", clash) })
@@ -274,5 +209,5 @@ pub unsafe extern "C" fn plumb_clashes_get(
 /// NULL is fine.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_clashes_destroy(clashes: *mut plumb_clashes) -> plumb_status {
-    guarded(|_| handles::destroy::<ClashList, _>(clashes, "clashes"))
+    guarded(|_| handles::destroy::<Vec<Clash>, _>(clashes, "clashes"))
 }

@@ -1,15 +1,15 @@
 //! Adding, moving and removing instances.
 
+use super::boundary::handles;
 use super::boundary::host::{self, growable};
-use super::boundary::{guarded, handles};
-use super::{
-    check_elements, plumb_element, plumb_instance, plumb_mesh, plumb_scene, plumb_status, plumb_transform,
+use super::guard::guarded;
+use super::status::plumb_status;
+use super::values::{
+    plumb_element, plumb_instance, plumb_mesh, plumb_scene, plumb_transform, read_elements,
+    transform_or_identity,
 };
-use crate::error::{Error, Result};
-use crate::exact::Transform;
+use crate::api::{Edit, EditList, Error, Mesh, Result, Scene, Tags};
 use crate::limits;
-use crate::live::{Edit, LiveScene};
-use crate::memory;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -55,33 +55,25 @@ pub struct plumb_edit {
 }
 
 impl plumb_edit {
-    fn translate(self) -> Result<Edit> {
+    fn push_to(self, list: &mut EditList) -> Result<()> {
         let Self { kind, model, element, category, instance, mesh, transform } = self;
-        let transform = transform.into();
-        Ok(match kind {
-            PLUMB_EDIT_ADD => Edit::add(handles::get(mesh, "mesh")?, transform, model, element, category),
-            PLUMB_EDIT_SET_TRANSFORM => Edit::SetTransform { instance, transform },
-            PLUMB_EDIT_REMOVE => Edit::Remove { instance },
-            PLUMB_EDIT_REMOVE_ELEMENT => Edit::RemoveElements { model, element: Some(element) },
-            PLUMB_EDIT_REMOVE_MODEL => Edit::RemoveElements { model, element: None },
-            PLUMB_EDIT_MOVE_MODEL => Edit::MoveModel { model, motion: transform },
+        let (transform, held) =
+            (transform.into(), (kind == PLUMB_EDIT_ADD).then(|| handles::hold(mesh, "mesh")).transpose()?);
+        list.push(match (&held, kind) {
+            (Some(held), _) => Edit::Add(held.of_kind()?, Tags { model, element, category }, transform),
+            (_, PLUMB_EDIT_SET_TRANSFORM) => Edit::SetTransform(instance, transform),
+            (_, PLUMB_EDIT_REMOVE) => Edit::Remove(instance),
+            (_, PLUMB_EDIT_REMOVE_ELEMENT) => Edit::RemoveElement { model, element },
+            (_, PLUMB_EDIT_REMOVE_MODEL) => Edit::RemoveModel(model),
+            (_, PLUMB_EDIT_MOVE_MODEL) => Edit::MoveModel(model, transform),
             _ => return Err(Error::Argument(format!("kind is {kind}, which is not one of PLUMB_EDIT_*"))),
-        })
+        });
+        Ok(())
     }
 }
 
-fn apply(scene: *mut plumb_scene, edits: &[Edit]) -> Result<()> {
-    handles::get::<LiveScene, _>(scene, "scene")?.edit(edits)
-}
-
-/// # Safety
-/// `transform` is NULL or leads to one.
-pub(super) unsafe fn transform_or_identity(transform: *const plumb_transform) -> Result<Transform> {
-    if transform.is_null() {
-        return Ok(Transform::IDENTITY);
-    }
-    // SAFETY: the caller vouches for the pointer.
-    Ok(unsafe { host::value(transform, "transform") }?.into())
+fn scene_of(scene: *mut plumb_scene) -> Result<Scene> {
+    handles::get(scene, "scene")
 }
 
 /// Places a mesh. The next query sees it; there is no commit. A NULL placement is all zeros with the
@@ -100,15 +92,10 @@ pub unsafe extern "C" fn plumb_scene_add(
             let placement = host::sized_or_default(placement, "placement")?;
             (out, placement, transform_or_identity(placement.transform)?)
         };
-        let edits = [Edit::add(
-            handles::get(mesh, "mesh")?,
-            transform,
-            placement.model,
-            placement.element,
-            placement.category,
-        )];
-        apply(scene, &edits)?;
-        out.into_iter().for_each(|out| out.set(edits[0].added_instance()));
+        let plumb_placement { model, element, category, .. } = placement;
+        let mesh = handles::get::<Mesh, _>(mesh, "mesh")?;
+        let instance = scene_of(scene)?.add(&mesh, Tags { model, element, category }, &transform)?;
+        out.into_iter().for_each(|out| out.set(instance));
         Ok(())
     })
 }
@@ -123,7 +110,7 @@ pub unsafe extern "C" fn plumb_scene_set_transform(
     guarded(|_| {
         // SAFETY: the host vouches for its pointer.
         let transform = unsafe { transform_or_identity(transform) }?;
-        apply(scene, &[Edit::SetTransform { instance, transform }])
+        scene_of(scene)?.set_transform(instance, &transform)
     })
 }
 
@@ -138,14 +125,14 @@ pub unsafe extern "C" fn plumb_scene_move_model(
     guarded(|_| {
         // SAFETY: the host vouches for its pointer.
         let motion = unsafe { host::value(motion, "motion") }?.into();
-        apply(scene, &[Edit::MoveModel { model, motion }])
+        scene_of(scene)?.move_model(model, &motion)
     })
 }
 
 /// Removes one instance. One that the scene does not hold is an invalid handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_scene_remove(scene: *mut plumb_scene, instance: plumb_instance) -> plumb_status {
-    guarded(|_| apply(scene, &[Edit::Remove { instance }]))
+    guarded(|_| scene_of(scene)?.remove(instance))
 }
 
 /// Removes all instances of these elements or models, in one step. Those that the scene does not hold
@@ -158,10 +145,8 @@ pub unsafe extern "C" fn plumb_scene_remove_elements(
 ) -> plumb_status {
     guarded(|_| {
         // SAFETY: the host vouches for its pointer.
-        let elements = unsafe { host::array(elements, count, "elements") }?;
-        check_elements(elements, "elements")?;
-        let spans = elements.iter().filter_map(|element| element.get().selector().span());
-        apply(scene, &memory::collect(spans.map(|(model, element)| Edit::RemoveElements { model, element }))?)
+        let elements = unsafe { read_elements(elements, count, "elements") }?;
+        scene_of(scene)?.remove_unaligned(elements)
     })
 }
 
@@ -181,12 +166,10 @@ pub unsafe extern "C" fn plumb_scene_edit(
         let (given, out) = unsafe {
             (host::array(edits, count, "edits")?, host::out_array(out_instances, wanted, "out_instances")?)
         };
-        let mut edits = memory::with_capacity(count)?;
+        let mut list = EditList::with_capacity(count)?;
         for (index, edit) in given.iter().enumerate() {
-            edits.push(edit.get().translate().map_err(|error| error.at("edit", index))?);
+            edit.get().push_to(&mut list).map_err(|error| error.at("edit", index))?;
         }
-        apply(scene, &edits)?;
-        out.iter_mut().zip(&edits).for_each(|(out, edit)| out.set(edit.added_instance()));
-        Ok(())
+        list.apply(&scene_of(scene)?, out)
     })
 }

@@ -1,16 +1,13 @@
 //! Hits, and what a host can do with them afterwards.
 
-use super::boundary::host::{self, growable};
-use super::boundary::{Bodies, guarded, handles};
-use super::{PLUMB_NO_PART, VertexArray, plumb_instance, plumb_mesh, plumb_status, plumb_target, plumb_vec3};
-use crate::error::{Error, Result};
-use crate::live::LiveMesh;
-use crate::mesh::Surface;
-use crate::query::Hit;
-use glam::DVec3;
-use std::cmp::Ordering;
+use super::boundary::handles;
+use super::boundary::host::{self, growable, twin};
+use super::guard::guarded;
+use super::meshes::VertexArray;
+use super::status::plumb_status;
+use super::values::{plumb_instance, plumb_mesh, plumb_target, plumb_vec3};
+use crate::api::{Attribute, Hit, HitFlags, Mesh, Side};
 use std::ffi::c_void;
-use std::ops::{Add, Mul, Sub};
 
 pub const PLUMB_HIT_FOUND: u32 = 1u32;
 /// The triangle was met from its front. Hits merged at an edge or corner can have both sides.
@@ -47,50 +44,28 @@ pub struct plumb_hit {
     pub flags: u32,
 }
 
-impl plumb_hit {
-    pub(crate) fn invalid() -> Self {
-        Self { flags: PLUMB_HIT_INVALID, ..Self::default() }
+twin!(
+    plumb_hit = Hit {
+        t,
+        point,
+        normal,
+        u,
+        v,
+        element,
+        instance,
+        part_tag,
+        category,
+        reserved,
+        model,
+        triangle,
+        part,
+        flags
     }
-
-    #[inline(always)]
-    pub(crate) fn new<S: Surface>(hit: Option<Hit<S>>) -> Self {
-        let Some(Hit { surface, triangle, t, point, normal, weights: (u, v), sides }) = hit else {
-            return Self::default();
-        };
-        let (placement, (part, part_tag)) =
-            (surface.placement(), surface.part_of(triangle).unwrap_or((PLUMB_NO_PART, 0)));
-        Self {
-            t,
-            point: point.into(),
-            normal: normal.into(),
-            u,
-            v,
-            element: placement.element,
-            instance: placement.instance,
-            part_tag,
-            category: placement.category,
-            reserved: 0,
-            model: placement.model,
-            triangle,
-            part,
-            flags: PLUMB_HIT_FOUND
-                | (u32::from(sides.front) * PLUMB_HIT_FRONT)
-                | (u32::from(sides.back) * PLUMB_HIT_BACK),
-        }
-    }
-
-    /// In this form a value that all three corners share comes back exactly.
-    pub(crate) fn blend<T>(&self, [a, b, c]: [T; 3]) -> T
-    where
-        T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
-    {
-        a + ((b - a) * self.u + (c - a) * self.v)
-    }
-
-    pub(crate) fn is_found(&self) -> bool {
-        self.flags & PLUMB_HIT_FOUND != 0
-    }
-}
+);
+const _: () = {
+    assert!(HitFlags::FOUND.bits() == PLUMB_HIT_FOUND && HitFlags::INVALID.bits() == PLUMB_HIT_INVALID);
+    assert!(HitFlags::FRONT.bits() == PLUMB_HIT_FRONT && HitFlags::BACK.bits() == PLUMB_HIT_BACK);
+};
 
 /// Numbers that the host keeps for each vertex: a normal, a UV, a temperature.
 #[derive(Clone, Copy, Debug, Default)]
@@ -125,52 +100,25 @@ pub unsafe extern "C" fn plumb_interpolate(
     attribute: *const plumb_attribute,
     out_values: *mut f64,
 ) -> plumb_status {
-    guarded(|_| {
-        let bodies = Bodies::of(target)?;
-        // SAFETY: the host vouches for its pointers.
-        let (hits, values, components, mesh, out) = unsafe {
-            let plumb_attribute { format, values: start, stride, vertex_count, mesh, components, .. } =
-                host::sized(attribute, "attribute")?;
-            let components = components.max(1) as usize;
-            let values = VertexArray {
-                name: "attribute.values",
-                start,
-                format,
-                components,
-                stride,
-                count: vertex_count,
-            }
-            .view()?;
-            let out = host::out_array(out_values, count.saturating_mul(components), "out_values")?;
-            (host::array(hits, count, "hits")?, values, components, mesh, out)
-        };
-        let only =
-            (!mesh.is_null()).then(|| handles::get::<LiveMesh, _>(mesh, "attribute.mesh")).transpose()?;
-        let blend = |hit: plumb_hit, out: &mut [host::Out<f64>]| -> Result<()> {
-            if !hit.is_found() {
-                out.iter_mut().for_each(|out| out.set(0.0));
-                return Ok(());
-            }
-            let (body, mesh) = bodies.under(&hit)?;
-            if only.as_ref().is_some_and(|only| only.id() != mesh) {
-                return Ok(());
-            }
-            let (given, held) = (values.count, body.shape.positions().len());
-            if given != held {
-                return Err(Error::Argument(format!(
-                    "the attribute has {given} vertices, but the mesh has {held}"
-                )));
-            }
-            for (component, out) in out.iter_mut().enumerate() {
-                let at_corners = body.shape.triangles()[hit.triangle as usize]
-                    .map(|vertex| values.number(vertex as usize, component));
-                out.set(hit.blend(at_corners));
-            }
-            Ok(())
-        };
-        let mut pairs = hits.iter().zip(out.chunks_mut(components)).enumerate();
-        pairs
-            .try_for_each(|(index, (hit, out))| blend(hit.get(), out).map_err(|error| error.at("hit", index)))
+    // SAFETY: the host vouches for its pointers.
+    guarded(|_| unsafe {
+        let held = handles::hold(target, "target")?;
+        let target = held.target()?;
+        let plumb_attribute {
+            format, values: start, stride, vertex_count: vertices, mesh, components, ..
+        } = host::sized(attribute, "attribute")?;
+        let components = components.max(1) as usize;
+        let values =
+            VertexArray { name: "attribute.values", start, format, components, stride, count: vertices }
+                .view()?;
+        let out = host::out_array(out_values, count.saturating_mul(components), "out_values")?;
+        let hits = host::twins(hits, count, "hits")?;
+        let mesh = (!mesh.is_null()).then(|| handles::get::<Mesh, _>(mesh, "attribute.mesh")).transpose()?;
+        target.interpolate_into(
+            hits,
+            &Attribute { values, components, mesh: mesh.map(|mesh| mesh.id()) },
+            out,
+        )
     })
 }
 
@@ -193,33 +141,15 @@ pub unsafe extern "C" fn plumb_step_clear(
     side: u32,
     out_points: *mut plumb_vec3,
 ) -> plumb_status {
-    guarded(|_| {
-        let bodies = Bodies::of(target)?;
-        // Whether the point goes to the front, for a hit from the front and from the back.
-        let to_front =
-            host::choice(side, &[[true, false], [false, true], [true, true], [false, false]], "side")?;
-        // SAFETY: the host vouches for its pointers.
-        let (hits, out) =
-            unsafe { (host::array(hits, count, "hits")?, host::out_array(out_points, count, "out_points")?) };
-        let step = |hit: plumb_hit| -> Result<DVec3> {
-            let point = DVec3::from(hit.point);
-            if !hit.is_found() {
-                return Ok(point);
-            } else if !point.is_finite() {
-                return Err(Error::Argument("its point is NaN or infinite".into()));
-            }
-            let (body, _) = bodies.with_triangle(hit.instance, hit.triangle)?;
-            let from_back = hit.flags & (PLUMB_HIT_FRONT | PLUMB_HIT_BACK) == PLUMB_HIT_BACK;
-            let side = if to_front[usize::from(from_back)] != body.placement.mirrored {
-                Ordering::Greater
-            } else {
-                Ordering::Less
-            };
-            Ok(body.triangle(hit.triangle).step_clear(point, side).unwrap_or(point))
-        };
-        for (index, (hit, out)) in hits.iter().zip(out).enumerate() {
-            out.set(step(hit.get()).map_err(|error| error.at("hit", index))?.into());
-        }
-        Ok(())
+    // SAFETY: the host vouches for its pointers.
+    guarded(|_| unsafe {
+        let held = handles::hold(target, "target")?;
+        let target = held.target()?;
+        let side = host::choice(side, &[Side::Facing, Side::Beyond, Side::Front, Side::Back], "side")?;
+        target.step_clear_into(
+            host::twins(hits, count, "hits")?,
+            side,
+            host::out_twins(out_points, count, "out_points")?,
+        )
     })
 }

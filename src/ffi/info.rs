@@ -2,18 +2,12 @@
 
 use super::boundary::handles;
 use super::boundary::host::{self, growable};
-use super::boundary::{Bodies, Query, guarded};
-use super::{
-    plumb_box, plumb_instance, plumb_mesh, plumb_scene, plumb_status, plumb_target, plumb_transform,
-    plumb_vec3,
+use super::guard::guarded;
+use super::status::plumb_status;
+use super::values::{
+    plumb_box, plumb_instance, plumb_mesh, plumb_scene, plumb_target, plumb_transform, plumb_vec3,
 };
-use crate::error::Result;
-use crate::live::LiveScene;
-use crate::mesh::{Closure, Shape, Surface};
-use crate::query::Target;
-use crate::scene::State;
-use crate::tree::{Tree, TriangleSource, TriangleTree};
-use crate::work::Work;
+use crate::api::{Hit, Info, InstanceInfo, Scene, Tags, TriangleInfo};
 use std::mem::offset_of;
 
 /// A mesh with no open edge, once equal positions count as one vertex.
@@ -22,6 +16,7 @@ pub const PLUMB_INFO_CLOSED: u32 = 1u32;
 pub const PLUMB_INFO_REPAIRED: u32 = 2u32;
 /// The part of a triangle that is in none.
 pub const PLUMB_NO_PART: u32 = 0xFFFF_FFFFu32;
+const _: () = assert!(PLUMB_NO_PART == Hit::NO_PART);
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -99,51 +94,27 @@ pub struct plumb_instance_info {
 }
 growable!(plumb_instance_info { model, element, category, transform, bounds, mesh });
 
-/// Zero but for the counts of shells.
-fn shells_of<'a>(shapes: impl Iterator<Item = &'a Shape>, work: &Work) -> Result<plumb_info> {
-    let mut info = plumb_info::default();
-    for shape in shapes {
-        let material = shape.material(work)?;
-        info.solid_count += (material.shell_count() - material.cavity_count()) as u64;
-        info.cavity_count += material.cavity_count() as u64;
-        info.sheet_count += material.sheet_count() as u64;
+impl From<Info> for plumb_info {
+    fn from(info: Info) -> Self {
+        Self {
+            struct_size: 0,
+            flags: u32::from(info.is_closed) * PLUMB_INFO_CLOSED
+                + u32::from(info.is_repaired) * PLUMB_INFO_REPAIRED,
+            reserved: 0,
+            bounds: info.bounds.into(),
+            depth: info.depth,
+            vertex_count: info.vertex_count,
+            part_count: info.part_count,
+            triangle_count: info.triangle_count,
+            instance_count: info.instance_count,
+            node_count: info.node_count,
+            memory_bytes: info.memory_bytes,
+            wear: info.wear,
+            solid_count: info.solid_count,
+            cavity_count: info.cavity_count,
+            sheet_count: info.sheet_count,
+        }
     }
-    Ok(info)
-}
-
-fn mesh_info(shape: &Shape, tree: &TriangleTree, with_shells: bool, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of([shape].into_iter().filter(|_| with_shells), work)?;
-    Ok(plumb_info {
-        flags: u32::from(shape.seams(work)?.closure != Closure::Open) * PLUMB_INFO_CLOSED
-            + u32::from(with_shells && shape.material(work)?.repaired().is_some()) * PLUMB_INFO_REPAIRED,
-        depth: tree.tree.depth(),
-        vertex_count: shape.positions().len() as u64,
-        part_count: shape.parts().count() as u64,
-        triangle_count: shape.count() as u64,
-        node_count: tree.tree.node_count() as u64,
-        memory_bytes: shape.memory_bytes() as u64,
-        bounds: shape.bounds().into(),
-        wear: tree.wear(),
-        ..shells
-    })
-}
-
-fn scene_info(state: &State, with_shells: bool, work: &Work) -> Result<plumb_info> {
-    let shells = shells_of(state.instances().filter(|_| with_shells).map(|instance| &*instance.shape), work)?;
-    let over_instances =
-        |count: fn(&Shape) -> usize| state.instances().map(|instance| count(&instance.shape) as u64).sum();
-    Ok(plumb_info {
-        depth: state.layout().depth(),
-        vertex_count: over_instances(|shape| shape.positions().len()),
-        part_count: over_instances(|shape| shape.parts().count()),
-        triangle_count: state.triangle_count() as u64,
-        instance_count: state.instance_count() as u64,
-        node_count: state.layout().trees().map(Tree::node_count).sum::<usize>() as u64,
-        memory_bytes: state.memory_bytes() as u64,
-        bounds: state.tight_bounds().into(),
-        wear: state.shapes().map(Shape::wear).fold(1.0, f64::max),
-        ..shells
-    })
 }
 
 /// Describes a mesh or a scene; set out_info->struct_size first. Like a query, it does pending tree work.
@@ -151,15 +122,14 @@ fn scene_info(state: &State, with_shells: bool, work: &Work) -> Result<plumb_inf
 /// mesh unless a query already has; a struct_size of offsetof(plumb_info, solid_count) spares that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn plumb_get_info(target: plumb_target, out_info: *mut plumb_info) -> plumb_status {
-    // SAFETY: the host vouches for its pointer, and there are no options.
-    guarded(|call| unsafe {
+    // SAFETY: the host vouches for its pointer.
+    guarded(|_| unsafe {
         host::fill_sized(out_info, "out_info", || {
             let with_shells =
                 out_info.cast::<u32>().read_unaligned() as usize > offset_of!(plumb_info, solid_count);
-            Query::run(call, target, std::ptr::null(), 0, |query, work| match query.target {
-                Target::Mesh(shape, tree) => mesh_info(shape, tree, with_shells, work),
-                Target::Scene(state) => scene_info(state, with_shells, work),
-            })
+            let held = handles::hold(target, "target")?;
+            let target = held.target()?;
+            if with_shells { target.info() } else { target.info_without_shells() }.map(Into::into)
         })
     })
 }
@@ -173,12 +143,15 @@ pub unsafe extern "C" fn plumb_get_triangle(
     out_triangle: *mut plumb_triangle,
 ) -> plumb_status {
     let read = || {
-        let bodies = Bodies::of(target)?;
-        let (body, _) = bodies.with_triangle(instance, triangle)?;
-        let (part, part_tag) = body.part_of(triangle).unwrap_or((PLUMB_NO_PART, 0));
-        let (vertices, corners) =
-            (body.shape.triangles()[triangle as usize], body.triangle(triangle).0.map(Into::into));
-        Ok(plumb_triangle { part, part_tag, vertices, corners, ..Default::default() })
+        let TriangleInfo { part, part_tag, vertices, corners } =
+            handles::hold(target, "target")?.target()?.triangle(instance, triangle)?;
+        Ok(plumb_triangle {
+            part,
+            part_tag,
+            vertices,
+            corners: corners.map(Into::into),
+            ..Default::default()
+        })
     };
     // SAFETY: the host vouches for its pointer.
     guarded(|_| unsafe { host::fill_sized(out_triangle, "out_triangle", read) })
@@ -192,17 +165,10 @@ pub unsafe extern "C" fn plumb_scene_get_instance(
     out_info: *mut plumb_instance_info,
 ) -> plumb_status {
     let read = || {
-        let state = handles::get::<LiveScene, _>(scene, "scene")?.state();
-        let instance = state.instance(instance)?;
-        Ok(plumb_instance_info {
-            struct_size: 0,
-            model: instance.placement.model,
-            element: instance.placement.element,
-            category: instance.placement.category,
-            transform: instance.placement.transform.into(),
-            bounds: instance.tight_bounds().into(),
-            mesh: handles::as_pointer(instance.mesh),
-        })
+        let InstanceInfo { tags: Tags { model, element, category }, transform, bounds, mesh } =
+            handles::get::<Scene, _>(scene, "scene")?.instance(instance)?;
+        let (transform, bounds, mesh) = (transform.into(), bounds.into(), handles::as_pointer(mesh));
+        Ok(plumb_instance_info { struct_size: 0, model, element, category, transform, bounds, mesh })
     };
     // SAFETY: the host vouches for its pointer.
     guarded(|_| unsafe { host::fill_sized(out_info, "out_info", read) })

@@ -1,12 +1,13 @@
 //! Meshes from files, and what the files say besides triangles.
 
-use super::boundary::{Bodies, guarded, handles, host};
-use super::{new_mesh, plumb_build_options, plumb_hit, plumb_mesh, plumb_status, plumb_target, plumb_vec3};
-use crate::error::{Error, Result};
-use crate::formats;
-use crate::live::LiveMesh;
-use crate::mesh::Extras;
-use glam::DVec3;
+use super::boundary::{handles, host};
+use super::guard::guarded;
+use super::hits::plumb_hit;
+use super::meshes::new_mesh;
+use super::options::plumb_build_options;
+use super::status::plumb_status;
+use super::values::{plumb_mesh, plumb_target, plumb_vec3};
+use crate::api::{Error, LoadedAttribute, Mesh, MeshSource};
 use std::ffi::{CStr, c_char, c_void};
 
 /// Reads an STL or OBJ file at a UTF-8 path. The format is told from the content. Solids, objects and
@@ -18,19 +19,12 @@ pub unsafe extern "C" fn plumb_mesh_load(
     options: *const plumb_build_options,
     out_mesh: *mut *mut plumb_mesh,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers, and for a zero at the end of the path.
-        let (out, path, options) = unsafe {
-            (
-                host::out(out_mesh, "out_mesh")?,
-                host::value(path, "path").map(|_| CStr::from_ptr(path))?,
-                host::sized_or_default(options, "options")?,
-            )
-        };
+    // SAFETY: the host vouches for its pointers, and for a zero at the end of the path.
+    guarded(|call| unsafe {
+        let (out, path) =
+            (host::out(out_mesh, "out_mesh")?, host::value(path, "path").map(|_| CStr::from_ptr(path))?);
         let path = path.to_str().map_err(|_| Error::Argument(format!("the path {path:?} is not UTF-8")))?;
-        out.set(new_mesh(
-            options.building(call, |settings, work| formats::load_file(path, settings, work))?,
-        )?);
+        out.set(new_mesh(call, MeshSource::File(path), options)?);
         Ok(())
     })
 }
@@ -43,18 +37,10 @@ pub unsafe extern "C" fn plumb_mesh_load_memory(
     options: *const plumb_build_options,
     out_mesh: *mut *mut plumb_mesh,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers.
-        let (out, bytes, options) = unsafe {
-            (
-                host::out(out_mesh, "out_mesh")?,
-                host::bytes(bytes, size, "bytes")?,
-                host::sized_or_default(options, "options")?,
-            )
-        };
-        out.set(new_mesh(
-            options.building(call, |settings, work| formats::load_bytes(bytes, settings, work))?,
-        )?);
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let (out, bytes) = (host::out(out_mesh, "out_mesh")?, host::bytes(bytes, size, "bytes")?);
+        out.set(new_mesh(call, MeshSource::FileContents(bytes), options)?);
         Ok(())
     })
 }
@@ -74,12 +60,8 @@ pub unsafe extern "C" fn plumb_mesh_get_part_name(
         let (size, out) = unsafe {
             (host::out(out_size, "out_size")?, host::out_array(out_name.cast::<u8>(), capacity, "out_name")?)
         };
-        let shape = handles::get::<LiveMesh, _>(mesh, "mesh")?.shape();
-        let count = shape.parts().count();
-        if part as usize >= count {
-            return Err(Error::Argument(format!("there is no part {part}: the mesh has {count}")));
-        }
-        let name = shape.extras().map_or("", |extras| extras.part_name(part as usize));
+        let contents = handles::get::<Mesh, _>(mesh, "mesh")?.contents();
+        let name = contents.part_name(part)?;
         size.set(name.len() + 1);
         if name.len() >= capacity {
             return Err(Error::BufferTooSmall { needed: name.len() + 1, capacity });
@@ -96,8 +78,6 @@ pub const PLUMB_LOADED_UV: u32 = 1;
 /// The red, green and blue after an OBJ vertex's position, on the file's own scale.
 pub const PLUMB_LOADED_COLOR: u32 = 2;
 
-type Lookup = fn(&Extras, u32, [u32; 3]) -> Option<[DVec3; 3]>;
-
 /// plumb_interpolate for values that came from a file. `which` is one of PLUMB_LOADED_*. A miss gives
 /// zeros, and a triangle that has no such values gives NaN. Refits keep them; new triangles do not.
 #[unsafe(no_mangle)]
@@ -108,28 +88,17 @@ pub unsafe extern "C" fn plumb_interpolate_loaded(
     which: u32,
     out_values: *mut plumb_vec3,
 ) -> plumb_status {
-    let lookups: [Lookup; 3] = [
-        |extras, triangle, _| extras.normals.of_triangle(triangle),
-        |extras, triangle, _| extras.uvs.of_triangle(triangle),
-        |extras, _, vertices| extras.colours_of(vertices),
-    ];
-    guarded(|_| {
-        let (bodies, lookup) = (Bodies::of(target)?, host::choice(which, &lookups, "which")?);
-        // SAFETY: the host vouches for its pointers.
+    // SAFETY: the host vouches for its pointers.
+    guarded(|_| unsafe {
+        let held = handles::hold(target, "target")?;
+        let target = held.target()?;
+        let which = host::choice(
+            which,
+            &[LoadedAttribute::Normal, LoadedAttribute::Uv, LoadedAttribute::Color],
+            "which",
+        )?;
         let (hits, out) =
-            unsafe { (host::array(hits, count, "hits")?, host::out_array(out_values, count, "out_values")?) };
-        let blend = |hit: plumb_hit| -> Result<DVec3> {
-            if !hit.is_found() {
-                return Ok(DVec3::ZERO);
-            }
-            let shape = bodies.under(&hit)?.0.shape;
-            let vertices = shape.triangles()[hit.triangle as usize];
-            let values = shape.extras().and_then(|extras| lookup(extras, hit.triangle, vertices));
-            Ok(values.map_or(DVec3::NAN, |values| hit.blend(values)))
-        };
-        for (index, (hit, out)) in hits.iter().zip(out).enumerate() {
-            out.set(blend(hit.get()).map_err(|error| error.at("hit", index))?.into());
-        }
-        Ok(())
+            (host::twins(hits, count, "hits")?, host::out_twins(out_values, count, "out_values")?);
+        target.interpolate_loaded_into(hits, which, out)
     })
 }

@@ -1,14 +1,13 @@
 //! Making, changing and destroying meshes.
 
-use super::boundary::host::{self, growable};
-use super::boundary::{guarded, handles};
-use super::{plumb_build_options, plumb_mesh, plumb_status};
-use crate::error::{Error, Result};
+use super::boundary::handles;
+use super::boundary::host::{self, growable, twin};
+use super::guard::{Call, guarded};
+use super::options::{plumb_build_options, with_build_options};
+use super::status::plumb_status;
+use super::values::plumb_mesh;
+use crate::api::{Error, Geometry, Indices, Mesh, MeshSource, Part, Precision, Result, Shells, Strided};
 use crate::limits;
-use crate::live::LiveMesh;
-use crate::mesh::{Geometry, Indices, Part, Precision, Shape, Strided};
-use crate::topology::Declared;
-use crate::work::Work;
 use std::ffi::c_void;
 
 pub const PLUMB_POSITION_F64: u32 = 0;
@@ -24,7 +23,7 @@ pub struct plumb_part {
     pub triangle_count: u32,
     pub tag: u64,
 }
-const _: () = assert!(size_of::<plumb_part>() == size_of::<Part>());
+twin!(plumb_part = Part { first_triangle, triangle_count, tag });
 
 /// Triangles in the host's memory, which need not be aligned. A triangle's front is the side from which
 /// its corners run anticlockwise.
@@ -110,7 +109,7 @@ impl plumb_geometry {
     /// # Safety
     /// `geometry` is NULL or as the C ABI describes it.
     pub(crate) unsafe fn view<'a>(geometry: *const Self) -> Result<Geometry<'a>> {
-        // SAFETY: the caller vouches for the struct and its arrays, and `Part` is laid out as `plumb_part`.
+        // SAFETY: the caller vouches for the struct and its arrays.
         unsafe {
             let geometry = host::sized(geometry, "geometry")?;
             let triangle_count = geometry.triangle_count;
@@ -123,14 +122,25 @@ impl plumb_geometry {
                 2 => Indices::U16(bytes(2)?),
                 _ => Indices::U32(bytes(4)?),
             };
-            let parts = host::array(geometry.parts.cast::<Part>(), geometry.part_count, "geometry.parts")?;
+            let parts = host::twins(geometry.parts, geometry.part_count, "geometry.parts")?;
             Ok(Geometry { positions: geometry.vertex_array().view()?, indices, triangle_count, parts })
         }
     }
 }
 
-pub(crate) fn new_mesh(shape: Shape) -> Result<*mut plumb_mesh> {
-    handles::create(|handle| LiveMesh::new(handle, shape))
+/// # Safety
+/// `options` is NULL or as the C ABI describes it.
+pub(super) unsafe fn new_mesh(
+    call: &Call,
+    source: MeshSource,
+    options: *const plumb_build_options,
+) -> Result<*mut plumb_mesh> {
+    // SAFETY: passed on.
+    unsafe {
+        with_build_options(call, options, |options| {
+            handles::create(source.build(&options.copied().unwrap_or_default())?)
+        })
+    }
 }
 
 /// Copies a geometry into a new mesh. Up to 16,384 triangles this takes little more than the copy, and
@@ -141,18 +151,10 @@ pub unsafe extern "C" fn plumb_mesh_create(
     options: *const plumb_build_options,
     out_mesh: *mut *mut plumb_mesh,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers.
-        let (out, geometry, options) = unsafe {
-            (
-                host::out(out_mesh, "out_mesh")?,
-                plumb_geometry::view(geometry)?,
-                host::sized_or_default(options, "options")?,
-            )
-        };
-        out.set(new_mesh(
-            options.building(call, |settings, work| Shape::copied_from(&geometry, settings, work))?,
-        )?);
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let (out, geometry) = (host::out(out_mesh, "out_mesh")?, plumb_geometry::view(geometry)?);
+        out.set(new_mesh(call, MeshSource::Geometry(&geometry), options)?);
         Ok(())
     })
 }
@@ -166,10 +168,10 @@ pub unsafe extern "C" fn plumb_mesh_refit(
     geometry: *const plumb_geometry,
 ) -> plumb_status {
     guarded(|_| {
-        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
+        let mesh = handles::get::<Mesh, _>(mesh, "mesh")?;
         // SAFETY: the host vouches for its pointers.
         let positions = unsafe { host::sized(geometry, "geometry")?.vertex_array().view() }?;
-        Work::run(1, None, |work| mesh.refit(positions, work))
+        mesh.refit_strided(positions)
     })
 }
 
@@ -181,23 +183,11 @@ pub unsafe extern "C" fn plumb_mesh_rebuild(
     geometry: *const plumb_geometry,
     options: *const plumb_build_options,
 ) -> plumb_status {
-    guarded(|call| {
-        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
-        let kept_settings = mesh.shape().settings();
-        // SAFETY: the host vouches for its pointers.
-        let (geometry, given) = unsafe {
-            (
-                (!geometry.is_null()).then(|| plumb_geometry::view(geometry)).transpose()?,
-                host::sized_or_default(options, "options")?,
-            )
-        };
-        given.building(call, |settings, work| {
-            let settings = if options.is_null() { kept_settings } else { settings };
-            match geometry {
-                Some(geometry) => mesh.replace(Shape::copied_from(&geometry, settings, work)?, work),
-                None => mesh.rebuild_tree(settings, work),
-            }
-        })
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let mesh = handles::get::<Mesh, _>(mesh, "mesh")?;
+        let geometry = (!geometry.is_null()).then(|| plumb_geometry::view(geometry)).transpose()?;
+        with_build_options(call, options, |options| mesh.rebuild(geometry.as_ref(), options))
     })
 }
 
@@ -213,15 +203,13 @@ pub const PLUMB_SHELLS_SHEET: u32 = 2;
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_mesh_set_shells(mesh: *mut plumb_mesh, shells: u32) -> plumb_status {
     guarded(|_| {
-        let mesh = handles::get::<LiveMesh, _>(mesh, "mesh")?;
-        let declared =
-            host::choice(shells, &[Declared::Unknown, Declared::Solid, Declared::Sheet], "shells")?;
-        Work::run(1, None, |work| mesh.declare(declared, work))
+        let mesh = handles::get::<Mesh, _>(mesh, "mesh")?;
+        mesh.set_shells(host::choice(shells, &[Shells::Unknown, Shells::Solid, Shells::Sheet], "shells")?)
     })
 }
 
 /// Destroys the handle. Scenes that place the mesh keep its triangles. NULL is fine.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_mesh_destroy(mesh: *mut plumb_mesh) -> plumb_status {
-    guarded(|_| handles::destroy::<LiveMesh, _>(mesh, "mesh"))
+    guarded(|_| handles::destroy::<Mesh, _>(mesh, "mesh"))
 }

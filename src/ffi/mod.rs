@@ -1,4 +1,4 @@
-//! The C ABI. It checks and translates, and holds no geometry.
+//! The C ABI. It checks handles, pointers, sizes and constants, converts, and calls [`crate::api`].
 //!
 //! Doc comments on public items become the C header. Every function's safety contract is the same:
 //! a pointer that is not NULL leads to as much of the host's memory as its count or size says.
@@ -6,6 +6,7 @@
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
 mod boundary;
+mod guard;
 
 // The header follows this order.
 mod status;

@@ -1,13 +1,11 @@
 //! Options for builds and for queries.
 
-use super::boundary::Call;
+use super::boundary::handles;
 use super::boundary::host::{self, growable};
-use super::{plumb_element, plumb_filter};
-use crate::error::Result;
-use crate::query::ray::Cull;
-use crate::simd::Kernel;
-use crate::tree::{Settings, TreeKind};
-use crate::work::Work;
+use super::filters::{HeldFilter, plumb_filter};
+use super::guard::Call;
+use super::values::{plumb_element, plumb_target, read_elements};
+use crate::api::{BuildOptions, Cull, Kernel, QueryOptions, Result, Target, TreeKind};
 use std::ffi::c_void;
 
 /// Hears the fraction done, from 0 to 1: once before the work starts, when a query has already taken
@@ -38,25 +36,6 @@ pub struct plumb_build_options {
     pub user_data: *mut c_void,
 }
 growable!(plumb_build_options { tree, max_leaf_triangles, max_threads, progress, user_data });
-
-impl plumb_build_options {
-    pub(crate) fn settings(&self) -> Result<Settings> {
-        let kinds = [TreeKind::Sah, TreeKind::Midpoint, TreeKind::Octree, TreeKind::None];
-        Ok(Settings {
-            kind: host::choice(self.tree, &kinds, "options.tree")?,
-            max_leaf_triangles: self.max_leaf_triangles,
-        })
-    }
-
-    pub(crate) fn building<R>(
-        &self,
-        call: &Call,
-        job: impl FnOnce(Settings, &Work) -> Result<R>,
-    ) -> Result<R> {
-        let settings = self.settings()?;
-        call.working(self.max_threads, (self.progress, self.user_data), |work| job(settings, work))
-    }
-}
 
 pub const PLUMB_CULL_NONE: u32 = 0;
 /// Rays pass through triangles that they meet from behind.
@@ -89,23 +68,74 @@ pub struct plumb_query_options {
 }
 growable!(plumb_query_options { cull, filter, ignore_each, max_threads, kernel, progress, user_data });
 
+/// Runs `job` with the host's build options, or with None for NULL.
+///
+/// # Safety
+/// `options` is NULL or as the C ABI describes it.
+pub(super) unsafe fn with_build_options<R>(
+    call: &Call,
+    options: *const plumb_build_options,
+    job: impl FnOnce(Option<&BuildOptions>) -> Result<R>,
+) -> Result<R> {
+    if options.is_null() {
+        return job(None);
+    }
+    // SAFETY: passed on.
+    let plumb_build_options { tree, max_leaf_triangles, max_threads, progress, user_data, .. } =
+        unsafe { host::sized(options, "options") }?;
+    let kinds = [TreeKind::Sah, TreeKind::Midpoint, TreeKind::Octree, TreeKind::None];
+    let (tree, progress) = (host::choice(tree, &kinds, "options.tree")?, call.progress(progress, user_data));
+    job(Some(&BuildOptions {
+        tree,
+        max_leaf_triangles,
+        max_threads,
+        progress: progress.as_ref().map(|it| it as _),
+    }))
+}
+
 #[inline(always)]
-pub(crate) fn cull_from(number: u32) -> Result<Cull> {
+pub(super) fn cull_from(number: u32) -> Result<Cull> {
     host::choice(number, &[Cull::None, Cull::Back, Cull::Front], "cull")
 }
 
-impl plumb_query_options {
-    #[inline(always)]
-    pub(crate) fn cull(&self) -> Result<Cull> {
-        cull_from(self.cull)
-    }
-
-    #[inline(always)]
-    pub(crate) fn kernel(&self) -> Result<Kernel> {
-        host::choice(
-            self.kernel,
-            &[Kernel::widest(), Kernel::BASELINE, Kernel::without_avx512()],
-            "options.kernel",
+/// Runs `job` on a target with the host's query options.
+///
+/// # Safety
+/// `options` is NULL or as the C ABI describes it, for `count` queries.
+#[inline(always)]
+pub(super) unsafe fn query<R>(
+    call: &Call,
+    target: plumb_target,
+    options: *const plumb_query_options,
+    count: usize,
+    job: impl FnOnce(&Target, &QueryOptions) -> Result<R>,
+) -> Result<R> {
+    let held = handles::hold(target, "target")?;
+    // SAFETY: the caller vouches for the options and what they point to.
+    let (options, filter, ignore_each) = unsafe {
+        let options = host::sized_or_default(options, "options")?;
+        let ignoring = if options.ignore_each.is_null() { 0 } else { count };
+        (
+            options,
+            HeldFilter::read(options.filter)?,
+            read_elements(options.ignore_each, ignoring, "ignore_each")?,
         )
-    }
+    };
+    let (filter, progress) = (
+        filter.as_ref().map(HeldFilter::get).transpose()?,
+        call.progress(options.progress, options.user_data),
+    );
+    let options = QueryOptions {
+        cull: cull_from(options.cull)?,
+        kernel: host::choice(
+            options.kernel,
+            &[Kernel::Auto, Kernel::Baseline, Kernel::NoAvx512],
+            "options.kernel",
+        )?,
+        max_threads: options.max_threads,
+        filter: filter.as_ref(),
+        ignore_each,
+        progress: progress.as_ref().map(|it| it as _),
+    };
+    job(held.target()?, &options)
 }

@@ -1,8 +1,11 @@
 //! Making, freezing, tuning and destroying scenes.
 
-use super::boundary::{guarded, handles, host};
-use super::{plumb_build_options, plumb_scene, plumb_status};
-use crate::live::LiveScene;
+use super::boundary::{handles, host};
+use super::guard::guarded;
+use super::options::{plumb_build_options, with_build_options};
+use super::status::plumb_status;
+use super::values::plumb_scene;
+use crate::api::Scene;
 
 /// Makes an empty scene. It keeps the options' tree kind, leaf size and thread limit for all its own
 /// tree work, but not the progress callback.
@@ -14,12 +17,12 @@ pub unsafe extern "C" fn plumb_scene_create(
     options: *const plumb_build_options,
     out_scene: *mut *mut plumb_scene,
 ) -> plumb_status {
-    guarded(|call| {
-        // SAFETY: the host vouches for its pointers.
-        let (out, options) =
-            unsafe { (host::out(out_scene, "out_scene")?, host::sized_or_default(options, "options")?) };
-        let settings = options.building(call, |settings, _| Ok(settings))?;
-        out.set(handles::create(|_| LiveScene::new(settings, options.max_threads as usize))?);
+    // SAFETY: the host vouches for its pointers.
+    guarded(|call| unsafe {
+        let out = host::out(out_scene, "out_scene")?;
+        let scene =
+            with_build_options(call, options, |options| Scene::new(&options.copied().unwrap_or_default()))?;
+        out.set(handles::create(|_| scene)?);
         Ok(())
     })
 }
@@ -34,7 +37,7 @@ pub unsafe extern "C" fn plumb_scene_snapshot(
     guarded(|_| {
         // SAFETY: the host vouches for its pointer.
         let out = unsafe { host::out(out_snapshot, "out_snapshot") }?;
-        let snapshot = handles::get::<LiveScene, _>(scene, "scene")?.snapshot();
+        let snapshot = handles::get::<Scene, _>(scene, "scene")?.snapshot()?;
         out.set(handles::create(|_| snapshot)?);
         Ok(())
     })
@@ -49,17 +52,14 @@ pub unsafe extern "C" fn plumb_scene_optimize(
     options: *const plumb_build_options,
 ) -> plumb_status {
     guarded(|call| {
-        let scene = handles::get::<LiveScene, _>(scene, "scene")?;
-        let base = scene.state().clone();
+        let scene = handles::get::<Scene, _>(scene, "scene")?;
         // SAFETY: the host vouches for its pointer.
-        unsafe { host::sized_or_default(options, "options") }?.building(call, |settings, work| {
-            scene.optimize(&base, if options.is_null() { base.settings() } else { settings }, work)
-        })
+        unsafe { with_build_options(call, options, |options| scene.optimize(options)) }
     })
 }
 
 /// Destroys a scene or a snapshot. Calls that are using it go on undisturbed. NULL is fine.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_scene_destroy(scene: *mut plumb_scene) -> plumb_status {
-    guarded(|_| handles::destroy::<LiveScene, _>(scene, "scene"))
+    guarded(|_| handles::destroy::<Scene, _>(scene, "scene"))
 }

@@ -1,13 +1,11 @@
 //! Sections by planes.
 
-use super::boundary::{Query, guarded, handles, host};
-use super::{
-    plumb_element, plumb_instance, plumb_plane, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
-};
-use crate::error::{Error, Result};
-use crate::exact::Plane;
-use crate::memory;
-use crate::query::section::{Cut, Cutter, Polyline, Section, Side};
+use super::boundary::{handles, host};
+use super::guard::guarded;
+use super::options::{plumb_query_options, query};
+use super::status::plumb_status;
+use super::values::{plumb_element, plumb_instance, plumb_plane, plumb_target, plumb_vec3};
+use crate::api::{Error, Polyline, Result, SectionSide};
 
 /// Polylines that planes have cut. They are a copy, which no later edit changes.
 pub struct plumb_section {
@@ -60,40 +58,19 @@ pub unsafe extern "C" fn plumb_section_create(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let (out, planes) = (host::out(out_section, "out_section")?, host::array(planes, count, "planes")?);
-        let side = host::choice(side, &[Side::Both, Side::Above, Side::Below], "side")?;
-        if !(0.0..f64::INFINITY).contains(&max_gap) {
-            return Err(Error::Argument(format!(
-                "max_gap is {max_gap:?}, which is negative, NaN or infinite"
-            )));
-        }
-        let plane = |index: usize| Plane::from(planes[index].get());
-        if let Some((index, fault)) = (0..count).find_map(|index| Some((index, plane(index).fault()?))) {
-            return Err(Error::Argument(format!("plane {index} {fault}")));
-        }
-        let section = Query::run(call, target, options, count, |query, work| {
-            let mut by_plane = memory::collect((0..count).map(|_| Vec::new()))?;
-            work.fill(&mut by_plane, 1, |index, cuts, work| {
-                let cutter = Cutter { view: query.view(index), plane: plane(index), side, max_gap };
-                cutter.cuts(index, work).map(|found| cuts[0] = found)
-            })?;
-            Ok(Section { cuts: memory::collect(by_plane.into_iter().flatten())? })
+        let (out, planes) = (host::out(out_section, "out_section")?, host::twins(planes, count, "planes")?);
+        let side = host::choice(side, &[SectionSide::Both, SectionSide::Above, SectionSide::Below], "side")?;
+        let section = query(call, target, options, count, |target, options| {
+            target.section_unaligned(planes, side, max_gap, options)
         })?;
         out.set(handles::create(|_| section)?);
         Ok(())
     })
 }
 
-impl Section {
-    fn polylines(&self) -> impl Iterator<Item = (&Cut, &Polyline)> {
-        self.cuts.iter().flat_map(|cut| cut.polylines.iter().map(move |polyline| (cut, polyline)))
-    }
-
-    /// Of polylines and of points.
-    fn counts(&self) -> (usize, usize) {
-        self.polylines()
-            .fold((0, 0), |(lines, points), (_, polyline)| (lines + 1, points + polyline.points.len()))
-    }
+/// Of polylines and of points.
+fn counts(section: &[Polyline]) -> (usize, usize) {
+    (section.len(), section.iter().map(|polyline| polyline.points.len()).sum())
 }
 
 /// How much room plumb_section_read needs.
@@ -111,7 +88,7 @@ pub unsafe extern "C" fn plumb_section_count(
                 host::out(out_point_count, "out_point_count")?,
             )
         };
-        let (polylines, points) = handles::get::<Section, _>(section, "section")?.counts();
+        let (polylines, points) = counts(handles::hold(section, "section")?.of_kind::<Vec<Polyline>>()?);
         out_polylines.set(polylines);
         out_points.set(points);
         Ok(())
@@ -129,32 +106,31 @@ pub unsafe extern "C" fn plumb_section_read(
     point_capacity: usize,
 ) -> plumb_status {
     guarded(|_| -> Result<()> {
-        let section = handles::get::<Section, _>(section, "section")?;
+        let held = handles::hold(section, "section")?;
+        let section = held.of_kind::<Vec<Polyline>>()?;
         // SAFETY: the host vouches for its pointers.
         let (out_polylines, out_points) = unsafe {
             let polylines = host::out_array(out_polylines, polyline_capacity, "out_polylines")?;
             (polylines, host::out_array(out_points, point_capacity, "out_points")?)
         };
-        let (polylines, points) = section.counts();
+        let (polylines, points) = counts(section);
         for (needed, capacity) in [(polylines, polyline_capacity), (points, point_capacity)] {
             if needed > capacity {
                 return Err(Error::BufferTooSmall { needed, capacity });
             }
         }
         let mut first_point = 0;
-        for (out, (Cut { plane, placement, .. }, polyline)) in
-            out_polylines.iter_mut().zip(section.polylines())
-        {
+        for (out, polyline) in out_polylines.iter_mut().zip(section) {
             out.set(plumb_polyline {
-                element: placement.element_id().into(),
-                instance: placement.instance,
-                category: placement.category,
+                element: polyline.element.into(),
+                instance: polyline.instance,
+                category: polyline.category,
                 area: polyline.area,
-                plane: *plane,
+                plane: polyline.plane,
                 first_point,
                 point_count: polyline.points.len(),
                 flags: (u32::from(polyline.is_closed) * PLUMB_POLYLINE_CLOSED)
-                    | (u32::from(polyline.area < 0.0) * PLUMB_POLYLINE_HOLE),
+                    | (u32::from(polyline.is_hole()) * PLUMB_POLYLINE_HOLE),
                 reserved: 0,
             });
             for (out, &point) in out_points[first_point..].iter_mut().zip(&polyline.points) {
@@ -169,5 +145,5 @@ pub unsafe extern "C" fn plumb_section_read(
 /// NULL is fine.
 #[unsafe(no_mangle)]
 pub extern "C" fn plumb_section_destroy(section: *mut plumb_section) -> plumb_status {
-    guarded(|_| handles::destroy::<Section, _>(section, "section"))
+    guarded(|_| handles::destroy::<Vec<Polyline>, _>(section, "section"))
 }

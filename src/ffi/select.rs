@@ -1,17 +1,11 @@
 //! Selection by a box, a sphere or a set of planes.
 
-use super::boundary::{Call, Faults, Lists, Query, guarded, host};
-use super::{
-    plumb_box, plumb_element, plumb_plane, plumb_query_options, plumb_status, plumb_target, plumb_vec3,
-};
-use crate::error::{Error, Result};
-use crate::exact::{Bounds, Plane, Sphere};
-use crate::limits;
-use crate::query::select::{Mode, Polyhedron, Zone, select};
-use crate::work::Work;
-
-/// Regions for a thread to take at a time.
-const CHUNK: usize = 32;
+use super::boundary::host::{self, twin};
+use super::guard::guarded;
+use super::options::{plumb_query_options, query};
+use super::status::plumb_status;
+use super::values::{plumb_box, plumb_element, plumb_plane, plumb_target, plumb_vec3};
+use crate::api::{Result, SelectMode, Sphere, check_planes_each};
 
 /// Elements with a triangle that meets the region, if only by touching it.
 pub const PLUMB_SELECT_CROSSING: u32 = 0;
@@ -25,50 +19,10 @@ pub struct plumb_sphere {
     pub centre: plumb_vec3,
     pub radius: f64,
 }
+twin!(plumb_sphere = Sphere { centre, radius });
 
-/// What the three functions share.
-struct Selection {
-    target: plumb_target,
-    count: usize,
-    mode: u32,
-    options: *const plumb_query_options,
-    out: (*mut plumb_element, usize, *mut usize),
-}
-
-impl Selection {
-    /// `zone` gives the region with an index, or its fault.
-    ///
-    /// # Safety
-    /// The pointers are as the C ABI describes them.
-    unsafe fn run<Z: Zone>(
-        self,
-        call: &Call,
-        what: &'static str,
-        zone: impl Fn(usize) -> std::result::Result<Z, &'static str> + Sync,
-    ) -> Result<()> {
-        let Self { target, count, mode, options, out: (elements, capacity, offsets) } = self;
-        let (mode, faults) = (host::choice(mode, &[Mode::Crossing, Mode::Window], "mode")?, Faults::of(what));
-        // SAFETY: passed on.
-        unsafe {
-            let out = Lists::new((elements, "out_elements"), capacity, offsets, count)?;
-            Query::run(call, target, options, count, |query, work| {
-                let selected = |index, work: &Work| match zone(index) {
-                    Ok(zone) => select(&query.view(index), &zone, mode, work),
-                    Err(fault) => {
-                        faults.note(index, fault);
-                        Ok(Vec::new())
-                    }
-                };
-                out.fill(
-                    CHUNK,
-                    work,
-                    |mut indices, sink, work| indices.try_for_each(|index| sink(&selected(index, work)?)),
-                    |_, &element| element.into(),
-                )
-            })?;
-        }
-        faults.verdict()
-    }
+fn mode_from(number: u32) -> Result<SelectMode> {
+    host::choice(number, &[SelectMode::Crossing, SelectMode::Window], "mode")
 }
 
 /// The elements in or crossing each box, judged exactly on their triangles, by rising model and element.
@@ -88,17 +42,10 @@ pub unsafe extern "C" fn plumb_select_boxes(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let boxes = host::array(boxes, count, "boxes")?;
-        let selection =
-            Selection { target, count, mode, options, out: (out_elements, capacity, out_offsets) };
-        selection.run(call, "box", |index| {
-            let plumb_box { min, max } = boxes[index].get();
-            let bounds = Bounds { min: min.into(), max: max.into() };
-            match bounds.min.cmple(bounds.max).all() {
-                true => Ok(Polyhedron::of_box(&bounds)),
-                false if bounds.min.is_nan() || bounds.max.is_nan() => Err("holds a NaN"),
-                false => Err("has min > max"),
-            }
+        let (boxes, mode) = (host::twins(boxes, count, "boxes")?, mode_from(mode)?);
+        let out = host::out_lists((out_elements, "out_elements"), capacity, out_offsets, count)?;
+        query(call, target, options, count, |target, options| {
+            target.select_boxes_into(boxes, mode, options, out)
         })
     })
 }
@@ -117,13 +64,10 @@ pub unsafe extern "C" fn plumb_select_spheres(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let spheres = host::array(spheres, count, "spheres")?;
-        let selection =
-            Selection { target, count, mode, options, out: (out_elements, capacity, out_offsets) };
-        selection.run(call, "sphere", |index| {
-            let plumb_sphere { centre, radius } = spheres[index].get();
-            let sphere = Sphere { centre: centre.into(), radius };
-            sphere.fault().map_or(Ok(sphere), Err)
+        let (spheres, mode) = (host::twins(spheres, count, "spheres")?, mode_from(mode)?);
+        let out = host::out_lists((out_elements, "out_elements"), capacity, out_offsets, count)?;
+        query(call, target, options, count, |target, options| {
+            target.select_spheres_into(spheres, mode, options, out)
         })
     })
 }
@@ -145,17 +89,12 @@ pub unsafe extern "C" fn plumb_select_convex(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        limits::check_count(planes_each, limits::PLANES, "planes for a region")?;
-        if planes_each == 0 {
-            return Err(Error::Argument("planes_each is 0: a region needs a plane".into()));
-        }
-        let planes = host::array(planes, count.saturating_mul(planes_each), "planes")?;
-        let selection =
-            Selection { target, count, mode, options, out: (out_elements, capacity, out_offsets) };
-        selection.run(call, "a plane of region", |index| {
-            let own =
-                planes[index * planes_each..][..planes_each].iter().map(|plane| Plane::from(plane.get()));
-            own.clone().find_map(|plane| plane.fault()).map_or_else(|| Ok(Polyhedron::new(own)), Err)
+        check_planes_each(planes_each)?;
+        let (planes, mode) =
+            (host::twins(planes, count.saturating_mul(planes_each), "planes")?, mode_from(mode)?);
+        let out = host::out_lists((out_elements, "out_elements"), capacity, out_offsets, count)?;
+        query(call, target, options, count, |target, options| {
+            target.select_convex_into(planes, planes_each, mode, options, out)
         })
     })
 }

@@ -1,12 +1,13 @@
 //! The stretches of rays inside elements.
 
-use super::boundary::{Faults, Lists, Query, guarded, host};
-use super::{plumb_element, plumb_hit, plumb_query_options, plumb_ray, plumb_status, plumb_target};
-use crate::exact::Ray;
-use crate::query::spans::{self, Span, Spans};
-
-/// Rays for a thread to take at a time.
-const CHUNK: usize = 128;
+use super::boundary::host::{self, twin};
+use super::guard::guarded;
+use super::hits::plumb_hit;
+use super::options::{plumb_query_options, query};
+use super::rays::plumb_ray;
+use super::status::plumb_status;
+use super::values::{plumb_element, plumb_target};
+use crate::api::Span;
 
 /// A stretch of a ray inside one element.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,18 +22,7 @@ pub struct plumb_span {
     pub entry: plumb_hit,
     pub exit: plumb_hit,
 }
-
-impl plumb_span {
-    fn new(ray: &Ray, &Span { element, entry, exit }: &Span) -> Self {
-        Self {
-            t_entry: entry.t + 0.0,
-            t_exit: exit.t + 0.0,
-            element: element.into(),
-            entry: plumb_hit::new(entry.hit(ray)),
-            exit: plumb_hit::new(exit.hit(ray)),
-        }
-    }
-}
+twin!(plumb_span = Span { t_entry, t_exit, element, entry, exit });
 
 /// The stretches of each ray that lie inside each element, by rising t_entry, then model and element.
 /// The instances of an element count as one solid. A ray that only grazes an edge or runs along a face is
@@ -50,26 +40,8 @@ pub unsafe extern "C" fn plumb_raycast_spans(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let (rays, faults) = (host::array(rays, count, "rays")?, Faults::of("ray"));
-        let out = Lists::new((out_spans, "out_spans"), capacity, out_offsets, count)?;
-        Query::run(call, target, options, count, |query, work| {
-            out.fill(
-                CHUNK,
-                work,
-                |indices, sink, work| {
-                    for index in indices {
-                        let (ray, mut found) = (Ray::from(rays[index].get()), Spans::new());
-                        match ray.fault() {
-                            Some(fault) => faults.note(index, fault),
-                            None => spans::find(&query.view(index), &ray, &mut found, work)?,
-                        }
-                        sink(&found)?;
-                    }
-                    Ok(())
-                },
-                |index, span| plumb_span::new(&rays[index].get().into(), span),
-            )
-        })?;
-        faults.verdict()
+        let rays = host::twins(rays, count, "rays")?;
+        let out = host::out_lists((out_spans, "out_spans"), capacity, out_offsets, count)?;
+        query(call, target, options, count, |target, options| target.spans_into(rays, options, out))
     })
 }

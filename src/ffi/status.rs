@@ -1,6 +1,6 @@
 //! Status codes, the last error and the version.
 
-use super::boundary::last_error;
+use super::boundary::message::last_error;
 use crate::error::Error;
 use std::ffi::c_char;
 
@@ -25,7 +25,7 @@ pub const PLUMB_ERROR_FORMAT: plumb_status = 11;
 /// A bug in Plumbray, stopped before it reached the host.
 pub const PLUMB_ERROR_INTERNAL: plumb_status = 12;
 
-pub(crate) fn status_of(error: &Error) -> plumb_status {
+pub fn status_of(error: &Error) -> plumb_status {
     match error {
         Error::NullPointer(_) => PLUMB_ERROR_NULL_POINTER,
         Error::Handle(_) => PLUMB_ERROR_INVALID_HANDLE,

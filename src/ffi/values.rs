@@ -1,11 +1,8 @@
 //! Handles and the small values that every part of the API uses.
 
-use crate::error::{Error, Result};
-use crate::exact::{Bounds, Plane, Transform};
-use crate::memory::Unaligned;
-use crate::mesh::ElementId;
-use crate::query::Selector;
-use glam::{DMat3, DVec3};
+use super::boundary::host::{self, twin};
+use crate::api::{Bounds, Element, ElementFlags, Error, Plane, Result, Unaligned};
+use glam::{DAffine3, DVec3};
 use std::ffi::c_void;
 
 /// Triangles, with a tree for queries.
@@ -75,39 +72,55 @@ pub struct plumb_element {
     pub flags: u32,
 }
 
-impl plumb_element {
-    pub(crate) const NONE: Self = Self { element: 0, model: 0, flags: PLUMB_ELEMENT_NONE };
+twin!(plumb_vec3 = DVec3 { x, y, z });
+twin!(plumb_box = Bounds { min, max });
+twin!(plumb_plane = Plane { origin, normal });
+twin!(plumb_element = Element { element, model, flags });
+const _: () = assert!(
+    ElementFlags::WHOLE_MODEL.bits() == PLUMB_ELEMENT_WHOLE_MODEL
+        && ElementFlags::NONE.bits() == PLUMB_ELEMENT_NONE
+);
 
-    #[inline(always)]
-    pub(crate) fn selector(self) -> Selector {
-        match self.flags {
-            0 => Selector::Element { model: self.model, element: self.element },
-            PLUMB_ELEMENT_WHOLE_MODEL => Selector::Model(self.model),
-            _ => Selector::Nothing,
-        }
-    }
-}
-
+/// The host's array, once its flags have been checked.
+///
+/// # Safety
+/// As for `host::array`.
 #[inline(always)]
-pub(crate) fn check_elements(elements: &[Unaligned<plumb_element>], name: &str) -> Result<()> {
-    let known = PLUMB_ELEMENT_WHOLE_MODEL | PLUMB_ELEMENT_NONE;
-    match elements
-        .iter()
-        .map(|element| element.get().flags)
-        .enumerate()
-        .find(|(_, flags)| flags & !known != 0)
-    {
+pub(super) unsafe fn read_elements<'a>(
+    pointer: *const plumb_element,
+    count: usize,
+    name: &'static str,
+) -> Result<&'a [Unaligned<Element>]> {
+    // SAFETY: passed on.
+    let elements = unsafe { host::twins(pointer, count, name) }?;
+    let flags = elements.iter().map(|element| element.get().flags.bits());
+    match flags.enumerate().find(|&(_, flags)| ElementFlags::from_bits(flags).is_none()) {
         Some((index, flags)) => Err(Error::Argument(format!(
             "{name}[{index}].flags is {flags}, which is not a PLUMB_ELEMENT flag"
         ))),
-        None => Ok(()),
+        None => Ok(elements),
     }
 }
 
-impl From<ElementId> for plumb_element {
-    #[inline(always)]
-    fn from((model, element): ElementId) -> Self {
-        Self { element, model, flags: 0 }
+/// # Safety
+/// `transform` is NULL or leads to one.
+pub(super) unsafe fn transform_or_identity(transform: *const plumb_transform) -> Result<DAffine3> {
+    if transform.is_null() {
+        return Ok(DAffine3::IDENTITY);
+    }
+    // SAFETY: the caller vouches for the pointer.
+    Ok(unsafe { host::value(transform, "transform") }?.into())
+}
+
+impl From<Element> for plumb_element {
+    fn from(Element { element, model, flags }: Element) -> Self {
+        Self { element, model, flags: flags.bits() }
+    }
+}
+
+impl From<DVec3> for plumb_vec3 {
+    fn from(DVec3 { x, y, z }: DVec3) -> Self {
+        Self { x, y, z }
     }
 }
 
@@ -118,37 +131,22 @@ impl From<plumb_vec3> for DVec3 {
     }
 }
 
-impl From<DVec3> for plumb_vec3 {
-    /// Adding zero clears a zero's sign, which depends on whether a transform was applied.
-    #[inline(always)]
-    fn from(vector: DVec3) -> Self {
-        let DVec3 { x, y, z } = vector + 0.0;
-        Self { x, y, z }
-    }
-}
-
 impl From<Bounds> for plumb_box {
     fn from(bounds: Bounds) -> Self {
         Self { min: bounds.min.into(), max: bounds.max.into() }
     }
 }
 
-impl From<plumb_plane> for Plane {
-    fn from(plumb_plane { origin, normal }: plumb_plane) -> Self {
-        Self { origin: origin.into(), normal: normal.into() }
-    }
-}
-
-impl From<plumb_transform> for Transform {
+impl From<plumb_transform> for DAffine3 {
     fn from(plumb_transform { x_axis, y_axis, z_axis, origin }: plumb_transform) -> Self {
-        Self { axes: DMat3::from_cols(x_axis.into(), y_axis.into(), z_axis.into()), origin: origin.into() }
+        Self::from_cols(x_axis.into(), y_axis.into(), z_axis.into(), origin.into())
     }
 }
 
-impl From<Transform> for plumb_transform {
-    fn from(Transform { axes, origin }: Transform) -> Self {
+impl From<DAffine3> for plumb_transform {
+    fn from(DAffine3 { matrix3: axes, translation }: DAffine3) -> Self {
         let [x_axis, y_axis, z_axis, origin] =
-            [axes.x_axis, axes.y_axis, axes.z_axis, origin].map(|DVec3 { x, y, z }| plumb_vec3 { x, y, z });
+            [axes.x_axis, axes.y_axis, axes.z_axis, translation].map(Into::into);
         Self { x_axis, y_axis, z_axis, origin }
     }
 }

@@ -5,7 +5,7 @@ use crate::memory;
 use std::ops::Range;
 
 /// Laid out as `plumb_part`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Part {
     pub first_triangle: u32,

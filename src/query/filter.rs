@@ -1,11 +1,61 @@
 //! Which instances a query sees.
 
-use crate::error::Result;
-use crate::memory::MakeRoom;
-use crate::mesh::Placement;
+use crate::error::{Error, Result};
+use crate::memory::{self, MakeRoom, Unaligned};
+use crate::mesh::{ElementId, Placement};
 use hashbrown::HashSet;
 
-/// An entry of a host's list of elements.
+/// Lists up to this long are quicker to search than to hash.
+const SHORT_LISTS: usize = 8;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[repr(transparent)]
+    pub struct ElementFlags: u32 {
+        const WHOLE_MODEL = 1;
+        const NONE = 2;
+    }
+}
+
+/// All instances that were added with this model and element. With a flag, a whole model or nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct Element {
+    pub element: u64,
+    pub model: u32,
+    pub flags: ElementFlags,
+}
+
+impl Element {
+    pub const NONE: Self = Self { element: 0, model: 0, flags: ElementFlags::NONE };
+
+    #[inline(always)]
+    pub const fn new(model: u32, element: u64) -> Self {
+        Self { element, model, flags: ElementFlags::empty() }
+    }
+
+    pub const fn whole_model(model: u32) -> Self {
+        Self { element: 0, model, flags: ElementFlags::WHOLE_MODEL }
+    }
+
+    #[inline(always)]
+    pub(crate) fn selector(self) -> Selector {
+        match self.flags {
+            flags if flags.is_empty() => Selector::Element { model: self.model, element: self.element },
+            ElementFlags::WHOLE_MODEL => Selector::Model(self.model),
+            _ => Selector::Nothing,
+        }
+    }
+}
+
+impl From<ElementId> for Element {
+    #[inline(always)]
+    fn from((model, element): ElementId) -> Self {
+        Self::new(model, element)
+    }
+}
+
+/// An [`Element`] without the fields that its flags void, so that it can be compared and hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Selector {
     Nothing,
@@ -35,44 +85,143 @@ impl Selector {
     }
 }
 
-/// Lists to leave out or to keep, hashed so that their length costs a query nothing.
-pub struct Filter {
-    categories: HashSet<i64>,
-    only_categories: bool,
-    elements: HashSet<Selector>,
-    only_elements: bool,
+/// For each list, whether it says what to keep rather than what to leave out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Only {
+    pub categories: bool,
+    pub elements: bool,
 }
 
-impl Filter {
-    pub fn new(
-        (categories, only_categories): (impl ExactSizeIterator<Item = i64>, bool),
-        (elements, only_elements): (impl ExactSizeIterator<Item = Selector>, bool),
-    ) -> Result<Self> {
-        let mut filter =
-            Self { categories: HashSet::new(), only_categories, elements: HashSet::new(), only_elements };
-        filter.categories.make_room(categories.len())?;
-        filter.elements.make_room(elements.len())?;
-        filter.categories.extend(categories);
-        filter.elements.extend(elements);
-        Ok(filter)
+impl Only {
+    #[inline(always)]
+    fn passes(self, has_category: bool, has_element: impl FnOnce() -> bool) -> bool {
+        has_category == self.categories && has_element() == self.elements
+    }
+}
+
+/// Admits the instances that pass a list of categories, a list of elements and a prepared filter.
+/// The default admits all.
+#[derive(Clone, Copy, Default)]
+pub struct Filter<'a> {
+    categories: &'a [Unaligned<i64>],
+    elements: &'a [Unaligned<Element>],
+    only: Only,
+    /// The same lists, when a batch has hashed them.
+    hashed: Option<&'a PreparedFilter>,
+    prepared: Option<&'a PreparedFilter>,
+}
+
+impl<'a> Filter<'a> {
+    pub(crate) fn new(
+        categories: &'a [Unaligned<i64>],
+        elements: &'a [Unaligned<Element>],
+        only: Only,
+    ) -> Self {
+        Self { categories, elements, only, hashed: None, prepared: None }
     }
 
-    /// Its list of elements, if it keeps only those.
-    pub fn kept(&self) -> Option<impl Iterator<Item = Selector>> {
-        self.only_elements.then(|| self.elements.iter().copied())
+    pub fn only_categories(self, categories: &'a [i64]) -> Self {
+        Self {
+            categories: Unaligned::slice(categories),
+            only: Only { categories: true, ..self.only },
+            ..self
+        }
     }
 
-    pub fn admits(&self, placement: &Placement) -> bool {
-        self.categories.contains(&placement.category) == self.only_categories
-            && Selector::naming(placement).iter().any(|name| self.elements.contains(name))
-                == self.only_elements
+    pub fn without_categories(self, categories: &'a [i64]) -> Self {
+        Self {
+            categories: Unaligned::slice(categories),
+            only: Only { categories: false, ..self.only },
+            ..self
+        }
+    }
+
+    pub fn only_elements(self, elements: &'a [Element]) -> Self {
+        Self { elements: Unaligned::slice(elements), only: Only { elements: true, ..self.only }, ..self }
+    }
+
+    pub fn without_elements(self, elements: &'a [Element]) -> Self {
+        Self { elements: Unaligned::slice(elements), only: Only { elements: false, ..self.only }, ..self }
+    }
+
+    /// An instance must pass `prepared` as well as the lists.
+    pub fn and(self, prepared: &'a PreparedFilter) -> Self {
+        Self { prepared: Some(prepared), ..self }
+    }
+
+    /// Copies the lists, for many calls to share.
+    pub fn prepare(&self) -> Result<PreparedFilter> {
+        if self.prepared.is_some() {
+            return Err(Error::Argument("filter.prepared is set: only lists can be prepared".into()));
+        }
+        self.hash_lists()
+    }
+
+    fn selectors(&self) -> impl Iterator<Item = Selector> {
+        self.elements.iter().map(|element| element.get().selector())
+    }
+
+    fn hash_lists(&self) -> Result<PreparedFilter> {
+        let (mut categories, mut elements) = (HashSet::new(), HashSet::new());
+        categories.make_room(self.categories.len())?;
+        elements.make_room(self.elements.len())?;
+        categories.extend(self.categories.iter().map(Unaligned::get));
+        elements.extend(self.selectors());
+        Ok(PreparedFilter { categories, elements, only: self.only })
+    }
+
+    /// The same filter for many queries: long lists are hashed into `storage`.
+    pub(crate) fn for_batch(self, storage: &'a mut Option<PreparedFilter>) -> Result<Self> {
+        if self.categories.len() + self.elements.len() <= SHORT_LISTS {
+            return Ok(self);
+        }
+        Ok(Self { hashed: Some(storage.insert(self.hash_lists()?)), ..self })
+    }
+
+    /// A list outside which it admits nothing, if it has one.
+    pub(crate) fn kept(&self) -> Result<Option<Vec<Selector>>> {
+        if self.only.elements {
+            return memory::collect(self.selectors()).map(Some);
+        }
+        let prepared = self.prepared.filter(|prepared| prepared.only.elements);
+        prepared.map(|prepared| memory::collect(prepared.elements.iter().copied())).transpose()
+    }
+
+    /// Not inlined, so that traversals stay small for queries without a filter.
+    #[inline(never)]
+    pub(crate) fn admits(&self, placement: &Placement) -> bool {
+        let passes_lists = match self.hashed {
+            Some(hashed) => hashed.admits(placement),
+            None => self
+                .only
+                .passes(self.categories.iter().any(|category| category.get() == placement.category), || {
+                    self.selectors().any(|selector| selector.names(placement))
+                }),
+        };
+        passes_lists && self.prepared.is_none_or(|prepared| prepared.admits(placement))
+    }
+}
+
+/// A [`Filter`]'s lists, hashed so that their length costs a query nothing. It serves any scene.
+pub struct PreparedFilter {
+    categories: HashSet<i64>,
+    elements: HashSet<Selector>,
+    only: Only,
+}
+
+impl PreparedFilter {
+    #[inline]
+    fn admits(&self, placement: &Placement) -> bool {
+        self.only.passes(self.categories.contains(&placement.category), || {
+            Selector::naming(placement).iter().any(|name| self.elements.contains(name))
+        })
     }
 }
 
 /// The call's filter and one query's own element.
 #[derive(Clone, Copy)]
 pub struct Admission<'a> {
-    pub filter: Option<&'a (dyn Fn(&Placement) -> bool + Sync)>,
+    pub filter: Option<&'a Filter<'a>>,
     pub ignored: Selector,
 }
 
@@ -87,6 +236,6 @@ impl Admission<'_> {
     #[inline(always)]
     pub fn admits(&self, placement: &Placement) -> bool {
         self.admits_everything()
-            || (!self.ignored.names(placement) && self.filter.is_none_or(|admits| admits(placement)))
+            || (!self.ignored.names(placement) && self.filter.is_none_or(|filter| filter.admits(placement)))
     }
 }

@@ -16,7 +16,8 @@ mod target;
 mod view;
 pub mod visibility;
 
-pub use filter::{Admission, Filter, Selector};
+pub(crate) use filter::Only;
+pub use filter::{Admission, Element, ElementFlags, Filter, PreparedFilter, Selector};
 pub use hit::{Hit, Sides};
 pub use nearest::nearest;
 pub use ray_offset::RayOffset;

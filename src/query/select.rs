@@ -17,7 +17,7 @@ use hashbrown::HashSet;
 /// Testing this many triangles is quicker than walking a tree for them.
 const FEW_TRIANGLES: usize = 48;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Crossing,
     Window,

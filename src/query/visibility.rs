@@ -11,11 +11,13 @@ use crate::work::Work;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-/// Its directions and range make rays without a fault.
+/// Directions that all points look along: the sun's through a day, or patches of a sky.
+#[derive(Clone, Copy)]
 pub struct Sky<'a> {
     pub directions: &'a [Unaligned<DVec3>],
     /// Empty for 1 each.
     pub weights: &'a [Unaligned<f64>],
+    /// Scales each weight by the cosine between its direction and the point's normal.
     pub by_cosine: bool,
     pub t_min: f64,
     pub t_max: f64,
@@ -42,8 +44,8 @@ impl Sky<'_> {
     }
 
     /// Gives `done` the sum, in the order of the directions, for each of `count` sensors, and NaN for a
-    /// missing one. It may hear partial sums first.
-    pub fn reaching<'q>(
+    /// missing one. It may hear partial sums first. The sky makes no bad ray.
+    pub(crate) fn reaching<'q>(
         &self,
         tracer: &Tracer<false>,
         (count, sensor): (usize, impl Fn(usize) -> Result<Option<Sensor>>),

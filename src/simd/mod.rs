@@ -5,11 +5,13 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod baseline;
+mod cells;
 mod hints;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
 pub use baseline::Baseline;
+pub use cells::{Out, f64_bytes, u32_bytes};
 pub use hints::{Upcoming, prefer_huge_pages, prefetch};
 use std::ops::{Add, Div, Mul, Sub};
 

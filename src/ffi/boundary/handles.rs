@@ -1,12 +1,8 @@
 //! Handles are numbers dressed as pointers: a slot of one table and a serial that is never repeated.
 //! So a stale or made-up one is refused without being followed, and a lookup writes nothing shared.
 
-use crate::error::{Error, Result};
-use crate::ffi::ClashList;
-use crate::live::{LiveMesh, LiveScene};
+use crate::api::{Clash, Error, Mesh, Polyline, PreparedFilter, Result, Scene, Target};
 use crate::memory;
-use crate::query::Filter;
-use crate::query::section::Section;
 use arc_swap::{ArcSwapOption, Guard};
 use parking_lot::Mutex;
 use std::hash::{BuildHasher, RandomState};
@@ -17,22 +13,25 @@ const FIRST_SEGMENT_BITS: u32 = 8;
 /// Keeps a handle from being NULL or any address that a host has.
 const MARK: u64 = 1 << 63;
 
+/// An entry, and what making its object allocates.
+const BYTES_PER_OBJECT: usize = 1 << 10;
+
 pub(crate) enum Object {
-    Mesh(Arc<LiveMesh>),
-    Scene(Arc<LiveScene>),
-    Filter(Arc<Filter>),
-    Clashes(Arc<ClashList>),
-    Section(Arc<Section>),
+    Mesh(Mesh),
+    Scene(Scene),
+    Filter(PreparedFilter),
+    Clashes(Vec<Clash>),
+    Section(Vec<Polyline>),
 }
 
 impl Object {
     fn kind(&self) -> &'static str {
         match self {
-            Self::Mesh(_) => LiveMesh::NAME,
-            Self::Scene(_) => LiveScene::NAME,
-            Self::Filter(_) => Filter::NAME,
-            Self::Clashes(_) => ClashList::NAME,
-            Self::Section(_) => Section::NAME,
+            Self::Mesh(_) => Mesh::NAME,
+            Self::Scene(_) => Scene::NAME,
+            Self::Filter(_) => PreparedFilter::NAME,
+            Self::Clashes(_) => Vec::<Clash>::NAME,
+            Self::Section(_) => Vec::<Polyline>::NAME,
         }
     }
 }
@@ -40,8 +39,8 @@ impl Object {
 /// A type that the host holds by handle.
 pub(crate) trait Kind: Sized {
     const NAME: &str;
-    fn wrap(this: Arc<Self>) -> Object;
-    fn within(object: &Object) -> Option<&Arc<Self>>;
+    fn wrap(this: Self) -> Object;
+    fn within(object: &Object) -> Option<&Self>;
 }
 
 macro_rules! kind {
@@ -49,23 +48,23 @@ macro_rules! kind {
         impl Kind for $type {
             const NAME: &str = $name;
 
-            fn wrap(this: Arc<Self>) -> Object {
+            fn wrap(this: Self) -> Object {
                 Object::$variant(this)
             }
 
             #[inline(always)]
-            fn within(object: &Object) -> Option<&Arc<Self>> {
+            fn within(object: &Object) -> Option<&Self> {
                 if let Object::$variant(this) = object { Some(this) } else { None }
             }
         }
     };
 }
 
-kind!(LiveMesh, Mesh, "mesh");
-kind!(LiveScene, Scene, "scene");
-kind!(Filter, Filter, "prepared filter");
-kind!(ClashList, Clashes, "list of clashes");
-kind!(Section, Section, "section");
+kind!(Mesh, Mesh, "mesh");
+kind!(Scene, Scene, "scene");
+kind!(PreparedFilter, Filter, "prepared filter");
+kind!(Vec<Clash>, Clashes, "list of clashes");
+kind!(Vec<Polyline>, Section, "section");
 
 struct Entry {
     handle: u64,
@@ -121,9 +120,9 @@ impl Issuer {
 
 /// `make` is told the handle.
 pub(crate) fn create<K: Kind, C>(make: impl FnOnce(u64) -> K) -> Result<*mut C> {
-    memory::spend(size_of::<Entry>() + size_of::<K>())?;
+    memory::spend(BYTES_PER_OBJECT)?;
     let handle = ISSUER.lock().issue()?;
-    let entry = Arc::new(Entry { handle, object: K::wrap(Arc::new(make(handle))) });
+    let entry = Arc::new(Entry { handle, object: K::wrap(make(handle)) });
     slot(handle).expect("issuing makes the segment").store(Some(entry));
     Ok(as_pointer(handle))
 }
@@ -137,17 +136,26 @@ pub(crate) struct Held(Guard<Option<Arc<Entry>>>, &'static str);
 
 impl Held {
     #[inline(always)]
-    pub(crate) fn object(&self) -> &Object {
+    fn object(&self) -> &Object {
         &self.0.as_ref().expect("`hold` saw the entry").object
     }
 
     #[cold]
-    pub(crate) fn is_not(&self, wanted: &str) -> Error {
+    fn is_not(&self, wanted: &str) -> Error {
         Error::Handle(format!("{} is the handle of a {}, not of a {wanted}", self.1, self.object().kind()))
     }
 
     #[inline(always)]
-    pub(crate) fn of_kind<K: Kind>(&self) -> Result<&Arc<K>> {
+    pub(crate) fn target(&self) -> Result<&Target> {
+        match self.object() {
+            Object::Mesh(mesh) => Ok(mesh),
+            Object::Scene(scene) => Ok(scene),
+            _ => Err(self.is_not("mesh or scene")),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_kind<K: Kind>(&self) -> Result<&K> {
         K::within(self.object()).ok_or_else(|| self.is_not(K::NAME))
     }
 }
@@ -169,7 +177,7 @@ fn not_live(name: &str) -> Error {
     ))
 }
 
-pub(crate) fn get<K: Kind, C>(pointer: *const C, name: &'static str) -> Result<Arc<K>> {
+pub(crate) fn get<K: Kind + Clone, C>(pointer: *const C, name: &'static str) -> Result<K> {
     hold(pointer, name)?.of_kind().cloned()
 }
 

@@ -1,24 +1,11 @@
 //! Views of the host's memory. Nothing here assumes alignment, or reads what it is about to write.
 
-use crate::error::{Error, Result};
-use crate::memory::Unaligned;
-use std::mem::MaybeUninit;
+use crate::api::{Error, ListsOut, Out, Result, Unaligned};
 
 /// No address space holds more, so a larger array is a wrong count.
 const MOST_BYTES: usize = 1 << 47;
 /// A larger `struct_size` is garbage rather than a newer caller.
 const MOST_STRUCT_BYTES: usize = 4096;
-
-/// A place for one result.
-#[repr(transparent)]
-pub(crate) struct Out<T: Copy>(MaybeUninit<Unaligned<T>>);
-
-impl<T: Copy> Out<T> {
-    #[inline(always)]
-    pub(crate) fn set(&mut self, value: T) {
-        self.0.write(Unaligned(value));
-    }
-}
 
 #[inline(always)]
 fn checked<T>(pointer: *const T, count: usize, name: &'static str) -> Result<*mut T> {
@@ -70,6 +57,91 @@ pub(crate) unsafe fn out_array<'a, T: Copy>(
 ) -> Result<&'a mut [Out<T>]> {
     // SAFETY: the caller vouches for the room, and `Out` asks nothing of its address or contents.
     Ok(unsafe { std::slice::from_raw_parts_mut(checked(pointer, count, name)?.cast(), count) })
+}
+
+/// A C type whose arrays can be used in place as arrays of its safe twin.
+///
+/// # Safety
+/// The two have the same layout, and any bytes that the host may give are a value of the twin.
+pub(crate) unsafe trait Twin {
+    type Safe: Copy;
+}
+
+/// Implements [`Twin`], and checks the layout when compiling, given all the fields.
+macro_rules! twin {
+    ($name:ident = $safe:ty { $($field:ident),* }) => {
+        const _: () = {
+            const fn size_of_field<S, F>(_: fn(S) -> F) -> usize {
+                size_of::<F>()
+            }
+            let _lists_every_field = |$name { $($field: _),* }: $name| ();
+            assert!(size_of::<$name>() == size_of::<$safe>());
+            $(assert!(std::mem::offset_of!($name, $field) == std::mem::offset_of!($safe, $field));
+            assert!(size_of_field(|value: $name| value.$field) == size_of_field(|value: $safe| value.$field));)*
+        };
+        // SAFETY: the layout is checked above, and these structs hold only numbers and flags.
+        unsafe impl $crate::ffi::boundary::host::Twin for $name {
+            type Safe = $safe;
+        }
+    };
+}
+pub(crate) use twin;
+
+/// [`array`], as the safe twin.
+///
+/// # Safety
+/// As for [`array`].
+#[inline(always)]
+pub(crate) unsafe fn twins<'a, C: Twin>(
+    pointer: *const C,
+    count: usize,
+    name: &'static str,
+) -> Result<&'a [Unaligned<C::Safe>]> {
+    // SAFETY: passed on, and the layouts agree.
+    unsafe { array(pointer.cast(), count, name) }
+}
+
+/// [`out_array`], as the safe twin.
+///
+/// # Safety
+/// As for [`out_array`].
+#[inline(always)]
+pub(crate) unsafe fn out_twins<'a, C: Twin>(
+    pointer: *mut C,
+    count: usize,
+    name: &'static str,
+) -> Result<&'a mut [Out<C::Safe>]> {
+    // SAFETY: passed on, and the layouts agree.
+    unsafe { out_array(pointer.cast(), count, name) }
+}
+
+/// [`out_twins`], or None for NULL.
+///
+/// # Safety
+/// As for [`out_array`].
+#[inline(always)]
+pub(crate) unsafe fn optional_out_twins<'a, C: Twin>(
+    pointer: *mut C,
+    count: usize,
+    name: &'static str,
+) -> Result<Option<&'a mut [Out<C::Safe>]>> {
+    // SAFETY: passed on.
+    (!pointer.is_null()).then(|| unsafe { out_twins(pointer, count, name) }).transpose()
+}
+
+/// # Safety
+/// The pointers are NULL or lead to room for `capacity` items and `count + 1` offsets.
+pub(crate) unsafe fn out_lists<'a, C: Twin<Safe: Default + Send>>(
+    (items, name): (*mut C, &'static str),
+    capacity: usize,
+    offsets: *mut usize,
+    count: usize,
+) -> Result<ListsOut<'a, C::Safe>> {
+    // SAFETY: passed on.
+    unsafe {
+        let offsets = out_array(offsets, count.saturating_add(1), "out_offsets")?;
+        Ok(ListsOut::new(out_twins(items, capacity, name)?, offsets))
+    }
 }
 
 /// Sets the result to zero or NULL, which is what a failed call leaves.

@@ -1,15 +1,7 @@
-//! What every entry point is made of.
+//! The host's memory, handles, threads and process. Nothing here knows a type of the C header.
 
-mod bodies;
-mod float_mode;
-mod guard;
+pub(super) mod float_mode;
 pub(super) mod handles;
 pub(super) mod host;
-mod lists;
-mod process;
-mod query;
-
-pub(super) use bodies::Bodies;
-pub(super) use guard::{Call, guarded, last_error};
-pub(super) use lists::Lists;
-pub(super) use query::{Faults, Query};
+pub(super) mod message;
+pub(super) mod process;

@@ -5,10 +5,10 @@ use std::cell::Cell;
 use std::panic;
 use std::sync::Once;
 
-thread_local!(pub(super) static IN_CALL: Cell<bool> = const { Cell::new(false) });
+thread_local!(pub(crate) static IN_CALL: Cell<bool> = const { Cell::new(false) });
 
 #[inline(always)]
-pub(super) fn prepare() {
+pub(crate) fn prepare() {
     static PREPARED: Once = Once::new();
     PREPARED.call_once(|| {
         #[cfg(windows)]

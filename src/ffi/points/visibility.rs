@@ -1,16 +1,11 @@
 //! How much of a weighted sky reaches each point.
 
-use super::batch::{CHUNK, Points, Results};
-use super::drape::direction_from;
-use crate::error::{Error, Result};
-use crate::exact::length;
+use crate::api::{Result, Sky};
 use crate::ffi::boundary::host::{self, growable};
-use crate::ffi::boundary::{Query, guarded};
-use crate::ffi::{plumb_query_options, plumb_status, plumb_target, plumb_vec3};
-use crate::query::RayOffset;
-use crate::query::visibility::{Sensor, Sky};
-use crate::work::Work;
-use glam::DVec3;
+use crate::ffi::guard::guarded;
+use crate::ffi::options::{plumb_query_options, query};
+use crate::ffi::status::plumb_status;
+use crate::ffi::values::{plumb_target, plumb_vec3};
 
 /// Scales each weight by the cosine between its direction and the point's normal, as for irradiance.
 pub const PLUMB_SKY_COSINE: u32 = 1u32;
@@ -35,29 +30,17 @@ growable!(plumb_sky { flags, directions, weights, direction_count, t_min, t_max 
 
 /// # Safety
 /// `sky` is NULL or as the C ABI describes it.
-unsafe fn read_sky<'a>(sky: *const plumb_sky, has_normals: bool) -> Result<Sky<'a>> {
-    // SAFETY: the caller vouches for the struct and its arrays, and a `plumb_vec3` is three doubles.
+unsafe fn read_sky<'a>(sky: *const plumb_sky) -> Result<Sky<'a>> {
+    // SAFETY: the caller vouches for the struct and its arrays.
     let (sky, directions, weights) = unsafe {
         let sky = host::sized(sky, "sky")?;
         let weight_count = if sky.weights.is_null() { 0 } else { sky.direction_count };
-        let directions = host::array(sky.directions.cast::<DVec3>(), sky.direction_count, "sky.directions")?;
+        let directions = host::twins(sky.directions, sky.direction_count, "sky.directions")?;
         (sky, directions, host::array(sky.weights, weight_count, "sky.weights")?)
     };
-    let (t_min, t_max) = (sky.t_min, if sky.t_max == 0.0 { f64::INFINITY } else { sky.t_max });
-    let by_cosine = sky.flags == PLUMB_SKY_COSINE;
-    let refuse = |message| Err(Error::Argument(message));
     host::check_flags(sky.flags, PLUMB_SKY_COSINE, "sky.flags")?;
-    if by_cosine && !has_normals {
-        return refuse("sky.flags has PLUMB_SKY_COSINE, which needs normals".into());
-    } else if t_min.partial_cmp(&t_max).is_none_or(|order| order.is_ge()) {
-        return refuse(format!("sky.t_min is {t_min}, which is not below sky.t_max, {t_max}"));
-    } else if let Some(index) = weights.iter().position(|weight| !weight.get().is_finite()) {
-        return refuse(format!("sky.weights[{index}] is NaN or infinite"));
-    }
-    for (index, direction) in directions.iter().enumerate() {
-        direction_from(direction.get().into(), format_args!("sky.directions[{index}]"))?;
-    }
-    Ok(Sky { directions, weights, by_cosine, t_min, t_max })
+    let t_max = if sky.t_max == 0.0 { f64::INFINITY } else { sky.t_max };
+    Ok(Sky { directions, weights, by_cosine: sky.flags == PLUMB_SKY_COSINE, t_min: sky.t_min, t_max })
 }
 
 /// For each point, the sum of the weights of the sky's directions along which plumb_raycast_any finds
@@ -77,37 +60,11 @@ pub unsafe extern "C" fn plumb_visibility(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let (points, sky) = (Points::new(points, count)?, read_sky(sky, !normals.is_null() || count == 0)?);
-        let normals = host::array(normals, if normals.is_null() { 0 } else { count }, "normals")?;
-        let out = Results::new((out_weights, "out_weights"), std::ptr::null_mut(), count)?;
-        Query::run(call, target, options, count, |query, work| {
-            let sensor = |index: usize| {
-                let normal = normals.get(index).map(|normal| DVec3::from(normal.get()));
-                let (point, normal) = (points.get(index)?, normal.map(|normal| normal / length(normal)));
-                if normal.is_some_and(|normal| !normal.length_squared().is_normal()) {
-                    points.faults.note(index, "has a normal that is zero, NaN or infinite");
-                    return None;
-                }
-                Some(Sensor { point, normal })
-            };
-            let offset = (!normals.is_empty()).then(|| RayOffset::new(query.target));
-            let clear_sensor = |index: usize, work: &Work| match (sensor(index), &offset) {
-                (Some(Sensor { point, normal: Some(normal) }), Some(offset)) => {
-                    let point = offset.origin(&query.view(index), point, normal, work)?;
-                    Ok(Some(Sensor { point, normal: Some(normal) }))
-                }
-                (sensor, _) => Ok(sensor),
-            };
-            // One point must allocate nothing, however many directions it has.
-            let tracer = query.tracer(if count > 1 { count.saturating_mul(sky.directions.len()) } else { 1 });
-            let chunk = (4 * CHUNK).div_ceil(sky.directions.len().max(1));
-            out.fill(work, chunk, |start, mut out, work| {
-                let (count, done) = (out.len(), |at, weight| out.set(at, weight, || ()));
-                let admission = |at| query.admission(start + at);
-                let admissions = (!query.sees_everything()).then_some(&admission as _);
-                sky.reaching(&tracer, (count, |at| clear_sensor(start + at, work)), admissions, done, work)
-            })?;
-            points.faults.verdict()
+        let (points, sky) = (host::twins(points, count, "points")?, read_sky(sky)?);
+        let normals = (!normals.is_null()).then(|| host::twins(normals, count, "normals")).transpose()?;
+        let out = host::out_array(out_weights, count, "out_weights")?;
+        query(call, target, options, count, |target, options| {
+            target.visibility_into(points, normals, &sky, options, out)
         })
     })
 }

@@ -1,15 +1,16 @@
 //! Ray queries on triangles in the host's memory, with no handle and no tree.
 
-use super::batch::Rays;
-use super::plumb_ray;
-use crate::error::{Error, Result};
-use crate::ffi::boundary::{Call, Lists, guarded, host};
-use crate::ffi::{plumb_geometry, plumb_hit, plumb_query_options, plumb_status, plumb_vec3};
-use crate::mesh::Geometry;
-use crate::query::ray::FirstHit;
-use crate::work::Work;
+use super::cast::plumb_ray;
+use crate::api::{Error, Geometry, QueryOptions, Ray, Result, Unaligned};
+use crate::ffi::boundary::host;
+use crate::ffi::guard::{Call, guarded};
+use crate::ffi::hits::plumb_hit;
+use crate::ffi::meshes::plumb_geometry;
+use crate::ffi::options::{cull_from, plumb_query_options};
+use crate::ffi::status::plumb_status;
+use crate::ffi::values::plumb_vec3;
 
-/// Checks the geometry and runs `job` on it.
+/// Converts the arguments for `job`. Of the options, only those that apply are read.
 ///
 /// # Safety
 /// The pointers are as the C ABI describes them.
@@ -18,22 +19,24 @@ unsafe fn with_geometry(
     geometry: *const plumb_geometry,
     (rays, count): (*const plumb_ray, usize),
     options: *const plumb_query_options,
-    job: impl FnOnce(&Geometry, Rays, &Work) -> Result<()>,
+    job: impl FnOnce(&Geometry, &[Unaligned<Ray>], &QueryOptions) -> Result<()>,
 ) -> Result<()> {
     // SAFETY: passed on.
     let (geometry, rays, options) = unsafe {
         (
             plumb_geometry::view(geometry)?,
-            host::array(rays, count, "rays")?,
+            host::twins(rays, count, "rays")?,
             host::sized_or_default(options, "options")?,
         )
     };
-    let rays = Rays::new(rays, options.cull()?).each_testing(geometry.triangle_count);
-    call.working(options.max_threads, (options.progress, options.user_data), |work| {
-        geometry.check(work)?;
-        work.expect(count);
-        job(&geometry, rays, work)
-    })
+    let progress = call.progress(options.progress, options.user_data);
+    let options = QueryOptions {
+        cull: cull_from(options.cull)?,
+        max_threads: options.max_threads,
+        progress: progress.as_ref().map(|it| it as _),
+        ..QueryOptions::default()
+    };
+    job(&geometry, rays, &options)
 }
 
 /// One ray against the triangle with these three corners, by the same rules and with the same bits as
@@ -77,13 +80,9 @@ pub unsafe extern "C" fn plumb_raycast_geometry(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let out = host::out_array(out_hits, count, "out_hits")?;
-        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
-            rays.answer(out, plumb_hit::invalid, work, |_, cast, work| {
-                let mut first = FirstHit::new();
-                cast.against_geometry(geometry, &mut first, work)?;
-                Ok(plumb_hit::new(first.hit(&cast.ray)))
-            })
+        let out = host::out_twins(out_hits, count, "out_hits")?;
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, options| {
+            geometry.raycast_into(rays, options, out)
         })
     })
 }
@@ -101,9 +100,9 @@ pub unsafe extern "C" fn plumb_raycast_geometry_all(
 ) -> plumb_status {
     // SAFETY: the host vouches for its pointers.
     guarded(|call| unsafe {
-        let out = Lists::new((out_hits, "out_hits"), capacity, out_offsets, count)?;
-        with_geometry(call, geometry, (rays, count), options, |geometry, rays, work| {
-            rays.list(out, work, |_, cast, all, work| cast.against_geometry(geometry, all, work))
+        let out = host::out_lists((out_hits, "out_hits"), capacity, out_offsets, count)?;
+        with_geometry(call, geometry, (rays, count), options, |geometry, rays, options| {
+            geometry.raycast_all_into(rays, options, out)
         })
     })
 }

@@ -3,9 +3,8 @@
 use super::{Criteria, ElementId, element_of};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
-use crate::mesh::Placement;
 use crate::pace::Pace;
-use crate::query::Selector;
+use crate::query::{Filter, Selector};
 use crate::scene::{Instance, State};
 use crate::work::Work;
 
@@ -14,14 +13,15 @@ const ELEMENTS_AT_A_TIME: usize = 512;
 
 /// The instances on one side of a search.
 pub struct Side<'a> {
-    pub admits: &'a (dyn Fn(&Placement) -> bool + Sync),
+    pub filter: Option<Filter<'a>>,
     /// If given, it admits nothing outside these.
     pub kept: Option<Vec<Selector>>,
 }
 
 impl Side<'_> {
     pub(super) fn has(&self, instance: &Instance) -> bool {
-        !instance.bounds.is_empty() && (self.admits)(&instance.placement)
+        !instance.bounds.is_empty()
+            && self.filter.as_ref().is_none_or(|filter| filter.admits(&instance.placement))
     }
 
     /// Orders sides by how many instances they are likely to have.

@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 /// The error that one plate may add to an estimate, in steradians, for each try.
 const TOLERANCES: [f64; 4] = [1.0 / 16.0, 1.0 / 256.0, 1.0 / 4096.0, 1.0 / 65536.0];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     Auto,
     Parity,

@@ -19,14 +19,15 @@ const NOISE: f64 = two_to(-44);
 /// Faces of two bodies are flush within this share of the cone's radius.
 const FLUSH: f64 = two_to(-10);
 
-#[derive(Clone, Copy)]
+/// A cone or cylinder about a ray. At a distance `d` along the ray, its radius is `radius + spread * d`.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Aperture {
     pub radius: f64,
     pub spread: f64,
     pub snaps_to_corners: bool,
     pub snaps_to_edges: bool,
     /// Faces that meet at less than this many radians, at most 1, have no edge between them.
-    pub crease: f64,
+    pub crease_angle: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -106,7 +106,7 @@ impl<'a> Picker<'a, '_> {
                 self.work,
             )?;
         }
-        let features = Features::new(self.view, body, finest, self.aperture.crease, self.work);
+        let features = Features::new(self.view, body, finest, self.aperture.crease_angle, self.work);
         match candidate.feature {
             _ if blocker.found => Ok(false),
             Feature::Corner => features.is_corner(point),

@@ -7,7 +7,7 @@ use crate::query::{Hit, Sides};
 use crate::work::Work;
 use std::cmp::Ordering;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cull {
     None,
     Back,

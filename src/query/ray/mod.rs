@@ -16,4 +16,4 @@ pub use any::AnyHit;
 pub use crossing::{Cast, Crossing, Cull, Goal};
 pub use first::FirstHit;
 pub use search::Search;
-pub use tracer::{Answer, Rays, Tracer};
+pub use tracer::{Rays, Tracer};

@@ -27,11 +27,6 @@ pub struct Cut {
     pub polylines: Vec<Polyline>,
 }
 
-/// By plane, then by model, element and order of adding.
-pub struct Section {
-    pub cuts: Vec<Cut>,
-}
-
 #[derive(Clone, Copy)]
 pub struct Cutter<'a> {
     pub view: View<'a>,

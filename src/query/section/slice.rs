@@ -18,7 +18,7 @@ const SNAP: f64 = two_to(-48);
 const BELOW: u32 = 1 << 31;
 
 /// Which solids count when a face of theirs lies in the plane.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Both,
     Above,

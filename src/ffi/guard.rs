@@ -1,40 +1,22 @@
 //! The one way in and out: it sets the floating-point mode, stops panics and records the last error.
 
-use super::float_mode::FloatMode;
-use super::process::{self, IN_CALL};
+use super::boundary::float_mode::FloatMode;
+use super::boundary::message;
+use super::boundary::process::{self, IN_CALL};
+use super::status::{PLUMB_ERROR_INTERNAL, PLUMB_OK, plumb_status, status_of};
 use crate::error::Result;
-use crate::ffi::{PLUMB_ERROR_INTERNAL, PLUMB_OK, plumb_progress_fn, plumb_status, status_of};
 use crate::memory;
-use crate::work::Work;
-use std::cell::RefCell;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 use std::fmt::Display;
-use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-
-const MESSAGE_BYTES: usize = 1024;
-
-thread_local! {
-    // Fixed in size, so that reporting a lack of memory needs none.
-    static MESSAGE: RefCell<[u8; MESSAGE_BYTES]> = const { RefCell::new([0; MESSAGE_BYTES]) };
-}
-
-pub(crate) fn last_error() -> *const c_char {
-    process::prepare();
-    MESSAGE.with(|message| message.as_ptr().cast_const().cast())
-}
 
 #[cold]
 fn fail(status: plumb_status, cause: impl Display) -> plumb_status {
-    MESSAGE.with_borrow_mut(|message| {
-        message.fill(0);
-        // A message that does not fit is cut short, at a whole character.
-        let _ = write!(&mut message[..MESSAGE_BYTES - 1], "{cause}");
-        let whole = message.utf8_chunks().next().map_or(0, |chunk| chunk.valid().len());
-        message[whole..].fill(0);
-    });
+    message::record(cause);
     status
 }
+
+type Callback = unsafe extern "C" fn(*mut c_void, f64) -> i32;
 
 /// A call in progress.
 pub(crate) struct Call {
@@ -69,29 +51,22 @@ fn caught(call: &Call, body: impl FnOnce(&Call) -> Result<()>) -> plumb_status {
 }
 
 impl Call {
-    /// Runs `job` with the host's limit on threads and its progress callback, which is called first.
+    /// The host's progress callback, as a closure that returns `true` to cancel.
     #[inline(always)]
-    pub(crate) fn working<R>(
+    pub(crate) fn progress(
         &self,
-        max_threads: u32,
-        (progress, user_data): (plumb_progress_fn, *mut c_void),
-        job: impl FnOnce(&Work) -> Result<R>,
-    ) -> Result<R> {
-        let listener = progress.map(|progress| move |fraction| self.call_back(progress, user_data, fraction));
-        Work::run(max_threads as usize, listener.as_ref().map(|listener| listener as _), job)
+        callback: Option<Callback>,
+        user_data: *mut c_void,
+    ) -> Option<impl Fn(f64) -> bool> {
+        callback.map(|callback| move |fraction| self.call_back(callback, user_data, fraction))
     }
 
     #[inline(never)]
-    fn call_back(
-        &self,
-        progress: unsafe extern "C" fn(*mut c_void, f64) -> i32,
-        user_data: *mut c_void,
-        fraction: f64,
-    ) -> bool {
+    fn call_back(&self, progress: Callback, user_data: *mut c_void, fraction: f64) -> bool {
         self.host_mode.restore();
         // SAFETY: the host gave this function for this data, and we are on its calling thread.
         let answer = unsafe { progress(user_data, fraction) };
         FloatMode::enter_default();
-        answer == 0
+        answer != 0
     }
 }

@@ -1,56 +1,94 @@
-//! The host's room for a list of results for each query of a batch.
+//! A list of results for each query of a batch.
 
-use super::host::{self, Out};
+use super::batch::check_length;
 use crate::error::{Error, Result};
-use crate::memory::{self, TryPush};
+use crate::memory::{self, MakeRoom, TryPush};
+use crate::simd::Out;
 use crate::work::Work;
-use std::ops::Range;
+use std::ops::{Index, Range};
 
 /// Fewer results than this are described on one thread.
 const WORTH_THREADS: usize = 4096;
 
-pub(crate) struct Lists<'a, T: Copy> {
-    items: &'a mut [Out<T>],
+/// Indexing gives one query's results.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lists<T> {
+    pub items: Vec<T>,
     /// Where each query's items begin, and where the last one's end.
+    pub offsets: Vec<usize>,
+}
+
+impl<T: Copy> Lists<T> {
+    pub(super) fn collect(count: usize, fill: impl FnOnce(ListsOut<T>) -> Result<()>) -> Result<Self> {
+        let (mut items, mut offsets) = (Vec::new(), memory::filled(0, count + 1)?);
+        fill(ListsOut { items: Items::Growing(&mut items), offsets: Out::slice(&mut offsets) })?;
+        Ok(Self { items, offsets })
+    }
+}
+
+impl<T> Index<usize> for Lists<T> {
+    type Output = [T];
+
+    fn index(&self, query: usize) -> &[T] {
+        &self.items[self.offsets[query]..self.offsets[query + 1]]
+    }
+}
+
+/// The caller's arrays for [`Lists`].
+pub struct ListsOut<'a, T: Copy> {
+    items: Items<'a, T>,
     offsets: &'a mut [Out<usize>],
 }
 
-/// Takes all that the next query has found.
-pub(crate) type Sink<'s, F> = &'s mut dyn FnMut(&[F]) -> Result<()>;
+enum Items<'a, T: Copy> {
+    Fixed(&'a mut [Out<T>]),
+    Growing(&'a mut Vec<T>),
+}
 
-impl<T: Copy + Send> Lists<'_, T> {
-    /// # Safety
-    /// The pointers are NULL or lead to `capacity` items and `count + 1` offsets.
-    pub(crate) unsafe fn new(
-        (items, name): (*mut T, &'static str),
-        capacity: usize,
-        offsets: *mut usize,
-        count: usize,
-    ) -> Result<Self> {
-        // SAFETY: passed on.
-        unsafe {
-            let offsets = host::out_array(offsets, count.saturating_add(1), "out_offsets")?;
-            Ok(Self { items: host::out_array(items, capacity, name)?, offsets })
+impl<T: Copy + Default> Items<'_, T> {
+    fn capacity(&self) -> usize {
+        if let Self::Fixed(items) = self { items.len() } else { usize::MAX }
+    }
+
+    /// All the items, grown to `count` if they can grow.
+    fn grown_to(&mut self, count: usize) -> Result<&mut [Out<T>]> {
+        match self {
+            Self::Fixed(items) => Ok(items),
+            Self::Growing(items) => {
+                items.make_room(count - items.len())?;
+                items.resize(count, T::default());
+                Ok(Out::slice(items))
+            }
         }
+    }
+}
+
+/// Takes all that the next query has found.
+pub(super) type Sink<'s, F> = &'s mut dyn FnMut(&[F]) -> Result<()>;
+
+impl<'a, T: Copy + Default + Send> ListsOut<'a, T> {
+    /// `offsets` has one entry more than there are queries. It is filled even if the items do not fit.
+    pub fn new(items: &'a mut [Out<T>], offsets: &'a mut [Out<usize>]) -> Self {
+        Self { items: Items::Fixed(items), offsets }
     }
 
     /// `find` calls the sink once for each query of a range, in order, and `describe` makes a result of what
-    /// a query has found. A thread takes `chunk` queries at a time. The offsets are filled even if the
-    /// results do not fit.
-    pub(crate) fn fill<F: Copy + Send + Sync>(
+    /// a query has found. A thread takes `chunk` of the `count` queries at a time.
+    pub(super) fn fill<F: Copy + Send + Sync>(
         self,
-        chunk: usize,
+        (count, chunk): (usize, usize),
         work: &Work,
         find: impl Fn(Range<usize>, Sink<F>, &Work) -> Result<()> + Sync,
         describe: impl Fn(usize, &F) -> T + Sync,
     ) -> Result<()> {
-        let Self { items: mut room, offsets } = self;
-        let (capacity, count, mut total) = (room.len(), offsets.len() - 1, 0);
+        let Self { mut items, offsets } = self;
+        check_length(offsets.len(), count + 1, "offsets")?;
+        let (capacity, mut total) = (items.capacity(), 0);
         offsets[0].set(0);
         if count <= chunk || work.threads() == 1 {
             let mut index = 0;
             let mut write = |found: &[F]| {
-                for (out, item) in room.iter_mut().skip(total).zip(found) {
+                for (out, item) in items.grown_to(total + found.len())?.iter_mut().skip(total).zip(found) {
                     out.set(describe(index, item));
                 }
                 (index, total) = (index + 1, total + found.len());
@@ -81,6 +119,7 @@ impl<T: Copy + Send> Lists<'_, T> {
                 total += length;
                 end.set(total);
             }
+            let mut room = items.grown_to(total)?;
             let shares =
                 chunks.iter().map(|(_, kept)| (room.split_off_mut(..kept.len().min(room.len())), kept));
             work.narrowed(usize::from(total < WORTH_THREADS), |work| {

@@ -1,0 +1,162 @@
+//! Clashes between elements. `docs/clashes.md` defines the kinds.
+
+use super::hit::unsigned_zeros;
+use super::mesh::Mesh;
+use super::scene::{Scene, to_transform};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::memory;
+use crate::mesh::{ElementId, Placement};
+use crate::query::clash::{self, Criteria, Kinds, Side};
+use crate::query::{Element, Filter};
+use crate::scene::{Instance, State};
+use crate::work::{Progress, Work};
+use glam::{DAffine3, DVec3};
+
+/// No two points within the limits are farther apart.
+const WIDEST: f64 = 4.0 * limits::COORDINATE;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct ClashKinds: u32 {
+        /// The elements overlap, no move within the tolerance frees them, and it is more than a bite.
+        const HARD = 1;
+        /// They overlap but are not hard, or the gap is within the tolerance.
+        const TOUCH = 2;
+        /// The gap is wider than the tolerance, and narrower than the clearance.
+        const CLEARANCE = 4;
+        /// The surfaces are within the tolerance of each other everywhere.
+        const DUPLICATE = 8;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ClashOptions<'a> {
+    /// A pair is reported if it has one of these. Empty stands for all but `TOUCH`.
+    pub kinds: ClashKinds,
+    /// The instances on each side, or all.
+    pub a: Option<&'a Filter<'a>>,
+    pub b: Option<&'a Filter<'a>>,
+    /// It is raised to 64 ulps of the two elements' coordinates.
+    pub tolerance: f64,
+    pub clearance: f64,
+    /// 0 for all cores.
+    pub max_threads: u32,
+    pub progress: Option<Progress<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clash {
+    /// All that the pair has, whether or not they were asked for.
+    pub kinds: ClashKinds,
+    pub a: Element,
+    pub b: Element,
+    /// For a gap, the nearest point of `a`. For an overlap, both points lie in it.
+    pub point_a: DVec3,
+    pub point_b: DVec3,
+    /// The gap, or when negative a depth.
+    pub distance: f64,
+    /// The search ran out of budget, so the pair is listed as hard although it may not be.
+    pub is_undecided: bool,
+}
+
+impl Clash {
+    fn new(clash::Clash { kinds: has, is_undecided, elements, witness }: clash::Clash) -> Self {
+        let ([a, b], [point_a, point_b]) = (elements.map(Into::into), witness.points.map(unsigned_zeros));
+        let mut kinds = ClashKinds::empty();
+        kinds.set(ClashKinds::HARD, has.hard);
+        kinds.set(ClashKinds::TOUCH, has.touch);
+        kinds.set(ClashKinds::CLEARANCE, has.clearance);
+        kinds.set(ClashKinds::DUPLICATE, has.duplicate);
+        Self { kinds, a, b, point_a, point_b, distance: witness.length, is_undecided }
+    }
+}
+
+impl ClashOptions<'_> {
+    fn criteria(&self) -> Result<Criteria> {
+        let Self { kinds, tolerance, clearance, .. } = *self;
+        for (name, length) in [("tolerance", tolerance), ("clearance", clearance)] {
+            if !(length >= 0.0 && length.is_finite()) {
+                return Err(Error::Argument(format!(
+                    "options.{name} is {length}, not a finite length of 0 or more"
+                )));
+            }
+        }
+        let kinds = if kinds.is_empty() { !ClashKinds::TOUCH } else { kinds };
+        let wanted = Kinds {
+            hard: kinds.contains(ClashKinds::HARD),
+            touch: kinds.contains(ClashKinds::TOUCH),
+            clearance: kinds.contains(ClashKinds::CLEARANCE) && clearance > 0.0,
+            duplicate: kinds.contains(ClashKinds::DUPLICATE),
+        };
+        Ok(Criteria { wanted, tolerance: tolerance.min(WIDEST), clearance: clearance.min(WIDEST) })
+    }
+}
+
+impl Scene {
+    /// The pairs of elements, one from each side, that clash. Each comes once, ordered by `a` and then `b`.
+    pub fn clashes(&self, options: &ClashOptions) -> Result<Vec<Clash>> {
+        memory::collect(self.search(options, clash::between)?.into_iter().map(Clash::new))
+    }
+
+    /// What a mesh would clash with if it were added. It is side `a`, which is `Element::NONE` in each clash.
+    pub fn trial_clashes(
+        &self,
+        mesh: &Mesh,
+        transform: &DAffine3,
+        options: &ClashOptions,
+    ) -> Result<Vec<Clash>> {
+        if options.a.is_some() {
+            return Err(Error::Argument(
+                "options.a is set, but the mesh is side a: filter the scene with b".into(),
+            ));
+        }
+        let placement = Placement { transform: to_transform(transform), ..Placement::OF_A_MESH };
+        let trial = Instance::new(mesh.live().shape().clone(), placement, mesh.id(), false)?;
+        let clashes = self.search(options, |state, [_, b], criteria, work| {
+            clash::of_trial(state, &trial, b, criteria, work)
+        })?;
+        memory::collect(clashes.into_iter().map(|clash| Clash { a: Element::NONE, ..Clash::new(clash) }))
+    }
+
+    /// The least distance between two elements, however great, with the kinds that a search would give.
+    pub fn element_distance(&self, a: Element, b: Element, options: &ClashOptions) -> Result<Clash> {
+        let elements = [one_element(a, "a")?, one_element(b, "b")?];
+        if elements[0] == elements[1] {
+            return Err(Error::Argument("a and b are the same element".into()));
+        }
+        self.search(options, |state, sides, criteria, work| {
+            clash::of_elements(state, elements, sides, criteria, work)
+        })
+        .map(Clash::new)
+    }
+
+    /// Takes the present state, whose trees a search does not need, and runs `job`.
+    fn search<R>(
+        &self,
+        options: &ClashOptions,
+        job: impl FnOnce(&State, [&Side; 2], Criteria, &Work) -> Result<R>,
+    ) -> Result<R> {
+        let (state, criteria) = (self.live().state().clone(), options.criteria()?);
+        let (mut hashed_a, mut hashed_b) = (None, None);
+        let kept = |filter: Option<&Filter<'_>>| filter.map_or(Ok(None), Filter::kept);
+        let a = Side {
+            filter: options.a.map(|a| a.for_batch(&mut hashed_a)).transpose()?,
+            kept: kept(options.a)?,
+        };
+        let b = Side {
+            filter: options.b.map(|b| b.for_batch(&mut hashed_b)).transpose()?,
+            kept: kept(options.b)?,
+        };
+        Work::run(options.max_threads as usize, options.progress, |work| {
+            job(&state, [&a, &b], criteria, work)
+        })
+    }
+}
+
+fn one_element(Element { element, model, flags }: Element, name: &str) -> Result<ElementId> {
+    match flags.bits() {
+        0 => Ok((model, element)),
+        flags => Err(Error::Argument(format!("{name}.flags is {flags}, but it must name one element"))),
+    }
+}

@@ -1,0 +1,67 @@
+//! Ray queries on triangles where they lie, with no mesh and no tree.
+
+use super::batch::{check_length, to_vec};
+use super::hit::Hit;
+use super::lists::{Lists, ListsOut};
+use super::options::QueryOptions;
+use super::trace::RayArray;
+use crate::error::Result;
+use crate::exact::Ray;
+use crate::memory::Unaligned;
+use crate::mesh::Geometry;
+use crate::query::ray::Cull;
+use crate::simd::Out;
+use crate::work::Work;
+
+/// One ray against one triangle, with the same bits as every other ray query.
+pub fn raycast_triangle(corners: [[f64; 3]; 3], ray: &Ray, cull: Cull) -> Result<Hit> {
+    let (options, mut hit) = (QueryOptions { cull, ..QueryOptions::default() }, [Hit::default()]);
+    Geometry::soup(&corners).raycast_into(&[Unaligned(*ray)], &options, Out::slice(&mut hit))?;
+    Ok(hit[0])
+}
+
+/// Each ray tests every triangle, so for more than a few rays make a mesh. Filters do not apply.
+impl Geometry<'_> {
+    pub fn raycast(&self, rays: &[Ray], options: &QueryOptions) -> Result<Vec<Hit>> {
+        to_vec(rays.len(), |hits| self.raycast_into(Unaligned::slice(rays), options, hits))
+    }
+
+    pub fn raycast_into(
+        &self,
+        rays: &[Unaligned<Ray>],
+        options: &QueryOptions,
+        hits: &mut [Out<Hit>],
+    ) -> Result<()> {
+        check_length(hits.len(), rays.len(), "hits")?;
+        self.query(rays, options, |rays, work| rays.first_hits_on(self, options.cull, hits, work))
+    }
+
+    pub fn raycast_all(&self, rays: &[Ray], options: &QueryOptions) -> Result<Lists<Hit>> {
+        Lists::collect(rays.len(), |hits| self.raycast_all_into(Unaligned::slice(rays), options, hits))
+    }
+
+    pub fn raycast_all_into(
+        &self,
+        rays: &[Unaligned<Ray>],
+        options: &QueryOptions,
+        hits: ListsOut<Hit>,
+    ) -> Result<()> {
+        self.query(rays, options, |rays, work| rays.all_hits_on(self, options.cull, hits, work))
+    }
+
+    fn query(
+        &self,
+        rays: &[Unaligned<Ray>],
+        options: &QueryOptions,
+        job: impl FnOnce(&RayArray, &Work) -> Result<()>,
+    ) -> Result<()> {
+        self.check_counts()?;
+        let (count, rays) = (rays.len(), RayArray::new(rays));
+        Work::run(options.max_threads as usize, options.progress, |work| {
+            self.check(work)?;
+            work.expect(count);
+            job(&rays, work)
+        })?;
+        rays.faults.into_result()
+    }
+}

@@ -1,0 +1,110 @@
+//! The heights of points over a surface.
+
+use super::batch::{Detailed, detailed, set_detailed, to_vecs};
+use super::hit::Hit;
+use super::options::QueryOptions;
+use super::points::{PointArray, check_direction};
+use super::target::Target;
+use super::trace::{HitSink, RaySource};
+use crate::error::Result;
+use crate::exact::{Ray, length};
+use crate::memory::Unaligned;
+use crate::mesh::Body;
+use crate::query;
+use crate::simd::Out;
+use crate::split::Split;
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrapeMode {
+    /// The highest surface on the line through the point, whether the point is above it or under it.
+    Top,
+    /// The first surface at or under the point.
+    Below,
+}
+
+impl Target {
+    /// The height of each point over the surface that it meets along `down`, or NaN, and the hit there.
+    pub fn drape(
+        &self,
+        points: &[DVec3],
+        down: DVec3,
+        mode: DrapeMode,
+        options: &QueryOptions,
+    ) -> Result<(Vec<f64>, Vec<Hit>)> {
+        to_vecs(points.len(), |heights, hits| {
+            self.drape_into(Unaligned::slice(points), down, mode, options, heights, hits)
+        })
+    }
+
+    pub fn drape_into(
+        &self,
+        points: &[Unaligned<DVec3>],
+        down: DVec3,
+        mode: DrapeMode,
+        options: &QueryOptions,
+        heights: &mut [Out<f64>],
+        hits: Option<&mut [Out<Hit>]>,
+    ) -> Result<()> {
+        check_direction(down, "down")?;
+        let t_min = match mode {
+            DrapeMode::Top => f64::NEG_INFINITY,
+            DrapeMode::Below => 0f64.next_down(),
+        };
+        let rays = ParallelRays { origins: PointArray::new(points), direction: down, t_min };
+        let out = Heights { out: detailed(heights, hits, points.len())?, scale: length(down).min(f64::MAX) };
+        self.query(options, points.len(), |query, work| query.first_hits(&rays, out, work))?;
+        rays.origins.faults.into_result()
+    }
+}
+
+struct ParallelRays<'a> {
+    origins: PointArray<'a>,
+    direction: DVec3,
+    t_min: f64,
+}
+
+impl RaySource for ParallelRays<'_> {
+    #[inline(always)]
+    fn ray(&self, index: usize) -> Ray {
+        Ray {
+            origin: self.origins.unchecked(index),
+            direction: self.direction,
+            t_min: self.t_min,
+            t_max: f64::INFINITY,
+        }
+    }
+
+    /// Only the origin can be bad.
+    fn note_fault(&self, index: usize, _: &'static str) {
+        self.origins.note_bad(index);
+    }
+}
+
+struct Heights<'a> {
+    out: Detailed<'a, f64, Hit>,
+    /// The height for a `t` of one.
+    scale: f64,
+}
+
+impl Split for Heights<'_> {
+    fn count(&self) -> usize {
+        self.out.count()
+    }
+
+    fn split_front(&mut self, count: usize) -> Self {
+        Self { out: self.out.split_front(count), scale: self.scale }
+    }
+}
+
+impl HitSink for Heights<'_> {
+    #[inline(always)]
+    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>) {
+        let height = hit.as_ref().map_or(f64::NAN, |hit| hit.t * self.scale);
+        set_detailed(&mut self.out, index, height, || Hit::new(hit));
+    }
+
+    fn set_invalid(&mut self, index: usize) {
+        set_detailed(&mut self.out, index, f64::NAN, Hit::invalid);
+    }
+}

@@ -1,0 +1,66 @@
+//! All that the library does, in safe Rust. `include/plumbray.h` and `docs/` define the answers.
+//!
+//! A [`Mesh`] and a [`Scene`] both dereference to a [`Target`], which has the queries. Each query takes a
+//! batch and returns vectors. Its `_into` form writes to the caller's arrays instead, allocates nothing for
+//! a batch of one, and answers the good entries even when it fails on a bad one.
+
+mod arrays;
+mod batch;
+mod clashes;
+mod direct;
+mod drape;
+mod edits;
+mod geometry;
+mod hit;
+mod info;
+mod lists;
+mod mesh;
+mod options;
+mod pick;
+mod points;
+mod rays;
+mod scene;
+mod section;
+mod select;
+mod spans;
+mod surface;
+mod target;
+mod trace;
+mod visibility;
+
+pub use arrays::MeshArrays;
+pub use clashes::{Clash, ClashKinds, ClashOptions};
+pub use direct::raycast_triangle;
+pub use drape::DrapeMode;
+pub use edits::Edit;
+pub use hit::{Answer, Hit, HitFlags};
+pub use info::Info;
+pub use lists::{Lists, ListsOut};
+pub use mesh::Mesh;
+pub use options::{BuildOptions, Kernel, QueryOptions};
+pub use scene::{InstanceId, InstanceInfo, Scene, Tags};
+pub use section::Polyline;
+pub use spans::Span;
+pub use surface::{Attribute, LoadedAttribute, Side, TriangleInfo};
+pub use target::Target;
+
+pub use crate::error::{Error, Result};
+pub use crate::exact::{Bounds, Plane, Ray, Sphere};
+pub use crate::memory::Unaligned;
+pub use crate::mesh::{Geometry, Indices, Part, Precision, Strided};
+pub use crate::query::inside::Rule as InsideRule;
+pub use crate::query::pick::Aperture;
+pub use crate::query::ray::Cull;
+pub use crate::query::section::Side as SectionSide;
+pub use crate::query::select::Mode as SelectMode;
+pub use crate::query::visibility::Sky;
+pub use crate::query::{Element, ElementFlags, Filter, PreparedFilter};
+pub use crate::scene::MeshId;
+pub use crate::simd::Out;
+pub use crate::topology::Declared as Shells;
+pub use crate::tree::TreeKind;
+pub use crate::work::Progress;
+
+pub(crate) use edits::EditList;
+pub(crate) use mesh::MeshSource;
+pub(crate) use select::check_planes_each;

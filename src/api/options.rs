@@ -1,0 +1,90 @@
+//! Options for builds and for queries.
+
+use crate::error::Result;
+use crate::memory::Unaligned;
+use crate::query::ray::Cull;
+use crate::query::{Element, Filter};
+use crate::simd;
+use crate::tree::{Settings, TreeKind};
+use crate::work::{Progress, Work};
+
+/// How a tree is built. No option changes an answer.
+#[derive(Clone, Copy, Default)]
+pub struct BuildOptions<'a> {
+    pub tree: TreeKind,
+    /// 0 for 8, the number that are tested at once.
+    pub max_leaf_triangles: u32,
+    /// 0 for all cores.
+    pub max_threads: u32,
+    pub progress: Option<Progress<'a>>,
+}
+
+impl BuildOptions<'_> {
+    pub fn tree(tree: TreeKind) -> Self {
+        Self { tree, ..Self::default() }
+    }
+
+    pub(super) fn run<R>(&self, job: impl FnOnce(Settings, &Work) -> Result<R>) -> Result<R> {
+        let settings = Settings { kind: self.tree, max_leaf_triangles: self.max_leaf_triangles };
+        Work::run(self.max_threads as usize, self.progress, |work| job(settings, work))
+    }
+
+    /// Without options, `job` gets the `present` settings.
+    pub(super) fn run_or_keep<R>(
+        options: Option<&Self>,
+        present: Settings,
+        job: impl FnOnce(Settings, &Work) -> Result<R>,
+    ) -> Result<R> {
+        let kept = Self { max_leaf_triangles: present.max_leaf_triangles, ..Self::tree(present.kind) };
+        options.unwrap_or(&kept).run(job)
+    }
+}
+
+/// The vector instructions that a query uses. The answers are the same with each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kernel {
+    /// The widest that this CPU has.
+    #[default]
+    Auto,
+    /// SSE2 or NEON.
+    Baseline,
+    NoAvx512,
+}
+
+impl Kernel {
+    #[inline(always)]
+    pub(super) fn resolve(self) -> simd::Kernel {
+        match self {
+            Self::Auto => simd::Kernel::widest(),
+            Self::Baseline => simd::Kernel::BASELINE,
+            Self::NoAvx512 => simd::Kernel::without_avx512(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct QueryOptions<'a> {
+    pub cull: Cull,
+    pub kernel: Kernel,
+    /// 0 for all cores.
+    pub max_threads: u32,
+    /// Which of a scene's instances the queries see. A mesh is seen whole.
+    pub filter: Option<&'a Filter<'a>>,
+    /// Empty, or for each query an element that it does not see.
+    pub ignore_each: &'a [Unaligned<Element>],
+    pub progress: Option<Progress<'a>>,
+}
+
+impl Default for QueryOptions<'_> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            cull: Cull::None,
+            kernel: Kernel::Auto,
+            max_threads: 0,
+            filter: None,
+            ignore_each: &[],
+            progress: None,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Selection by a box, a sphere or a set of planes.
+
+use super::batch::{Faults, check_length};
+use super::lists::{Lists, ListsOut};
+use super::options::QueryOptions;
+use super::target::Target;
+use crate::error::{Error, Result};
+use crate::exact::{Bounds, Plane, Sphere};
+use crate::limits;
+use crate::memory::Unaligned;
+use crate::query::Element;
+use crate::query::select::{Mode, Polyhedron, Zone, select};
+use crate::work::Work;
+
+/// Regions for a thread to take at a time.
+const CHUNK: usize = 32;
+
+impl Target {
+    /// The elements in or crossing each box, judged exactly on their triangles, by rising model and element.
+    pub fn select_boxes(
+        &self,
+        boxes: &[Bounds],
+        mode: Mode,
+        options: &QueryOptions,
+    ) -> Result<Lists<Element>> {
+        Lists::collect(boxes.len(), |out| self.select_boxes_into(Unaligned::slice(boxes), mode, options, out))
+    }
+
+    pub fn select_boxes_into(
+        &self,
+        boxes: &[Unaligned<Bounds>],
+        mode: Mode,
+        options: &QueryOptions,
+        out: ListsOut<Element>,
+    ) -> Result<()> {
+        self.select((boxes.len(), "box"), mode, options, out, |index| {
+            let bounds = boxes[index].get();
+            match bounds.min.cmple(bounds.max).all() {
+                true => Ok(Polyhedron::of_box(&bounds)),
+                false if bounds.min.is_nan() || bounds.max.is_nan() => Err("holds a NaN"),
+                false => Err("has min > max"),
+            }
+        })
+    }
+
+    pub fn select_spheres(
+        &self,
+        spheres: &[Sphere],
+        mode: Mode,
+        options: &QueryOptions,
+    ) -> Result<Lists<Element>> {
+        Lists::collect(spheres.len(), |out| {
+            self.select_spheres_into(Unaligned::slice(spheres), mode, options, out)
+        })
+    }
+
+    pub fn select_spheres_into(
+        &self,
+        spheres: &[Unaligned<Sphere>],
+        mode: Mode,
+        options: &QueryOptions,
+        out: ListsOut<Element>,
+    ) -> Result<()> {
+        self.select((spheres.len(), "sphere"), mode, options, out, |index| {
+            let sphere = spheres[index].get();
+            sphere.fault().map_or(Ok(sphere), Err)
+        })
+    }
+
+    /// Every `planes_each` planes are a region: the points above none of them.
+    pub fn select_convex(
+        &self,
+        planes: &[Plane],
+        planes_each: usize,
+        mode: Mode,
+        options: &QueryOptions,
+    ) -> Result<Lists<Element>> {
+        Lists::collect(planes.len() / planes_each.max(1), |out| {
+            self.select_convex_into(Unaligned::slice(planes), planes_each, mode, options, out)
+        })
+    }
+
+    pub fn select_convex_into(
+        &self,
+        planes: &[Unaligned<Plane>],
+        planes_each: usize,
+        mode: Mode,
+        options: &QueryOptions,
+        out: ListsOut<Element>,
+    ) -> Result<()> {
+        check_planes_each(planes_each)?;
+        check_length(planes.len(), planes.len().next_multiple_of(planes_each), "planes")?;
+        self.select((planes.len() / planes_each, "a plane of region"), mode, options, out, |index| {
+            let own = planes[index * planes_each..][..planes_each].iter().map(Unaligned::get);
+            own.clone().find_map(|plane| plane.fault()).map_or_else(|| Ok(Polyhedron::new(own)), Err)
+        })
+    }
+
+    /// `zone` gives each of the `count` regions, or its fault.
+    fn select<Z: Zone>(
+        &self,
+        (count, what): (usize, &'static str),
+        mode: Mode,
+        options: &QueryOptions,
+        out: ListsOut<Element>,
+        zone: impl Fn(usize) -> std::result::Result<Z, &'static str> + Sync,
+    ) -> Result<()> {
+        let faults = Faults::of(what);
+        self.query(options, count, |query, work| {
+            let selected = |index, work: &Work| match zone(index) {
+                Ok(zone) => select(&query.view(index), &zone, mode, work),
+                Err(fault) => {
+                    faults.note(index, fault);
+                    Ok(Vec::new())
+                }
+            };
+            out.fill(
+                (count, CHUNK),
+                work,
+                |mut indices, sink, work| indices.try_for_each(|index| sink(&selected(index, work)?)),
+                |_, &element| element.into(),
+            )
+        })?;
+        faults.into_result()
+    }
+}
+
+pub(crate) fn check_planes_each(planes_each: usize) -> Result<()> {
+    if planes_each == 0 {
+        return Err(Error::Argument("planes_each is 0: a region needs a plane".into()));
+    }
+    limits::check_count(planes_each, limits::PLANES, "planes for a region")
+}

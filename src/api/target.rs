@@ -1,0 +1,99 @@
+//! What queries run against, and the set-up that they all share.
+
+use super::batch::check_length;
+use super::options::QueryOptions;
+use crate::error::Result;
+use crate::live::{LiveMesh, LiveScene};
+use crate::memory::Unaligned;
+use crate::query::ray::Cull;
+use crate::query::{self, Admission, Element, Filter, Selector, View};
+use crate::simd::Kernel;
+use crate::work::Work;
+use std::sync::Arc;
+
+/// A mesh or a scene, as queries see it. Any thread may query it while others edit it.
+#[derive(Clone)]
+pub struct Target(pub(super) Live);
+
+#[derive(Clone)]
+pub(super) enum Live {
+    Mesh(Arc<LiveMesh>),
+    Scene(Arc<LiveScene>),
+}
+
+/// A batch of queries on one state of a target.
+pub(super) struct Query<'a> {
+    pub(super) target: query::Target<'a>,
+    pub(super) cull: Cull,
+    pub(super) kernel: Kernel,
+    filter: Option<&'a Filter<'a>>,
+    ignore_each: &'a [Unaligned<Element>],
+}
+
+impl Target {
+    /// Takes the present state, reports that work begins, does pending tree work, and runs `job`, which is
+    /// to count off `count` units.
+    #[inline(always)]
+    pub(super) fn query<R>(
+        &self,
+        options: &QueryOptions,
+        count: usize,
+        job: impl FnOnce(&Query, &Work) -> Result<R>,
+    ) -> Result<R> {
+        let QueryOptions { cull, kernel, max_threads, mut filter, mut ignore_each, progress } = *options;
+        if !ignore_each.is_empty() {
+            check_length(ignore_each.len(), count, "ignore_each")?;
+        }
+        let (mut shape, mut scene) = (None, None);
+        match &self.0 {
+            Live::Mesh(mesh) => (shape, filter, ignore_each) = (Some(mesh.shape()), None, &[]),
+            Live::Scene(live) => scene = Some((live, live.state())),
+        }
+        let (mut hashed, batch_filter);
+        if let Some(listed) = filter.filter(|_| count > 1) {
+            hashed = None;
+            batch_filter = listed.for_batch(&mut hashed)?;
+            filter = Some(&batch_filter);
+        }
+        Work::run(
+            max_threads as usize,
+            progress,
+            #[inline(always)]
+            |work| {
+                if count > 1 {
+                    work.expect(count);
+                }
+                let arranged;
+                let target = match (&scene, &shape) {
+                    (Some((live, state)), _) if live.is_ready(state) => query::Target::Scene(state),
+                    (Some((live, state)), _) => {
+                        arranged = live.arranged(state, work)?;
+                        query::Target::Scene(&arranged)
+                    }
+                    (None, Some(shape)) => query::Target::Mesh(shape, shape.tree(work)?),
+                    (None, None) => unreachable!("the target is a mesh or a scene"),
+                };
+                job(&Query { target, cull, kernel: kernel.resolve(), filter, ignore_each }, work)
+            },
+        )
+    }
+}
+
+impl Query<'_> {
+    pub(super) fn sees_everything(&self) -> bool {
+        self.filter.is_none() && self.ignore_each.is_empty()
+    }
+
+    /// What the query with this index sees.
+    #[inline(always)]
+    pub(super) fn admission(&self, index: usize) -> Admission<'_> {
+        let ignored =
+            self.ignore_each.get(index).map_or(Selector::Nothing, |element| element.get().selector());
+        Admission { filter: self.filter, ignored }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self, index: usize) -> View<'_> {
+        View { kernel: self.kernel, target: self.target, admission: self.admission(index) }
+    }
+}
