@@ -89,7 +89,7 @@ fn pipes(runs: u32) -> Result<Table> {
                 shapes[number % meshes].append(&pipe, |at| (turn * (place + DVec3::from(at))).into());
             }
             for (element, shape) in (0..).zip(&shapes) {
-                let mesh = Mesh::new(&shape.geometry(), &Build::default())?;
+                let mesh = Mesh::new(&shape.c_geometry(), &Build::default())?;
                 scene.add(&mesh, Tags { element, ..Tags::default() }, &IDENTITY)?;
             }
             let across = [ray(turn * DVec3::new(-1.0, 4.52, 0.3), turn * DVec3::X); 20];
@@ -110,7 +110,7 @@ fn small_mesh(runs: u32) -> Result<Table> {
     let job = |points: Vec<plumb_vec3>| -> Job {
         Box::new(move || {
             for _ in 0..1000 {
-                Mesh::new(&cube.geometry(), &Build::default())?.contains(
+                Mesh::new(&cube.c_geometry(), &Build::default())?.contains(
                     &points,
                     PLUMB_INSIDE_AUTO,
                     &on_threads(1),

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use plumbray_kit::api::{Build, Query, Target, ray};
-use plumbray_kit::models::{Built, Model};
+use plumbray_kit::api::{Build, Built, Query, Target, ray};
+use plumbray_kit::models::Model;
 
 use crate::allocator;
 
@@ -64,7 +64,7 @@ pub fn best_build<T>(runs: u32, mut build: impl FnMut() -> Result<(T, Cost)>) ->
 pub fn build_ready(model: &Model, tree: u32, max_threads: u32) -> Result<(Built, Cost)> {
     let options = Build { tree, max_threads, ..Build::default() };
     cost(|| {
-        let built = model.build(&options)?;
+        let built = model.c_build(&options)?;
         built.scene.first_hit(&ray([0.0; 3], [0.0, 0.0, 1.0]), &on_threads(max_threads))?;
         Ok(built)
     })

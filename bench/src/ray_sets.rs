@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use fastrand::Rng;
 use glam::DVec3;
-use plumbray_kit::api::{Target, plumb_hit, plumb_ray, ray};
+use plumbray_kit::api::{Target, c_ray, plumb_hit, plumb_ray, ray};
 use plumbray_kit::models::{Bounds, Camera, Shape};
 
 use crate::measure::{Job, on_threads};
@@ -82,7 +82,7 @@ impl<'a> RaySource<'a> {
                 let views = [(35.0, 25.0), (130.0, 10.0), (215.0, 40.0), (300.0, 20.0)];
                 let camera =
                     |(bearing, elevation)| Camera::framing(&self.bounds, bearing, elevation, [side; 2]);
-                views.into_iter().flat_map(|view| camera(view).zoomed(1.5).rays()).collect()
+                views.into_iter().flat_map(|view| camera(view).zoomed(1.5).rays()).map(c_ray).collect()
             }
             RaySet::Scatter => {
                 (0..count).map(|_| ray(self.off_surface(0.3, random), direction(random))).collect()

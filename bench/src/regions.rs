@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<()> {
         measure(town.row().cell("Triangles", model.triangle_count()), on_the_first_building(&scene))?;
 
         let ground = scenes::terrain(size);
-        let mesh = Mesh::new(&ground.geometry(), &Build::default())?;
+        let mesh = Mesh::new(&ground.c_geometry(), &Build::default())?;
         let everything = between([f64::NEG_INFINITY; 3], [f64::INFINITY; 3]);
         let jobs = [
             (

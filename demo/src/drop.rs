@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::DVec3;
-use plumbray_kit::api::{Filter, PLUMB_FILTER_ONLY_CATEGORIES, Query, Target, ray};
+use plumbray::*;
 use plumbray_kit::models::category::SITE;
 
 use crate::output::{element_name, heading, place};
@@ -11,9 +11,12 @@ use crate::project::Project;
 pub fn run(project: &Project) -> Result<()> {
     let start = project.bounds.centre().with_z(project.bounds.max.z + 10.0);
     heading(&format!("Drop from {}", place(start)));
-    let only_ground = Filter::new(PLUMB_FILTER_ONLY_CATEGORIES, &[SITE], &[]);
+    let only_ground = Filter::default().only_categories(&[SITE]);
     for (name, filter) in [("the first surface", None), ("the ground", Some(&only_ground))] {
-        match project.scene.first_hit(&ray(start, DVec3::NEG_Z), &Query { filter, ..Query::default() })? {
+        match project
+            .scene
+            .first_hit(&Ray::new(start, DVec3::NEG_Z), &QueryOptions { filter, ..QueryOptions::default() })?
+        {
             Some(hit) => {
                 println!("  {name} is {}, {:.3} m down at z = {:.3}", element_name(&hit), hit.t, hit.point.z);
             }

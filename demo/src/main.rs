@@ -1,4 +1,4 @@
-//! Shows Plumbray at work on a building. Each job is a module, and reaches the library through its C ABI.
+//! Shows Plumbray at work on a building. Each job is a module.
 
 mod clashes;
 mod drop;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use plumbray_kit::api::plumb_hit;
+use plumbray::*;
 use plumbray_kit::models::category;
 
 /// The folder that files go to.
@@ -41,6 +41,6 @@ pub fn name(category: i64, element: u64) -> String {
     format!("{} #{}{input}", category::name(category), element as u32)
 }
 
-pub fn element_name(hit: &plumb_hit) -> String {
+pub fn element_name(hit: &Hit) -> String {
     name(hit.category, hit.element)
 }

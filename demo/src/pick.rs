@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use glam::DVec2;
-use plumbray_kit::api::{Filter, Query, Target, array, plumb_hit};
+use plumbray::*;
 use plumbray_kit::models::Camera;
 use plumbray_kit::models::category::SITE;
 
@@ -14,10 +14,10 @@ use crate::project::Project;
 const TRIES: u32 = 1000;
 
 /// Clicks in the middle of the picture, and then ever further out until something other than ground is hit.
-pub fn run(project: &Project, camera: Camera) -> Result<Option<plumb_hit>> {
+pub fn run(project: &Project, camera: Camera) -> Result<Option<Hit>> {
     heading("Pick");
-    let no_ground = Filter::new(0, &[SITE], &[]);
-    let query = Query { filter: Some(&no_ground), ..Query::default() };
+    let no_ground = Filter::default().without_categories(&[SITE]);
+    let query = QueryOptions { filter: Some(&no_ground), ..QueryOptions::default() };
     let middle = DVec2::new(camera.width.into(), camera.height.into()) / 2.0;
     for turn in (0..TRIES).map(f64::from) {
         let DVec2 { x, y } = (middle + DVec2::from_angle(turn) * middle * turn / f64::from(TRIES)).round();
@@ -25,7 +25,7 @@ pub fn run(project: &Project, camera: Camera) -> Result<Option<plumb_hit>> {
         if let Some(hit) = project.scene.first_hit(&camera.ray(x, y), &query)? {
             let elapsed = start.elapsed();
             println!("  pixel ({x}, {y}) shows {}, orange in the picture", element_name(&hit));
-            println!("  triangle {}, at {}, {:.3} m away", hit.triangle, place(array(hit.point)), hit.t);
+            println!("  triangle {}, at {}, {:.3} m away", hit.triangle, place(hit.point), hit.t);
             println!("  found in {elapsed:.0?}");
             return Ok(Some(hit));
         }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use glam::{DVec2, DVec3};
-use plumbray_kit::api::*;
+use plumbray::*;
 use plumbray_kit::models::category::{self, PLANTING, SITE};
 
 use crate::output::{Output, heading, place};
@@ -33,9 +33,10 @@ pub fn run(project: &Project, height: Option<f64>, output: &Output) -> Result<()
 fn lowest_floor(project: &Project) -> Result<Option<f64>> {
     let start = |step| (project.bounds.min + project.bounds.size() * f64::from(step) / 16.0).with_z(0.0);
     let lines: Vec<_> =
-        (1..16).map(|step| plumb_ray { t_min: f64::NEG_INFINITY, ..ray(start(step), DVec3::Z) }).collect();
-    let building = Filter::new(0, &[SITE, PLANTING], &[]);
-    let spans = project.scene.spans(&lines, &Query { filter: Some(&building), ..Query::default() })?;
+        (1..16).map(|step| Ray { t_min: f64::NEG_INFINITY, ..Ray::new(start(step), DVec3::Z) }).collect();
+    let building = Filter::default().without_categories(&[SITE, PLANTING]);
+    let spans =
+        project.scene.spans(&lines, &QueryOptions { filter: Some(&building), ..QueryOptions::default() })?;
     let floor = |line: usize| {
         let mut top = spans[line].first()?.t_exit;
         spans[line].iter().find_map(|span| {
@@ -57,31 +58,32 @@ fn draw(
     output: &Output,
 ) -> Result<()> {
     heading(&format!("{name} through {}", place(origin)));
-    let building = Filter::new(0, &[SITE, PLANTING], &[]);
-    let (query, start) = (Query { filter: Some(&building), ..Query::default() }, Instant::now());
-    let cut = project.scene.section(&[plane(origin, right.cross(up))], PLUMB_SECTION_BOTH, 0.0, &query)?;
-    let count = |flag: u32| cut.polylines.iter().filter(|line| line.flags & flag != 0).count();
-    let (closed, holes) = (count(PLUMB_POLYLINE_CLOSED), count(PLUMB_POLYLINE_HOLE));
-    let (open, area) =
-        (cut.polylines.len() - closed, cut.polylines.iter().map(|line| line.area).sum::<f64>());
+    let building = Filter::default().without_categories(&[SITE, PLANTING]);
+    let (query, start) =
+        (QueryOptions { filter: Some(&building), ..QueryOptions::default() }, Instant::now());
+    let cut =
+        project.scene.section(&[Plane::new(origin, right.cross(up))], SectionSide::Both, 0.0, &query)?;
+    let count = |is_counted: fn(&Polyline) -> bool| cut.iter().filter(|line| is_counted(line)).count();
+    let (closed, holes) = (count(|line| line.is_closed), count(Polyline::is_hole));
+    let (open, area) = (cut.len() - closed, cut.iter().map(|line| line.area).sum::<f64>());
     println!(
         "  {} outlines, {holes} holes and {open} open lines, {:.2} m² of material, cut in {:.1?}",
         closed - holes,
         area + 0.0,
         start.elapsed()
     );
-    let on_paper = |point: plumb_vec3| {
-        let arm = DVec3::from(array(point)) - origin;
+    let on_paper = |point: DVec3| {
+        let arm = point - origin;
         DVec2::new(arm.dot(right), -arm.dot(up))
     };
     output.write(&format!("{}.svg", name.to_lowercase()), svg(&cut, on_paper)?)
 }
 
-fn svg(cut: &Section, on_paper: impl Fn(plumb_vec3) -> DVec2) -> Result<String> {
-    let points = || cut.points.iter().map(|&point| on_paper(point));
+fn svg(cut: &[Polyline], on_paper: impl Fn(DVec3) -> DVec2) -> Result<String> {
+    let points = || cut.iter().flat_map(|line| &line.points).map(|&point| on_paper(point));
     let [low, high] = [DVec2::min, DVec2::max].map(|most| points().reduce(most).unwrap_or_default());
     let scale = (WIDTH - 2.0 * MARGIN) / (high - low).max_element().max(1e-3);
-    let mut categories: Vec<_> = cut.polylines.iter().map(|line| line.category).collect();
+    let mut categories: Vec<_> = cut.iter().map(|line| line.category).collect();
     categories.sort_unstable();
     categories.dedup();
     let columns = ((WIDTH - 2.0 * MARGIN) / LEGEND_STEP) as usize;
@@ -94,14 +96,13 @@ fn svg(cut: &Section, on_paper: impl Fn(plumb_vec3) -> DVec2) -> Result<String> 
          <g stroke='#222' stroke-width='0.5' stroke-linejoin='round'>\n"
     );
     // Holes run against their outlines, so an instance's loops in one path fill just its material.
-    let is_closed = |line: &plumb_polyline| line.flags & PLUMB_POLYLINE_CLOSED != 0;
-    for lines in cut.polylines.chunk_by(|a, b| (a.instance, is_closed(a)) == (b.instance, is_closed(b))) {
+    for lines in cut.chunk_by(|a, b| (a.instance, a.is_closed) == (b.instance, b.is_closed)) {
         let (fill, end) =
-            if is_closed(&lines[0]) { (colour(lines[0].category), "Z") } else { ("none".into(), "") };
+            if lines[0].is_closed { (colour(lines[0].category), "Z") } else { ("none".into(), "") };
         write!(svg, "<path fill='{fill}' d='")?;
         for line in lines {
             svg += "M";
-            for &point in cut.points_of(line) {
+            for &point in &line.points {
                 let DVec2 { x, y } = (on_paper(point) - low) * scale + MARGIN;
                 write!(svg, " {x:.2},{y:.2}")?;
             }

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::{Build, Scene, Target};
+use plumbray::*;
 use plumbray_kit::models::category::{COVERING, FURNITURE, PLANTING, SITE};
-use plumbray_kit::models::{Bounds, Camera, Model, building, cuboid};
+use plumbray_kit::models::{Camera, Model, building, cuboid};
 
 use crate::output::{heading, place};
 
@@ -54,8 +54,8 @@ impl Project {
         }
 
         let start = Instant::now();
-        let scene = model.build(&Build::default())?.scene;
-        scene.optimize(&Build::default())?;
+        let scene = model.build(&BuildOptions::default())?.scene;
+        scene.optimize(Some(&BuildOptions::default()))?;
         let (elapsed, megabytes) = (start.elapsed(), scene.info()?.memory_bytes as f64 / 1e6);
         println!("  built in {elapsed:.0?}, and holds {megabytes:.1} MB");
         Ok(Self { scene, model, titles, bounds, subject })
@@ -90,7 +90,7 @@ fn ground_under(bounds: &Bounds) -> Model {
     // A little lower, so that it does not hide a flat model.
     let middle = bounds.centre().with_z(bounds.min.z - size / 5000.0);
     let reach = DVec3::new(20.0, 20.0, 0.0) * size;
-    let mut ground = Model::from(cuboid((middle - reach - DVec3::Z * size).into(), (middle + reach).into()));
+    let mut ground = Model::from(cuboid(middle - reach - DVec3::Z * size, middle + reach));
     ground.instances[0].tags.category = SITE;
     ground
 }

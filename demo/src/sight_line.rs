@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::DVec3;
-use plumbray_kit::api::{Query, Target, plumb_ray, ray};
+use plumbray::*;
 use plumbray_kit::models::Camera;
 
 use crate::output::{element_name, heading, place};
@@ -19,12 +19,12 @@ pub fn run(project: &Project, camera: Camera) -> Result<()> {
 
 fn check(project: &Project, from: DVec3, to: DVec3, name: &str) -> Result<()> {
     // With the whole way as its direction, the ray ends at t = 1.
-    let line = [plumb_ray { t_max: 1.0, ..ray(from, to - from) }];
-    if project.scene.raycast_any(&line, &Query::default())? == [0] {
+    let line = [Ray { t_max: 1.0, ..Ray::new(from, to - from) }];
+    if project.scene.raycast_any(&line, &QueryOptions::default())? == [Answer::No] {
         println!("  to {name}, {}: clear", place(to));
         return Ok(());
     }
-    let mut blockers = project.scene.raycast_all(&line, &Query::default())?.items;
+    let mut blockers = project.scene.raycast_all(&line, &QueryOptions::default())?.items;
     println!("  to {name}, {}: blocked by {} surfaces", place(to), blockers.len());
     blockers.dedup_by_key(|hit| hit.instance);
     for hit in blockers.iter().take(MOST_LISTED) {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::DVec3;
-use plumbray_kit::api::{PointQueries, Query, Sky, plumb_hit, plumb_vec3, vec3};
+use plumbray::*;
 use plumbray_kit::models::Camera;
 
 use crate::output::{Output, heading};
@@ -25,13 +25,13 @@ pub fn run(project: &Project, camera: Camera, output: &Output) -> Result<()> {
     heading(&format!("Sun hours at the equinox, at {LATITUDE}° north"));
     let directions = sun_path();
     let hours = vec![1.0 / f64::from(STEPS_AN_HOUR); directions.len()];
-    let sky = Sky { directions: &directions, weights: Some(&hours), ..Sky::default() };
+    let sky = Sky { weights: Unaligned::slice(&hours), ..Sky::new(&directions) };
     let (mut count, mut most, mut elapsed) = (0, 0f64, Duration::ZERO);
-    let paint = |hits: &[plumb_hit]| {
+    let paint = |hits: &[Hit]| {
         let points: Vec<_> = hits.iter().map(|hit| hit.point).collect();
-        let normals: Vec<_> = hits.iter().map(|hit| vec3(facing_normal(hit))).collect();
+        let normals: Vec<_> = hits.iter().map(|hit| facing_normal(hit)).collect();
         let start = Instant::now();
-        let hours = project.scene.visibility(&points, Some(&normals), &sky, &Query::default())?;
+        let hours = project.scene.visibility(&points, Some(&normals), &sky, &QueryOptions::default())?;
         elapsed += start.elapsed();
         (count, most) = (count + hours.len(), hours.iter().copied().fold(most, f64::max));
         Ok(hours.into_iter().map(colour).collect())
@@ -44,10 +44,10 @@ pub fn run(project: &Project, camera: Camera, output: &Output) -> Result<()> {
 }
 
 /// The sun in the middle of each step. At the equinox it follows the equator, rising due east.
-fn sun_path() -> Vec<plumb_vec3> {
+fn sun_path() -> Vec<DVec3> {
     let (noon, steps) = (Camera::direction(180.0, 90.0 - LATITUDE), DAY_HOURS * STEPS_AN_HOUR);
     let angles = (0..steps).map(|step| (180.0 * (f64::from(step) + 0.5) / f64::from(steps)).to_radians());
-    angles.map(|angle| vec3(DVec3::X * angle.cos() + noon * angle.sin())).collect()
+    angles.map(|angle| DVec3::X * angle.cos() + noon * angle.sin()).collect()
 }
 
 fn colour(hours: f64) -> Colour {

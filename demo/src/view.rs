@@ -1,7 +1,7 @@
 //! The shaded picture.
 
 use anyhow::Result;
-use plumbray_kit::api::plumb_hit;
+use plumbray::*;
 use plumbray_kit::models::Camera;
 
 use crate::output::{Output, heading};
@@ -9,9 +9,9 @@ use crate::palette;
 use crate::project::Project;
 use crate::render::{Renderer, each_hit};
 
-pub fn run(project: &Project, camera: Camera, picked: Option<plumb_hit>, output: &Output) -> Result<()> {
+pub fn run(project: &Project, camera: Camera, picked: Option<Hit>, output: &Output) -> Result<()> {
     heading(&format!("Picture of {} × {} pixels", camera.width, camera.height));
-    let colour = |hit: &plumb_hit| match picked {
+    let colour = |hit: &Hit| match picked {
         Some(picked) if (picked.model, picked.element) == (hit.model, hit.element) => palette::HIGHLIGHT,
         _ => palette::of_category(hit.category),
     };

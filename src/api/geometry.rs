@@ -1,4 +1,6 @@
 //! Short ways to write the library's input.
+//!
+//! For other formats, fill in a [`Geometry`] or a [`Strided`]. A call panics if the bytes are too few for the counts.
 
 use crate::error::Result;
 use crate::exact::{Bounds, Plane, Ray, Sphere};
@@ -66,5 +68,11 @@ impl<'a> Geometry<'a> {
         limits::check_count(self.triangle_count, limits::TRIANGLES, "triangles")?;
         limits::check_count(self.parts.len(), limits::TRIANGLES, "parts")?;
         limits::check_count(self.positions.count, limits::VERTICES, "vertices")
+    }
+}
+
+impl FromIterator<DVec3> for Bounds {
+    fn from_iter<I: IntoIterator<Item = DVec3>>(points: I) -> Self {
+        Self::around(points)
     }
 }

@@ -61,6 +61,7 @@ pub use crate::topology::Declared as Shells;
 pub use crate::tree::TreeKind;
 pub use crate::work::Progress;
 
+pub(crate) use crate::query::Only;
 pub(crate) use edits::EditList;
 pub(crate) use mesh::MeshSource;
 pub(crate) use select::check_planes_each;

@@ -5,8 +5,7 @@ use super::boundary::host::{self, growable};
 use super::guard::guarded;
 use super::status::plumb_status;
 use super::values::{plumb_element, read_elements};
-use crate::api::{Filter, PreparedFilter, Result};
-use crate::query::Only;
+use crate::api::{Filter, Only, PreparedFilter, Result};
 
 /// Keep only the listed categories, instead of leaving them out.
 pub const PLUMB_FILTER_ONLY_CATEGORIES: u32 = 1u32;

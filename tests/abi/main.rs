@@ -1,4 +1,5 @@
-//! The library's tests, all through the C ABI. They share one binary to keep link time low.
+//! The library's tests. `boundary`, `fuzz` and the C and C++ programs go through the C ABI, and the rest
+//! through the safe API. They share one binary to keep link time low.
 //!
 //! `PLUMBRAY_EFFORT` multiplies the number of random rounds: 0.1 under an emulator, 100 for a soak.
 #![allow(unsafe_code)]

@@ -41,7 +41,7 @@ fn of_a_large_mesh() {
 
 #[test]
 fn of_a_building() {
-    check(|| building().build(&alone()).unwrap().scene);
+    check(|| building().c_build(&alone()).unwrap().scene);
 }
 
 #[test]

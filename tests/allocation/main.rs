@@ -28,7 +28,7 @@ fn cast_singly(target: &dyn Target, rays: &[plumb_ray], query: &Query) -> (usize
 #[test]
 fn single_rays_on_a_building() {
     let model = building();
-    let (built, whole) = (model.build(&Build::default()).unwrap(), model.flattened());
+    let (built, whole) = (model.c_build(&Build::default()).unwrap(), model.flattened());
     built.scene.optimize(&Build::default()).unwrap();
     let mesh = Mesh::new(&Geometry::new(&whole.positions, &whole.triangles), &Build::default()).unwrap();
     // Rays exactly through vertices need exact arithmetic, the more so with a tiny component.
@@ -76,7 +76,7 @@ fn a_single_ray_with_hundreds_of_hits() {
 #[test]
 fn single_points_on_a_building() {
     let model = building();
-    let (built, mut whole) = (model.build(&Build::default()).unwrap(), model.flattened());
+    let (built, mut whole) = (model.c_build(&Build::default()).unwrap(), model.flattened());
     built.scene.optimize(&Build::default()).unwrap();
     // With holes all over, the mesh has a rim long enough for the estimate of the winding number.
     whole.triangles = whole.triangles.chunks(7).flat_map(|run| &run[1..]).copied().collect();
@@ -113,7 +113,7 @@ fn single_points_on_a_building() {
 #[test]
 fn single_picks_and_spans_on_a_building() {
     let model = building();
-    let (scene, vertices) = (model.build(&Build::default()).unwrap().scene, model.flattened().positions);
+    let (scene, vertices) = (model.c_build(&Build::default()).unwrap().scene, model.flattened().positions);
     let rays = vertices.iter().step_by(vertices.len() / 100);
     let rays: Vec<_> =
         rays.map(|&at| plumb_ray { t_min: -1.0, t_max: 1.0, ..ray(at, [1.0, 0.5, -0.25]) }).collect();
@@ -140,4 +140,16 @@ fn single_picks_and_spans_on_a_building() {
         answers += offsets[1] * usize::from(found(&hit));
     }
     assert_eq!((ALLOCATIONS.get() - before, answers > 50), (0, true));
+}
+
+#[test]
+fn a_single_ray_through_the_safe_api() {
+    let model = building();
+    let (scene, centre) =
+        (model.build(&Default::default()).unwrap().scene, model.bounds_of(|_| true).centre());
+    let ray = plumbray::Ray::new(centre.with_z(1e3), [0.0, 0.0, -1.0]);
+    let cast = || scene.first_hit(&ray, &Default::default()).unwrap();
+    // The first query builds the trees.
+    let (hit, before) = (cast(), ALLOCATIONS.get());
+    assert_eq!((hit.is_some(), cast(), ALLOCATIONS.get() - before), (true, hit, 0));
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use plumbray_kit::api::*;
-use plumbray_kit::models::{Built, Model};
+use plumbray_kit::models::Model;
 
 use super::Options;
 use super::beside::{Collider, split_of};

@@ -5,17 +5,21 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
 use plumbray_kit::api::*;
-use plumbray_kit::models::{Model, Placed, Shape, cuboid, height_field, prism, revolved};
+use plumbray_kit::models::{Model, Shape, cuboid, height_field, prism, revolved};
 
 use super::Options;
 use crate::measure::{build_ready, cost};
 use crate::scenes;
 use crate::table::Table;
 
+type Job<'a> = &'a dyn Fn(&Scene) -> Result<()>;
+
 fn model_of(shapes: Vec<Shape>, instances: impl IntoIterator<Item = (usize, u64, DAffine3)>) -> Model {
-    let placed =
-        |(shape, element, transform)| Placed { shape, tags: Tags { element, ..Tags::default() }, transform };
-    Model { shapes, instances: instances.into_iter().map(placed).collect() }
+    let mut model = Model { shapes, ..Model::default() };
+    for (shape, element, transform) in instances {
+        model.place(shape, Tags { element, ..Tags::default() }, transform);
+    }
+    model
 }
 
 fn footings(is_holed: bool) -> Model {
@@ -58,7 +62,7 @@ fn round_slabs(sides: u32) -> Model {
 
 impl Options {
     /// The best times of building a model's trees, of the first `ask` of a fresh scene, and of the next.
-    fn times(&self, model: &Model, ask: &dyn Fn(&Scene) -> Result<()>) -> Result<[f64; 3]> {
+    fn times(&self, model: &Model, ask: Job) -> Result<[f64; 3]> {
         let mut best = [f64::INFINITY; 3];
         for _ in 0..self.runs {
             let (built, build) = build_ready(model, PLUMB_TREE_SAH, self.threads)?;
@@ -99,7 +103,7 @@ pub fn run(options: &Options) -> Result<()> {
     let distance = |scene: &Scene| {
         Ok(scene.element_distance(element(0, 0), element(0, 1), &options.search()).map(drop)?)
     };
-    let cases: [(_, _, &dyn Fn(&Scene) -> Result<()>); 2] = [
+    let cases: [(_, _, Job); 2] = [
         ("The distance between elements of 300 and 3,000 studs", [300, 3000].map(stud_walls), &distance),
         (
             "A fanned slab of 40 and 400 sides against itself, turned",

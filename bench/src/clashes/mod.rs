@@ -12,7 +12,7 @@ use anyhow::Result;
 pub use beside::Collider;
 use clap::{Args, ValueEnum};
 use plumbray_kit::api::*;
-use plumbray_kit::models::{Built, Model};
+use plumbray_kit::models::Model;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -65,7 +65,7 @@ impl Options {
     /// With all instances in one edit, as FCL is given them in one call.
     fn build(&self, model: &Model) -> Result<Built> {
         let build = Build { max_threads: self.threads, ..Build::default() };
-        let meshes = model.shapes.iter().map(|shape| Ok(Mesh::new(&shape.geometry(), &build)?));
+        let meshes = model.shapes.iter().map(|shape| Ok(Mesh::new(&shape.c_geometry(), &build)?));
         let (meshes, scene) = (meshes.collect::<Result<Vec<_>>>()?, Scene::new(&build)?);
         let edits =
             model.instances.iter().map(|it| Edit::Add(&meshes[it.shape], it.tags, it.raw_transform()));

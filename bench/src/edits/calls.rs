@@ -69,7 +69,7 @@ pub fn refit(figures: &mut Figures) -> Result<()> {
     let ground = scenes::terrain(1_000_000);
     let regraded: Vec<_> = ground.positions.iter().map(|&[x, y, z]| [x, y, z + (x / 40.0).sin()]).collect();
     let probe = |mesh: &Mesh| mesh.first_hit(&ray([0.1, 0.2, 500.0], [0.0, 0.0, -1.0]), &on_threads(1));
-    let geometry = ground.geometry();
+    let geometry = ground.c_geometry();
     let build = || Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() });
     let mesh = build()?;
     probe(&mesh)?;

@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use glam::DAffine3;
-use plumbray_kit::api::{Build, Mesh, Target, plumb_ray, ray};
-use plumbray_kit::models::{Built, Model, Placed};
+use plumbray_kit::api::{Build, Built, Mesh, Target, plumb_ray, ray};
+use plumbray_kit::models::{Model, Placed};
 
 use crate::measure::{on_threads, seconds};
 use crate::ray_sets::direction;
@@ -50,7 +50,7 @@ impl Editor {
         seconds(|| {
             if replace {
                 scene.remove(instances[number])?;
-                let geometry = shape.geometry();
+                let geometry = shape.c_geometry();
                 meshes[placed.shape] = Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() })?;
                 instances[number] = scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform())?;
             } else {

@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     // This scene is never optimized: it has to keep itself fast.
     let before = allocator::held();
-    let built = model.build(&Build { max_threads: 1, ..Build::default() })?;
+    let built = model.c_build(&Build { max_threads: 1, ..Build::default() })?;
     let first_pick = seconds(|| built.scene.first_hit(&rays[0], &on_threads(1)).map(drop))?;
     figures.add("First pick after adding everything", first_pick * 1e3, "ms");
     let held_at_first = allocator::held() - before;

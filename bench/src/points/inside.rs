@@ -12,7 +12,7 @@ use crate::measure::{Job, on_threads};
 const MOST_MESHES: usize = 200;
 
 fn mesh_of(shape: &Shape) -> Result<Mesh> {
-    Ok(Mesh::new(&shape.geometry(), &Build::default())?)
+    Ok(Mesh::new(&shape.c_geometry(), &Build::default())?)
 }
 
 fn job<'a>(cases: Vec<(&'a dyn Target, &'a [plumb_vec3])>) -> Job<'a> {

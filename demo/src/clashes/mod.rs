@@ -8,10 +8,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use plumbray_kit::api::*;
-use plumbray_kit::models::Placed;
+use plumbray::*;
 use plumbray_kit::models::category::{PLANTING, SITE};
 
+use self::page::Entry;
 use crate::output::{Output, heading, name};
 use crate::project::Project;
 
@@ -25,20 +25,13 @@ pub struct Report {
     clash_pictures: usize,
 }
 
-struct Entry<'a> {
-    clash: plumb_clash,
-    /// The instances of each element.
-    elements: [&'a [Placed]; 2],
-    png: Option<Vec<u8>>,
-}
-
 pub fn run(project: &Project, options: &Report, width: u32, output: &Output) -> Result<()> {
     let scope = if project.titles.len() > 1 { "between the files" } else { "within the model" };
     heading(&format!("Clashes {scope}, over {} mm", options.tolerance * 1e3));
     let start = Instant::now();
     let found = search(project, options.tolerance)?;
     let (mut clashes, touching): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|clash| clash.kinds != PLUMB_CLASH_TOUCH);
+        found.into_iter().partition(|clash| clash.kinds != ClashKinds::TOUCH);
     let summary = format!("{} pairs clash, and {} only touch", clashes.len(), touching.len());
     println!("  {summary}; found in {:.0?}", start.elapsed());
     clashes.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -64,15 +57,15 @@ pub fn run(project: &Project, options: &Report, width: u32, output: &Output) -> 
 }
 
 /// Each file against those after it, or a single model against itself. The ground takes no part.
-fn search(project: &Project, tolerance: f64) -> Result<Vec<plumb_clash>> {
-    let models: Vec<_> = (0..project.titles.len() as u32).map(whole_model).collect();
+fn search(project: &Project, tolerance: f64) -> Result<Vec<Clash>> {
+    let models: Vec<_> = (0..project.titles.len() as u32).map(Element::whole_model).collect();
     let mut found = Vec::new();
     for first in 0..(models.len() - 1).max(1) {
         let others = if models.len() > 1 { &models[first + 1..] } else { &models };
         let [a, b] = [&models[first..=first], others]
-            .map(|kept| Filter::new(PLUMB_FILTER_ONLY_ELEMENTS, &[SITE, PLANTING], kept));
-        let kinds = PLUMB_CLASH_HARD | PLUMB_CLASH_DUPLICATE | PLUMB_CLASH_TOUCH;
-        found.extend(project.scene.clashes(&ClashSearch {
+            .map(|kept| Filter::default().without_categories(&[SITE, PLANTING]).only_elements(kept));
+        let kinds = ClashKinds::HARD | ClashKinds::DUPLICATE | ClashKinds::TOUCH;
+        found.extend(project.scene.clashes(&ClashOptions {
             kinds,
             a: Some(&a),
             b: Some(&b),

@@ -2,9 +2,9 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
-use plumbray_kit::api::{PLUMB_CLASH_DUPLICATE, PLUMB_CLASH_FLAG_UNDECIDED, array};
+use plumbray::*;
+use plumbray_kit::models::Placed;
 
-use super::Entry;
 use crate::output::{name, place};
 
 const HEAD: &str = r#"<!doctype html>
@@ -25,6 +25,13 @@ const LEGEND: &str = r#"<p>Deepest first. Each picture shows one element in <b c
 <b class="b">blue</b>, the smaller through the larger. What lies inside the other is <b class="both">red</b>, and the
 ring marks a point of the overlap.</p>
 "#;
+
+pub struct Entry<'a> {
+    pub clash: Clash,
+    /// The instances of each element.
+    pub elements: [&'a [Placed]; 2],
+    pub png: Option<Vec<u8>>,
+}
 
 /// `titles` name the models.
 pub fn html(titles: &[String], summary: &str, entries: &[Entry]) -> String {
@@ -47,12 +54,12 @@ fn figure(rank: usize, Entry { clash, elements, png }: &Entry, titles: &[String]
             encode_text(&titles[tags.model as usize])
         )
     });
-    let duplicate = if clash.kinds & PLUMB_CLASH_DUPLICATE != 0 { ", a duplicate" } else { "" };
-    let doubt = if clash.flags & PLUMB_CLASH_FLAG_UNDECIDED != 0 { ", undecided" } else { "" };
+    let duplicate = if clash.kinds.contains(ClashKinds::DUPLICATE) { ", a duplicate" } else { "" };
+    let doubt = if clash.is_undecided { ", undecided" } else { "" };
     format!(
         "<figure>{image}<figcaption><b>{rank}. {:.1} mm deep{duplicate}{doubt}</b><br><span class=\"a\">{a}</span><br>\
          <span class=\"b\">{b}</span><br><small>at {}</small></figcaption></figure>\n",
         clash.distance.abs() * 1e3,
-        place(array(clash.point_a)),
+        place(clash.point_a),
     )
 }

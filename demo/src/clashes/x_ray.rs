@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use glam::DVec3;
-use plumbray_kit::api::*;
-use plumbray_kit::models::{Bounds, Camera, Model, Placed};
+use plumbray::*;
+use plumbray_kit::models::{Camera, Model, Placed};
 
 use crate::render::{Colour, Picture, Renderer};
 
@@ -15,31 +15,35 @@ const OPACITY: f32 = 0.35;
 /// The least that a picture shows round the clash, in metres.
 const LEAST_REACH: f64 = 0.06;
 
-pub fn picture(model: &Model, elements: [&[Placed]; 2], clash: &plumb_clash, width: u32) -> Result<Picture> {
+pub fn picture(model: &Model, elements: [&[Placed]; 2], clash: &Clash, width: u32) -> Result<Picture> {
     let pair = excerpt(model, elements);
-    let scene = pair.build(&Build::default())?.scene;
+    let scene = pair.build(&BuildOptions::default())?.scene;
     let bounds = [0, 1].map(|side| pair.bounds_of(|tags| tags.element == side));
     let smaller = usize::from(bounds[1].size().length() < bounds[0].size().length());
-    let alone = [0, 1].map(|side| [element(0, side)]);
-    let only = alone.each_ref().map(|kept| Filter::new(PLUMB_FILTER_ONLY_ELEMENTS, &[], kept));
+    let alone = [0, 1].map(|side| [Element::new(0, side)]);
+    let only = alone.each_ref().map(|kept| Filter::default().only_elements(kept));
 
-    let spot = DVec3::from(array([clash.point_a, clash.point_b][smaller]));
+    let spot = [clash.point_a, clash.point_b][smaller];
     let depth = clash.distance.abs();
     let reach = (bounds[smaller].size().length() * 0.8).min(12.0 * depth).max(2.0 * depth).max(LEAST_REACH);
     let camera = best_view(&scene, &pair.bounds_of(|_| true), spot, reach, [width, width * 3 / 4])?;
-    let paint = |hits: &[plumb_hit]| {
+    let paint = |hits: &[Hit]| {
         // A little under the surface, so that faces flush with the other element are not speckled.
-        let under = |hit: &plumb_hit| {
-            let point = DVec3::from(array(hit.point));
-            vec3(point + (point - camera.eye).normalize() * 1e-5)
+        let under = |hit: &Hit| {
+            let point = hit.point;
+            point + (point - camera.eye).normalize() * 1e-5
         };
         let (points, own): (Vec<_>, Vec<_>) =
-            hits.iter().map(|hit| (under(hit), element(0, hit.element))).unzip();
+            hits.iter().map(|hit| (under(hit), Element::new(0, hit.element))).unzip();
         let inside = scene
-            .contains(&points, PLUMB_INSIDE_AUTO, &Query { ignore_each: Some(&own), ..Query::default() })?
+            .contains(
+                &points,
+                InsideRule::Auto,
+                &QueryOptions { ignore_each: Unaligned::slice(&own), ..QueryOptions::default() },
+            )?
             .0;
-        let colour = |(hit, inside): (&plumb_hit, u8)| {
-            if inside == PLUMB_ANSWER_YES { OVERLAP } else { COLOURS[hit.element as usize] }
+        let colour = |(hit, inside): (&Hit, Answer)| {
+            if inside == Answer::Yes { OVERLAP } else { COLOURS[hit.element as usize] }
         };
         Ok(hits.iter().zip(inside).map(colour).collect())
     };
@@ -50,15 +54,15 @@ pub fn picture(model: &Model, elements: [&[Placed]; 2], clash: &plumb_clash, wid
     let (both, hidden) = (render(None)?, render(Some(&only[smaller]))?);
     let shows = scene.raycast_any(
         &Vec::from_iter(camera.rays()),
-        &Query { filter: Some(&only[smaller]), ..Query::default() },
+        &QueryOptions { filter: Some(&only[smaller]), ..QueryOptions::default() },
     )?;
 
     Ok(Picture::from_fn(camera.width, camera.height, |x, y| {
         let (at, ray) = ((y * camera.width + x) as usize, camera.ray(f64::from(x) + 0.5, f64::from(y) + 0.5));
-        let aside = (spot - camera.eye).reject_from(array(ray.direction).into()).length() / reach;
+        let aside = (spot - camera.eye).reject_from(ray.direction).length() / reach;
         let ring = (1.5 - (aside - 0.1).abs() * 100.0).clamp(0.0, 1.0) as f32;
         hidden.pixels[at]
-            .lerp(both.pixels[at], if shows[at] == PLUMB_ANSWER_YES { OPACITY } else { 1.0 })
+            .lerp(both.pixels[at], if shows[at] == Answer::Yes { OPACITY } else { 1.0 })
             .lerp(RING, ring)
     }))
 }
@@ -68,11 +72,7 @@ fn excerpt(model: &Model, elements: [&[Placed]; 2]) -> Model {
     let mut pair = Model::default();
     for (element, instances) in (0..).zip(elements) {
         for placed in instances {
-            pair.instances.push(Placed {
-                shape: pair.shapes.len(),
-                tags: Tags { element, ..Tags::default() },
-                ..*placed
-            });
+            pair.place(pair.shapes.len(), Tags { element, ..Tags::default() }, placed.transform);
             pair.shapes.push(model.shapes[placed.shape].clone());
         }
     }
@@ -90,7 +90,7 @@ fn best_view(scene: &Scene, whole: &Bounds, spot: DVec3, reach: f64, pixels: [u3
         let far = Camera::framing(&around, bearing, elevation, pixels);
         let camera =
             far.fitted(DVec3::AXES.into_iter().flat_map(|axis| [spot - axis * reach, spot + axis * reach]));
-        let first = scene.first_hit(&ray(camera.eye, spot - camera.eye), &Query::default())?;
+        let first = scene.first_hit(&Ray::new(camera.eye, spot - camera.eye), &QueryOptions::default())?;
         // A view from below has to be clearly better.
         let cover = first.map_or(0.0, |hit| (1.0 - hit.t).max(0.0) * camera.eye.distance(spot))
             + if elevation < 0.0 { reach / 16.0 } else { 0.0 };

@@ -1,6 +1,9 @@
 use anyhow::Result;
 
-use super::Colour;
+use glam::Vec3;
+
+/// Linear red, green and blue, from 0 to 1.
+pub type Colour = Vec3;
 
 pub struct Picture {
     pub width: u32,

@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Colour, FINENESS};
+use super::picture::Colour;
+
+/// Samples along each side of a pixel.
+pub const FINENESS: u32 = 2;
 
 /// A square of this many samples a side looks at every part of the sky once.
 pub const TILE: u32 = 5;

@@ -3,11 +3,8 @@ use std::ptr;
 use plumbray::ffi::*;
 
 use super::options::callback;
-use super::{Filter, Mesh, Progress, Result, Scene, check};
+use super::{Filter, Progress, Result, Scene, check};
 use crate::sized;
-
-pub const EVERY_CLASH_KIND: u32 =
-    PLUMB_CLASH_HARD | PLUMB_CLASH_TOUCH | PLUMB_CLASH_CLEARANCE | PLUMB_CLASH_DUPLICATE;
 
 /// `plumb_clash_options`. Zero means the default, as in C.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +29,9 @@ impl ClashSearch<'_> {
 }
 
 /// Copies out and destroys the list that `find` makes.
-fn listed(find: impl FnOnce(&mut *mut plumb_clashes) -> plumb_status) -> Result<Vec<plumb_clash>> {
+pub fn listed_clashes(
+    find: impl FnOnce(&mut *mut plumb_clashes) -> plumb_status,
+) -> Result<Vec<plumb_clash>> {
     let (mut list, mut count) = (ptr::null_mut(), 0);
     check(find(&mut list))?;
     // SAFETY: the pointer comes from a reference.
@@ -48,19 +47,7 @@ fn listed(find: impl FnOnce(&mut *mut plumb_clashes) -> plumb_status) -> Result<
 impl Scene {
     pub fn clashes(&self, search: &ClashSearch) -> Result<Vec<plumb_clash>> {
         // SAFETY: `ClashSearch` borrows all that it points at.
-        listed(|list| unsafe { plumb_find_clashes(self.handle(), &search.raw(), list) })
-    }
-
-    pub fn trial_clashes(
-        &self,
-        mesh: &Mesh,
-        transform: &plumb_transform,
-        search: &ClashSearch,
-    ) -> Result<Vec<plumb_clash>> {
-        // SAFETY: `ClashSearch` borrows all that it points at.
-        listed(|list| unsafe {
-            plumb_find_trial_clashes(self.handle(), mesh.handle(), transform, &search.raw(), list)
-        })
+        listed_clashes(|list| unsafe { plumb_find_clashes(self.handle(), &search.raw(), list) })
     }
 
     pub fn element_distance(

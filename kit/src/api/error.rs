@@ -21,3 +21,10 @@ pub fn check(status: plumb_status) -> Result<()> {
     let message = unsafe { CStr::from_ptr(plumb_last_error()) };
     Err(Error { status, message: message.to_string_lossy().into_owned() })
 }
+
+/// What a host would be told.
+impl From<plumbray::Error> for Error {
+    fn from(error: plumbray::Error) -> Self {
+        Self { status: status_of(&error), message: error.to_string() }
+    }
+}

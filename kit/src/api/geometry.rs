@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use plumbray::ffi::*;
 
-use super::{Lists, Query, Result, check, vec3};
+use super::{Query, Result, check, vec3};
 use crate::sized;
 
 /// `plumb_geometry`, borrowing its arrays.
@@ -30,8 +30,8 @@ impl<'a> Geometry<'a> {
         Self { raw, arrays: PhantomData }
     }
 
-    pub fn with_parts(mut self, parts: &'a [plumb_part]) -> Self {
-        self.raw.parts = parts.as_ptr();
+    pub(super) fn with_parts(mut self, parts: &'a [plumbray::Part]) -> Self {
+        self.raw.parts = parts.as_ptr().cast();
         self.raw.part_count = parts.len();
         self
     }
@@ -57,15 +57,6 @@ impl<'a> Geometry<'a> {
             plumb_raycast_geometry(&self.raw, rays.as_ptr(), count, &query.raw(count), hits.as_mut_ptr())
         })?;
         Ok(hits)
-    }
-
-    /// All hits, with no handle and no tree.
-    pub fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<Lists<plumb_hit>> {
-        let (count, options) = (rays.len(), query.raw(rays.len()));
-        // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
-            plumb_raycast_geometry_all(&self.raw, rays.as_ptr(), count, &options, out, capacity, offsets)
-        })
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ffi::CString;
+use std::path::Path;
 use std::ptr;
 
 use plumbray::ffi::*;
@@ -6,7 +8,7 @@ use super::{Build, Geometry, Result, Target, check};
 
 /// Owns a `plumb_mesh`. Scenes that place it keep the mesh alive after this is dropped.
 #[derive(Debug)]
-pub struct Mesh(pub(super) *mut plumb_mesh);
+pub struct Mesh(*mut plumb_mesh);
 
 // SAFETY: every function of the library may be called from any thread at any time.
 unsafe impl Send for Mesh {}
@@ -21,6 +23,14 @@ impl Mesh {
         Ok(Self(handle))
     }
 
+    pub fn load(path: &Path, build: &Build) -> Result<Self> {
+        let path = CString::new(path.as_os_str().as_encoded_bytes()).expect("a path has no zero byte");
+        let mut handle = ptr::null_mut();
+        // SAFETY: every pointer comes from a reference, and the path ends in a zero.
+        check(unsafe { plumb_mesh_load(path.as_ptr(), &build.raw(), &mut handle) })?;
+        Ok(Self(handle))
+    }
+
     pub fn refit(&self, positions: &[[f64; 3]]) -> Result<()> {
         // SAFETY: `Geometry` borrows the positions.
         check(unsafe { plumb_mesh_refit(self.0, Geometry::soup(positions).raw()) })
@@ -31,10 +41,6 @@ impl Mesh {
         let geometry = geometry.map_or(ptr::null(), |geometry| geometry.raw());
         // SAFETY: `Geometry` and `Build` borrow all that they point at.
         check(unsafe { plumb_mesh_rebuild(self.0, geometry, &build.raw()) })
-    }
-
-    pub fn set_shells(&self, shells: u32) -> Result<()> {
-        check(plumb_mesh_set_shells(self.0, shells))
     }
 
     /// Destroys the handle now, as a host might while other threads still use it.

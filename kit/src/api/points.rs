@@ -32,15 +32,6 @@ fn room<T>(entries: Option<&mut [T]>, count: usize) -> *mut T {
     entries.inspect(|entries| assert_eq!(entries.len(), count)).map_or(ptr::null_mut(), <[T]>::as_mut_ptr)
 }
 
-/// Results of two kinds for each of `count` points.
-fn gather<T: Clone + Default, D: Clone + Default>(
-    count: usize,
-    call: impl FnOnce(&mut [T], Option<&mut [D]>) -> Result<()>,
-) -> Result<(Vec<T>, Vec<D>)> {
-    let (mut values, mut details) = (vec![T::default(); count], vec![D::default(); count]);
-    call(&mut values, Some(&mut details)).map(|()| (values, details))
-}
-
 /// The point queries. The `_into` forms write to the caller's buffers and allocate nothing.
 pub trait PointQueries: Target {
     /// `rule` is a `PLUMB_INSIDE_` value.
@@ -125,32 +116,15 @@ pub trait PointQueries: Target {
         rule: u32,
         query: &Query,
     ) -> Result<(Vec<u8>, Vec<plumb_element>)> {
-        gather(points.len(), |answers, elements| self.contains_into(points, rule, query, answers, elements))
+        let (mut answers, mut elements) =
+            (vec![0; points.len()], vec![plumb_element::default(); points.len()]);
+        self.contains_into(points, rule, query, &mut answers, Some(&mut elements))
+            .map(|()| (answers, elements))
     }
 
     fn closest_point(&self, points: &[plumb_vec3], reach: f64, query: &Query) -> Result<Vec<plumb_hit>> {
         let mut hits = vec![plumb_hit::default(); points.len()];
         self.closest_point_into(points, reach, query, &mut hits).map(|()| hits)
-    }
-
-    fn signed_distance(
-        &self,
-        points: &[plumb_vec3],
-        reach_and_rule: (f64, u32),
-        query: &Query,
-    ) -> Result<(Vec<f64>, Vec<plumb_hit>)> {
-        gather(points.len(), |distances, hits| {
-            self.signed_distance_into(points, reach_and_rule, query, distances, hits)
-        })
-    }
-
-    fn drape(
-        &self,
-        points: &[plumb_vec3],
-        down_and_mode: (plumb_vec3, u32),
-        query: &Query,
-    ) -> Result<(Vec<f64>, Vec<plumb_hit>)> {
-        gather(points.len(), |heights, hits| self.drape_into(points, down_and_mode, query, heights, hits))
     }
 
     fn visibility(

@@ -1,8 +1,9 @@
 use std::ptr;
 
+use plumbray::Lists;
 use plumbray::ffi::*;
 
-use super::{Lists, Query, Result, Target, check, vec3};
+use super::{Query, Result, Target, check, gather, vec3};
 
 pub fn plane(origin: impl Into<[f64; 3]>, normal: impl Into<[f64; 3]>) -> plumb_plane {
     plumb_plane { origin: vec3(origin), normal: vec3(normal) }
@@ -21,7 +22,7 @@ pub trait RegionQueries: Target {
     fn select_boxes(&self, boxes: &[plumb_box], mode: u32, query: &Query) -> Result<Lists<plumb_element>> {
         let (count, options) = (boxes.len(), query.raw(boxes.len()));
         // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
+        gather(count, |out, capacity, offsets| unsafe {
             plumb_select_boxes(self.target(), boxes.as_ptr(), count, mode, &options, out, capacity, offsets)
         })
     }
@@ -33,8 +34,8 @@ pub trait RegionQueries: Target {
         query: &Query,
     ) -> Result<Lists<plumb_element>> {
         let (count, options) = (spheres.len(), query.raw(spheres.len()));
-        // SAFETY: as for boxes.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
+        // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
+        gather(count, |out, capacity, offsets| unsafe {
             plumb_select_spheres(
                 self.target(),
                 spheres.as_ptr(),
@@ -48,36 +49,10 @@ pub trait RegionQueries: Target {
         })
     }
 
-    /// Every `each` planes are a region.
-    fn select_convex(
-        &self,
-        planes: &[plumb_plane],
-        each: usize,
-        mode: u32,
-        query: &Query,
-    ) -> Result<Lists<plumb_element>> {
-        let count = planes.len() / each.max(1);
-        let options = query.raw(count);
-        // SAFETY: as for boxes.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
-            plumb_select_convex(
-                self.target(),
-                planes.as_ptr(),
-                each,
-                count,
-                mode,
-                &options,
-                out,
-                capacity,
-                offsets,
-            )
-        })
-    }
-
     fn spans(&self, rays: &[plumb_ray], query: &Query) -> Result<Lists<plumb_span>> {
         let (count, options) = (rays.len(), query.raw(rays.len()));
-        // SAFETY: as for boxes.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
+        // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
+        gather(count, |out, capacity, offsets| unsafe {
             plumb_raycast_spans(self.target(), rays.as_ptr(), count, &options, out, capacity, offsets)
         })
     }
@@ -121,10 +96,4 @@ impl<T: Target + ?Sized> RegionQueries for T {}
 pub struct Section {
     pub polylines: Vec<plumb_polyline>,
     pub points: Vec<plumb_vec3>,
-}
-
-impl Section {
-    pub fn points_of(&self, polyline: &plumb_polyline) -> &[plumb_vec3] {
-        &self.points[polyline.first_point..][..polyline.point_count]
-    }
 }

@@ -1,17 +1,10 @@
 use std::ptr;
 
+use plumbray::Tags;
 use plumbray::ffi::*;
 
 use super::{Build, Mesh, Result, Target, check};
 use crate::sized;
-
-/// The host's names for an instance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tags {
-    pub model: u32,
-    pub element: u64,
-    pub category: i64,
-}
 
 /// One `plumb_edit`.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 use std::slice;
 
+use plumbray::Lists;
 use plumbray::ffi::*;
 
-use super::{Lists, Query, Result, check};
+use super::{Query, Result, check, gather};
 use crate::sized;
 
 /// The queries, on a mesh or a scene. The `_into` forms write to the caller's buffers and allocate nothing.
@@ -80,7 +81,7 @@ pub trait Target {
     fn raycast_all(&self, rays: &[plumb_ray], query: &Query) -> Result<Lists<plumb_hit>> {
         let (count, options) = (rays.len(), query.raw(rays.len()));
         // SAFETY: `gather` gives the room that it states, and `count + 1` offsets.
-        Lists::gather(count, |out, capacity, offsets| unsafe {
+        gather(count, |out, capacity, offsets| unsafe {
             plumb_raycast_all(self.target(), rays.as_ptr(), count, &options, out, capacity, offsets)
         })
     }

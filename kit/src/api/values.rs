@@ -44,3 +44,17 @@ pub fn whole_model(model: u32) -> plumb_element {
 pub fn found(hit: &plumb_hit) -> bool {
     hit.flags & PLUMB_HIT_FOUND != 0
 }
+
+pub fn c_ray(plumbray::Ray { origin, direction, t_min, t_max }: plumbray::Ray) -> plumb_ray {
+    plumb_ray { origin: origin.into(), direction: direction.into(), t_min, t_max }
+}
+
+/// A default `$type` with its `struct_size` set, and any fields given.
+#[macro_export]
+macro_rules! sized {
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        #[allow(clippy::needless_update)]
+        let sized = $type { struct_size: size_of::<$type>() as u32, $($field $(: $value)?,)* ..Default::default() };
+        sized
+    }};
+}

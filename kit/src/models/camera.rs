@@ -1,7 +1,6 @@
 use glam::DVec3;
 
-use super::Bounds;
-use crate::api::{plumb_ray, ray};
+use plumbray::{Bounds, Ray};
 
 /// A pinhole camera with z up.
 #[derive(Clone, Copy, Debug)]
@@ -62,13 +61,13 @@ impl Camera {
     }
 
     /// Through the point `x`, `y` pixels from the top left corner. Its `t` is a distance.
-    pub fn ray(&self, x: f64, y: f64) -> plumb_ray {
+    pub fn ray(&self, x: f64, y: f64) -> Ray {
         let (x, y) = (x - f64::from(self.width) / 2.0, y - f64::from(self.height) / 2.0);
-        ray(self.eye, (self.forward + self.right * x + self.down * y).normalize())
+        Ray::new(self.eye, (self.forward + self.right * x + self.down * y).normalize())
     }
 
     /// Through the middle of each pixel, row by row.
-    pub fn rays(self) -> impl Iterator<Item = plumb_ray> {
+    pub fn rays(self) -> impl Iterator<Item = Ray> {
         let middles = |count: u32| (0..count).map(|pixel| f64::from(pixel) + 0.5);
         middles(self.height).flat_map(move |y| middles(self.width).map(move |x| self.ray(x, y)))
     }

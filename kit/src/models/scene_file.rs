@@ -6,17 +6,23 @@
 //! | each mesh | `u32` vertices, `u32` triangles, three `f64` a vertex, three `u32` a triangle |
 //! | each instance | `u32` mesh, `u32` category, `u64` element, the three rows of its transform as 12 `f64` |
 
-use std::array;
-use std::fs;
 use std::io::{Error, ErrorKind, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{array, env, fs};
 
 use glam::DAffine3;
+use plumbray::Tags;
 
-use super::{Model, Placed, Shape};
-use crate::api::Tags;
+use super::model::Model;
+use super::shape::Shape;
 
 const MAGIC: &[u8] = b"BIMSCN1\0";
+
+/// The folder of outside data: `PLUMBRAY_SHARED`, or `shared` beside the checkout. It may not exist.
+pub fn shared_folder() -> PathBuf {
+    env::var_os("PLUMBRAY_SHARED")
+        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared"), PathBuf::from)
+}
 
 impl Model {
     pub fn read(path: &Path) -> Result<Self> {
@@ -34,8 +40,9 @@ fn parse(bytes: &[u8]) -> Result<Model> {
     let mut rest = Rest(bytes.strip_prefix(MAGIC).ok_or_else(|| invalid("not a .scene file"))?);
     let [shape_count, instance_count] = rest.one(u32::from_le_bytes)?;
     let shapes = (0..shape_count).map(|_| rest.shape()).collect::<Result<Vec<_>>>()?;
-    let instances = (0..instance_count).map(|_| rest.placed(shape_count)).collect::<Result<_>>()?;
-    Ok(Model { shapes, instances })
+    let mut model = Model { shapes, instances: Vec::new() };
+    (0..instance_count).try_for_each(|_| rest.place_in(&mut model))?;
+    Ok(model)
 }
 
 struct Rest<'a>(&'a [u8]);
@@ -62,11 +69,12 @@ impl Rest<'_> {
         let triangles = self.rows(triangles, u32::from_le_bytes)?;
         match triangles.as_flattened().iter().find(|&&vertex| vertex >= vertices) {
             Some(vertex) => Err(invalid(format!("a triangle uses vertex {vertex} of {vertices}"))),
-            None => Ok(Shape { positions, triangles }),
+            None => Ok(Shape::new(positions, triangles)),
         }
     }
 
-    fn placed(&mut self, shape_count: u32) -> Result<Placed> {
+    fn place_in(&mut self, model: &mut Model) -> Result<()> {
+        let shape_count = model.shapes.len() as u32;
         let [shape, category] = self.one(u32::from_le_bytes)?;
         let [element] = self.one(u64::from_le_bytes)?;
         let rows: [f64; 12] = self.one(f64::from_le_bytes)?;
@@ -74,11 +82,9 @@ impl Rest<'_> {
             return Err(invalid(format!("an instance uses mesh {shape} of {shape_count}")));
         }
         let columns = array::from_fn(|column| array::from_fn(|row| rows[4 * row + column]));
-        Ok(Placed {
-            shape: shape as usize,
-            tags: Tags { model: 0, element, category: category.into() },
-            transform: DAffine3::from_cols_array_2d(&columns),
-        })
+        let tags = Tags { model: 0, element, category: category.into() };
+        model.place(shape as usize, tags, DAffine3::from_cols_array_2d(&columns));
+        Ok(())
     }
 }
 

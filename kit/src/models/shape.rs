@@ -1,22 +1,86 @@
 use std::collections::HashMap;
 
-use crate::api::Geometry;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
+use plumbray::{Bounds, BuildOptions, Geometry, Mesh, Part};
+
+pub type Point = [f64; 3];
 
 /// Indexed triangles.
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    pub parts: Vec<Part>,
 }
 
 impl Shape {
+    pub fn new(positions: Vec<Point>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { positions, triangles, parts: Vec::new() }
+    }
+
     pub fn geometry(&self) -> Geometry<'_> {
-        Geometry::new(&self.positions, &self.triangles)
+        Geometry::new(&self.positions, &self.triangles).with_parts(&self.parts)
+    }
+
+    pub fn build(&self, build: &BuildOptions) -> Mesh {
+        Mesh::new(&self.geometry(), build).unwrap()
+    }
+
+    pub fn mesh(&self) -> Mesh {
+        self.build(&BuildOptions::default())
+    }
+
+    /// The middle of its bounds, and half their size.
+    pub fn extent(&self) -> (DVec3, DVec3) {
+        let bounds = self.bounds();
+        (bounds.centre(), bounds.size() / 2.0)
+    }
+
+    pub fn placed(mut self, transform: &DAffine3) -> Self {
+        self.positions.iter_mut().for_each(|position| *position = place(transform, *position));
+        self
+    }
+
+    /// The same triangles, with no vertex shared.
+    pub fn unwelded(&self) -> Self {
+        soup((0..self.triangles.len()).map(|triangle| self.triangle(triangle)))
+    }
+
+    /// The same triangles, with one vertex for each position.
+    pub fn welded(&self) -> Self {
+        let (mut numbers, mut positions) = (HashMap::new(), Vec::new());
+        let mut number = |position: Point| {
+            *numbers.entry(position.map(f64::to_bits)).or_insert_with(|| {
+                positions.push(position);
+                positions.len() as u32 - 1
+            })
+        };
+        let triangles =
+            (0..self.triangles.len()).map(|triangle| self.triangle(triangle).map(&mut number)).collect();
+        Self { positions, triangles, parts: self.parts.clone() }
+    }
+
+    pub fn joined(mut self, other: Self) -> Self {
+        self.append(&other, |at| at);
+        self
+    }
+
+    /// `corners`, as arrays.
+    pub fn triangle(&self, triangle: usize) -> [Point; 3] {
+        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
 
     pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize].into())
+    }
+
+    pub fn all_corners(&self) -> Vec<[DVec3; 3]> {
+        (0..self.triangles.len()).map(|triangle| self.corners(triangle)).collect()
+    }
+
+    pub fn inside_out(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+        self
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -45,7 +109,7 @@ impl Shape {
             [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
         };
         let triangles = self.triangles.iter().flat_map(split).collect();
-        Self { positions, triangles }
+        Self::new(positions, triangles)
     }
 }
 
@@ -58,30 +122,14 @@ impl FromIterator<Shape> for Shape {
     }
 }
 
-/// An axis-aligned box; `min > max` if it holds nothing.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub min: DVec3,
-    pub max: DVec3,
+pub fn soup<P: Into<Point>>(triangles: impl IntoIterator<Item = [P; 3]>) -> Shape {
+    let positions: Vec<Point> = triangles.into_iter().flatten().map(Into::into).collect();
+    let triangles = (0..positions.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]).collect();
+    Shape { positions, triangles, parts: Vec::new() }
 }
 
-impl Bounds {
-    pub fn is_empty(&self) -> bool {
-        self.min.x > self.max.x
-    }
-
-    pub fn centre(&self) -> DVec3 {
-        self.min.midpoint(self.max)
-    }
-
-    pub fn size(&self) -> DVec3 {
-        self.max - self.min
-    }
-}
-
-impl FromIterator<DVec3> for Bounds {
-    fn from_iter<I: IntoIterator<Item = DVec3>>(points: I) -> Self {
-        let empty = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        points.into_iter().fold(empty, |so_far, at| Self { min: so_far.min.min(at), max: so_far.max.max(at) })
-    }
+/// An instance's vertex is defined in doubles, with the operations in this order.
+pub fn place(transform: &DAffine3, point: Point) -> Point {
+    let (axes, [x, y, z]) = (transform.matrix3, point);
+    (((axes.x_axis * x + axes.y_axis * y) + axes.z_axis * z) + transform.translation).into()
 }

@@ -2,16 +2,16 @@
 
 use std::f64::consts::TAU;
 
-use super::Shape;
+use super::shape::{Point, Shape};
 
 /// Joins each ring to the next with quads. Rings run anticlockwise, seen from the later one.
-fn loft(rings: &[Vec<[f64; 3]>]) -> Shape {
+pub fn loft<P: Copy + Into<Point>>(rings: &[Vec<P>]) -> Shape {
     let sides = rings[0].len() as u32;
     let quads = (0..(rings.len() as u32 - 1) * sides).flat_map(|a| {
         let b = a - a % sides + (a + 1) % sides;
         [[a, b, b + sides], [a, b + sides, a + sides]]
     });
-    Shape { positions: rings.concat(), triangles: quads.collect() }
+    Shape::new(rings.iter().flatten().map(|&at| at.into()).collect(), quads.collect())
 }
 
 /// A loft whose first and last rings, which must be convex, are closed with fans.
@@ -31,13 +31,25 @@ fn rectangle([x0, y0, x1, y1]: [f64; 4]) -> [[f64; 2]; 4] {
     [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
 }
 
+pub(super) fn quad([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
 /// A convex, anticlockwise outline, raised from `bottom` to `top`.
 pub fn prism(outline: &[[f64; 2]], bottom: f64, top: f64) -> Shape {
     capped(&[ring(outline, bottom), ring(outline, top)])
 }
 
-pub fn cuboid([x0, y0, z0]: [f64; 3], [x1, y1, z1]: [f64; 3]) -> Shape {
-    prism(&rectangle([x0, y0, x1, y1]), z0, z1)
+/// Twelve triangles facing outwards: bottom, top, then the sides at low y, high y, low x and high x.
+pub fn cuboid(min: impl Into<Point>, max: impl Into<Point>) -> Shape {
+    let ends = [min.into(), max.into()];
+    let positions = (0..8).map(|corner| [0, 1, 2].map(|axis| ends[corner >> axis & 1][axis])).collect();
+    let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+    Shape { positions, triangles: faces.into_iter().flat_map(quad).collect(), parts: Vec::new() }
+}
+
+pub fn cube() -> Shape {
+    cuboid([0.0; 3], [1.0; 3])
 }
 
 /// A plate with a hole right through it. Rectangles are `[x0, y0, x1, y1]`.
@@ -63,7 +75,7 @@ pub fn height_field(width: f64, cells: u32, height: impl Fn(f64, f64) -> f64) ->
         (0..row * row).map(|i| (along(i % row), along(i / row))).map(|(x, y)| [x, y, height(x, y)]);
     let corners = (0..cells * cells).map(|cell| cell / cells * row + cell % cells);
     let triangles = corners.flat_map(|a| [[a, a + 1, a + row + 1], [a, a + row + 1, a + row]]);
-    Shape { positions: positions.collect(), triangles: triangles.collect() }
+    Shape::new(positions.collect(), triangles.collect())
 }
 
 #[cfg(test)]

@@ -5,16 +5,17 @@ use std::ptr::{null, null_mut};
 use std::thread;
 
 use plumbray_kit::api::*;
+use plumbray_kit::models::{cube, cuboid};
 use plumbray_kit::sized;
 
-use crate::support::shapes::{cube, cuboid};
-use crate::support::{assert_fails, down, first_t, one_cube};
+use crate::support::assert_fails;
+use crate::support::c::{down, first_t, one_cube};
 
 /// Creates a mesh from the cube's geometry after `spoil`. The handle-free call must refuse it likewise.
 #[track_caller]
 fn refuses_geometry(spoil: impl FnOnce(&mut plumb_geometry), status: plumb_status, words: &[&str]) {
     let shape = cube();
-    let mut raw = *shape.geometry().raw();
+    let mut raw = *shape.c_geometry().raw();
     spoil(&mut raw);
     // SAFETY: the library must refuse the geometry before it reads past the cube's arrays.
     let geometry = unsafe { Geometry::from_raw(raw) };
@@ -46,9 +47,9 @@ fn bad_geometry() {
         let mut shape = cube();
         shape.positions[5][1] = value;
         refuses_geometry(|raw| raw.positions = shape.positions.as_ptr().cast(), status, &["vertex 5"]);
-        assert_fails(raycast_triangle(shape.corners(2), &down(0.0, 0.0, 9.0), 0), status, &[]);
+        assert_fails(raycast_triangle(shape.triangle(2), &down(0.0, 0.0, 9.0), 0), status, &[]);
     }
-    assert_eq!(first_t(&cuboid([-1e18; 3], [1e18; 3]).mesh(), down(0.0, 1.0, 0.0)), Some(1e18));
+    assert_eq!(first_t(&cuboid([-1e18; 3], [1e18; 3]).c_mesh(), down(0.0, 1.0, 0.0)), Some(1e18));
 }
 
 #[test]
@@ -82,7 +83,7 @@ fn bad_transforms() {
 fn unknown_options() {
     let (mesh, scene, _) = one_cube();
     let unknown = PLUMB_ERROR_INVALID_ARGUMENT;
-    assert_fails(Mesh::new(&cube().geometry(), &Build::tree(4)), unknown, &["tree", "4"]);
+    assert_fails(Mesh::new(&cube().c_geometry(), &Build::tree(4)), unknown, &["tree", "4"]);
     assert_fails(mesh.rebuild(None, &Build::tree(4)), unknown, &["tree"]);
     assert_fails(Scene::new(&Build::tree(4)), unknown, &["tree"]);
     assert_fails(scene.optimize(&Build::tree(4)), unknown, &["tree"]);
@@ -91,7 +92,7 @@ fn unknown_options() {
     let cast = |query| scene.raycast(&rays, &query);
     assert_fails(cast(Query { cull: 3, ..Query::default() }), unknown, &["cull", "3"]);
     assert_fails(cast(Query { kernel: 9, ..Query::default() }), unknown, &["kernel", "9"]);
-    assert_fails(raycast_triangle(cube().corners(0), &rays[0], 3), unknown, &["cull"]);
+    assert_fails(raycast_triangle(cube().triangle(0), &rays[0], 3), unknown, &["cull"]);
     let filter = Filter::new(4, &[], &[]);
     assert_fails(cast(Query { filter: Some(&filter), ..Query::default() }), unknown, &["flags"]);
     assert_fails(filter.prepare(), unknown, &["flags"]);
@@ -106,9 +107,9 @@ fn unknown_options() {
 fn null_where_a_pointer_is_needed() {
     let (mesh, scene, instance) = one_cube();
     let shape = cube();
-    let (geometry, target) = (*shape.geometry().raw(), scene.target());
+    let (geometry, target) = (*shape.c_geometry().raw(), scene.target());
     let (mesh, scene) = (mesh.handle(), scene.handle());
-    let (ray, corners) = (down(0.25, 0.5, 9.0), shape.corners(0).map(vec3));
+    let (ray, corners) = (down(0.25, 0.5, 9.0), shape.triangle(0).map(vec3));
     let (mut hit, mut offsets) = (plumb_hit::default(), [0; 2]);
     let attribute = sized!(plumb_attribute { values: shape.positions.as_ptr().cast(), vertex_count: 8 });
     let listless = sized!(plumb_filter { category_count: 1 });
@@ -187,4 +188,104 @@ fn the_last_error_belongs_to_its_thread_and_survives_successes() {
     });
     one_cube();
     assert_eq!(last_error(), message);
+}
+
+#[test]
+fn unknown_constants_and_flags() {
+    let ((mesh, scene, _), query) = (one_cube(), &Query::default());
+    let (target, points, level) =
+        (mesh.target(), &[vec3([0.0, 0.0, -1.0])], plane([0.5; 3], [0.0, 0.0, 1.0]));
+    let (hit, sky) = (plumb_hit::default(), Sky { directions: points, flags: 2, ..Sky::default() });
+    // SAFETY: the batch is empty.
+    let blend = check(unsafe { plumb_interpolate_loaded(target, null(), 0, 3, null_mut()) });
+    let refusals = [
+        (mesh.contains(points, 3, query).map(drop), "rule is 3"),
+        (mesh.signed_distance_into(points, (1.0, 7), query, &mut [0.0], None), "rule is 7"),
+        (mesh.drape_into(points, (points[0], 2), query, &mut [0.0], None), "mode is 2"),
+        (mesh.visibility(points, None, &sky, query).map(drop), "flags"),
+        (mesh.select_boxes(&[], 2, query).map(drop), "mode"),
+        (mesh.section(&[level], 3, 0.0, query).map(drop), "side"),
+        (mesh.pick(&[], &sized!(plumb_aperture { snap: 4 }), query).map(drop), "snap"),
+        (mesh.pick(&[], &plumb_aperture::default(), query).map(drop), "struct_size"),
+        (
+            scene.clashes(&ClashSearch { kinds: 16, ..ClashSearch::default() }).map(drop),
+            "options.kinds is 16",
+        ),
+        (mesh.step_clear(&[hit], 4).map(drop), "side"),
+        (check(plumb_mesh_set_shells(mesh.handle(), 3)), "shells is 3"),
+        (blend, "which"),
+    ];
+    for (refusal, words) in refusals {
+        assert_fails(refusal, PLUMB_ERROR_INVALID_ARGUMENT, &[words]);
+    }
+}
+
+#[test]
+fn null_in_point_queries() {
+    let ((mesh, ..), points) = (one_cube(), &[vec3([0.0, 0.0, -1.0])]);
+    let (target, point, sum) = (mesh.target(), points.as_ptr(), &mut 0.0);
+    let assert_null = |status, name| assert_fails(check(status), PLUMB_ERROR_NULL_POINTER, &[name]);
+    // SAFETY: every pointer is NULL or leads to one entry.
+    unsafe {
+        assert_null(
+            plumb_contains(target, null(), 1, PLUMB_INSIDE_AUTO, null(), &mut 0, null_mut()),
+            "points",
+        );
+        assert_null(
+            plumb_contains(target, point, 1, PLUMB_INSIDE_AUTO, null(), null_mut(), null_mut()),
+            "out_answers",
+        );
+        assert_null(plumb_closest_point(target, point, 1, 1.0, null(), null_mut()), "out_hits");
+        assert_null(
+            plumb_signed_distance(target, point, 1, 1.0, PLUMB_INSIDE_AUTO, null(), null_mut(), null_mut()),
+            "out_distances",
+        );
+        assert_null(plumb_drape(target, point, 1, null(), 0, null(), sum, null_mut()), "down");
+        assert_null(plumb_visibility(target, point, null(), 1, null(), null(), sum), "sky");
+    }
+}
+
+/// The arrays are tiny, so a call that read them before refusing would crash.
+#[test]
+fn counts_past_the_limits() {
+    let (shape, (_, scene, _)) = (cube(), one_cube());
+    let (good, part) = (*shape.c_geometry().raw(), plumb_part::default());
+    let too_many = [
+        (plumb_geometry { triangle_count: (1 << 29) + 1, ..good }, "536870913 triangles"),
+        (plumb_geometry { vertex_count: (3 << 29) + 1, ..good }, "1610612737 vertices"),
+        (plumb_geometry { parts: &part, part_count: (1 << 29) + 1, ..good }, "536870913 parts"),
+    ];
+    for (geometry, words) in too_many {
+        // SAFETY: the counts are refused before the arrays are read.
+        let result = check(unsafe { plumb_mesh_create(&geometry, null(), &mut null_mut()) });
+        assert_fails(result, PLUMB_ERROR_LIMIT_EXCEEDED, &[words]);
+    }
+    let (ray, mut hit, edit) = (down(0.0, 0.0, 0.0), plumb_hit::default(), plumb_edit::default());
+    let filter = sized!(plumb_filter { categories: &0, category_count: 1 << 45 });
+    // SAFETY: as above.
+    let refusals = unsafe {
+        [
+            check(plumb_raycast(scene.target(), &ray, 1 << 42, null(), &mut hit)),
+            check(plumb_filter_prepare(&filter, &mut null_mut())),
+            check(plumb_scene_edit(scene.handle(), &edit, (1 << 27) + 1, null_mut())),
+        ]
+    };
+    for refusal in refusals {
+        assert_fails(refusal, PLUMB_ERROR_LIMIT_EXCEEDED, &[]);
+    }
+}
+
+#[test]
+fn bad_arguments_leave_no_mesh() {
+    let mut mesh = std::ptr::dangling_mut();
+    // SAFETY: each pointer is NULL or comes from a reference.
+    unsafe {
+        assert_fails(check(plumb_mesh_load(null(), null(), &mut mesh)), PLUMB_ERROR_NULL_POINTER, &["path"]);
+        assert!(mesh.is_null());
+        let latin = plumb_mesh_load(c"caf\xe9".as_ptr(), null(), &mut mesh);
+        assert_fails(check(latin), PLUMB_ERROR_INVALID_ARGUMENT, &["UTF-8"]);
+        assert_eq!(plumb_mesh_load(c"a".as_ptr(), null(), null_mut()), PLUMB_ERROR_NULL_POINTER);
+        assert_eq!(plumb_mesh_load_memory(null(), 5, null(), &mut mesh), PLUMB_ERROR_NULL_POINTER);
+        assert_eq!(plumb_mesh_load_memory(null(), 0, null(), &mut mesh), PLUMB_ERROR_FORMAT);
+    }
 }

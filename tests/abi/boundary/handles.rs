@@ -4,11 +4,12 @@ use std::ffi::c_void;
 use std::ptr::{self, null, null_mut};
 
 use plumbray_kit::api::*;
+use plumbray_kit::models::cube;
+use plumbray_kit::random::Rng;
 use plumbray_kit::sized;
 
-use crate::support::random::Rng;
-use crate::support::shapes::cube;
-use crate::support::{assert_fails, down, first_t, one_cube};
+use crate::support::assert_fails;
+use crate::support::c::{down, first_t, one_cube};
 
 type Handle = *mut c_void;
 type Calls = fn(Handle) -> Vec<Result<()>>;
@@ -38,7 +39,7 @@ fn as_a_mesh(handle: Handle) -> Vec<Result<()>> {
     // SAFETY: the library checks handles, and the other pointers are NULL or from references.
     unsafe {
         vec![
-            check(plumb_mesh_refit(mesh, shape.geometry().raw())),
+            check(plumb_mesh_refit(mesh, shape.c_geometry().raw())),
             check(plumb_mesh_rebuild(mesh, null(), null())),
             check(plumb_mesh_set_shells(mesh, PLUMB_SHELLS_SHEET)),
             check(plumb_scene_add(scene.handle(), mesh, null(), &mut 0)),
@@ -121,4 +122,43 @@ fn made_up_handles_are_refused() {
             &[as_a_target, as_a_mesh, as_a_scene, as_a_filter],
         );
     }
+}
+
+#[test]
+fn clashes_outlive_the_scene_and_their_handle_is_checked() {
+    let (mesh, scene, _) = one_cube();
+    scene.add(&mesh, Tags::default(), &IDENTITY).unwrap();
+    let (mut list, mut count, mut clash) = (ptr::null_mut(), 0, sized!(plumb_clash {}));
+    // SAFETY: every pointer is NULL, a handle, or comes from a reference.
+    unsafe {
+        let no_room = plumb_find_clashes(scene.handle(), ptr::null(), ptr::null_mut());
+        assert_fails(check(no_room), PLUMB_ERROR_NULL_POINTER, &["out_clashes"]);
+        check(plumb_find_clashes(scene.handle(), ptr::null(), &mut list)).unwrap();
+        let of_a_scene = plumb_clashes_count(scene.handle().cast(), &mut count);
+        assert_fails(check(of_a_scene), PLUMB_ERROR_INVALID_HANDLE, &["not of a list of clashes"]);
+        drop(scene);
+        check(plumb_clashes_count(list, &mut count)).unwrap();
+        check(plumb_clashes_get(list, 0, &mut clash)).unwrap();
+        assert_eq!(
+            (count, clash.kinds, clash.struct_size as usize),
+            (1, PLUMB_CLASH_HARD | PLUMB_CLASH_DUPLICATE, size_of_val(&clash))
+        );
+        assert_fails(
+            check(plumb_clashes_get(list, 1, &mut clash)),
+            PLUMB_ERROR_INVALID_ARGUMENT,
+            &["index is 1"],
+        );
+        check(plumb_clashes_destroy(list)).unwrap();
+        assert_fails(check(plumb_clashes_get(list, 0, &mut clash)), PLUMB_ERROR_INVALID_HANDLE, &["clashes"]);
+        assert_fails(check(plumb_clashes_destroy(list)), PLUMB_ERROR_INVALID_HANDLE, &["clashes"]);
+        check(plumb_clashes_destroy(ptr::null_mut())).unwrap();
+    }
+}
+
+#[test]
+fn a_destroyed_filter_is_named() {
+    let ((_, scene, _), prepared) = (one_cube(), Filter::default().prepare().unwrap());
+    let query = Query { filter: Some(&Filter::default().and(&prepared)), ..Query::default() };
+    prepared.destroy().unwrap();
+    assert_fails(scene.first_hit(&down(0.0, 0.0, 9.0), &query), PLUMB_ERROR_INVALID_HANDLE, &["filter"]);
 }

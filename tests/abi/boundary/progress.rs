@@ -4,10 +4,12 @@ use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
 use plumbray_kit::api::*;
+use plumbray_kit::models::shapes::{ball, terrain};
+use plumbray_kit::models::{Shape, cube};
+use plumbray_kit::random::{Draw, Rng};
 
-use crate::support::random::{Draw, Rng};
-use crate::support::shapes::{Shape, ball, cube, terrain};
-use crate::support::{TREES, assert_fails, down, first_t};
+use crate::support::assert_fails;
+use crate::support::c::{TREES, down, first_t};
 
 /// The fractions reported by `work`, which is cancelled at report number `cancel_at`.
 fn reports(cancel_at: usize, work: &impl Fn(Option<Progress>) -> Result<()>) -> (Result<()>, Vec<f64>) {
@@ -49,7 +51,7 @@ fn building_a_mesh() {
     for (&tree, max_threads) in TREES[..3].iter().zip([0, 1, 0]) {
         let build = Build { max_threads, ..Build::tree(tree) };
         check_progress(
-            |progress| Mesh::new(&ground.geometry(), &Build { progress, ..build }).map(drop),
+            |progress| Mesh::new(&ground.c_geometry(), &Build { progress, ..build }).map(drop),
             || (),
         );
     }
@@ -57,9 +59,9 @@ fn building_a_mesh() {
 
 #[test]
 fn rebuilding_a_mesh() {
-    let (mesh, ground) = (cube().mesh(), ground());
+    let (mesh, ground) = (cube().c_mesh(), ground());
     let rebuild = |progress: Option<Progress>| {
-        mesh.rebuild(Some(&ground.geometry()), &Build { progress, ..Build::default() })
+        mesh.rebuild(Some(&ground.c_geometry()), &Build { progress, ..Build::default() })
     };
     check_progress(rebuild, || assert_eq!(first_t(&mesh, down(0.25, 0.5, 3.0)), Some(2.0)));
     assert_eq!(mesh.info().unwrap().triangle_count, 80_000);
@@ -69,13 +71,13 @@ fn rebuilding_a_mesh() {
 fn optimizing_a_scene() {
     let (rng, scene) = (&mut Rng::with_seed(0), Scene::new(&Build::default()).unwrap());
     for _ in 0..300 {
-        scene.add(&ball(rng, 10).mesh(), Tags::default(), &translation(rng.point() * 20.0)).unwrap();
+        scene.add(&ball(rng, 10).c_mesh(), Tags::default(), &translation(rng.point() * 20.0)).unwrap();
     }
-    scene.add(&cube().mesh(), Tags::default(), &translation([0.0, 0.0, 30.0])).unwrap();
+    scene.add(&cube().c_mesh(), Tags::default(), &translation([0.0, 0.0, 30.0])).unwrap();
     // A query builds the best trees itself, so an edit must follow it or nothing is left to optimize.
     let unchanged = || {
         assert_eq!(first_t(&scene, down(0.25, 0.5, 33.0)), Some(2.0));
-        scene.add(&cube().mesh(), Tags::default(), &IDENTITY).unwrap();
+        scene.add(&cube().c_mesh(), Tags::default(), &IDENTITY).unwrap();
     };
     check_progress(|progress| scene.optimize(&Build { progress, ..Build::default() }), unchanged);
     unchanged();
@@ -83,14 +85,14 @@ fn optimizing_a_scene() {
 
 #[test]
 fn casting_a_batch() {
-    let (mesh, cube, rays) = (ground().mesh(), cube(), vec![down(0.3, 0.5, 3.0); 50_000]);
+    let (mesh, cube, rays) = (ground().c_mesh(), cube(), vec![down(0.3, 0.5, 3.0); 50_000]);
     for max_threads in [0, 1] {
         let query = Query { max_threads, ..Query::default() };
         check_progress(|progress| mesh.raycast(&rays, &Query { progress, ..query }).map(drop), || ());
         check_progress(|progress| mesh.raycast_any(&rays, &Query { progress, ..query }).map(drop), || ());
         check_progress(|progress| mesh.raycast_all(&rays, &Query { progress, ..query }).map(drop), || ());
         check_progress(
-            |progress| cube.geometry().raycast(&rays, &Query { progress, ..query }).map(drop),
+            |progress| cube.c_geometry().raycast(&rays, &Query { progress, ..query }).map(drop),
             || (),
         );
     }
@@ -98,12 +100,12 @@ fn casting_a_batch() {
 
 #[test]
 fn even_the_smallest_call_reports_once() {
-    let mesh = cube().mesh();
+    let mesh = cube().c_mesh();
     let cast = |progress: Option<Progress>| {
         mesh.first_hit(&down(0.0, 0.0, 3.0), &Query { progress, ..Query::default() }).map(drop)
     };
     let create = |progress: Option<Progress>| {
-        Mesh::new(&cube().geometry(), &Build { progress, ..Build::default() }).map(drop)
+        Mesh::new(&cube().c_geometry(), &Build { progress, ..Build::default() }).map(drop)
     };
     assert_fails(reports(0, &cast).0, PLUMB_ERROR_CANCELLED, &[]);
     assert_fails(reports(0, &create).0, PLUMB_ERROR_CANCELLED, &[]);

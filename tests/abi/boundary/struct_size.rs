@@ -4,10 +4,11 @@ use std::mem::offset_of;
 use std::ptr::{self, null, null_mut};
 
 use plumbray_kit::api::*;
+use plumbray_kit::models::cube;
 use plumbray_kit::sized;
 
-use crate::support::shapes::cube;
-use crate::support::{assert_fails, down, one_cube};
+use crate::support::assert_fails;
+use crate::support::c::{down, one_cube};
 
 /// A struct as a newer header has it.
 #[repr(C)]
@@ -46,7 +47,7 @@ fn a_larger_input_is_fine_only_if_the_rest_is_zero() {
     // SAFETY: every pointer is NULL, or to as much as its `struct_size` claims.
     unsafe {
         let cast = |options: *const plumb_query_options| plumb_raycast_any(target, &ray, 1, options, &mut 0);
-        check_input(*shape.geometry().raw(), |geometry| plumb_mesh_rebuild(mesh, geometry, null()));
+        check_input(*shape.c_geometry().raw(), |geometry| plumb_mesh_rebuild(mesh, geometry, null()));
         check_input(sized!(plumb_build_options {}), |options| plumb_mesh_rebuild(mesh, null(), options));
         check_input(sized!(plumb_placement {}), |at| plumb_scene_add(scene.handle(), mesh, at, &mut 0));
         check_input(sized!(plumb_query_options {}), |options| cast(options));
@@ -60,7 +61,7 @@ fn a_smaller_input_is_read_no_further() {
     let ((_, scene, _), shape) = (one_cube(), cube());
     let (ray, wild) = (down(0.25, 0.5, 9.0), ptr::without_provenance::<u8>(8));
     let options = sized!(plumb_query_options { cull: PLUMB_CULL_FRONT, filter: wild.cast() });
-    let geometry = plumb_geometry { parts: wild.cast(), part_count: 5, ..*shape.geometry().raw() };
+    let geometry = plumb_geometry { parts: wild.cast(), part_count: 5, ..*shape.c_geometry().raw() };
     let mut hits = [plumb_hit::default(); 2];
     let out = hits.as_mut_ptr();
     // SAFETY: the wild pointers lie past each `struct_size`.

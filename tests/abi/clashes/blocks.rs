@@ -1,10 +1,10 @@
 //! Solids made of the cells of a lattice, whose every face is flush with others. Counting cells gives the truth.
 
 use glam::IVec3;
+use plumbray_kit::models::soup;
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::*;
-use crate::support::random::{Draw, Rng, for_seeds};
-use crate::support::shapes::soup;
 
 fn cells(rng: &mut Rng, count: usize) -> Vec<IVec3> {
     let mut cells: Vec<_> = (0..count).map(|_| rng.lattice_point(1.0).as_ivec3()).collect();
@@ -65,13 +65,13 @@ fn sharing_a_cell_is_hard_and_sharing_a_face_is_not() {
         let site = DAffine3::from_mat3_translation(rng.rotation() * unit * rng.sign(), far);
         // One has its place in its vertices, so that the two round differently.
         let scene = scene_of(&[&[surface(rng, &first)]], site);
-        scene.add(&surface(rng, &second).placed(&raw(site)).mesh(), tags(0, 2, 0), &IDENTITY).unwrap();
+        scene.add(&surface(rng, &second).placed(&site).mesh(), tags(0, 2, 0), &DAffine3::IDENTITY).unwrap();
         let tolerance = unit * rng.pick(&[0.0, 0.0, 1e-6, 0.01]);
-        let clash = verdict(&scene, &ClashSearch { clearance: 10.0 * unit, ..everything(tolerance) });
+        let clash = verdict(&scene, &ClashOptions { clearance: 10.0 * unit, ..everything(tolerance) });
         assert_eq!(clash.kinds, kinds, "{clash:?}");
-        let expected = if kinds & HARD == 0 { gap - 1e-7..gap + 1e-7 } else { -3.001..-tolerance / unit };
+        let expected = if !kinds.contains(HARD) { gap - 1e-7..gap + 1e-7 } else { -3.001..-tolerance / unit };
         assert!(expected.contains(&(clash.distance / unit)), "{clash:?} for {expected:?} of {unit}");
-        seen[kinds.ilog2() as usize] += 1;
+        seen[kinds.bits().ilog2() as usize] += 1;
     });
     assert!(seen.iter().sum::<u32>() < 100 || seen.iter().all(|&count| count > 5), "{seen:?}");
 }

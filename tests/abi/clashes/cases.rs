@@ -1,10 +1,11 @@
 //! What real models hold, one situation at a time.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::{cube, cuboid, soup};
 
 use super::*;
-use crate::support::shapes::{cube, cuboid, soup};
+use crate::support::translation;
 
 fn slab() -> Shape {
     cuboid([0.0, 0.0, -1.0], [6.0, 6.0, 0.1 + 0.2])
@@ -29,16 +30,16 @@ fn a_post_with_no_end_cap_rests_on_a_slab_or_sinks_into_it() {
     };
     for foot in [0.3, 0.2998] {
         let scene = scene_of(&[&[slab()], &[railing(foot)]], DAffine3::IDENTITY);
-        assert_eq!(verdict(&scene, &everything(0.001)).kinds, PLUMB_CLASH_TOUCH, "{foot}");
+        assert_eq!(verdict(&scene, &everything(0.001)).kinds, ClashKinds::TOUCH, "{foot}");
     }
     let sunk = scene_of(&[&[slab()], &[railing(0.29)]], DAffine3::IDENTITY);
-    assert_eq!(verdict(&sunk, &everything(0.001)).kinds, PLUMB_CLASH_HARD);
+    assert_eq!(verdict(&sunk, &everything(0.001)).kinds, ClashKinds::HARD);
 }
 
 #[test]
 fn a_wall_rests_on_a_slab_or_sinks_into_it() {
     let resting = scene_of(&[&[slab()], &[wall(0.3)]], DAffine3::IDENTITY);
-    assert_eq!(resting.clashes(&ClashSearch { tolerance: 0.001, ..Default::default() }).unwrap(), []);
+    assert_eq!(resting.clashes(&ClashOptions { tolerance: 0.001, ..Default::default() }).unwrap(), []);
     let forms: [fn(Shape) -> Shape; 5] = [
         |wall| wall,
         |wall| wall.unwelded(),
@@ -53,7 +54,7 @@ fn a_wall_rests_on_a_slab_or_sinks_into_it() {
         expect(&slab(), &form(wall(0.3005)), 0.001, TOUCH, [0.0005, 0.0005]);
         expect(&slab(), &form(wall(0.2989)), 0.001, HARD, [-0.0011, -0.001]);
         expect(&slab(), &form(wall(0.25)), 0.001, HARD, [-0.05, -0.045]);
-        expect(&slab(), &form(wall(0.4)), 0.001, 0, [0.1, 0.1]);
+        expect(&slab(), &form(wall(0.4)), 0.001, CLEAR, [0.1, 0.1]);
     }
 }
 
@@ -71,10 +72,10 @@ fn a_tolerance_under_the_noise_is_raised_to_it() {
 
 #[test]
 fn a_gap_is_a_touch_then_a_matter_of_clearance_then_nothing() {
-    for (gap, kinds) in [(0.125, TOUCH), (0.25, CLEARANCE), (0.5, 0), (100.0, 0)] {
+    for (gap, kinds) in [(0.125, TOUCH), (0.25, CLEARANCE), (0.5, CLEAR), (100.0, CLEAR)] {
         let scene =
             scene_of(&[&[cube()], &[cuboid([0.0, 0.0, 1.0 + gap], [1.0, 1.0, 200.0])]], DAffine3::IDENTITY);
-        let clash = verdict(&scene, &ClashSearch { clearance: 0.5, ..everything(0.125) });
+        let clash = verdict(&scene, &ClashOptions { clearance: 0.5, ..everything(0.125) });
         assert_eq!(
             (clash.kinds, clash.distance, clash.point_a.z, clash.point_b.z),
             (kinds, gap, 1.0, 1.0 + gap)
@@ -99,7 +100,7 @@ fn an_element_in_a_cavity_is_not_buried() {
     let mut cavity = cuboid([1.0; 3], [4.0; 3]);
     cavity.triangles.iter_mut().for_each(|triangle| triangle.reverse());
     let room = cuboid([0.0; 3], [5.0; 3]).joined(cavity);
-    expect(&room, &cuboid([2.0, 2.0, 1.5], [3.0; 3]), 0.001, 0, [0.5, 0.5]);
+    expect(&room, &cuboid([2.0, 2.0, 1.5], [3.0; 3]), 0.001, CLEAR, [0.5, 0.5]);
     expect(&room, &cuboid([1.0; 3], [4.0; 3]), 0.0, TOUCH, [0.0, 0.0]);
 }
 
@@ -167,7 +168,7 @@ fn all_instances_of_an_element_count_as_one() {
         assert_eq!(of(&[at(0.0), at(2.0)], &[at(2.0).joined(at(0.0))]).kinds, HARD | DUPLICATE);
         assert_eq!(of(&[at(0.0), at(2.0)], &[at(2.0), Shape::default(), at(0.0)]).kinds, HARD | DUPLICATE);
         assert_eq!(of(&[at(0.0), at(20.0)], &[at(0.0)]).kinds, HARD);
-        let faces: Vec<_> = triangles(&cube()).into_iter().map(|triangle| soup([triangle])).collect();
+        let faces: Vec<_> = cube().all_corners().into_iter().map(|triangle| soup([triangle])).collect();
         assert_eq!(of(&faces, &[cube()]).kinds & DUPLICATE, DUPLICATE);
     }
 }
@@ -175,10 +176,10 @@ fn all_instances_of_an_element_count_as_one() {
 #[test]
 fn only_triangles_in_parts_take_part_and_collapsed_ones_are_segments() {
     let mut two = cube().joined(cuboid([2.0, 0.0, 0.0], [3.0, 1.0, 1.0]));
-    two.parts = vec![plumb_part { first_triangle: 0, triangle_count: 12, tag: 0 }];
-    expect(&two, &cuboid([2.5, 0.0, 0.0], [4.0, 1.0, 1.0]), 0.001, 0, [1.5, 1.5]);
+    two.parts = vec![Part { first_triangle: 0, triangle_count: 12, tag: 0 }];
+    expect(&two, &cuboid([2.5, 0.0, 0.0], [4.0, 1.0, 1.0]), 0.001, CLEAR, [1.5, 1.5]);
     let wire = |z: f64| soup([[[-1.0, 0.5, z], [3.0, 0.5, z], [0.0, 0.5, z]]]);
-    expect(&cube(), &wire(1.25), 0.001, 0, [0.25, 0.25]);
+    expect(&cube(), &wire(1.25), 0.001, CLEAR, [0.25, 0.25]);
     expect(&cube(), &wire(0.75), 0.001, HARD, [-0.25, -0.225]);
     expect(&soup([[DVec3::ONE; 3]]), &soup([[DVec3::ONE; 3]]), 0.0, TOUCH | DUPLICATE, [0.0, 0.0]);
 }
@@ -187,11 +188,11 @@ fn only_triangles_in_parts_take_part_and_collapsed_ones_are_segments() {
 fn a_large_mesh_is_met_only_where_it_is_near() {
     let ground = refined(&cuboid([0.0; 3], [64.0, 64.0, 32.0]), 6);
     let crate_at = |z: f64| cuboid([30.0, 30.0, z], [31.0, 31.0, z + 1.0]);
-    let (mesh, scene) = (ground.mesh(), Scene::new(&Build::default()).unwrap());
-    let site = raw(sites()[1]);
+    let (mesh, scene) = (ground.mesh(), Scene::new(&BuildOptions::default()).unwrap());
+    let site = sites()[1];
     scene.add(&mesh, tags(0, 1, 0), &site).unwrap();
     for (z, kinds, distance) in
-        [(32.0, TOUCH, 0.0), (31.75, HARD, -0.25), (20.0, HARD, -12.0), (35.0, 0, 3.0)]
+        [(32.0, TOUCH, 0.0), (31.75, HARD, -0.25), (20.0, HARD, -12.0), (35.0, CLEAR, 3.0)]
     {
         let instance = scene.add(&crate_at(z).mesh(), tags(0, 2, 0), &site).unwrap();
         let clash = verdict(&scene, &everything(0.0));

@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
+use plumbray_kit::models::{cuboid, soup};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
 use super::*;
-use crate::support::random::{Draw, Rng, for_seeds};
-use crate::support::shapes::{cuboid, soup};
 
 type Triangle = [DVec3; 3];
 
@@ -59,7 +60,7 @@ fn prism(rng: &mut Rng) -> Shape {
     let (low, high) = (ring(-1.0), ring(1.0));
     let caps = soup((2..sides).flat_map(|i| [[low[0], low[i], low[i - 1]], [high[0], high[i - 1], high[i]]]));
     let place = DAffine3::from_mat3_translation(rng.rotation(), rng.point() * rng.pick(&[0.2, 1.0]));
-    loft(&[low, high]).joined(caps).placed(&raw(place))
+    loft(&[low, high]).joined(caps).placed(&place)
 }
 
 fn lattice_box(rng: &mut Rng) -> Shape {
@@ -72,14 +73,13 @@ fn depths_and_gaps_lie_within_their_bounds() {
     for_seeds(250, |rng| {
         let make = rng.pick(&[prism, prism, lattice_box]);
         let shapes = [make(rng), make(rng)];
-        let [a, b] = shapes.each_ref().map(triangles);
+        let [a, b] = shapes.each_ref().map(Shape::all_corners);
         let site = DAffine3::from_mat3_translation(rng.rotation(), rng.point() * rng.pick(&[0.0, 3e6]));
         let [first, second] = shapes.map(|shape| [shape]);
         let (tolerance, slack) = (rng.pick(&[0.0, 0.001, 0.05]), 1e-7);
         let clash = verdict(&scene_of(&[&first, &second], site), &everything(tolerance));
         let (most, depth) = (true_depth(&a, &b), -clash.distance);
-        let [on_a, on_b] =
-            [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at)));
+        let [on_a, on_b] = [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(at));
         assert!(inside(on_a, &a) > -slack && inside(on_b, &b) > -slack, "{clash:?}");
 
         if most < -slack {
@@ -87,7 +87,7 @@ fn depths_and_gaps_lie_within_their_bounds() {
             assert!((on_a.distance(on_b) - clash.distance).abs() < slack, "{clash:?}");
             let parted = -overlap_along((on_b - on_a).normalize(), &a, &b);
             assert!((parted - clash.distance).abs() < 1e-6 + 1e-8 / clash.distance, "{parted} for {clash:?}");
-            assert_eq!(clash.kinds, if clash.distance <= tolerance { TOUCH } else { 0 });
+            assert_eq!(clash.kinds, if clash.distance <= tolerance { TOUCH } else { CLEAR });
         } else {
             let least = measures(&a, &b);
             assert!(inside(on_a, &b) > -slack && inside(on_b, &a) > -slack, "{clash:?}");
@@ -98,7 +98,7 @@ fn depths_and_gaps_lie_within_their_bounds() {
                 "{clash:?}"
             );
             assert!(least <= 1.005 * tolerance + slack || depth >= 0.9 * least, "{least} for {clash:?}");
-            assert!(most < 4.0 * tolerance + slack || clash.kinds & HARD != 0, "{most} for {clash:?}");
+            assert!(most < 4.0 * tolerance + slack || clash.kinds.contains(HARD), "{most} for {clash:?}");
         }
     });
 }

@@ -1,9 +1,10 @@
 //! Random bodies that are pressed into each other by about the tolerance, against the oracle.
 
-use super::oracle::{Body, Oracle, Shaving, UNSHAVED};
+use plumbray_kit::models::defects::WIDEST_CRACK;
+use plumbray_kit::oracle::clashes::{Body, Oracle, Shaving, UNSHAVED};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
 use super::*;
-use crate::support::defects::WIDEST_CRACK;
-use crate::support::random::{Draw, Rng, for_seeds};
 
 const TOLERANCE: f64 = 0.01;
 
@@ -39,12 +40,12 @@ fn a_pair_is_hard_unless_a_short_move_or_shaving_frees_it() {
             elements.map(|bodies| Vec::from_iter(bodies.iter().map(|body| body.shape(rng, is_spoiled))));
         let clash = verdict(&scene_of(&[&first, &second], site), &everything(TOLERANCE));
         let context = format!("{clash:?} for {elements:?}");
-        assert_eq!(clash.flags, 0, "{context}");
+        assert!(!clash.is_undecided, "{context}");
 
         let (oracle, slack) = (Oracle::new(elements, UNSHAVED), 4.0 * WIDEST_CRACK);
         let is_freed_by =
             |depth, share| !Oracle::new(elements, Shaving { depth, share }).overlap(DVec3::ZERO);
-        if clash.kinds & HARD != 0 {
+        if clash.kinds.contains(HARD) {
             let depth = -clash.distance;
             assert!(depth > TOLERANCE && !is_freed_by(TOLERANCE / 5.0, 0.1), "{context}");
             assert_eq!(
@@ -52,7 +53,7 @@ fn a_pair_is_hard_unless_a_short_move_or_shaving_frees_it() {
                 [None; 2],
                 "{context}"
             );
-            for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at))) {
+            for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(at)) {
                 assert!(oracle.holds(0, at, slack) && oracle.holds(1, at, slack), "{context}");
             }
             seen[0] += 1;
@@ -80,7 +81,7 @@ fn the_verdict_turns_within_two_percent_of_the_tolerance() {
         let body = Body::random(rng);
         let (shape, depth) = (body.shape(rng, true), TOLERANCE * rng.pick(&[0.98, 1.02, 3.0]));
         let lowest = shape.positions.iter().map(|at| at[2]).fold(f64::MAX, f64::min);
-        let ground = crate::support::shapes::cuboid([-2.0, -2.0, -3.0], [2.0, 2.0, lowest + depth]);
+        let ground = plumbray_kit::models::cuboid([-2.0, -2.0, -3.0], [2.0, 2.0, lowest + depth]);
         let (kinds, least) =
             if depth < TOLERANCE { (TOUCH, -TOLERANCE) } else { (HARD, TOLERANCE.max(0.9 * depth)) };
         expect(

@@ -1,8 +1,9 @@
 //! Sheets have no inside, and open solids end at their openings.
 
+use plumbray_kit::models::figures::{Convex, Figure, band, ring, shape_of};
+use plumbray_kit::models::{cuboid, soup};
+
 use super::*;
-use crate::support::figures::{Convex, Figure, band, ring, shape_of};
-use crate::support::shapes::{cuboid, soup};
 
 fn square(half: f64, z: f64) -> Vec<DVec3> {
     [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
@@ -23,7 +24,7 @@ fn a_box_over_a_valley_is_clear_of_it() {
         &soup([slope(-1e3), slope(1e3)].concat()),
         &cuboid([-1.0, 0.0, 0.25], [1.0, 2.0, 1.0]),
         0.001,
-        0,
+        CLEAR,
         [gap, gap],
     );
 }
@@ -37,7 +38,7 @@ fn a_footing_stands_in_its_pit_and_a_tank_under_its_roof() {
         expect(&sheet, &cuboid([-1.0, -1.0, -4.25], [1.0, 1.0, -3.0]), 0.001, HARD, [-0.25, -0.225]);
     }
     let (roof, gap) = (shape_of(&band(&square(4.0, 0.0), &square(0.0, 4.0))), 2f64.sqrt());
-    expect(&roof, &cuboid([-1.0, -1.0, 0.5], [1.0, 1.0, 1.0]), 0.001, 0, [gap, gap]);
+    expect(&roof, &cuboid([-1.0, -1.0, 0.5], [1.0, 1.0, 1.0]), 0.001, CLEAR, [gap, gap]);
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_cable_runs_free_through_a_hollow_pipe_without_ends() {
     let pipe = Figure::hollow(Convex::prism(16, 0.1, [0.0, 2.0]), Convex::prism(12, 0.08, [0.0, 2.0]));
     let cable = |x: f64| cuboid([x - 0.01, -0.01, -1.0], [x + 0.01, 0.01, 3.0]);
     for pipe in [pipe.shape(), pipe.clone().uncapped(2).shape(), cracked(&pipe.uncapped(2).shape(), 1e-7)] {
-        expect(&pipe, &cable(0.0), 0.001, 0, [0.06, 0.07]);
+        expect(&pipe, &cable(0.0), 0.001, CLEAR, [0.06, 0.07]);
         expect(&pipe, &cable(0.09), 0.001, HARD, [-0.023, -0.008]);
         expect(
             &pipe,
@@ -83,7 +84,7 @@ fn a_cable_runs_free_through_the_saddle_of_a_hollow_branch() {
     };
     let ([low, high], [inner_low, inner_high]) = (rims(0.1), rims(0.09));
     let branch = shape_of(&[band(&low, &high), band(&inner_high, &inner_low)].concat());
-    expect(&branch, &cuboid([-0.01, -0.01, -1.0], [0.01, 0.01, 4.0]), 0.001, 0, [0.07, 0.08]);
+    expect(&branch, &cuboid([-0.01, -0.01, -1.0], [0.01, 0.01, 4.0]), 0.001, CLEAR, [0.07, 0.08]);
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn both_points_lie_at_the_overlap() {
         [conduit, pipe].into_iter().flat_map(|guest| sites().map(|site| (guest.clone(), site)))
     {
         let clash = verdict(&scene_of(&[std::slice::from_ref(&wall), &[guest]], site), &everything(0.001));
-        for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(point(at))) {
+        for at in [clash.point_a, clash.point_b].map(|at| site.inverse().transform_point3(at)) {
             assert!(
                 (at - DVec3::new(1.01, 0.1, 1.51)).abs().cmple(DVec3::new(0.0101, 0.1001, 0.0101)).all(),
                 "{at}"
@@ -109,9 +110,9 @@ fn a_clearance_asks_for_its_kind_unless_others_are_named() {
         &[&[cuboid([0.0; 3], [1.0; 3])], &[cuboid([0.0, 0.0, 1.25], [1.0, 1.0, 2.0])]],
         DAffine3::IDENTITY,
     );
-    for (kinds, clearance, count) in [(0, 0.5, 1), (0, 0.0, 0), (HARD | DUPLICATE, 0.5, 0)] {
+    for (kinds, clearance, count) in [(CLEAR, 0.5, 1), (CLEAR, 0.0, 0), (HARD | DUPLICATE, 0.5, 0)] {
         assert_eq!(
-            scene.clashes(&ClashSearch { kinds, clearance, ..ClashSearch::default() }).unwrap().len(),
+            scene.clashes(&ClashOptions { kinds, clearance, ..ClashOptions::default() }).unwrap().len(),
             count
         );
     }

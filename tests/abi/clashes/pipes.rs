@@ -2,36 +2,32 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use super::*;
-use crate::support::random::{Draw, for_seeds};
+use plumbray_kit::models::figures::ring;
+use plumbray_kit::random::{Draw, for_seeds};
 
-fn circle(radius: f64, sides: u32, z: f64) -> Vec<DVec3> {
-    let turn = |side| (TAU * f64::from(side) / f64::from(sides)).sin_cos();
-    (0..sides).map(turn).map(|(sin, cos)| DVec3::new(radius * cos, radius * sin, z)).collect()
-}
+use super::*;
 
 /// Along z, from -1 to 1. With no wall it is an open tube.
 fn pipe(radius: f64, wall: f64, sides: u32, lengths: u32) -> Shape {
     let along = |radius| {
-        (0..=lengths).map(move |step| circle(radius, sides, f64::from(2 * step) / f64::from(lengths) - 1.0))
+        (0..=lengths)
+            .map(move |step| ring(sides as usize, radius, f64::from(2 * step) / f64::from(lengths) - 1.0))
     };
     let mut rings: Vec<_> = along(radius).collect();
     if wall > 0.0 {
-        rings.extend(along(radius - wall).rev().chain([circle(radius, sides, -1.0)]));
+        rings.extend(along(radius - wall).rev().chain([ring(sides as usize, radius, -1.0)]));
     }
     loft(&rings)
 }
 
 /// Turned from z towards x, and moved along y.
 fn crossing(shape: &Shape, angle: f64, aside: f64) -> Shape {
-    shape
-        .clone()
-        .placed(&raw(DAffine3::from_translation(DVec3::Y * aside) * DAffine3::from_rotation_y(angle)))
+    shape.clone().placed(&(DAffine3::from_translation(DVec3::Y * aside) * DAffine3::from_rotation_y(angle)))
 }
 
 #[test]
 fn thin_walled_ducts_cross() {
-    let duct = pipe(0.3, 0.0007, 4, 1).placed(&raw(DAffine3::from_rotation_z(TAU / 8.0)));
+    let duct = pipe(0.3, 0.0007, 4, 1).placed(&DAffine3::from_rotation_z(TAU / 8.0));
     let side = 0.3 * 2f64.sqrt();
     expect(&duct, &crossing(&duct, FRAC_PI_2, side), 0.001, TOUCH, [0.0, 0.0]);
     expect(&duct, &crossing(&duct, FRAC_PI_2, side - 0.1), 0.001, HARD, [-0.1, -0.09]);
@@ -66,16 +62,18 @@ fn surfaces_that_cross_along_their_edges_cross_all_the_same() {
         })),
         3,
     );
-    let across = transform([[0.0, 0.0, 1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.25, 0.0]]);
+    let across =
+        DAffine3::from_cols_array_2d(&[[0.0, 0.0, 1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.25, 0.0]]);
     expect(&tube, &tube.clone().placed(&across), 0.001, HARD, [-0.25, -0.001]);
     let sheet = refined(
-        &crate::support::shapes::soup([
+        &plumbray_kit::models::soup([
             [[-1.0, 0.0, -1.0], [1.0, 0.0, -1.0], [1.0, 0.0, 1.0]],
             [[-1.0, 0.0, -1.0], [1.0, 0.0, 1.0], [-1.0, 0.0, 1.0]],
         ]),
         1,
     );
-    let upright = |y| transform([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, y, 0.0]]);
+    let upright =
+        |y| DAffine3::from_cols_array_2d(&[[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, y, 0.0]]);
     for tolerance in [0.0, 0.001] {
         expect(&sheet, &sheet.clone().placed(&upright(0.0)), tolerance, HARD, [-1.0, -tolerance]);
         expect(&sheet, &sheet.clone().placed(&upright(1.0)), tolerance, TOUCH, [0.0, 0.0]);
@@ -93,13 +91,13 @@ fn fine_pipes_overlap_side_by_side() {
 fn a_pipe_goes_through_the_hole_cut_for_it() {
     let wall = |hole: f64, sides: u32| {
         let section = [(1.0, -0.1), (1.0, 0.1), (hole, 0.1), (hole, -0.1), (1.0, -0.1)];
-        loft(&section.map(|(radius, z)| circle(radius, sides, z)))
+        loft(&section.map(|(radius, z)| ring(sides as usize, radius, z)))
     };
     let hollow = pipe(0.05, 0.003, 64, 1);
     expect(&wall(0.05, 64), &hollow, 0.0, TOUCH, [0.0, 0.0]);
     // Other facets bite into the pipe all round, so that no short move frees it.
     expect(&wall(0.05, 24), &hollow, 0.001, TOUCH, [-0.0005, 0.0]);
-    expect(&wall(0.06, 64), &hollow, 0.001, 0, [0.0099, 0.01]);
+    expect(&wall(0.06, 64), &hollow, 0.001, CLEAR, [0.0099, 0.01]);
     expect(&wall(0.045, 64), &hollow, 0.001, HARD, [-1.1, -0.0045]);
     expect(&wall(0.06, 64), &crossing(&hollow, 0.0, 0.02), 0.001, HARD, [-0.0101, -0.009]);
     // A sleeve round it, and the same pipe again.

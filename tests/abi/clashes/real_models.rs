@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use plumbray_kit::models::changes::{Change, changed};
 use plumbray_kit::models::{Model, shared_folder};
+use plumbray_kit::oracle::clashes::lattice;
+use plumbray_kit::random::effort;
 
-use super::oracle::lattice;
 use super::*;
 use crate::support::SHARED_SCENES;
-use crate::support::changes::{Change, changed};
-use crate::support::random::effort;
 
 /// No round number, since models are full of overlaps that are.
 const TOLERANCE: f64 = 0.0047;
@@ -17,12 +17,12 @@ fn read(name: &str) -> Model {
     Model::read(&shared_folder().join("scenes").join(name).with_extension("scene")).unwrap()
 }
 
-fn hard_pairs(model: &Model, tolerance: f64) -> BTreeMap<[u64; 2], plumb_clash> {
-    let search = ClashSearch { kinds: HARD, tolerance, ..ClashSearch::default() };
-    let clashes = model.build(&Build::default()).unwrap().scene.clashes(&search).unwrap();
+fn hard_pairs(model: &Model, tolerance: f64) -> BTreeMap<[u64; 2], Clash> {
+    let search = ClashOptions { kinds: HARD, tolerance, ..ClashOptions::default() };
+    let clashes = model.build(&BuildOptions::default()).unwrap().scene.clashes(&search).unwrap();
     for clash in &clashes {
         assert!(
-            clash.flags == 0 && (clash.kinds & DUPLICATE != 0 || -clash.distance > tolerance),
+            !clash.is_undecided && (clash.kinds.contains(DUPLICATE) || -clash.distance > tolerance),
             "{clash:?}"
         );
     }
@@ -32,9 +32,12 @@ fn hard_pairs(model: &Model, tolerance: f64) -> BTreeMap<[u64; 2], plumb_clash> 
 #[test]
 #[cfg_attr(not(shared_data), ignore = "needs the shared models")]
 fn a_railing_rests_on_its_slab() {
-    let scene = read("duplex_arch").build(&Build::default()).unwrap().scene;
+    let scene = read("duplex_arch").build(&BuildOptions::default()).unwrap().scene;
     assert_eq!(
-        scene.element_distance(element(0, 12184), element(0, 6247), &everything(0.001)).unwrap().kinds,
+        scene
+            .element_distance(Element::new(0, 12184), Element::new(0, 6247), &everything(0.001))
+            .unwrap()
+            .kinds,
         TOUCH
     );
 }
@@ -67,12 +70,12 @@ fn verdicts_change_only_at_the_edge_of_the_tolerance() {
 fn no_short_move_frees_a_hard_pair() {
     for name in SHARED_SCENES {
         let model = read(name);
-        let scene = model.build(&Build::default()).unwrap().scene;
+        let scene = model.build(&BuildOptions::default()).unwrap().scene;
         let mut clashes =
             Vec::from_iter(hard_pairs(&model, TOLERANCE).into_values().filter(|clash| clash.kinds == HARD));
         clashes.sort_by(|a, b| b.distance.total_cmp(&a.distance));
         for clash in clashes.iter().take(effort(12)) {
-            let edges_of = |element: plumb_element| {
+            let edges_of = |element: Element| {
                 let placed = model.instances.iter().filter(|placed| placed.tags.element == element.element);
                 Vec::from_iter(placed.flat_map(|placed| {
                     let shape = &model.shapes[placed.shape];
@@ -87,14 +90,15 @@ fn no_short_move_frees_a_hard_pair() {
                 DAffine3::from_axis_angle(DVec3::new(0.6, 0.48, 0.64), 0.01).transform_vector3(shift)
             }) {
                 let meets = sides.iter().any(|(edges, other, sign)| {
-                    let filter = Filter::new(PLUMB_FILTER_ONLY_ELEMENTS, &[], other);
-                    let query = Query { filter: Some(&filter), max_threads: 1, ..Query::default() };
+                    let filter = Filter::default().only_elements(other);
+                    let query =
+                        QueryOptions { filter: Some(&filter), max_threads: 1, ..QueryOptions::default() };
                     edges.chunks(64).any(|edges| {
-                        let rays = Vec::from_iter(edges.iter().map(|&[from, to]| plumb_ray {
+                        let rays = Vec::from_iter(edges.iter().map(|&[from, to]| Ray {
                             t_max: 1.0,
-                            ..ray(from + shift * *sign, to - from)
+                            ..Ray::new(from + shift * *sign, to - from)
                         }));
-                        scene.raycast_any(&rays, &query).unwrap().contains(&1)
+                        scene.raycast_any(&rays, &query).unwrap().contains(&Answer::Yes)
                             || !scene.spans(&rays, &query).unwrap().items.is_empty()
                     })
                 });

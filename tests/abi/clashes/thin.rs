@@ -2,9 +2,11 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use plumbray_kit::models::figures::{Convex, Figure, ring};
+use plumbray_kit::models::{cuboid, soup};
+
 use super::*;
-use crate::support::figures::{Convex, Figure, ring};
-use crate::support::shapes::{cuboid, soup};
+use crate::support::translation;
 
 fn duct(radii: [f64; 2], ends: [f64; 2]) -> Shape {
     Figure::tube(16, radii, ends).shape()
@@ -12,7 +14,7 @@ fn duct(radii: [f64; 2], ends: [f64; 2]) -> Shape {
 
 /// Whatever the triangles.
 #[track_caller]
-fn expect_refined(a: &Shape, b: &Shape, tolerance: f64, kinds: u32, distances: [f64; 2]) {
+fn expect_refined(a: &Shape, b: &Shape, tolerance: f64, kinds: ClashKinds, distances: [f64; 2]) {
     for times in [[0, 0], [1, 0], [1, 2]] {
         expect(&refined(a, times[0]), &refined(b, times[1]), tolerance, kinds, distances);
     }
@@ -38,7 +40,7 @@ fn a_duct_that_is_slipped_over_another_touches_even_a_little_off_centre() {
 
 #[test]
 fn a_faceted_duct_bites_its_hole() {
-    let turned = duct([0.0995, 0.1], [-1.0, 1.0]).placed(&raw(DAffine3::from_rotation_z(0.1)));
+    let turned = duct([0.0995, 0.1], [-1.0, 1.0]).placed(&DAffine3::from_rotation_z(0.1));
     expect_refined(&duct([0.1, 1.0], [-0.1, 0.1]), &turned, 0.005, TOUCH, [-0.005, 0.0]);
     // A hole with as thin a wall has nothing to shave.
     expect_refined(&duct([0.1, 0.1005], [-0.1, 0.1]), &turned, 0.005, HARD, [-1.1, -0.005]);
@@ -75,13 +77,7 @@ fn corrugated_hoses_cross() {
             .map(move |step| ring(24, 0.05 + 0.004 * f64::from(step & 1) - less, 0.004 * f64::from(step)))
     };
     let hose = loft(&Vec::from_iter(wall(0.0).chain(wall(0.0005).rev()).chain(wall(0.0).take(1))));
-    expect(
-        &hose,
-        &hose.clone().placed(&raw(DAffine3::from_rotation_y(FRAC_PI_2))),
-        0.01,
-        HARD,
-        [-0.108, -0.01],
-    );
+    expect(&hose, &hose.clone().placed(&DAffine3::from_rotation_y(FRAC_PI_2)), 0.01, HARD, [-0.108, -0.01]);
 }
 
 #[test]
@@ -135,13 +131,10 @@ fn fine_facets_do_not_hide_a_short_way_out() {
 #[test]
 fn a_pair_that_cannot_be_decided_is_listed_and_flagged() {
     let sheet = refined(&soup([[[-1.0, -1.0, 0.0], [2.0, -1.0, 0.0], [-1.0, 2.0, 0.0]]]), 6);
-    let across = sheet.clone().placed(&raw(DAffine3::from_rotation_x(1.0) * DAffine3::from_rotation_z(0.3)));
+    let across = sheet.clone().placed(&(DAffine3::from_rotation_x(1.0) * DAffine3::from_rotation_z(0.3)));
     let scene = scene_of(&[&[sheet], &[across]], DAffine3::IDENTITY);
-    let found = scene.clashes(&ClashSearch { tolerance: 0.7, ..ClashSearch::default() }).unwrap();
-    assert_eq!(
-        Vec::from_iter(found.iter().map(|clash| (clash.kinds, clash.flags))),
-        [(HARD, PLUMB_CLASH_FLAG_UNDECIDED)]
-    );
+    let found = scene.clashes(&ClashOptions { tolerance: 0.7, ..ClashOptions::default() }).unwrap();
+    assert_eq!(Vec::from_iter(found.iter().map(|clash| (clash.kinds, clash.is_undecided))), [(HARD, true)]);
 }
 
 #[test]

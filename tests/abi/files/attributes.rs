@@ -27,15 +27,21 @@ const BAD_VALUES: [&str; 14] = [
 
 /// The value under each point, or none if all of its numbers are NaN.
 #[track_caller]
-fn values_at<const N: usize>(text: &str, which: u32, points: [(f64, f64); N]) -> [Option<[f64; 3]>; N] {
+fn values_at<const N: usize>(
+    text: &str,
+    which: LoadedAttribute,
+    points: [(f64, f64); N],
+) -> [Option<[f64; 3]>; N] {
     let mesh = load(text).unwrap();
-    let hits = mesh.raycast(&points.map(|(x, y)| down(x, y, 9.0)), &Query::default()).unwrap();
-    let values = interpolate_loaded(&mesh, &hits, which).unwrap();
-    std::array::from_fn(|index| Some(values[index]).filter(|value| !value.iter().all(|x| x.is_nan())))
+    let hits = mesh.raycast(&points.map(|(x, y)| down(x, y, 9.0)), &QueryOptions::default()).unwrap();
+    let values = mesh.interpolate_loaded(&hits, which).unwrap();
+    std::array::from_fn(|index| {
+        Some(values[index].to_array()).filter(|value| !value.iter().all(|x| x.is_nan()))
+    })
 }
 
 #[track_caller]
-fn on_both_triangles(text: &str, which: u32) -> [Option<[f64; 3]>; 2] {
+fn on_both_triangles(text: &str, which: LoadedAttribute) -> [Option<[f64; 3]>; 2] {
     values_at(text, which, [(1.0, 1.0), (11.0, 1.0)])
 }
 
@@ -48,15 +54,15 @@ fn a_bad_colour_is_missing() {
     };
     for colour in BAD_VALUES.into_iter().chain(["1", "nan", "1 0"]) {
         assert_eq!(
-            on_both_triangles(&text(colour), PLUMB_LOADED_COLOR),
+            on_both_triangles(&text(colour), LoadedAttribute::Color),
             [None, Some([0.0, 1.0, 0.0])],
             "{colour}"
         );
     }
     for colour in ["1 0 0 nan", "1 0 0 1 1 1", "1 0 0#red"] {
-        assert_eq!(on_both_triangles(&text(colour), PLUMB_LOADED_COLOR)[0], Some([1.0, 0.0, 0.0]));
+        assert_eq!(on_both_triangles(&text(colour), LoadedAttribute::Color)[0], Some([1.0, 0.0, 0.0]));
     }
-    assert_eq!(on_both_triangles(&text("1e30 0 0"), PLUMB_LOADED_COLOR)[0], Some([2.5e29, 0.0, 0.0]));
+    assert_eq!(on_both_triangles(&text("1e30 0 0"), LoadedAttribute::Color)[0], Some([2.5e29, 0.0, 0.0]));
 }
 
 #[test]
@@ -66,8 +72,9 @@ fn a_bad_normal_or_uv_is_missing_and_keeps_its_number() {
             "{START}vn {normal}\nvt {uv}\nvn 0 0 1\nvt 0.5 0.25\nf 1/1/1 2/2/2 3/1/1\nf 4/3/3 5/3/3 6/-1/-1"
         )
     };
-    let both =
-        |text: String| [PLUMB_LOADED_NORMAL, PLUMB_LOADED_UV].map(|which| on_both_triangles(&text, which));
+    let both = |text: String| {
+        [LoadedAttribute::Normal, LoadedAttribute::Uv].map(|which| on_both_triangles(&text, which))
+    };
     for bad in BAD_VALUES {
         assert_eq!(both(text(bad, "0.5 0.25")), [[None, NORMAL], [UV, UV]], "{bad}");
         assert_eq!(both(text("0 0 1", bad)), [[NORMAL, NORMAL], [None, UV]], "{bad}");
@@ -85,8 +92,8 @@ fn a_bad_index_costs_only_its_attribute_on_its_triangle() {
             let face = [1, 2, 3]
                 .map(|vertex| format!("{vertex}{}", if vertex == bad_vertex { &fields } else { "/1/1" }));
             let text = format!("{START}f {}\nf 4/1/1 5/1/1 6/1/1", face.join(" "));
-            assert_eq!(on_both_triangles(&text, PLUMB_LOADED_NORMAL), [normal, NORMAL], "{face:?}");
-            assert_eq!(on_both_triangles(&text, PLUMB_LOADED_UV), [uv, UV], "{face:?}");
+            assert_eq!(on_both_triangles(&text, LoadedAttribute::Normal), [normal, NORMAL], "{face:?}");
+            assert_eq!(on_both_triangles(&text, LoadedAttribute::Uv), [uv, UV], "{face:?}");
         }
     }
 }
@@ -97,7 +104,7 @@ fn values_stay_with_their_corners_when_a_face_of_mixed_forms_is_cut() {
     let mut corners = ["1//1", "2//1", "3", "4//1"];
     for _ in 0..4 {
         let text = format!("v 8 0 0\nv 2 2 0\nv 0 8 0\nv 0 0 0\nvn 0 0 1\nf {}\n", corners.join(" "));
-        let values = values_at(&text, PLUMB_LOADED_NORMAL, [(4.0, 1.0), (1.0, 4.0), (3.0, 3.0)]);
+        let values = values_at(&text, LoadedAttribute::Normal, [(4.0, 1.0), (1.0, 4.0), (3.0, 3.0)]);
         assert_eq!(values, [NORMAL, None, Some([0.0; 3])]);
         corners.rotate_left(1);
     }

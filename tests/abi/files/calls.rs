@@ -1,9 +1,12 @@
-//! Paths, buffers and progress.
+//! Paths, reading back, and progress.
 
 use std::cell::RefCell;
 use std::fs;
 use std::path::Path;
-use std::ptr::{null, null_mut};
+
+use plumbray::ffi::{
+    PLUMB_ERROR_CANCELLED, PLUMB_ERROR_FORMAT, PLUMB_ERROR_INVALID_ARGUMENT, PLUMB_ERROR_IO,
+};
 
 use super::*;
 use crate::support::top;
@@ -15,52 +18,31 @@ fn the_content_tells_the_format_and_errors_name_the_path() {
     let path = Path::new(FOLDER).join("Gebäude 月.OBJ");
     let from_file = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();
-        Mesh::load(&path, &Build::default())
+        Mesh::load(&path, &BuildOptions::default())
     };
     assert_eq!(top(&from_file(&binary_stl(b"", &strip(2))).unwrap()), Some(-0.5));
     assert_fails(from_file(b"v 1 2"), PLUMB_ERROR_FORMAT, &["Gebäude 月.OBJ: line 1"]);
     fs::remove_file(&path).unwrap();
-    assert_fails(Mesh::load(&path, &Build::default()), PLUMB_ERROR_IO, &["Gebäude 月.OBJ"]);
-    assert_fails(Mesh::load(Path::new(FOLDER), &Build::default()), PLUMB_ERROR_IO, &["not a regular file"]);
+    assert_fails(Mesh::load(&path, &BuildOptions::default()), PLUMB_ERROR_IO, &["Gebäude 月.OBJ"]);
+    assert_fails(
+        Mesh::load(Path::new(FOLDER), &BuildOptions::default()),
+        PLUMB_ERROR_IO,
+        &["not a regular file"],
+    );
 }
 
 #[test]
-fn bad_arguments_leave_no_mesh() {
-    let mut mesh = std::ptr::dangling_mut();
-    // SAFETY: each pointer is NULL or comes from a reference.
-    unsafe {
-        assert_fails(check(plumb_mesh_load(null(), null(), &mut mesh)), PLUMB_ERROR_NULL_POINTER, &["path"]);
-        assert!(mesh.is_null());
-        let latin = plumb_mesh_load(c"caf\xe9".as_ptr(), null(), &mut mesh);
-        assert_fails(check(latin), PLUMB_ERROR_INVALID_ARGUMENT, &["UTF-8"]);
-        assert_eq!(plumb_mesh_load(c"a".as_ptr(), null(), null_mut()), PLUMB_ERROR_NULL_POINTER);
-        assert_eq!(plumb_mesh_load_memory(null(), 5, null(), &mut mesh), PLUMB_ERROR_NULL_POINTER);
-        assert_eq!(plumb_mesh_load_memory(null(), 0, null(), &mut mesh), PLUMB_ERROR_FORMAT);
-    }
-}
-
-#[test]
-fn any_mesh_is_read_back_and_short_buffers_are_left_alone() {
-    let part = |first_triangle, triangle_count, tag| plumb_part { first_triangle, triangle_count, tag };
+fn any_mesh_is_read_back() {
+    let part = |first_triangle, triangle_count, tag| Part { first_triangle, triangle_count, tag };
     let arrays = MeshArrays {
         positions: strip(2).concat(),
         triangles: vec![[5, 1, 2], [0, 3, 4]],
         parts: vec![part(1, 1, 70), part(0, 0, 0), part(0, 1, 90)],
     };
     let geometry = Geometry::new(&arrays.positions, &arrays.triangles).with_parts(&arrays.parts);
-    let mesh = Mesh::new(&geometry, &Build::default()).unwrap();
+    let mesh = Mesh::new(&geometry, &BuildOptions::default()).unwrap();
     assert_eq!((&mesh.arrays().unwrap(), mesh.part_name(2).unwrap().as_str()), (&arrays, ""));
     assert_fails(mesh.part_name(3), PLUMB_ERROR_INVALID_ARGUMENT, &["no part 3"]);
-
-    let (mut counts, mut indices) = (plumb_mesh_counts { triangle_count: 1, ..Default::default() }, [7; 3]);
-    // SAFETY: there is room for the one triangle that is stated.
-    let status = unsafe {
-        plumb_mesh_get_arrays(mesh.handle(), &mut counts, null_mut(), indices.as_mut_ptr(), null_mut())
-    };
-    assert_eq!((status, indices), (PLUMB_ERROR_BUFFER_TOO_SMALL, [7; 3]));
-    assert_eq!(counts, plumb_mesh_counts { vertex_count: 6, triangle_count: 2, part_count: 3 });
-    mesh.destroy().unwrap();
-    assert_fails(mesh.arrays(), PLUMB_ERROR_INVALID_HANDLE, &[]);
 }
 
 #[test]
@@ -73,12 +55,15 @@ fn reading_reports_progress_and_can_be_cancelled() {
             heard.borrow_mut().push(fraction);
             false
         };
-        Mesh::load_memory(&bytes, &Build { progress: Some(&listen), ..Build::default() }).unwrap();
+        Mesh::load_memory(&bytes, &BuildOptions { progress: Some(&listen), ..BuildOptions::default() })
+            .unwrap();
         let heard = heard.into_inner();
         assert!(heard.is_sorted() && heard.contains(&0.2), "{heard:?}");
         assert!(heard.iter().any(|fraction| (0.05..0.15).contains(fraction)), "{heard:?}");
-        let cancelled =
-            Mesh::load_memory(&bytes, &Build { progress: Some(&|done| done > 0.05), ..Build::default() });
+        let cancelled = Mesh::load_memory(
+            &bytes,
+            &BuildOptions { progress: Some(&|done| done > 0.05), ..BuildOptions::default() },
+        );
         assert_fails(cancelled, PLUMB_ERROR_CANCELLED, &[]);
     }
 }

@@ -1,8 +1,10 @@
 //! Damaged files give a whole mesh or a located refusal, and nothing else.
 
+use plumbray::ffi::{PLUMB_ERROR_FORMAT, PLUMB_ERROR_LIMIT_EXCEEDED};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
 use super::*;
 use crate::support::down;
-use crate::support::random::{Draw, Rng, for_seeds};
 
 const OBJ: &str = "mtllib a.mtl\no é\nv 0 0 0 1 0 0\nv 4 0 0\nv 1 1 0 1\nv 0 4 0\nv -1 2e0 0\nvt 0 0\nvt 1 .5\nvn 0 0 1\n\
     g a b\nf 2/1/1 3/2/1 \\\n4/1/1 5/2/1 1/1/1\ng\nf -1//1 -2//1 -3//1 # note\nl 1 2\nf 1 2 3 4\n";
@@ -36,6 +38,7 @@ fn fuzz(originals: &[Vec<u8>]) {
         match loaded {
             Ok(mesh) => assert_whole(&mesh),
             Err(error) => {
+                let error = plumbray_kit::api::Error::from(error);
                 assert!([PLUMB_ERROR_FORMAT, PLUMB_ERROR_LIMIT_EXCEEDED].contains(&error.status), "{error}");
                 assert!(error.message.starts_with("line ") || error.message.starts_with("byte "), "{error}");
             }
@@ -50,12 +53,12 @@ fn fuzz(originals: &[Vec<u8>]) {
 
 fn assert_whole(mesh: &Mesh) {
     let MeshArrays { positions, triangles, parts: ranges } = mesh.arrays().unwrap();
-    Mesh::new(&Geometry::new(&positions, &triangles).with_parts(&ranges), &Build::default()).unwrap();
+    Mesh::new(&Geometry::new(&positions, &triangles).with_parts(&ranges), &BuildOptions::default()).unwrap();
     let in_parts: u32 = ranges.iter().map(|part| part.triangle_count).sum();
     assert!(parts(mesh).is_empty() || in_parts as usize == triangles.len());
-    let hits = mesh.raycast_all(&[down(0.25, 0.5, 9.0)], &Query::default()).unwrap().items;
-    for which in [PLUMB_LOADED_NORMAL, PLUMB_LOADED_UV, PLUMB_LOADED_COLOR] {
-        interpolate_loaded(mesh, &hits, which).unwrap();
+    let hits = mesh.raycast_all(&[down(0.25, 0.5, 9.0)], &QueryOptions::default()).unwrap().items;
+    for which in [LoadedAttribute::Normal, LoadedAttribute::Uv, LoadedAttribute::Color] {
+        mesh.interpolate_loaded(&hits, which).unwrap();
     }
 }
 

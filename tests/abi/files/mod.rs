@@ -10,14 +10,15 @@ mod real;
 mod stl;
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::ffi::PLUMB_ERROR_FORMAT;
+use plumbray::*;
 
 use crate::support::assert_fails;
 
 type Corners = [[f64; 3]; 3];
 
 fn load(bytes: impl AsRef<[u8]>) -> Result<Mesh> {
-    Mesh::load_memory(bytes.as_ref(), &Build::tree(PLUMB_TREE_NONE))
+    Mesh::load_memory(bytes.as_ref(), &BuildOptions::tree(TreeKind::None))
 }
 
 #[track_caller]
@@ -32,7 +33,7 @@ fn corners_of(mesh: &Mesh) -> Vec<Corners> {
 
 /// Each part's name, first triangle and triangle count.
 fn parts(mesh: &Mesh) -> Vec<String> {
-    let describe = |(number, part): (u32, plumb_part)| {
+    let describe = |(number, part): (u32, Part)| {
         assert_eq!(part.tag, number.into());
         format!("{} {}+{}", mesh.part_name(number).unwrap(), part.first_triangle, part.triangle_count)
     };

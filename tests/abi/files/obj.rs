@@ -1,5 +1,5 @@
 use super::*;
-use crate::support::down;
+use crate::support::{down, translation};
 
 const SQUARE: &str = "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\n";
 
@@ -103,19 +103,18 @@ fn normals_uvs_and_colours_are_blended_at_hits() {
         vt 0 0\nvt 0 16\nvt 4 4\nvt 16 0\nvn 2 2 1\nvn 8 0 1\nvn 0 0 1\nvn 0 8 1\n\
         f 4/4/2 5/3/1 6/2/4 7/1/3\nv 20 0 0\nv 24 0 0\nv 20 4 0\nf -3 -2 -1";
     let mesh = load(text).unwrap();
-    let scene = Scene::new(&Build::default()).unwrap();
+    let scene = Scene::new(&BuildOptions::default()).unwrap();
     scene.add(&mesh, Tags::default(), &translation([0.0, 0.0, -3.0])).unwrap();
     let rays = [(4.0, 1.0), (0.5, 4.0), (3.0, 3.0), (11.0, 1.0), (21.0, 1.0)].map(|(x, y)| down(x, y, 9.0));
-    let hits = scene.raycast(&rays, &Query::default()).unwrap();
+    let hits = scene.raycast(&rays, &QueryOptions::default()).unwrap();
     let check = || {
         for (which, expected) in [
-            (PLUMB_LOADED_NORMAL, [[4.0, 1.0, 1.0], [0.5, 4.0, 1.0], [0.0; 3]]),
-            (PLUMB_LOADED_UV, [[8.0, 2.0, 0.0], [1.0, 8.0, 0.0], [0.0; 3]]),
-            (PLUMB_LOADED_COLOR, [[0.5, 0.125, 0.5], [0.0625, 0.5, 0.5], [0.0; 3]]),
+            (LoadedAttribute::Normal, [[4.0, 1.0, 1.0], [0.5, 4.0, 1.0], [0.0; 3]]),
+            (LoadedAttribute::Uv, [[8.0, 2.0, 0.0], [1.0, 8.0, 0.0], [0.0; 3]]),
+            (LoadedAttribute::Color, [[0.5, 0.125, 0.5], [0.0625, 0.5, 0.5], [0.0; 3]]),
         ] {
-            for values in [interpolate_loaded(&scene, &hits, which), interpolate_loaded(&mesh, &hits, which)]
-            {
-                let values = values.unwrap();
+            for values in [scene.interpolate_loaded(&hits, which), mesh.interpolate_loaded(&hits, which)] {
+                let values: Vec<_> = values.unwrap().iter().map(DVec3::to_array).collect();
                 assert_eq!(values[..3], expected);
                 assert!(values[3..].as_flattened().iter().all(|value| value.is_nan()));
             }
@@ -123,11 +122,10 @@ fn normals_uvs_and_colours_are_blended_at_hits() {
     };
     check();
     let MeshArrays { positions, triangles, .. } = mesh.arrays().unwrap();
-    mesh.refit(&positions).and_then(|()| mesh.rebuild(None, &Build::default())).unwrap();
+    mesh.refit(&positions).and_then(|()| mesh.rebuild(None, Some(&BuildOptions::default()))).unwrap();
     check();
-    mesh.rebuild(Some(&Geometry::new(&positions, &triangles)), &Build::default()).unwrap();
-    assert!(interpolate_loaded(&scene, &hits, PLUMB_LOADED_UV).unwrap()[0][0].is_nan());
-    assert_fails(interpolate_loaded(&scene, &hits, 3), PLUMB_ERROR_INVALID_ARGUMENT, &["which"]);
+    mesh.rebuild(Some(&Geometry::new(&positions, &triangles)), Some(&BuildOptions::default())).unwrap();
+    assert!(scene.interpolate_loaded(&hits, LoadedAttribute::Uv).unwrap()[0][0].is_nan());
 }
 
 #[test]

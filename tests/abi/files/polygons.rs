@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2};
+use plumbray::ffi::PLUMB_ERROR_LIMIT_EXCEEDED;
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::*;
-use crate::support::random::{Draw, Rng, for_seeds};
 
 fn obj_of(corners: impl ExactSizeIterator<Item = DVec3>) -> String {
     let face: String = (1..=corners.len()).map(|vertex| format!(" {vertex}")).collect();

@@ -14,7 +14,7 @@ fn shared_files_and_their_variants_match_the_expected_figures() {
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {
         let (name, expected) = row.split_once('\t').unwrap();
-        let mesh = Mesh::load(&folder.join(name), &Build::tree(PLUMB_TREE_NONE)).unwrap();
+        let mesh = Mesh::load(&folder.join(name), &BuildOptions::tree(TreeKind::None)).unwrap();
         let triangles = corners_of(&mesh);
         let area = triangles.iter().map(|corners| area_vector(corners).length()).sum();
         let bounds: Bounds = triangles.as_flattened().iter().map(|&corner| corner.into()).collect();

@@ -1,3 +1,5 @@
+use plumbray::ffi::{PLUMB_ERROR_FORMAT, PLUMB_ERROR_LIMIT_EXCEEDED};
+
 use super::*;
 
 #[test]
@@ -82,8 +84,7 @@ fn other_formats_are_refused_even_with_the_length_of_whole_triangles() {
         let mut bytes = start.to_vec();
         bytes.resize(84, 0);
         bytes.extend(body);
-        let error = load(bytes).err().unwrap();
-        assert!(error.status == PLUMB_ERROR_FORMAT && error.message.contains(" STL"), "{error}");
+        assert_refused(bytes, &[" STL"]);
     }
     // UTF-32, whose 21st character would count 32 triangles.
     let text = "a "

@@ -2,7 +2,8 @@
 
 use std::{ptr, slice};
 
-use crate::support::random::{Draw, Rng};
+use plumbray_kit::api::plumb_progress_fn;
+use plumbray_kit::random::{Draw, Rng};
 
 /// What follows each output. Inputs have nothing after them, so that a sanitizer sees a read there.
 const FENCE: [u8; 16] = [0xA5; 16];
@@ -11,6 +12,8 @@ const HUGE: [usize; 4] = [1 << 48, 1 << 61, usize::MAX / 3 + 1, usize::MAX];
 
 pub struct Caller {
     pub rng: Rng,
+    /// What it may give as a progress callback.
+    pub callback: plumb_progress_fn,
     pub gave_a_dead_handle: bool,
     /// A struct may be cut short, which zeroes its later fields.
     pub may_cut_structs: bool,
@@ -26,10 +29,18 @@ fn bytes_of<T>(values: &[T]) -> &[u8] {
 }
 
 impl Caller {
-    pub fn new(mut rng: Rng) -> Self {
+    pub fn new(mut rng: Rng, callback: plumb_progress_fn) -> Self {
         let mischief = rng.pick(&[u32::MAX, u32::MAX, u32::MAX, 200, 25, 6]);
         let may_cut_structs = mischief < u32::MAX && rng.bool();
-        Self { rng, gave_a_dead_handle: false, may_cut_structs, mischief, inputs: vec![], outputs: vec![] }
+        Self {
+            rng,
+            callback,
+            gave_a_dead_handle: false,
+            may_cut_structs,
+            mischief,
+            inputs: vec![],
+            outputs: vec![],
+        }
     }
 
     pub fn misbehaves(&mut self) -> bool {

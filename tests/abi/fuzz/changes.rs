@@ -1,12 +1,12 @@
 //! The calls that make, change and destroy things.
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
-use super::calls;
+use super::calls::calls;
 use super::handles::{Kind, added, created, destroyed};
-use crate::support::random::Draw;
 
 fn placement(c: &mut Caller) -> *const plumb_placement {
     let (plumb_element { element, model, .. }, category) = (c.element(), c.rng.i64(-9..9));

@@ -1,12 +1,12 @@
 //! The calls that search for clashes and read the results.
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
-use super::calls;
+use super::calls::calls;
 use super::handles::{Kind, created, destroyed};
-use crate::support::random::Draw;
 
 fn options(c: &mut Caller) -> *const plumb_clash_options {
     let [tolerance, clearance] = [(); 2].map(|()| c.rng.pick(&[0.0, 1e-3, 0.2]));

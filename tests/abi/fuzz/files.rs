@@ -4,11 +4,11 @@ use std::ffi::c_char;
 use std::fs;
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 
 use super::caller::Caller;
-use super::calls;
+use super::calls::calls;
 use super::handles::{Kind, created};
-use crate::support::random::Draw;
 
 const OBJ: &str = "o roof\nv -2 -2 0 1 0 0\nv 2 -2 0 0 1 0\nv 2 2 0 0 0 1\nv -2 2 1 1 1 1\nvt 0 1\nvn 0 0 1\n\
     f 1/1/1 2/1/1 3/1/1\ng eaves\nf 1 3 4\n";

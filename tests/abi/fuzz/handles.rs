@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::ptr;
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 
 use super::caller::Caller;
-use crate::support::down;
-use crate::support::random::Draw;
+use crate::support::c::down;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

@@ -4,6 +4,7 @@
 //! `.ci/sanitizers` runs it under AddressSanitizer too, which sees reads past the input.
 
 mod caller;
+mod calls;
 mod changes;
 mod clashes;
 mod files;
@@ -17,28 +18,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ffi::c_void;
 
+use self::caller::Caller;
+use self::calls::Call;
 use plumbray_kit::api::*;
-
-use crate::support::random::{Draw, Rng, for_seeds};
-use caller::Caller;
-
-type Call = (&'static str, unsafe fn(&mut Caller) -> plumb_status);
-
-/// Lists `function(arguments)`, in which `$caller` makes the arguments. What follows `=>` gets the status.
-macro_rules! calls {
-    ($caller:ident: $($({ $($setup:stmt;)* })? $function:ident($($argument:expr),* $(,)?) $(=> $then:expr)?;)*) => {
-        pub const CALLS: &[super::Call] = &[$((stringify!($function), |$caller| {
-            $($($setup)*)?
-            // SAFETY: a `Caller`'s pointers are NULL or lead to as much as its counts say, unless a count is
-            // past any address space.
-            #[allow(unused_unsafe)]
-            let status = unsafe { $function($($argument),*) };
-            $(let status = $then(status);)?
-            status
-        })),*];
-    };
-}
-use calls;
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 /// The first is there twice, so that scenes fill.
 const TOPICS: &[&[Call]] = &[
@@ -59,7 +42,7 @@ thread_local! {
 }
 
 fn make_a_call() {
-    let mut caller = Caller::new(SEEDS.with_borrow_mut(Rng::fork));
+    let mut caller = Caller::new(SEEDS.with_borrow_mut(Rng::fork), Some(meddle));
     let calls = caller.rng.pick(TOPICS);
     let (name, call) = caller.rng.pick(calls);
     // Looking does the scenes' pending work, so mostly we do not.

@@ -1,11 +1,11 @@
 //! The calls that ask about points.
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
-use super::calls;
-use crate::support::random::Draw;
+use super::calls::calls;
 
 fn reach(c: &mut Caller) -> f64 {
     let good = c.rng.pick(&[0.0, 0.5, f64::INFINITY]);

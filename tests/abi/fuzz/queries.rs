@@ -4,12 +4,12 @@ use std::ffi::{CStr, c_char};
 use std::ptr;
 
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
-use super::calls;
+use super::calls::calls;
 use super::handles::Kind;
-use crate::support::random::Draw;
 
 fn is_text(text: *const c_char) -> plumb_status {
     // SAFETY: the library's texts are never NULL.

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use plumbray_kit::api::*;
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
-use super::calls;
+use super::calls::calls;
 use super::handles::{Kind, created, destroyed};
-use crate::support::random::Draw;
 
 fn any_box(c: &mut Caller) -> plumb_box {
     let centre = c.rng.lattice_point(2.0) * 0.5;

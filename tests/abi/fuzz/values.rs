@@ -4,12 +4,13 @@ use std::ptr;
 
 use glam::DVec3;
 use plumbray_kit::api::*;
+use plumbray_kit::models::cube;
+use plumbray_kit::models::shapes::{any_shape, ball, terrain};
+use plumbray_kit::random::Draw;
 use plumbray_kit::sized;
 
 use super::caller::Caller;
 use super::handles::{Bare, Kind};
-use crate::support::random::{Draw, affine};
-use crate::support::shapes::{any_shape, ball, cube, terrain};
 
 const ODD_NUMBERS: [f64; 14] = [
     f64::NAN,
@@ -63,8 +64,8 @@ impl Caller {
 
     pub fn transform(&mut self) -> plumb_transform {
         let axes = if self.rng.one_in(4) { self.rng.distortion() } else { self.rng.rotation() };
-        let plumb_transform { x_axis, y_axis, z_axis, .. } = affine(axes, DVec3::ZERO);
-        let [x_axis, y_axis, z_axis] = [x_axis, y_axis, z_axis].map(|axis| self.vector(array(axis)));
+
+        let [x_axis, y_axis, z_axis] = axes.to_cols_array_2d().map(|axis| self.vector(axis));
         plumb_transform { x_axis, y_axis, z_axis, origin: self.point() }
     }
 
@@ -104,7 +105,7 @@ impl Caller {
         if self.misbehaves() {
             let [first_triangle, triangle_count] =
                 [(); 2].map(|()| self.choice(shape.triangles.len() as u32));
-            shape.parts.push(plumb_part { first_triangle, triangle_count, tag: 0 });
+            shape.parts.push(plumbray::Part { first_triangle, triangle_count, tag: 0 });
         }
         // A struct cut short would lose the format, and promise wider indices than there are.
         let index_format = if self.may_cut_structs { PLUMB_INDEX_U32 } else { self.rng.u32(..2) };
@@ -121,7 +122,7 @@ impl Caller {
             vertex_count: self.count(shape.positions.len()),
             indices,
             triangle_count: self.count(shape.triangles.len()),
-            parts: self.array(&shape.parts),
+            parts: self.array(&shape.parts).cast(),
             part_count: self.count(shape.parts.len()),
             index_format: self.usually(index_format, &[2]),
             reserved: self.usually(0, &[1]),
@@ -130,7 +131,7 @@ impl Caller {
     }
 
     pub fn progress(&mut self) -> plumb_progress_fn {
-        self.rng.one_in(3).then_some(super::meddle as _)
+        self.callback.filter(|_| self.rng.one_in(3))
     }
 
     pub fn threads(&mut self) -> u32 {

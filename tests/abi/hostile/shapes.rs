@@ -2,11 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DMat3, DVec3};
-use plumbray_kit::api::*;
+use glam::{DAffine3, DMat3, DVec3};
+use plumbray::*;
+use plumbray_kit::models::{Model, Shape, cube};
 
-use crate::support::random::affine;
-use crate::support::shapes::{Shape, cube};
 use crate::support::tags;
 
 pub type MakeShape = fn(u32) -> Shape;
@@ -36,26 +35,26 @@ fn size_at(step: u32, count: u32) -> f64 {
 
 pub fn progression(count: u32) -> Shape {
     let corners = |size: f64| [[0.0, 0.0, -size], [size, 0.0, -size], [0.0, size, -size]];
-    crate::support::shapes::soup((0..count).map(|step| corners(size_at(step, count))))
+    plumbray_kit::models::soup((0..count).map(|step| corners(size_at(step, count))))
 }
 
-pub type Place = fn(u32, u32) -> plumb_transform;
+pub type Place = fn(u32, u32) -> DAffine3;
 pub const CROWDS: [(&str, Place); 2] = [
-    ("coincident", |_, _| IDENTITY),
-    ("nested", |step, count| affine(DMat3::IDENTITY * size_at(step, count), DVec3::ZERO)),
+    ("coincident", |_, _| DAffine3::IDENTITY),
+    ("nested", |step, count| {
+        DAffine3::from_mat3_translation(DMat3::IDENTITY * size_at(step, count), DVec3::ZERO)
+    }),
 ];
 
-/// A scene of `count` cubes, which has not been queried yet. All but one are of one element, or the number
-/// of pairs that clash would be quadratic in itself.
-pub fn crowd(place: Place, count: u32, build: &Build) -> Scene {
-    let (mesh, scene) = (cube().mesh(), Scene::new(build).unwrap());
-    let add = |step| Edit::Add(&mesh, tags(0, u64::from(step == count / 2), 0), place(step, count));
-    scene.edit(&(0..count).map(add).collect::<Vec<_>>()).unwrap();
-    scene
+/// `count` cubes. All but one are of one element, or the number of pairs that clash would be quadratic in itself.
+pub fn crowd(place: Place, count: u32) -> Model {
+    let mut model = Model { shapes: vec![cube()], ..Model::default() };
+    (0..count).for_each(|step| model.place(0, tags(0, u64::from(step == count / 2), 0), place(step, count)));
+    model
 }
 
 pub fn alone_in_a_scene(mesh: &Mesh) -> Scene {
-    let scene = Scene::new(&Build::default()).unwrap();
-    scene.add(mesh, Tags::default(), &IDENTITY).unwrap();
+    let scene = Scene::new(&BuildOptions::default()).unwrap();
+    scene.add(mesh, Tags::default(), &DAffine3::IDENTITY).unwrap();
     scene
 }

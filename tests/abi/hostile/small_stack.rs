@@ -3,13 +3,15 @@
 use std::thread;
 use std::time::Duration;
 
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::random::effort;
 
-use super::QUERIES;
+use super::queries::QUESTIONS;
 use super::shapes::{CROWDS, SHAPES, alone_in_a_scene, crowd};
+use super::truth::Truth;
 use crate::support::clock::cpu_time_of;
-use crate::support::random::effort;
 use crate::support::{TREES, down, first, raised};
+use plumbray_kit::models::Model;
 
 /// A tree's own limit, for each of a scene's three levels.
 const MOST_DEPTH: u32 = 72;
@@ -21,15 +23,17 @@ fn on_a_small_stack(job: impl FnOnce() + Send) {
 }
 
 /// So that no work moves to a thread with a larger stack.
-fn builds() -> impl Iterator<Item = Build<'static>> {
-    TREES[..3].iter().map(|&tree| Build { max_threads: 1, ..Build::tree(tree) })
+fn builds() -> impl Iterator<Item = BuildOptions<'static>> {
+    TREES[..3].iter().map(|&tree| BuildOptions { max_threads: 1, ..BuildOptions::tree(tree) })
 }
 
-fn ask_everything(scene: &Scene, name: &str) {
+fn ask_everything(scene: &Scene, model: &Model, name: &str) {
     assert!(first(scene, down(0.0, 0.0, 9.0)).is_some(), "{name}");
-    for (query, ask) in QUERIES {
-        ask(scene, &Query { max_threads: 1, ..Query::default() })
-            .unwrap_or_else(|e| panic!("{name}, {query}: {e}"));
+    let (truth, options) = (Truth::of(model), QueryOptions { max_threads: 1, ..QueryOptions::default() });
+    for question in QUESTIONS {
+        let got = (question.ask)(scene, &options)
+            .unwrap_or_else(|error| panic!("{name}, {}: {error}", question.name));
+        question.check(name, &got, &truth);
     }
 }
 
@@ -48,9 +52,10 @@ fn meshes() {
                 let mesh =
                     in_near_linear_time(name, effort(20_000) as u32, |count| make(count).build(&build));
                 assert!(mesh.info().unwrap().depth <= MOST_DEPTH, "{name}");
-                if build.tree == PLUMB_TREE_SAH {
-                    ask_everything(&alone_in_a_scene(&mesh), name);
-                    mesh.refit(&make(effort(20_000) as u32).positions).unwrap();
+                if build.tree == TreeKind::Sah {
+                    let shape = make(effort(20_000) as u32);
+                    ask_everything(&alone_in_a_scene(&mesh), &shape.clone().into(), name);
+                    mesh.refit(&shape.positions).unwrap();
                 }
             }
         }
@@ -63,15 +68,15 @@ fn scenes() {
         for (name, place) in CROWDS {
             for build in builds() {
                 let scene = in_near_linear_time(name, effort(2000) as u32, |count| {
-                    let scene = crowd(place, count, &build);
+                    let scene = crowd(place, count).build(&build).unwrap().scene;
                     assert!(scene.info().unwrap().depth <= 3 * MOST_DEPTH, "{name}");
-                    scene.move_model(0, &raised(-1.0)).and(scene.optimize(&build)).unwrap();
+                    scene.move_model(0, &raised(-1.0)).and(scene.optimize(Some(&build))).unwrap();
                     scene
                 });
-                if build.tree == PLUMB_TREE_SAH {
-                    ask_everything(&scene, name);
+                if build.tree == TreeKind::Sah {
+                    ask_everything(&scene, &crowd(place, effort(2000) as u32).moved(raised(-1.0)), name);
                 }
-                scene.remove_elements(&[whole_model(0)]).unwrap();
+                scene.remove_elements(&[Element::whole_model(0)]).unwrap();
             }
         }
     });

@@ -1,34 +1,51 @@
 //! Single edits, with answers plain enough to state.
 
-use glam::DMat3;
-use plumbray_kit::api::*;
+use glam::{DAffine3, DMat3};
+use plumbray::ffi::{
+    PLUMB_ERROR_INVALID_ARGUMENT, PLUMB_ERROR_INVALID_GEOMETRY, PLUMB_ERROR_INVALID_HANDLE,
+    PLUMB_ERROR_LIMIT_EXCEEDED,
+};
+use plumbray::*;
+use plumbray_kit::models::cuboid;
+use plumbray_kit::models::shapes::terrain;
+use plumbray_kit::random::{Draw, Rng};
 
-use crate::support::random::{Draw, Rng, affine};
-use crate::support::shapes::{cuboid, terrain};
-use crate::support::{assert_fails, down, first, one_cube, raised, tags, top};
+use crate::support::{assert_fails, down, first, one_cube, raised, tags, top, translation};
 
 #[test]
 fn an_instance_tells_its_placement_mesh_and_triangles() {
     let (mesh, scene, _) = one_cube();
-    let stretched = transform([[-2.0, 0.0, 0.0], [0.0, 3.0, 0.0], [0.0, 0.0, 4.0], [10.0, 20.0, 30.0]]);
+    let stretched = DAffine3::from_cols_array_2d(&[
+        [-2.0, 0.0, 0.0],
+        [0.0, 3.0, 0.0],
+        [0.0, 0.0, 4.0],
+        [10.0, 20.0, 30.0],
+    ]);
     let instance = scene.add(&mesh, tags(7, u64::MAX, -2_000_011), &stretched).unwrap();
     scene.move_model(7, &raised(5.0)).unwrap();
 
     let info = scene.instance(instance).unwrap();
     assert_eq!(
-        (info.model, info.element, info.category, info.mesh),
-        (7, u64::MAX, -2_000_011, mesh.handle())
+        (info.tags.model, info.tags.element, info.tags.category, info.mesh),
+        (7, u64::MAX, -2_000_011, mesh.id())
     );
     assert_eq!(
-        [info.transform.x_axis, info.transform.origin].map(array),
+        [info.transform.x_axis, info.transform.translation].map(|it| it.to_array()),
         [[-2.0, 0.0, 0.0], [10.0, 20.0, 35.0]]
     );
-    assert_eq!([info.bounds.min, info.bounds.max].map(array), [[8.0, 20.0, 35.0], [10.0, 23.0, 39.0]]);
+    assert_eq!(
+        [info.bounds.min, info.bounds.max].map(|it| it.to_array()),
+        [[8.0, 20.0, 35.0], [10.0, 23.0, 39.0]]
+    );
     let triangle = scene.triangle(instance, 2).unwrap();
     assert_eq!(triangle.vertices, [4, 5, 7]);
-    assert_eq!(triangle.corners.map(array), [[10.0, 20.0, 39.0], [8.0, 20.0, 39.0], [8.0, 23.0, 39.0]]);
+    assert_eq!(
+        triangle.corners.map(|it| it.to_array()),
+        [[10.0, 20.0, 39.0], [8.0, 20.0, 39.0], [8.0, 23.0, 39.0]]
+    );
 
-    let bounds = || scene.info().map(|info| [info.bounds.min, info.bounds.max].map(array)).unwrap();
+    let bounds =
+        || scene.info().map(|info| [info.bounds.min, info.bounds.max].map(|it| it.to_array())).unwrap();
     assert_eq!(bounds(), [[0.0; 3], [10.0, 23.0, 39.0]]);
     scene.remove(instance).unwrap();
     assert_eq!(bounds(), [[0.0; 3], [1.0; 3]]);
@@ -40,11 +57,15 @@ fn a_removed_instance_is_stale_and_never_reissued() {
     let (_, _other_scene, foreign) = one_cube();
     scene.remove(instance).unwrap();
     for _ in 0..100 {
-        assert_ne!(scene.add(&mesh, Tags::default(), &IDENTITY).unwrap(), instance);
+        assert_ne!(scene.add(&mesh, Tags::default(), &DAffine3::IDENTITY).unwrap(), instance);
     }
     for stale in [instance, foreign, 0, u64::MAX] {
         assert_fails(scene.remove(stale), PLUMB_ERROR_INVALID_HANDLE, &["instance"]);
-        assert_fails(scene.set_transform(stale, &IDENTITY), PLUMB_ERROR_INVALID_HANDLE, &["instance"]);
+        assert_fails(
+            scene.set_transform(stale, &DAffine3::IDENTITY),
+            PLUMB_ERROR_INVALID_HANDLE,
+            &["instance"],
+        );
         assert_fails(scene.instance(stale), PLUMB_ERROR_INVALID_HANDLE, &["instance"]);
         assert_fails(scene.triangle(stale, 0), PLUMB_ERROR_INVALID_HANDLE, &["instance"]);
     }
@@ -54,11 +75,13 @@ fn a_removed_instance_is_stale_and_never_reissued() {
 #[test]
 fn elements_and_models_that_the_scene_lacks_are_passed_over() {
     let (_, scene, _) = one_cube();
-    let nothing = plumb_element { flags: PLUMB_ELEMENT_NONE, ..element(0, 1) };
-    scene.remove_elements(&[element(0, 2), element(1, 1), whole_model(9), nothing]).unwrap();
+    let nothing = Element { flags: ElementFlags::NONE, ..Element::new(0, 1) };
+    scene
+        .remove_elements(&[Element::new(0, 2), Element::new(1, 1), Element::whole_model(9), nothing])
+        .unwrap();
     scene.move_model(9, &raised(1.0)).unwrap();
     assert_eq!(top(&scene), Some(1.0));
-    scene.remove_elements(&[element(0, 1), element(0, 1)]).unwrap();
+    scene.remove_elements(&[Element::new(0, 1), Element::new(0, 1)]).unwrap();
     assert_eq!(top(&scene), None);
 }
 
@@ -80,7 +103,7 @@ fn edits_in_one_call_apply_in_order() {
 #[test]
 fn a_failed_edit_changes_nothing() {
     let (mesh, scene, instance) = one_cube();
-    let flat = affine(DMat3::ZERO, [0.0; 3].into());
+    let flat = DAffine3::from_mat3_translation(DMat3::ZERO, [0.0; 3].into());
     let failures = [
         (Edit::Add(&mesh, Tags::default(), flat), PLUMB_ERROR_INVALID_GEOMETRY),
         (Edit::SetTransform(instance, raised(f64::NAN)), PLUMB_ERROR_INVALID_GEOMETRY),
@@ -101,7 +124,11 @@ fn a_failed_edit_changes_nothing() {
     assert_fails(mesh.refit(&[[0.0; 3]; 9]), PLUMB_ERROR_INVALID_GEOMETRY, &["9", "8"]);
     assert_fails(mesh.refit(&[[f64::NAN; 3]; 8]), PLUMB_ERROR_INVALID_GEOMETRY, &[]);
     let broken = Geometry::new(&[[0.0; 3]], &[[0, 0, 1]]);
-    assert_fails(mesh.rebuild(Some(&broken), &Build::default()), PLUMB_ERROR_INVALID_GEOMETRY, &[]);
+    assert_fails(
+        mesh.rebuild(Some(&broken), Some(&BuildOptions::default())),
+        PLUMB_ERROR_INVALID_GEOMETRY,
+        &[],
+    );
     assert_eq!((top(&mesh), top(&scene)), (Some(1.0), Some(1.0)));
 }
 
@@ -123,11 +150,11 @@ fn a_snapshot_is_frozen_and_outlives_its_scene() {
     assert_eq!((top(&scene), top(&snapshot)), (Some(3.0), Some(1.0)));
 
     let edits = [
-        snapshot.add(&mesh, Tags::default(), &IDENTITY).map(drop),
-        snapshot.set_transform(instance, &IDENTITY),
+        snapshot.add(&mesh, Tags::default(), &DAffine3::IDENTITY).map(drop),
+        snapshot.set_transform(instance, &DAffine3::IDENTITY),
         snapshot.remove(instance),
-        snapshot.remove_elements(&[whole_model(0)]),
-        snapshot.move_model(0, &IDENTITY),
+        snapshot.remove_elements(&[Element::whole_model(0)]),
+        snapshot.move_model(0, &DAffine3::IDENTITY),
         snapshot.edit(&[Edit::RemoveModel(0)]).map(drop),
     ];
     for edit in edits {
@@ -136,7 +163,7 @@ fn a_snapshot_is_frozen_and_outlives_its_scene() {
     let second = snapshot.snapshot().unwrap();
     drop((mesh, scene, snapshot));
     assert_eq!(top(&second), Some(1.0));
-    assert_eq!(array(second.instance(instance).unwrap().bounds.max), [1.0; 3]);
+    assert_eq!(second.instance(instance).unwrap().bounds.max.to_array(), [1.0; 3]);
 }
 
 #[test]
@@ -152,7 +179,7 @@ fn wear_tells_when_a_refitted_tree_is_worth_rebuilding() {
     ground.positions.fill_with(|| rng.point().into());
     mesh.refit(&ground.positions).unwrap();
     assert!(wear() > 2.0, "{} after scrambling", wear());
-    mesh.rebuild(None, &Build::default()).unwrap();
+    mesh.rebuild(None, Some(&BuildOptions::default())).unwrap();
     assert_eq!(wear(), 1.0);
 }
 

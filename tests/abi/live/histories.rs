@@ -1,32 +1,32 @@
 //! Random histories of edits, checked after every step against a fresh scene with no tree.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::aim::plain_ray;
+use plumbray_kit::answers::Answers;
+use plumbray_kit::models::Model;
+use plumbray_kit::models::shapes::{any_shape, ball, blocks, terrain};
+use plumbray_kit::random::{Draw, Rng, Site, for_seeds};
 
 use super::filters::Lists;
 use super::mirror::{Mirror, Plan};
 use crate::support::KERNELS;
-use crate::support::aim::plain_ray;
-use crate::support::answers::Answers;
-use crate::support::random::{Draw, Rng, Site, for_seeds};
-use crate::support::shapes::{any_shape, ball, blocks, terrain};
-use crate::support::world::World;
 
 /// At what has just changed, and at anything else.
-fn probes(rng: &mut Rng, mirror: &Mirror) -> Vec<plumb_ray> {
-    let others: Vec<_> = (0..4).filter_map(|_| rng.choice(&mirror.world.placed)).collect();
+fn probes(rng: &mut Rng, mirror: &Mirror) -> Vec<Ray> {
+    let others: Vec<_> = (0..4).filter_map(|_| rng.choice(&mirror.world.instances)).collect();
     let aim = |placed| {
         let corners = mirror.world.random_triangle(rng, placed);
         let ray = plain_ray(rng, corners);
         // Short and endless rays take different ways through a tree.
-        let along = DVec3::from(array(ray.direction)).length() / mirror.plan.site.scale;
-        plumb_ray { t_max: rng.pick(&[2.0, 1.0 + 4.0 / along, f64::INFINITY]), ..ray }
+        let along = ray.direction.length() / mirror.plan.site.scale;
+        Ray { t_max: rng.pick(&[2.0, 1.0 + 4.0 / along, f64::INFINITY]), ..ray }
     };
     mirror.touched.iter().chain(others).map(aim).collect()
 }
 
 fn run(rng: &mut Rng, mirror: &mut Mirror, steps: usize, large_one_in: u32) {
-    let mut snapshots: Vec<(Scene, Vec<plumb_ray>, Answers)> = Vec::new();
+    let mut snapshots: Vec<(Scene, Vec<Ray>, Answers)> = Vec::new();
     let mut found = 0;
     for step in 0..steps {
         // Some edits pile up unseen, as when a host picks nothing for a while.
@@ -37,12 +37,16 @@ fn run(rng: &mut Rng, mirror: &mut Mirror, steps: usize, large_one_in: u32) {
         let rays = probes(rng, mirror);
         let lists = if rng.one_in(4) { Lists::random(rng, mirror.plan.elements) } else { Lists::default() };
         let expected = mirror.world.answers_with_no_tree(&rays, |placed| lists.passes(placed.tags));
-        let query = Query { kernel: rng.pick(&KERNELS), filter: Some(&lists.filter()), ..Query::default() };
+        let query = QueryOptions {
+            kernel: rng.pick(&KERNELS),
+            filter: Some(&lists.filter()),
+            ..QueryOptions::default()
+        };
         let early = rng.one_in(10).then(|| mirror.scene.snapshot().unwrap());
         Answers::of(&mirror.scene, &rays, &query).assert_same(&expected, &rays, &context);
         found += expected.found();
 
-        let World { shapes, placed } = &mirror.world;
+        let Model { shapes, instances: placed } = &mirror.world;
         let triangles: usize = placed.iter().map(|placed| shapes[placed.shape].triangles.len()).sum();
         let info = mirror.scene.info().unwrap();
         assert_eq!(
@@ -54,7 +58,7 @@ fn run(rng: &mut Rng, mirror: &mut Mirror, steps: usize, large_one_in: u32) {
         // A snapshot is first asked only after later edits.
         if !snapshots.is_empty() && rng.one_in(8) {
             let (snapshot, rays, then) = snapshots.swap_remove(rng.usize(..snapshots.len()));
-            Answers::of(&snapshot, &rays, &Query::default()).assert_same(
+            Answers::of(&snapshot, &rays, &QueryOptions::default()).assert_same(
                 &then,
                 &rays,
                 &format!("{context}, snapshot"),
@@ -125,5 +129,5 @@ fn a_scene_queried_from_its_first_add_on() {
 fn check_a_pick(rng: &mut Rng, mirror: &Mirror) {
     let rays = &probes(rng, mirror)[..2];
     let expected = mirror.world.answers_with_no_tree(rays, |_| true);
-    Answers::of(&mirror.scene, rays, &Query::default()).assert_same(&expected, rays, "growing");
+    Answers::of(&mirror.scene, rays, &QueryOptions::default()).assert_same(&expected, rays, "growing");
 }

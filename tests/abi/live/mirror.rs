@@ -1,12 +1,12 @@
 //! A live scene, beside a plain description that takes the same random edits.
 
-use glam::{DMat3, DVec3};
-use plumbray_kit::api::*;
+use glam::{DAffine3, DMat3, DVec3};
+use plumbray::ffi::PLUMB_ERROR_INVALID_HANDLE;
+use plumbray::*;
+use plumbray_kit::models::{Model, Placed, Shape};
+use plumbray_kit::oracle::rational::moved;
+use plumbray_kit::random::{Draw, Rng, Site};
 
-use crate::support::oracle::moved;
-use crate::support::random::{Draw, Rng, Site, affine};
-use crate::support::shapes::Shape;
-use crate::support::world::{Placed, World};
 use crate::support::{TREES, assert_fails, tags};
 
 pub const MODELS: u32 = 3;
@@ -27,24 +27,24 @@ pub struct Mirror {
     pub plan: Plan,
     pub scene: Scene,
     /// Its names are the scene's own instances.
-    pub world: World,
+    pub world: Model,
     meshes: Vec<Mesh>,
     /// The last places changed, old and new: stale state shows there first.
     pub touched: Vec<Placed>,
 }
 
-fn random_build(rng: &mut Rng) -> Build<'static> {
-    Build { max_leaf_triangles: rng.pick(&[0, 0, 2]), ..Build::tree(rng.pick(&TREES[..3])) }
+fn random_build(rng: &mut Rng) -> BuildOptions<'static> {
+    BuildOptions { max_leaf_triangles: rng.pick(&[0, 0, 2]), ..BuildOptions::tree(rng.pick(&TREES[..3])) }
 }
 
 impl Mirror {
     pub fn new(rng: &mut Rng, plan: Plan, shapes: Vec<Shape>) -> Self {
         let meshes = shapes.iter().map(|shape| shape.build(&random_build(rng))).collect();
         let scene = Scene::new(&random_build(rng)).unwrap();
-        Self { plan, scene, world: World { shapes, placed: Vec::new() }, meshes, touched: Vec::new() }
+        Self { plan, scene, world: Model { shapes, instances: Vec::new() }, meshes, touched: Vec::new() }
     }
 
-    fn transform(&self, rng: &mut Rng) -> plumb_transform {
+    fn transform(&self, rng: &mut Rng) -> DAffine3 {
         self.plan.site.place((self.plan.axes)(rng), rng.lattice_point(self.plan.reach))
     }
 
@@ -66,7 +66,7 @@ impl Mirror {
 
     fn small_change(&self, rng: &mut Rng) -> Change {
         let shape = rng.usize(..self.meshes.len());
-        match (rng.choice(&self.world.placed), rng.u32(..8)) {
+        match (rng.choice(&self.world.instances), rng.u32(..8)) {
             (Some(placed), 0..3) => Change::Move(placed.name, self.transform(rng)),
             (Some(placed), 3) => Change::Remove(placed.name),
             (Some(placed), 4) => Change::RemoveElement(placed.tags),
@@ -80,15 +80,18 @@ impl Mirror {
         match rng.u32(..12) {
             0..3 => self.refit(rng, shape),
             3 => self.rebuild(rng, shape),
-            4 => self.meshes[shape].rebuild(None, &random_build(rng)).unwrap(),
-            5 => self.scene.optimize(&random_build(rng)).unwrap(),
+            4 => self.meshes[shape].rebuild(None, Some(&random_build(rng))).unwrap(),
+            5 => self.scene.optimize(Some(&random_build(rng))).unwrap(),
             6 | 7 => {
                 let Site { scale, offset } = self.plan.site;
                 let axes = rng.rotation() * rng.sign();
-                let motion = affine(axes, offset - axes * offset + rng.lattice_point(2.0) * scale);
+                let motion = DAffine3::from_mat3_translation(
+                    axes,
+                    offset - axes * offset + rng.lattice_point(2.0) * scale,
+                );
                 self.apply(rng, &[Change::MoveModel(model, motion)]);
             }
-            8 if self.world.placed.len() < 100 => self.apply(rng, &[Change::RemoveModel(model)]),
+            8 if self.world.instances.len() < 100 => self.apply(rng, &[Change::RemoveModel(model)]),
             _ => self.batch(rng),
         }
     }
@@ -121,10 +124,12 @@ impl Mirror {
     fn rebuild(&mut self, rng: &mut Rng, shape: usize) {
         self.touch(|placed| placed.shape == shape);
         self.world.shapes[shape] = (self.plan.shape)(rng);
-        self.meshes[shape].rebuild(Some(&self.world.shapes[shape].geometry()), &random_build(rng)).unwrap();
+        self.meshes[shape]
+            .rebuild(Some(&self.world.shapes[shape].geometry()), Some(&random_build(rng)))
+            .unwrap();
     }
 
-    /// A lone change goes through its own entry point as often as through `plumb_scene_edit`.
+    /// A lone change goes through its own entry point as often as through `Scene::edit`.
     fn apply(&mut self, rng: &mut Rng, changes: &[Change]) {
         let edits: Vec<_> = changes.iter().map(|change| change.edit(&self.meshes)).collect();
         let added = match edits[..] {
@@ -134,7 +139,7 @@ impl Mirror {
         for (change, name) in changes.iter().zip(added) {
             assert_eq!(name != 0, matches!(change, Change::Add(_)));
             self.touch(|placed| change.affects(placed));
-            let placed = &mut self.world.placed;
+            let placed = &mut self.world.instances;
             match *change {
                 Change::Add(new) => placed.push(Placed { name, ..new }),
                 Change::Move(_, to) => {
@@ -153,7 +158,7 @@ impl Mirror {
     }
 
     fn touch(&mut self, affected: impl Fn(&Placed) -> bool) {
-        self.touched.extend(self.world.placed.iter().filter(|placed| affected(placed)).take(2));
+        self.touched.extend(self.world.instances.iter().filter(|placed| affected(placed)).take(2));
         self.touched.drain(..self.touched.len().saturating_sub(4));
     }
 }
@@ -161,9 +166,9 @@ impl Mirror {
 #[derive(Clone, Copy)]
 enum Change {
     Add(Placed),
-    Move(plumb_instance, plumb_transform),
-    MoveModel(u32, plumb_transform),
-    Remove(plumb_instance),
+    Move(InstanceId, DAffine3),
+    MoveModel(u32, DAffine3),
+    Remove(InstanceId),
     RemoveElement(Tags),
     RemoveModel(u32),
 }
@@ -196,14 +201,14 @@ impl Change {
     }
 }
 
-fn own_call(scene: &Scene, edit: Edit) -> Result<plumb_instance> {
+fn own_call(scene: &Scene, edit: Edit) -> Result<InstanceId> {
     match edit {
         Edit::Add(mesh, tags, transform) => return scene.add(mesh, tags, &transform),
         Edit::SetTransform(instance, to) => scene.set_transform(instance, &to),
         Edit::MoveModel(model, by) => scene.move_model(model, &by),
         Edit::Remove(instance) => scene.remove(instance),
-        Edit::RemoveElement { model, element: id } => scene.remove_elements(&[element(model, id)]),
-        Edit::RemoveModel(model) => scene.remove_elements(&[whole_model(model)]),
+        Edit::RemoveElement { model, element: id } => scene.remove_elements(&[Element::new(model, id)]),
+        Edit::RemoveModel(model) => scene.remove_elements(&[Element::whole_model(model)]),
     }
     .map(|()| 0)
 }

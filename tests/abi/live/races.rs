@@ -1,37 +1,22 @@
-//! Readers, editors and destroyers on real threads.
+//! Readers and editors on real threads.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
 
-use plumbray_kit::api::*;
+use glam::DAffine3;
+use plumbray::*;
+use plumbray_kit::models::shapes::ball;
+use plumbray_kit::models::{cube, cuboid};
+use plumbray_kit::random::{Draw, Rng, effort};
 
-use crate::support::random::{Draw, Rng, effort};
-use crate::support::shapes::{ball, cube, cuboid};
-use crate::support::{down, first, one_cube, raised, tags, top};
-
-/// Runs `edit` once, while each of `others` runs over and over on a thread of its own.
-fn race(edit: impl FnOnce() + Send, others: &[&(dyn Fn() + Sync)]) {
-    thread::scope(|scope| {
-        let editor = Arc::new(scope.spawn(edit));
-        for other in others {
-            let editor = Arc::clone(&editor);
-            scope.spawn(move || {
-                other();
-                while !editor.is_finished() {
-                    other();
-                    thread::yield_now();
-                }
-            });
-        }
-    });
-}
+use crate::support::threads::{race, together};
+use crate::support::{down, first, raised, tags, top, translation};
 
 /// Every generation of a model has its top at the height of its number. One call must see one generation,
 /// and none older than the last that was published before the call.
 struct Generations {
-    rays: Vec<plumb_ray>,
+    rays: Vec<Ray>,
     published: AtomicU64,
 }
 
@@ -43,12 +28,12 @@ impl Generations {
         Self { rays, published: AtomicU64::new(1) }
     }
 
-    fn column(column: u64, z: f64) -> plumb_transform {
+    fn column(column: u64, z: f64) -> DAffine3 {
         translation([2.0 * column as f64, 0.0, z])
     }
 
     fn scene(mesh: &Mesh) -> Scene {
-        let scene = Scene::new(&Build::default()).unwrap();
+        let scene = Scene::new(&BuildOptions::default()).unwrap();
         for column in 0..Self::COLUMNS {
             scene.add(mesh, tags(0, column, 0), &Self::column(column, 0.0)).unwrap();
         }
@@ -71,7 +56,7 @@ impl Generations {
     }
 
     fn height(&self, scene: &Scene) -> f64 {
-        let all = scene.raycast_all(&self.rays, &Query::default()).unwrap();
+        let all = scene.raycast_all(&self.rays, &QueryOptions::default()).unwrap();
         assert_eq!(all.items.len(), 2 * self.rays.len(), "an element was half replaced");
         let heights: Vec<_> = (0..self.rays.len()).map(|ray| 1e6 - all[ray][0].t).collect();
         assert!(heights.iter().all(|height| *height == heights[0]), "a mixture: {heights:?}");
@@ -100,7 +85,7 @@ fn readers_see_whole_edits_and_never_old_ones() {
     let edit = |height| {
         if height % 2.0 == 0.0 { replace(height) } else { scene.move_model(0, &raised(1.0)) }.unwrap()
     };
-    let optimize = || scene.optimize(&Build::default()).unwrap();
+    let optimize = || scene.optimize(Some(&BuildOptions::default())).unwrap();
     race(
         || model.publish(400, edit),
         &[&|| _ = model.read(&scene), &|| model.read_snapshot(&scene), &optimize],
@@ -115,13 +100,17 @@ fn a_refit_reaches_all_of_a_scenes_instances_at_once() {
     let edit = |height: f64| {
         let taller = cuboid([0.0; 3], [1.0, 1.0, height]);
         if height % 4.0 == 0.0 {
-            mesh.rebuild(Some(&taller.geometry()), &Build::default()).unwrap();
+            mesh.rebuild(Some(&taller.geometry()), Some(&BuildOptions::default())).unwrap();
         } else {
             mesh.refit(&taller.positions).unwrap();
         }
     };
     let latecomer = || _ = model.read(&Generations::scene(&mesh));
-    let tidy = || mesh.rebuild(None, &Build::default()).and(scenes[0].optimize(&Build::default())).unwrap();
+    let tidy = || {
+        mesh.rebuild(None, Some(&BuildOptions::default()))
+            .and(scenes[0].optimize(Some(&BuildOptions::default())))
+            .unwrap()
+    };
     let readers: [&(dyn Fn() + Sync); 4] =
         [&|| _ = model.read(&scenes[0]), &|| model.read_snapshot(&scenes[1]), &latecomer, &tidy];
     race(|| model.publish(400, edit), &readers);
@@ -130,7 +119,8 @@ fn a_refit_reaches_all_of_a_scenes_instances_at_once() {
 
 #[test]
 fn editors_on_one_scene_lose_nothing() {
-    let (mesh, scene) = (ball(&mut Rng::with_seed(0), 8).mesh(), Scene::new(&Build::default()).unwrap());
+    let (mesh, scene) =
+        (ball(&mut Rng::with_seed(0), 8).mesh(), Scene::new(&BuildOptions::default()).unwrap());
     let count = effort(200) as u64;
     let at = |model: u32, element: u64| [3.0 * f64::from(model), 3.0 * element as f64, 0.0];
     let pick = |model, element| {
@@ -149,7 +139,7 @@ fn editors_on_one_scene_lose_nothing() {
         }
     };
     let editors = || thread::scope(|scope| (1..4).for_each(|model| drop(scope.spawn(move || editor(model)))));
-    race(editors, &[&|| scene.optimize(&Build::default()).unwrap()]);
+    race(editors, &[&|| scene.optimize(Some(&BuildOptions::default())).unwrap()]);
     for (model, element) in (1..4).flat_map(|model| (0..count).map(move |element| (model, element))) {
         assert_eq!(pick(model, element), (element % 3 != 1).then_some((model, element)));
     }
@@ -159,77 +149,13 @@ fn editors_on_one_scene_lose_nothing() {
 fn first_queries_race_to_do_the_pending_work() {
     let rng = &mut Rng::with_seed(0);
     for _ in 0..effort(10) {
-        let scene = Scene::new(&Build::default()).unwrap();
+        let scene = Scene::new(&BuildOptions::default()).unwrap();
         for _ in 0..60 {
             scene
                 .add(&ball(rng, 12).mesh(), Tags::default(), &translation((rng.point() * 9.0).with_z(-5.0)))
                 .unwrap();
         }
-        scene.add(&cube().mesh(), Tags::default(), &IDENTITY).unwrap();
+        scene.add(&cube().mesh(), Tags::default(), &DAffine3::IDENTITY).unwrap();
         assert_eq!(together(|| top(&scene)), [Some(1.0); 3]);
     }
-}
-
-/// The results of three threads that start `call` at once.
-fn together<T: Send>(call: impl Fn() -> T + Sync) -> [T; 3] {
-    let start = Barrier::new(3);
-    let run = || {
-        start.wait();
-        call()
-    };
-    thread::scope(|scope| [(); 3].map(|()| scope.spawn(run)).map(|thread| thread.join().unwrap()))
-}
-
-#[test]
-fn one_of_several_destroyers_succeeds() {
-    for _ in 0..effort(50) {
-        let (mesh, scene, instance) = one_cube();
-        let calls: [&(dyn Fn() -> Result<()> + Sync); 3] =
-            [&|| mesh.destroy(), &|| scene.remove(instance), &|| scene.destroy()];
-        for call in calls {
-            let mut statuses = together(|| call().map_or_else(|error| error.status, |()| PLUMB_OK));
-            statuses.sort_unstable();
-            assert_eq!(statuses, [PLUMB_OK, PLUMB_ERROR_INVALID_HANDLE, PLUMB_ERROR_INVALID_HANDLE]);
-        }
-    }
-}
-
-#[test]
-fn a_handle_destroyed_in_use_gives_the_right_answer_or_is_invalid() {
-    fn unless_destroyed<T>(result: Result<T>) -> Option<T> {
-        result.inspect_err(|error| assert_eq!(error.status, PLUMB_ERROR_INVALID_HANDLE, "{error}")).ok()
-    }
-    // Each has its own height, so an answer from a reissued handle would show.
-    let make = |height: f64| {
-        let (mesh, scene) =
-            (cuboid([0.0; 3], [1.0, 1.0, height]).mesh(), Scene::new(&Build::default()).unwrap());
-        scene.add(&mesh, Tags::default(), &IDENTITY).unwrap();
-        Arc::new((height, mesh, scene, Filter::new(0, &[1], &[]).prepare().unwrap()))
-    };
-    let current = Mutex::new(make(1.0));
-    let take = || Arc::clone(&current.lock().unwrap());
-    let destroy = || {
-        for height in 2..effort(1000) {
-            let old = std::mem::replace(&mut *current.lock().unwrap(), make(height as f64));
-            old.1.destroy().and(old.2.destroy()).unwrap();
-            old.3.destroy().unwrap();
-            thread::yield_now();
-        }
-    };
-    let read = || {
-        let (height, mesh, scene, prepared) = &*take();
-        let filter = Filter::default().and(prepared);
-        for (target, filter) in [(mesh as &dyn Target, None), (scene, Some(&filter))] {
-            let hits = target.raycast(&[down(0.25, 0.5, 1e6); 50], &Query { filter, ..Query::default() });
-            assert!(unless_destroyed(hits).into_iter().flatten().all(|hit| hit.t == 1e6 - height));
-        }
-    };
-    let edit = || {
-        let (height, mesh, scene, _) = &*take();
-        unless_destroyed(scene.add(mesh, Tags::default(), &raised(-1.0)));
-        unless_destroyed(mesh.refit(&cuboid([0.0; 3], [1.0, 2.0, *height]).positions));
-        unless_destroyed(scene.optimize(&Build::default()));
-        unless_destroyed(scene.snapshot());
-    };
-    race(destroy, &[&read, &read, &edit]);
 }

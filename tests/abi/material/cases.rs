@@ -1,22 +1,17 @@
 //! Meshes that hosts give, with answers that follow from their sizes.
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::*;
-use plumbray_kit::models::height_field;
+use plumbray::*;
+use plumbray_kit::models::defects::rounded;
+use plumbray_kit::models::figures::{Convex, Face, Figure, band, reversed, ring, shape_of};
+use plumbray_kit::models::shapes;
+use plumbray_kit::models::{Shape, cuboid, height_field, soup};
+use plumbray_kit::random::{Draw, for_seeds};
 
 use super::Subject;
-use crate::support::defects::rounded;
-use crate::support::figures::{Convex, Face, Figure, band, reversed, ring, shape_of};
-use crate::support::random::{Draw, for_seeds};
-use crate::support::shapes::{self, Shape, cuboid, soup};
 
 pub fn wall() -> Shape {
     cuboid([0.0; 3], [4.0, 0.25, 3.0])
-}
-
-pub fn inside_out(mut shape: Shape) -> Shape {
-    shape.triangles.iter_mut().for_each(|triangle| triangle.reverse());
-    shape
 }
 
 #[track_caller]
@@ -33,21 +28,15 @@ impl Subject {
 
     fn cut(&self, origin: [f64; 3], normal: DVec3) -> (f64, Vec<f64>) {
         let section = self.section(origin, normal);
-        let length = |line| {
-            section
-                .points_of(line)
-                .windows(2)
-                .map(|it| DVec3::from(array(it[0])).distance(array(it[1]).into()))
-                .sum()
-        };
-        let open = section.polylines.iter().filter(|line| line.flags == 0);
-        (section.polylines.iter().map(|line| line.area).sum(), open.map(length).collect())
+        let length = |line: &Polyline| line.points.windows(2).map(|it| it[0].distance(it[1])).sum();
+        let open = section.iter().filter(|line| !line.is_closed);
+        (section.iter().map(|line| line.area).sum(), open.map(length).collect())
     }
 }
 
 /// As it is, unwelded, and with each triangle rounded, each in several places.
 pub fn variants(shape: &Shape) -> impl Iterator<Item = Subject> {
-    let cracked = soup((0..shape.triangles.len()).map(|at| rounded(shape.corners(at).map(DVec3::from))));
+    let cracked = soup((0..shape.triangles.len()).map(|at| rounded(shape.corners(at))));
     [shape.welded(), shape.unwelded(), cracked].into_iter().flat_map(|shape| Subject::everywhere(&shape))
 }
 
@@ -86,12 +75,12 @@ fn a_flipped_face_beside_a_crack() {
 
 #[test]
 fn every_face_given_twice() {
-    for copy in [wall(), inside_out(wall())] {
+    for copy in [wall(), wall().inside_out()] {
         let shape = wall().joined(copy);
         assert_spans(&shape, [1.0, -1.0, 1.3], DVec3::Y, &[1.0, 1.25]);
         assert_plan(&shape, 1.0, 1.0);
     }
-    assert_counts(&wall().joined(inside_out(wall())), [1, 0, 0]);
+    assert_counts(&wall().joined(wall().inside_out()), [1, 0, 0]);
 }
 
 #[test]
@@ -134,7 +123,7 @@ fn a_rounded_frame_of_boards_at_every_angle() {
     let frame = Figure::of(outlines.map(|[x0, y0, x1, y1]| Convex::cuboid([x0, y0, 0.0], [x1, y1, 2.0])));
     for step in 0..200 {
         let shape = frame.moved(DAffine3::from_rotation_z(f64::from(step) * 0.0314)).shape();
-        let shape = soup((0..48).map(|at| rounded(shape.corners(at).map(DVec3::from))));
+        let shape = soup((0..48).map(|at| rounded(shape.corners(at))));
         assert_near(&[Subject::new(&shape, DAffine3::IDENTITY, false).plan(1.0).0], &[0.19]);
     }
 }
@@ -163,7 +152,7 @@ fn a_room_that_solids_surround_is_air() {
         assert_plan(shape, 1.5, 8.0);
     };
     check(&block);
-    check(&inside_out(block.clone()));
+    check(&block.clone().inside_out());
     for_seeds(10, |rng| {
         let mut flawed = block.clone();
         (0..3).for_each(|_| flawed.triangles[rng.usize(..26 * 12)].reverse());
@@ -175,15 +164,15 @@ fn a_room_that_solids_surround_is_air() {
 fn facing_tells_a_cavity_from_a_solid_within() {
     let (outer, inner) = (|| cuboid([0.0; 3], [3.0; 3]), || cuboid([1.0; 3], [2.0; 3]));
     assert_plan(&outer().joined(inner()), 1.5, 9.0);
-    assert_plan(&outer().joined(inside_out(inner())), 1.5, 8.0);
-    assert_plan(&inside_out(outer()).joined(inner()), 1.5, 8.0);
-    assert_plan(&outer().joined(inner()).joined(inside_out(inner())), 1.5, 8.0);
-    assert_counts(&outer().joined(inside_out(inner())), [1, 1, 0]);
+    assert_plan(&outer().joined(inner().inside_out()), 1.5, 8.0);
+    assert_plan(&outer().inside_out().joined(inner()), 1.5, 8.0);
+    assert_plan(&outer().joined(inner()).joined(inner().inside_out()), 1.5, 8.0);
+    assert_counts(&outer().joined(inner().inside_out()), [1, 1, 0]);
     // A cavity may touch the surface, but a shell that pokes out is a solid, as is a bar through a cavity.
-    assert_plan(&outer().joined(inside_out(cuboid([0.0, 1.0, 1.0], [2.0; 3]))), 1.5, 7.0);
-    assert_plan(&outer().joined(inside_out(cuboid([-1.0, 1.0, 1.0], [2.0; 3]))), 1.5, 10.0);
+    assert_plan(&outer().joined(cuboid([0.0, 1.0, 1.0], [2.0; 3]).inside_out()), 1.5, 7.0);
+    assert_plan(&outer().joined(cuboid([-1.0, 1.0, 1.0], [2.0; 3]).inside_out()), 1.5, 10.0);
     assert_plan(
-        &outer().joined(inside_out(inner())).joined(cuboid([-1.0, 1.25, 1.25], [4.0, 1.75, 1.75])),
+        &outer().joined(inner().inside_out()).joined(cuboid([-1.0, 1.25, 1.25], [4.0, 1.75, 1.75])),
         1.5,
         9.5,
     );
@@ -211,10 +200,9 @@ fn a_sheet_has_no_inside_however_it_is_bent() {
     };
     let gutter = shape_of(&band(&ring(24, 1.0, 0.0), &ring(24, 1.0, 9.0))[..18]);
     let hills = height_field(40.0, 12, |x, y| (x * 0.7).sin() * (y * 0.9).cos() * 6.0);
-    let hills = Shape { positions: hills.positions, triangles: hills.triangles, parts: Vec::new() };
     for sheet in [pit(true), pit(false), hipped(1.0), hipped(3.7), tray(0.6), tray(0.01), gutter, hills] {
         assert_counts(&sheet, [0, 0, 1]);
-        assert_counts(&sheet.clone().joined(inside_out(sheet.clone())), [0, 0, 1]);
+        assert_counts(&sheet.clone().joined(sheet.clone().inside_out()), [0, 0, 1]);
     }
     assert_spans(&pit(true), [1.0, 2.0, 9.0], -DVec3::Z, &[]);
     for subject in variants(&pit(true)) {
@@ -222,7 +210,7 @@ fn a_sheet_has_no_inside_however_it_is_bent() {
         assert_near(&[&[area], &lines[..]].concat(), &[0.0, 96.0]);
     }
     let pane = |z: f64| shape_of(&Convex::cuboid([0.0; 3], [2.0, 2.0, z]).0[1..2]);
-    assert_counts(&pane(0.0).joined(inside_out(pane(0.001))), [0, 0, 2]);
+    assert_counts(&pane(0.0).joined(pane(0.001).inside_out()), [0, 0, 2]);
 }
 
 #[test]
@@ -285,7 +273,7 @@ fn faces_that_were_meshed_apart_make_one_solid() {
     }
     // Neither half is a solid by itself.
     let cone = |sides: usize, z: f64| band(&ring(sides, 1.0, 0.0), &ring(sides, 0.0, z));
-    let spindle = shape_of(&cone(24, 1.0)).joined(inside_out(shape_of(&cone(20, -1.0))));
+    let spindle = shape_of(&cone(24, 1.0)).joined(shape_of(&cone(20, -1.0)).inside_out());
     assert_counts(&spindle, [1, 0, 0]);
     assert_spans(&spindle, [0.1, 0.0, -2.0], DVec3::Z, &[1.1, 2.9]);
 }

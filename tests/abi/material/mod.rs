@@ -7,9 +7,9 @@ mod properties;
 mod real_models;
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::{Shape, to_the_map};
 
-use crate::support::shapes::Shape;
 use crate::support::tags;
 
 /// A shape in its place. Questions are put, and answered, in the shape's own coordinates.
@@ -18,21 +18,11 @@ struct Subject {
     motion: DAffine3,
 }
 
-fn to_the_map() -> DAffine3 {
-    DAffine3::from_translation(DVec3::new(2.6e6, 1.2e6, 400.0)) * DAffine3::from_rotation_z(0.4)
-}
-
 /// How often the closed polylines of a section go round a point of its plane.
-fn turns_round(
-    section: &Section,
-    up: DVec3,
-    point: DVec3,
-    is_counted: impl Fn(&plumb_polyline) -> bool,
-) -> i32 {
-    let loops =
-        section.polylines.iter().filter(|line| line.flags & PLUMB_POLYLINE_CLOSED != 0 && is_counted(line));
-    let angle_of = |line| {
-        let arms: Vec<_> = section.points_of(line).iter().map(|&at| DVec3::from(array(at)) - point).collect();
+fn turns_round(section: &[Polyline], up: DVec3, point: DVec3, is_counted: impl Fn(&Polyline) -> bool) -> i32 {
+    let loops = section.iter().filter(|line| line.is_closed && is_counted(line));
+    let angle_of = |line: &Polyline| {
+        let arms: Vec<_> = line.points.iter().map(|&at| at - point).collect();
         let sides = arms.iter().zip(arms.iter().cycle().skip(1));
         sides.map(|(from, to)| from.cross(*to).dot(up).atan2(from.dot(*to))).sum::<f64>()
     };
@@ -42,9 +32,12 @@ fn turns_round(
 impl Subject {
     /// With `is_baked`, the motion is in the vertices.
     fn new(shape: &Shape, motion: DAffine3, is_baked: bool) -> Self {
-        let (scene, placing) = (Scene::new(&Build::default()).unwrap(), transform(motion.to_cols_array_2d()));
-        let (shape, placing) =
-            if is_baked { (shape.clone().placed(&placing), IDENTITY) } else { (shape.clone(), placing) };
+        let (scene, placing) = (Scene::new(&BuildOptions::default()).unwrap(), motion);
+        let (shape, placing) = if is_baked {
+            (shape.clone().placed(&placing), DAffine3::IDENTITY)
+        } else {
+            (shape.clone(), placing)
+        };
         scene.add(&shape.mesh(), tags(0, 1, 0), &placing).unwrap();
         Self { scene, motion }
     }
@@ -56,15 +49,17 @@ impl Subject {
     }
 
     fn holds(&self, point: impl Into<DVec3>) -> bool {
-        let point = vec3(self.motion.transform_point3(point.into()));
-        self.scene.contains(&[point], PLUMB_INSIDE_AUTO, &Query::default()).unwrap().0[0] == PLUMB_ANSWER_YES
+        let point = self.motion.transform_point3(point.into());
+        self.scene.contains(&[point], InsideRule::Auto, &QueryOptions::default()).unwrap().0[0] == Answer::Yes
     }
 
     fn spans(&self, origin: impl Into<DVec3>, direction: impl Into<DVec3>) -> Vec<[f64; 2]> {
-        let ray =
-            ray(self.motion.transform_point3(origin.into()), self.motion.transform_vector3(direction.into()));
+        let ray = Ray::new(
+            self.motion.transform_point3(origin.into()),
+            self.motion.transform_vector3(direction.into()),
+        );
         self.scene
-            .spans(&[ray], &Query::default())
+            .spans(&[ray], &QueryOptions::default())
             .unwrap()
             .items
             .iter()
@@ -72,18 +67,19 @@ impl Subject {
             .collect()
     }
 
-    fn section(&self, origin: impl Into<DVec3>, normal: impl Into<DVec3>) -> Section {
+    fn section(&self, origin: impl Into<DVec3>, normal: impl Into<DVec3>) -> Vec<Polyline> {
         // In a mirror, loops seen from behind run as they would from the front.
         let normal =
             self.motion.transform_vector3(normal.into()) * self.motion.matrix3.determinant().signum();
-        let plane = plane(self.motion.transform_point3(origin.into()), normal);
-        let mut section = self.scene.section(&[plane], PLUMB_SECTION_BOTH, 0.0, &Query::default()).unwrap();
+        let plane = Plane::new(self.motion.transform_point3(origin.into()), normal);
+        let mut section =
+            self.scene.section(&[plane], SectionSide::Both, 0.0, &QueryOptions::default()).unwrap();
         let (back, scale) = (self.motion.matrix3.inverse(), self.motion.matrix3.x_axis.length());
         section
-            .points
             .iter_mut()
-            .for_each(|at| *at = vec3(back * (DVec3::from(array(*at)) - self.motion.translation)));
-        section.polylines.iter_mut().for_each(|line| line.area /= scale * scale);
+            .flat_map(|line| &mut line.points)
+            .for_each(|at| *at = back * (*at - self.motion.translation));
+        section.iter_mut().for_each(|line| line.area /= scale * scale);
         section
     }
 

@@ -1,14 +1,14 @@
 //! Solids of one mesh that touch, nearly touch or nest, each of which must stay the solid that it is alone.
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::defects::in_four;
+use plumbray_kit::models::figures::{Convex, Face, Figure, band, fan, reversed, ring, shape_of};
+use plumbray_kit::models::{Shape, cuboid, soup};
+use plumbray_kit::random::{Draw, for_seeds};
 
 use super::Subject;
-use super::cases::{assert_counts, assert_plan, assert_spans, inside_out, variants, wall};
-use crate::support::defects::in_four;
-use crate::support::figures::{Convex, Face, Figure, band, fan, reversed, ring, shape_of};
-use crate::support::random::{Draw, for_seeds};
-use crate::support::shapes::{Shape, cuboid, soup};
+use super::cases::{assert_counts, assert_plan, assert_spans, variants, wall};
 
 fn open_box(min: [f64; 3], max: [f64; 3], ends: usize) -> Shape {
     Figure::of([Convex::cuboid(min, max)]).uncapped(ends).shape()
@@ -20,10 +20,10 @@ fn pipe(radius: f64, ends: [f64; 2]) -> Shape {
 
 /// Whether each point is inside, once the shells are declared to be solids.
 fn declared_to_hold(shape: &Shape, points: &[[f64; 3]]) -> Vec<bool> {
-    let (mesh, points) = (shape.mesh(), Vec::from_iter(points.iter().copied().map(vec3)));
-    mesh.set_shells(PLUMB_SHELLS_SOLID).unwrap();
-    let answers = mesh.contains(&points, PLUMB_INSIDE_AUTO, &Query::default()).unwrap().0;
-    answers.into_iter().map(|answer| answer == PLUMB_ANSWER_YES).collect()
+    let (mesh, points) = (shape.mesh(), Vec::from_iter(points.iter().copied().map(DVec3::from)));
+    mesh.set_shells(Shells::Solid).unwrap();
+    let answers = mesh.contains(&points, InsideRule::Auto, &QueryOptions::default()).unwrap().0;
+    answers.into_iter().map(|answer| answer == Answer::Yes).collect()
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_doubled_face_is_no_part_of_a_sheet_beside_it() {
 fn pipes_that_nearly_meet_stay_two_solids() {
     let slipped = [0.03, 0.05, 0.075, 0.1].map(|overlap| pipe(0.099, [3.0 - overlap, 6.0]));
     let apart = [0.005, 0.02, 0.05, 0.06, 0.075].map(|gap| pipe(0.1, [3.0 + gap, 6.0]));
-    let aside = transform(DAffine3::from_translation(DVec3::X * 0.05).to_cols_array_2d());
+    let aside = DAffine3::from_translation(DVec3::X * 0.05);
     let stepped = [pipe(0.05, [3.0, 6.0]), pipe(0.1, [3.0, 6.0]).placed(&aside)];
     for other in slipped.into_iter().chain(apart).chain(stepped) {
         let shape = pipe(0.1, [0.0, 3.0]).joined(other);
@@ -101,7 +101,7 @@ fn layers_with_both_sides_keep_their_material() {
     );
     let faces = layers.shells.concat();
     let other_diagonals: Vec<Face> = faces.iter().map(reversed).collect();
-    for back in [inside_out(layers.shape()), shape_of(&other_diagonals), layers.shape()] {
+    for back in [layers.shape().inside_out(), shape_of(&other_diagonals), layers.shape()] {
         let shape = layers.shape().joined(back);
         assert_spans(&shape, [3.0, 2.1, -1.0], DVec3::Z, &[1.0, 1.25]);
         assert_plan(&shape, 0.1, 24.0);
@@ -133,8 +133,8 @@ fn equal_walls_that_overlap_at_a_cracked_corner() {
 #[test]
 fn a_shell_with_both_sides_has_no_facing() {
     let inner = || cuboid([1.0, 0.1, 1.0], [2.0, 0.2, 2.0]);
-    assert_plan(&wall().joined(inner()).joined(inside_out(inner())), 1.5, 0.9);
-    assert_plan(&wall().joined(inner()).joined(inside_out(wall())), 1.5, 0.9);
+    assert_plan(&wall().joined(inner()).joined(inner().inside_out()), 1.5, 0.9);
+    assert_plan(&wall().joined(inner()).joined(wall().inside_out()), 1.5, 0.9);
     assert_plan(&wall().joined(inner()).joined(inner()), 1.5, 1.0);
 }
 
@@ -187,7 +187,7 @@ fn the_bore_of_a_saddled_pipe_is_a_cavity() {
         shape_of(&band(&saddle.collect(), &ring(24, radius, top)))
     };
     for inner in [0.05, 0.09, 0.099] {
-        let shape = branch(0.1, 3.0).joined(inside_out(branch(inner, 3.0)));
+        let shape = branch(0.1, 3.0).joined(branch(inner, 3.0).inside_out());
         assert_counts(&shape, [1, 1, 0]);
         for (spans, x) in variants(&shape).flat_map(|subject| {
             [0.0, 0.03, -0.04].map(|x| (subject.spans(DVec3::new(x, 0.01, -1.0), DVec3::Z), x))
@@ -197,6 +197,6 @@ fn the_bore_of_a_saddled_pipe_is_a_cavity() {
         assert_plan(&shape, 1.0, 12.0 * (std::f64::consts::TAU / 24.0).sin() * (0.01 - inner * inner));
     }
     // A pipe that runs on past the end is no bore.
-    let through = branch(0.1, 3.0).joined(inside_out(pipe(0.05, [-0.5, 2.0])));
+    let through = branch(0.1, 3.0).joined(pipe(0.05, [-0.5, 2.0]).inside_out());
     assert!(variants(&through).all(|subject| subject.counts() == [2, 0, 0]));
 }

@@ -1,12 +1,11 @@
 //! Agreement, stability and locality, on figures that are spoiled at random.
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::*;
+use plumbray_kit::models::defects::{WIDEST_CRACK, spoiled};
+use plumbray_kit::models::figures::{Convex, Figure};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::{Subject, to_the_map, turns_round};
-use crate::support::defects::{WIDEST_CRACK, spoiled};
-use crate::support::figures::{Convex, Figure};
-use crate::support::random::{Draw, Rng, for_seeds};
 
 /// Points this near a face may fall either way.
 const MARGIN: f64 = 20.0 * WIDEST_CRACK;
@@ -26,11 +25,7 @@ fn check(rng: &mut Rng, subject: &Subject, figure: &Figure) {
         let (least, most) =
             aside.iter().fold((f64::MAX, 0f64), |(least, most), &it| (least.min(it), most.max(it)));
         assert!(least - MARGIN <= length && length <= most + MARGIN, "{spans:?}, but {aside:?} is inside");
-        assert!(
-            section.polylines.iter().all(|line| line.flags & PLUMB_POLYLINE_CLOSED != 0),
-            "{:?}",
-            section.polylines
-        );
+        assert!(section.iter().all(|line| line.is_closed), "{:?}", section);
         for _ in 0..12 {
             let t = rng.between(-1.0, 1.0) * rng.pick(&[0.2, 1.0]);
             let point = centre + along * t;

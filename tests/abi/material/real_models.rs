@@ -1,12 +1,12 @@
 //! Whole buildings give the same answers however they are placed, ordered, subdivided or rounded.
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::changes::{CHANGES, changed};
 use plumbray_kit::models::{Model, building, shared_folder};
+use plumbray_kit::random::{Draw, Rng, effort};
 
 use super::turns_round;
-use crate::support::changes::{CHANGES, changed};
-use crate::support::random::{Draw, Rng, effort};
 
 /// A point near one instance, with a line and a plane through it.
 struct Probe {
@@ -17,7 +17,7 @@ struct Probe {
 }
 
 #[derive(Debug)]
-struct Answer {
+struct Finding {
     is_inside: bool,
     length: f64,
     area: f64,
@@ -46,23 +46,22 @@ fn probes(model: &Model, count: usize) -> Vec<Probe> {
 }
 
 /// In the units of the model before `motion`. Each probe's three queries must agree about its point.
-fn answers(model: &Model, motion: DAffine3, probes: &[Probe]) -> Vec<Answer> {
-    let (meshes, scale) = (model.build(&Build::default()).unwrap().meshes, motion.matrix3.x_axis.length());
+fn answers(model: &Model, motion: DAffine3, probes: &[Probe]) -> Vec<Finding> {
+    let (meshes, scale) =
+        (model.build(&BuildOptions::default()).unwrap().meshes, motion.matrix3.x_axis.length());
     let answer = |probe: &Probe| {
         let (placed, scene) =
-            (&model.instances[probe.instance], Scene::new(&Build::tree(PLUMB_TREE_MIDPOINT)).unwrap());
-        scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform()).unwrap();
+            (&model.instances[probe.instance], Scene::new(&BuildOptions::tree(TreeKind::Midpoint)).unwrap());
+        scene.add(&meshes[placed.shape], placed.tags, &placed.transform).unwrap();
         let (point, up, query) = (
             motion.transform_point3(probe.point),
             motion.transform_vector3(probe.up) / scale,
-            Query::default(),
+            QueryOptions::default(),
         );
-        let is_inside =
-            scene.contains(&[vec3(point)], PLUMB_INSIDE_AUTO, &query).unwrap().0[0] == PLUMB_ANSWER_YES;
-        let line =
-            plumb_ray { t_min: f64::NEG_INFINITY, ..ray(point, motion.transform_vector3(probe.along)) };
+        let is_inside = scene.contains(&[point], InsideRule::Auto, &query).unwrap().0[0] == Answer::Yes;
+        let line = Ray { t_min: f64::NEG_INFINITY, ..Ray::new(point, motion.transform_vector3(probe.along)) };
         let spans = scene.spans(&[line], &query).unwrap().items;
-        let section = scene.section(&[plane(point, up)], PLUMB_SECTION_BOTH, 0.0, &query).unwrap();
+        let section = scene.section(&[Plane::new(point, up)], SectionSide::Both, 0.0, &query).unwrap();
         let is_covered = spans.iter().any(|span| span.t_entry < 0.0 && 0.0 < span.t_exit);
         assert_eq!(
             [is_covered.into(), turns_round(&section, up, point, |_| true)],
@@ -71,10 +70,10 @@ fn answers(model: &Model, motion: DAffine3, probes: &[Probe]) -> Vec<Answer> {
             placed.tags
         );
         let length = spans.iter().map(|span| span.t_exit - span.t_entry).sum();
-        Answer {
+        Finding {
             is_inside,
             length,
-            area: section.polylines.iter().map(|line| line.area).sum::<f64>() / (scale * scale),
+            area: section.iter().map(|line| line.area).sum::<f64>() / (scale * scale),
         }
     };
     probes.iter().map(answer).collect()

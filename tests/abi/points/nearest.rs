@@ -1,37 +1,36 @@
 //! Closest points and signed distances against exact distances, on every tree kind, leaf size and kernel.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
-use plumbray_kit::models::building;
+use plumbray::*;
+use plumbray_kit::aim::size;
+use plumbray_kit::answers::{bits, describe, same_hits};
+use plumbray_kit::models::shapes::{self, any_shape};
+use plumbray_kit::models::{building, soup, to_the_map};
+use plumbray_kit::oracle::facets::Facet;
+use plumbray_kit::oracle::points::{distance, gap_to_box};
+use plumbray_kit::oracle::rational::side;
+use plumbray_kit::random::{Draw, Rng, Site, effort, for_seeds};
+use plumbray_kit::trial::ulp;
 
-use super::oracle::{distance, gap_to_box};
 use super::{RULES, hard_point, queries, random_world, scene_of};
-use crate::support::aim::size;
-use crate::support::answers::{bits, describe, same_hits};
 use crate::support::builds;
-use crate::support::oracle::side;
-use crate::support::random::{Draw, Rng, Site, effort, for_seeds};
-use crate::support::shapes::{self, any_shape, soup};
-use crate::support::trial::ulp;
-use crate::support::world::Facet;
 
 const NO_LIMIT: f64 = f64::INFINITY;
 
-fn any_point(rng: &mut Rng, facets: &[Facet]) -> plumb_vec3 {
+fn any_point(rng: &mut Rng, facets: &[Facet]) -> DVec3 {
     let far = size(facets[0].corners) * rng.pick(&[1.0, 30.0, 1e6, 1e20, 1e200]);
     let near = hard_point(rng, facets);
-    if rng.one_in(5) { vec3(DVec3::from(array(near)) + rng.point() * far) } else { near }
+    if rng.one_in(5) { near + rng.point() * far } else { near }
 }
 
 /// The library's answer for one triangle, held to the oracle's.
-fn checked_hit(facet: &Facet, point: plumb_vec3) -> plumb_hit {
-    let (corners, at) = (facet.corners, array(point));
-    let hit = soup([corners]).mesh().closest_point(&[point], NO_LIMIT, &Query::default()).unwrap()[0];
-    let (truth, [a, b, c], foot) =
-        (distance(corners, at), corners.map(DVec3::from), DVec3::from(array(hit.point)));
+fn checked_hit(facet: &Facet, point: DVec3) -> Hit {
+    let (corners, at) = (facet.corners, point.to_array());
+    let hit = soup([corners]).mesh().closest_point(&[point], NO_LIMIT, &QueryOptions::default()).unwrap()[0];
+    let (truth, [a, b, c], foot) = (distance(corners, at), corners.map(DVec3::from), hit.point);
     let rounding = 8.0 * ulp(corners) + 1e-9 * size(corners) + 1e-100;
     let gap = distance([foot.into(); 3], at);
-    let sides = [PLUMB_HIT_BACK, 0, PLUMB_HIT_FRONT];
+    let sides = [HitFlags::BACK, HitFlags::empty(), HitFlags::FRONT];
     let above = (side(corners, at) as i8 + 1) as usize;
     let checks = [
         ("distance", (hit.t - truth).abs() <= 1e-9 * truth + 1e-100),
@@ -42,24 +41,26 @@ fn checked_hit(facet: &Facet, point: plumb_vec3) -> plumb_hit {
             "blend",
             (a + (b - a) * hit.u + (c - a) * hit.v - foot).abs().max_element() <= rounding + 1e-9 * truth,
         ),
-        ("flags", hit.flags == PLUMB_HIT_FOUND | sides[above]),
-        ("normal", DVec3::from(array(hit.normal)).is_finite()),
+        ("flags", hit.flags == HitFlags::FOUND | sides[above]),
+        ("normal", hit.normal.is_finite()),
     ];
     if let Some((fault, _)) = checks.into_iter().find(|(_, holds)| !holds) {
         panic!("wrong {fault}\n{corners:?}\n{point:?}\n{hit:?}\ntrue distance: {truth:e}");
     }
-    let plumb_hit { t, point, normal, u, v, flags, .. } = hit;
+    let Hit { t, point, normal, u, v, flags, .. } = hit;
     let (normal, flags) = match facet.mirrored {
-        true => (vec3(array(normal).map(|value| 0.0 - value)), PLUMB_HIT_FOUND | sides[2 - above]),
+        true => (0.0 - normal, HitFlags::FOUND | sides[2 - above]),
         false => (normal, flags),
     };
-    plumb_hit { t, point, normal, u, v, flags, ..facet.label }
+    Hit { t, point, normal, u, v, flags, ..facet.label }
 }
 
 /// The first of the nearest, by reported distance. The facets come in the order of adding and of triangles.
-fn expected<'a>(facets: impl Iterator<Item = &'a Facet>, point: plumb_vec3) -> plumb_hit {
-    let mut by_box: Vec<_> =
-        facets.enumerate().map(|(at, facet)| (gap_to_box(facet.corners, array(point)), at, facet)).collect();
+fn expected<'a>(facets: impl Iterator<Item = &'a Facet>, point: DVec3) -> Hit {
+    let mut by_box: Vec<_> = facets
+        .enumerate()
+        .map(|(at, facet)| (gap_to_box(facet.corners, point.to_array()), at, facet))
+        .collect();
     by_box.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut hits, mut least) = (Vec::new(), NO_LIMIT);
     for (gap, at, facet) in by_box {
@@ -74,17 +75,11 @@ fn expected<'a>(facets: impl Iterator<Item = &'a Facet>, point: plumb_vec3) -> p
 }
 
 /// With no limit, and with limits at and just under one of the distances.
-fn check(
-    rng: &mut Rng,
-    points: &[plumb_vec3],
-    wanted: &[plumb_hit],
-    context: &str,
-    ask: impl Fn(f64) -> Vec<plumb_hit>,
-) {
+fn check(rng: &mut Rng, points: &[DVec3], wanted: &[Hit], context: &str, ask: impl Fn(f64) -> Vec<Hit>) {
     let limit = rng.pick(wanted).t;
     for limit in [NO_LIMIT, limit, limit.next_down().max(0.0)] {
         for ((got, &wanted), point) in ask(limit).iter().zip(wanted).zip(points) {
-            let wanted = if wanted.t <= limit { wanted } else { plumb_hit::default() };
+            let wanted = if wanted.t <= limit { wanted } else { Hit::default() };
             assert!(
                 bits(got) == bits(&wanted),
                 "{context}, within {limit} of {point:?}\n   got {got:?}\nwanted {wanted:?}"
@@ -128,25 +123,28 @@ fn scenes_under_any_transform_with_filters() {
         let world = random_world(rng, any_shape);
         let facets = world.facets();
         let points: Vec<_> = (0..10).map(|_| any_point(rng, &facets)).collect();
-        let ignored: Vec<_> = points.iter().map(|_| element(rng.u32(..3), rng.u64(..3))).collect();
-        let (filter, is_filtered) = (Filter::new(0, &[1], &[]), rng.one_in(3));
+        let ignored: Vec<_> = points.iter().map(|_| Element::new(rng.u32(..3), rng.u64(..3))).collect();
+        let (filter, is_filtered) = (Filter::default().without_categories(&[1]), rng.one_in(3));
         let wanted = points.iter().zip(&ignored).map(|(&point, &ignored)| {
             let is_seen = |Facet { label, .. }: &&Facet| {
-                element(label.model, label.element) != ignored && !(is_filtered && label.category == 1)
+                Element::new(label.model, label.element) != ignored && !(is_filtered && label.category == 1)
             };
             expected(facets.iter().filter(is_seen), point)
         });
         let wanted: Vec<_> = wanted.collect();
         for build in builds() {
             let (scene, instances) = scene_of(rng, &world, &build);
-            let named = |hit: plumb_hit| {
+            let named = |hit: Hit| {
                 let name =
                     instances.iter().position(|&instance| instance == hit.instance).map_or(0, |at| at + 1);
-                plumb_hit { instance: name as u64, ..hit }
+                Hit { instance: name as u64, ..hit }
             };
             for query in queries() {
-                let query =
-                    Query { ignore_each: Some(&ignored), filter: is_filtered.then_some(&filter), ..query };
+                let query = QueryOptions {
+                    ignore_each: Unaligned::slice(&ignored),
+                    filter: is_filtered.then_some(&filter),
+                    ..query
+                };
                 let ask = |limit| {
                     scene.closest_point(&points, limit, &query).unwrap().into_iter().map(named).collect()
                 };
@@ -160,18 +158,18 @@ fn scenes_under_any_transform_with_filters() {
 fn a_signed_distance_is_the_two_queries_together() {
     for_seeds(20, |rng| {
         let world = random_world(rng, |rng| if rng.bool() { shapes::blocks(rng) } else { any_shape(rng) });
-        let (facets, (scene, _)) = (world.facets(), scene_of(rng, &world, &Build::default()));
+        let (facets, (scene, _)) = (world.facets(), scene_of(rng, &world, &BuildOptions::default()));
         let points: Vec<_> = (0..100).map(|_| hard_point(rng, &facets)).collect();
         let (limit, rule) = (rng.pick(&[NO_LIMIT, size(facets[0].corners) * 0.05]), rng.pick(&RULES));
-        let ignored: Vec<_> = points.iter().map(|_| element(rng.u32(..2), rng.u64(..3))).collect();
-        let query = &Query { ignore_each: Some(&ignored), ..Query::default() };
-        let (distances, hits) = scene.signed_distance(&points, (limit, rule), query).unwrap();
+        let ignored: Vec<_> = points.iter().map(|_| Element::new(rng.u32(..2), rng.u64(..3))).collect();
+        let query = &QueryOptions { ignore_each: Unaligned::slice(&ignored), ..QueryOptions::default() };
+        let (distances, hits) = scene.signed_distance(&points, limit, rule, query).unwrap();
         assert!(same_hits(&hits, &scene.closest_point(&points, limit, query).unwrap()));
         for ((distance, hit), answer) in
             distances.iter().zip(&hits).zip(scene.contains(&points, rule, query).unwrap().0)
         {
-            let sign = if answer == PLUMB_ANSWER_YES { -1.0 } else { 1.0 };
-            assert_eq!(*distance, sign * if found(hit) { hit.t } else { NO_LIMIT });
+            let sign = if answer == Answer::Yes { -1.0 } else { 1.0 };
+            assert_eq!(*distance, sign * if hit.is_found() { hit.t } else { NO_LIMIT });
         }
     });
 }
@@ -179,19 +177,17 @@ fn a_signed_distance_is_the_two_queries_together() {
 /// Deep trees with split triangles, turned and at map coordinates.
 #[test]
 fn a_building_answers_as_it_does_with_no_tree() {
-    let to_the_map = glam::DAffine3::from_translation(DVec3::new(2.6e6, 1.2e6, 400.0));
-    let model = building().moved(to_the_map * glam::DAffine3::from_rotation_z(0.4));
+    let model = building().moved(to_the_map());
     let (whole, rng) = (model.flattened(), &mut Rng::with_seed(0));
-    let facets =
-        shapes::Shape { positions: whole.positions, triangles: whole.triangles, parts: Vec::new() }.facets();
+    let facets = whole.facets();
     let points: Vec<_> = (0..effort(200)).map(|_| hard_point(rng, &facets)).collect();
-    let [with_tree, without] = [PLUMB_TREE_SAH, PLUMB_TREE_NONE].map(|tree| {
-        let scene = model.build(&Build::tree(tree)).unwrap().scene;
-        let hits = scene.closest_point(&points, NO_LIMIT, &Query::default()).unwrap();
-        let hits: Vec<_> = hits.into_iter().map(|hit| plumb_hit { instance: 0, ..hit }).collect();
-        (hits, scene.contains(&points, PLUMB_INSIDE_AUTO, &Query::default()).unwrap())
+    let [with_tree, without] = [TreeKind::Sah, TreeKind::None].map(|tree| {
+        let scene = model.build(&BuildOptions::tree(tree)).unwrap().scene;
+        let hits = scene.closest_point(&points, NO_LIMIT, &QueryOptions::default()).unwrap();
+        let hits: Vec<_> = hits.into_iter().map(|hit| Hit { instance: 0, ..hit }).collect();
+        (hits, scene.contains(&points, InsideRule::Auto, &QueryOptions::default()).unwrap())
     });
     assert!(same_hits(&with_tree.0, &without.0));
     assert_eq!(with_tree.1, without.1);
-    assert!(with_tree.1.0.contains(&PLUMB_ANSWER_YES));
+    assert!(with_tree.1.0.contains(&Answer::Yes));
 }

@@ -5,11 +5,11 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec3};
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::{Shape, cube, cuboid, soup};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::queries;
-use crate::support::random::{Draw, Rng, affine, for_seeds};
-use crate::support::shapes::{Shape, cube, cuboid, soup};
 use crate::support::{TREES, builds, tags};
 
 const MAP: DVec3 = DVec3::new(5e5, 5e6, 400.0);
@@ -51,7 +51,7 @@ impl Site {
     }
 
     /// The first shape has the site's precision, and the others may be f64 anyway.
-    fn scene(&self, rng: &mut Rng, shapes: &[Shape], build: &Build) -> Scene {
+    fn scene(&self, rng: &mut Rng, shapes: &[Shape], build: &BuildOptions) -> Scene {
         let scene = Scene::new(build).unwrap();
         for (element, shape) in (0..).zip(shapes) {
             let (mut shape, is_f32) = (shape.clone(), self.has_f32_meshes && (element == 0 || rng.bool()));
@@ -59,19 +59,19 @@ impl Site {
                 let baked = self.baked.transform_point3((*position).into());
                 *position = if is_f32 { to_f32(baked) } else { baked }.into();
             }
-            let transform = affine(self.placed.matrix3, self.placed.translation);
+            let transform = self.placed;
             scene.add(&shape.build(build), tags(0, element, 0), &transform).unwrap();
         }
         scene
     }
 
-    fn point(&self, point: DVec3) -> plumb_vec3 {
+    fn point(&self, point: DVec3) -> DVec3 {
         let point = (self.placed * self.baked).transform_point3(point);
-        vec3(if self.has_f32_points { to_f32(point) } else { point })
+        if self.has_f32_points { to_f32(point) } else { point }
     }
 
-    fn vector(&self, vector: DVec3) -> plumb_vec3 {
-        vec3((self.placed * self.baked).transform_vector3(vector))
+    fn vector(&self, vector: DVec3) -> DVec3 {
+        (self.placed * self.baked).transform_vector3(vector)
     }
 
     fn visibility(
@@ -80,13 +80,13 @@ impl Site {
         points: &[DVec3],
         normal: DVec3,
         sky: &[DVec3],
-        query: &Query,
+        query: &QueryOptions,
     ) -> Vec<f64> {
         let points: Vec<_> = points.iter().map(|&point| self.point(point)).collect();
         let directions: Vec<_> = sky.iter().map(|&direction| self.vector(direction)).collect();
         // Powers of two make each sum name its directions.
         let weights: Vec<_> = (0..sky.len()).map(|index| (1u64 << index) as f64).collect();
-        let sky = Sky { directions: &directions, weights: Some(&weights), ..Sky::default() };
+        let sky = Sky { weights: Unaligned::slice(&weights), ..Sky::new(&directions) };
         scene.visibility(&points, Some(&vec![self.vector(normal); points.len()]), &sky, query).unwrap()
     }
 }
@@ -128,7 +128,7 @@ fn a_point_on_flush_faces_sees_all_the_sky_above_them() {
     for_seeds(300, |rng| {
         let extent = rng.pick(&[0.0, 3.0, 200.0]);
         let (site, shapes) = (Site::random(rng, extent), flush_shapes(rng));
-        let build = Build::tree(rng.pick(&TREES));
+        let build = BuildOptions::tree(rng.pick(&TREES));
         let scene = site.scene(rng, &shapes, &build);
         let points: Vec<_> = (0..30).map(|_| on_the_face(rng)).collect();
         let sky = random_sky(rng, &[30.0, 1.0, 1e-2, 1e-4, 1e-7, 1e-10]);
@@ -141,12 +141,12 @@ fn a_point_on_flush_faces_sees_all_the_sky_above_them() {
 fn the_normal_chooses_the_side_and_need_not_be_the_faces_own() {
     for_seeds(100, |rng| {
         let (site, pane) = (Site::random(rng, 3.0), rectangle([-1.0; 2], [2.0; 2], 1.0));
-        let scene = site.scene(rng, &[pane], &Build::default());
+        let scene = site.scene(rng, &[pane], &BuildOptions::default());
         let points: Vec<_> = (0..30).map(|_| on_the_face(rng)).collect();
         let (normal, sky) = ((rng.point() * 3.0).with_z(rng.sign()), random_sky(rng, &[30.0, 1.0, 1e-2]));
         let wanted = weight_of(&sky, |direction| direction.dot(normal) > 0.0 && direction.z * normal.z > 0.0);
         assert_eq!(
-            site.visibility(&scene, &points, normal, &sky, &Query::default()),
+            site.visibility(&scene, &points, normal, &sky, &QueryOptions::default()),
             [wanted; 30],
             "{site:?}"
         );
@@ -158,7 +158,7 @@ fn a_cover_a_tenth_of_a_millimetre_away_casts_its_shadow() {
     for_seeds(300, |rng| {
         let (site, mut shapes) = (Site::random(rng, 3.0), flush_shapes(rng));
         shapes.push(rectangle([-2.0, -2.0], [0.5, 3.0], 1.0 + GAP));
-        let build = Build::tree(rng.pick(&TREES));
+        let build = BuildOptions::tree(rng.pick(&TREES));
         let (scene, sky) = (site.scene(rng, &shapes, &build), random_sky(rng, &[30.0, 1.0, 1e-2]));
         // A ray rises to the cover within 0.01.
         let points: Vec<_> =
@@ -171,7 +171,7 @@ fn a_cover_a_tenth_of_a_millimetre_away_casts_its_shadow() {
             points.iter().map(|&at| at.clamp(DVec3::splat(0.1), DVec3::splat(0.9))).collect();
         let buried: Vec<_> = buried.iter().map(|at| at.with_z(1.0 - GAP)).collect();
         assert_eq!(
-            site.visibility(&scene, &buried, DVec3::Z, &sky, &Query::default()),
+            site.visibility(&scene, &buried, DVec3::Z, &sky, &QueryOptions::default()),
             vec![0.0; points.len()]
         );
     });
@@ -183,9 +183,10 @@ fn round_map_coordinates_are_not_taken_for_f32() {
     for (corner, gap) in [(MAP, 0.5), (MAP, GAP), (DVec3::new(155e3, 463e3, 0.0), 0.0625)] {
         let wall = |y| cuboid(corner + DVec3::Y * y, corner + DVec3::new(8.0, y + 0.5, 4.0));
         let mesh = wall(-0.5).joined(wall(gap)).mesh();
-        let sky = Sky { directions: &[vec3([0.0, 1.0, 0.0]), vec3([0.0, 1.0, 1e6])], ..Sky::default() };
-        let point = [vec3(corner + DVec3::new(4.125, 0.0, 2.0))];
-        let sums = mesh.visibility(&point, Some(&[vec3(DVec3::Y)]), &sky, &Query::default());
+        let directions = [DVec3::Y, DVec3::new(0.0, 1.0, 1e6)];
+        let sky = Sky::new(&directions);
+        let point = [corner + DVec3::new(4.125, 0.0, 2.0)];
+        let sums = mesh.visibility(&point, Some(&[DVec3::Y]), &sky, &QueryOptions::default());
         assert_eq!(sums.unwrap(), [1.0]);
     }
 }
@@ -195,10 +196,10 @@ fn an_f32_point_may_be_round_by_chance() {
     // In millimetres, 150 m from the origin.
     let face = 150_000.005;
     let mesh = cuboid([face - 200.0, 0.0, 0.0], [face, 4000.0, 3000.0]).mesh();
-    let point = [vec3(to_f32(DVec3::new(face, 500.0, 500.0)))];
-    let sky = Sky { directions: &[vec3(DVec3::X)], ..Sky::default() };
+    let point = [to_f32(DVec3::new(face, 500.0, 500.0))];
+    let sky = Sky::new(&[DVec3::X]);
     assert_eq!(point[0].x, 150_000.0);
-    assert_eq!(mesh.visibility(&point, Some(&[vec3(DVec3::X)]), &sky, &Query::default()).unwrap(), [1.0]);
+    assert_eq!(mesh.visibility(&point, Some(&[DVec3::X]), &sky, &QueryOptions::default()).unwrap(), [1.0]);
 }
 
 #[test]
@@ -213,11 +214,11 @@ fn no_tree_thread_count_or_distant_element_changes_an_answer_at_the_threshold() 
             let scene = site.scene(&mut rng.clone(), &shapes, &build);
             if max_threads == 2 {
                 // Under the model, as seen along its normal, and large enough to widen the search.
-                let below = DVec3::from(array(site.point(DVec3::Z * -1e7)));
-                let transform = affine(DMat3::IDENTITY * 1e4, below);
+                let below = site.point(DVec3::Z * -1e7);
+                let transform = DAffine3::from_mat3_translation(DMat3::IDENTITY * 1e4, below);
                 scene.add(&cube().mesh(), tags(0, 9, 0), &transform).unwrap();
             }
-            let query = Query { max_threads, ..queries()[max_threads as usize % 2] };
+            let query = QueryOptions { max_threads, ..queries()[max_threads as usize % 2] };
             let sums = site.visibility(&scene, &points, DVec3::Z, &sky, &query);
             assert!(sums.contains(&0.0) && sums.contains(&weight_of(&sky, |direction| direction.z > 0.0)));
             assert_eq!(first.get_or_insert_with(|| sums.clone()), &sums);

@@ -1,20 +1,22 @@
 //! Solids as hosts tessellate them: with T-junctions, cracks and holes.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::models::defects::in_four;
+use plumbray_kit::models::shapes;
+use plumbray_kit::models::{Shape, cube, soup};
+use plumbray_kit::oracle::points::winding_number;
+use plumbray_kit::random::{Draw, Rng, Site, for_seeds};
 
 use super::inside::{check_mesh, check_scene};
-use super::oracle::winding_number;
 use super::{answer, hard_point, queries, random_world};
-use crate::support::random::{Draw, Rng, Site, for_seeds};
-use crate::support::shapes::{self, Shape, soup};
+use crate::support::translation;
 
 /// Splits some triangles in four, and so leaves T-junctions along their neighbours.
 fn with_t_junctions(rng: &mut Rng, shape: &Shape) -> Shape {
     soup(shape.facets().iter().flat_map(|facet| {
-        let [a, b, c] = facet.corners.map(DVec3::from);
-        let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
-        if rng.bool() { vec![[a, b, c]] } else { vec![[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] }
+        let corners = facet.corners.map(DVec3::from);
+        if rng.bool() { vec![corners] } else { in_four(corners).into() }
     }))
 }
 
@@ -36,7 +38,7 @@ fn t_junctions_change_no_answer() {
         let (facets, whole, split) = (split.facets(), whole.mesh(), split.mesh());
         let points: Vec<_> = (0..500).map(|_| hard_point(rng, &facets)).collect();
         let [wanted, got] =
-            [&whole, &split].map(|mesh| mesh.contains(&points, PLUMB_INSIDE_AUTO, &Query::default()));
+            [&whole, &split].map(|mesh| mesh.contains(&points, InsideRule::Auto, &QueryOptions::default()));
         for ((wanted, got), point) in wanted.unwrap().0.iter().zip(&got.unwrap().0).zip(&points) {
             assert_eq!(got, wanted, "{point:?}");
         }
@@ -46,9 +48,9 @@ fn t_junctions_change_no_answer() {
 #[test]
 fn the_least_double_beside_a_junction() {
     for_seeds(20, |rng| {
-        let split = with_t_junctions(rng, &shapes::cube()).mesh();
+        let split = with_t_junctions(rng, &cube()).mesh();
         for (y, z) in [(0.125, 0.125), (0.5, 0.5), (0.375, 0.5), (0.5, 0.75), (5e-324, 0.25)] {
-            assert_eq!(answer(&split, [5e-324, y, z], PLUMB_INSIDE_AUTO), PLUMB_ANSWER_YES, "{y}, {z}");
+            assert_eq!(answer(&split, [5e-324, y, z], InsideRule::Auto), Answer::Yes, "{y}, {z}");
         }
     });
 }
@@ -73,11 +75,13 @@ fn long_rims() {
         let shape = cracked(rng, whole, holes).placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
         let (facets, mesh) = (shape.facets(), shape.mesh());
         let points: Vec<_> = (0..200).map(|_| hard_point(rng, &facets)).collect();
-        let answers = queries().map(|query| mesh.contains(&points, PLUMB_INSIDE_WINDING, &query).unwrap().0);
+        let answers = queries().map(|query| mesh.contains(&points, InsideRule::Winding, &query).unwrap().0);
         assert_eq!(answers[0], answers[1]);
-        for (&point, &answer) in points.iter().zip(&answers[0]).filter(|(_, answer)| **answer < 2) {
-            if let Some(number) = winding_number(&facets, array(point)) {
-                assert_eq!(answer, u8::from(number.abs() > 0.5), "{number} at {point:?}");
+        for (&point, &answer) in
+            points.iter().zip(&answers[0]).filter(|(_, answer)| **answer != Answer::OnSurface)
+        {
+            if let Some(number) = winding_number(&facets, point.to_array()) {
+                assert_eq!(answer, Answer::from(number.abs() > 0.5), "{number} at {point:?}");
             }
         }
     });
@@ -92,13 +96,13 @@ fn long_rims() {
 
 #[test]
 fn a_tub_ends_at_its_brim() {
-    let mut tub = shapes::cube();
+    let mut tub = cube();
     tub.triangles.drain(2..4);
     let tub = tub.mesh();
     for (x, y) in [(0.5, 0.5), (0.1, 0.7), (1e-9, 0.3)] {
-        for rule in [PLUMB_INSIDE_AUTO, PLUMB_INSIDE_WINDING] {
+        for rule in [InsideRule::Auto, InsideRule::Winding] {
             let answers = [1.0 - 1e-8, 1.0, 1.0 + 1e-8].map(|z| answer(&tub, [x, y, z], rule));
-            assert_eq!(answers, [PLUMB_ANSWER_YES, PLUMB_ANSWER_NO, PLUMB_ANSWER_NO]);
+            assert_eq!(answers, [Answer::Yes, Answer::No, Answer::No]);
         }
     }
 }
@@ -109,7 +113,8 @@ fn one_flat_sheet_holds_nothing_however_near() {
         let sheet = soup([[(); 3].map(|()| rng.point())])
             .placed(&Site::random(rng).place(rng.rotation(), DVec3::ZERO));
         let points: Vec<_> = (0..300).map(|_| hard_point(rng, &sheet.facets())).collect();
-        let (answers, _) = sheet.mesh().contains(&points, PLUMB_INSIDE_AUTO, &Query::default()).unwrap();
-        assert_eq!(answers.iter().position(|&answer| answer == PLUMB_ANSWER_YES).map(|at| points[at]), None);
+        let (answers, _) =
+            sheet.mesh().contains(&points, InsideRule::Auto, &QueryOptions::default()).unwrap();
+        assert_eq!(answers.iter().position(|&answer| answer == Answer::Yes).map(|at| points[at]), None);
     });
 }

@@ -2,51 +2,58 @@
 
 use std::thread;
 
-use plumbray_kit::api::*;
+use glam::{DAffine3, DVec3};
+use plumbray::*;
+use plumbray_kit::answers::{Answers, BACK, FRONT, describe};
+use plumbray_kit::models::{Shape, cube, cuboid, soup};
 
-use crate::support::answers::{Answers, describe};
-use crate::support::shapes::{Shape, cube, cuboid, soup};
-use crate::support::{BACK, FRONT, KERNELS, TREES, builds, down, first_t};
+use crate::support::{KERNELS, TREES, builds, down, first_t, translation};
 
 /// All hits of `ray`, which must be the same on every set-up, and agree with the first and any hit.
-fn all_hits(make: &dyn Fn(&Build) -> Box<dyn Target>, ray: plumb_ray, cull: u32) -> Vec<plumb_hit> {
+fn all_hits(make: &dyn Fn(&BuildOptions) -> Target, ray: Ray, cull: Cull) -> Vec<Hit> {
     // Each scene has its own id for the instance.
-    let answers = |target: &dyn Target, query: &Query| Answers::of(target, &[ray], query).renamed(|_| 0);
-    let reference = answers(&*make(&Build::tree(PLUMB_TREE_NONE)), &Query { cull, ..Query::default() });
+    let answers = |target: &Target, query: &QueryOptions| Answers::of(target, &[ray], query).renamed(|_| 0);
+    let reference = answers(
+        &make(&BuildOptions::tree(TreeKind::None)),
+        &QueryOptions { cull, ..QueryOptions::default() },
+    );
     for build in builds() {
         let target = make(&build);
-        for query in KERNELS.map(|kernel| Query { cull, kernel, ..Query::default() }) {
-            answers(&*target, &query).assert_same(&reference, &[ray], &describe(&build, &query));
+        for query in KERNELS.map(|kernel| QueryOptions { cull, kernel, ..QueryOptions::default() }) {
+            answers(&target, &query).assert_same(&reference, &[ray], &describe(&build, &query));
         }
     }
     let (first, nearest) = (reference.first[0], reference.all.items.first());
-    assert_eq!(nearest.map(|hit| (hit.t, hit.triangle)), found(&first).then_some((first.t, first.triangle)));
-    assert_eq!(reference.any[0] == PLUMB_ANSWER_YES, nearest.is_some());
+    assert_eq!(
+        nearest.map(|hit| (hit.t, hit.triangle)),
+        first.is_found().then_some((first.t, first.triangle))
+    );
+    assert_eq!(reference.any[0] == Answer::Yes, nearest.is_some());
     reference.all.items
 }
 
-fn instance_hits(shape: &Shape, transform: &plumb_transform, ray: plumb_ray, cull: u32) -> Vec<plumb_hit> {
-    let make = |build: &Build| -> Box<dyn Target> {
+fn instance_hits(shape: &Shape, transform: &DAffine3, ray: Ray, cull: Cull) -> Vec<Hit> {
+    let make = |build: &BuildOptions| {
         let scene = Scene::new(build).unwrap();
         scene.add(&shape.build(build), Tags::default(), transform).unwrap();
-        Box::new(scene)
+        Target::clone(&scene)
     };
     all_hits(&make, ray, cull)
 }
 
 /// On the mesh itself, which must agree with a scene that places it where it is.
-fn hits(shape: &Shape, ray: plumb_ray) -> Vec<plumb_hit> {
-    let hits = all_hits(&|build| Box::new(shape.build(build)), ray, PLUMB_CULL_NONE);
-    let placed = instance_hits(shape, &IDENTITY, ray, PLUMB_CULL_NONE);
+fn hits(shape: &Shape, ray: Ray) -> Vec<Hit> {
+    let hits = all_hits(&|build| Target::clone(&shape.build(build)), ray, Cull::None);
+    let placed = instance_hits(shape, &DAffine3::IDENTITY, ray, Cull::None);
     assert_eq!((sides(&placed), triangles(&placed)), (sides(&hits), triangles(&hits)));
     hits
 }
 
-fn sides(hits: &[plumb_hit]) -> Vec<(f64, u32)> {
+fn sides(hits: &[Hit]) -> Vec<(f64, HitFlags)> {
     hits.iter().map(|hit| (hit.t, hit.flags)).collect()
 }
 
-fn triangles(hits: &[plumb_hit]) -> Vec<u32> {
+fn triangles(hits: &[Hit]) -> Vec<u32> {
     hits.iter().map(|hit| hit.triangle).collect()
 }
 
@@ -54,7 +61,7 @@ fn triangles(hits: &[plumb_hit]) -> Vec<u32> {
 fn a_ray_does_not_slip_between_two_triangles() {
     let (right, top) = ([3.0, 0.0, 0.0], [0.0, 3.0, 0.0]);
     let square = soup([[[0.0; 3], right, top], [[3.0, 3.0, 0.0], top, right]]);
-    let hits = hits(&square, ray([0.5, 0.4, 0.6], [1.3, 0.8, -0.6]));
+    let hits = hits(&square, Ray::new([0.5, 0.4, 0.6], [1.3, 0.8, -0.6]));
     assert_eq!((sides(&hits), triangles(&hits)), (vec![(1.0, FRONT)], vec![1]));
 }
 
@@ -71,9 +78,9 @@ fn a_shared_edge_or_corner_is_one_hit() {
     for shape in [cube(), cube().unwelded()] {
         let diagonals = hits(&shape, down(0.5, 0.5, 3.0));
         assert_eq!((sides(&diagonals), triangles(&diagonals)), (vec![(2.0, FRONT), (3.0, BACK)], vec![2, 0]));
-        let corners = hits(&shape, ray([-1.0; 3], [1.0; 3]));
+        let corners = hits(&shape, Ray::new([-1.0; 3], [1.0; 3]));
         assert_eq!((sides(&corners), triangles(&corners)), (vec![(1.0, FRONT), (2.0, BACK)], vec![0, 2]));
-        let brushed = hits(&shape, ray([-1.0, 0.5, 0.0], [1.0, 0.0, 1.0]));
+        let brushed = hits(&shape, Ray::new([-1.0, 0.5, 0.0], [1.0, 0.0, 1.0]));
         assert_eq!(sides(&brushed), [(1.0, FRONT | BACK)]);
     }
 }
@@ -81,7 +88,7 @@ fn a_shared_edge_or_corner_is_one_hit() {
 #[test]
 fn far_from_the_origin() {
     let panel = cuboid([2600000.125, 1200000.125, 400.0], [2600000.1875, 1200003.125, 403.0]);
-    let across = hits(&panel, ray([2600000.0, 1200001.0, 401.0], [1.0, 0.0, 0.0]));
+    let across = hits(&panel, Ray::new([2600000.0, 1200001.0, 401.0], [1.0, 0.0, 0.0]));
     assert_eq!(sides(&across), [(0.125, FRONT), (0.1875, BACK)]);
     assert_eq!(sides(&hits(&cube(), down(0.25, 0.5, 1e12))), [(999999999999.0, FRONT), (1e12, BACK)]);
 }
@@ -97,10 +104,11 @@ fn small_triangles_do_not_vanish() {
 
 #[test]
 fn scale_does_not_change_a_rays_limits() {
-    let scaled = transform([[4.0, 0.0, 0.0], [0.0, 0.5, 0.0], [0.0, 0.0, 2.0], [10.0, 0.0, 0.0]]);
+    let scaled =
+        DAffine3::from_cols_array_2d(&[[4.0, 0.0, 0.0], [0.0, 0.5, 0.0], [0.0, 0.0, 2.0], [10.0, 0.0, 0.0]]);
     let within = |t_min, t_max| {
-        let ray = plumb_ray { t_min, t_max, ..ray([0.0, 0.125, 1.0], [2.0, 0.0, 0.0]) };
-        sides(&instance_hits(&cube(), &scaled, ray, PLUMB_CULL_NONE))
+        let ray = Ray { t_min, t_max, ..Ray::new([0.0, 0.125, 1.0], [2.0, 0.0, 0.0]) };
+        sides(&instance_hits(&cube(), &scaled, ray, Cull::None))
     };
     assert_eq!(within(0.0, 5.0), [(5.0, FRONT)]);
     assert_eq!(within(0.0, 4.999), []);
@@ -110,13 +118,13 @@ fn scale_does_not_change_a_rays_limits() {
 
 #[test]
 fn a_mirrored_instance_keeps_its_outside_outside() {
-    let mirror = plumb_transform { x_axis: vec3([-1.0, 0.0, 0.0]), ..IDENTITY };
-    let with = |cull| instance_hits(&cube(), &mirror, ray([-3.0, 0.25, 0.5], [1.0, 0.0, 0.0]), cull);
-    let both = with(PLUMB_CULL_NONE);
+    let mirror = DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0));
+    let with = |cull| instance_hits(&cube(), &mirror, Ray::new([-3.0, 0.25, 0.5], [1.0, 0.0, 0.0]), cull);
+    let both = with(Cull::None);
     assert_eq!(sides(&both), [(2.0, FRONT), (3.0, BACK)]);
-    assert_eq!([array(both[0].normal), array(both[1].normal)], [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]]);
-    assert_eq!(sides(&with(PLUMB_CULL_BACK)), [(2.0, FRONT)]);
-    assert_eq!(sides(&with(PLUMB_CULL_FRONT)), [(3.0, BACK)]);
+    assert_eq!([both[0].normal.to_array(), both[1].normal.to_array()], [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]]);
+    assert_eq!(sides(&with(Cull::Back)), [(2.0, FRONT)]);
+    assert_eq!(sides(&with(Cull::Front)), [(3.0, BACK)]);
 }
 
 #[test]
@@ -136,9 +144,9 @@ fn triangles_with_one_centre_build_on_a_small_stack() {
     let nest = soup((1..=100_000).map(f64::from).map(|k| [[-k, -k, 0.0], [k, 0.0, 0.0], [0.0, k, 0.0]]));
     let check = || {
         for tree in TREES {
-            let mesh = nest.build(&Build { max_threads: 1, ..Build::tree(tree) });
+            let mesh = nest.build(&BuildOptions { max_threads: 1, ..BuildOptions::tree(tree) });
             let answers =
-                Answers::of(&mesh, &[down(0.0, 0.0, 1.0), down(99999.5, 0.0, 1.0)], &Query::default());
+                Answers::of(&mesh, &[down(0.0, 0.0, 1.0), down(99999.5, 0.0, 1.0)], &QueryOptions::default());
             for hits in [&answers.first, &answers.all.items] {
                 assert_eq!((sides(hits), triangles(hits)), (vec![(1.0, FRONT); 2], vec![0, 99_999]));
             }
@@ -169,5 +177,8 @@ fn a_refit_shows_in_every_scene_with_no_other_call() {
 #[test]
 fn an_empty_mesh_or_scene_answers_nothing() {
     assert!(hits(&Shape::default(), down(0.0, 0.0, 1.0)).is_empty());
-    assert!(all_hits(&|build| Box::new(Scene::new(build).unwrap()), down(0.0, 0.0, 1.0), 0).is_empty());
+    assert!(
+        all_hits(&|build| Target::clone(&Scene::new(build).unwrap()), down(0.0, 0.0, 1.0), Cull::None)
+            .is_empty()
+    );
 }

@@ -1,19 +1,20 @@
 //! Every query against the oracle, and so the same bits, on every tree kind, leaf size and kernel.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::answers::{Answers, describe};
+use plumbray_kit::models::shapes::{self, any_shape};
+use plumbray_kit::models::{Model, Shape, cube};
+use plumbray_kit::random::{Draw, Rng, Site, for_seeds};
+use plumbray_kit::trial::Trial;
 
-use crate::support::answers::{Answers, describe};
-use crate::support::random::{Draw, Rng, Site, for_seeds};
-use crate::support::shapes::{self, Shape, any_shape};
-use crate::support::trial::Trial;
-use crate::support::world::World;
-use crate::support::{CULLS, KERNELS, TREES, builds, tags};
+use crate::support::{CULLS, KERNELS, TREES, builds, tags, translation};
 
 /// With no culling and with one random kind, on each kernel.
-fn queries(rng: &mut Rng, trial: &Trial) -> Vec<(Query<'static>, Answers)> {
-    let culls = [PLUMB_CULL_NONE, rng.pick(&CULLS[1..])];
-    let query = |cull, kernel| (Query { cull, kernel, ..Query::default() }, trial.expected(cull));
+fn queries(rng: &mut Rng, trial: &Trial) -> Vec<(QueryOptions<'static>, Answers)> {
+    let culls = [Cull::None, rng.pick(&CULLS[1..])];
+    let query =
+        |cull, kernel| (QueryOptions { cull, kernel, ..QueryOptions::default() }, trial.expected(cull));
     culls.into_iter().flat_map(|cull| KERNELS.map(|kernel| query(cull, kernel))).collect()
 }
 
@@ -33,13 +34,18 @@ fn check_mesh(rng: &mut Rng, shape: &Shape, lines: usize) {
     }
 }
 
-fn check_scene(rng: &mut Rng, world: &World, lines: usize, builds: impl IntoIterator<Item = Build<'static>>) {
+fn check_scene(
+    rng: &mut Rng,
+    world: &Model,
+    lines: usize,
+    builds: impl IntoIterator<Item = BuildOptions<'static>>,
+) {
     let trial = Trial::new(rng, &world.facets(), lines);
     let (rays, queries) = (&trial.rays, queries(rng, &trial));
     for build in builds {
-        let built = world.build(&build);
+        let built = world.build(&build).unwrap();
         if rng.bool() {
-            built.scene.optimize(&build).unwrap();
+            built.scene.optimize(Some(&build)).unwrap();
         }
         for (query, expected) in &queries {
             built.answers(rays, query).assert_same(expected, rays, &describe(&build, query));
@@ -104,8 +110,7 @@ fn meshes_with_deep_trees() {
 fn scenes_under_any_transform() {
     for_seeds(40, |rng| {
         let site = Site::random(rng);
-        let mut world =
-            World { shapes: vec![any_shape(rng), any_shape(rng), shapes::cube()], ..World::default() };
+        let mut world = Model { shapes: vec![any_shape(rng), any_shape(rng), cube()], ..Model::default() };
         for _ in 0..rng.usize(1..8) {
             // Now and then one lies far from the rest, at a scale of its own.
             let site = if rng.one_in(10) { Site::random(rng) } else { site };
@@ -123,7 +128,7 @@ fn scenes_under_any_transform() {
 fn coincident_instances_are_ordered_by_model_element_and_adding() {
     for_seeds(8, |rng| {
         let transform = Site::random(rng).place(rng.rotation(), DVec3::ZERO);
-        let mut world = World { shapes: vec![shapes::cube(), shapes::cube().unwelded()], ..World::default() };
+        let mut world = Model { shapes: vec![cube(), cube().unwelded()], ..Model::default() };
         for _ in 0..10 {
             world.place(rng.usize(..2), random_tags(rng), transform);
         }
@@ -137,7 +142,7 @@ fn meshes_at_map_coordinates_placed_back_at_the_origin() {
     for_seeds(15, |rng| {
         let offset = rng.point() * rng.pick(&[1e3, 1e7, 1e12]);
         let mut world =
-            World { shapes: vec![any_shape(rng).placed(&translation(offset))], ..World::default() };
+            Model { shapes: vec![any_shape(rng).placed(&translation(offset))], ..Model::default() };
         for _ in 0..3 {
             let axes = rng.distortion();
             let unit = Site { scale: 1.0, offset: -(axes * offset) };
@@ -153,13 +158,13 @@ fn scenes_of_large_and_much_repeated_meshes() {
     for_seeds(2, |rng| {
         let site = Site::random(rng);
         let mut world =
-            World { shapes: vec![shapes::ball(rng, 48), shapes::ball(rng, 4)], ..World::default() };
+            Model { shapes: vec![shapes::ball(rng, 48), shapes::ball(rng, 4)], ..Model::default() };
         for _ in 0..2 {
             world.place(0, random_tags(rng), site.place(rng.distortion() * 4.0, rng.point()));
         }
         for _ in 0..300 {
             world.place(1, random_tags(rng), site.place(rng.distortion(), rng.lattice_point(8.0)));
         }
-        check_scene(rng, &world, 4, TREES.map(Build::tree));
+        check_scene(rng, &world, 4, TREES.map(BuildOptions::tree));
     });
 }

@@ -1,13 +1,13 @@
 //! No ray leaks from a closed mesh, whichever edge or corner it is aimed at.
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::aim::{spot, through};
+use plumbray_kit::answers::describe;
+use plumbray_kit::models::shapes::ball;
+use plumbray_kit::models::{Shape, cuboid, place};
+use plumbray_kit::random::{Draw, Rng, Site, for_seeds};
 
-use crate::support::aim::{spot, through};
-use crate::support::answers::describe;
-use crate::support::oracle::place;
-use crate::support::random::{Draw, Rng, Site, for_seeds};
-use crate::support::shapes::{Shape, ball, cuboid};
 use crate::support::{KERNELS, TREES};
 
 /// A closed shape that holds the origin, welded or not.
@@ -26,21 +26,21 @@ fn no_ray_escapes_from_a_mesh_or_an_instance() {
         let rays: Vec<_> = (0..1000)
             .map(|_| {
                 let inside = place(&transform, (rng.point() * rng.pick(&[0.0, 0.1])).into());
-                let corners = placed.corners(rng.usize(..placed.triangles.len()));
+                let corners = placed.triangle(rng.usize(..placed.triangles.len()));
                 through(inside.into(), spot(rng, corners))
             })
             .collect();
-        let build = Build::tree(rng.pick(&TREES[..3]));
+        let build = BuildOptions::tree(rng.pick(&TREES[..3]));
         let (mesh, scene) = (placed.build(&build), Scene::new(&build).unwrap());
         scene.add(&shape.build(&build), Tags::default(), &transform).unwrap();
         for kernel in KERNELS {
-            let query = Query { kernel, ..Query::default() };
+            let query = QueryOptions { kernel, ..QueryOptions::default() };
             // From inside, the way out is through a back face, even when the instance is mirrored.
-            let outwards = Query { cull: PLUMB_CULL_FRONT, ..query };
-            for (target, query) in [(&mesh as &dyn Target, &query), (&scene, &outwards)] {
+            let outwards = QueryOptions { cull: Cull::Front, ..query };
+            for (target, query) in [(&mesh as &Target, &query), (&scene, &outwards)] {
                 let (hits, any) =
                     (target.raycast(&rays, query).unwrap(), target.raycast_any(&rays, query).unwrap());
-                let leak = (0..rays.len()).find(|&at| !found(&hits[at]) || any[at] != PLUMB_ANSWER_YES);
+                let leak = (0..rays.len()).find(|&at| !hits[at].is_found() || any[at] != Answer::Yes);
                 assert!(leak.is_none(), "{}: {:?}", describe(&build, query), leak.map(|at| rays[at]));
             }
         }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
 use plumbray_kit::models::{Model, Placed, Shape, shared_folder};
-
-use crate::support::random::{Draw, for_seeds};
+use plumbray_kit::random::{Draw, for_seeds};
 
 /// A closed surface's part above a plane casts a signed shadow as large as its cut just above the plane.
 fn shadow(model: &Model, placed: &Placed, origin: DVec3, up: DVec3) -> f64 {
@@ -40,22 +39,21 @@ fn is_closed_and_oriented(shape: &Shape) -> bool {
 fn closed_meshes_give_closed_loops_of_the_right_area() {
     for name in ["duplex_arch", "schep_design"] {
         let model = Model::read(&shared_folder().join(format!("scenes/{name}.scene"))).unwrap();
-        let built = model.build(&Build::default()).unwrap();
+        let built = model.build(&BuildOptions::default()).unwrap();
         let is_closed: Vec<_> = model.shapes.iter().map(is_closed_and_oriented).collect();
         for_seeds(12, |rng| {
             let (through, up) = (rng.pick(&model.instances), rng.pick(&DVec3::AXES) * rng.sign());
             let origin = through.place(rng.pick(&model.shapes[through.shape].positions));
             let [both, above, below] =
-                [PLUMB_SECTION_BOTH, PLUMB_SECTION_ABOVE, PLUMB_SECTION_BELOW].map(|side| {
+                [SectionSide::Both, SectionSide::Above, SectionSide::Below].map(|side| {
                     let mut areas = HashMap::new();
                     for line in built
                         .scene
-                        .section(&[plane(origin, up)], side, 0.0, &Query::default())
+                        .section(&[Plane::new(origin, up)], side, 0.0, &QueryOptions::default())
                         .unwrap()
-                        .polylines
                     {
                         *areas.entry(line.instance).or_default() +=
-                            if line.flags == 0 { f64::NAN } else { line.area };
+                            if !line.is_closed { f64::NAN } else { line.area };
                     }
                     move |instance| areas.get(&instance).copied().unwrap_or(0.0)
                 });

@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use plumbray_kit::api::*;
+use plumbray::*;
+use plumbray_kit::aim::spot;
+use plumbray_kit::models::shapes::{any_shape, terrain};
+use plumbray_kit::models::{Model, Point, cube, soup};
+use plumbray_kit::oracle::facets::Facet;
+use plumbray_kit::oracle::regions;
+use plumbray_kit::random::{Draw, Rng, Site, for_seeds};
 
-use super::{integers, on_every_tree, vector};
-use crate::support::aim::spot;
-use crate::support::oracle::Point;
-use crate::support::random::{Draw, Rng, Site, for_seeds};
-use crate::support::shapes::{any_shape, cube, soup, terrain};
-use crate::support::world::{Facet, World};
+use super::on_every_tree;
 use crate::support::{one_cube, raised, tags};
 
-const MODES: [u32; 2] = [PLUMB_SELECT_CROSSING, PLUMB_SELECT_WINDOW];
+const MODES: [SelectMode; 2] = [SelectMode::Crossing, SelectMode::Window];
 const REGIONS: usize = 10;
 
-fn random_world(rng: &mut Rng) -> (World, f64) {
+fn random_world(rng: &mut Rng) -> (Model, f64) {
     let (site, mut world) =
-        (Site::random(rng), World { shapes: vec![any_shape(rng), any_shape(rng)], ..World::default() });
+        (Site::random(rng), Model { shapes: vec![any_shape(rng), any_shape(rng)], ..Model::default() });
     for _ in 0..rng.usize(1..7) {
         let transform = site.place(rng.distortion(), rng.lattice_point(2.0));
         world.place(rng.usize(..2), tags(rng.u32(..2), rng.u64(..3), 0), transform);
@@ -36,14 +37,14 @@ fn expected(
     facets: &[Facet],
     meets: impl Fn([Point; 3]) -> bool,
     holds: impl Fn([Point; 3]) -> bool,
-) -> [Vec<plumb_element>; 2] {
+) -> [Vec<Element>; 2] {
     let mut verdicts = BTreeMap::new();
     for Facet { corners, label, .. } in facets {
         let [any, all] = verdicts.entry((label.model, label.element)).or_insert([false, true]);
         (*any, *all) = (*any || meets(*corners), *all && holds(*corners));
     }
     [0, 1].map(|mode| {
-        verdicts.iter().filter(|(_, is)| is[mode]).map(|(&(model, id), _)| element(model, id)).collect()
+        verdicts.iter().filter(|(_, is)| is[mode]).map(|(&(model, id), _)| Element::new(model, id)).collect()
     })
 }
 
@@ -51,8 +52,8 @@ fn expected(
 fn compare<R: std::fmt::Debug>(
     rounds: usize,
     draw: impl Fn(&mut Rng, &[Facet], f64) -> R,
-    ask: impl Fn(&Scene, &[R], u32, &Query) -> Result<Lists<plumb_element>>,
-    truth: impl Fn(&[Facet], &R) -> [Vec<plumb_element>; 2],
+    ask: impl Fn(&Target, &[R], SelectMode, &QueryOptions) -> Result<Lists<Element>>,
+    truth: impl Fn(&[Facet], &R) -> [Vec<Element>; 2],
 ) {
     let mut outcomes = [0; 3];
     for_seeds(rounds, |rng| {
@@ -71,11 +72,11 @@ fn compare<R: std::fmt::Debug>(
     assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
 }
 
-fn by_planes(facets: &[Facet], planes: &[plumb_plane]) -> [Vec<plumb_element>; 2] {
+fn by_planes(facets: &[Facet], planes: &[Plane]) -> [Vec<Element>; 2] {
     expected(
         facets,
-        |corners| integers::planes_meet(planes, corners),
-        |corners| integers::planes_hold(planes, corners),
+        |corners| regions::planes_meet(planes, corners),
+        |corners| regions::planes_hold(planes, corners),
     )
 }
 
@@ -86,11 +87,10 @@ fn boxes_agree_with_exact_clipping() {
         let others =
             [corner, on_surface(rng, facets), corner + rng.point() * scale * rng.pick(&[1e-9, 0.1, 9.0])];
         let (other, margin) = (rng.pick(&others), rng.pick(&[0.0, 0.0, 0.0, 2.0 * scale]));
-        between(corner.min(other) - margin, corner.max(other) + margin)
+        Bounds::between(corner.min(other) - margin, corner.max(other) + margin)
     };
-    compare(40, draw, Scene::select_boxes, |facets, region| {
-        let sides =
-            DVec3::AXES.map(|axis| [plane(vector(region.min), -axis), plane(vector(region.max), axis)]);
+    compare(40, draw, Target::select_boxes, |facets, region| {
+        let sides = DVec3::AXES.map(|axis| [Plane::new(region.min, -axis), Plane::new(region.max, axis)]);
         by_planes(facets, sides.as_flattened())
     });
 }
@@ -103,10 +103,10 @@ fn convex_regions_agree_with_exact_clipping() {
             let normals = [rng.point(), rng.lattice_point(1.0), DVec3::Z + rng.dust()];
             let normal = Some(rng.pick(&normals)).filter(|&normal| normal != DVec3::ZERO).unwrap_or(DVec3::X);
             let origin = if rng.one_in(8) { on_surface(rng, facets) } else { apex + normal * size };
-            plane(origin, normal * rng.pick(&[1.0, 1.0, 1.0, 3.0, 1e-280, 1e300]))
+            Plane::new(origin, normal * rng.pick(&[1.0, 1.0, 1.0, 3.0, 1e-280, 1e300]))
         })
     };
-    let ask = |scene: &Scene, regions: &[[plumb_plane; 5]], mode, query: &Query| {
+    let ask = |scene: &Target, regions: &[[Plane; 5]], mode, query: &QueryOptions| {
         scene.select_convex(regions.as_flattened(), 5, mode, query)
     };
     compare(40, draw, ask, |facets, planes| by_planes(facets, planes));
@@ -120,47 +120,54 @@ fn spheres_agree_with_exact_distances() {
         let ways = [(b - a).cross(c - a).normalize_or_zero(), rng.point(), rng.pick(&DVec3::AXES)];
         let centre = touched + rng.pick(&ways) * scale * rng.pick(&[0.0, 1e-6, 0.125, -0.125, 4.0]);
         let radius = centre.distance(touched);
-        sphere(
+        Sphere::new(
             centre,
             rng.pick(&[radius, radius, radius.next_up(), radius.next_down().max(0.0), 2.0 * radius]),
         )
     };
-    compare(40, draw, Scene::select_spheres, |facets, sphere| {
+    compare(40, draw, Target::select_spheres, |facets, sphere| {
         expected(
             facets,
-            |corners| integers::sphere_meets(sphere, corners),
-            |corners| integers::sphere_holds(sphere, corners),
+            |corners| regions::sphere_meets(sphere, corners),
+            |corners| regions::sphere_holds(sphere, corners),
         )
     });
 }
 
 /// How many elements crossing and window selection find.
-fn counts(target: &impl Target, region: plumb_box, query: &Query) -> [usize; 2] {
+fn counts(target: &Target, region: Bounds, query: &QueryOptions) -> [usize; 2] {
     MODES.map(|mode| target.select_boxes(&[region], mode, query).unwrap().items.len())
 }
 
 #[test]
 fn triangles_decide_and_not_their_boxes() {
     let (brace, query) =
-        (soup([[[0.0, 0.0, 0.0], [4.0, 4.0, 0.0], [4.0, 4.0, 1.0]]]).mesh(), Query::default());
-    assert_eq!(counts(&brace, between([3.0, 0.0, 0.0], [4.0, 1.0, 1.0]), &query), [0, 0]);
-    assert_eq!(counts(&brace, between([2.0, 0.0, 0.0], [4.0, 2.0, 1.0]), &query), [1, 0]);
-    assert_eq!(counts(&brace, between([2f64.next_up(), 0.0, 0.0], [4.0, 2.0, 1.0]), &query), [0, 0]);
-    assert_eq!(counts(&brace, between([0.0; 3], [4.0, 4.0, 1.0]), &query), [1, 1]);
-    assert_eq!(counts(&brace, between([f64::NEG_INFINITY; 3], [f64::INFINITY; 3]), &query), [1, 1]);
-    assert_eq!(counts(&cube().mesh(), between([0.25; 3], [0.75; 3]), &query), [0, 0]);
-    assert_eq!(counts(&soup::<Point>([]).mesh(), between([-1.0; 3], [1.0; 3]), &query), [0, 0]);
+        (soup([[[0.0, 0.0, 0.0], [4.0, 4.0, 0.0], [4.0, 4.0, 1.0]]]).mesh(), QueryOptions::default());
+    assert_eq!(counts(&brace, Bounds::between([3.0, 0.0, 0.0], [4.0, 1.0, 1.0]), &query), [0, 0]);
+    assert_eq!(counts(&brace, Bounds::between([2.0, 0.0, 0.0], [4.0, 2.0, 1.0]), &query), [1, 0]);
+    assert_eq!(counts(&brace, Bounds::between([2f64.next_up(), 0.0, 0.0], [4.0, 2.0, 1.0]), &query), [0, 0]);
+    assert_eq!(counts(&brace, Bounds::between([0.0; 3], [4.0, 4.0, 1.0]), &query), [1, 1]);
+    assert_eq!(counts(&brace, Bounds::between([f64::NEG_INFINITY; 3], [f64::INFINITY; 3]), &query), [1, 1]);
+    assert_eq!(counts(&cube().mesh(), Bounds::between([0.25; 3], [0.75; 3]), &query), [0, 0]);
+    assert_eq!(counts(&soup::<Point>([]).mesh(), Bounds::between([-1.0; 3], [1.0; 3]), &query), [0, 0]);
 }
 
 #[test]
 fn a_window_needs_every_instance_that_the_filter_admits() {
     let (mesh, scene, _) = one_cube();
     scene.add(&mesh, tags(0, 1, 7), &raised(50.0)).unwrap();
-    let (region, hidden) = (between([-1.0; 3], [2.0; 3]), Filter::new(0, &[7], &[]));
-    assert_eq!(counts(&scene, region, &Query::default()), [1, 0]);
-    assert_eq!(counts(&scene, region, &Query { filter: Some(&hidden), ..Query::default() }), [1, 1]);
+    let (region, hidden) = (Bounds::between([-1.0; 3], [2.0; 3]), Filter::default().without_categories(&[7]));
+    assert_eq!(counts(&scene, region, &QueryOptions::default()), [1, 0]);
     assert_eq!(
-        counts(&scene, region, &Query { ignore_each: Some(&[element(0, 1)]), ..Query::default() }),
+        counts(&scene, region, &QueryOptions { filter: Some(&hidden), ..QueryOptions::default() }),
+        [1, 1]
+    );
+    assert_eq!(
+        counts(
+            &scene,
+            region,
+            &QueryOptions { ignore_each: Unaligned::slice(&[Element::new(0, 1)]), ..QueryOptions::default() }
+        ),
         [0, 0]
     );
 }
@@ -168,13 +175,13 @@ fn a_window_needs_every_instance_that_the_filter_admits() {
 #[test]
 fn a_large_mesh_is_searched_through_its_own_tree() {
     let (ground, scene) =
-        (terrain(&mut Rng::with_seed(1), 100).mesh(), Scene::new(&Build::default()).unwrap());
+        (terrain(&mut Rng::with_seed(1), 100).mesh(), Scene::new(&BuildOptions::default()).unwrap());
     (0..3).for_each(|level| _ = scene.add(&ground, tags(0, level, 0), &raised(level as f64)).unwrap());
     let found = |low, high| {
         let found = scene.select_boxes(
-            &[between([0.8, 0.8, low], [0.9, 0.9, high])],
-            PLUMB_SELECT_CROSSING,
-            &Query::default(),
+            &[Bounds::between([0.8, 0.8, low], [0.9, 0.9, high])],
+            SelectMode::Crossing,
+            &QueryOptions::default(),
         );
         found.unwrap().items.iter().map(|found| found.element).collect::<Vec<_>>()
     };

@@ -1,28 +1,30 @@
 //! Spans, against solids of cubes and against an inside test in big integers.
 
-use glam::DVec3;
-use plumbray_kit::api::*;
+use glam::{DAffine3, DVec3};
+use plumbray::*;
+use plumbray_kit::aim::{spot, through};
+use plumbray_kit::answers::{BACK, FRONT};
+use plumbray_kit::models::shapes::ball;
+use plumbray_kit::models::voxels::{CRACK, Meshing, Voxels, exact_site, lattice_direction, lattice_point};
+use plumbray_kit::models::{Model, Shape, cube, cuboid, soup};
+use plumbray_kit::oracle::rational::{self, exact};
+use plumbray_kit::oracle::regions;
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
-use super::voxels::{CRACK, Meshing, Voxels, exact_site, lattice_direction, lattice_point};
-use super::{any_site, integers, nameless, on_every_tree, vector};
-use crate::support::aim::{spot, through};
-use crate::support::oracle::{self, exact};
-use crate::support::random::{Draw, Rng, affine, for_seeds};
-use crate::support::shapes::{Shape, ball, cube, cuboid, soup};
-use crate::support::world::World;
-use crate::support::{BACK, FRONT, down, one_cube, raised, tags};
+use super::{any_site, nameless, on_every_tree};
+use crate::support::{down, one_cube, raised, tags};
 
 type Stretch = (f64, f64);
 
-fn stretches(spans: &[plumb_span]) -> Vec<Stretch> {
+fn stretches(spans: &[Span]) -> Vec<Stretch> {
     spans.iter().map(|span| (span.t_entry, span.t_exit)).collect()
 }
 
-fn spans_of(target: &impl Target, ray: plumb_ray) -> Vec<plumb_span> {
-    target.spans(&[ray], &Query::default()).unwrap().items
+fn spans_of(target: &Target, ray: Ray) -> Vec<Span> {
+    target.spans(&[ray], &QueryOptions::default()).unwrap().items
 }
 
-fn on_all_trees(rng: &mut Rng, world: &World, rays: &[plumb_ray]) -> Lists<plumb_span> {
+fn on_all_trees(rng: &mut Rng, world: &Model, rays: &[Ray]) -> Lists<Span> {
     on_every_tree(rng, world, |scene, query| {
         let mut spans = scene.spans(rays, query).unwrap();
         spans
@@ -42,7 +44,7 @@ fn joined(pieces: impl IntoIterator<Item = Stretch>, slack: f64) -> Vec<Stretch>
 }
 
 #[track_caller]
-fn assert_near(got: &[Stretch], wanted: &[Stretch], slack: f64, ray: &plumb_ray) {
+fn assert_near(got: &[Stretch], wanted: &[Stretch], slack: f64, ray: &Ray) {
     let is_near = |(a, b): (&Stretch, &Stretch)| (a.0 - b.0).abs() <= slack && (a.1 - b.1).abs() <= slack;
     assert!(
         got.len() == wanted.len() && got.iter().zip(wanted).all(is_near),
@@ -52,28 +54,23 @@ fn assert_near(got: &[Stretch], wanted: &[Stretch], slack: f64, ray: &plumb_ray)
 
 /// A lattice ray meets the planes of the cubes' faces only at quarters of `t`. Gives each quarter in the
 /// ray's range, with how many of the eight octants about its middle are solid.
-fn quarters(voxels: &Voxels, ray: &plumb_ray) -> impl Iterator<Item = (Stretch, usize)> {
+fn quarters(voxels: &Voxels, ray: &Ray) -> impl Iterator<Item = (Stretch, usize)> {
     let in_range = (-16..16).map(|i| f64::from(i) / 4.0).filter(|&t| ray.t_min <= t && t < ray.t_max);
-    in_range.map(|t| {
-        ((t, t + 0.25), voxels.count_around(vector(ray.origin) + vector(ray.direction) * (t + 0.125), 0.01))
-    })
+    in_range.map(|t| ((t, t + 0.25), voxels.count_around(ray.origin + ray.direction * (t + 0.125), 0.01)))
 }
 
-fn lattice_rays(rng: &mut Rng) -> Vec<plumb_ray> {
+fn lattice_rays(rng: &mut Rng) -> Vec<Ray> {
     let draw = |_| {
         let (t_min, t_max) =
             rng.pick(&[(f64::NEG_INFINITY, f64::INFINITY), (0.0, f64::INFINITY), (-1.0, 0.75)]);
-        plumb_ray { t_min, t_max, ..ray(lattice_point(rng), lattice_direction(rng)) }
+        Ray { t_min, t_max, ..Ray::new(lattice_point(rng), lattice_direction(rng)) }
     };
     (0..30).map(draw).collect()
 }
 
-fn placed_rays(rays: &[plumb_ray], (axes, origin): (glam::DMat3, DVec3)) -> Vec<plumb_ray> {
-    let place = |ray: &plumb_ray| plumb_ray {
-        origin: vec3(axes * vector(ray.origin) + origin),
-        direction: vec3(axes * vector(ray.direction)),
-        ..*ray
-    };
+fn placed_rays(rays: &[Ray], (axes, origin): (glam::DMat3, DVec3)) -> Vec<Ray> {
+    let place =
+        |ray: &Ray| Ray { origin: axes * ray.origin + origin, direction: axes * ray.direction, ..*ray };
     rays.iter().map(place).collect()
 }
 
@@ -88,20 +85,26 @@ fn rays_along_faces_edges_and_joints_are_judged_exactly() {
         let split = if meshing != Meshing::TJunctions && rng.bool() { voxels.0.len() / 2 } else { 0 };
         let halves =
             [&voxels.0[..split], &voxels.0[split..]].map(|cells| Voxels(cells.to_vec()).shape(rng, meshing));
-        let mut world = World { shapes: halves.into(), ..World::default() };
-        (0..2).for_each(|shape| world.place(shape, tags(3, 9, 0), affine(site.0, site.1)));
+        let mut world = Model { shapes: halves.into(), ..Model::default() };
+        (0..2).for_each(|shape| {
+            world.place(shape, tags(3, 9, 0), DAffine3::from_mat3_translation(site.0, site.1))
+        });
         let spans = on_all_trees(rng, &world, &placed_rays(&rays, site));
         for (index, ray) in rays.iter().enumerate() {
             let inside = quarters(&voxels, ray).filter(|&(_, solid)| solid == 8).map(|(quarter, _)| quarter);
             assert_near(&stretches(&spans[index]), &joined(inside, 0.0), 1e-12, ray);
             for span in &spans[index] {
-                assert_eq!(span.element, element(3, 9));
+                assert_eq!(span.element, Element::new(3, 9));
                 assert!(
-                    if found(&span.entry) { span.entry.t == span.t_entry } else { span.t_entry == ray.t_min },
+                    if span.entry.is_found() {
+                        span.entry.t == span.t_entry
+                    } else {
+                        span.t_entry == ray.t_min
+                    },
                     "{span:?}"
                 );
                 assert!(
-                    if found(&span.exit) { span.exit.t == span.t_exit } else { span.t_exit == ray.t_max },
+                    if span.exit.is_found() { span.exit.t == span.t_exit } else { span.t_exit == ray.t_max },
                     "{span:?}"
                 );
             }
@@ -117,8 +120,8 @@ fn rays_aimed_at_cracks_find_the_solid() {
         // Along a face that has been shaken, a ray really is in and out.
         rays.retain(|ray| quarters(&voxels, ray).all(|(_, solid)| solid % 8 == 0));
         let meshing = rng.pick(&[Meshing::Cracked, Meshing::Cracked, Meshing::TJunctions]);
-        let mut world = World { shapes: vec![voxels.shape(rng, meshing)], ..World::default() };
-        world.place(0, tags(0, 1, 0), affine(site.0, site.1));
+        let mut world = Model { shapes: vec![voxels.shape(rng, meshing)], ..Model::default() };
+        world.place(0, tags(0, 1, 0), DAffine3::from_mat3_translation(site.0, site.1));
         let spans = on_all_trees(rng, &world, &placed_rays(&rays, site));
         for (index, ray) in rays.iter().enumerate() {
             let wanted = joined(
@@ -136,26 +139,26 @@ fn rays_aimed_at_cracks_find_the_solid() {
 fn rays_through_rounded_corners_and_edges_agree_with_big_integers() {
     for_seeds(25, |rng| {
         let ((axes, origin), mut world) =
-            (any_site(rng), World { shapes: vec![ball(rng, 3)], ..World::default() });
-        world.place(0, tags(0, 1, 0), affine(axes * rng.distortion(), origin));
+            (any_site(rng), Model { shapes: vec![ball(rng, 3)], ..Model::default() });
+        world.place(0, tags(0, 1, 0), DAffine3::from_mat3_translation(axes * rng.distortion(), origin));
         let triangles: Vec<_> = world.facets().iter().map(|facet| facet.corners).collect();
         let aim = |_| {
             let corners = [rng.pick(&triangles), rng.pick(&triangles)];
             let [from, to] = [0, rng.usize(..2)].map(|at| spot(rng, corners[at]));
-            plumb_ray { t_min: f64::NEG_INFINITY, ..through(from, to) }
+            Ray { t_min: f64::NEG_INFINITY, ..through(from, to) }
         };
         let rays: Vec<_> = (0..12).map(aim).collect();
         let spans = on_all_trees(rng, &world, &rays);
         for (index, ray) in rays.iter().enumerate() {
             let mut ends: Vec<_> =
-                triangles.iter().filter_map(|&corners| Some(oracle::crossing(corners, ray)?.t)).collect();
+                triangles.iter().filter_map(|&corners| Some(rational::crossing(corners, ray)?.t)).collect();
             ends.sort();
             ends.dedup();
             let inside = ends
                 .windows(2)
-                .filter(|pair| integers::is_inside(&triangles, ray, &((&pair[0] + &pair[1]) / exact(2.0))));
-            let wanted = inside.map(|pair| (oracle::rounded(&pair[0]), oracle::rounded(&pair[1])));
-            let slack = 1e-11 * ends.iter().map(|t| oracle::rounded(t).abs()).fold(0.0, f64::max);
+                .filter(|pair| regions::is_inside(&triangles, ray, &((&pair[0] + &pair[1]) / exact(2.0))));
+            let wanted = inside.map(|pair| (rational::rounded(&pair[0]), rational::rounded(&pair[1])));
+            let slack = 1e-11 * ends.iter().map(|t| rational::rounded(t).abs()).fold(0.0, f64::max);
             assert_near(&joined(stretches(&spans[index]), slack), &joined(wanted, slack), slack, ray);
         }
     });
@@ -168,19 +171,20 @@ fn a_span_names_its_faces_and_ends_with_the_ray() {
     scene.add(&mesh, tags(0, 2, 0), &raised(1.0)).unwrap();
     let spans = spans_of(&scene, down(0.5, 0.5, 3.0));
     assert_eq!(stretches(&spans), [(1.0, 2.0), (1.5, 3.0)]);
-    let plumb_span { entry, exit, .. } = spans[1];
+    let Span { entry, exit, .. } = spans[1];
     assert_eq!(
-        (entry.instance, entry.flags, array(entry.point), entry.normal.z),
+        (entry.instance, entry.flags, entry.point.to_array(), entry.normal.z),
         (upper, FRONT, [0.5, 0.5, 1.5], 1.0)
     );
     assert_eq!((exit.instance, exit.flags, exit.triangle), (lower, BACK, 0));
 
-    let [within] = spans_of(&scene, plumb_ray { t_max: 0.125, ..down(0.5, 0.5, 0.25) })[..] else { panic!() };
+    let [within] = spans_of(&scene, Ray { t_max: 0.125, ..down(0.5, 0.5, 0.25) })[..] else { panic!() };
     assert_eq!(
-        (within.t_entry, within.t_exit, found(&within.entry), found(&within.exit)),
+        (within.t_entry, within.t_exit, within.entry.is_found(), within.exit.is_found()),
         (0.0, 0.125, false, false)
     );
-    let others = Query { ignore_each: Some(&[element(0, 1)]), ..Query::default() };
+    let ignored = [Element::new(0, 1)];
+    let others = QueryOptions { ignore_each: Unaligned::slice(&ignored), ..QueryOptions::default() };
     assert_eq!(stretches(&scene.spans(&[down(0.5, 0.5, 3.0)], &others).unwrap().items), [(1.0, 2.0)]);
 }
 
@@ -188,12 +192,12 @@ fn a_span_names_its_faces_and_ends_with_the_ray() {
 fn a_ray_that_slips_in_and_out_through_cracks_still_has_its_span() {
     let whole = cube();
     let shrunk = (0..12).map(|triangle| {
-        let [a, b, c] = whole.corners(triangle).map(DVec3::from);
+        let [a, b, c] = whole.corners(triangle);
         [a, b, c].map(|corner| corner.lerp((a + b + c) / 3.0, 1e-5))
     });
     let mesh = soup(shrunk).mesh();
-    for (ray, wanted) in [(ray([-1.0; 3], [1.0; 3]), (1.0, 2.0)), (down(0.5, 0.5, 3.0), (2.0, 3.0))] {
-        assert_eq!(mesh.first_hit(&ray, &Query::default()).unwrap(), None);
+    for (ray, wanted) in [(Ray::new([-1.0; 3], [1.0; 3]), (1.0, 2.0)), (down(0.5, 0.5, 3.0), (2.0, 3.0))] {
+        assert_eq!(mesh.first_hit(&ray, &QueryOptions::default()).unwrap(), None);
         let spans = spans_of(&mesh, ray);
         assert_near(&stretches(&spans), &[wanted], 1e-4, &ray);
         assert_eq!((spans[0].entry.flags, spans[0].exit.flags), (FRONT, BACK));
@@ -211,7 +215,7 @@ fn a_sheet_has_no_inside_and_a_box_without_a_lid_has_one() {
     assert_eq!(spans_of(&without(2..12), down(0.3, 0.5, 3.0)), []);
     let spans = spans_of(&without(2..4), down(0.3, 0.5, 3.0));
     assert_eq!(
-        (stretches(&spans), found(&spans[0].entry), spans[0].exit.flags),
+        (stretches(&spans), spans[0].entry.is_found(), spans[0].exit.flags),
         (vec![(2.0, 3.0)], false, BACK)
     );
 }
@@ -220,7 +224,7 @@ fn a_sheet_has_no_inside_and_a_box_without_a_lid_has_one() {
 fn a_ray_that_leaves_a_face_at_a_shallow_angle_is_inside_at_once() {
     let cells = [[0, 0, 0], [1, 0, 0], [1, 0, 1]].map(Into::into);
     let step = Voxels(cells.into()).shape(&mut Rng::with_seed(2), Meshing::TJunctions).mesh();
-    assert_eq!(step.info().unwrap().flags & PLUMB_INFO_CLOSED, 0);
-    let ray = ray([0.9375, 0.0, 1.0], [0.125, 1.0, 0.0]);
+    assert!(!step.info().unwrap().is_closed);
+    let ray = Ray::new([0.9375, 0.0, 1.0], [0.125, 1.0, 0.0]);
     assert_eq!(stretches(&spans_of(&step, ray)), [(0.5, 1.0)]);
 }

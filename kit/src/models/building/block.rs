@@ -4,8 +4,10 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, DVec3};
 
+use super::drawing::{
+    BAY, CLEAR_HEIGHT, Drawing, SLAB_DEPTH, STOREY, WALL_DEPTH, quarter_turns, shift, upright,
+};
 use super::facade::{Facade, Opening, Side, wall_with_doorway};
-use super::{BAY, CLEAR_HEIGHT, Drawing, SLAB_DEPTH, STOREY, WALL_DEPTH, quarter_turns, shift, upright};
 use crate::models::category::{BEAM, COLUMN, FOOTING, SERVICES, SLAB, STAIR, WALL};
 use crate::models::{Shape, cuboid, pierced_plate, revolved};
 

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use super::{BAY, CLEAR_HEIGHT, Drawing, Family, SLAB_DEPTH, WALL_DEPTH, upright};
+use super::drawing::{BAY, CLEAR_HEIGHT, Drawing, Family, SLAB_DEPTH, WALL_DEPTH, upright};
 use crate::models::category::{COVERING, DOOR, MEMBER, RAILING, SLAB, WALL, WINDOW};
 use crate::models::{Shape, cuboid, pierced_plate};
 

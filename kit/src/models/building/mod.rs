@@ -2,25 +2,17 @@
 //! overlapping, except for one duct that runs through the beams, and whatever is set into the ground.
 
 mod block;
+mod drawing;
 mod facade;
 mod site;
 
-use std::f64::consts::FRAC_PI_2;
-
 use block::Block;
+use drawing::{BAY, Drawing, WALL_DEPTH, shift, upright};
 use facade::{Opening, Side};
 use glam::{DAffine3, DVec3};
 
 use super::category::{ROOF, SERVICES, WALL};
-use super::{Model, Placed, Shape, cuboid, pierced_plate, prism, revolved};
-use crate::api::Tags;
-
-const BAY: f64 = 3.6;
-const STOREY: f64 = 3.3;
-const SLAB_DEPTH: f64 = 0.25;
-/// From a floor to the slab above it.
-const CLEAR_HEIGHT: f64 = STOREY - SLAB_DEPTH;
-const WALL_DEPTH: f64 = 0.3;
+use super::{Model, cuboid, pierced_plate, prism, revolved};
 
 const TURN_TO_TRUE_NORTH: f64 = 23.0;
 /// A place in a UTM zone, where an `f32` resolves half a metre.
@@ -54,46 +46,6 @@ pub fn building() -> Model {
     drawing.model.moved(DAffine3::from_translation(MAP_ORIGIN) * turn)
 }
 
-/// A model in the making, in the building's own axes.
-#[derive(Default)]
-struct Drawing {
-    model: Model,
-}
-
-/// A shape that elements of one category share.
-#[derive(Clone, Copy)]
-struct Family {
-    shape: usize,
-    category: i64,
-}
-
-impl Drawing {
-    fn family(&mut self, category: i64, shape: Shape) -> Family {
-        self.model.shapes.push(shape);
-        Family { shape: self.model.shapes.len() - 1, category }
-    }
-
-    fn place(&mut self, Family { shape, category }: Family, transform: DAffine3) {
-        let element = 1000 + self.model.instances.len() as u64;
-        self.model.instances.push(Placed { shape, tags: Tags { model: 0, element, category }, transform });
-    }
-
-    /// An element with a shape of its own.
-    fn add(&mut self, category: i64, shape: Shape, transform: DAffine3) {
-        let family = self.family(category, shape);
-        self.place(family, transform);
-    }
-}
-
-fn shift(x: f64, y: f64, z: f64) -> DAffine3 {
-    DAffine3::from_translation(DVec3::new(x, y, z))
-}
-
-/// Stands a shape up that was drawn as an elevation: its y becomes up, and its z points south.
-fn upright() -> DAffine3 {
-    DAffine3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y, DVec3::ZERO)
-}
-
 fn flat_roof(drawing: &mut Drawing, block: &Block) {
     let ([length, width], top) = (block.size(), block.level(block.storeys));
     let parapet = pierced_plate(block.outline(), [0.0, 0.0, length, width], 0.0, 0.8);
@@ -125,8 +77,4 @@ fn pitched_roof(drawing: &mut Drawing, block: &Block) {
         let section = [[x0, y0], [x1, y1], [x1, y1 + depth], [x0, y0 + depth]];
         drawing.add(ROOF, prism(&section, -north, eaves - south), elevation);
     }
-}
-
-fn quarter_turns(count: u32) -> DAffine3 {
-    DAffine3::from_rotation_z(FRAC_PI_2 * f64::from(count))
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{BAY, CLEAR_HEIGHT, Drawing, WALL_DEPTH, shift};
+use super::drawing::{BAY, CLEAR_HEIGHT, Drawing, WALL_DEPTH, shift};
 use crate::models::category::{COLUMN, COVERING, FURNITURE, PLANTING, SITE, SLAB};
 use crate::models::{cuboid, height_field, revolved};
 

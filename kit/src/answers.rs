@@ -1,26 +1,29 @@
 //! The three ray queries' answers to one batch, compared bit for bit.
 
-use plumbray_kit::api::*;
+use plumbray::*;
+
+pub const FRONT: HitFlags = HitFlags::FOUND.union(HitFlags::FRONT);
+pub const BACK: HitFlags = HitFlags::FOUND.union(HitFlags::BACK);
 
 pub struct Answers {
-    pub first: Vec<plumb_hit>,
-    pub any: Vec<u8>,
-    pub all: Lists<plumb_hit>,
+    pub first: Vec<Hit>,
+    pub any: Vec<Answer>,
+    pub all: Lists<Hit>,
 }
 
-pub fn bits(hit: &plumb_hit) -> impl Eq + use<> {
+pub fn bits(hit: &Hit) -> impl Eq + use<> {
     let numbers =
-        [array(hit.point), array(hit.normal), [hit.t, hit.u, hit.v]].map(|row| row.map(f64::to_bits));
+        [hit.point.to_array(), hit.normal.to_array(), [hit.t, hit.u, hit.v]].map(|row| row.map(f64::to_bits));
     let names = (hit.model, hit.element, hit.category, hit.instance, hit.triangle, hit.part, hit.part_tag);
     (numbers, names, hit.flags, hit.reserved)
 }
 
-pub fn same_hits(a: &[plumb_hit], b: &[plumb_hit]) -> bool {
+pub fn same_hits(a: &[Hit], b: &[Hit]) -> bool {
     a.iter().map(bits).eq(b.iter().map(bits))
 }
 
 impl Answers {
-    pub fn of(target: &(impl Target + ?Sized), rays: &[plumb_ray], query: &Query) -> Self {
+    pub fn of(target: &Target, rays: &[Ray], query: &QueryOptions) -> Self {
         Self {
             first: target.raycast(rays, query).unwrap(),
             any: target.raycast_any(rays, query).unwrap(),
@@ -29,18 +32,18 @@ impl Answers {
     }
 
     /// With other names for the instances, so that the answers of different scenes compare.
-    pub fn renamed(mut self, name: impl Fn(plumb_instance) -> u64) -> Self {
-        for hit in self.first.iter_mut().chain(&mut self.all.items).filter(|hit| found(hit)) {
+    pub fn renamed(mut self, name: impl Fn(InstanceId) -> u64) -> Self {
+        for hit in self.first.iter_mut().chain(&mut self.all.items).filter(|hit| hit.is_found()) {
             hit.instance = name(hit.instance);
         }
         self
     }
 
     #[track_caller]
-    pub fn assert_same(&self, expected: &Self, rays: &[plumb_ray], context: &str) {
+    pub fn assert_same(&self, expected: &Self, rays: &[Ray], context: &str) {
         for (index, ray) in rays.iter().enumerate() {
             let first = |answers: &Self| answers.first[index];
-            let compare = |query: &str, got: &[plumb_hit], wanted: &[plumb_hit]| {
+            let compare = |query: &str, got: &[Hit], wanted: &[Hit]| {
                 let at = got.iter().zip(wanted).take_while(|(a, b)| bits(a) == bits(b)).count();
                 assert!(
                     same_hits(got, wanted),
@@ -58,14 +61,14 @@ impl Answers {
     }
 
     pub fn found(&self) -> usize {
-        self.first.iter().filter(|hit| found(hit)).count()
+        self.first.iter().filter(|hit| hit.is_found()).count()
     }
 }
 
 /// Names a set-up in a failure's message.
-pub fn describe(build: &Build, query: &Query) -> String {
+pub fn describe(build: &BuildOptions, query: &QueryOptions) -> String {
     format!(
-        "tree {}, leaves of {}, kernel {}, cull {}",
+        "tree {:?}, leaves of {}, kernel {:?}, cull {:?}",
         build.tree, build.max_leaf_triangles, query.kernel, query.cull
     )
 }

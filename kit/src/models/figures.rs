@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec3};
 
-use super::random::{Draw, Rng};
-use super::shapes::{Shape, soup};
+use crate::models::{Shape, soup};
+use crate::random::{Draw, Rng};
 
 /// Corners in order, anticlockwise seen from the front.
 pub type Face = Vec<DVec3>;

@@ -6,22 +6,22 @@
 use glam::DVec3;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
-use plumbray_kit::api::*;
+use plumbray::*;
 
-use super::aim::{hard_ray, size};
-use super::answers::{Answers, bits};
-use super::oracle::{self, Crossing, Point};
-use super::random::{Draw, Rng};
-use super::world::Facet;
-use super::{BACK, FRONT};
+use crate::aim::{hard_ray, size};
+use crate::answers::{Answers, BACK, FRONT, bits};
+use crate::models::Point;
+use crate::oracle::facets::Facet;
+use crate::oracle::rational::{self, Crossing};
+use crate::random::{Draw, Rng};
 
 const ENDLESS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
 /// Every crossing of one line, in the contract's order, with its true `t`.
-type Line = Vec<(plumb_hit, BigRational)>;
+type Line = Vec<(Hit, BigRational)>;
 
 pub struct Trial {
-    pub rays: Vec<plumb_ray>,
+    pub rays: Vec<Ray>,
     /// Each serves `RANGES` rays in a row.
     lines: Vec<Line>,
 }
@@ -36,31 +36,30 @@ impl Trial {
             let line = crossings(facets, ray);
             let ranges: [_; Self::RANGES] =
                 [(0.0, f64::INFINITY), ENDLESS, tight_range(rng, &line), tight_range(rng, &line)];
-            rays.extend(ranges.map(|(t_min, t_max)| plumb_ray { t_min, t_max, ..ray }));
+            rays.extend(ranges.map(|(t_min, t_max)| Ray { t_min, t_max, ..ray }));
             lines.push(line);
         }
         Self { rays, lines }
     }
 
-    pub fn expected(&self, cull: u32) -> Answers {
+    pub fn expected(&self, cull: Cull) -> Answers {
         self.expected_among(cull, |_, _| true)
     }
 
     /// `keep` is given a ray's index and a hit.
-    pub fn expected_among(&self, cull: u32, keep: impl Fn(usize, &plumb_hit) -> bool) -> Answers {
+    pub fn expected_among(&self, cull: Cull, keep: impl Fn(usize, &Hit) -> bool) -> Answers {
         let mut answers = Answers {
             first: Vec::new(),
             any: Vec::new(),
             all: Lists { items: Vec::new(), offsets: vec![0] },
         };
         for (index, ray) in self.rays.iter().enumerate() {
-            let counts = |hit: &plumb_hit| {
-                ray.t_min < hit.t && hit.t <= ray.t_max && !culled(cull, hit) && keep(index, hit)
-            };
+            let counts =
+                |hit: &Hit| ray.t_min < hit.t && hit.t <= ray.t_max && !culled(cull, hit) && keep(index, hit);
             let counted: Vec<_> =
                 self.lines[index / Self::RANGES].iter().filter(|(hit, _)| counts(hit)).collect();
-            answers.first.push(counted.first().map_or_else(plumb_hit::default, |(hit, _)| *hit));
-            answers.any.push(if counted.is_empty() { PLUMB_ANSWER_NO } else { PLUMB_ANSWER_YES });
+            answers.first.push(counted.first().map_or_else(Hit::default, |(hit, _)| *hit));
+            answers.any.push(if counted.is_empty() { Answer::No } else { Answer::Yes });
             answers.all.items.extend(once_a_point(&counted));
             answers.all.offsets.push(answers.all.items.len());
         }
@@ -68,12 +67,12 @@ impl Trial {
     }
 }
 
-fn culled(cull: u32, hit: &plumb_hit) -> bool {
-    matches!((cull, hit.flags), (PLUMB_CULL_BACK, BACK) | (PLUMB_CULL_FRONT, FRONT))
+fn culled(cull: Cull, hit: &Hit) -> bool {
+    matches!((cull, hit.flags), (Cull::Back, BACK) | (Cull::Front, FRONT))
 }
 
-fn once_a_point(counted: &[&(plumb_hit, BigRational)]) -> Vec<plumb_hit> {
-    let mut merged: Vec<(plumb_hit, &BigRational)> = Vec::new();
+fn once_a_point(counted: &[&(Hit, BigRational)]) -> Vec<Hit> {
+    let mut merged: Vec<(Hit, &BigRational)> = Vec::new();
     for (hit, t) in counted {
         match merged.iter_mut().find(|(kept, kept_t)| kept.instance == hit.instance && *kept_t == t) {
             Some((kept, _)) => kept.flags |= hit.flags,
@@ -94,8 +93,8 @@ fn tight_range(rng: &mut Rng, line: &Line) -> (f64, f64) {
     if range.0 < range.1 { range } else { (-1.0, 1.0) }
 }
 
-fn crossings(facets: &[Facet], ray: plumb_ray) -> Line {
-    let ray = plumb_ray { t_min: ENDLESS.0, t_max: ENDLESS.1, ..ray };
+fn crossings(facets: &[Facet], ray: Ray) -> Line {
+    let ray = Ray { t_min: ENDLESS.0, t_max: ENDLESS.1, ..ray };
     let mut line: Line = facets
         .iter()
         .filter_map(|facet| checked_hit(facet.corners, &ray).map(|(hit, t)| (labelled(hit, facet), t)))
@@ -105,41 +104,40 @@ fn crossings(facets: &[Facet], ray: plumb_ray) -> Line {
     line
 }
 
-fn labelled(hit: plumb_hit, facet: &Facet) -> plumb_hit {
-    let plumb_hit { t, point, mut normal, u, v, mut flags, .. } = hit;
+fn labelled(hit: Hit, facet: &Facet) -> Hit {
+    let Hit { t, point, mut normal, u, v, mut flags, .. } = hit;
     if facet.mirrored {
-        normal = vec3(array(normal).map(|value| 0.0 - value));
-        flags ^= PLUMB_HIT_FRONT | PLUMB_HIT_BACK;
+        normal = 0.0 - normal;
+        flags ^= HitFlags::FRONT | HitFlags::BACK;
     }
-    plumb_hit { t, point, normal, u, v, flags, ..facet.label }
+    Hit { t, point, normal, u, v, flags, ..facet.label }
 }
 
 /// The library's answer for one triangle and an endless ray, held to the oracle's.
-fn checked_hit(corners: [Point; 3], ray: &plumb_ray) -> Option<(plumb_hit, BigRational)> {
-    let hit = raycast_triangle(corners, ray, PLUMB_CULL_NONE).unwrap();
+fn checked_hit(corners: [Point; 3], ray: &Ray) -> Option<(Hit, BigRational)> {
+    let hit = raycast_triangle(corners, ray, Cull::None).unwrap();
     // A `t` that overflows to minus infinity is past no `t_min`.
-    let truth = oracle::crossing(corners, ray).filter(|truth| oracle::rounded(&truth.t) > ray.t_min);
+    let truth = rational::crossing(corners, ray).filter(|truth| rational::rounded(&truth.t) > ray.t_min);
     let Some(truth) = truth else {
-        assert!(bits(&hit) == bits(&plumb_hit::default()), "a false hit\n{corners:?}\n{ray:?}\n{hit:?}");
+        assert!(bits(&hit) == bits(&Hit::default()), "a false hit\n{corners:?}\n{ray:?}\n{hit:?}");
         return None;
     };
     if let Some(fault) = fault(&hit, &truth, corners, ray) {
         let Crossing { t, u, v, point, normal, .. } = truth;
-        let truth = (oracle::rounded(&t), point, normal, u, v);
+        let truth = (rational::rounded(&t), point, normal, u, v);
         panic!("wrong {fault}\n{corners:?}\n{ray:?}\n{hit:?}\ntrue t, point, normal, u, v: {truth:?}");
     }
     Some((hit, truth.t))
 }
 
-fn fault(hit: &plumb_hit, truth: &Crossing, corners: [Point; 3], ray: &plumb_ray) -> Option<&'static str> {
+fn fault(hit: &Hit, truth: &Crossing, corners: [Point; 3], ray: &Ray) -> Option<&'static str> {
     let [a, b, c] = corners.map(DVec3::from);
-    let off =
-        |got: plumb_vec3, wanted: Point| (DVec3::from(array(got)) - DVec3::from(wanted)).abs().max_element();
+    let off = |got: DVec3, wanted: Point| (got - DVec3::from(wanted)).abs().max_element();
     // Past the range of doubles, `t` can only be the nearest one with its sign.
-    let t = oracle::rounded(&truth.t).clamp(f64::MIN, f64::MAX);
+    let t = rational::rounded(&truth.t).clamp(f64::MIN, f64::MAX);
     let flat_t = (0..3)
         .find(|&axis| a[axis] == b[axis] && a[axis] == c[axis])
-        .map(|axis| (a[axis] - array(ray.origin)[axis]) / array(ray.direction)[axis]);
+        .map(|axis| (a[axis] - ray.origin.to_array()[axis]) / ray.direction.to_array()[axis]);
     let checks = [
         ("flags", hit.flags == if truth.front { FRONT } else { BACK }),
         ("t", (hit.t.clamp(f64::MIN, f64::MAX) - t).abs() <= 1e-9 * t.abs() + 1e-323),

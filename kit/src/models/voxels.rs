@@ -2,9 +2,8 @@
 
 use glam::{DMat3, DVec3, IVec3};
 
-use super::MAP;
-use crate::support::random::{Draw, Rng};
-use crate::support::shapes::{Shape, cuboid, soup};
+use crate::models::{MAP, Shape, cuboid, soup};
+use crate::random::{Draw, Rng};
 
 pub const SIZE: i32 = 3;
 pub const CRACK: f64 = 1e-6;

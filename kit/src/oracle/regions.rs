@@ -5,22 +5,23 @@ use std::array;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Float, Signed, Zero};
-use plumbray_kit::api::{array as coordinates, plumb_plane, plumb_ray, plumb_sphere};
+use plumbray::*;
 
-use crate::support::oracle::{Point, Whole, cross, dot, minus, whole};
+use crate::models::Point;
+use crate::oracle::rational::{Whole, cross, dot, minus, whole};
 
-fn heights(plane: &plumb_plane, [a, b, c]: [Point; 3]) -> Whole {
-    let ([origin, corners @ ..], _) = whole([coordinates(plane.origin), a, b, c]);
-    let ([normal], _) = whole([coordinates(plane.normal)]);
+fn heights(plane: &Plane, [a, b, c]: [Point; 3]) -> Whole {
+    let ([origin, corners @ ..], _) = whole([plane.origin.to_array(), a, b, c]);
+    let ([normal], _) = whole([plane.normal.to_array()]);
     corners.map(|corner| dot(&normal, &minus(&corner, &origin)))
 }
 
-pub fn planes_hold(planes: &[plumb_plane], corners: [Point; 3]) -> bool {
+pub fn planes_hold(planes: &[Plane], corners: [Point; 3]) -> bool {
     planes.iter().all(|plane| !heights(plane, corners).iter().any(BigInt::is_positive))
 }
 
 /// Clips the triangle by one plane after another, keeping each vertex as homogeneous weights.
-pub fn planes_meet(planes: &[plumb_plane], corners: [Point; 3]) -> bool {
+pub fn planes_meet(planes: &[Plane], corners: [Point; 3]) -> bool {
     let mut polygon: Vec<Whole> = (0..3).map(|i| array::from_fn(|j| u8::from(i == j).into())).collect();
     for plane in planes {
         let (heights, mut kept) = (heights(plane, corners), Vec::new());
@@ -42,19 +43,19 @@ pub fn planes_meet(planes: &[plumb_plane], corners: [Point; 3]) -> bool {
 }
 
 /// The corners from the centre, and the squared radius.
-fn around(sphere: &plumb_sphere, [a, b, c]: [Point; 3]) -> ([Whole; 3], BigInt) {
+fn around(sphere: &Sphere, [a, b, c]: [Point; 3]) -> ([Whole; 3], BigInt) {
     let ([centre, radius, corners @ ..], _) =
-        whole([coordinates(sphere.centre), [sphere.radius, 0.0, 0.0], a, b, c]);
+        whole([sphere.centre.to_array(), [sphere.radius, 0.0, 0.0], a, b, c]);
     (corners.map(|corner| minus(&corner, &centre)), dot(&radius, &radius))
 }
 
-pub fn sphere_holds(sphere: &plumb_sphere, corners: [Point; 3]) -> bool {
+pub fn sphere_holds(sphere: &Sphere, corners: [Point; 3]) -> bool {
     let (corners, reach) = around(sphere, corners);
     corners.iter().all(|corner| dot(corner, corner) <= reach)
 }
 
 /// Tries the points at which the squared distance is least on each edge and in the plane.
-pub fn sphere_meets(sphere: &plumb_sphere, corners: [Point; 3]) -> bool {
+pub fn sphere_meets(sphere: &Sphere, corners: [Point; 3]) -> bool {
     let ([a, b, c], reach) = around(sphere, corners);
     let is_within = |weights: Whole| {
         let point: Whole =
@@ -77,13 +78,13 @@ pub fn sphere_meets(sphere: &plumb_sphere, corners: [Point; 3]) -> bool {
 
 /// Whether the ray's point at `t` is strictly inside a closed, oriented mesh: a probe from it, in a
 /// direction that meets no edge, has a signed count of crossings that is not zero.
-pub fn is_inside(triangles: &[[Point; 3]], ray: &plumb_ray, t: &BigRational) -> bool {
+pub fn is_inside(triangles: &[[Point; 3]], ray: &Ray, t: &BigRational) -> bool {
     let probe =
         [0.613_278_459_131_7, 0.377_190_283_517_3, 0.829_453_716_802_9].map(|x| x.integer_decode().0.into());
     let mut count = 0;
     for &[a, b, c] in triangles {
         let ([origin, direction, corners @ ..], _) =
-            whole([coordinates(ray.origin), coordinates(ray.direction), a, b, c]);
+            whole([ray.origin.to_array(), ray.direction.to_array(), a, b, c]);
         let [a, b, c]: [Whole; 3] = corners.map(|corner| {
             array::from_fn(|i| (&corner[i] - &origin[i]) * t.denom() - &direction[i] * t.numer())
         });

@@ -5,12 +5,14 @@
 use std::array;
 use std::cmp::Ordering;
 
+use glam::{DAffine3, DVec3};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Float, Signed, ToPrimitive, Zero};
-use plumbray_kit::api::{array as coordinates, plumb_ray, plumb_transform};
+use plumbray::*;
 
-pub type Point = [f64; 3];
+use crate::models::{Point, place};
+
 pub type Whole = [BigInt; 3];
 
 pub fn exact(value: f64) -> BigRational {
@@ -62,9 +64,9 @@ pub struct Crossing {
 }
 
 /// Solves `origin + t direction = a + u (b - a) + v (c - a)` by Cramer's rule, for any `t`.
-pub fn crossing([a, b, c]: [Point; 3], ray: &plumb_ray) -> Option<Crossing> {
-    let ([a, b, c, origin], unit) = whole([a, b, c, coordinates(ray.origin)]);
-    let ([direction], direction_unit) = whole([coordinates(ray.direction)]);
+pub fn crossing([a, b, c]: [Point; 3], ray: &Ray) -> Option<Crossing> {
+    let ([a, b, c, origin], unit) = whole([a, b, c, ray.origin.to_array()]);
+    let ([direction], direction_unit) = whole([ray.direction.to_array()]);
     let (ab, ac, from_a) = (minus(&b, &a), minus(&c, &a), minus(&origin, &a));
     let normal = cross(&ab, &ac);
     let whole_area = -dot(&normal, &direction);
@@ -95,33 +97,23 @@ pub fn side([a, b, c]: [Point; 3], point: Point) -> Ordering {
     dot(&cross(&minus(&b, &a), &minus(&c, &a)), &minus(&point, &a)).cmp(&BigInt::ZERO)
 }
 
-pub fn mirrors(transform: &plumb_transform) -> bool {
-    let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(coordinates);
+pub fn mirrors(transform: &DAffine3) -> bool {
+    let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(Point::from);
     side([[0.0; 3], x, y], z).is_lt()
 }
 
-fn turn(transform: &plumb_transform, [x, y, z]: Point) -> Point {
-    let [xs, ys, zs] = [transform.x_axis, transform.y_axis, transform.z_axis].map(coordinates);
-    array::from_fn(|i| (xs[i] * x + ys[i] * y) + zs[i] * z)
-}
-
-/// An instance's vertex is defined in doubles, with the operations in this order.
-pub fn place(transform: &plumb_transform, point: Point) -> Point {
-    let (turned, origin) = (turn(transform, point), coordinates(transform.origin));
-    array::from_fn(|i| turned[i] + origin[i])
-}
-
 /// What moving a model makes of one instance's transform.
-pub fn moved(motion: &plumb_transform, transform: &plumb_transform) -> plumb_transform {
-    let [x, y, z] =
-        [transform.x_axis, transform.y_axis, transform.z_axis].map(|axis| turn(motion, coordinates(axis)));
-    plumbray_kit::api::transform([x, y, z, place(motion, coordinates(transform.origin))])
+pub fn moved(motion: &DAffine3, transform: &DAffine3) -> DAffine3 {
+    let (turn, axes) =
+        (DAffine3::from_mat3_translation(motion.matrix3, DVec3::splat(-0.0)), transform.matrix3);
+    let [x, y, z] = axes.to_cols_array_2d().map(|axis| place(&turn, axis));
+    DAffine3::from_cols_array_2d(&[x, y, z, place(motion, transform.translation.into())])
 }
 
 #[test]
 fn the_oracle_solves_a_problem_worked_on_paper() {
     let corners = [[0.0, 0.0, 1.0], [4.0, 0.0, 1.0], [0.0, 2.0, 1.0]];
-    let towards = |x: f64| plumbray_kit::api::ray([x, 1.0, 3.0], [0.0, 0.0, -6.0]);
+    let towards = |x: f64| Ray::new([x, 1.0, 3.0], [0.0, 0.0, -6.0]);
     let hit = crossing(corners, &towards(1.0)).unwrap();
     assert_eq!(hit.t, exact(1.0) / exact(3.0));
     assert_eq!((hit.front, hit.u, hit.v), (true, 0.25, 0.5));

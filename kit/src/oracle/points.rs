@@ -7,12 +7,12 @@ use std::ops::Range;
 use glam::DVec3;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
-use plumbray_kit::api::*;
-use plumbray_kit::models::Bounds;
+use plumbray::*;
 
-use crate::support::oracle::{Point, cross, crossing, dot, minus, ratio, rounded, side, whole};
-use crate::support::random::{Draw, Rng};
-use crate::support::world::Facet;
+use crate::models::Point;
+use crate::oracle::facets::Facet;
+use crate::oracle::rational::{cross, crossing, dot, minus, ratio, rounded, side, whole};
+use crate::random::{Draw, Rng};
 
 /// The true distance, rounded; never zero unless it truly is.
 pub fn distance([a, b, c]: [Point; 3], point: Point) -> f64 {
@@ -57,7 +57,7 @@ pub fn is_on(facets: &[Facet], point: Point) -> bool {
 /// The signed crossings of a random ray, cast again until it is clear of every edge.
 pub fn crossings(rng: &mut Rng, facets: &[Facet], point: Point) -> i64 {
     loop {
-        let ray = ray(point, rng.point());
+        let ray = Ray::new(point, rng.point());
         let met: Vec<_> = facets.iter().filter_map(|facet| crossing(facet.corners, &ray)).collect();
         // The weights are rounded, so two crossings at one point show an edge more surely than they do.
         if (1..met.len())

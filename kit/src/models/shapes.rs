@@ -1,109 +1,25 @@
-//! Small meshes, plain and nasty.
+//! Small random meshes, plain and nasty.
 
-use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
-use plumbray_kit::api::*;
-use plumbray_kit::models::Bounds;
+use plumbray::Part;
 
-use super::oracle::{Point, place};
-use super::random::{Draw, Rng};
-
-#[derive(Clone, Default)]
-pub struct Shape {
-    pub positions: Vec<Point>,
-    pub triangles: Vec<[u32; 3]>,
-    pub parts: Vec<plumb_part>,
-}
+use super::shape::{Shape, soup};
+use super::solids::{cuboid, quad};
+use crate::random::{Draw, Rng};
 
 impl Shape {
-    pub fn geometry(&self) -> Geometry<'_> {
-        let geometry = Geometry::new(&self.positions, &self.triangles);
-        if self.parts.is_empty() { geometry } else { geometry.with_parts(&self.parts) }
-    }
-
-    pub fn build(&self, build: &Build) -> Mesh {
-        Mesh::new(&self.geometry(), build).unwrap()
-    }
-
-    pub fn mesh(&self) -> Mesh {
-        self.build(&Build::default())
-    }
-
-    pub fn corners(&self, triangle: usize) -> [Point; 3] {
-        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
-    }
-
-    /// The middle of its bounds, and half their size.
-    pub fn extent(&self) -> (DVec3, DVec3) {
-        let bounds: Bounds = self.positions.iter().map(|&position| DVec3::from(position)).collect();
-        (bounds.centre(), bounds.size() / 2.0)
-    }
-
-    pub fn placed(mut self, transform: &plumb_transform) -> Self {
-        self.positions.iter_mut().for_each(|position| *position = place(transform, *position));
-        self
-    }
-
-    /// The same triangles, with no vertex shared.
-    pub fn unwelded(&self) -> Self {
-        soup((0..self.triangles.len()).map(|triangle| self.corners(triangle)))
-    }
-
-    /// The same triangles, with one vertex for each position.
-    pub fn welded(&self) -> Self {
-        let (mut numbers, mut positions) = (HashMap::new(), Vec::new());
-        let mut number = |position: Point| {
-            *numbers.entry(position.map(f64::to_bits)).or_insert_with(|| {
-                positions.push(position);
-                positions.len() as u32 - 1
-            })
-        };
-        let triangles =
-            (0..self.triangles.len()).map(|triangle| self.corners(triangle).map(&mut number)).collect();
-        Self { positions, triangles, parts: self.parts.clone() }
-    }
-
-    pub fn joined(mut self, other: Self) -> Self {
-        let base = self.positions.len() as u32;
-        self.positions.extend(other.positions);
-        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|vertex| base + vertex)));
-        self
-    }
-
     /// Runs of triangles as parts, with gaps between some.
     pub fn with_random_parts(mut self, rng: &mut Rng) -> Self {
         let (mut first_triangle, end) = (0, self.triangles.len() as u32);
         while first_triangle < end {
             let triangle_count = rng.u32(1..=8).min(end - first_triangle);
-            self.parts.push(plumb_part { first_triangle, triangle_count, tag: rng.u64(..) });
+            self.parts.push(Part { first_triangle, triangle_count, tag: rng.u64(..) });
             first_triangle += triangle_count + rng.pick(&[0, 0, 2]);
         }
         self
     }
-}
-
-pub fn soup<P: Into<Point>>(triangles: impl IntoIterator<Item = [P; 3]>) -> Shape {
-    let positions: Vec<Point> = triangles.into_iter().flatten().map(Into::into).collect();
-    let triangles = (0..positions.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]).collect();
-    Shape { positions, triangles, parts: Vec::new() }
-}
-
-fn quad([a, b, c, d]: [u32; 4]) -> [[u32; 3]; 2] {
-    [[a, b, c], [a, c, d]]
-}
-
-/// Twelve triangles facing outwards: bottom, top, then the sides at low y, high y, low x and high x.
-pub fn cuboid(min: impl Into<Point>, max: impl Into<Point>) -> Shape {
-    let ends = [min.into(), max.into()];
-    let positions = (0..8).map(|corner| [0, 1, 2].map(|axis| ends[corner >> axis & 1][axis])).collect();
-    let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    Shape { positions, triangles: faces.into_iter().flat_map(quad).collect(), parts: Vec::new() }
-}
-
-pub fn cube() -> Shape {
-    cuboid([0.0; 3], [1.0; 3])
 }
 
 /// A closed, bumpy ball round the origin, of `4 * rings * rings` triangles and a radius from 0.7 to 1.

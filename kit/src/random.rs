@@ -4,9 +4,9 @@ use std::env;
 use std::f64::consts::TAU;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
 pub use fastrand::Rng;
-use glam::{DMat3, DQuat, DVec3};
-use plumbray_kit::api::*;
 
 /// `count`, times `PLUMBRAY_EFFORT`.
 pub fn effort(count: usize) -> usize {
@@ -91,10 +91,6 @@ impl Draw for Rng {
     }
 }
 
-pub fn affine(axes: DMat3, origin: DVec3) -> plumb_transform {
-    transform([axes.x_axis, axes.y_axis, axes.z_axis, origin].map(Into::into))
-}
-
 /// A unit of length from 1e-9 to 1e9, and a place near the origin or up to 1e11 units from it.
 #[derive(Clone, Copy)]
 pub struct Site {
@@ -112,7 +108,7 @@ impl Site {
     }
 
     /// Takes a shape of about unit size to `at`, in the site's units.
-    pub fn place(&self, axes: DMat3, at: DVec3) -> plumb_transform {
-        affine(axes * self.scale, self.offset + at * self.scale)
+    pub fn place(&self, axes: DMat3, at: DVec3) -> DAffine3 {
+        DAffine3::from_mat3_translation(axes * self.scale, self.offset + at * self.scale)
     }
 }

@@ -5,10 +5,10 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec3};
 
-use crate::support::defects::spoiled;
-use crate::support::figures::{Convex, Figure, fan, normal_of, ring};
-use crate::support::random::{Draw, Rng};
-use crate::support::shapes::{Shape, soup};
+use crate::models::defects::{refined, spoiled};
+use crate::models::figures::{Convex, Figure, fan, normal_of, ring};
+use crate::models::{Shape, soup};
+use crate::random::{Draw, Rng};
 
 /// The oracle takes a sheet for a plate this thick.
 const FOIL: f64 = 1e-7;
@@ -91,7 +91,7 @@ impl Body {
             Form::Sheet(x, y) => {
                 let corners = [(-x, -y), (x, -y), (x, y), (-x, y)]
                     .map(|(x, y)| self.place.transform_point3(DVec3::new(x, y, 0.0)));
-                return super::refined(&soup(fan(&corners)), if is_spoiled { rng.u32(..4) } else { 0 });
+                return refined(&soup(fan(&corners)), if is_spoiled { rng.u32(..4) } else { 0 });
             }
             Form::Tube { sides, radius, wall, length } => {
                 Figure::tube(sides, [radius - wall, radius], [-length, length]).moved(self.place)
@@ -100,7 +100,7 @@ impl Body {
         };
         match is_spoiled {
             true if rng.bool() => spoiled(rng, &figure),
-            true => super::refined(&figure.shape(), rng.u32(1..4)),
+            true => refined(&figure.shape(), rng.u32(1..4)),
             false => figure.shape(),
         }
     }

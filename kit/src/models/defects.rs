@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::figures::{Face, Figure, fan, reversed};
-use super::random::{Draw, Rng};
-use super::shapes::{Shape, soup};
+use crate::models::figures::{Face, Figure, fan, reversed};
+use crate::models::{Shape, soup};
+use crate::random::{Draw, Rng};
 
 /// No defect moves a corner farther than this.
 pub const WIDEST_CRACK: f64 = 1e-5;
@@ -106,4 +106,21 @@ fn crack(rng: &mut Rng, faces: &mut [Triangles]) {
             _ => {}
         }
     }
+}
+
+/// The same surface in four times as many triangles, `times` over, with no vertex shared.
+pub fn refined(shape: &Shape, times: u32) -> Shape {
+    soup(
+        (0..times)
+            .fold(shape.all_corners(), |triangles, _| triangles.into_iter().flat_map(in_four).collect()),
+    )
+}
+
+/// Each triangle drawn in towards its middle by up to `width`.
+pub fn cracked(shape: &Shape, width: f64) -> Shape {
+    soup(shape.all_corners().into_iter().map(|corners| {
+        let middle = corners.iter().sum::<DVec3>() / 3.0;
+        let share = width / corners.map(|corner| corner.distance(middle)).into_iter().fold(0.0, f64::max);
+        corners.map(|corner| corner.lerp(middle, share))
+    }))
 }

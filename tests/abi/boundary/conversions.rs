@@ -1,0 +1,431 @@
+//! Each C function answers as the safe API does, with every constant. The other tests check those answers.
+
+use std::ffi::CStr;
+use std::fmt::Debug;
+use std::path::Path;
+use std::ptr::{null, null_mut};
+
+use glam::{DAffine3, DVec3};
+use plumbray as safe;
+use plumbray::{
+    Cull, DrapeMode, Element, InsideRule, LoadedAttribute, QueryOptions, Ray, SectionSide, SelectMode, Side,
+};
+use plumbray_kit::api::*;
+use plumbray_kit::models::{Model, cube, cuboid};
+use plumbray_kit::random::{Draw, Rng};
+use plumbray_kit::sized;
+
+use super::twins::{answers, c_rays, clash, elements, hits, lists, safe_element, spans};
+
+const COUNT: usize = 300;
+
+/// As text, which tells every two doubles apart and lets NaN equal itself. Each scene has its own instance ids.
+#[track_caller]
+fn assert_same<T: Debug>(c: T, safe: safe::Result<T>) {
+    let text = |value: T| {
+        let text = format!("{value:?}");
+        text.split("instance: ").map(|piece| piece.trim_start_matches(char::is_numeric)).collect::<String>()
+    };
+    assert_eq!(text(c), text(safe.unwrap()));
+}
+
+/// The `count` results that `call` writes.
+fn written<T: Clone + Default>(count: usize, call: impl FnOnce(*mut T) -> plumb_status) -> Vec<T> {
+    let mut results = vec![T::default(); count];
+    check(call(results.as_mut_ptr())).unwrap();
+    results
+}
+
+fn vectors(vectors: Vec<plumb_vec3>) -> Vec<DVec3> {
+    vectors.into_iter().map(Into::into).collect()
+}
+
+/// One model in both APIs, with points and rays all over it.
+struct Pair {
+    c: Built,
+    safe: plumbray_kit::models::Built,
+    points: Vec<DVec3>,
+    rays: Vec<Ray>,
+}
+
+impl Pair {
+    fn new() -> Self {
+        let (rng, mut open) = (&mut Rng::with_seed(0), cube());
+        open.triangles.drain(2..4);
+        let hollow = cuboid([-1.0; 3], [1.0; 3]).joined(cuboid([-0.5; 3], [0.5; 3]).inside_out());
+        let nested = cuboid([-1.0; 3], [1.0; 3]).joined(cuboid([-0.75; 3], [0.75; 3]));
+        let shapes = vec![hollow, nested, open, cube().with_random_parts(rng)];
+        let mut model = Model { shapes, ..Model::default() };
+        for element in 0..12 {
+            let tags = Tags { model: element as u32 % 2, element, category: element as i64 % 3 - 1 };
+            let transform =
+                DAffine3::from_mat3_translation(rng.rotation() * rng.sign(), rng.lattice_point(2.0));
+            model.place(element as usize % 4, tags, transform);
+        }
+        let points: Vec<_> = (0..COUNT).map(|_| rng.lattice_point(24.0) / 8.0).collect();
+        let rays =
+            points.iter().map(|&at| Ray { t_min: -0.5, t_max: 5.0, ..Ray::new(at, rng.point()) }).collect();
+        Self {
+            c: model.c_build(&Build::default()).unwrap(),
+            safe: model.build(&Default::default()).unwrap(),
+            points,
+            rays,
+        }
+    }
+
+    /// Runs `job` with no options, and with each kind of filter, culling and kernel.
+    fn with_options(job: impl Fn(&Query, &QueryOptions)) {
+        job(&Query::default(), &QueryOptions::default());
+        let ignored: Vec<_> = (0..COUNT as u64).map(|index| Element::new(0, index % 12)).collect();
+        let c_ignored: Vec<plumb_element> = ignored.iter().map(|&it| it.into()).collect();
+        let (c_listed, listed) =
+            ([whole_model(0), element(1, 3)], [Element::whole_model(0), Element::new(1, 3)]);
+        let c_prepared = Filter::new(0, &[], &[element(0, 4)]).prepare().unwrap();
+        let prepared = safe::Filter::default().without_elements(&[Element::new(0, 4)]).prepare().unwrap();
+        let any = safe::Filter::default().and(&prepared);
+        let cases = [
+            (
+                PLUMB_FILTER_ONLY_CATEGORIES,
+                any.only_categories(&[-1]).without_elements(&listed),
+                PLUMB_CULL_BACK,
+                Cull::Back,
+            ),
+            (
+                PLUMB_FILTER_ONLY_ELEMENTS,
+                any.without_categories(&[-1]).only_elements(&listed),
+                PLUMB_CULL_FRONT,
+                Cull::Front,
+            ),
+        ];
+        for ((flags, filter, c_cull, cull), kernel) in
+            cases.into_iter().zip([PLUMB_KERNEL_BASELINE, PLUMB_KERNEL_NO_AVX512])
+        {
+            let c_filter = Filter::new(flags, &[-1], &c_listed).and(&c_prepared);
+            let ignore_each = safe::Unaligned::slice(&ignored);
+            job(
+                &Query {
+                    cull: c_cull,
+                    kernel,
+                    filter: Some(&c_filter),
+                    ignore_each: Some(&c_ignored),
+                    ..Query::default()
+                },
+                &QueryOptions { cull, filter: Some(&filter), ignore_each, ..QueryOptions::default() },
+            );
+        }
+    }
+}
+
+#[test]
+fn rays_and_hits() {
+    let Pair { c, safe, rays, .. } = Pair::new();
+    let (c_rays, shape) = (c_rays(&rays), cube());
+    Pair::with_options(|query, options| {
+        assert_same(hits(c.scene.raycast(&c_rays, query).unwrap()), safe.scene.raycast(&rays, options));
+        assert_same(
+            answers(c.scene.raycast_any(&c_rays, query).unwrap()),
+            safe.scene.raycast_any(&rays, options),
+        );
+        assert_same(
+            lists(c.scene.raycast_all(&c_rays, query).unwrap(), hits),
+            safe.scene.raycast_all(&rays, options),
+        );
+        assert_same(lists(c.scene.spans(&c_rays, query).unwrap(), spans), safe.scene.spans(&rays, options));
+        assert_same(
+            hits(shape.c_geometry().raycast(&c_rays, query).unwrap()),
+            shape.geometry().raycast(&rays, options),
+        );
+        let c_hits = c_rays.iter().map(|ray| raycast_triangle(shape.triangle(0), ray, query.cull).unwrap());
+        let each = rays.iter().map(|ray| safe::raycast_triangle(shape.triangle(0), ray, options.cull));
+        assert_same(hits(c_hits.collect()), each.collect());
+        for (snap, snaps_to_corners) in [(PLUMB_SNAP_CORNERS, true), (PLUMB_SNAP_EDGES, false)] {
+            let (radius, spread, crease_angle, snaps_to_edges) = (0.1, 0.02, 0.5, !snaps_to_corners);
+            let picks =
+                c.scene.pick(&c_rays, &sized!(plumb_aperture { snap, radius, spread, crease_angle }), query);
+            let aperture = safe::Aperture { radius, spread, snaps_to_corners, snaps_to_edges, crease_angle };
+            assert_same(hits(picks.unwrap()), safe.scene.pick(&rays, &aperture, options));
+        }
+    });
+    let c_hits = c.meshes[2].raycast(&c_rays, &Query::default()).unwrap();
+    let (found, values) = (hits(c_hits.clone()), shape.positions.as_flattened());
+    assert!(found.iter().any(safe::Hit::is_found));
+    let blended = safe.meshes[2].interpolate(&found, &safe::Attribute::packed(values, 3));
+    assert_same(c.meshes[2].interpolate(&c_hits, values, 3).unwrap(), blended);
+    let sides = [PLUMB_SIDE_FACING, PLUMB_SIDE_BEYOND, PLUMB_SIDE_FRONT, PLUMB_SIDE_BACK];
+    for (number, side) in sides.into_iter().zip([Side::Facing, Side::Beyond, Side::Front, Side::Back]) {
+        assert_same(
+            vectors(c.meshes[2].step_clear(&c_hits, number).unwrap()),
+            safe.meshes[2].step_clear(&found, side),
+        );
+    }
+}
+
+#[test]
+fn points() {
+    let Pair { c, safe, points, rays } = Pair::new();
+    let normals: Vec<_> = rays.iter().map(|ray| ray.direction).collect();
+    let [c_points, c_normals] =
+        [&points, &normals].map(|list| Vec::from_iter(list.iter().copied().map(vec3)));
+    Pair::with_options(|query, options| {
+        let closest = c.scene.closest_point(&c_points, 0.5, query).unwrap();
+        assert_same(hits(closest), safe.scene.closest_point(&points, 0.5, options));
+        let (mut values, mut details) = (vec![0.0; COUNT], vec![plumb_hit::default(); COUNT]);
+        let rules = [PLUMB_INSIDE_AUTO, PLUMB_INSIDE_PARITY, PLUMB_INSIDE_WINDING];
+        for (number, rule) in
+            rules.into_iter().zip([InsideRule::Auto, InsideRule::Parity, InsideRule::Winding])
+        {
+            let (inside, holders) = c.scene.contains(&c_points, number, query).unwrap();
+            assert_same((answers(inside), elements(holders)), safe.scene.contains(&points, rule, options));
+            c.scene
+                .signed_distance_into(&c_points, (0.5, number), query, &mut values, Some(&mut details))
+                .unwrap();
+            assert_same(
+                (values.clone(), hits(details.clone())),
+                safe.scene.signed_distance(&points, 0.5, rule, options),
+            );
+        }
+        for (number, mode) in [(PLUMB_DRAPE_TOP, DrapeMode::Top), (PLUMB_DRAPE_BELOW, DrapeMode::Below)] {
+            c.scene
+                .drape_into(&c_points, (c_normals[0], number), query, &mut values, Some(&mut details))
+                .unwrap();
+            assert_same(
+                (values.clone(), hits(details.clone())),
+                safe.scene.drape(&points, normals[0], mode, options),
+            );
+        }
+        let (plain, c_plain) =
+            (safe::Sky::new(&normals[..3]), Sky { directions: &c_normals[..3], ..Sky::default() });
+        let sums = c.scene.visibility(&c_points, None, &c_plain, query).unwrap();
+        assert_same(sums, safe.scene.visibility(&points, None, &plain, options));
+        let (weights, t_min, t_max) = (&[1.0, 2.0, 4.0], 0.25, 2.0);
+        let c_sky = Sky { weights: Some(weights), flags: PLUMB_SKY_COSINE, t_min, t_max, ..c_plain };
+        let sky =
+            safe::Sky { weights: safe::Unaligned::slice(weights), by_cosine: true, t_min, t_max, ..plain };
+        let sums = c.scene.visibility(&c_points, Some(&c_normals), &c_sky, query).unwrap();
+        assert_same(sums, safe.scene.visibility(&points, Some(&normals), &sky, options));
+    });
+}
+
+#[test]
+fn selections_and_sections() {
+    let Pair { c, safe, points, .. } = Pair::new();
+    let boxes: Vec<_> = points.iter().map(|&at| safe::Bounds::between(at - 2.0, at + 1.5)).collect();
+    let spheres: Vec<_> = points.iter().map(|&at| safe::Sphere::new(at, 2.0)).collect();
+    let planes: Vec<_> = points.iter().map(|&at| safe::Plane::new(at, DVec3::Z)).collect();
+    let c_boxes: Vec<plumb_box> = boxes.iter().map(|&it| it.into()).collect();
+    let c_spheres: Vec<_> = points.iter().map(|&at| sphere(at, 2.0)).collect();
+    let c_planes: Vec<_> = points.iter().map(|&at| plane(at, DVec3::Z)).collect();
+    Pair::with_options(|query, options| {
+        let (target, raw) = (c.scene.target(), query.raw(COUNT));
+        for (number, mode) in
+            [(PLUMB_SELECT_CROSSING, SelectMode::Crossing), (PLUMB_SELECT_WINDOW, SelectMode::Window)]
+        {
+            // SAFETY: there are `COUNT` regions, and `gather` gives the room that it states.
+            let under_planes = gather(COUNT, |out, room, ends| unsafe {
+                plumb_select_convex(target, c_planes.as_ptr(), 1, COUNT, number, &raw, out, room, ends)
+            });
+            let in_boxes = c.scene.select_boxes(&c_boxes, number, query);
+            assert_same(lists(in_boxes.unwrap(), elements), safe.scene.select_boxes(&boxes, mode, options));
+            assert_same(
+                lists(under_planes.unwrap(), elements),
+                safe.scene.select_convex(&planes, 1, mode, options),
+            );
+            let in_spheres = c.scene.select_spheres(&c_spheres, number, query).unwrap();
+            assert_same(lists(in_spheres, elements), safe.scene.select_spheres(&spheres, mode, options));
+        }
+        let sides = [PLUMB_SECTION_BOTH, PLUMB_SECTION_ABOVE, PLUMB_SECTION_BELOW];
+        for (number, side) in
+            sides.into_iter().zip([SectionSide::Both, SectionSide::Above, SectionSide::Below])
+        {
+            let Section { polylines, points } = c.scene.section(&c_planes, number, 0.01, query).unwrap();
+            let polyline = |line: plumb_polyline| {
+                let plumb_polyline { instance, category, plane, area, flags, .. } = line;
+                assert_eq!(flags & PLUMB_POLYLINE_HOLE != 0, area < 0.0);
+                let (element, is_closed) = (safe_element(line.element), flags & PLUMB_POLYLINE_CLOSED != 0);
+                let points = vectors(points[line.first_point..][..line.point_count].to_vec());
+                safe::Polyline { element, instance, category, plane, is_closed, area, points }
+            };
+            assert_same(
+                polylines.into_iter().map(polyline).collect(),
+                safe.scene.section(&planes, side, 0.01, options),
+            );
+        }
+    });
+}
+
+#[test]
+fn clashes() {
+    let (Pair { c, safe, .. }, at) = (Pair::new(), DAffine3::from_translation(DVec3::splat(0.25)));
+    let (c_side, side) = (Filter::new(0, &[1], &[]), safe::Filter::default().without_categories(&[1]));
+    for kinds in [0, PLUMB_CLASH_HARD, PLUMB_CLASH_TOUCH | PLUMB_CLASH_CLEARANCE | PLUMB_CLASH_DUPLICATE] {
+        let (tolerance, clearance) = (0.01, 0.5);
+        let search = ClashSearch { kinds, b: Some(&c_side), tolerance, clearance, ..Default::default() };
+        let kinds = safe::ClashKinds::from_bits(kinds).unwrap();
+        let options =
+            safe::ClashOptions { kinds, b: Some(&side), tolerance, clearance, ..Default::default() };
+        let found = c.scene.clashes(&ClashSearch { a: search.b, b: None, ..search }).unwrap();
+        assert!(!found.is_empty());
+        let wanted = safe.scene.clashes(&safe::ClashOptions { a: options.b, b: None, ..options });
+        assert_same(found.into_iter().map(clash).collect(), wanted);
+        // SAFETY: every pointer is a handle, or comes from a reference.
+        let tried = listed_clashes(|list| unsafe {
+            plumb_find_trial_clashes(c.scene.handle(), c.meshes[0].handle(), &at.into(), &search.raw(), list)
+        });
+        assert_same(
+            tried.unwrap().into_iter().map(clash).collect(),
+            safe.scene.trial_clashes(&safe.meshes[0], &at, &options),
+        );
+        let measured = c.scene.element_distance(element(0, 0), element(1, 1), &search).unwrap();
+        assert_same(
+            clash(measured),
+            safe.scene.element_distance(Element::new(0, 0), Element::new(1, 1), &options),
+        );
+    }
+}
+
+#[track_caller]
+fn assert_same_info(c: &impl Target, safe: &safe::Target) {
+    let (c, safe) = (c.info().unwrap(), safe.info().unwrap());
+    let flags = [PLUMB_INFO_CLOSED, PLUMB_INFO_REPAIRED].map(|flag| c.flags & flag != 0);
+    assert_eq!(
+        (flags, c.depth, c.bounds, c.wear),
+        ([safe.is_closed, safe.is_repaired], safe.depth, safe.bounds.into(), safe.wear)
+    );
+    assert_eq!(
+        [c.vertex_count, c.part_count, c.triangle_count, c.instance_count, c.node_count],
+        [safe.vertex_count, safe.part_count, safe.triangle_count, safe.instance_count, safe.node_count]
+    );
+    assert_eq!(
+        [c.solid_count, c.cavity_count, c.sheet_count],
+        [safe.solid_count, safe.cavity_count, safe.sheet_count]
+    );
+}
+
+#[test]
+fn edits_and_what_is_read_back() {
+    let Pair { c, safe, rays, .. } = Pair::new();
+    let compare = |c_scene: &Scene, scene: &safe::Scene| {
+        assert_same(
+            hits(c_scene.raycast(&c_rays(&rays), &Query::default()).unwrap()),
+            scene.raycast(&rays, &QueryOptions::default()),
+        );
+        assert_same_info(c_scene, scene);
+    };
+    let (c_before, before) = (c.scene.snapshot().unwrap(), safe.scene.snapshot().unwrap());
+    let (to, tags) = (
+        DAffine3::from_mat3_translation(Rng::with_seed(1).distortion(), DVec3::X),
+        Tags { model: 2, element: 3, category: 4 },
+    );
+    c.scene.set_transform(c.instances[3], &to.into()).and(c.scene.move_model(1, &to.into())).unwrap();
+    safe.scene.set_transform(safe.instances[3], &to).and(safe.scene.move_model(1, &to)).unwrap();
+    c.scene.remove(c.instances[0]).and(c.scene.remove_elements(&[element(1, 1)])).unwrap();
+    safe.scene.remove(safe.instances[0]).and(safe.scene.remove_elements(&[Element::new(1, 1)])).unwrap();
+    compare(&c.scene, &safe.scene);
+    compare(&c_before, &before);
+
+    let c_added = c.scene.edit(&[
+        Edit::Add(&c.meshes[3], tags, to.into()),
+        Edit::SetTransform(c.instances[2], to.into()),
+        Edit::Remove(c.instances[4]),
+        Edit::RemoveElement { model: 0, element: 6 },
+        Edit::RemoveModel(1),
+        Edit::MoveModel(2, translation([0.0, 0.5, 0.0])),
+    ]);
+    let added = safe.scene.edit(&[
+        safe::Edit::Add(&safe.meshes[3], tags, to),
+        safe::Edit::SetTransform(safe.instances[2], to),
+        safe::Edit::Remove(safe.instances[4]),
+        safe::Edit::RemoveElement { model: 0, element: 6 },
+        safe::Edit::RemoveModel(1),
+        safe::Edit::MoveModel(2, DAffine3::from_translation(DVec3::Y * 0.5)),
+    ]);
+    let (c_added, added) = (c_added.unwrap(), added.unwrap());
+    assert_eq!(c_added[1..], [0; 5]);
+    let plumb_instance_info { model, element, category, transform, bounds, mesh, .. } =
+        c.scene.instance(c_added[0]).unwrap();
+    let info = safe.scene.instance(added[0]).unwrap();
+    assert_eq!(
+        (Tags { model, element, category }, transform.into(), bounds, mesh),
+        (info.tags, info.transform, info.bounds.into(), c.meshes[3].handle())
+    );
+    for index in 0..12 {
+        let plumb_triangle { part, part_tag, vertices, corners, .. } =
+            c.scene.triangle(c_added[0], index).unwrap();
+        assert_same(
+            safe::TriangleInfo { part, part_tag, vertices, corners: corners.map(Into::into) },
+            safe.scene.triangle(added[0], index),
+        );
+    }
+
+    let (taller, ball) =
+        (cuboid([0.0; 3], [1.0, 1.0, 2.0]), plumbray_kit::models::shapes::ball(&mut Rng::with_seed(0), 9));
+    c.meshes[2].refit(&taller.positions).unwrap();
+    safe.meshes[2].refit(&taller.positions).unwrap();
+    let kinds = [safe::TreeKind::Sah, safe::TreeKind::Midpoint, safe::TreeKind::Octree, safe::TreeKind::None];
+    for (tree, kind) in crate::support::c::TREES.into_iter().zip(kinds) {
+        let build = Build { max_leaf_triangles: 3, ..Build::tree(tree) };
+        let options = safe::BuildOptions { max_leaf_triangles: 3, ..safe::BuildOptions::tree(kind) };
+        c.meshes[0].rebuild(Some(&ball.c_geometry()), &build).and(c.scene.optimize(&build)).unwrap();
+        safe.meshes[0]
+            .rebuild(Some(&ball.geometry()), Some(&options))
+            .and(safe.scene.optimize(Some(&options)))
+            .unwrap();
+        assert_same_info(&c.meshes[0], &safe.meshes[0]);
+        compare(&c.scene, &safe.scene);
+    }
+    let mut scoop = cube();
+    scoop.triangles.drain(2..6);
+    let shells = [safe::Shells::Solid, safe::Shells::Sheet, safe::Shells::Unknown];
+    for (number, shells) in
+        [PLUMB_SHELLS_SOLID, PLUMB_SHELLS_SHEET, PLUMB_SHELLS_AUTO].into_iter().zip(shells)
+    {
+        for (c_mesh, mesh) in [&scoop, &taller].map(|shape| (shape.c_mesh(), shape.mesh())) {
+            check(plumb_mesh_set_shells(c_mesh.handle(), number)).unwrap();
+            mesh.set_shells(shells).unwrap();
+            assert_same_info(&c_mesh, &mesh);
+        }
+    }
+}
+
+#[test]
+fn files() {
+    let text =
+        "o Süd\nv 0 0 0 1 0 0\nv 4 0 0 0 1 0\nv 0 4 0 0 0 1\nvn 0 0 1\nvt 0.5 0.25\nf 1/1/1 2/1/1 3/1/1\n";
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("conversions.obj");
+    std::fs::write(&path, text).unwrap();
+    let (c, safe) = (
+        Mesh::load(&path, &Build::default()).unwrap(),
+        safe::Mesh::load(&path, &Default::default()).unwrap(),
+    );
+    assert_same_info(&c, &safe);
+    let c_hit = c.first_hit(&ray([1.0, 2.0, 9.0], DVec3::NEG_Z), &Query::default()).unwrap().unwrap();
+    let mut counts = plumb_mesh_counts { vertex_count: 3, triangle_count: 1, part_count: 1 };
+    let (mut copy, mut triangles, mut part, mut size) = (null_mut(), vec![[9; 3]], plumb_part::default(), 0);
+    // SAFETY: every pointer is NULL, a handle, or leads to the room that is stated.
+    unsafe {
+        check(plumb_mesh_load_memory(text.as_ptr().cast(), text.len(), null(), &mut copy)).unwrap();
+        let positions = written(3, |out| {
+            plumb_mesh_get_arrays(copy, &mut counts, out, triangles.as_mut_ptr().cast(), &mut part)
+        });
+        let plumb_part { first_triangle, triangle_count, tag } = part;
+        let (positions, parts) = (
+            positions.into_iter().map(array).collect(),
+            vec![safe::Part { first_triangle, triangle_count, tag }],
+        );
+        assert_same(safe::MeshArrays { positions, triangles, parts }, safe.arrays());
+
+        let short = plumb_mesh_get_part_name(copy, 0, [0; 4].as_mut_ptr(), 4, &mut size);
+        assert_eq!((short, size), (PLUMB_ERROR_BUFFER_TOO_SMALL, 5));
+        let name = written(5, |out| plumb_mesh_get_part_name(copy, 0, out, 5, &mut size));
+        assert_same(CStr::from_ptr(name.as_ptr()).to_str().unwrap().into(), safe.part_name(0));
+
+        let loaded = [LoadedAttribute::Normal, LoadedAttribute::Uv, LoadedAttribute::Color];
+        for (number, which) in
+            [PLUMB_LOADED_NORMAL, PLUMB_LOADED_UV, PLUMB_LOADED_COLOR].into_iter().zip(loaded)
+        {
+            let values = written(1, |out| plumb_interpolate_loaded(c.target(), &c_hit, 1, number, out));
+            assert_same(vectors(values), safe.interpolate_loaded(&hits(vec![c_hit]), which));
+        }
+    }
+    check(plumb_mesh_destroy(copy)).unwrap();
+}
