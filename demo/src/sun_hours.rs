@@ -29,7 +29,7 @@ pub fn run(project: &Project, camera: Camera, output: &Output) -> Result<()> {
     let (mut count, mut most, mut elapsed) = (0, 0f64, Duration::ZERO);
     let paint = |hits: &[Hit]| {
         let points: Vec<_> = hits.iter().map(|hit| hit.point).collect();
-        let normals: Vec<_> = hits.iter().map(|hit| facing_normal(hit)).collect();
+        let normals: Vec<_> = hits.iter().map(facing_normal).collect();
         let start = Instant::now();
         let hours = project.scene.visibility(&points, Some(&normals), &sky, &QueryOptions::default())?;
         elapsed += start.elapsed();

@@ -1,7 +1,7 @@
 //! A batch of hard rays, and what the contract says that each query must answer.
 //!
 //! The oracle decides which triangles a line crosses. Order and range are defined on the *reported* `t`, so
-//! each crossing's numbers come from `plumb_raycast_triangle`, once the oracle has checked them.
+//! each crossing's numbers come from `raycast_triangle`, once the oracle has checked them.
 
 use glam::DVec3;
 use num_rational::BigRational;

@@ -29,10 +29,7 @@ pub fn picture(model: &Model, elements: [&[Placed]; 2], clash: &Clash, width: u3
     let camera = best_view(&scene, &pair.bounds_of(|_| true), spot, reach, [width, width * 3 / 4])?;
     let paint = |hits: &[Hit]| {
         // A little under the surface, so that faces flush with the other element are not speckled.
-        let under = |hit: &Hit| {
-            let point = hit.point;
-            point + (point - camera.eye).normalize() * 1e-5
-        };
+        let under = |hit: &Hit| hit.point + (hit.point - camera.eye).normalize() * 1e-5;
         let (points, own): (Vec<_>, Vec<_>) =
             hits.iter().map(|hit| (under(hit), Element::new(0, hit.element))).unzip();
         let inside = scene

@@ -280,6 +280,8 @@ fn clashes() {
             clash(measured),
             safe.scene.element_distance(Element::new(0, 0), Element::new(1, 1), &options),
         );
+        let undecided = safe::Clash { is_undecided: true, ..clash(measured) };
+        assert_eq!(clash(undecided.into()), undecided);
     }
 }
 
