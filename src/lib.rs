@@ -1,4 +1,5 @@
-//! Exact spatial queries for CAD and BIM hosts. The product is the C ABI in `include/plumbray.h`.
+//! Exact spatial queries for CAD and BIM hosts. The product is the C ABI in `include/plumbray.h`, which
+//! is a thin layer over the safe Rust of [`api`].
 //!
 //! Each layer uses only those above it in this list; `docs/architecture.md` has the map.
 
@@ -8,6 +9,8 @@ mod error;
 mod job;
 mod limits;
 mod memory;
+mod persistent;
+mod split;
 mod union_find;
 
 mod exact;
@@ -30,6 +33,9 @@ mod live;
 mod query;
 
 mod formats;
+
+pub mod api;
+pub use api::*;
 
 /// Visible to Rust only so that this workspace's tests and tools can call the C ABI.
 #[doc(hidden)]

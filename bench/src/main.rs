@@ -10,6 +10,7 @@ mod fcl;
 mod files;
 mod material;
 mod measure;
+mod paths;
 mod points;
 mod ray_sets;
 mod rays;
@@ -27,6 +28,8 @@ enum Command {
     Rays(rays::Options),
     /// The cost of edits, refits and single-ray calls, beside Embree's dynamic scene
     Edits(edits::Options),
+    /// Scattered rays with culling, with a filter, after many edits, and one at a time beside Embree
+    Paths(paths::Options),
     /// The speed and memory of reading STL and OBJ files
     Files(files::Options),
     /// Nearest point, inside and visibility, beside Embree and CGAL
@@ -45,6 +48,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Rays(options) => rays::run(&options),
         Command::Edits(options) => edits::run(&options),
+        Command::Paths(options) => paths::run(&options),
         Command::Files(options) => files::run(&options),
         Command::Points(options) => points::run(&options),
         Command::Material(options) => material::run(&options),

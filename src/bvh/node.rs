@@ -1,22 +1,18 @@
 //! The nodes that every builder emits and every traversal reads.
 
-use super::local_box::LocalBox;
-use crate::cancel_poll::CancelPoll;
-use crate::error::Result;
-use crate::job::Job;
-use crate::memory;
+use super::aabb::Aabb;
 use crate::simd::{LANES, Row};
 use glam::Vec3A;
 
-/// The builders keep within this many two-way splits, so a traversal's stack has a fixed size.
+/// No way from a root to a leaf has more nodes, so a traversal's stack has a fixed size.
 pub const MAX_DEPTH: usize = 72;
 
-/// A node's index, or a leaf's number in whatever the tree is over.
+/// A node's index, or a leaf's number: the index of its first triangle block, or of its box.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(transparent)]
-pub struct Child(pub(super) u32);
+pub struct NodeRef(pub(super) u32);
 
-impl Child {
+impl NodeRef {
     const LEAF: u32 = 1 << 31;
     /// Read as signed numbers, leaves lie below it, and it lies below the nodes.
     pub const NONE: Self = Self(3 << 30);
@@ -29,6 +25,7 @@ impl Child {
         Self(number as u32 | Self::LEAF)
     }
 
+    /// Also true of `NONE`.
     #[inline(always)]
     pub fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
@@ -40,93 +37,87 @@ impl Child {
     }
 }
 
+/// What a parent knows of a subtree.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub root: NodeRef,
+    pub bounds: Aabb,
+    /// The most nodes on a way to a leaf.
+    pub height: u8,
+}
+
+impl Child {
+    pub const NONE: Self = Self { root: NodeRef::NONE, bounds: Aabb::EMPTY, height: 0 };
+
+    pub fn leaf(number: usize, bounds: Aabb) -> Self {
+        Self { root: NodeRef::leaf(number), bounds, height: 0 }
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.root == NodeRef::NONE
+    }
+}
+
 /// Up to eight children. An unused slot has an empty box, which no query meets.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Node {
     /// By axis, then low and high side.
     pub planes: [[Row; 2]; 3],
-    pub children: [Child; LANES],
+    pub children: [NodeRef; LANES],
+    heights: [u8; LANES],
+    /// The area of what was inserted below it since it was built, as a multiple of its own.
+    pub staleness: f32,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl Node {
     pub const EMPTY: Self = Self {
         planes: [[Row([f32::INFINITY; LANES]), Row([f32::NEG_INFINITY; LANES])]; 3],
-        children: [Child::NONE; LANES],
+        children: [NodeRef::NONE; LANES],
+        heights: [0; LANES],
+        staleness: 0.0,
     };
 
-    pub fn slots(&self) -> impl Iterator<Item = (usize, Child)> + use<> {
-        self.children.into_iter().enumerate().filter(|&(_, child)| child != Child::NONE)
+    pub fn of(children: impl IntoIterator<Item = Child>) -> Self {
+        let mut node = Self::EMPTY;
+        children.into_iter().enumerate().for_each(|(slot, child)| node.set_child(slot, child));
+        node
     }
 
-    pub fn child_box(&self, slot: usize) -> LocalBox {
+    /// The slots in use.
+    pub fn slots(&self) -> impl Iterator<Item = usize> + use<> {
+        let children = self.children;
+        (0..LANES).filter(move |&slot| children[slot] != NodeRef::NONE)
+    }
+
+    #[inline]
+    pub fn child(&self, slot: usize) -> Child {
         let side = |side: usize| Vec3A::from(self.planes.each_ref().map(|axis| axis[side].0[slot]));
-        LocalBox { min: side(0), max: side(1) }
+        Child {
+            root: self.children[slot],
+            bounds: Aabb { min: side(0), max: side(1) },
+            height: self.heights[slot],
+        }
     }
 
-    pub fn set_child_box(&mut self, slot: usize, bounds: LocalBox) {
+    #[inline]
+    pub fn set_child(&mut self, slot: usize, Child { root, bounds, height }: Child) {
+        (self.children[slot], self.heights[slot]) = (root, height);
         for (axis, [low, high]) in self.planes.iter_mut().enumerate() {
             (low.0[slot], high.0[slot]) = (bounds.min[axis], bounds.max[axis]);
         }
     }
 
-    pub fn bounds(&self) -> LocalBox {
-        (0..LANES).map(|slot| self.child_box(slot)).fold(LocalBox::EMPTY, LocalBox::union)
-    }
-}
-
-/// Children come after their parent. A tree of one leaf, or none, has no nodes.
-pub struct Tree {
-    pub(super) nodes: Vec<Node>,
-    pub(super) root: Child,
-    pub(super) depth: u32,
-    /// Holds every leaf.
-    pub(super) bounds: LocalBox,
-}
-
-impl Tree {
-    pub const EMPTY: Self = Self { nodes: Vec::new(), root: Child::NONE, depth: 0, bounds: LocalBox::WHOLE };
-
-    pub fn node_count(&self) -> usize {
-        self.nodes.len()
-    }
-
-    pub fn depth(&self) -> u32 {
-        self.depth
-    }
-
-    pub fn memory_bytes(&self) -> usize {
-        memory::bytes_of(&self.nodes)
-    }
-
-    /// How many boxes a random line through the root's box is expected to meet.
-    pub(super) fn expected_visits(&self) -> f64 {
-        let root_area = self.nodes.first().map_or(0.0, |root| f64::from(root.bounds().half_area()));
-        let areas =
-            self.nodes.iter().flat_map(|node| (0..LANES).map(|slot| node.child_box(slot).half_area()));
-        if root_area > 0.0 { 1.0 + areas.map(f64::from).sum::<f64>() / root_area } else { 1.0 }
-    }
-
-    /// Gives each inner slot the box of its node, and each leaf slot what `leaf_box` makes of its
-    /// leaf's number and present box.
-    pub(super) fn fit_boxes(
-        &mut self,
-        job: &Job,
-        mut leaf_box: impl FnMut(usize, LocalBox) -> LocalBox,
-    ) -> Result<()> {
-        let mut poll = CancelPoll::new(job);
-        for index in (0..self.nodes.len()).rev() {
-            poll.count(64)?;
-            for (slot, child) in self.nodes[index].slots() {
-                let bounds = if child.is_leaf() {
-                    leaf_box(child.index(), self.nodes[index].child_box(slot))
-                } else {
-                    self.nodes[child.index()].bounds()
-                };
-                self.nodes[index].set_child_box(slot, bounds);
-            }
-        }
-        self.bounds = self.nodes.first().map_or(LocalBox::WHOLE, Node::bounds);
-        Ok(())
+    /// For the node at this index.
+    #[inline]
+    pub fn as_child(&self, index: usize) -> Child {
+        let bounds = (0..LANES).map(|slot| self.child(slot).bounds).fold(Aabb::EMPTY, Aabb::union);
+        Child { root: NodeRef::node(index), bounds, height: self.heights.into_iter().fold(0, u8::max) + 1 }
     }
 }

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 /// A closed ball: the surface counts as inside.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Sphere {
     pub centre: DVec3,
     pub radius: f64,

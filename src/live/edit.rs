@@ -1,7 +1,8 @@
 //! One step of a scene edit.
 
-use super::LiveMesh;
-use crate::error::Result;
+use super::mesh::LiveMesh;
+use super::scene::LiveScene;
+use crate::error::{Error, Result};
 use crate::exact::Transform;
 use crate::mesh::Placement;
 use crate::scene::Draft;
@@ -32,7 +33,7 @@ impl Edit {
         if let Self::Add { placement, .. } = self { placement.instance } else { 0 }
     }
 
-    pub(super) fn apply(&self, draft: &mut Draft) -> Result<()> {
+    fn apply(&self, draft: &mut Draft) -> Result<()> {
         match self {
             Self::Add { mesh, placement } => draft.add(mesh.id(), mesh.shape().clone(), *placement),
             Self::SetTransform { instance, transform } => draft.set_transform(*instance, *transform),
@@ -40,5 +41,25 @@ impl Edit {
             Self::RemoveElements { model, element } => draft.remove_elements(*model, *element),
             Self::MoveModel { model, motion } => draft.move_model(*model, motion),
         }
+    }
+}
+
+impl LiveScene {
+    pub fn edit(self: &Arc<Self>, edits: &[Edit]) -> Result<()> {
+        self.check_editable()?;
+        for edit in edits {
+            if let Edit::Add { mesh, .. } = edit {
+                mesh.note_placed_in(self)?;
+            }
+        }
+        let change = |draft: &mut Draft| {
+            let located = |error: Error, index| if edits.len() > 1 { error.at("edit", index) } else { error };
+            edits
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, edit)| edit.apply(draft).map_err(|error| located(error, index)))
+        };
+        self.propose(&change)?.prepare()?.publish();
+        Ok(())
     }
 }

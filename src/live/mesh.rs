@@ -1,6 +1,6 @@
 //! A mesh whose refits and rebuilds reach every scene that places it.
 
-use super::LiveScene;
+use super::scene::LiveScene;
 use crate::bvh::Settings;
 use crate::error::Result;
 use crate::job::Job;
@@ -111,7 +111,6 @@ impl LiveMesh {
         let old_shape = self.shape.swap(shape.clone());
         commits.into_iter().for_each(|commit| commit.publish());
         drop((known, old_shape));
-        proposals.into_iter().for_each(|proposal| proposal.tidy_up());
         Ok(true)
     }
 }

@@ -3,7 +3,7 @@
 use super::indexed::IndexedMesh;
 use super::material::MaterialOf;
 use super::{CollisionMesh, Dipoles, Extras, Geometry, Parts, Seams};
-use crate::bvh::{Bvh, Settings, TriangleSource};
+use crate::bvh::{Bvh, FLATTENED_BITS, Settings, TriangleSource, Validity};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Transform, Triangle};
 use crate::job::Job;
@@ -40,10 +40,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Up to 2^this many triangles, a mesh is small: scenes may copy it into their own trees, so it
-    /// builds one only when asked.
-    pub const SMALL_BITS: u32 = 14;
-
     pub fn copied_from(geometry: &Geometry, settings: Settings, job: &Job) -> Result<Self> {
         let (triangles, parts) = (geometry.to_triangles(job)?, geometry.to_parts()?);
         Self::new(geometry.positions.to_positions(job)?, triangles, parts, settings, job)
@@ -188,7 +184,7 @@ impl Shape {
         }
         memory::spend(size_of::<Bvh>())?;
         job.expect(self.triangles.len());
-        let tree = Arc::new(Bvh::build(self, self.settings, job)?);
+        let tree = Arc::new(Bvh::over_triangles(self, self.settings, job)?);
         *self.lent_tree.lock() = Arc::downgrade(&tree);
         Ok(tree)
     }
@@ -258,8 +254,15 @@ impl Shape {
         self.material(job)?.repaired().map_or(Ok(()), |repaired| repaired.tree(job).map(drop))
     }
 
+    /// Checks its BVH, if it has one.
+    pub fn validate(&self) -> Validity {
+        let triangles = self.hittable().map(|id| (id, self.triangle(id)));
+        self.existing_tree().map_or(Ok(()), |tree| tree.validate_triangles(triangles))
+    }
+
+    /// Scenes may flatten a small mesh into their own BVHs, so it builds one only when asked.
     pub fn is_small(&self) -> bool {
-        self.triangles.len() <= 1 << Self::SMALL_BITS
+        self.triangles.len() <= 1 << FLATTENED_BITS
     }
 
     pub fn has_numbering_of(&self, other: &Self) -> bool {
@@ -284,9 +287,8 @@ impl Shape {
 
     /// Starts loading what leads to the triangles, positions and parts.
     #[inline(always)]
-    pub fn prefetch_arrays(&self) {
-        prefetch(&self.triangles);
-        prefetch(&self.parts);
+    pub fn prefetch_arrays(shape: *const Self) {
+        prefetch(shape.cast::<[u8; 128]>());
     }
 
     #[inline(always)]
@@ -316,7 +318,7 @@ impl Shape {
             + self.extras().map_or(0, Extras::memory_bytes)
             + for_inside_tests
             + self.collision_mesh.get().map_or(0, |mesh| mesh.memory_bytes())
-            + self.existing_tree().map_or(0, |tree| tree.memory_bytes())
+            + self.existing_tree().map_or(0, |tree| size_of::<Bvh>() + tree.memory_bytes())
     }
 }
 

@@ -16,10 +16,10 @@ mod target;
 mod view;
 pub mod visibility;
 
-pub use filter::{Filter, QueryFilter, Selector};
+pub(crate) use filter::Only;
+pub use filter::{Element, ElementFlags, Filter, PreparedFilter, QueryFilter, Selector};
 pub use hit::{Hit, Sides};
 pub use nearest::nearest;
 pub use ray_offset::RayOffset;
-pub use scan::Scan;
 pub use target::Target;
 pub use view::View;

@@ -1,7 +1,9 @@
 //! The nearest point of a target.
 
-use super::{Hit, Scan, Sides, View};
-use crate::bvh::{Ball, Probe, Region};
+use super::hit::{Hit, Sides};
+use super::scan::Scan;
+use super::view::View;
+use crate::bvh::{Ball, NodeTest, Query};
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result, ended, going_on};
 use crate::exact::{DISTANCE_ERROR, DISTANCE_UNDERFLOW, Nearest};
@@ -11,10 +13,10 @@ use crate::scene::Blas;
 use crate::simd::{Lanes, SetLanes, with_simd};
 use arrayvec::ArrayVec;
 use glam::DVec3;
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Triangles that f32 cannot tell from the nearest, each with its key.
-type Suspects = ArrayVec<(f32, u32), 64>;
+type Candidates = ArrayVec<(f32, u32), 64>;
 
 /// How far a triangle can truly be whose reported distance is at most this.
 #[inline(always)]
@@ -32,77 +34,71 @@ pub fn nearest<'a>(
 ) -> Result<Option<Hit<Body<'a>>>> {
     let ball = Ball(point);
     let scan = view.scan(&ball);
-    let mut contest = Contest { point, max_distance, best: None, poll: CancelPoll::new(job) };
+    let mut search = NearestSearch { point, max_distance, best: None, poll: CancelPoll::new(job) };
     let end = scan.blases(view.target, &mut reach_for(max_distance), |blas, reach| {
-        if !contest.settle_in_f32(&scan, blas, reach)? {
-            scan.blas(blas, reach, &mut |body, triangle, reach| contest.judge(body, triangle, reach))?;
+        if !search.search_by_estimate(&scan, blas, reach)? {
+            scan.triangles(blas, reach, &mut |body, triangle, reach| search.measure(body, triangle, reach))?;
         }
         Continue(())
     });
-    ended(end).map(|()| contest.winner())
+    ended(end).map(|()| search.hit())
 }
 
-struct Contest<'a, 'w> {
+struct NearestSearch<'a, 'w> {
     point: DVec3,
     max_distance: f64,
     best: Option<(Nearest, Body<'a>, u32)>,
     poll: CancelPoll<'w>,
 }
 
-impl<'a> Contest<'a, '_> {
+impl<'a> NearestSearch<'a, '_> {
     /// Keys are lower bounds, but nearly always close ones. So this prunes by the least key as if it were
-    /// the distance, and judges only the last few triangles. False if their distances show that to have
-    /// been rash, or there are too many.
+    /// the distance, and measures only the last few triangles. False if their distances show that to have
+    /// pruned too much, or there are too many.
     #[inline(always)]
-    fn settle_in_f32(
+    fn search_by_estimate(
         &mut self,
         scan: &Scan<Ball>,
         blas: &Blas<'a>,
         reach: &mut f64,
     ) -> ControlFlow<Error, bool> {
-        let ball = scan.region.seen_in(blas.frame);
-        let sees_all = blas.owners.all_living() && scan.admission.admits_everything();
-        let is_seen =
-            |id| blas.owners.resolve(id).is_some_and(|(body, _)| scan.admission.admits(body.placement));
-        let (mut suspects, mut guess, mut packets) = (Suspects::new(), ball.limit(*reach), 0);
-        with_simd!(scan.kernel, |simd| blas.tree.tree.descend(
+        let ball = scan.query.seen_in(blas.frame);
+        let sees_all = scan.filter.admits_everything();
+        let is_seen = |id| scan.filter.admits(blas.owners.resolve(id).0.placement);
+        let (mut candidates, mut guess, mut blocks) = (Candidates::new(), ball.limit(*reach), 0);
+        let end = with_simd!(scan.kernel, |simd| blas.bvh.traverse_best_first(
             simd,
             &ball,
             guess,
             #[inline(always)]
-            |leaf| {
-                for packet in blas.tree.leaf(leaf) {
-                    packets += 1;
-                    let (met, keys) = packet.probe(simd, &ball, guess);
-                    let (keys, mut least) = (keys.to_array(), f32::INFINITY);
-                    for lane in SetLanes(met).filter(|&lane| sees_all || is_seen(packet.id(lane))) {
-                        least = least.min(keys[lane]);
-                        if suspects.is_full() {
-                            suspects.retain(|suspect| suspect.0 <= guess);
-                        }
-                        if suspects.try_push((keys[lane], packet.id(lane))).is_err() {
-                            packets = POLL_STRIDE;
-                        }
+            |block, limit| {
+                let (met, keys) = block.test_region(simd, &ball, guess);
+                let (keys, mut least) = (keys.to_array(), f32::INFINITY);
+                for lane in SetLanes(met).filter(|&lane| sees_all || is_seen(block.id(lane))) {
+                    least = least.min(keys[lane]);
+                    if candidates.is_full() {
+                        candidates.retain(|candidate| candidate.0 <= guess);
                     }
-                    if met != 0 {
-                        guess = guess.min(ball.likely_limit(least));
-                    }
-                    if packets >= POLL_STRIDE {
-                        guess = -1.0;
-                        break;
+                    if candidates.try_push((keys[lane], block.id(lane))).is_err() {
+                        return Break(());
                     }
                 }
-                guess
+                if met != 0 {
+                    guess = guess.min(ball.likely_limit(least));
+                }
+                (*limit, blocks) = (guess, blocks + 1);
+                if blocks < POLL_STRIDE { Continue(()) } else { Break(()) }
             }
         ));
+        if end.is_break() {
+            return Continue(false);
+        }
         let mut limit = guess;
-        for (at, &(key, id)) in suspects.iter().enumerate() {
+        for (at, &(key, id)) in candidates.iter().enumerate() {
             // A triangle may stand in several leaves.
-            if key <= limit
-                && suspects[..at].iter().all(|suspect| suspect.1 != id)
-                && let Some((body, triangle)) = blas.owners.resolve(id)
-            {
-                self.judge(body, triangle, reach)?;
+            if key <= limit && candidates[..at].iter().all(|candidate| candidate.1 != id) {
+                let (body, triangle) = blas.owners.resolve(id);
+                self.measure(body, triangle, reach)?;
                 limit = limit.min(ball.limit(*reach));
             }
         }
@@ -110,7 +106,7 @@ impl<'a> Contest<'a, '_> {
     }
 
     #[inline(always)]
-    fn judge(&mut self, body: Body<'a>, triangle: u32, reach: &mut f64) -> ControlFlow<Error> {
+    fn measure(&mut self, body: Body<'a>, triangle: u32, reach: &mut f64) -> ControlFlow<Error> {
         let found = body.triangle(triangle).nearest(self.point);
         let is_better =
             self.best.as_ref().map_or(found.distance <= self.max_distance, |(best, holder, its)| {
@@ -125,7 +121,7 @@ impl<'a> Contest<'a, '_> {
     }
 
     #[inline(always)]
-    fn winner(&self) -> Option<Hit<Body<'a>>> {
+    fn hit(&self) -> Option<Hit<Body<'a>>> {
         let (Nearest { distance, point, weights }, body, triangle) = self.best?;
         let (corners, mirrored) = (body.triangle(triangle), body.placement.mirrored);
         let (side, above) = (corners.side_of(self.point), corners.normal());

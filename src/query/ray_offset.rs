@@ -56,9 +56,7 @@ impl RayOffset {
     pub fn new(target: Target) -> Self {
         let most_rounding = match target {
             Target::Mesh(shape, _) => Body::unplaced(shape).most_rounding(),
-            Target::Scene(state) => {
-                state.layout().clusters.iter().map(|cluster| cluster.most_rounding).fold(0.0, f64::max)
-            }
+            Target::Scene(state) => state.top().most_rounding,
         };
         // The excess covers the rounding of these bounds themselves.
         Self { most_rounding: 1.25 * most_rounding }

@@ -1,58 +1,51 @@
-//! Leads a region through a target's trees, to the triangles or the instances that may lie in it.
+//! The descent of a target's BVH by one query, to the triangles or the bodies that it may meet.
 
-use super::{QueryFilter, Target};
-use crate::bvh::{BoxTree, Probe, Region, TriangleSource, Walk};
+use super::filter::QueryFilter;
+use super::target::Target;
+use crate::bvh::{NodeTest, Query, Region, TriangleSource};
 use crate::exact::Bounds;
 use crate::mesh::Body;
-use crate::scene::{Blas, Cluster, Member};
+use crate::scene::{Blas, Bounded, BoxSet, Member, Owners};
 use crate::simd::{Kernel, Lanes, SetLanes, with_simd};
 use std::ops::ControlFlow::{self, Continue};
 
-/// Visitors get the reach, and may lower it. They are called in an order that depends on the trees.
+/// Visitors get the reach, and may lower it. They are called in an order that depends on the BVH.
 #[derive(Clone, Copy)]
-pub struct Scan<'q, R> {
+pub struct Scan<'q, Q> {
     pub kernel: Kernel,
-    pub admission: &'q QueryFilter<'q>,
-    pub region: &'q R,
+    pub filter: &'q QueryFilter<'q>,
+    pub query: &'q Q,
 }
 
-impl<R: Region> Scan<'_, R> {
-    /// Visits every admitted triangle that meets the region, some more than once, and a few that do not.
-    #[inline]
-    pub fn triangles<'a, B>(
-        &self,
-        target: Target<'a>,
-        reach: &mut f64,
-        mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        self.blases(target, reach, |blas, reach| self.blas(blas, reach, &mut visit))
-    }
-
-    /// Visits every tree that may have such triangles.
-    #[inline]
+impl<Q: Query> Scan<'_, Q> {
+    /// Visits every bottom-level BVH in which the query may meet something that the filter admits.
+    #[inline(always)]
     pub fn blases<'a, B>(
         &self,
         target: Target<'a>,
         reach: &mut f64,
         mut visit: impl FnMut(&Blas<'a>, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let layout = match target {
-            Target::Mesh(shape, tree) => return visit(&Blas::of_mesh(shape, tree), reach),
-            Target::Scene(state) => state.layout(),
+        let top = match target {
+            Target::Mesh(shape, bvh) => return visit(&Blas::of_mesh(shape, bvh), reach),
+            Target::Scene(state) => state.top(),
         };
-        self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
-            let cluster = &layout.clusters[number];
-            match cluster.blas() {
-                Some(blas) => visit(&blas, reach),
-                None => self.members(cluster, reach, |member, reach| {
-                    member.blas().map_or(Continue(()), |blas| visit(&blas, reach))
-                }),
-            }
-        })
+        for set in top.sets() {
+            self.items(
+                set,
+                reach,
+                #[inline(always)]
+                |entry, reach| match entry.blas() {
+                    blas if self.filter.may_admit(&blas) => visit(&blas, reach),
+                    _ => Continue(()),
+                },
+            )?;
+        }
+        Continue(())
     }
 
-    /// Visits, once each, every admitted body whose box meets the region, and a few others. With it come
-    /// its box and the tree that has its triangles, perhaps among those of others.
+    /// Visits, once each, every admitted body whose box the query meets, and a few others. With it come its box and
+    /// the BVH that has its triangles, perhaps among those of others.
     #[inline]
     pub fn bodies<'a, B>(
         &self,
@@ -60,88 +53,89 @@ impl<R: Region> Scan<'_, R> {
         reach: &mut f64,
         mut visit: impl FnMut(Body<'a>, Bounds, Blas<'a>, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let layout = match target {
-            Target::Mesh(shape, tree) => {
-                return visit(Body::unplaced(shape), shape.bounds(), Blas::of_mesh(shape, tree), reach);
+        self.blases(target, reach, |&blas, reach| match (blas.owners, target) {
+            (Owners::One(body), Target::Mesh(..)) => visit(body, body.shape.bounds(), blas, reach),
+            (Owners::One(body), _) => {
+                visit(body, body.placement.transform.bounds(&body.shape.bounds()), blas, reach)
             }
-            Target::Scene(state) => state.layout(),
-        };
-        self.boxes(layout.top.as_ref(), layout.clusters.len(), reach, |number, reach| {
-            let cluster = &layout.clusters[number];
-            self.members(cluster, reach, |member, reach| {
-                let Some(blas) = cluster.blas().or_else(|| member.blas()) else { return Continue(()) };
-                visit(member.instance.body(), member.instance.bounds, blas, reach)
-            })
+            (Owners::Many(members), _) => {
+                self.items(members, reach, |Member { instance: member, .. }, reach| {
+                    match self.filter.admits(&member.placement) {
+                        true => visit(member.body(), member.bounds, blas, reach),
+                        false => Continue(()),
+                    }
+                })
+            }
         })
     }
 
-    /// `triangles`, for one tree.
+    /// Visits the items whose boxes the query meets, or all if they have no BVH.
+    #[inline(always)]
+    fn items<'a, T: Bounded + Clone, B>(
+        &self,
+        set: &'a BoxSet<T>,
+        reach: &mut f64,
+        mut visit: impl FnMut(&'a T, &mut f64) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let Some(bvh) = set.bvh() else {
+            return (0..set.end())
+                .filter_map(|number| set.get(number))
+                .try_for_each(|item| visit(item, reach));
+        };
+        with_simd!(self.kernel, |simd| {
+            let local = self.query.seen_in(&bvh.frame);
+            bvh.traverse(
+                simd,
+                &local,
+                local.limit(*reach),
+                #[inline(always)]
+                |number, limit| {
+                    set.get(number).map_or(Continue(()), |item| visit(item, reach))?;
+                    *limit = local.limit(*reach);
+                    Continue(())
+                },
+            )
+        })
+    }
+}
+
+impl<R: Region> Scan<'_, R> {
+    /// Visits every admitted triangle of one BVH that meets the region, some more than once, and a few that do not.
     #[inline]
-    pub fn blas<'a, B>(
+    pub fn triangles<'a, B>(
         &self,
         blas: &Blas<'a>,
         reach: &mut f64,
         visit: &mut impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         with_simd!(self.kernel, |simd| {
-            let (probe, tree) = (self.region.seen_in(blas.frame), &blas.tree.tree);
-            let mut limit = probe.limit(*reach);
-            let mut walk = Walk::new();
-            walk.begin(tree);
-            while let Some(leaf) = walk.next_leaf(simd, tree, &probe, limit) {
-                for packet in blas.tree.leaf(leaf) {
-                    let (met, keys) = packet.probe(simd, &probe, limit);
+            let local = self.query.seen_in(blas.frame);
+            blas.bvh.traverse_blocks(
+                simd,
+                &local,
+                local.limit(*reach),
+                #[inline(always)]
+                |block, limit| {
+                    let (met, keys) = block.test_region(simd, &local, *limit);
                     let keys = keys.to_array();
                     for lane in SetLanes(met) {
-                        if keys[lane] <= limit
-                            && let Some((body, triangle)) = blas.owners.resolve(packet.id(lane))
-                            && self.admission.admits(body.placement)
-                        {
+                        let (body, triangle) = blas.owners.resolve(block.id(lane));
+                        if keys[lane] <= *limit && self.filter.admits(body.placement) {
                             visit(body, triangle, reach)?;
-                            limit = probe.limit(*reach);
+                            *limit = local.limit(*reach);
                         }
                     }
-                }
-            }
-            Continue(())
+                    Continue(())
+                },
+            )
         })
     }
+}
 
-    #[inline]
-    fn members<'a, B>(
-        &self,
-        cluster: &'a Cluster,
-        reach: &mut f64,
-        mut visit: impl FnMut(&'a Member, &mut f64) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        self.boxes(cluster.boxes.as_deref(), cluster.roster.len(), reach, |number, reach| {
-            match cluster.roster.get(number) {
-                Some(member) if self.admission.admits(&member.instance.placement) => visit(member, reach),
-                _ => Continue(()),
-            }
-        })
-    }
-
-    /// Visits those of `count` boxes that the region meets, or all if they have no tree.
-    #[inline]
-    fn boxes<B>(
-        &self,
-        boxes: Option<&BoxTree>,
-        count: usize,
-        reach: &mut f64,
-        mut visit: impl FnMut(usize, &mut f64) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let Some(BoxTree { frame, tree }) = boxes else {
-            return (0..count).try_for_each(|number| visit(number, reach));
-        };
-        with_simd!(self.kernel, |simd| {
-            let probe = self.region.seen_in(frame);
-            let mut walk = Walk::new();
-            walk.begin(tree);
-            while let Some(number) = walk.next_leaf(simd, tree, &probe, probe.limit(*reach)) {
-                visit(number, reach)?;
-            }
-            Continue(())
-        })
+impl QueryFilter<'_> {
+    /// False for the BVH of a single body that it hides.
+    #[inline(always)]
+    pub(super) fn may_admit(&self, blas: &Blas) -> bool {
+        if let Owners::One(body) = blas.owners { self.admits(body.placement) } else { true }
     }
 }

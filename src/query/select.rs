@@ -17,7 +17,7 @@ use hashbrown::HashSet;
 /// Testing this many triangles is quicker than walking a tree for them.
 const FEW_TRIANGLES: usize = 48;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Crossing,
     Window,
@@ -106,7 +106,7 @@ pub fn select(view: &View, zone: &impl Zone, mode: Mode, job: &Job) -> Result<Ve
         'elements: for (model, element) in elements {
             let instances = || state.instances_of(model, Some(element));
             if instances().nth(1).is_some() {
-                for instance in instances().filter(|instance| view.admission.admits(&instance.placement)) {
+                for instance in instances().filter(|instance| view.filter.admits(&instance.placement)) {
                     if !holds_body(zone, instance.body(), &instance.bounds, &mut poll)? {
                         continue 'elements;
                     }

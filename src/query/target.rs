@@ -13,7 +13,7 @@ pub enum Target<'a> {
 
 impl<'a> Blas<'a> {
     #[inline(always)]
-    pub(super) fn of_mesh(shape: &'a Shape, tree: &'a Bvh) -> Self {
-        Self { frame: &tree.frame, tree, owners: Owners::One(Body::unplaced(shape)) }
+    pub(super) fn of_mesh(shape: &'a Shape, bvh: &'a Bvh) -> Self {
+        Self { frame: &bvh.frame, bvh, owners: Owners::One(Body::unplaced(shape)) }
     }
 }

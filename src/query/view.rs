@@ -1,6 +1,8 @@
 //! What one query sees, and scans of it that can fail or be cancelled on the way.
 
-use super::{QueryFilter, Scan, Target};
+use super::filter::QueryFilter;
+use super::scan::Scan;
+use super::target::Target;
 use crate::bvh::Region;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
@@ -15,16 +17,16 @@ use std::ops::ControlFlow::{Break, Continue};
 pub struct View<'a> {
     pub kernel: Kernel,
     pub target: Target<'a>,
-    pub admission: QueryFilter<'a>,
+    pub filter: QueryFilter<'a>,
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
-    pub(super) fn scan<'q, R>(&'q self, region: &'q R) -> Scan<'q, R> {
-        Scan { kernel: self.kernel, admission: &self.admission, region }
+    pub(super) fn scan<'q, Q>(&'q self, query: &'q Q) -> Scan<'q, Q> {
+        Scan { kernel: self.kernel, filter: &self.filter, query }
     }
 
-    /// See [`Scan::triangles`].
+    /// [`Scan::triangles`] in the whole target.
     pub fn triangles(
         &self,
         (region, mut reach): (&impl Region, f64),
@@ -32,10 +34,10 @@ impl<'a> View<'a> {
         mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<()>,
     ) -> Result<()> {
         let mut poll = CancelPoll::new(job);
-        let end = self.scan(region).triangles(self.target, &mut reach, |body, triangle, reach| {
+        let (scan, mut visit) = (self.scan(region), |body, triangle, reach: &mut f64| {
             going_on(poll.step().and_then(|()| visit(body, triangle, reach)))
         });
-        ended(end)
+        ended(scan.blases(self.target, &mut reach, |blas, reach| scan.triangles(blas, reach, &mut visit)))
     }
 
     /// See [`Scan::bodies`].
@@ -56,7 +58,7 @@ impl<'a> View<'a> {
         ended(end)
     }
 
-    /// See [`Scan::blas`]. `visit` answers whether to go on.
+    /// See [`Scan::triangles`]. `visit` answers whether to go on.
     pub fn within(
         &self,
         blas: &Blas<'a>,
@@ -65,7 +67,7 @@ impl<'a> View<'a> {
         mut visit: impl FnMut(Body<'a>, u32) -> Result<bool>,
     ) -> Result<()> {
         let mut poll = CancelPoll::new(job);
-        let end = self.scan(region).blas(blas, &mut reach, &mut |body, triangle, _| match poll
+        let end = self.scan(region).triangles(blas, &mut reach, &mut |body, triangle, _| match poll
             .step()
             .and_then(|()| visit(body, triangle))
         {

@@ -1,80 +1,96 @@
-//! A tree of triangles as a query meets it.
+//! A bottom-level BVH (BLAS) as a query meets it.
 
-use super::roster::Roster;
-use super::soup::Soup;
+use super::box_set::BoxSet;
+use super::flattened::split_id;
+use super::member::Member;
 use crate::bvh::{Bvh, Frame, TriangleSource};
 use crate::error::Result;
 use crate::exact::Transform;
 use crate::job::Job;
 use crate::mesh::Body;
+use crate::simd::prefetch;
 use std::sync::Arc;
 
-/// A tree as it is seen from the world. The frame is not the tree's own once its triangles have moved.
-#[derive(Clone)]
-pub struct PlacedBvh {
-    pub frame: Frame,
-    pub tree: Arc<Bvh>,
-}
-
-impl PlacedBvh {
-    /// The mesh's own tree, in the body's place.
-    pub fn of(body: Body, job: &Job) -> Result<Self> {
-        Ok(Self::placing(body.shape.lend_tree(job)?, body))
-    }
-
-    /// The same, and the mesh keeps its tree afterwards.
-    pub fn kept(body: Body, job: &Job) -> Result<Self> {
-        Ok(Self::placing(body.shape.tree(job)?.clone(), body))
-    }
-
-    fn placing(tree: Arc<Bvh>, body: Body) -> Self {
-        let transform = &body.placement.transform;
-        if *transform == Transform::IDENTITY {
-            return Self { frame: tree.frame, tree };
-        }
-        let (frame, bounds) = (tree.frame.carried(transform), body.shape.bounds());
-        let drift = Frame::drift([(&tree.frame, &Transform::IDENTITY), (&frame, transform)], &bounds);
-        Self { frame: frame.with_more_slack(drift).serving(&transform.bounds(&bounds)), tree }
-    }
-
-    #[inline(always)]
-    pub fn blas<'a>(&'a self, owners: Owners<'a>) -> Blas<'a> {
-        Blas { frame: &self.frame, tree: &self.tree, owners }
-    }
-}
-
-/// One tree of triangles, with the way to it from the target's coordinates and back to its owners.
+/// A BVH of triangles, with the way to it from the target's coordinates, and back to the triangles' owners.
 #[derive(Clone, Copy)]
 pub struct Blas<'a> {
     pub frame: &'a Frame,
-    pub tree: &'a Bvh,
+    pub bvh: &'a Bvh,
     pub owners: Owners<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Owners<'a> {
     One(Body<'a>),
-    Many(&'a Roster),
+    Many(&'a BoxSet<Member>),
 }
 
 impl<'a> Owners<'a> {
-    /// The body and triangle behind an id of the tree, unless that instance has been struck.
+    /// Starts loading what `resolve` and the triangle's corners need.
     #[inline(always)]
-    pub fn resolve(&self, id: u32) -> Option<(Body<'a>, u32)> {
-        match *self {
-            Self::One(body) => Some((body, id)),
-            Self::Many(roster) => {
-                let (number, triangle) = Soup::split_id(id);
-                Some((roster.get(number)?.instance.body(), triangle))
+    pub fn prefetch(&self, id: u32) {
+        match (*self, split_id(id)) {
+            (Self::One(body), _) => prefetch(body.shape.triangles().as_ptr().wrapping_add(id as usize)),
+            (Self::Many(members), (number, triangle)) => {
+                members.get(number).into_iter().for_each(|member| member.prefetch(triangle))
             }
         }
     }
 
+    /// For a group: a number that is the same for all ids of one member, and for no other member of its state.
     #[inline(always)]
-    pub fn all_living(&self) -> bool {
-        match self {
-            Self::One(_) => true,
-            Self::Many(roster) => roster.living() == roster.len(),
+    pub fn member_key(&self, id: u32) -> Option<u64> {
+        let Self::Many(members) = *self else { return None };
+        // Groups lie over 256 bytes apart, and have fewer than 2^17 members. The odd factor spreads them in a table.
+        Some(
+            (std::ptr::from_ref(members).addr() as u64 >> 8)
+                .wrapping_mul((1 << 17) + 0x29F)
+                .wrapping_add(split_id(id).0 as u64)
+                & u64::MAX >> 1,
+        )
+    }
+
+    /// The body and triangle behind an id of the BVH.
+    #[inline(always)]
+    pub fn resolve(&self, id: u32) -> (Body<'a>, u32) {
+        match *self {
+            Self::One(body) => (body, id),
+            Self::Many(members) => {
+                let (number, triangle) = split_id(id);
+                (members.get(number).expect("a removal takes the triangles too").instance.body(), triangle)
+            }
         }
+    }
+}
+
+/// A mesh's own BVH, in a body's place.
+pub struct PlacedBvh {
+    frame: Frame,
+    bvh: Arc<Bvh>,
+}
+
+impl PlacedBvh {
+    pub(super) fn of(body: Body, job: &Job) -> Result<Self> {
+        Ok(Self::placing(body.shape.lend_tree(job)?, body))
+    }
+
+    /// The mesh keeps its BVH afterwards.
+    pub fn kept(body: Body, job: &Job) -> Result<Self> {
+        Ok(Self::placing(body.shape.tree(job)?.clone(), body))
+    }
+
+    fn placing(bvh: Arc<Bvh>, body: Body) -> Self {
+        let transform = &body.placement.transform;
+        if *transform == Transform::IDENTITY {
+            return Self { frame: bvh.frame, bvh };
+        }
+        let (frame, bounds) = (bvh.frame.carried(transform), body.shape.bounds());
+        let drift = Frame::drift([(&bvh.frame, &Transform::IDENTITY), (&frame, transform)], &bounds);
+        Self { frame: frame.with_more_error(drift).serving(&transform.bounds(&bounds)), bvh }
+    }
+
+    #[inline(always)]
+    pub fn blas<'a>(&'a self, owners: Owners<'a>) -> Blas<'a> {
+        Blas { frame: &self.frame, bvh: &self.bvh, owners }
     }
 }

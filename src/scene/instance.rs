@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// The handle under which the host knows a mesh.
 pub type MeshId = u64;
 
-/// What putting any instance in a tree costs, in triangles.
+/// What putting any instance in a BVH costs, in triangles.
 const BASE_WEIGHT: usize = 4;
 const NOISE_ULPS: f64 = 64.0;
 
@@ -25,7 +25,7 @@ pub struct Instance {
     /// The largest number met in placing its vertices.
     magnitude: f64,
     pub mesh: MeshId,
-    /// Whether its triangles belong in a cluster's tree, rather than shared through the mesh's own.
+    /// Whether its triangles belong in a group's BVH, rather than shared through the mesh's own.
     pub flattened: bool,
 }
 
@@ -49,6 +49,10 @@ impl Instance {
         Self::new(self.shape.clone(), Placement { transform, ..self.placement }, self.mesh, self.flattened)
     }
 
+    pub(super) fn flattened_if_small(self) -> Self {
+        Self { flattened: self.shape.is_small(), ..self }
+    }
+
     pub fn id(&self) -> u64 {
         self.placement.instance
     }
@@ -64,12 +68,13 @@ impl Instance {
         NOISE_ULPS * (self.magnitude.next_up() - self.magnitude)
     }
 
-    /// Whether a tree built for one serves the other.
+    /// Whether a BVH built for one serves the other.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shape, &other.shape) && self.placement == other.placement
+        Arc::ptr_eq(&self.shape, &other.shape)
+            && (self.placement, self.flattened) == (other.placement, other.flattened)
     }
 
-    /// What settling it in a cluster costs, in triangles.
+    /// What putting it in the BVH costs, in triangles.
     pub(super) fn weight(&self) -> usize {
         BASE_WEIGHT + if self.flattened { self.shape.count() } else { 0 }
     }

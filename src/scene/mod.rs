@@ -1,27 +1,28 @@
 //! Immutable scene states, and how one follows from another. Sharing them is left to `live`.
 //!
-//! Instances are grouped in clusters under a small top tree. An edit strikes an instance from its
-//! cluster and puts the new one in a *young* cluster; tidying later folds those into their neighbours.
+//! A state has a two-level BVH. Each entry of the top level leads to a bottom-level BVH: a *group* of many small
+//! instances flattened together, or a *shared* mesh's own.
 
-mod arrange;
+mod arrangement;
 mod blas;
-mod census;
-mod cluster;
+mod box_set;
+mod broad_phase;
 mod draft;
+mod flattened;
+mod group;
 mod index;
 mod instance;
-mod layout;
+mod location;
+mod member;
 mod partition;
-mod roster;
-mod soup;
 mod state;
-mod tidy;
+mod top_level;
 
-pub use arrange::Arrangement;
+pub use arrangement::Arrangement;
 pub use blas::{Blas, Owners, PlacedBvh};
-pub use cluster::Cluster;
+pub use box_set::{Bounded, BoxSet};
 pub use draft::Draft;
 pub use instance::{Instance, MeshId};
-pub use layout::Layout;
-pub use roster::Member;
+pub use member::Member;
 pub use state::State;
+pub use top_level::Entry;

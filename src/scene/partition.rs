@@ -1,11 +1,10 @@
-//! Divides instances into the groups that become clusters.
+//! Divides flattened instances into groups.
 //!
-//! A ray pays for each cluster that it enters, so a group is divided only when it is too large, lies in
+//! A ray pays for each group that it enters, so a group is divided only when it is too large, lies in
 //! parts far apart, or has parts that are turned differently.
 
-use super::Instance;
-use super::instance::weight_of;
-use super::soup::Soup;
+use super::flattened::Flattened;
+use super::instance::{Instance, weight_of};
 use crate::bvh::Sample;
 use crate::error::Result;
 use crate::exact::Bounds;
@@ -13,32 +12,37 @@ use crate::job::Job;
 use crate::memory::TryPush;
 use std::sync::Arc;
 
-/// It also keeps a flat cluster's members under the 2^17 that a triangle's id has room for.
-const MOST_WEIGHT: usize = 1 << 19;
+/// A heavier group is always divided.
+pub(super) const MOST_WEIGHT: usize = 1 << 19;
 /// Groups lighter than this, or than the scene's share for `MOST_GROUPS`, stay whole.
-const LEAST_WEIGHT: usize = 4096;
+pub(super) const LEAST_WEIGHT: usize = 4096;
 const MOST_GROUPS: usize = 256;
 /// Halves are far apart if their boxes have this share of the area of the whole.
 const FAR_APART: f64 = 0.5;
 /// Halves are turned differently if their own axes shrink their triangles' boxes to this share.
 const TURNED_APART: f64 = 0.9;
+/// f32 resolves geometry well up to this many times its size from a frame's origin.
+pub(super) const FARTHEST_MEMBER: f64 = 4096.0;
 const SLICES: usize = 128;
 
-type Group<'a> = &'a mut [Arc<Instance>];
+type Members<'a> = &'a mut [Arc<Instance>];
 
-/// No group is empty, and none mixes flattened instances with others.
-pub fn into_groups<'a>(instances: Group<'a>, job: &Job) -> Result<Vec<Group<'a>>> {
+/// No group is empty. Light groups are divided only for precision, and only while there are fewer than `room`.
+pub fn into_groups<'a>(instances: Members<'a>, room: usize, job: &Job) -> Result<Vec<Members<'a>>> {
     let least_weight = LEAST_WEIGHT.max(weight_of(instances) / MOST_GROUPS);
-    let flattened = bring_forward(instances, |instance| instance.flattened);
-    let mut waiting: Vec<Group> = <[Group; 2]>::from(instances.split_at_mut(flattened)).into();
+    let mut waiting = vec![instances];
     let mut groups = Vec::new();
     while let Some(group) = waiting.pop() {
         job.poll()?;
         let weight = weight_of(group);
-        if group.len() > 1 && weight > least_weight.min(MOST_WEIGHT) {
+        let is_heavy = weight > least_weight.min(MOST_WEIGHT);
+        if group.len() > 1 && (is_heavy || groups.len() + waiting.len() < room) {
             let left = halve(group);
-            if weight > MOST_WEIGHT || are_better_apart(group, left)? {
-                <[Group; 2]>::from(group.split_at_mut(left))
+            let size_of = |instances: &[Arc<Instance>]| bounds_of(instances).size().length();
+            let is_imprecise =
+                size_of(group) > FARTHEST_MEMBER * (size_of(&group[..left]) + size_of(&group[left..]));
+            if weight > MOST_WEIGHT || is_imprecise || (is_heavy && are_better_apart(group, left)?) {
+                <[Members; 2]>::from(group.split_at_mut(left))
                     .into_iter()
                     .try_for_each(|half| waiting.try_push(half))?;
                 continue;
@@ -51,7 +55,7 @@ pub fn into_groups<'a>(instances: Group<'a>, job: &Job) -> Result<Vec<Group<'a>>
     Ok(groups)
 }
 
-fn bring_forward(instances: Group, wanted: impl Fn(&Instance) -> bool) -> usize {
+fn bring_forward(instances: Members, wanted: impl Fn(&Instance) -> bool) -> usize {
     let mut front = 0;
     for i in 0..instances.len() {
         if wanted(&instances[i]) {
@@ -67,7 +71,7 @@ fn bounds_of(instances: &[Arc<Instance>]) -> Bounds {
 }
 
 /// Orders two or more instances as two compact halves, and gives the size of the first.
-pub fn halve(instances: Group) -> usize {
+fn halve(instances: Members) -> usize {
     let centres = Bounds::around(instances.iter().map(|instance| instance.bounds.centre()));
     let slice_of = |instance: &Instance, axis: usize| {
         let share = (instance.bounds.centre()[axis] - centres.min[axis]) / centres.size()[axis];
@@ -85,8 +89,8 @@ pub fn halve(instances: Group) -> usize {
         let mut rights = slices;
         (1..SLICES).rev().for_each(|slice| rights[slice - 1] = joined(rights[slice - 1], rights[slice]));
         let mut left = (Bounds::EMPTY, 0);
-        for (wall, right) in rights.into_iter().enumerate().skip(1) {
-            left = joined(left, slices[wall - 1]);
+        for (plane, right) in rights.into_iter().enumerate().skip(1) {
+            left = joined(left, slices[plane - 1]);
             let (left_area, right_area) = (left.0.half_area(), right.0.half_area());
             let cost = left_area * left.1 as f64 + right_area * right.1 as f64;
             // Each step must shed weight or area, or a hostile layout would make it peel one by one.
@@ -94,7 +98,7 @@ pub fn halve(instances: Group) -> usize {
             let progresses = 8 * lighter >= whole_weight
                 || (lighter > 0 && left_area + right_area < FAR_APART * whole_area);
             if progresses && cost < best.0 {
-                best = (cost, axis, wall);
+                best = (cost, axis, plane);
             }
         }
     }
@@ -113,13 +117,11 @@ fn are_better_apart(group: &[Arc<Instance>], left: usize) -> Result<bool> {
         < FAR_APART * bounds_of(group).half_area()
     {
         return Ok(true);
-    } else if !group[0].flattened {
-        return Ok(false);
     }
-    let common_axes = Sample::of(&Soup::new(group)?).best_axes();
+    let common_axes = Sample::of(&Flattened::new(group, 0)?).best_axes();
     let (mut together, mut apart) = (0.0, 0.0);
     for half in halves {
-        let (sample, weight) = (Sample::of(&Soup::new(half)?), weight_of(half) as f64);
+        let (sample, weight) = (Sample::of(&Flattened::new(half, 0)?), weight_of(half) as f64);
         together += weight * sample.cost(&common_axes);
         apart += weight * sample.cost(&sample.best_axes());
     }

@@ -1,13 +1,19 @@
 //! Everything a scene holds at one moment. Cloning it takes constant time.
 
-use super::census::Census;
+use super::arrangement::WORTH_THREADS;
+use super::broad_phase::{BroadPhase, Neighbours};
 use super::index::{Ids, Index, Map, Set};
-use super::layout::Layout;
-use super::{Instance, MeshId};
+use super::instance::{Instance, MeshId};
+use super::location::{Instances, Location};
+use super::top_level::TopLevel;
 use crate::bvh::Settings;
+use crate::bvh::Validity;
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
+use crate::job::Job;
+use crate::memory;
 use crate::mesh::Shape;
+use arrayvec::ArrayVec;
 use std::sync::Arc;
 
 /// What the maps take for each instance, with its `Arc`, by the count in tests/allocation/accounting.rs.
@@ -15,18 +21,20 @@ const INDEX_BYTES: usize = 105;
 
 #[derive(Clone, Default)]
 pub struct State {
-    pub(super) layout: Arc<Layout>,
-    /// Instances with triangles that no cluster holds yet. Every other one is in exactly one.
+    pub(super) top: Arc<TopLevel>,
+    /// The instances that have triangles and are not in the BVH yet.
     pub(super) pending: Set<u64>,
-    pub(super) instances: Map<u64, Arc<Instance>>,
+    pub(super) instances: Instances,
     /// By model, then element.
     pub(super) by_element: Map<u32, Index>,
     pub(super) by_mesh: Index,
-    pub(super) census: Census,
+    pub(super) broad_phase: BroadPhase,
+    /// Ids, oldest first, each with whether the instance is being dragged.
+    pub(super) recently_moved: ArrayVec<(u64, bool), 16>,
     pub(super) triangle_count: usize,
     pub(super) settings: Settings,
-    /// Nothing has changed since all clusters were built together.
-    pub(super) pristine: bool,
+    /// Nothing has changed since the whole BVH was built at once.
+    pub pristine: bool,
 }
 
 impl State {
@@ -34,15 +42,15 @@ impl State {
         Self { settings, ..Self::default() }
     }
 
-    /// Whether the layout holds every instance, as a query needs.
+    /// Whether the BVH holds every instance, as a query needs.
     #[inline(always)]
     pub fn is_arranged(&self) -> bool {
         self.pending.len() == 0
     }
 
     #[inline(always)]
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    pub fn top(&self) -> &TopLevel {
+        &self.top
     }
 
     pub fn settings(&self) -> Settings {
@@ -50,16 +58,29 @@ impl State {
     }
 
     pub fn instance(&self, id: u64) -> Result<&Arc<Instance>> {
-        self.instances.get(&id).ok_or_else(|| {
+        self.instances.get(&id).map(|entry| &entry.0).ok_or_else(|| {
             Error::Handle(format!(
                 "the scene has no instance {id}: it was removed, or belongs to another scene"
             ))
         })
     }
 
+    pub(super) fn location(&self, id: u64) -> Option<Location> {
+        self.instances.get(&id).map(|entry| entry.1)
+    }
+
+    /// Whether it has this instance, unchanged.
+    pub(super) fn holds(&self, instance: &Instance) -> bool {
+        self.instances.get(&instance.id()).is_some_and(|entry| entry.0.is_same_as(instance))
+    }
+
+    pub fn neighbours(&self, job: &Job) -> Result<Neighbours<'_>> {
+        self.broad_phase.over(&self.instances, job)
+    }
+
     /// In the order of adding.
     pub fn instances(&self) -> impl Iterator<Item = &Arc<Instance>> {
-        self.instances.into_iter().map(|(_, instance)| instance)
+        self.instances.into_iter().map(|(_, entry)| &entry.0)
     }
 
     /// The instances of one element of a model, or of all, by element and then in the order of adding.
@@ -75,12 +96,12 @@ impl State {
     }
 
     fn listed<'a>(&'a self, lists: impl Iterator<Item = &'a Ids>) -> impl Iterator<Item = &'a Arc<Instance>> {
-        lists.flat_map(Ids::iter).filter_map(|id| self.instances.get(&id))
+        lists.flat_map(Ids::iter).filter_map(|id| Some(&self.instances.get(&id)?.0))
     }
 
     /// Each mesh once.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        self.by_mesh.values().filter_map(|ids| Some(&*self.instances.get(&ids.iter().next()?)?.shape))
+        self.by_mesh.values().filter_map(|ids| Some(&*self.instances.get(&ids.iter().next()?)?.0.shape))
     }
 
     pub fn instance_count(&self) -> usize {
@@ -98,12 +119,51 @@ impl State {
         })
     }
 
+    /// Does now what inside tests would do to each mesh when they first meet it.
+    pub fn prepare_inside_tests(&self, job: &Job) -> Result<()> {
+        let shapes = memory::collect(self.shapes())?;
+        job.narrowed(usize::from(self.triangle_count < WORTH_THREADS), |job| {
+            job.each(shapes.chunks(16), |shapes, job| {
+                shapes.iter().try_for_each(|shape| shape.prepare_inside_tests(job)).and_then(|()| job.poll())
+            })
+        })
+    }
+
+    /// Checks every BVH, and that each instance is where it is said to be, and nowhere else.
+    pub fn validate(&self) -> Validity {
+        self.top.validate()?;
+        self.shapes().try_for_each(Shape::validate)?;
+        let mut located = 0;
+        for (id, (instance, location)) in &self.instances {
+            let found = match *location {
+                Location::Nowhere => instance.bounds.is_empty(),
+                Location::Pending => self.pending.contains(id),
+                location => {
+                    located += 1;
+                    let held = match location.slot() {
+                        (Some(group), member) => self.top.group(group).member(member),
+                        (None, number) => {
+                            self.top.shared.get(number).and_then(|entry| Some(entry.instances().next()?.1))
+                        }
+                    };
+                    held.is_some_and(|held| held.is_same_as(instance)) && !self.pending.contains(id)
+                }
+            };
+            if !found {
+                return Err(format!("instance {id} is not at {location:?}"));
+            }
+        }
+        let held =
+            self.top.shared.len() + self.top.groups().map(|(_, group)| group.members.len()).sum::<usize>();
+        if held == located { Ok(()) } else { Err(format!("the BVH has {held} instances, not {located}")) }
+    }
+
     pub fn memory_bytes(&self) -> usize {
         let instances = self.instance_count() * (size_of::<Instance>() + INDEX_BYTES);
         size_of::<Self>()
             + instances
-            + self.layout.memory_bytes()
-            + self.census.memory_bytes()
+            + self.top.memory_bytes()
+            + self.broad_phase.memory_bytes()
             + self.shapes().map(Shape::memory_bytes).sum::<usize>()
     }
 }

@@ -1,7 +1,7 @@
 //! Eight lanes in one AVX2 register, with fused multiply-add. AVX-512 runs the same source with
 //! twice the registers, with masks, and with wider loops over f64.
 
-use super::{FRONTING, LANES, Lanes, Row, Simd, Tags};
+use super::lanes::{FRONTING, LANES, Lanes, Row, Simd, Tags};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};

@@ -1,6 +1,6 @@
 //! Eight lanes as two of glam's vectors: SSE2 on x86-64, NEON on aarch64, scalars elsewhere.
 
-use super::{FRONTING, LANES, Lanes, Row, Simd, Tags};
+use super::lanes::{FRONTING, LANES, Lanes, Row, Simd, Tags};
 use glam::Vec4;
 use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Sub};

@@ -14,7 +14,7 @@ use crate::scenes;
 
 const HIDDEN_ELEMENTS: usize = 100_000;
 /// Such a batch is traced ray by ray, so a single call differs from it only by the cost of calling.
-const TOO_FEW_FOR_A_WAVE: usize = 200;
+const TOO_FEW_FOR_A_STREAM: usize = 200;
 
 fn one_by_one(scene: &Scene, rays: &[plumb_ray], query: &Query) -> Result<()> {
     for ray in rays {
@@ -39,7 +39,7 @@ pub fn measure(scene: &Scene, model: &Model, rays: &[plumb_ray], figures: &mut F
     let jobs: [Job; 6] = [
         RaySet::Scatter.job(scene, rays, 1),
         Box::new(|| {
-            rays.chunks(TOO_FEW_FOR_A_WAVE)
+            rays.chunks(TOO_FEW_FOR_A_STREAM)
                 .try_for_each(|few| Ok(scene.raycast(few, &on_threads(1)).map(drop)?))
         }),
         Box::new(|| plain(rays)),
@@ -52,7 +52,7 @@ pub fn measure(scene: &Scene, model: &Model, rays: &[plumb_ray], figures: &mut F
     figures.add("Single-ray call", single * nanoseconds_each, "ns");
     figures.add("Single-ray call ÷ a scattered ray in a batch", single / batch, "×");
     figures.add(
-        &format!("Single-ray call ÷ one in a batch of {TOO_FEW_FOR_A_WAVE}"),
+        &format!("Single-ray call ÷ one in a batch of {TOO_FEW_FOR_A_STREAM}"),
         single / small_batches,
         "×",
     );
@@ -69,7 +69,7 @@ pub fn refit(figures: &mut Figures) -> Result<()> {
     let ground = scenes::terrain(1_000_000);
     let regraded: Vec<_> = ground.positions.iter().map(|&[x, y, z]| [x, y, z + (x / 40.0).sin()]).collect();
     let probe = |mesh: &Mesh| mesh.first_hit(&ray([0.1, 0.2, 500.0], [0.0, 0.0, -1.0]), &on_threads(1));
-    let geometry = ground.geometry();
+    let geometry = ground.c_geometry();
     let build = || Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() });
     let mesh = build()?;
     probe(&mesh)?;

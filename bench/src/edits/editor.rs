@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use glam::DAffine3;
-use plumbray_kit::api::{Build, Mesh, Target, plumb_ray, ray};
-use plumbray_kit::models::{Built, Model, Placed};
+use plumbray_kit::api::{Build, Built, Mesh, Target, plumb_ray, ray};
+use plumbray_kit::models::{Model, Placed};
 
 use crate::measure::{on_threads, seconds};
 use crate::ray_sets::direction;
@@ -17,9 +17,8 @@ pub struct Change {
 }
 
 impl Change {
-    /// Moves a random instance by up to a metre.
-    pub fn random(model: &Model, random: &mut Rng) -> Self {
-        let number = random.usize(..model.instances.len());
+    /// Moves an instance by up to a metre.
+    pub fn random(model: &Model, number: usize, random: &mut Rng) -> Self {
         let mut placed = model.instances[number];
         placed.transform = DAffine3::from_translation(direction(random) * random.f64()) * placed.transform;
         let [a, b, c] = model.shapes[placed.shape].corners(0);
@@ -40,17 +39,22 @@ impl Editor {
         Self { model, built, random: Rng::with_seed(1) }
     }
 
+    pub fn edit_and_pick_any(&mut self) -> Result<f64> {
+        let number = self.random.usize(..self.model.instances.len());
+        self.edit_and_pick(number)
+    }
+
     /// Three edits in four move an instance, and the fourth replaces it with one of a new mesh.
     /// Gives the seconds that the edit and the pick took together.
-    pub fn edit_and_pick(&mut self) -> Result<f64> {
-        let Change { number, placed, pick } = Change::random(&self.model, &mut self.random);
+    pub fn edit_and_pick(&mut self, number: usize) -> Result<f64> {
+        let Change { number, placed, pick } = Change::random(&self.model, number, &mut self.random);
         self.model.instances[number] = placed;
         let Built { scene, meshes, instances } = &mut self.built;
         let (replace, shape) = (self.random.u8(..4) == 0, &self.model.shapes[placed.shape]);
         seconds(|| {
             if replace {
                 scene.remove(instances[number])?;
-                let geometry = shape.geometry();
+                let geometry = shape.c_geometry();
                 meshes[placed.shape] = Mesh::new(&geometry, &Build { max_threads: 1, ..Build::default() })?;
                 instances[number] = scene.add(&meshes[placed.shape], placed.tags, &placed.raw_transform())?;
             } else {

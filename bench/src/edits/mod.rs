@@ -5,7 +5,7 @@ mod editor;
 
 use anyhow::Result;
 use clap::Args;
-use editor::Editor;
+pub use editor::Editor;
 use plumbray_kit::api::{Build, PLUMB_TREE_SAH, Scene, Target, plumb_ray};
 use plumbray_kit::models::Model;
 
@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     // This scene is never optimized: it has to keep itself fast.
     let before = allocator::held();
-    let built = model.build(&Build { max_threads: 1, ..Build::default() })?;
+    let built = model.c_build(&Build { max_threads: 1, ..Build::default() })?;
     let first_pick = seconds(|| built.scene.first_hit(&rays[0], &on_threads(1)).map(drop))?;
     figures.add("First pick after adding everything", first_pick * 1e3, "ms");
     let held_at_first = allocator::held() - before;
@@ -86,7 +86,7 @@ fn speed_after(editor: &Editor, edits: usize, rays: &[plumb_ray], figures: &mut 
 }
 
 fn timed_edits(editor: &mut Editor, edits: usize, embree: Option<f64>, figures: &mut Figures) -> Result<()> {
-    let mut times = (0..edits.max(1)).map(|_| editor.edit_and_pick()).collect::<Result<Vec<_>>>()?;
+    let mut times = (0..edits.max(1)).map(|_| editor.edit_and_pick_any()).collect::<Result<Vec<_>>>()?;
     times.sort_by(f64::total_cmp);
     let (mean, worst) = (times.iter().sum::<f64>() / times.len() as f64, times[times.len() - 1]);
     figures.add("Edit and pick, mean", mean * 1e6, "µs");
@@ -104,7 +104,7 @@ fn long_run(editor: &mut Editor, edits: usize, baseline: usize, held_at_first: u
     const STAGES: usize = 10;
     let mut table = Table::new("Memory over a long run of edits, each with a pick");
     for stage in (1..=STAGES).filter(|_| edits >= STAGES) {
-        let times = (0..edits / STAGES).map(|_| editor.edit_and_pick()).collect::<Result<Vec<_>>>()?;
+        let times = (0..edits / STAGES).map(|_| editor.edit_and_pick_any()).collect::<Result<Vec<_>>>()?;
         let (sum, worst) =
             times.into_iter().fold((0.0, 0.0), |(sum, worst), time| (sum + time, time.max(worst)));
         let (done, held) = (stage * (edits / STAGES), (allocator::held() - baseline) as f64);
@@ -125,7 +125,7 @@ fn embree_edit_and_pick(model: &Model) -> Result<f64> {
     let embree = crate::embree::Embree::instanced(model)?;
     let random = &mut fastrand::Rng::with_seed(1);
     let mut once = || {
-        let change = editor::Change::random(model, random);
+        let change = editor::Change::random(model, random.usize(..model.instances.len()), random);
         seconds(|| {
             embree.set_transform(change.number, change.placed.transform)?;
             embree.distances(&[change.pick]);

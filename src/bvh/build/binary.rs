@@ -1,7 +1,9 @@
 //! The top-down build that all tree kinds share. They differ only in where they split.
 
-use super::item::{Item, LocalTriangle, Summary};
-use super::{Settings, TreeKind, sah, simple, spatial};
+use super::prim_ref::{PrimRef, Summary};
+use super::settings::{Settings, TreeKind};
+use super::{sah, simple, spatial};
+use crate::bvh::block::LocalTriangle;
 use crate::bvh::node::MAX_DEPTH;
 use crate::error::Result;
 use crate::job::Job;
@@ -36,17 +38,17 @@ pub(super) struct BinaryNode {
 const UNBUILT: BinaryNode = BinaryNode { area: 0.0, contents: Contents::Leaf { first_item: 0, count: 0 } };
 
 /// A binary tree with its root first and children after their parents.
-pub struct Plan {
+pub struct BinaryTree {
     pub(super) nodes: Vec<BinaryNode>,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<PrimRef>,
 }
 
-impl Plan {
-    pub fn leaves(&self) -> impl Iterator<Item = &[Item]> {
+impl BinaryTree {
+    pub fn leaves(&self) -> impl Iterator<Item = &[PrimRef]> {
         (0..self.nodes.len()).filter_map(|node| self.leaf_items(node))
     }
 
-    pub(super) fn leaf_items(&self, node: usize) -> Option<&[Item]> {
+    pub(super) fn leaf_items(&self, node: usize) -> Option<&[PrimRef]> {
         match self.nodes[node].contents {
             Contents::Leaf { first_item, count } => {
                 Some(&self.items[first_item as usize..][..count as usize])
@@ -58,7 +60,7 @@ impl Plan {
 
 /// Items that wait for their subtree. They fill the start of `room`; the rest is for split pieces.
 struct Group<'a> {
-    room: &'a mut [Item],
+    room: &'a mut [PrimRef],
     offset: usize,
     summary: Summary,
     depth: usize,
@@ -71,22 +73,22 @@ struct Builder<'a> {
     triangles: Option<&'a [LocalTriangle]>,
 }
 
-/// Counts off as many units of `job` as the items weigh. With `triangles`, items may be cut in two.
-pub fn plan(
-    mut items: Vec<Item>,
+/// Counts off as many units of `job` as the items weigh.
+pub fn build_binary(
+    mut items: Vec<PrimRef>,
     settings: Settings,
-    triangles: Option<&[LocalTriangle]>,
+    triangles: &[LocalTriangle],
     job: &Job,
-) -> Result<Plan> {
+) -> Result<BinaryTree> {
     if items.is_empty() {
-        return Ok(Plan { nodes: Vec::new(), items });
+        return Ok(BinaryTree { nodes: Vec::new(), items });
     }
     let summary = Summary::of(&items);
-    let triangles = triangles.filter(|_| settings.kind == TreeKind::Sah);
+    let triangles = Some(triangles).filter(|all| !all.is_empty() && settings.kind == TreeKind::Sah);
     if triangles.is_some() {
         let room = (items.len() as f32 * SPLIT_ROOM) as usize;
         memory::make_exact_room(&mut items, room)?;
-        items.resize(items.len() + room, Item::default());
+        items.resize(items.len() + room, PrimRef::default());
     }
     let builder = Builder { settings, triangles };
     let root = Group { room: &mut items, offset: 0, summary, depth: 0, units: summary.weight };
@@ -112,7 +114,7 @@ pub fn plan(
     for (_, node, subtree) in tasks {
         graft(&mut nodes, node, &subtree);
     }
-    Ok(Plan { nodes, items })
+    Ok(BinaryTree { nodes, items })
 }
 
 /// Puts `subtree`'s root at `at`, and the rest of it at the end.
@@ -185,7 +187,7 @@ impl Builder<'_> {
             _ if group.depth >= FREE_DEPTH => None,
             TreeKind::Sah => {
                 let block = self.settings.leaf_size();
-                let cut = sah::best_cut(items, summary, block, job)?;
+                let cut = sah::best_object_split(items, summary, block, job)?;
                 if fits && !cut.as_ref().is_some_and(|cut| cut.beats_one_leaf(summary)) {
                     return Ok(None);
                 }
@@ -202,7 +204,7 @@ impl Builder<'_> {
             }
             TreeKind::Octree => {
                 let halves;
-                (halves, level) = simple::at_cell_wall(items, summary, job)?;
+                (halves, level) = simple::at_octree_plane(items, summary, job)?;
                 halves
             }
             TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(items, summary, job)?,

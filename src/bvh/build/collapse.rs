@@ -1,9 +1,9 @@
-//! Turns a binary tree into the wide nodes of least total area (Ylitie, Karras and Laine's recurrence).
+//! Turns a binary tree into the wide nodes of least total area (Ylitie, Karras and Laine, 2017).
 
-use super::binary::{Contents, Plan};
-use super::item::Item;
-use crate::bvh::local_box::LocalBox;
-use crate::bvh::node::{Child, Node, Tree};
+use super::binary::{BinaryTree, Contents};
+use super::prim_ref::PrimRef;
+use super::subtree::Subtree;
+use crate::bvh::node::{Child, Node, NodeRef};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
@@ -19,52 +19,45 @@ type Costs = [f32; LANES - 1];
 type Slots = ArrayVec<u32, LANES>;
 
 struct Collapse<'a> {
-    plan: &'a Plan,
+    binary: &'a BinaryTree,
     costs: Vec<Costs>,
 }
 
-impl Plan {
-    /// `emit_leaf` stores a leaf's items, and gives the leaf's number and final box.
-    pub fn into_tree(
-        self,
-        job: &Job,
-        mut emit_leaf: impl FnMut(&[Item]) -> (usize, LocalBox),
-    ) -> Result<Tree> {
+impl BinaryTree {
+    /// `emit_leaf` stores a leaf's items. The subtree has no blocks.
+    pub fn collapse(&self, job: &Job, mut emit_leaf: impl FnMut(&[PrimRef]) -> Child) -> Result<Subtree> {
         if self.nodes.is_empty() {
-            return Ok(Tree::EMPTY);
+            return Ok(Subtree::EMPTY);
+        } else if let Some(items) = self.leaf_items(0) {
+            return Ok(Subtree { root: emit_leaf(items), ..Subtree::EMPTY });
         }
-        if let Some(items) = self.leaf_items(0) {
-            return Ok(Tree { root: Child::leaf(emit_leaf(items).0), ..Tree::EMPTY });
-        }
-        let (wide, depth) = Collapse::new(&self, job)?.wide_nodes(job)?;
-        let mut nodes = memory::with_capacity(wide.len())?;
-        prefer_huge_pages(&mut nodes);
+        let inner = |index| Child { root: NodeRef::node(index), ..Child::NONE };
+        let wide = Collapse::new(self, job)?.wide_nodes(job)?;
+        let mut subtree =
+            Subtree { root: inner(0), nodes: memory::with_capacity(wide.len())?, blocks: Vec::new() };
+        prefer_huge_pages(&mut subtree.nodes);
         let mut poll = CancelPoll::new(job);
         for (slots, mut next_node) in wide {
             poll.step()?;
-            let mut node = Node::EMPTY;
-            for (slot, &binary) in slots.iter().enumerate() {
-                if let Some(items) = self.leaf_items(binary as usize) {
-                    let (number, bounds) = emit_leaf(items);
-                    node.children[slot] = Child::leaf(number);
-                    node.set_child_box(slot, bounds);
-                } else {
-                    node.children[slot] = Child::node(next_node);
-                    next_node += 1;
-                }
-            }
-            nodes.push(node);
+            subtree.nodes.push(Node::of(slots.iter().map(
+                |&binary| match self.leaf_items(binary as usize) {
+                    Some(items) => emit_leaf(items),
+                    None => {
+                        next_node += 1;
+                        inner(next_node - 1)
+                    }
+                },
+            )));
         }
-        let mut tree = Tree { nodes, root: Child::node(0), depth, ..Tree::EMPTY };
-        tree.fit_boxes(job, |_, bounds| bounds)?;
-        Ok(tree)
+        subtree.fit_boxes(job, |_, _, bounds| bounds)?;
+        Ok(subtree)
     }
 }
 
 impl<'a> Collapse<'a> {
-    fn new(plan: &'a Plan, job: &Job) -> Result<Self> {
-        let mut collapse = Self { plan, costs: memory::filled(Costs::default(), plan.nodes.len())? };
-        for (index, node) in plan.nodes.iter().enumerate().rev() {
+    fn new(binary: &'a BinaryTree, job: &Job) -> Result<Self> {
+        let mut collapse = Self { binary, costs: memory::filled(Costs::default(), binary.nodes.len())? };
+        for (index, node) in binary.nodes.iter().enumerate().rev() {
             job.poll_at(index)?;
             let Contents::Branch { first_child, level } = node.contents else { continue };
             let children = collapse.child_costs(first_child, level);
@@ -79,7 +72,7 @@ impl<'a> Collapse<'a> {
 
     /// A child of another level must stay a node of its own, however many slots it is offered.
     fn child_costs(&self, first_child: u32, parent_level: u8) -> [Costs; 2] {
-        [first_child, first_child + 1].map(|child| match self.plan.nodes[child as usize].contents {
+        [first_child, first_child + 1].map(|child| match self.binary.nodes[child as usize].contents {
             Contents::Branch { level, .. } if level != parent_level => {
                 [self.costs[child as usize][0]; LANES - 1]
             }
@@ -89,7 +82,7 @@ impl<'a> Collapse<'a> {
 
     /// Adds what the children of a branch become when they may take `slots` slots.
     fn open(&self, branch: u32, slots: usize, out: &mut Slots) {
-        let Contents::Branch { first_child, level } = self.plan.nodes[branch as usize].contents else {
+        let Contents::Branch { first_child, level } = self.binary.nodes[branch as usize].contents else {
             return;
         };
         let children = self.child_costs(first_child, level);
@@ -101,24 +94,23 @@ impl<'a> Collapse<'a> {
         }
     }
 
-    /// Each wide node's slots with the index of its first inner child, and the tree's depth. Siblings
+    /// Each wide node's slots with the index of its first inner child. Siblings
     /// are adjacent, and a subtree's nodes stay together.
-    fn wide_nodes(&self, job: &Job) -> Result<(Vec<(Slots, usize)>, u32)> {
+    fn wide_nodes(&self, job: &Job) -> Result<Vec<(Slots, usize)>> {
         let mut wide = vec![(Slots::new(), 0)];
-        let mut waiting = vec![(0, 0, 1)];
-        let mut deepest = 0;
-        while let Some((branch, index, depth)) = waiting.pop() {
+        let mut waiting = vec![(0, 0)];
+        while let Some((branch, index)) = waiting.pop() {
             job.poll_at(index)?;
-            deepest = deepest.max(depth);
+
             let mut slots = Slots::new();
             self.open(branch, LANES, &mut slots);
             wide[index] = (slots.clone(), wide.len());
-            for child in slots.into_iter().filter(|&child| self.plan.leaf_items(child as usize).is_none()) {
-                waiting.push((child, wide.len(), depth + 1));
+            for child in slots.into_iter().filter(|&child| self.binary.leaf_items(child as usize).is_none()) {
+                waiting.push((child, wide.len()));
                 wide.try_push((Slots::new(), 0))?;
             }
         }
-        Ok((wide, deepest))
+        Ok(wide)
     }
 }
 

@@ -1,39 +1,17 @@
-//! Builds a binary tree by one of several rules, and collapses it into wide nodes.
+//! The builders. All but `balanced` make a binary tree top down, and collapse it into wide nodes.
 
+mod balanced;
 mod binary;
 mod collapse;
-mod item;
+mod prim_ref;
+mod primitives;
 mod sah;
+mod settings;
 mod simple;
 mod spatial;
+mod subtree;
 
-pub(super) use binary::plan;
-pub(super) use item::{Item, LocalTriangle, weight_of};
-
-use crate::simd::LANES;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TreeKind {
-    #[default]
-    Sah,
-    Midpoint,
-    Octree,
-    None,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    pub kind: TreeKind,
-    /// 0 for one packet.
-    pub max_leaf_triangles: u32,
-}
-
-impl Settings {
-    pub(super) fn leaf_size(self) -> usize {
-        match (self.kind, self.max_leaf_triangles) {
-            (TreeKind::None, _) => usize::MAX,
-            (_, 0) => LANES,
-            (_, size) => size as usize,
-        }
-    }
-}
+pub use balanced::balanced;
+pub use primitives::{Piece, Primitives};
+pub use settings::{Settings, TreeKind};
+pub use subtree::Subtree;

@@ -1,8 +1,8 @@
-//! The surface area heuristic: the split that a random ray is expected to find cheapest.
+//! The binned surface area heuristic (Wald, 2007): the split that a random ray is expected to find cheapest.
 
-use super::item::{Item, Summary};
+use super::prim_ref::{PrimRef, Summary};
 use super::simple::partition;
-use crate::bvh::local_box::LocalBox;
+use crate::bvh::aabb::Aabb;
 use crate::error::Result;
 use crate::job::{Job, POLL_STRIDE};
 use crate::simd::LANES;
@@ -13,14 +13,14 @@ const WORTH_TWO_LEAVES: f32 = 0.5;
 
 /// Equal slices of a box, on each axis.
 #[derive(Clone, Copy)]
-pub struct Slices {
+pub struct Binning {
     start: Vec3A,
     per_unit: Vec3A,
     last: f32,
 }
 
-impl Slices {
-    pub fn new(bounds: LocalBox, count: usize) -> Self {
+impl Binning {
+    pub fn new(bounds: Aabb, count: usize) -> Self {
         let per_unit = Vec3A::splat(count as f32) / bounds.size();
         let per_unit = Vec3A::select(per_unit.cmplt(Vec3A::INFINITY), per_unit, Vec3A::ZERO);
         Self { start: bounds.min, per_unit, last: count as f32 - 1.0 }
@@ -40,52 +40,52 @@ impl Slices {
     }
 
     /// Where a slice begins.
-    pub fn wall(&self, axis: usize, slice: usize) -> f32 {
+    pub fn plane(&self, axis: usize, slice: usize) -> f32 {
         self.start[axis] + slice as f32 / self.per_unit[axis]
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Bin {
-    bounds: LocalBox,
+    bounds: Aabb,
     weight: u32,
 }
 
 impl Bin {
-    pub const EMPTY: Self = Self { bounds: LocalBox::EMPTY, weight: 0 };
+    pub const EMPTY: Self = Self { bounds: Aabb::EMPTY, weight: 0 };
 
     #[inline(always)]
-    pub fn add(&mut self, item: &Item) {
+    pub fn add(&mut self, item: &PrimRef) {
         self.bounds = self.bounds.union(item.bounds());
         self.weight += item.weight() as u32;
     }
 }
 
-/// The wall before `slice`, with what lies on each side of it.
+/// The plane before `slice`, with what lies on each side of it.
 #[derive(Clone, Copy)]
-pub struct Wall {
+pub struct SplitPlane {
     pub axis: usize,
     pub slice: usize,
     pub cost: f32,
-    pub sides: [(LocalBox, u32); 2],
+    pub sides: [(Aabb, u32); 2],
 }
 
-/// A leaf costs the same however full its packets are, which steers splits towards full ones.
+/// A leaf costs the same however full its blocks are, which steers splits towards full ones.
 #[inline(always)]
-fn side_cost((bounds, weight): (LocalBox, u32), leaf_size: usize) -> f32 {
+fn side_cost((bounds, weight): (Aabb, u32), leaf_size: usize) -> f32 {
     bounds.half_area() * if leaf_size >= LANES { weight.div_ceil(LANES as u32) } else { weight } as f32
 }
 
 /// `starting` and `ending` hold the items by their first and last slice, and `trim` cuts the boxes of
-/// the two sides back to a wall.
+/// the two sides back to a plane.
 #[inline(always)]
-pub fn cheapest_wall<const N: usize>(
+pub fn cheapest_plane<const N: usize>(
     starting: &[[Bin; N]; 3],
     ending: &[[Bin; N]; 3],
     leaf_size: usize,
-    trim: impl Fn(usize, usize, [LocalBox; 2]) -> [LocalBox; 2],
-) -> Option<Wall> {
-    let mut best: Option<Wall> = None;
+    trim: impl Fn(usize, usize, [Aabb; 2]) -> [Aabb; 2],
+) -> Option<SplitPlane> {
+    let mut best: Option<SplitPlane> = None;
     let joined =
         |side: Bin, bin: Bin| Bin { bounds: side.bounds.union(bin.bounds), weight: side.weight + bin.weight };
     for axis in 0..3 {
@@ -100,7 +100,7 @@ pub fn cheapest_wall<const N: usize>(
             let sides = [(left_box, left.weight), (right_box, right.weight)];
             let cost = side_cost(sides[0], leaf_size) + side_cost(sides[1], leaf_size);
             if left.weight > 0 && right.weight > 0 && best.as_ref().is_none_or(|best| cost < best.cost) {
-                best = Some(Wall { axis, slice, cost, sides });
+                best = Some(SplitPlane { axis, slice, cost, sides });
             }
         }
     }
@@ -108,13 +108,18 @@ pub fn cheapest_wall<const N: usize>(
 }
 
 /// A split that sends each item whole to the side of its centre.
-pub struct Cut {
-    pub wall: Wall,
-    slices: Slices,
+pub struct ObjectSplit {
+    pub plane: SplitPlane,
+    slices: Binning,
 }
 
 /// None if all centres coincide.
-pub fn best_cut(items: &[Item], summary: &Summary, leaf_size: usize, job: &Job) -> Result<Option<Cut>> {
+pub fn best_object_split(
+    items: &[PrimRef],
+    summary: &Summary,
+    leaf_size: usize,
+    job: &Job,
+) -> Result<Option<ObjectSplit>> {
     match items.len() {
         ..=6 => binned::<4>(items, summary, leaf_size, job),
         7..=32 => binned::<8>(items, summary, leaf_size, job),
@@ -124,12 +129,12 @@ pub fn best_cut(items: &[Item], summary: &Summary, leaf_size: usize, job: &Job) 
 }
 
 fn binned<const N: usize>(
-    items: &[Item],
+    items: &[PrimRef],
     summary: &Summary,
     leaf_size: usize,
     job: &Job,
-) -> Result<Option<Cut>> {
-    let slices = Slices::new(summary.centres, N);
+) -> Result<Option<ObjectSplit>> {
+    let slices = Binning::new(summary.centres, N);
     let mut bins = [[Bin::EMPTY; N]; 3];
     for stretch in items.chunks(POLL_STRIDE) {
         job.poll_at(stretch.len() - 1)?;
@@ -139,17 +144,18 @@ fn binned<const N: usize>(
             }
         }
     }
-    Ok(cheapest_wall(&bins, &bins, leaf_size, |_, _, sides| sides).map(|wall| Cut { wall, slices }))
+    Ok(cheapest_plane(&bins, &bins, leaf_size, |_, _, sides| sides)
+        .map(|plane| ObjectSplit { plane, slices }))
 }
 
-impl Cut {
+impl ObjectSplit {
     pub fn beats_one_leaf(&self, summary: &Summary) -> bool {
-        let [(left, _), (right, _)] = self.wall.sides;
+        let [(left, _), (right, _)] = self.plane.sides;
         left.half_area() + right.half_area() < WORTH_TWO_LEAVES * summary.bounds.half_area()
     }
 
-    pub fn apply(&self, items: &mut [Item], job: &Job) -> Result<Option<[Summary; 2]>> {
-        let Wall { axis, slice, .. } = self.wall;
+    pub fn apply(&self, items: &mut [PrimRef], job: &Job) -> Result<Option<[Summary; 2]>> {
+        let SplitPlane { axis, slice, .. } = self.plane;
         partition(items, job, |item| self.slices.containing(item.bounds().centre())[axis] < slice)
     }
 }

@@ -1,9 +1,10 @@
-//! Splits that cut triangles in two (Stich, Friedrich and Dietrich's SBVH). Walls and slabs are long
+//! Spatial splits, which cut triangles in two (Stich, Friedrich and Dietrich, 2009). Walls and slabs are long
 //! triangles, whose boxes would otherwise overlap all that stands beside them.
 
-use super::item::{Item, LocalTriangle, Summary};
-use super::sah::{Bin, Cut, Slices, Wall, cheapest_wall};
-use crate::bvh::local_box::LocalBox;
+use super::prim_ref::{PrimRef, Summary};
+use super::sah::{Bin, Binning, ObjectSplit, SplitPlane, cheapest_plane};
+use crate::bvh::aabb::Aabb;
+use crate::bvh::block::LocalTriangle;
 use crate::error::Result;
 use crate::job::Job;
 
@@ -15,14 +16,14 @@ const WORTH_CUTTING: f32 = 1.05;
 
 /// Splits the items at the start of `room` if cutting is as good as `rival` and the pieces fit.
 pub fn split(
-    room: &mut [Item],
+    room: &mut [PrimRef],
     summary: &Summary,
-    rival: Option<&Cut>,
+    rival: Option<&ObjectSplit>,
     leaf_size: usize,
     triangles: &[LocalTriangle],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
-    let Some(Cut { wall: rival, .. }) = rival else { return Ok(None) };
+    let Some(ObjectSplit { plane: rival, .. }) = rival else { return Ok(None) };
     let overlap = rival.sides[0].0.intersection(rival.sides[1].0);
     if room.len() == summary.count
         || overlap.is_empty()
@@ -30,15 +31,20 @@ pub fn split(
     {
         return Ok(None);
     }
-    let slices = Slices::new(summary.bounds, SLICES);
-    let wall = best_wall(&room[..summary.count], &slices, leaf_size, job)?;
-    let Some(wall) = wall.filter(|wall| wall.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
-    cut_at(room, summary.count, &wall, slices.wall(wall.axis, wall.slice), triangles, job)
+    let slices = Binning::new(summary.bounds, SLICES);
+    let plane = best_plane(&room[..summary.count], &slices, leaf_size, job)?;
+    let Some(plane) = plane.filter(|plane| plane.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
+    cut_at(room, summary.count, &plane, slices.plane(plane.axis, plane.slice), triangles, job)
 }
 
-/// Judges walls by the items' boxes alone, which is exact for what lies along the axes.
-fn best_wall(items: &[Item], slices: &Slices, leaf_size: usize, job: &Job) -> Result<Option<Wall>> {
-    // An item counts on the left of every wall after its first slice, and on the right of every wall
+/// Judges planes by the items' boxes alone, which is exact for what lies along the axes.
+fn best_plane(
+    items: &[PrimRef],
+    slices: &Binning,
+    leaf_size: usize,
+    job: &Job,
+) -> Result<Option<SplitPlane>> {
+    // An item counts on the left of every plane after its first slice, and on the right of every plane
     // up to its last, so two bins take it however many slices it spans.
     let mut starting = [[Bin::EMPTY; SLICES]; 3];
     let mut ending = [[Bin::EMPTY; SLICES]; 3];
@@ -51,34 +57,34 @@ fn best_wall(items: &[Item], slices: &Slices, leaf_size: usize, job: &Job) -> Re
             ending[axis][last[axis] % SLICES].add(item);
         }
     }
-    Ok(cheapest_wall(&starting, &ending, leaf_size, |axis, slice, [left, right]| {
-        let wall = slices.wall(axis, slice);
-        [below(left, axis, wall), above(right, axis, wall)]
+    Ok(cheapest_plane(&starting, &ending, leaf_size, |axis, slice, [left, right]| {
+        let plane = slices.plane(axis, slice);
+        [below(left, axis, plane), above(right, axis, plane)]
     }))
 }
 
 #[inline(always)]
-fn below(mut bounds: LocalBox, axis: usize, wall: f32) -> LocalBox {
-    bounds.max[axis] = bounds.max[axis].min(wall);
+fn below(mut bounds: Aabb, axis: usize, plane: f32) -> Aabb {
+    bounds.max[axis] = bounds.max[axis].min(plane);
     bounds
 }
 
 #[inline(always)]
-fn above(mut bounds: LocalBox, axis: usize, wall: f32) -> LocalBox {
-    bounds.min[axis] = bounds.min[axis].max(wall);
+fn above(mut bounds: Aabb, axis: usize, plane: f32) -> Aabb {
+    bounds.min[axis] = bounds.min[axis].max(plane);
     bounds
 }
 
 fn cut_at(
-    room: &mut [Item],
+    room: &mut [PrimRef],
     count: usize,
-    wall: &Wall,
+    plane: &SplitPlane,
     position: f32,
     triangles: &[LocalTriangle],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
-    let axis = wall.axis;
-    let straddles = |item: &Item| item.bounds().min[axis] < position && position < item.bounds().max[axis];
+    let axis = plane.axis;
+    let straddles = |item: &PrimRef| item.bounds().min[axis] < position && position < item.bounds().max[axis];
     let (mut wholly, mut straddling) = ([0, 0], 0);
     for item in &room[..count] {
         match straddles(item) {
@@ -90,7 +96,7 @@ fn cut_at(
     if wholly.contains(&0) || count + straddling > room.len() {
         return Ok(None);
     }
-    let [(left_box, left_weight), (right_box, right_weight)] = wall.sides;
+    let [(left_box, left_weight), (right_box, right_weight)] = plane.sides;
     let (mut left, mut end) = (0, count);
     for i in 0..count {
         job.poll_at(i)?;
@@ -98,18 +104,18 @@ fn cut_at(
         let mut to_left = item.bounds().max[axis] <= position;
         if straddles(&item) {
             // Keeping an item whole costs one side some area, and spares the other its weight.
-            let growth = |side: LocalBox, weight: u32| {
+            let growth = |side: Aabb, weight: u32| {
                 (side.union(item.bounds()).half_area() - side.half_area()) * weight as f32
             };
             let all_left = growth(left_box, left_weight) - right_box.half_area() * item.weight() as f32;
             let all_right = growth(right_box, right_weight) - left_box.half_area() * item.weight() as f32;
             to_left = all_left < all_right;
-            if all_left.min(all_right) > 0.0 {
+            if all_left.min(all_right) > 0.0 && !item.is_opaque() {
                 let [low, high] = clip(&item, axis, position, triangles);
                 to_left = !low.is_empty();
                 if !low.is_empty() && !high.is_empty() {
-                    room[i] = Item::new(low, item.first(), item.weight());
-                    room[end] = Item::new(high, item.first(), item.weight());
+                    room[i] = PrimRef::new(low, item.first(), item.weight());
+                    room[end] = PrimRef::new(high, item.first(), item.weight());
                     end += 1;
                 }
             }
@@ -121,8 +127,8 @@ fn cut_at(
 }
 
 /// The boxes of what an item holds on each side of a plane.
-fn clip(item: &Item, axis: usize, position: f32, triangles: &[LocalTriangle]) -> [LocalBox; 2] {
-    let mut sides = [LocalBox::EMPTY; 2];
+fn clip(item: &PrimRef, axis: usize, position: f32, triangles: &[LocalTriangle]) -> [Aabb; 2] {
+    let mut sides = [Aabb::EMPTY; 2];
     for triangle in item.triangles(triangles) {
         let [a, b, c] = triangle.corners();
         for (from, to) in [(a, b), (b, c), (c, a)] {

@@ -6,8 +6,8 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
-use crate::mesh::{ElementId, Placement};
-use crate::query::Selector;
+use crate::mesh::ElementId;
+use crate::query::{Filter, Selector};
 use crate::scene::{Instance, State};
 
 /// A thread takes this many elements at a time.
@@ -19,14 +19,15 @@ fn element_of(instance: &Instance) -> ElementId {
 
 /// The instances on one side of a search.
 pub struct Side<'a> {
-    pub admits: &'a (dyn Fn(&Placement) -> bool + Sync),
-    /// If given, `admits` accepts nothing outside these models and elements.
+    pub filter: Option<Filter<'a>>,
+    /// If given, it admits nothing outside these.
     pub kept: Option<Vec<Selector>>,
 }
 
 impl Side<'_> {
     pub(super) fn has(&self, instance: &Instance) -> bool {
-        !instance.bounds.is_empty() && (self.admits)(&instance.placement)
+        !instance.bounds.is_empty()
+            && self.filter.as_ref().is_none_or(|filter| filter.admits(&instance.placement))
     }
 
     /// Orders sides by how many instances they are likely to have.

@@ -1,16 +1,17 @@
 //! Counts the crossings of a ray from a point out of a body, each with the sign of its side.
 
-use super::Solid;
-use crate::bvh::{Ball, Convex, HalfSpace, Region, Shaft, Walk};
+use crate::bvh::{AxisRay, Ball, Convex, HalfSpace, Region};
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, ended, going_on};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
-use crate::query::{QueryFilter, Scan};
+use crate::query::{filter::QueryFilter, scan::Scan};
+use crate::scene::Blas;
 use crate::simd::{Kernel, SetLanes, with_simd};
 use glam::{DVec3, Vec3Swizzles};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// A ray with more crossings is left to the exact count.
 const QUICK_CROSSINGS: usize = 64;
@@ -64,39 +65,48 @@ impl Heading {
     }
 }
 
+/// A body that points are tested against.
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    pub(super) body: Body<'a>,
+    /// The placed box of the mesh, outside which it holds nothing.
+    pub(super) bounds: Bounds,
+    pub(super) blas: Blas<'a>,
+}
+
 impl Solid<'_> {
     #[inline(always)]
     fn is(&self, body: Body) -> bool {
         body.placement.instance == self.body.placement.instance
     }
 
-    /// In f32 and in a direction that suits the tree. False unless every triangle is beyond doubt.
+    /// In f32 and in a direction that suits the BVH. False unless f32 is sure of every triangle.
     #[inline]
     pub(super) fn cross_quickly(&self, kernel: Kernel, point: DVec3, crossed: &mut Crossed) -> bool {
         let blas = &self.blas;
         with_simd!(kernel, |simd| {
-            let Some(shaft) = Shaft::leaving(point, &self.bounds, blas.frame) else { return false };
-            let mut walk = Walk::new();
-            walk.begin(&blas.tree.tree);
-            while let Some(leaf) = walk.next_leaf(simd, &blas.tree.tree, &shaft, 0.0) {
-                for packet in blas.tree.leaf(leaf) {
-                    let passes = packet.pass(simd, &shaft);
-                    for lane in SetLanes(passes.positive | passes.negative | passes.unsure) {
-                        let own = blas.owners.resolve(packet.id(lane)).filter(|&(body, _)| self.is(body));
+            let Some(ray) = AxisRay::leaving(point, &self.bounds, blas.frame) else { return false };
+            let end = blas.bvh.traverse_blocks(
+                simd,
+                &ray.bounds,
+                0.0,
+                #[inline(always)]
+                |block, _| {
+                    let found = block.test_axis_ray(simd, &ray);
+                    for lane in SetLanes(found.positive | found.negative | found.unsure) {
+                        let (body, triangle) = blas.owners.resolve(block.id(lane));
                         // A triangle may stand in several leaves.
-                        let Some((_, triangle)) =
-                            own.filter(|own| crossed.iter().all(|known| known.0 != own.1))
-                        else {
+                        if !self.is(body) || crossed.iter().any(|known| known.0 == triangle) {
                             continue;
-                        };
-                        if passes.unsure >> lane & 1 != 0 || crossed.len() == QUICK_CROSSINGS {
-                            return false;
+                        } else if found.unsure >> lane & 1 != 0 || crossed.len() == QUICK_CROSSINGS {
+                            return Break(());
                         }
-                        crossed.push((triangle, 2 * (passes.positive >> lane & 1) as i8 - 1));
+                        crossed.push((triangle, 2 * (found.positive >> lane & 1) as i8 - 1));
                     }
-                }
-            }
-            true
+                    Continue(())
+                },
+            );
+            end.is_continue()
         })
     }
 
@@ -146,8 +156,8 @@ impl Solid<'_> {
     ) -> Result<()> {
         let mut poll = CancelPoll::new(job);
         let mut visit = |triangle| poll.count(32).and_then(|()| visit(triangle));
-        let scan = Scan { kernel, admission: &QueryFilter::EVERYTHING, region };
-        ended(scan.blas(&self.blas, &mut 0.0, &mut |body, triangle, _| {
+        let scan = Scan { kernel, filter: &QueryFilter::EVERYTHING, query: region };
+        ended(scan.triangles(&self.blas, &mut 0.0, &mut |body, triangle, _| {
             going_on(if self.is(body) { visit(triangle) } else { Ok(()) })
         }))
     }

@@ -4,15 +4,18 @@ mod count;
 mod solid;
 mod sweep;
 
-pub use solid::{Place, Rule, Solid};
+pub use solid::{Place, Rule};
 pub use sweep::Sweep;
 
-use super::{QueryFilter, Scan, Target};
+use super::filter::QueryFilter;
+use super::scan::Scan;
+use super::target::Target;
 use crate::bvh::Ball;
 use crate::error::Result;
 use crate::job::Job;
 use crate::mesh::Placement;
 use crate::simd::Kernel;
+use count::Solid;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -31,11 +34,11 @@ impl<'a> Locator<'a> {
     pub fn locate(
         &self,
         point: DVec3,
-        admission: &QueryFilter,
+        filter: &QueryFilter,
         job: &Job,
     ) -> Result<Option<(Place, &'a Placement)>> {
         let mut best: Option<(Place, &Placement)> = None;
-        let scan = Scan { kernel: self.kernel, admission, region: &Ball(point) };
+        let scan = Scan { kernel: self.kernel, filter, query: &Ball(point) };
         let end = scan.bodies(self.target, &mut 0.0, |body, bounds, blas, _| {
             let is_first = best.is_none_or(|(_, holder)| body.placement.rank() < holder.rank());
             let so_far = best.map_or(Place::Outside, |(place, _)| place);

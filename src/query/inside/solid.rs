@@ -1,11 +1,11 @@
 //! The rules by which one body holds a point.
 
-use super::count::{Crossed, Heading};
+use super::count::{Crossed, Heading, Solid};
 use crate::error::Result;
 use crate::exact::{Bounds, Winding};
 use crate::job::{Job, POLL_STRIDE};
 use crate::mesh::{Body, Closure, Windings};
-use crate::scene::{Blas, Owners, PlacedBvh};
+use crate::scene::{Owners, PlacedBvh};
 use crate::simd::Kernel;
 use glam::DVec3;
 use std::cell::OnceCell;
@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 /// The error that one plate may add to an estimate, in steradians, for each try.
 const TOLERANCES: [f64; 4] = [1.0 / 16.0, 1.0 / 256.0, 1.0 / 4096.0, 1.0 / 65536.0];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     Auto,
     Parity,
@@ -39,15 +39,6 @@ impl Place {
     pub(super) fn inside_if(is_inside: bool) -> Self {
         if is_inside { Self::Inside } else { Self::Outside }
     }
-}
-
-/// A body that points are tested against.
-#[derive(Clone, Copy)]
-pub struct Solid<'a> {
-    pub(super) body: Body<'a>,
-    /// The placed box of the mesh, outside which it holds nothing.
-    pub(super) bounds: Bounds,
-    pub(super) blas: Blas<'a>,
 }
 
 impl<'a> Solid<'a> {
@@ -111,9 +102,9 @@ impl<'a> Solid<'a> {
     #[inline(never)]
     fn winds_around(&self, point: DVec3, heading: Heading, count: i64, job: &Job) -> Result<bool> {
         let (shape, transform) = (self.body.shape, &self.body.placement.transform);
-        let rim = &shape.seams(job)?.boundary_edges;
+        let edges = &shape.seams(job)?.boundary_edges;
         if let Some(dipoles) = shape.dipoles(job)? {
-            let most_steps = (rim.len() / 2).min(4 * POLL_STRIDE);
+            let most_steps = (edges.len() / 2).min(4 * POLL_STRIDE);
             let estimates = TOLERANCES
                 .iter()
                 .map_while(|&tolerance| dipoles.estimate(self.body, point, tolerance, most_steps));
@@ -125,7 +116,7 @@ impl<'a> Solid<'a> {
         }
         let (mut winding, point) = (Winding::of_crossings(count), heading.view(point));
         let place = |vertex: u32| heading.view(transform.point(shape.positions()[vertex as usize]));
-        for (step, &[from, to]) in rim.iter().enumerate() {
+        for (step, &[from, to]) in edges.iter().enumerate() {
             job.poll_at(step)?;
             winding.add_boundary_edge(point, place(from), place(to));
         }

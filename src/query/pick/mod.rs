@@ -7,7 +7,7 @@ mod snap;
 pub use picker::{Aperture, Feature, Picker};
 
 use super::Hit;
-use super::ray::{ClosestHit, Search};
+use super::ray::ClosestHit;
 use crate::error::Result;
 use crate::mesh::{Body, Surface};
 use picker::ConeHit;
@@ -19,14 +19,7 @@ impl<'a> Picker<'a, '_> {
             return Ok(Some((self.describe(&cone_hit), feature)));
         }
         let mut first = ClosestHit::new();
-        Search::run(
-            self.view.kernel,
-            self.view.target,
-            self.cast,
-            &self.view.admission,
-            &mut first,
-            self.job,
-        )?;
+        self.view.trace(self.cast, &mut first, self.job)?;
         let direct = first.hit(&self.cast.ray);
         let in_front = if is_a_ray { None } else { self.first_cone_hit(direct.as_ref())? };
         let nearest_to_ray = |cone_hit: ConeHit<'a>| {

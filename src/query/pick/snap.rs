@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::exact::Ray;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::Surface;
-use crate::query::ray::{AnyHit, Cast, Search};
+use crate::query::ray::{AnyHit, Cast};
 use glam::DVec3;
 
 /// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. The count is
@@ -102,16 +102,9 @@ impl<'a> Picker<'a, '_> {
         let (ray, mut blocker) = (Ray { t_max: sight.t_max - finest, ..sight }, AnyHit::default());
         if ray.fault().is_none() {
             let cast = Cast { ray, cull: self.cast.cull };
-            Search::run(
-                self.view.kernel,
-                self.view.target,
-                &cast,
-                &self.view.admission,
-                &mut blocker,
-                self.job,
-            )?;
+            self.view.trace(&cast, &mut blocker, self.job)?;
         }
-        let features = Features::new(self.view, body, finest, self.aperture.crease, self.job);
+        let features = Features::new(self.view, body, finest, self.aperture.crease_angle, self.job);
         match candidate.feature {
             _ if blocker.found => Ok(false),
             Feature::Corner => features.is_corner(point),

@@ -1,19 +1,18 @@
-//! First, any and all hits. The three are goals of one search.
+//! Closest, any and all hits.
+//!
+//! The rules are written once: `cast` says which crossings count and how ties go, `goals` what each query keeps, and
+//! `candidates` what the f32 test may decide. `single` and `stream` are two schedules for them.
 
-mod all;
-mod any;
-mod crossing;
-mod docket;
-mod first;
-mod hunt;
-mod search;
-mod standings;
+mod all_hits;
+mod candidates;
+mod cast;
+mod goals;
+mod single;
+mod stream;
 mod tracer;
-mod volley;
 
-pub use all::AllHits;
-pub use any::AnyHit;
-pub use crossing::{Cast, Crossing, Cull, Goal};
-pub use first::ClosestHit;
-pub use search::Search;
-pub use tracer::{Answer, Rays, Tracer};
+pub use crate::bvh::Cull;
+pub use all_hits::AllHits;
+pub use cast::{Cast, Crossing, Goal};
+pub use goals::{AnyHit, ClosestHit};
+pub use tracer::{Rays, Tracer};

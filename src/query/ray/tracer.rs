@@ -1,23 +1,25 @@
-//! First or any hits for the rays of one call: in waves when they are many, and otherwise one by one.
+//! Closest or any hits for the rays of one call: in streams when they are many, and otherwise singly.
 
-use super::docket::Docket;
-use super::hunt::{Hunt, Pursuit};
-use super::volley::Volley;
-use super::{AnyHit, Cast, ClosestHit, Cull, Goal, Search};
-use crate::bvh::{STREAM_SIZE, Slots};
+use super::cast::{Cast, Goal};
+use super::goals::{AnyHit, ClosestHit};
+use super::single;
+use super::stream::{ExactStage, StreamTracer, TraceContext};
+use crate::bvh::{Cull, STREAM_SIZE, Slots};
 use crate::error::Result;
 use crate::exact::Ray;
 use crate::job::Job;
 use crate::memory::TryPush;
 use crate::mesh::Body;
-use crate::query::{Hit, QueryFilter, Target};
+use crate::query::filter::QueryFilter;
+use crate::query::hit::Hit;
+use crate::query::target::Target;
 use crate::simd::{Kernel, Upcoming, with_widest_simd};
 use parking_lot::Mutex;
 use std::ops::Range;
 
-/// A call needs this many rays to pay for a volley's memory, and a piece of it so many for a wave.
-const WORTH_A_VOLLEY: usize = 256;
-const WORTH_A_WAVE: usize = 32;
+/// A call needs this many rays to pay for a stream's memory, and a piece of it so many to be worth a stream.
+const WORTH_MEMORY: usize = 256;
+const WORTH_A_STREAM: usize = 32;
 
 /// A ray's answer, or what is wrong with the ray.
 pub type Answer<T> = std::result::Result<T, &'static str>;
@@ -28,8 +30,8 @@ pub trait Rays {
     fn job(&self) -> &Job<'_>;
     fn count(&self) -> usize;
     fn ray(&self, index: usize) -> Ray;
-    fn admission(&self, index: usize) -> QueryFilter<'_>;
-    /// Whether every ray's admission admits everything.
+    fn filter(&self, index: usize) -> QueryFilter<'_>;
+    /// Whether every ray's filter admits everything.
     fn see_everything(&self) -> bool;
     /// Where the rays after these lie, and where the answers for these will go.
     fn upcoming(&self, _indices: Range<usize>) -> [Upcoming; 2] {
@@ -37,118 +39,109 @@ pub trait Rays {
     }
 }
 
-/// With `FIRST` it finds first hits, and without it any hit. A call's threads share it.
-pub struct Tracer<'a, const FIRST: bool> {
+/// With `CLOSEST` it finds closest hits, and without it any hit. A call's threads share it.
+pub struct Tracer<'a, const CLOSEST: bool> {
     kernel: Kernel,
     target: Target<'a>,
     cull: Cull,
-    uses_waves: bool,
-    spare: Mutex<Vec<Volley<'a, FIRST>>>,
+    uses_streams: bool,
+    spare: Mutex<Vec<StreamTracer<'a, CLOSEST>>>,
 }
 
-impl<'a, const FIRST: bool> Tracer<'a, FIRST> {
+impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
     /// For about `total` rays in all.
     #[inline(always)]
     pub fn new(kernel: Kernel, target: Target<'a>, cull: Cull, total: usize) -> Self {
-        // A wave relies on f32's proofs, which know nothing of sides.
-        let uses_waves = total >= WORTH_A_VOLLEY && cull == Cull::None;
-        Self { kernel, target, cull, uses_waves, spare: Mutex::new(Vec::new()) }
+        Self { kernel, target, cull, uses_streams: total >= WORTH_MEMORY, spare: Mutex::new(Vec::new()) }
     }
 
     #[inline(always)]
-    fn alone<G: Goal<Body<'a>>>(&self, rays: &impl Rays, index: usize, goal: &mut G) -> Result<Answer<Ray>> {
+    fn single<G: Goal<Body<'a>>>(&self, rays: &impl Rays, index: usize, goal: &mut G) -> Result<Answer<Ray>> {
         let cast = Cast { ray: rays.ray(index), cull: self.cull };
         if let Some(fault) = cast.ray.fault() {
             return Ok(Err(fault));
         }
-        Search::run(self.kernel, self.target, &cast, &rays.admission(index), goal, rays.job())?;
+        single::trace((self.kernel, self.target, &rays.filter(index)), &cast, goal, rays.job())?;
         Ok(Ok(cast.ray))
     }
 
-    /// Traces the rays a wave at a time. `report` hears of new leaders, and `conclude` of each finished wave,
-    /// both with the index of the wave's first ray.
+    /// Traces each ray in a stream or by `single`. `report` hears of closer hits and `conclude` of each finished stream,
+    /// both with the index of the stream's first ray.
     #[inline(always)]
-    fn in_waves<A>(
+    fn trace<A>(
         &self,
-        rays: &impl Rays,
-        answer: &mut A,
-        report: impl Fn(&mut A, usize, &Docket<'a>),
-        conclude: impl Fn(&mut A, usize, &Hunt<'a, FIRST>) -> Result<()>,
+        (rays, answer): (&impl Rays, &mut A),
+        single: impl Fn(&mut A, usize) -> Result<()>,
+        report: impl Fn(&mut A, usize, &ExactStage<'a>),
+        conclude: impl Fn(&mut A, usize, &StreamTracer<'a, CLOSEST>),
     ) -> Result<()> {
+        if !self.uses_streams || rays.count() < WORTH_A_STREAM {
+            return (0..rays.count()).try_for_each(
+                #[inline(always)]
+                |index| single(answer, index),
+            );
+        }
         let spare = self.spare.lock().pop();
-        let mut volley = spare.map_or_else(Volley::new, Ok)?;
+        let mut stream = spare.map_or_else(StreamTracer::new, Ok)?;
         for start in (0..rays.count()).step_by(STREAM_SIZE) {
-            let (standings, wave) = (&mut *volley.hunt.standings, &mut *volley.hunt.wave);
             with_widest_simd!(self.kernel, |simd| {
-                standings.load(
+                stream.rays.load(
                     simd,
                     rays.count() - start,
                     #[inline(always)]
                     |slot| rays.ray(start + slot),
-                    &mut wave.lost,
+                    &mut stream.bottom.dropped,
                 );
             });
-            wave.upcoming = rays.upcoming(start..start + STREAM_SIZE);
-            let admission = |slot| rays.admission(start + slot);
-            let filters = (!rays.see_everything()).then_some(&admission as _);
-            let report = &mut |docket: &Docket<'a>| report(answer, start, docket);
-            volley.run(self.target, Pursuit { kernel: self.kernel, filters, report, job: rays.job() })?;
-            conclude(answer, start, &volley.hunt)?;
+            stream.bottom.upcoming = rays.upcoming(start..start + STREAM_SIZE);
+            let filter = |slot| rays.filter(start + slot);
+            let filters = (!rays.see_everything()).then_some(&filter as _);
+            let report = &mut |exact: &ExactStage<'a>| report(answer, start, exact);
+            stream.run(
+                self.target,
+                &mut TraceContext { kernel: self.kernel, cull: self.cull, filters, report, job: rays.job() },
+            )?;
+            conclude(answer, start, &stream);
+            stream.dropped().iter().try_for_each(|slot| single(answer, start + slot))?;
         }
-        self.spare.lock().try_push(volley)
+        self.spare.lock().try_push(stream)
     }
 }
 
 impl<'a> Tracer<'a, true> {
-    /// Gives `answer` each ray's first hit by its index. Where it hears of a ray again, the last word holds.
+    /// Gives `answer` each ray's closest hit by its index. Where it hears of a ray again, the last word holds.
     #[inline(always)]
     pub fn first_hits(
         &self,
         rays: &impl Rays,
         mut answer: impl FnMut(usize, Answer<Option<Hit<Body<'a>>>>),
     ) -> Result<()> {
-        if self.uses_waves && rays.count() >= WORTH_A_WAVE {
-            return self.first_hits_in_waves(rays, answer);
-        }
-        for index in 0..rays.count() {
-            answer(index, self.first_alone(rays, index)?);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn first_alone(&self, rays: &impl Rays, index: usize) -> Result<Answer<Option<Hit<Body<'a>>>>> {
-        let mut first = ClosestHit::new();
-        Ok(self.alone(rays, index, &mut first)?.map(
+        self.trace(
+            (rays, &mut answer),
             #[inline(always)]
-            |ray| first.hit(&ray),
-        ))
-    }
-
-    #[inline(never)]
-    fn first_hits_in_waves(
-        &self,
-        rays: &impl Rays,
-        mut answer: impl FnMut(usize, Answer<Option<Hit<Body<'a>>>>),
-    ) -> Result<()> {
-        self.in_waves(
-            rays,
-            &mut answer,
-            |answer, start, docket| {
-                with_widest_simd!(self.kernel, |_simd| docket.for_leaders(
+            |answer, index| {
+                let mut closest = ClosestHit::new();
+                let ray = self.single(rays, index, &mut closest)?;
+                answer(
+                    index,
+                    ray.map(
+                        #[inline(always)]
+                        |ray| closest.hit(&ray),
+                    ),
+                );
+                Ok(())
+            },
+            |answer, start, exact| {
+                with_widest_simd!(self.kernel, |_simd| exact.for_closer_hits(
                     #[inline(always)]
                     |slot, hit| answer(start + slot, Ok(Some(hit)))
                 ));
             },
-            |answer, start, hunt| {
-                let missing = Slots::of(0..hunt.standings.count(), |slot| !hunt.standings.has_winner(slot));
+            |answer, start, stream| {
+                let missing = Slots::of(0..stream.rays.count(), |slot| !stream.rays.has_hit(slot));
                 with_widest_simd!(self.kernel, |_simd| for slot in missing.iter() {
                     answer(start + slot, Ok(None));
                 });
-                for slot in hunt.lost().iter() {
-                    answer(start + slot, self.first_alone(rays, start + slot)?);
-                }
-                Ok(())
             },
         )
     }
@@ -158,35 +151,17 @@ impl Tracer<'_, false> {
     /// Tells `answer` whether each ray has a hit. Where it hears of a ray again, the last word holds.
     #[inline(always)]
     pub fn any_hits(&self, rays: &impl Rays, mut answer: impl FnMut(usize, Answer<bool>)) -> Result<()> {
-        if self.uses_waves && rays.count() >= WORTH_A_WAVE {
-            return self.any_hits_in_waves(rays, answer);
-        }
-        for index in 0..rays.count() {
-            answer(index, self.any_alone(rays, index)?);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn any_alone(&self, rays: &impl Rays, index: usize) -> Result<Answer<bool>> {
-        let mut any = AnyHit::default();
-        Ok(self.alone(rays, index, &mut any)?.map(|_| any.found))
-    }
-
-    #[inline(never)]
-    fn any_hits_in_waves(&self, rays: &impl Rays, mut answer: impl FnMut(usize, Answer<bool>)) -> Result<()> {
-        self.in_waves(
-            rays,
-            &mut answer,
+        self.trace(
+            (rays, &mut answer),
+            #[inline(always)]
+            |answer, index| {
+                let mut any = AnyHit::default();
+                self.single(rays, index, &mut any).map(|ray| answer(index, ray.map(|_| any.found)))
+            },
             |_, _, _| {},
-            |answer, start, hunt| {
-                for slot in 0..hunt.standings.count() {
-                    answer(start + slot, Ok(hunt.standings.has_ended(slot)));
-                }
-                for slot in hunt.lost().iter() {
-                    answer(start + slot, self.any_alone(rays, start + slot)?);
-                }
-                Ok(())
+            |answer, start, stream| {
+                (0..stream.rays.count())
+                    .for_each(|slot| answer(start + slot, Ok(stream.rays.has_ended(slot))))
             },
         )
     }

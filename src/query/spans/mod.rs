@@ -6,7 +6,7 @@ mod span;
 pub use span::{Span, Spans};
 
 use super::View;
-use super::ray::{Cast, Crossing, Cull, Goal, Search};
+use super::ray::{Cast, Crossing, Cull, Goal};
 use crate::bvh::{Convex, HalfSpace, TriangleSource};
 use crate::error::{Error, Result};
 use crate::exact::{Bounds, Ray, Triangle, two_to, unit_scale};
@@ -76,10 +76,10 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) ->
                 boundary
                     .shape
                     .hittable()
-                    .for_each(|triangle| line.judge(boundary, triangle, false, &mut collector));
+                    .for_each(|triangle| line.intersect(boundary, triangle, false, &mut collector));
             } else if material.repaired().is_some() {
                 let tree = PlacedBvh::kept(boundary, job)?;
-                Search::run_in(view, &tree.blas(Owners::One(boundary)), &line, &mut collector, job)?;
+                view.trace_within(&tree.blas(Owners::One(boundary)), &line, &mut collector, job)?;
             } else {
                 earliest = earliest.min(entry);
                 in_shared_trees.try_push((body, material))?;
@@ -90,7 +90,7 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) ->
     if !in_shared_trees.is_empty() {
         job.sort_by_key(&mut in_shared_trees, |candidate| candidate.0.placement.instance)?;
         let mut collector = Collector { bodies: &in_shared_trees, events: &mut events, failure: None };
-        Search::run(view.kernel, view.target, &line_from(earliest), &view.admission, &mut collector, job)?;
+        view.trace(&line_from(earliest), &mut collector, job)?;
         collector.failure.map_or(Ok(()), Err)?;
     }
     events::spans(ray, &mut events, spans, job)?;

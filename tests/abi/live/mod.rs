@@ -6,3 +6,4 @@ mod histories;
 mod mirror;
 mod races;
 mod reentry;
+mod wear;

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
+use plumbray_kit::models::figures::{Face, band, fan, reversed, ring};
+use plumbray_kit::models::soup;
+use plumbray_kit::random::Rng;
+
 use super::cases::variants;
-use crate::support::figures::{Face, band, fan, reversed, ring};
-use crate::support::random::Rng;
-use crate::support::shapes::soup;
 
 type Triangles = Vec<[DVec3; 3]>;
 

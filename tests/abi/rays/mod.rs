@@ -4,5 +4,5 @@ mod batches;
 mod cases;
 mod exact;
 mod onward;
+mod streams;
 mod watertight;
-mod waves;

@@ -1,0 +1,83 @@
+//! What the builders sort.
+
+use crate::bvh::aabb::Aabb;
+use crate::bvh::block::LocalTriangle;
+use crate::simd::LANES;
+use glam::Vec3;
+
+/// The piece within a box of one or two consecutive triangles, or an opaque box that needs a leaf to itself.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
+pub struct PrimRef {
+    min: Vec3,
+    first: u32,
+    max: Vec3,
+    weight: u32,
+}
+
+impl PrimRef {
+    #[inline(always)]
+    pub fn new(bounds: Aabb, first: usize, weight: usize) -> Self {
+        Self { min: bounds.min.into(), first: first as u32, max: bounds.max.into(), weight: weight as u32 }
+    }
+
+    /// It weighs as much as a full leaf, so nothing joins it.
+    pub fn opaque(bounds: Aabb, number: usize) -> Self {
+        Self::new(bounds, number, LANES)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.weight() == LANES
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        Aabb { min: self.min.into(), max: self.max.into() }
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> usize {
+        self.first as usize
+    }
+
+    #[inline(always)]
+    pub fn weight(&self) -> usize {
+        self.weight as usize
+    }
+
+    #[inline(always)]
+    pub fn triangles<'a>(&self, all: &'a [LocalTriangle]) -> &'a [LocalTriangle] {
+        &all[self.first()..][..self.weight()]
+    }
+}
+
+pub fn weight_of(items: &[PrimRef]) -> usize {
+    items.iter().map(PrimRef::weight).sum()
+}
+
+/// What a split needs to know of a group of items.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub bounds: Aabb,
+    pub centres: Aabb,
+    pub count: usize,
+    pub weight: usize,
+}
+
+impl Summary {
+    pub const EMPTY: Self = Self { bounds: Aabb::EMPTY, centres: Aabb::EMPTY, count: 0, weight: 0 };
+
+    pub fn of(items: &[PrimRef]) -> Self {
+        let mut summary = Self::EMPTY;
+        items.iter().for_each(|item| summary.add(item));
+        summary
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, item: &PrimRef) {
+        self.bounds = self.bounds.union(item.bounds());
+        self.centres = self.centres.with(item.bounds().centre());
+        self.count += 1;
+        self.weight += item.weight();
+    }
+}

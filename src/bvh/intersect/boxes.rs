@@ -1,0 +1,70 @@
+//! A box against boxes.
+
+use super::query::NodeTest;
+use super::region::Boxes;
+use crate::bvh::aabb::Aabb;
+use crate::bvh::node::Node;
+use crate::simd::{Lanes, Simd};
+use glam::Vec3;
+
+impl<S: Simd> Boxes<S> {
+    /// How far each box is from `other` on each axis; negative where they overlap.
+    #[inline(always)]
+    fn gaps(&self, simd: S, other: &Aabb) -> [S::F32; 3] {
+        let mut gaps = self.min;
+        for (axis, gap) in gaps.iter_mut().enumerate() {
+            *gap = (*gap - simd.splat(other.max[axis])).max(simd.splat(other.min[axis]) - self.max[axis]);
+        }
+        gaps
+    }
+
+    #[inline(always)]
+    pub fn overlapping(&self, simd: S, other: &Aabb) -> u32 {
+        let [x, y, z] = self.gaps(simd, other);
+        x.max(y).max(z).at_most(simd.splat(0.0))
+    }
+
+    #[inline(always)]
+    pub fn squared_distances(&self, simd: S, other: &Aabb) -> S::F32 {
+        let ([x, y, z], zero) = (self.gaps(simd, other), simd.splat(0.0));
+        let (x, y, z) = (x.max(zero), y.max(zero), z.max(zero));
+        z.mul_add(z, y.mul_add(y, x * x))
+    }
+}
+
+pub struct BoxOverlap(pub Aabb);
+
+impl NodeTest for BoxOverlap {
+    const IS_ORDERED: bool = false;
+
+    #[inline(always)]
+    fn test_node<S: Simd>(&self, simd: S, node: &Node, _: f32) -> (u32, S::F32) {
+        (Boxes::of(simd, node).overlapping(simd, &self.0), simd.splat(0.0))
+    }
+}
+
+/// Its keys are squared distances.
+pub struct BoxDistance {
+    pub query: Aabb,
+    /// A unit normal and a margin. Boxes that the plane through `query.min` misses by more fail.
+    pub plane: Option<(Vec3, f32)>,
+}
+
+impl NodeTest for BoxDistance {
+    #[inline(always)]
+    fn test_node<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (u32, S::F32) {
+        let (boxes, zero) = (Boxes::of(simd, node), simd.splat(0.0));
+        let keys = boxes.squared_distances(simd, &self.query);
+        let mut met = keys.at_most(simd.splat(limit));
+        if let Some((normal, margin)) = self.plane {
+            let (mut least, mut most) = (zero, zero);
+            for axis in 0..3 {
+                let (start, slope) = (simd.splat(self.query.min[axis]), simd.splat(normal[axis]));
+                let (low, high) = ((boxes.min[axis] - start) * slope, (boxes.max[axis] - start) * slope);
+                (least, most) = (least + low.min(high), most + low.max(high));
+            }
+            met &= least.at_most(simd.splat(margin)) & zero.at_most(most + simd.splat(margin));
+        }
+        (met, keys)
+    }
+}

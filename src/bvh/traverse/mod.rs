@@ -1,0 +1,9 @@
+//! The schedules by which queries go through a BVH.
+
+mod best_first;
+mod short_stack;
+mod single;
+mod stream;
+
+pub use short_stack::ShortStack;
+pub use stream::{ROWS, RayStream, STREAM_SIZE, Slots, StepScratch};

@@ -1,0 +1,96 @@
+//! All hits, with those of one instance at one point merged.
+
+use super::cast::{Cast, Crossing, Goal};
+use crate::cancel_poll::CancelPoll;
+use crate::error::{Error, Result};
+use crate::exact::{Ray, Triangle};
+use crate::job::Job;
+use crate::memory::{self, Scratch};
+use crate::mesh::Surface;
+use crate::query::hit::{Hit, Sides};
+use std::cmp::Ordering;
+
+/// A ray with at most half this many hits allocates nothing.
+const ON_THE_STACK: usize = 1024;
+
+/// Crossings, each with the sides of all those merged into it.
+type Crossings<S> = [(Crossing<S>, Sides)];
+
+pub struct AllHits<'w, S> {
+    found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
+    job: &'w Job<'w>,
+    poll: CancelPoll<'w>,
+    failure: Option<Error>,
+}
+
+impl<'w, S: Surface> AllHits<'w, S> {
+    #[inline(always)]
+    pub fn new(job: &'w Job) -> Self {
+        Self { found: Scratch::new(), job, poll: CancelPoll::new(job), failure: None }
+    }
+
+    pub fn clear(&mut self) {
+        self.found.clear();
+    }
+
+    /// The merged crossings, nearest first.
+    pub fn finish(&mut self, ray: &Ray) -> Result<&Crossings<S>> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.merge(ray)?;
+        self.job.sort_by(&mut self.found, |a, b| a.0.order(&b.0))?;
+        Ok(&self.found)
+    }
+
+    pub fn describe(ray: &Ray, (crossing, sides): &(Crossing<S>, Sides)) -> Hit<S> {
+        crossing.hit(&crossing.corners().details(ray, crossing.t), *sides)
+    }
+
+    /// Hits at one point can differ in their reported `t`, and hits with equal `t` can be apart, so
+    /// this goes by the true parameter.
+    fn merge(&mut self, ray: &Ray) -> Result<()> {
+        let by_point = |a: &Crossing<S>, b: &Crossing<S>| match a
+            .surface
+            .placement()
+            .instance
+            .cmp(&b.surface.placement().instance)
+        {
+            Ordering::Equal if a.triangle != b.triangle => {
+                Triangle::compare_crossings(ray, (a.t, || a.corners()), (b.t, || b.corners()))
+            }
+            order => order,
+        };
+        self.job.sort_by(&mut self.found, |a, b| by_point(&a.0, &b.0))?;
+        self.found.dedup_by(|next, kept| {
+            let is_same_point = by_point(&next.0, &kept.0).is_eq();
+            if is_same_point {
+                *kept = (std::cmp::min_by(kept.0, next.0, Crossing::order), kept.1.union(next.1));
+            }
+            is_same_point
+        });
+        Ok(())
+    }
+
+    fn make_room(&mut self, ray: &Ray) -> Result<()> {
+        self.poll.step()?;
+        if self.found.len() == self.found.capacity() {
+            self.merge(ray)?;
+            self.found.try_reserve(self.found.len()).map_err(|_| Error::OutOfMemory)?;
+            memory::spend(self.found.capacity() * size_of::<(Crossing<S>, Sides)>())?;
+        }
+        Ok(())
+    }
+}
+
+impl<S: Surface> Goal<S> for AllHits<'_, S> {
+    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle) {
+        match self.make_room(&cast.ray) {
+            Ok(()) => self.found.push((crossing, crossing.sides(&cast.ray, corners))),
+            Err(error) => self.failure = Some(error),
+        }
+    }
+
+    #[inline(always)]
+    fn is_met(&self) -> bool {
+        self.failure.is_some()
+    }
+}

@@ -1,0 +1,219 @@
+//! Runs the f64 intersection test on a stream's candidates, several in each vector.
+//!
+//! The way from a candidate to its corners is a chain of cache misses, and what follows is a chain of
+//! arithmetic. So each link is a loop over all candidates, whose turns overlap or vectorise.
+
+use super::rays::StreamRays;
+use crate::bvh::{Cull, Slots};
+use crate::columns::{Columnar, Columns};
+use crate::exact::{Details, Ray, Triangle};
+use crate::mesh::{Body, Surface};
+use crate::query::hit::Hit;
+use crate::query::ray::candidates::PIERCED;
+use crate::query::ray::cast::{Cast, Crossing};
+use crate::simd::{Kernel, LANES, Simd, Tags, prefetch, with_widest_simd};
+use glam::DVec3;
+use std::hint::cold_path;
+
+const CAPACITY: usize = 136;
+
+/// Hears of hits that are nearer than any before on their rays.
+pub type Report<'r, 'a> = &'r mut dyn FnMut(&ExactStage<'a>);
+
+/// Triangles, each with a ray's line.
+#[derive(Clone, Copy)]
+struct Inputs {
+    corners: Columns<[DVec3; 3], CAPACITY>,
+    lines: Columns<[DVec3; 2], CAPACITY>,
+}
+
+impl Inputs {
+    #[inline(always)]
+    fn get(&self, row: usize) -> (Triangle, Ray) {
+        let [origin, direction] = self.lines.get(row);
+        (Triangle(self.corners.get(row)), Ray { origin, direction, t_min: 0.0, t_max: 0.0 })
+    }
+
+    #[inline(always)]
+    fn set(&mut self, row: usize, (triangle, ray): (Triangle, Ray)) {
+        self.corners.set(row, triangle.0);
+        self.lines.set(row, [ray.origin, ray.direction]);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ExactStage<'a> {
+    len: usize,
+    slots: [u8; CAPACITY],
+    tags: [u32; CAPACITY],
+    owners: [Option<(Body<'a>, u32)>; CAPACITY],
+    inputs: Inputs,
+    t: Columns<(f64, bool), CAPACITY>,
+    details: Columns<(Details, bool), CAPACITY>,
+    /// The rows that beat their ray's closest hit so far.
+    closer: Slots,
+}
+
+impl<'a> ExactStage<'a> {
+    pub(super) const EMPTY: &'static ExactStage<'static> = &ExactStage {
+        len: 0,
+        slots: [0; CAPACITY],
+        tags: [0; CAPACITY],
+        owners: [None; CAPACITY],
+        inputs: Inputs { corners: Columns::BLANK, lines: Columns::BLANK },
+        t: Columns::BLANK,
+        details: Columns::BLANK,
+        closer: Slots::NONE,
+    };
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, slot: usize, (count, [_, tags]): (u32, [Tags; 2])) {
+        self.slots[self.len..self.len + LANES].fill(slot as u8);
+        self.tags[self.len..self.len + LANES].copy_from_slice(&tags);
+        self.len += count as usize;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.len >= CAPACITY - LANES
+    }
+
+    /// Tests the candidates, reports the closer hits, and empties itself.
+    #[inline(never)]
+    pub(super) fn run(
+        &mut self,
+        kernel: Kernel,
+        cull: Cull,
+        rays: &mut StreamRays<'a>,
+        report: Report<'_, 'a>,
+    ) {
+        with_widest_simd!(kernel, |_simd| self.fetch(rays));
+        with_widest_simd!(kernel, |simd| self.measure(simd, cull));
+        with_widest_simd!(kernel, |_simd| self.rank(rays));
+        with_widest_simd!(kernel, |simd| self.detail(simd));
+        report(self);
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, rays: &StreamRays<'a>) {
+        let rows = 0..self.len.min(CAPACITY);
+        for row in rows.clone() {
+            if let Some(owners) = &rays.owners[usize::from(self.slots[row])] {
+                owners.prefetch(self.tags[row] & !PIERCED);
+            }
+        }
+        for row in rows.clone() {
+            self.owners[row] = rays.resolve(usize::from(self.slots[row]), self.tags[row] & !PIERCED);
+        }
+        for &(body, triangle) in self.owners[rows.clone()].iter().flatten() {
+            for vertex in body.shape.triangles()[triangle as usize] {
+                prefetch(body.shape.positions().as_ptr().wrapping_add(vertex as usize));
+            }
+        }
+        for row in rows {
+            if let Some((body, triangle)) = self.owners[row] {
+                self.inputs.set(row, (body.triangle(triangle), rays.rays.get(usize::from(self.slots[row]))));
+            }
+        }
+    }
+
+    /// Finds each row's `t`, or NaN if the ray misses.
+    #[inline(always)]
+    fn measure(&mut self, simd: impl Simd, cull: Cull) {
+        let Self { inputs, t, .. } = self;
+        compute(
+            simd,
+            self.len,
+            inputs,
+            t,
+            #[inline(always)]
+            |inputs, row| {
+                let (triangle, ray) = inputs.get(row);
+                triangle.plain_parameter(&ray)
+            },
+        );
+        for row in Slots::of(0..self.len, |row| self.tags[row] & PIERCED == 0).iter() {
+            let (triangle, ray) = inputs.get(row);
+            let is_mirrored = self.owners[row].is_some_and(|(body, _)| body.placement.mirrored);
+            if !(Cast { ray, cull }).pierces(&triangle, is_mirrored) {
+                t.set(row, (f64::NAN, true));
+            }
+        }
+        for row in Slots::of(0..self.len, |row| !t.get(row).1).iter() {
+            let (triangle, ray) = inputs.get(row);
+            t.set(row, (triangle.parameter(&ray), true));
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, rays: &mut StreamRays<'a>) {
+        self.closer = Slots::of(
+            0..self.len.min(CAPACITY),
+            #[inline(always)]
+            |row| {
+                self.crossing(row).is_some_and(|crossing| rays.offer(usize::from(self.slots[row]), crossing))
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn crossing(&self, row: usize) -> Option<Crossing<Body<'a>>> {
+        let (surface, triangle) = self.owners[row]?;
+        Some(Crossing { t: self.t.get(row).0, surface, triangle })
+    }
+
+    #[inline(always)]
+    fn detail(&mut self, simd: impl Simd) {
+        let t = &self.t;
+        compute(
+            simd,
+            self.len,
+            &self.inputs,
+            &mut self.details,
+            #[inline(always)]
+            |inputs, row| {
+                let (triangle, ray) = inputs.get(row);
+                triangle.plain_details(&ray, t.get(row).0)
+            },
+        );
+        for row in self.closer.iter() {
+            if !self.details.get(row).1 {
+                cold_path();
+                let (triangle, ray) = self.inputs.get(row);
+                self.details.set(row, (triangle.details(&ray, t.get(row).0), true));
+            }
+        }
+    }
+
+    /// Gives `take` each closer hit with its ray's slot. A ray's last one is its best.
+    #[inline(always)]
+    pub fn for_closer_hits(&self, mut take: impl FnMut(usize, Hit<Body<'a>>)) {
+        for row in self.closer.iter() {
+            if let Some(crossing) = self.crossing(row) {
+                take(usize::from(self.slots[row]), crossing.one_sided_hit(&self.details.get(row).0));
+            }
+        }
+    }
+}
+
+/// Fills `count` rows, in vectors. It rounds the count up: old inputs in the other rows do no harm.
+#[inline(always)]
+fn compute<T: Columnar<CAPACITY>>(
+    simd: impl Simd,
+    count: usize,
+    inputs: &Inputs,
+    out: &mut Columns<T, CAPACITY>,
+    value: impl Fn(&Inputs, usize) -> T,
+) {
+    simd.enter_with(
+        inputs,
+        out,
+        #[inline(always)]
+        |inputs, out| {
+            for row in 0..count.next_multiple_of(LANES).min(CAPACITY) {
+                out.set(row, value(inputs, row));
+            }
+        },
+    );
+}

@@ -1,0 +1,110 @@
+//! A stream's rays in the world, and the best that each has found.
+
+use crate::bvh::{ROWS, STREAM_SIZE, WorldRay};
+use crate::columns::Columns;
+use crate::exact::Ray;
+use crate::mesh::Body;
+use crate::query::ray::cast::Crossing;
+use crate::scene::Owners;
+use crate::simd::Simd;
+use std::hint::select_unpredictable;
+
+/// The `t_max` of a ray that need go no farther.
+const ENDED: f64 = f64::NEG_INFINITY;
+
+#[derive(Clone, Copy)]
+pub struct StreamRays<'a> {
+    count: usize,
+    /// Each `t_max` falls to the closest hit's `t`.
+    pub rays: Columns<Ray, ROWS>,
+    /// Of the BVH that each ray is in.
+    pub owners: [Option<Owners<'a>>; STREAM_SIZE],
+    has_hit: [bool; STREAM_SIZE],
+    closest: [Option<(Body<'a>, u32)>; STREAM_SIZE],
+}
+
+impl<'a> StreamRays<'a> {
+    pub const BLANK: &'static StreamRays<'static> = &StreamRays {
+        count: 0,
+        rays: Columns::BLANK,
+        owners: [None; STREAM_SIZE],
+        has_hit: [false; STREAM_SIZE],
+        closest: [None; STREAM_SIZE],
+    };
+
+    /// Takes up to `STREAM_SIZE` rays, and marks as dropped those that a stream cannot serve.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        simd: impl Simd,
+        count: usize,
+        ray: impl Fn(usize) -> Ray,
+        dropped: &mut [bool; STREAM_SIZE],
+    ) {
+        let count = count.min(STREAM_SIZE);
+        for slot in 0..count {
+            self.rays.set(slot, ray(slot));
+        }
+        (self.count, self.has_hit) = (count, [false; STREAM_SIZE]);
+        let is_any_dropped = simd.enter_with(
+            &self.rays,
+            dropped,
+            #[inline(always)]
+            |rays, dropped| {
+                let mut is_any_dropped = false;
+                for (slot, dropped) in dropped[..count.min(STREAM_SIZE)].iter_mut().enumerate() {
+                    // A stream relies on f32's proofs, which know nothing of a `t` that overflows.
+                    *dropped = !(rays.get(slot).is_plainly_good() & WorldRay::is_ordinary(&rays.get(slot)));
+                    is_any_dropped |= *dropped;
+                }
+                is_any_dropped
+            },
+        );
+        if is_any_dropped {
+            (0..count).for_each(|slot| self.end_if(slot, dropped[slot]));
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.count.min(STREAM_SIZE)
+    }
+
+    /// The body and triangle behind an id of the ray's BVH.
+    #[inline(always)]
+    pub fn resolve(&self, slot: usize, id: u32) -> Option<(Body<'a>, u32)> {
+        Some(self.owners[slot]?.resolve(id))
+    }
+
+    #[inline(always)]
+    pub fn end_if(&mut self, slot: usize, ends: bool) {
+        let ray = self.rays.get(slot);
+        let t_max = f64::from_bits(select_unpredictable(ends, ENDED.to_bits(), ray.t_max.to_bits()));
+        self.rays.set(slot, Ray { t_max, ..ray });
+    }
+
+    #[inline(always)]
+    pub fn has_ended(&self, slot: usize) -> bool {
+        self.rays.get(slot).t_max == ENDED
+    }
+
+    #[inline(always)]
+    pub fn has_hit(&self, slot: usize) -> bool {
+        self.has_hit[slot]
+    }
+
+    /// Makes the crossing its ray's closest hit if it counts and comes first.
+    #[inline(always)]
+    pub fn offer(&mut self, slot: usize, crossing: Crossing<Body<'a>>) -> bool {
+        let ray = self.rays.get(slot);
+        let rival = self.has_hit[slot].then(|| self.closest[slot]).flatten();
+        let is_ahead =
+            |(surface, triangle)| crossing.order(&Crossing { t: ray.t_max, surface, triangle }).is_lt();
+        let wins = ray.reaches(crossing.t) && rival.is_none_or(is_ahead);
+        if wins {
+            (self.has_hit[slot], self.closest[slot]) = (true, Some((crossing.surface, crossing.triangle)));
+            self.rays.set(slot, Ray { t_max: crossing.t, ..ray });
+        }
+        wins
+    }
+}

@@ -1,0 +1,133 @@
+//! Numbered items under a BVH of their boxes. The top level and each group's members are such sets.
+
+use crate::bvh::{Bvh, TreeKind, Validity};
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::job::Job;
+use crate::memory::{self, TryPush};
+use crate::persistent::Slab;
+
+/// So few items are quicker to try one by one.
+const WITHOUT_BVH: usize = 4;
+/// A change of more than one item in this many rebuilds the BVH.
+const REBUILT_SHARE: usize = 8;
+
+pub trait Bounded {
+    fn bounds(&self) -> Bounds;
+}
+
+#[derive(Clone)]
+pub struct BoxSet<T> {
+    items: Slab<Option<T>, 64>,
+    /// None when every item is to be visited.
+    bvh: Option<Bvh>,
+}
+
+impl<T> Default for BoxSet<T> {
+    fn default() -> Self {
+        Self { items: Slab::default(), bvh: None }
+    }
+}
+
+impl<T: Bounded + Clone> BoxSet<T> {
+    #[inline(always)]
+    pub fn bvh(&self) -> Option<&Bvh> {
+        self.bvh.as_ref()
+    }
+
+    /// Every number is below this.
+    #[inline(always)]
+    pub fn end(&self) -> usize {
+        self.items.end()
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> Option<&T> {
+        self.items.get(number).as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
+        (0..self.end()).filter_map(|number| Some((number, self.get(number)?)))
+    }
+
+    /// Gives the new items' numbers.
+    pub(super) fn insert(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        kind: TreeKind,
+        job: &Job,
+    ) -> Result<Vec<usize>> {
+        let mut numbers = memory::with_capacity(items.size_hint().0)?;
+        for item in items {
+            job.poll_at(numbers.len())?;
+            numbers.try_push(self.items.insert(Some(item))?)?;
+        }
+        self.index(&numbers, kind, job).map(|()| numbers)
+    }
+
+    pub(super) fn remove(&mut self, numbers: &[usize], job: &Job) -> Result<()> {
+        if numbers.len() == self.len() {
+            *self = Self::default();
+            return Ok(());
+        }
+        self.unindex(numbers, job)?;
+        numbers.iter().try_for_each(|&number| self.items.free(number))
+    }
+
+    /// Each new item takes the number of an old one.
+    pub(super) fn replace(&mut self, mut items: Vec<(usize, T)>, kind: TreeKind, job: &Job) -> Result<()> {
+        let has_moved =
+            |(number, item): &&(usize, T)| self.get(*number).is_none_or(|old| old.bounds() != item.bounds());
+        let moved = memory::collect(items.iter().filter(has_moved).map(|entry| entry.0))?;
+        self.bvh.take_if(|_| REBUILT_SHARE * moved.len() > self.items.len());
+        self.unindex(&moved, job)?;
+        items
+            .drain(..)
+            .try_for_each(|(number, item)| self.items.get_mut(number).map(|slot| *slot = Some(item)))?;
+        self.index(&moved, kind, job)
+    }
+
+    /// Takes items out of the table and the BVH, but leaves their numbers in use.
+    fn unindex(&mut self, numbers: &[usize], job: &Job) -> Result<()> {
+        let mut boxes = memory::with_capacity(numbers.len())?;
+        for &number in numbers {
+            boxes.extend(self.items.get_mut(number)?.take().map(|item| item.bounds()));
+        }
+        let Self { items, bvh: Some(bvh) } = self else { return Ok(()) };
+        let keeps = |number: u32| items.get(number as usize).is_some();
+        bvh.remove(boxes.iter().map(|bounds| (bounds.corners(), 0.0)), &keeps, job)
+    }
+
+    fn index(&mut self, numbers: &[usize], kind: TreeKind, job: &Job) -> Result<()> {
+        let box_of = |&number: &usize| self.items.get(number).as_ref().map(|item| (number, item.bounds()));
+        let mut boxes = numbers.iter().filter_map(box_of);
+        let are_few = REBUILT_SHARE * numbers.len() <= self.items.len();
+        match &mut self.bvh {
+            Some(bvh) if are_few && boxes.clone().all(|(_, bounds)| bvh.frame.covers(&bounds)) => {
+                boxes.try_for_each(|(number, bounds)| bvh.insert_box(number, &bounds, job))
+            }
+            _ if kind == TreeKind::None || self.items.end() <= WITHOUT_BVH => {
+                self.bvh = None;
+                Ok(())
+            }
+            _ => {
+                let boxes = job.collect(self.iter().map(|(number, item)| (number, item.bounds())))?;
+                Bvh::over_boxes(&boxes, kind, job).map(|bvh| self.bvh = Some(bvh))
+            }
+        }
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.items.memory_bytes() + self.bvh().map_or(0, Bvh::memory_bytes)
+    }
+
+    pub(super) fn validate(&self) -> Validity {
+        self.bvh().map_or(Ok(()), |bvh| {
+            bvh.validate_boxes(self.iter().map(|(number, item)| (number, item.bounds())))
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! The choice of an instruction set at run time.
+
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
+use super::baseline::Baseline;
+
+/// An instruction set chosen at run time.
+#[derive(Clone, Copy)]
+pub enum Kernel {
+    Baseline(Baseline),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2<false>),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx2<true>),
+}
+
+impl Kernel {
+    pub const BASELINE: Self = Self::Baseline(Baseline);
+
+    #[inline]
+    pub fn widest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = Avx2::detect() {
+            return Self::Avx512(avx512);
+        }
+        Self::without_avx512()
+    }
+
+    #[inline]
+    pub fn without_avx512() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::BASELINE
+    }
+
+    #[inline(always)]
+    pub fn narrow(self) -> Narrow {
+        match self {
+            Self::Baseline(baseline) => Narrow::Baseline(baseline),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => Narrow::Avx2(avx2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(avx512) => Narrow::Avx2(avx512.narrow()),
+        }
+    }
+}
+
+/// A [`Kernel`] other than AVX-512.
+pub enum Narrow {
+    Baseline(Baseline),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2<false>),
+}
+
+/// Evaluates `$body`, compiled for each instruction set, with `$simd` bound to the chosen one.
+macro_rules! with_widest_simd {
+    ($kernel:expr, |$simd:ident| $body:expr) => {
+        match $kernel {
+            $crate::simd::Kernel::Baseline($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Kernel::Avx2($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Kernel::Avx512($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+        }
+    };
+}
+pub(crate) use with_widest_simd;
+
+/// The same without a copy for AVX-512, for code that waits too much to gain from it.
+macro_rules! with_simd {
+    (@enter $simd:ident, $body:expr) => {
+        $crate::simd::Simd::enter($simd, #[inline(always)] || $body)
+    };
+    ($kernel:expr, |$simd:ident| $body:expr) => {
+        match $crate::simd::Kernel::narrow($kernel) {
+            $crate::simd::Narrow::Baseline($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Narrow::Avx2($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+        }
+    };
+}
+pub(crate) use with_simd;
