@@ -29,6 +29,8 @@ fn read_folder(folder: &Path, module: &[String], modules: &mut Modules) {
 /// Every path of two or more segments outside comments, with `a::{b, c}` expanded.
 fn paths_in(source: &str) -> Vec<Segments> {
     let code = source.lines().map(|line| line.split("//").next().unwrap()).collect::<Vec<_>>().join(" ");
+    // The paths in a macro are its caller's imports, and those in a visibility are no imports at all.
+    let code = code.replace("$crate", "caller").replace("pub(in crate", "pub(in scope");
     let (mut paths, mut path, mut prefixes) = (Vec::new(), Segments::new(), Vec::<Segments>::new());
     for token in code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
         let (word, end) = token.split_at(token.char_indices().last().unwrap().0);
