@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from . import _native as native
 from ._arrays import Records, axes_of, dtype_of, listed, record, records
 from ._errors import check, checked
-from ._library import Handle, Struct
+from ._library import Handle, Struct, unchecked
 from ._mesh import Mesh
 from ._options import Filter, JobOptions, filter_of, for_job, refuse_unknown
 from ._queries.regions import Outlines
@@ -114,9 +114,10 @@ def _search(call: Callable[[int], int]) -> Records:
         count = ctypes.c_size_t()
         check(native.plumb_clashes_count(result, count))
         structs = np.frombuffer(bytearray(native.plumb_clash()) * count.value, CLASH)
-        first = structs.ctypes.data
+        first, get = structs.ctypes.data, unchecked(native.plumb_clashes_get)
         for index in range(count.value):
-            check(native.plumb_clashes_get(result, index, first + index * CLASH.itemsize))
+            if status := get(result._cell, index, first + index * CLASH.itemsize):
+                check(status)
         return structs
 
 

@@ -56,19 +56,19 @@ def _parts(parts: ArrayLike) -> Records:
 def geometry(vertices: ArrayLike, triangles: ArrayLike | None, parts: ArrayLike | None = None) -> Struct:
     positions, position_format = float_rows(_triples("vertices", np.asarray(vertices)))
     indices = None if triangles is None else _triples("triangles", _indices(triangles))
-    if indices is None and len(positions) % 3:
-        raise ValueError(f"without triangles, the number of vertices must be a multiple of 3, not {len(positions)}")
+    vertex_count = len(positions)
+    if indices is None and vertex_count % 3:
+        raise ValueError(f"without triangles, the number of vertices must be a multiple of 3, not {vertex_count}")
     ranges = None if parts is None else _parts(parts)
-    return native.plumb_geometry(
-        position_format=position_format,
-        positions=positions,
-        position_stride=positions.strides[0] if len(positions) > 1 else 0,
-        vertex_count=len(positions),
-        indices=indices,
-        triangle_count=len(positions) // 3 if indices is None else len(indices),
-        parts=ranges,
-        part_count=0 if ranges is None else ranges.size,
-        index_format=choice("INDEX", "u16" if indices is not None and indices.itemsize == 2 else "u32"),
+    return native.plumb_geometry.of_checked(
+        (positions, indices, ranges),
+        position_format,
+        positions.ctypes.data,
+        positions.strides[0] if vertex_count > 1 else 0,
+        vertex_count,
+        *((None, vertex_count // 3) if indices is None else (indices.ctypes.data, len(indices))),
+        *((None, 0) if ranges is None else (ranges.ctypes.data, ranges.size)),
+        native.PLUMB_INDEX_U16 if indices is not None and indices.itemsize == 2 else native.PLUMB_INDEX_U32,
     )
 
 

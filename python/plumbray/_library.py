@@ -5,7 +5,6 @@ import functools
 import operator
 import sys
 import threading
-import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, ParamSpec, TypeAlias, TypeVar, cast
@@ -34,16 +33,23 @@ _INTEGERS: dict[type, tuple[int, int]] = {
 class Handle:
     """Something that the library holds. It is freed by `close`, at the end of a `with`, or when it is collected."""
 
+    _destroy: Callable[..., int] | None = None
+
     def __init__(self, destroy: "Callable[[Pointer], int] | None", value: int | None = None) -> None:
         # The library writes the handle straight into this cell, so that no exception can come between and leak it.
         self._cell = ctypes.c_void_p(value)
         self._out = ctypes.addressof(self._cell)
-        self._destroy = weakref.finalize(self, destroy or (lambda _: 0), self._cell)
-        self._destroy.atexit = False
+        self._destroy = destroy and unchecked(destroy)
 
     def close(self) -> None:
         """Frees it now. Calls that are using it go on undisturbed, and later ones raise InvalidHandleError."""
-        self._destroy()
+        if destroy := vars(self).pop("_destroy", None):
+            destroy(self._cell)
+
+    def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        # A process that is ending gives its memory back faster by itself.
+        if self._destroy and not is_finalizing():
+            self._destroy(self._cell)
 
     def __enter__(self) -> "Self":
         return self
@@ -65,14 +71,25 @@ class Struct(ctypes.Structure):
     """A struct of the C ABI. It knows its own size, and keeps alive what its fields point to."""
 
     listener: Progress | None = None
+    _kept: object
 
     def __init__(self, **fields: object) -> None:
-        converters = _field_converters(type(self))
+        converters, size = _layout(type(self))
         self._kept = fields
-        if "struct_size" in converters:
-            self.struct_size = ctypes.sizeof(self)
+        if size:
+            self.struct_size = size
         for name, value in fields.items():
-            setattr(self, name, converters[name](value))
+            convert, zero = converters[name]
+            if value is not zero:
+                setattr(self, name, convert(value))
+
+    @classmethod
+    def of_checked(cls, kept: object, *fields: int | None) -> "Self":
+        """From the fields after `struct_size`, which must fit their types. `kept` is what they point to."""
+        struct = cls.__new__(cls)
+        ctypes.Structure.__init__(struct, ctypes.sizeof(cls), *fields)
+        struct._kept = kept
+        return struct
 
 
 Pointer: TypeAlias = "NDArray[Any] | Handle | Struct | ctypes._CData | bytes | int | None"
@@ -107,8 +124,14 @@ def _converter(name: str, ctype: Any) -> Callable[[Any], object]:
 
 
 @functools.cache
-def _field_converters(struct: Any) -> dict[str, Callable[[Any], object]]:
-    return {name: _converter(name, ctype) for name, ctype in struct._fields_}
+def _layout(struct: Any) -> tuple[dict[str, tuple[Callable[[Any], object], int | None]], int]:
+    """For each field its converter, and the value that it has from the start; and the `struct_size`, if any."""
+    fields = {name: (_converter(name, it), None if it is ctypes.c_void_p else 0) for name, it in struct._fields_}
+    return fields, ctypes.sizeof(struct) if "struct_size" in fields else 0
+
+
+unchecked: Callable[[Callable[..., int]], Callable[..., int]] = operator.attrgetter("__wrapped__")
+"""A declared function as ctypes has it, for hot paths whose arguments need no converting and no range check."""
 
 
 def declare(result: Any, *types: Any) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
@@ -128,6 +151,7 @@ def declare(result: Any, *types: Any) -> Callable[[Callable[_P, _R]], Callable[_
                 return function(*ready)
             return watch(options, options.listener, lambda: function(*ready))
 
+        vars(call)["__wrapped__"] = function
         return cast("Callable[_P, _R]", call)
 
     return bind

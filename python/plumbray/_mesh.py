@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from ._arrays import Floats, Records, listed
 from ._errors import check, checked
 from ._files import FilePath, encoded
 from ._geometry import PART, geometry
+from ._library import unchecked
 from ._options import BuildOptions, build_options, lasting
 from ._queries import Target
 from ._values import choice
@@ -23,6 +25,8 @@ Shells: TypeAlias = Literal["auto", "solid", "sheet"]
 
 # Such a mesh is only copied, which takes less time than to listen for Ctrl-C.
 _MOST_WITHOUT_A_TREE = 16_384
+
+_create = unchecked(native.plumb_mesh_create)
 
 
 class MeshArrays(NamedTuple):
@@ -47,12 +51,14 @@ class Mesh(Target):
     ) -> None:
         self._own(options)
         source = geometry(vertices, triangles, parts)
-        is_instant = not options and max(source.vertex_count, source.triangle_count) <= _MOST_WITHOUT_A_TREE
-        check(native.plumb_mesh_create(source, None if is_instant else build_options(options), self._out))
+        if options or source.vertex_count > _MOST_WITHOUT_A_TREE or source.triangle_count > _MOST_WITHOUT_A_TREE:
+            check(native.plumb_mesh_create(source, build_options(options), self._out))
+        elif status := _create(ctypes.addressof(source), None, self._out):
+            check(status)
 
     def _own(self, options: BuildOptions) -> Mesh:
         Target.__init__(self, native.plumb_mesh_destroy)
-        self._options = lasting(options)
+        self._options = options and lasting(options)
         return self
 
     @staticmethod

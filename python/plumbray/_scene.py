@@ -85,8 +85,9 @@ class Scene(Target, ClashQueries):
         numbers = integers("elements", elements, np.uint64)
         steps, instances = np.zeros(numbers.shape, _EDIT), np.zeros(numbers.shape, np.uint64)
         steps["kind"], steps["element"] = native.PLUMB_EDIT_ADD, numbers
+        # A list, so that meshes from a generator live until the call.
         kept = [meshes] if isinstance(meshes, Mesh) else list(meshes)
-        steps["mesh"] = meshes._cell.value if isinstance(meshes, Mesh) else [it._cell.value for it in kept]
+        steps["mesh"] = np.array([it._cell.value for it in kept], np.uint64)
         steps["model"] = integers("models", models, np.uint32)
         steps["category"] = integers("categories", categories, np.int64)
         steps["transform"] = axes_of(transforms, numbers.shape)

@@ -107,6 +107,19 @@ def test_meshes_that_nothing_else_holds_are_added():
     assert len(Scene().add_all((cube() for _ in range(3)), [1, 2, 3])) == 3
 
 
+def test_one_mesh_serves_any_shape_of_elements():
+    for elements in 7, [], [1, 2], [[1, 2], [3, 4]]:
+        assert Scene().add_all(cube(), elements).shape == np.shape(elements)
+
+
+def test_a_small_mesh_costs_few_calls():
+    calls, triangles = [], SIDES.astype(np.int32)
+    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_name))
+    Mesh(CORNERS, triangles)
+    sys.setprofile(None)
+    assert len(calls) <= 16, calls
+
+
 def test_a_stream_loses_no_bytes():
     class Slow(io.RawIOBase):
         def __init__(self, *counts):
