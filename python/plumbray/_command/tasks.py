@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from .. import ClashKinds, Filter, ifc
 from .._progress import Progress
+from ..ifc._replacing import is_stream
 from .terminal import counted, note, say
 
 
@@ -83,7 +84,9 @@ def _check_outputs(inputs: list[Path], *outputs: Path | None) -> None:
             raise ValueError(f"cannot write {path}: it is named twice")
         if path.is_dir() or not path.parent.is_dir():
             raise ValueError(f"cannot write {path}: {'it is a' if path.is_dir() else 'there is no such'} folder")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
+        # A file is replaced by a new one in its folder.
+        needed = [path] * path.exists() + [Path(os.path.realpath(path)).parent] * (not is_stream(path))
+        if not all(os.access(it, os.W_OK) for it in needed):
             raise ValueError(f"cannot write {path}: Permission denied")
         taken.add(os.path.realpath(path))
 

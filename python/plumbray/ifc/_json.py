@@ -11,6 +11,7 @@ from .._errors import FormatError
 from .._files import FilePath
 from ._groups import Clash, Group
 from ._project import Project
+from ._replacing import replace_file
 
 
 def write_json(path: FilePath, project: Project, groups: list[Group]) -> None:
@@ -23,7 +24,7 @@ def write_json(path: FilePath, project: Project, groups: list[Group]) -> None:
         ],
         "groups": [{"key": f"{it.key:016x}", "clashes": [*map(_clash, it.clashes)]} for it in groups],
     }
-    Path(path).write_bytes(json.dumps(report, indent=2).encode() + b"\n")
+    replace_file(path, json.dumps(report, indent=2).encode() + b"\n")
 
 
 def _clash(clash: Clash) -> dict[str, object]:

@@ -19,6 +19,7 @@ from .._files import FilePath
 from ._groups import Group
 from ._products import Product
 from ._project import Project
+from ._replacing import replace_file
 from ._view import FIELD_OF_VIEW, view_of
 
 __all__ = ["write_bcf"]
@@ -56,7 +57,7 @@ def write_bcf(path: FilePath, project: Project, groups: list[Group], *, author: 
     # The library writes what it has even when it is interrupted, which must not replace an earlier file.
     with tempfile.TemporaryDirectory() as folder:
         file.save(Path(folder, "whole.bcf"))
-        Path(path).write_bytes(Path(folder, "whole.bcf").read_bytes())
+        replace_file(path, Path(folder, "whole.bcf").read_bytes())
 
 
 def _viewpoint(project: Project, group: Group, topic: uuid.UUID) -> model.VisualizationInfo:
