@@ -1,83 +1,25 @@
 """Spatial queries on triangle models, with NumPy arrays in and out. `plumbray.ifc` loads IFC files."""
 
-from . import _native
-from ._arrays import Lists, Records
-from ._clashes import ClashFlags, ClashKinds, ClashOptions, PenetrationFlags, Rule, group_clashes
-from ._edits import Edits
-from ._errors import (
-    Error,
-    FileError,
-    FormatError,
-    InvalidArgumentError,
-    InvalidGeometryError,
-    InvalidHandleError,
-    InvalidQueryError,
-    LimitExceededError,
-    OutOfMemoryError,
-)
-from ._geometry import raycast_geometry, raycast_geometry_all, raycast_triangle
-from ._mesh import Mesh, MeshArrays
-from ._options import BuildOptions, Filter, JobOptions, QueryOptions
-from ._queries import Target
-from ._queries.regions import Outlines
-from ._scene import Instance, Scene
-from ._values import (
-    Answer,
-    Element,
-    ElementFlags,
-    ElementLike,
-    Grid,
-    HitFlags,
-    InfoFlags,
-    PolylineFlags,
-    box_planes,
-    found,
-    rays,
-)
+# The command runs this before it can catch Ctrl-C, so nothing is imported until a name is used: not even `typing`.
+TYPE_CHECKING = False
 
-__all__ = [
-    "Answer",
-    "BuildOptions",
-    "ClashFlags",
-    "ClashKinds",
-    "ClashOptions",
-    "Edits",
-    "Element",
-    "ElementFlags",
-    "ElementLike",
-    "Error",
-    "FileError",
-    "Filter",
-    "FormatError",
-    "Grid",
-    "HitFlags",
-    "InfoFlags",
-    "Instance",
-    "InvalidArgumentError",
-    "InvalidGeometryError",
-    "InvalidHandleError",
-    "InvalidQueryError",
-    "JobOptions",
-    "LimitExceededError",
-    "Lists",
-    "Mesh",
-    "MeshArrays",
-    "OutOfMemoryError",
-    "Outlines",
-    "PenetrationFlags",
-    "PolylineFlags",
-    "QueryOptions",
-    "Records",
-    "Rule",
-    "Scene",
-    "Target",
-    "box_planes",
-    "found",
-    "group_clashes",
-    "raycast_geometry",
-    "raycast_geometry_all",
-    "raycast_triangle",
-    "rays",
-]
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+    from ._api import __version__ as __version__
+else:
 
-__version__ = ".".join(map(str, _native.plumb_version().to_bytes(3, "big")))
+    def _load() -> dict[str, object]:
+        from . import _api
+
+        globals().update({name: getattr(_api, name) for name in (*_api.__all__, "__all__", "__version__")})
+        return globals()
+
+    def __getattr__(name: str) -> object:
+        # An import of a private module asks for it here first.
+        is_public = not name.startswith("_") or name in ("__all__", "__version__")
+        if is_public and name in _load():
+            return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*_load()]

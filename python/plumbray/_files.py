@@ -6,7 +6,8 @@ import io
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
+from contextlib import nullcontext
 from typing import Any, BinaryIO, TypeAlias
 
 from . import _native as native
@@ -64,11 +65,12 @@ def _transfer(prototype: Any, step: Callable[..., None], call: Callable[[int | N
     def run() -> None:
         check(call(ctypes.cast(callback, ctypes.c_void_p).value))
 
-    with ThreadPoolExecutor(1) as pool:
+    # On the main thread, Ctrl-C could be raised on entry to the callback and lose a block of the file.
+    # The others stay off the pool, which cannot even be imported once the main thread has ended.
+    is_main = threading.current_thread() is threading.main_thread()
+    with futures.ThreadPoolExecutor(1) if is_main else nullcontext() as pool:
         try:
-            # On the main thread, Ctrl-C could be raised on entry to the callback and lose a block of the file.
-            # The others stay off the pool, which takes no work once the main thread has ended.
-            if threading.current_thread() is threading.main_thread():
+            if pool:
                 pool.submit(run).result()
             else:
                 run()

@@ -208,5 +208,10 @@ def test_progress_is_heard_and_can_cancel():
     assert len(heard) == 3 and heard == sorted(heard) and heard[0] == 0
 
 
+def test_names_are_there_before_their_first_use():
+    for check in "'Scene' in dir(plumbray)", "'Scene' in plumbray.__all__", "not hasattr(plumbray, 'Sceen')":
+        subprocess.run([sys.executable, "-c", f"import plumbray; assert {check}"], check=True)
+
+
 def test_the_version_is_the_library_s():
     assert f'\nversion = "{plumbray.__version__}"' in (CHECKOUT / "Cargo.toml").read_text()

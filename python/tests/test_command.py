@@ -1,5 +1,6 @@
 """The `plumbray` command."""
 
+import errno
 import json
 import os
 import subprocess
@@ -169,6 +170,37 @@ def test_a_missing_extra_is_named(module, extra):
     program = f"import sys; sys.modules[{module!r}] = None; import plumbray.__main__"
     result = subprocess.run([sys.executable, "-c", program, "clash", "a.ifc", "--bcf", "a.bcf"], capture_output=True)
     assert result.returncode == 1 and result.stderr.endswith(f"plumbray[{extra}]\n".encode())
+
+
+@pytest.mark.parametrize("module", ["numpy", "datetime", "argparse", "ifcopenshell", "xsdata"])
+def test_ctrl_c_in_an_import_ends_quietly(module):
+    program = f"""if True:
+        import runpy, signal, sys
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.addaudithook(lambda event, it: event == "import" and it[0] == {module!r} and signal.raise_signal(2))
+        runpy.run_module("plumbray", run_name="__main__")"""
+    result = subprocess.run([sys.executable, "-c", program, "clash", "a.ifc", "--bcf", "a.bcf"], capture_output=True)
+    assert (result.returncode, result.stdout, result.stderr) == (130, b"", b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs permissions and symbolic links")
+@pytest.mark.parametrize("option", ["--json", "--bcf"])
+def test_a_report_is_replaced_whole_or_not_at_all(run, monkeypatch, option):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    report = Path("report")
+    report.write_text("old")
+    report.chmod(0o640)
+    Path("link").symlink_to(report)
+    names = sorted(os.listdir())
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        assert run(f"clash a.ifc {option} link") == (1, [], ["plumbray: cannot write link: No space left on device"])
+    assert report.read_text() == "old"
+    with report.open() as reader:
+        assert run(f"clash a.ifc {option} link")[0] == 0 and reader.read() == "old"
+    assert report.stat().st_size > 3 and report.stat().st_mode & 0o777 == 0o640 and sorted(os.listdir()) == names
 
 
 def test_a_terminal_gets_a_progress_bar():

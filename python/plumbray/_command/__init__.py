@@ -1,21 +1,45 @@
-"""The `plumbray` command: its arguments, and how it ends."""
+"""The `plumbray` command: how it starts and ends. The slow imports wait until Ctrl-C can be caught."""
 
-import argparse
-import math
 import os
+import signal
 import sys
-from pathlib import Path
-
-from .. import Error, __version__
-from .terminal import note
 
 _EXTRAS = {"ifcopenshell": "ifc", "tqdm": "ifc", "bcf": "bcf", "xsdata": "bcf"}
+_INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
     try:
-        from . import tasks
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+class _EndingAtOnce:
+    """For imports, which may swallow a KeyboardInterrupt or turn it into an ImportError."""
+
+    def __enter__(self) -> None:
+        self.handler = signal.getsignal(signal.SIGINT)
+        if self.handler != signal.SIG_IGN:
+            signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+
+    def __exit__(self, *_: object) -> None:
+        signal.signal(signal.SIGINT, self.handler)
+
+
+def _run(arguments: list[str] | None) -> int:
+    with _EndingAtOnce():
+        from .. import Error
+        from .parser import make_parser
+        from .terminal import note
+
+    options = make_parser().parse_args(arguments)
+    try:
+        with _EndingAtOnce():
+            from . import tasks
+
+            if getattr(options, "bcf", None):
+                from ..ifc import bcf  # noqa: F401
 
         (tasks.clash if options.task == "clash" else tasks.convert)(options)
         sys.stdout.flush()
@@ -23,8 +47,6 @@ def main(arguments: list[str] | None = None) -> int:
         if (extra := _EXTRAS.get(str(error.name).partition(".")[0])) is None:
             raise
         note(f"this needs {error.name}: install plumbray with its extra, as plumbray[{extra}]")
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would report the pipe again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -33,63 +55,3 @@ def main(arguments: list[str] | None = None) -> int:
     else:
         return 0
     return 1
-
-
-def metres(text: str) -> float:
-    if not 0 <= (length := float(text)) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text} is not a length of 0 or more")
-    return length
-
-
-def count(text: str) -> int:
-    if not 0 <= (number := int(text)) < 2**32:
-        raise argparse.ArgumentTypeError(f"{text} is not from 0 to {2**32 - 1}")
-    return number
-
-
-def _parser() -> argparse.ArgumentParser:
-    loading = argparse.ArgumentParser(add_help=False)
-    add = loading.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="an .ifc or .ifczip file")
-    add("--no-align", dest="align", action="store_false", help="ignore the files' map conversions")
-    add("--threads", type=count, default=0, metavar="N", help="use at most so many (default: all cores)")
-
-    parser = argparse.ArgumentParser(prog="plumbray", description="Spatial queries on IFC files.")
-    parser.add_argument("--version", action="version", version=__version__)
-    tasks = parser.add_subparsers(dest="task", required=True)
-
-    about = "list the clashes between files, or within a single one"
-    add = tasks.add_parser("clash", parents=[loading], help=about, description=about.capitalize()).add_argument
-    add(
-        "--tolerance",
-        type=metres,
-        default=0.001,
-        metavar="METRES",
-        help="overlaps up to this only touch (default: 0.001)",
-    )
-    add("--clearance", type=metres, default=0.0, metavar="METRES", help="also list what is nearer than this")
-    add("--within", action="store_true", help="also list the clashes within each file")
-    add(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="CLASS",
-        help="leave out an IFC class, with its parts; may be repeated",
-    )
-    add(
-        "--group-by",
-        choices=("nearness", "a", "b"),
-        default="nearness",
-        help="a and b group by the earlier or the later file's element",
-    )
-    add("--group-radius", type=metres, default=0.5, metavar="METRES", help="for nearness (default: 0.5)")
-    add("--previous", type=Path, metavar="JSON", help="an earlier report, whose groups keep their keys")
-    add("--json", type=Path, metavar="PATH", help="write the groups as JSON")
-    add("--bcf", type=Path, metavar="PATH", help="write the groups as BCF 2.1")
-    add("--author", default="Plumbray", help="of the BCF topics")
-
-    about = "write a saved scene, which opens at once in any host"
-    add = tasks.add_parser("convert", parents=[loading], help=about, description=about.capitalize()).add_argument
-    add("-o", "--output", type=Path, required=True, metavar="PATH", help="such as building.plumb")
-    add("--spaces", type=Path, metavar="PATH", help="write the rooms and zones as a second scene")
-    return parser
