@@ -4,6 +4,7 @@
 use super::edges::{ACUTE, Edge, Edges, HalfEdge};
 use super::faces::{Faces, Measures};
 use super::opening::BoundaryEdge;
+use super::rank::Rank;
 use super::shell::Shells;
 use super::stitches::Stitches;
 use crate::cancel_poll::CancelPoll;
@@ -24,12 +25,8 @@ const APART: f64 = two_to(-3);
 /// A manifold patch: faces that join two at an edge, oriented as `reversals` says.
 pub struct Patch {
     pub measures: Measures,
-    /// The second moment of its area about the centroid of all that it is connected to, from `find_moments`.
-    pub moment: f64,
-    /// The signed volume of the cone from that centroid over its faces, before any stitch has moved them.
-    pub cone: f64,
-    /// How far its centroid lies along `SKEW` from that same centroid, and then its farthest corner.
-    pub offsets: [f64; 2],
+    /// From `find_ranks`.
+    pub rank: Rank,
     pub is_pending: bool,
     /// The patch that this one was dropped for, and whether they face opposite ways.
     pub copy_of: Option<(u32, bool)>,
@@ -118,9 +115,7 @@ impl<'a> PatchComplex<'a> {
                 let (members, uses) = (0..0, 0..0);
                 patches.try_push(Patch {
                     measures: Measures::EMPTY,
-                    moment: 0.0,
-                    cone: 0.0,
-                    offsets: [0.0; 2],
+                    rank: Rank::default(),
                     is_pending: true,
                     copy_of: None,
                     was_doubled: false,

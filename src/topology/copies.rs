@@ -1,15 +1,13 @@
 //! Finds patches that lie on each other: a doubled face, or the faces of two solids that touch.
 
 use super::closure::Closed;
-use super::complex::{Patch, PatchComplex, Sheets};
-use super::faces::Measures;
+use super::complex::{PatchComplex, Sheets};
 use super::smooth::SMOOTH;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
-use glam::DVec3;
 
 /// Each copy at a seam is compared with no more than this many others.
 pub const MAX_AT_A_SEAM: usize = 8;
@@ -17,8 +15,6 @@ pub const MAX_AT_A_SEAM: usize = 8;
 const MAX_UNSHARED: f64 = 1.0 / 16.0;
 /// The fraction of the area of two copies that only one may cover.
 const MAX_SCRAPS: f64 = 1.0 / 256.0;
-/// A direction that no axis or diagonal of a part is likely to have.
-const SKEW: DVec3 = DVec3::new(0.8191, 0.4731, 0.3245);
 
 impl PatchComplex<'_> {
     fn seams_of(&self, patch: u32) -> impl Iterator<Item = u32> {
@@ -43,71 +39,15 @@ impl PatchComplex<'_> {
 
     /// For patches with the same seams: whether they face the same way, and the first is the one to keep.
     fn outranks(&self, first: u32, other: u32) -> bool {
-        let [a, b] = [first, other].map(|patch| (patch, self.patches[patch as usize].measures.vote < 0.0));
-        let runs_forward = |(patch, is_reversed): (u32, bool)| {
+        let runs_forward = |patch: u32| {
+            let is_reversed = self.patches[patch as usize].measures.vote < 0.0;
             self.uses_of(patch).next().map(|it| it.is_forward != is_reversed)
         };
-        runs_forward(a) == runs_forward(b)
-            && self.is_fuller([first, other], &self.measures(&[a, (other, !b.1)]))
+        runs_forward(first) == runs_forward(other) && self.is_above(first, other)
     }
 
-    /// Ranks two meshes of one face by their shapes alone: the greater volume wins, and then the lesser
-    /// moment. Faces that both have count for neither. `between` measures the first less the other.
-    fn is_fuller(&self, patches: [u32; 2], between: &Measures) -> bool {
-        let [first, other] = patches.map(|patch| &self.patches[patch as usize]);
-        // What stitches displace depends on the triangles. Where that could decide, the faces count as given.
-        let given = |patch: &Patch| if patch.measures.vote < 0.0 { -patch.cone } else { patch.cone };
-        let is_clear = between.volume.abs() > between.volume_error();
-        let lead = if is_clear { between.volume } else { given(first) - given(other) };
-        if lead.abs() > between.volume_rounding() && between.volume.abs() > between.volume_rounding() {
-            return lead > 0.0;
-        }
-        let relative_rounding = between.volume_rounding() / (between.area * between.area.sqrt());
-        if (first.moment - other.moment).abs() > 8.0 * relative_rounding * first.moment.min(other.moment) {
-            return first.moment < other.moment;
-        }
-        // Mirror images on a symmetric part differ only in how they lie in the mesh's coordinates.
-        let rounding = 8.0 * between.volume_rounding() / between.area;
-        let mut leads = first.offsets.into_iter().zip(other.offsets).map(|(a, b)| a - b);
-        leads.find(|lead| lead.abs() > rounding).is_some_and(|lead| lead > 0.0)
-    }
-
-    /// Sets `Patch::moment`, `Patch::cone` and `Patch::offsets` for the pending patches.
-    pub fn find_moments(&mut self, job: &Job) -> Result<()> {
-        if self.pending().nth(1).is_none() {
-            return Ok(());
-        }
-        let (mut connected, mut poll) = (self.connected(job)?, CancelPoll::new(job));
-        let pending = memory::collect(self.pending().map(|patch| (patch, connected.root(patch) as usize)))?;
-        // About a point of the set, so that map coordinates cost no digits.
-        let mut sums = memory::filled((0.0, DVec3::ZERO), self.patches.len())?;
-        for &(patch, root) in &pending {
-            let origin = self.patches[root].measures.bounds.min;
-            for &(face, _) in self.members(patch) {
-                poll.count(8)?;
-                let [a, b, c] = self.faces.triangle(face).0.map(|corner| corner - origin);
-                let weight = (b - a).cross(c - a).length();
-                sums[root] = (sums[root].0 + weight, sums[root].1 + (a + b + c) * (weight / 3.0));
-            }
-        }
-        for &(patch, root) in &pending {
-            let centroid = self.patches[root].measures.bounds.min + sums[root].1 / sums[root].0;
-            let (mut moment, mut area, mut along, mut farthest) = (0.0, 0.0, 0.0, f64::MIN);
-            let mut cone = 0.0;
-            for &(face, is_turned) in self.members(patch) {
-                poll.count(8)?;
-                let [a, b, c] = self.faces.triangle(face).0.map(|corner| corner - centroid);
-                let squares: f64 = [a, b, c, a + b + c].iter().map(|arm| arm.length_squared()).sum();
-                let (weight, offsets) = ((b - a).cross(c - a).length(), [a, b, c].map(|arm| arm.dot(SKEW)));
-                cone += a.dot((b - a).cross(c - a)) / if is_turned { -6.0 } else { 6.0 };
-                moment += weight * squares / 24.0;
-                (area, along) = (area + weight, along + weight * offsets.iter().sum::<f64>() / 3.0);
-                farthest = offsets.into_iter().fold(farthest, f64::max);
-            }
-            let patch = &mut self.patches[patch as usize];
-            (patch.moment, patch.cone, patch.offsets) = (moment, cone, [along / area, farthest]);
-        }
-        Ok(())
+    fn is_above(&self, first: u32, other: u32) -> bool {
+        self.patches[first as usize].rank.is_above(&self.patches[other as usize].rank)
     }
 
     /// For patches with the same seams and nothing between them, whether they face opposite ways.
@@ -237,7 +177,7 @@ impl PatchComplex<'_> {
                 && measures.area <= (first.area + other.area) * (1.0 + MAX_SCRAPS)
                 && self.is_flat(&pair, &measures, job)?
             {
-                pairs.try_push(if self.is_fuller([b, a], &measures) { [b, a] } else { [a, b] })?;
+                pairs.try_push(if self.is_above(b, a) { [b, a] } else { [a, b] })?;
                 (is_paired[a as usize], is_paired[b as usize]) = (true, true);
             }
         }

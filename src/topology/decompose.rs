@@ -34,7 +34,7 @@ impl PatchComplex<'_> {
         let sets = self.connected_sets(job)?;
         // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
         self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;
-        self.find_moments(job)?;
+        self.find_ranks(job)?;
         self.halve_repeats(job)?;
         self.halve_ragged_repeats(job)?;
         let has_cells = declared != Declared::Sheet;

@@ -22,6 +22,7 @@ mod nesting;
 mod open_pairing;
 mod opening;
 mod overlaps;
+mod rank;
 mod repeats;
 mod rims;
 mod shared_faces;

@@ -80,11 +80,7 @@ fn answers(model: &Model, motion: DAffine3, probes: &[Probe]) -> Vec<Finding> {
     probes.iter().map(answer).collect()
 }
 
-/// Under one answer in so many may change.
-const RAREST: usize = 2000;
-
-/// Returns how many probes changed under the worst change, and how many there are.
-fn check(name: &str, model: &Model) -> [usize; 2] {
+fn check(name: &str, model: &Model) {
     let probes = probes(model, effort(400));
     let before = answers(model, DAffine3::IDENTITY, &probes);
     assert!(before.iter().filter(|answer| answer.is_inside).count() * 50 > probes.len(), "{name}");
@@ -108,27 +104,23 @@ fn check(name: &str, model: &Model) -> [usize; 2] {
         worst = worst.max(count);
     }
     println!("{name}: at most {worst} of {} probes changed", probes.len());
-    [worst, probes.len()]
+    assert!(worst * 2000 <= probes.len());
 }
 
 #[test]
 fn the_generated_building() {
-    let [changed, probes] = check("the generated building", &building());
-    assert!(changed * RAREST <= probes);
+    check("the generated building", &building());
 }
 
 #[test]
 #[cfg_attr(not(shared_data), ignore = "needs the shared models")]
 fn the_shared_scenes() {
-    let (mut all_changed, mut all_probes) = (0, 0);
     for name in crate::support::SHARED_SCENES {
-        let path = shared_folder().join("scenes").join(name).with_extension("scene");
-        let [changed, probes] = check(name, &Model::read(&path).unwrap());
-        // A smaller sample cannot show such a rate, so it counts only towards that of all models.
-        assert!(changed * RAREST <= probes.max(RAREST), "{name}");
-        (all_changed, all_probes) = (all_changed + changed, all_probes + probes);
+        check(
+            name,
+            &Model::read(&shared_folder().join("scenes").join(name).with_extension("scene")).unwrap(),
+        );
     }
-    assert!(all_changed * RAREST <= all_probes.max(RAREST));
 }
 
 #[test]
