@@ -56,6 +56,20 @@ class Building:
         target = self.file.createIfcCartesianTransformationOperator3D(LocalOrigin=self.point(0, 0, 0))
         return lambda: self.shape(self.file.createIfcMappedItem(source, target), kind="MappedRepresentation")
 
+    def source(self, *items, at=(0, 0, 0), identifier="Body"):
+        return self.file.createIfcRepresentationMap(self.axes(at), self.shape(*items, identifier=identifier))
+
+    def mapped(self, source, at=(0, 0, 0), turn=0.0, scale=(1.0, 1.0, 1.0), mirror=False):
+        c, s, side = float(np.cos(turn)), float(np.sin(turn)), -1 if mirror else 1
+        x, y = map(self.file.createIfcDirection, [(c * side, s * side, 0.0), (-s, c, 0.0)])
+        scales = dict(zip(("Scale", "Scale2", "Scale3"), map(float, scale), strict=True))
+        target = self.file.createIfcCartesianTransformationOperator3DnonUniform(x, y, self.point(*at), **scales)
+        return self.file.createIfcMappedItem(source, target)
+
+    def faces(self, corners, triangles):
+        points = self.file.createIfcCartesianPointList3D((np.array(corners, float) / self.unit).tolist())
+        return self.file.createIfcTriangulatedFaceSet(points, None, None, (np.array(triangles) + 1).tolist())
+
     def add(self, ifc_class, name, *shapes, size=None, at=(0, 0, 0), turn=0.0, guid=None):
         shapes = [*shapes, self.shape(self.box(*size))] if size else shapes
         return self.file.create_entity(
@@ -80,6 +94,14 @@ class Building:
         conversion.Eastings, conversion.Northings, conversion.Scale = float(east), float(north), scale
         conversion.TargetCRS.MapUnit = ifcopenshell.api.unit.add_si_unit(self.file)
         conversion.XAxisAbscissa, conversion.XAxisOrdinate = float(np.cos(turn)), float(np.sin(turn))
+
+    def add_properties(self, owner, name, **values):
+        kinds = {str: self.file.createIfcLabel, float: self.file.createIfcReal}
+        properties = [
+            self.file.createIfcPropertySingleValue(it, None, kinds[type(of)](of)) for it, of in values.items()
+        ]
+        properties = self.file.createIfcPropertySet(ifcopenshell.guid.new(), None, name, None, properties)
+        self.file.createIfcRelDefinesByProperties(ifcopenshell.guid.new(), None, None, None, [owner], properties)
 
     def write(self, path):
         self.file.write(path)

@@ -1,0 +1,71 @@
+"""What a file says of its place on the map."""
+
+from typing import Any, NamedTuple
+
+import ifcopenshell
+from ifcopenshell import entity_instance
+from ifcopenshell.util import geolocation
+from ifcopenshell.util.geolocation import HelmertTransformation
+
+from ._units import scale_of
+
+FOOT, SURVEY_FOOT = 0.3048, 1200 / 3937
+
+_UNITS = {
+    **dict.fromkeys(("m", "metre", "meter"), 1.0),
+    **dict.fromkeys(("mm", "millimetre", "millimeter"), 0.001),
+    **dict.fromkeys(("cm", "centimetre", "centimeter"), 0.01),
+    **dict.fromkeys(("km", "kilometre", "kilometer"), 1000.0),
+    **dict.fromkeys(("ft", "foot", "feet", "internationalfoot", "internationalfeet"), FOOT),
+    **dict.fromkeys(("ftu", "usft", "usfoot", "usfeet", "ussurveyfoot", "ussurveyfeet"), SURVEY_FOOT),
+    **dict.fromkeys(("in", "inch", "inche"), 0.0254),
+}
+
+
+class MapConversion(NamedTuple):
+    helmert: HelmertTransformation
+    unit: float | None
+    """Of the map, in metres, if the file names it."""
+    is_surveyed: bool
+    """Whether it is of a real map, as far as the file tells, and not of a local grid."""
+
+
+def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
+    if file.schema == "IFC2X3" or not (operations := file.by_type("IfcCoordinateOperation")):
+        return _from_properties(file)
+    helmert, system = geolocation.get_helmert_transformation_parameters(file), operations[0].TargetCRS
+    assert helmert is not None
+    has_code = "EPSG" in str(getattr(system, "Name", "")).upper()
+    # No real site lies this near to the origin of a national map.
+    return MapConversion(
+        helmert, _unit(getattr(system, "MapUnit", None)), has_code and max(map(abs, helmert[:2])) > 1e4
+    )
+
+
+def _from_properties(file: ifcopenshell.file) -> MapConversion | None:
+    """Exporters put these sets on the project or the site, and spell their names in any case."""
+    sets: dict[str, dict[str, Any]] = {"epset_mapconversion": {}, "epset_projectedcrs": {}}
+    for entity in file.by_type("IfcPropertySet"):
+        if sets.get(name := str(entity.Name).lower()) == {}:
+            properties = (it for it in entity.HasProperties or () if it.is_a("IfcPropertySingleValue"))
+            sets[name] = {it.Name.lower(): it for it in properties if it.NominalValue is not None}
+    conversion, system = sets.values()
+    if not conversion:
+        return None
+    names = "eastings", "northings", "orthogonalheight", "xaxisabscissa", "xaxisordinate", "scale"
+    e, n, h, x, y, scale = (float(conversion[it].NominalValue[0] or 0) if it in conversion else 0.0 for it in names)
+    unit = _unit(getattr(conversion.get("eastings"), "Unit", None))
+    if unit is None and "mapunit" in system:
+        unit = _named_unit(system["mapunit"].NominalValue[0])
+    return MapConversion(HelmertTransformation(e, n, h, x if x or y else 1.0, y, scale or 1.0, 1, 1, 1), unit, True)
+
+
+def _unit(unit: entity_instance | None) -> float | None:
+    if unit is None:
+        return None
+    # Some versions of Revit give their "METER" the size of a foot.
+    return 1.0 if unit.is_a("IfcConversionBasedUnit") and _named_unit(unit.Name) == 1 else scale_of(unit)
+
+
+def _named_unit(name: object) -> float | None:
+    return _UNITS.get("".join(filter(str.isalpha, str(name).lower())).removesuffix("s"))

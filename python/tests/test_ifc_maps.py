@@ -1,0 +1,83 @@
+"""Files meet on the map, however they state its unit."""
+
+import ifcopenshell.api.unit
+import pytest
+from ifc_files import Building
+from numpy.testing import assert_allclose
+
+from plumbray import Element, ifc
+
+EAST, NORTH, SURVEY_FOOT = 2_600_000, 1_200_000, 1200 / 3937
+
+
+def on_the_map(schema, unit, east, north, written_in=1.0, named=None, scale=None, owner="IfcProject", crs="EPSG:2056"):
+    building = Building(schema, unit)
+    building.add("IfcWall", "Wall", size=(1, 2, 3))
+    building.add("IfcSite", "Site")
+    if schema == "IFC2X3":
+        [entity], prefix = building.file.by_type(owner), "ePSet" if owner == "IfcProject" else "EPset"
+        numbers = {
+            "Eastings": east / written_in,
+            "Northings": north / written_in,
+            **({"Scale": scale} if scale else {}),
+        }
+        building.add_properties(entity, f"{prefix}_MapConversion", **numbers)
+        building.add_properties(entity, f"{prefix}_ProjectedCRS", Name=crs, **({"MapUnit": named} if named else {}))
+    else:
+        building.put_on_the_map(east / written_in, north / written_in, scale=scale)
+        [system] = building.file.by_type("IfcProjectedCRS")
+        system.Name = crs
+        if named is None:
+            system.MapUnit = None
+        elif named != "METRE":
+            system.MapUnit = ifcopenshell.api.unit.add_conversion_based_unit(building.file, "foot")
+            system.MapUnit.Name = named
+    return building.file
+
+
+def assert_apart(first, second, east, north):
+    for files, sign in ((first, second), 1), ((second, first), -1):
+        x, y = sign * east, sign * north
+        assert_allclose(
+            ifc.load(*files).scene.bounds(Element.whole_model(1)), [(x, y, 0), (x + 1, y + 2, 3)], atol=1e-6
+        )
+
+
+@pytest.mark.parametrize("schema", ["IFC2X3", "IFC4", "IFC4X3"])
+@pytest.mark.parametrize(
+    ("unit", "how"),
+    [
+        ("millimetre", {}),
+        ("millimetre", {"scale": 1.0}),
+        ("millimetre", {"scale": 0.001}),
+        ("millimetre", {"named": "METRE"}),
+        ("millimetre", {"named": "METER"}),
+        ("millimetre", {"owner": "IfcSite"}),
+        ("millimetre", {"written_in": 0.001}),
+        ("millimetre", {"written_in": 0.001, "named": "METRE"}),
+        ("millimetre", {"written_in": 0.3048, "named": "foot"}),
+        ("metre", {"written_in": 0.001, "scale": 1000.0}),
+        ("foot", {"written_in": 0.3048}),
+        ("foot", {"named": "METRE"}),
+    ],
+)
+def test_the_unit_of_the_map(schema, unit, how):
+    second = on_the_map(schema, unit, EAST + 10, NORTH + 20, **how)
+    assert_apart(on_the_map("IFC4", "metre", EAST, NORTH, named="METRE"), second, 10, 20)
+    assert_apart(on_the_map(schema, unit, EAST, NORTH, **how), second, 10, 20)
+
+
+def test_another_file_settles_an_open_unit():
+    metres = on_the_map("IFC4", "metre", EAST, NORTH, named="METRE")
+    assert_apart(metres, on_the_map("IFC2X3", "foot", EAST + 10, NORTH + 20), 10, 20)
+    feet = on_the_map("IFC2X3", "metre", EAST, NORTH, SURVEY_FOOT, "US survey feet")
+    for unit in "foot", "millimetre":
+        assert_apart(feet, on_the_map("IFC4", unit, EAST + 10, NORTH + 20, SURVEY_FOOT), 10, 20)
+    local = on_the_map("IFC4", "metre", 0, 0, named="METRE", crs="Site grid")
+    for written_in in 1.0, 0.001:
+        assert_apart(local, on_the_map("IFC2X3", "millimetre", 10, 20, written_in, crs="Site grid"), 10, 20)
+
+
+def test_a_local_grid_is_in_the_project_s_unit():
+    files = (on_the_map("IFC4", "millimetre", it, 0, 0.001, crs="Site grid") for it in (200, 250))
+    assert_apart(*files, 50, 0)
