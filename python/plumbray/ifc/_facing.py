@@ -31,13 +31,13 @@ def facing_out(vertices: Floats, triangles: NDArray[np.int32], items: NDArray[np
         around = (lows < low + _FLUSH).all(1) & (highs > high - _FLUSH).all(1) & (abs(volumes) > size)
         # In a surface model, a cavity is an item of its own.
         is_cavity = (around & (alike | (volumes > 0))).any()
-        if not is_cavity and _is_closed(shells[shell]):
+        if not is_cavity and is_closed(shells[shell]):
             reverse |= alike & (lows > low - _FLUSH).all(1) & (highs < high + _FLUSH).all(1) & (abs(volumes) < size)
             reverse[shell] = True
     return np.where(reverse[shell_of, None], triangles[:, ::-1], triangles)
 
 
-def _is_closed(triangles: NDArray[np.int32]) -> bool:
+def is_closed(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> bool:
     """Whether each edge is run as often one way as the other."""
     start, end = triangles.astype(np.int64), np.roll(triangles, 1, 1).astype(np.int64)
     return np.array_equal(np.sort(start << 32 | end, None), np.sort(end << 32 | start, None))

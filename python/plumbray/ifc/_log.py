@@ -1,5 +1,6 @@
 """The errors that IfcOpenShell logs as it carries on, and the products that they spoil."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,18 +27,20 @@ class Log:
         self.logger.output_format(logger.FMT_INMEMORY)
         self.logger.verbosity(logger.LOG_WARNING)
 
-    def end_parsing(self) -> list[str]:
-        """All that was passed over. The parser only warns of an entity that it drops, unlike what comes later."""
-        self.logger.verbosity(logger.LOG_ERROR)
+    def passed_over(self) -> list[str]:
+        """The parser only warns of an entity that it drops, unlike what comes later."""
         return [it.text for it in self.errors(logger.LOG_WARNING)]
 
-    def errors(self, severity: int = logger.LOG_ERROR) -> Iterator[Message]:
+    def errors(self, severity: int = logger.LOG_ERROR, last_named: float = math.inf) -> Iterator[Message]:
+        """Entities past `last_named` are not in the user's file, so no text names them."""
         for entry in self.logger.log_messages():
             if entry.severity < severity:
                 continue
             text = " ".join(entry.message.split())
             if subject := re.match(r"#(\d+)=\w+", entry.instance):
-                yield Message(f"{text} {subject[0]}", int(subject[1]), None)
+                yield Message(
+                    f"{text} {subject[0]}" if int(subject[1]) <= last_named else text.rstrip(":"), int(subject[1]), None
+                )
             elif user := re.search(r"used by instance #(\d+) at attribute index (\d+)", text):
                 yield Message(text, int(user[1]), int(user[2]))
             elif product := re.match(r"#(\d+)=", entry.product):

@@ -14,18 +14,19 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats, Records
 from .._clashes import ClashOptions
-from .._errors import InvalidGeometryError, LimitExceededError
+from .._errors import FormatError, InvalidGeometryError, LimitExceededError
 from .._files import FilePath
 from .._mesh import Mesh
 from .._progress import Progress
 from .._scene import Scene
 from .._values import Element, ElementFlags, ElementLike
 from ._georeferencing import alignments
-from ._log import Log
-from ._parsing import parse
+from ._log import Log, spoilt_products
+from ._parsing import MALFORMED, parse
 from ._products import Product, category_of, is_physical, is_space, product_of
 from ._relations import wholes_of
 from ._shapes import tessellate, why_empty
+from ._units import units_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -120,7 +121,7 @@ def load(
     ]
     names = [f"model {at}" if isinstance(it, ifcopenshell.file) else Path(it).name for at, it in enumerate(files)]
     transforms = alignments(opened, names) if align and len(files) > 1 else [np.eye(4) for _ in files]
-    project = Project(list(map(Source, names, opened, transforms, map(Log.end_parsing, logs))))
+    project = Project(list(map(Source, names, opened, transforms, map(Log.passed_over, logs))))
 
     wanted = [[it for it in file.by_type("IfcProduct") if is_physical(it) or is_space(it)] for file in opened]
     total, steps = sum(bool(it.Representation) for it in itertools.chain(*wanted)), itertools.count(1)
@@ -140,7 +141,12 @@ def _add_model(
     project: Project, model: int, entities: list[entity_instance], threads: int, log: Log, step: Callable[[], object]
 ) -> None:
     source = project.sources[model]
-    shapes, reasons = tessellate(source.file, [it for it in entities if it.Representation], threads, log, step)
+    try:
+        units = units_of(source.file)
+    except MALFORMED as error:
+        raise FormatError(f"{source.name} is not valid IFC: its units are malformed") from error
+    shapes, reasons = tessellate(source.file, [it for it in entities if it.Representation], units, threads, step)
+    reasons |= spoilt_products(source.file, [*log.errors()])
     for entity in sorted(entities, key=entity_instance.id):
         product, reason = product_of(entity, model), reasons.get(entity.id())
         scene, category = project.spaces if is_space(entity) else project.scene, category_of(entity)

@@ -1,0 +1,148 @@
+"""Plain products for IfcOpenShell to tessellate in place of the real ones.
+
+It shares a mapped shape only if no use of it is moved, styled or cut. So mapped items are resolved here.
+"""
+
+import math
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import ifcopenshell
+import ifcopenshell.geom
+import ifcopenshell.guid
+import numpy as np
+from ifcopenshell import entity_instance
+
+from .._arrays import Floats
+from ._bodies import Body, Form, noting
+from ._parsing import MALFORMED
+from ._references import Fault
+from ._relations import follow
+
+_IDENTITY = np.eye(4)
+
+
+class Use(NamedTuple):
+    """What one stand-in is of a real product."""
+
+    product: int
+    body: Body
+    matrices: list[Floats]
+    """From its mesh to the product's own coordinates, for each instance."""
+    scale: float = 1.0
+    """How much those enlarge it, rounded up to a power of two. Its curves are tessellated that much finer."""
+
+
+class StandIns:
+    def __init__(self, copy: ifcopenshell.file, precision: float | None, settings: ifcopenshell.geom.settings) -> None:
+        self.uses: dict[int, Use] = {}
+        # Apart from the copied representations, so that IfcOpenShell visits only these.
+        self.context = copy.create_entity("IfcGeometricRepresentationContext", None, "Model", 3, precision)
+        self._copy, self._settings = copy, settings
+        self._shapes: dict[object, entity_instance] = {}
+        self._matrices: dict[int, Floats] = {}
+
+    def add(self, product: int, form: Form, faults: list[str]) -> None:
+        """Each thing that is left out adds its reason to `faults`."""
+        with noting(faults):
+            placement = self._placement(form)
+            openings = [it for opening in form.openings for it in self._openings(opening, faults)]
+            for body in dict.fromkeys(form.bodies):
+                items, pieces = self._resolve(body, faults)
+                if openings and items:
+                    host = self._product("IfcBuildingElementProxy", placement, self._shape(self._unwrapped(items)))
+                    self.uses[host.id()] = Use(product, body, [_IDENTITY])
+                    for opening in openings:
+                        self._copy.create_entity(
+                            "IfcRelVoidsElement", ifcopenshell.guid.new(), None, None, None, host, opening
+                        )
+                    continue
+                for (leaves, scale), matrices in pieces.items():
+                    # An unchecked placement that fails costs all products of its shape.
+                    key = leaves, scale, _is_plain(placement)
+                    if key not in self._shapes:
+                        self._shapes[key] = self._shape(leaves)
+                    stand_in = self._product("IfcBuildingElementProxy", placement, self._shapes[key])
+                    self.uses[stand_in.id()] = Use(product, body, matrices, scale)
+
+    def _openings(self, form: Form, faults: list[str]) -> list[entity_instance]:
+        with noting(faults):
+            best = max((it.rank for it in form.bodies), default=None)
+            items = [item for it in form.bodies if it.rank == best for item in self._resolve(it, faults)[0]]
+            return (
+                [self._product("IfcOpeningElement", self._placement(form), self._shape(tuple(items)))] if items else []
+            )
+        return []
+
+    def _resolve(
+        self, body: Body, faults: list[str]
+    ) -> tuple[tuple[int, ...], dict[tuple[tuple[int, ...], float], list[Floats]]]:
+        """The items that can be placed; and where each set of unmapped items goes, by the scale to tessellate it at."""
+        items, direct, pieces = [], [], defaultdict(list)
+        for number in body.items:
+            with noting(faults):
+                if (item := self._copy.by_id(number)).is_a("IfcMappedItem"):
+                    for leaves, scale, matrix in self._leaves(item):
+                        pieces[leaves, scale].append(matrix)
+                else:
+                    direct.append(number)
+                items.append(number)
+        if direct:
+            pieces[tuple(direct), 1.0].append(_IDENTITY)
+        return tuple(items), pieces
+
+    def _leaves(self, root: entity_instance) -> list[tuple[tuple[int, ...], float, Floats]]:
+        found, pending = [], [(root, _IDENTITY)]
+        while pending:
+            item, matrix = pending.pop()
+            with np.errstate(all="ignore"):
+                matrix = matrix @ self._mapping(item)
+            if not (abs(matrix) < 1e100).all() or not np.linalg.det(matrix):
+                raise Fault(f"the mapped item #{item.id()} has a malformed scale or origin")
+            inner = item.MappingSource.MappedRepresentation.Items
+            pending += [(it, matrix) for it in inner if it.is_a("IfcMappedItem")]
+            if leaves := tuple(it.id() for it in inner if not it.is_a("IfcMappedItem")):
+                doublings = math.ceil(math.log2(np.linalg.norm(matrix[:3, :3], 2)) - 1e-3)
+                found.append((leaves, 2.0 ** min(max(doublings, -10), 10), matrix))
+        return found
+
+    def _unwrapped(self, items: tuple[int, ...]) -> tuple[int, ...]:
+        """IfcOpenShell passes over a lone mapped item that moves nothing, expecting to meet its source."""
+        while len(items) == 1 and (item := self._copy.by_id(items[0])).is_a("IfcMappedItem"):
+            if abs(self._mapping(item) - _IDENTITY).max() > 1e-9:
+                break
+            items = tuple(it.id() for it in item.MappingSource.MappedRepresentation.Items)
+        return items
+
+    def _mapping(self, item: entity_instance) -> Floats:
+        return self._matrix(item.MappingTarget) @ self._matrix(item.MappingSource.MappingOrigin)
+
+    def _placement(self, form: Form) -> entity_instance | None:
+        placement = None if form.placement is None else self._copy.by_id(form.placement)
+        # One along an alignment would cost the whole curve each time.
+        if placement and _is_plain(placement):
+            self._matrix(placement)
+        return placement
+
+    def _matrix(self, entity: entity_instance) -> Floats:
+        """In metres."""
+        if entity.id() not in self._matrices:
+            try:
+                matrix: Any = ifcopenshell.geom.map_shape(self._settings, entity)
+                self._matrices[entity.id()] = np.array(matrix.components)
+            except MALFORMED as error:
+                raise Fault(f"the placement #{entity.id()} is malformed") from error
+        return self._matrices[entity.id()]
+
+    def _shape(self, numbers: tuple[int, ...]) -> entity_instance:
+        create, items = self._copy.create_entity, [*map(self._copy.by_id, numbers)]
+        body = create("IfcShapeRepresentation", self.context, "Body", None, items)
+        return create("IfcProductDefinitionShape", None, None, [body])
+
+    def _product(self, ifc_class: str, placement: entity_instance | None, shape: entity_instance) -> entity_instance:
+        return self._copy.create_entity(ifc_class, ifcopenshell.guid.new(), None, None, None, None, placement, shape)
+
+
+def _is_plain(placement: entity_instance | None) -> bool:
+    chain, _ = follow(placement, lambda it: getattr(it, "PlacementRelTo", None))
+    return all(it.is_a("IfcLocalPlacement") for it in chain)
