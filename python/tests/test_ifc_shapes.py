@@ -36,6 +36,15 @@ def test_what_lies_within_an_opening_is_cut_away():
     assert_allclose(project.scene.bounds(plumbray.Element.whole_model(0)), [(9, 0, 0), (10, 1, 1)])
 
 
+def test_an_opening_without_a_solid_is_told():
+    building = Building()
+    outline = building.shape(building.file.createIfcBoundingBox(building.point(0, 0, 0), 1.0, 1.0, 1.0))
+    for name, shape in ("Box", outline), ("Axis", building.axis()):
+        building.cut(wall := building.add("IfcWall", name, size=(4, 1, 1)), (1, 1, 1), (0, 0, 0))
+        wall.HasOpenings[0].RelatedOpeningElement.Representation.Representations = [shape]
+    assert outcomes(ifc.load(building.file)) == {"Box": True, "Axis": True}
+
+
 def test_every_body_of_an_opening_cuts():
     building = Building()
     building.cut(wall := building.add("IfcWall", "Wall", size=(4, 1, 1)), (1, 1, 1), (0, 0, 0))
@@ -149,6 +158,29 @@ def test_a_shape_made_of_itself_is_told():
     project = ifc.load(building.file)
     assert outcomes(project) == {"Mapped": False, "Union": True}
     assert all("refers to itself" in it.reason for it in project.failures)
+
+
+def test_a_degenerate_sweep_is_told():
+    building = Building()
+    file, up = building.file, building.file.createIfcDirection((0.0, 0.0, 1.0))
+    line, dot = (file.createIfcPolyline([building.point(0, 0, 0), building.point(it, 0, 0)]) for it in (1, 0))
+    sweeps = {
+        "Sound": file.createIfcSweptDiskSolid(line, 0.1, 0.0),
+        "Endless": file.createIfcSweptDiskSolid(
+            file.createIfcPolyline([building.point(1e300, 0, 0), *line.Points]), 0.1
+        ),
+        "No centre": file.createIfcExtrudedAreaSolid(
+            file.createIfcCenterLineProfileDef("AREA", None, dot, 0.1), None, up, 1.0
+        ),
+        "No radius": file.createIfcSweptDiskSolid(line, 0.0),
+        "Negative bore": building.mapped(building.source(file.createIfcSweptDiskSolid(line, 0.1, -1.0))),
+        "No path": file.createIfcFixedReferenceSweptAreaSolid(
+            building.box(1, 1, 1).SweptArea, None, dot, None, None, up
+        ),
+    }
+    for name, sweep in sweeps.items():
+        building.add("IfcReinforcingBar", name, building.shape(sweep))
+    assert outcomes(ifc.load(building.file)) == dict.fromkeys([*sweeps][1:], False)
 
 
 @pytest.mark.parametrize("edit", ["IFCUNITASSIGNMENT((#1))", "IFCUNITASSIGNMENT((#9999))", "IFCUNITASSIGNMENT($)"])

@@ -36,7 +36,7 @@ class Log:
         for entry in self.logger.log_messages():
             if entry.severity < severity:
                 continue
-            text = " ".join(entry.message.split())
+            text = " ".join(entry.message.split()) or "Failed to convert:"
             if subject := re.match(r"#(\d+)=\w+", entry.instance):
                 yield Message(
                     f"{text} {subject[0]}" if int(subject[1]) <= last_named else text.rstrip(":"), int(subject[1]), None

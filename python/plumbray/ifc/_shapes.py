@@ -20,6 +20,7 @@ from ._parsing import MALFORMED
 from ._products import is_body
 from ._references import SoundEntities
 from ._stand_ins import StandIns, Use
+from ._sweeps import degenerate_sweeps
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -43,7 +44,7 @@ def tessellate(
     forms = {it.id(): form_of(it, sound, faults[it.id()]) for it in products}
     copy, context = excerpt(file, sound, units)
     del sound
-    stand_ins = StandIns(copy, context.Precision, settings)
+    stand_ins = StandIns(copy, context.Precision, settings, degenerate_sweeps(copy, settings, units["LENGTHUNIT"]))
     for number, form in forms.items():
         stand_ins.add(number, form, faults[number])
 

@@ -20,6 +20,7 @@ from ._references import Fault
 from ._relations import follow
 
 _IDENTITY = np.eye(4)
+_CUT_NOTHING = "IfcBoundingBox", "IfcCurve", "IfcPoint", "IfcGeometricCurveSet"
 
 
 class Use(NamedTuple):
@@ -34,11 +35,17 @@ class Use(NamedTuple):
 
 
 class StandIns:
-    def __init__(self, copy: ifcopenshell.file, precision: float | None, settings: ifcopenshell.geom.settings) -> None:
+    def __init__(
+        self,
+        copy: ifcopenshell.file,
+        precision: float | None,
+        settings: ifcopenshell.geom.settings,
+        refused: dict[int, str],
+    ) -> None:
         self.uses: dict[int, Use] = {}
         # Apart from the copied representations, so that IfcOpenShell visits only these.
         self.context = copy.create_entity("IfcGeometricRepresentationContext", None, "Model", 3, precision)
-        self._copy, self._settings = copy, settings
+        self._copy, self._settings, self._refused = copy, settings, refused
         self._shapes: dict[object, entity_instance] = {}
         self._matrices: dict[int, Floats] = {}
 
@@ -68,7 +75,11 @@ class StandIns:
     def _openings(self, form: Form, faults: list[str]) -> list[entity_instance]:
         with noting(faults):
             best = max((it.rank for it in form.bodies), default=None)
-            items = [item for it in form.bodies if it.rank == best for item in self._resolve(it, faults)[0]]
+            bodies = [self._resolve(it, faults) for it in form.bodies if it.rank == best]
+            items = [it for body, _ in bodies for it in body]
+            leaves = (self._copy.by_id(it) for _, pieces in bodies for numbers, _ in pieces for it in numbers)
+            if items and all(any(map(it.is_a, _CUT_NOTHING)) for it in leaves):
+                raise Fault(f"the body of an opening, #{items[0]}, is no solid")
             return (
                 [self._product("IfcOpeningElement", self._placement(form), self._shape(tuple(items)))] if items else []
             )
@@ -81,6 +92,8 @@ class StandIns:
         items, direct, pieces = [], [], defaultdict(list)
         for number in body.items:
             with noting(faults):
+                if number in self._refused:
+                    raise Fault(self._refused[number])
                 if (item := self._copy.by_id(number)).is_a("IfcMappedItem"):
                     for leaves, scale, matrix in self._leaves(item):
                         pieces[leaves, scale].append(matrix)

@@ -1,0 +1,44 @@
+"""IfcOpenShell crashes on a sweep whose path, profile or radius is degenerate."""
+
+import functools
+
+import ifcopenshell
+import ifcopenshell.geom
+
+from ._parsing import MALFORMED
+
+_LARGEST_RADIUS = 1e4
+"""In metres. A far larger disk would also take hours to tessellate."""
+
+
+def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.settings, unit: float) -> dict[int, str]:
+    """The reason for each, and for every entity that holds one."""
+
+    @functools.cache
+    def converts(number: int) -> bool:
+        try:
+            held = copy.traverse(part := copy.by_id(number))
+            points = [it.Coordinates for it in held if it.is_a("IfcCartesianPoint")]
+            points += (row for it in held if it.is_a("IfcCartesianPointList") for row in it.CoordList)
+            overflows = any(abs(it) > 1e100 for point in points for it in point)
+            return not overflows and ifcopenshell.geom.map_shape(settings, part) is not None
+        except MALFORMED:
+            return False
+
+    reasons = {}
+    for sweep in (
+        it for kind in ("IfcSolidModel", "IfcSweptSurface", "IfcCenterLineProfileDef") for it in copy.by_type(kind)
+    ):
+        if sweep.is_a() in ("IfcExtrudedAreaSolid", "IfcFacetedBrep"):
+            continue
+        parts = (it for it in copy.traverse(sweep, 1)[1:] if it.is_a("IfcCurve") or it.is_a("IfcProfileDef"))
+        is_sound = all(converts(it.id()) for it in parts)
+        if sweep.is_a("IfcSweptDiskSolid"):
+            radii = sweep.Radius, sweep.InnerRadius or sweep.Radius
+            is_sound &= all(isinstance(it, int | float) and 0 < it * unit < _LARGEST_RADIUS for it in radii)
+        pending = [] if is_sound else [sweep]
+        while pending:
+            if (entity := pending.pop()).id() not in reasons:
+                reasons[entity.id()] = f"#{sweep.id()}={sweep.is_a()} has a degenerate path, profile or radius"
+                pending += copy.get_inverse(entity)
+    return reasons
