@@ -141,11 +141,12 @@ impl<'a> Cracks<'a> {
         Ok(())
     }
 
-    /// Raises each vertex's `vertex_error` to the width of its stitches, and tells `joined` of each.
+    /// Raises each vertex's `vertex_error` to the width of its stitches, and tells `joined` of each, which
+    /// answers whether to go on.
     pub fn stitch(
         mut self,
         vertex_error: &mut [f64],
-        mut joined: impl FnMut(Joint),
+        mut joined: impl FnMut(Joint) -> bool,
         job: &Job,
     ) -> Result<Stitches> {
         let mut is_changed = std::mem::take(&mut self.is_on_boundary);
@@ -158,7 +159,9 @@ impl<'a> Cracks<'a> {
                 piece.is_free || changed > usize::from(pass == 0)
             };
             let Some(first) = pieces.iter().find(|piece| must_search(piece)) else { break };
-            let boxes = pieces.iter().map(|piece| Bounds::around(self.line(piece)));
+            let is_new = |&at: &usize| at == 0 || pieces[at - 1].ends != pieces[at].ends;
+            let starts = job.collect((0..pieces.len()).filter(is_new).chain([pieces.len()]))?;
+            let boxes = starts[..starts.len() - 1].iter().map(|&at| Bounds::around(self.line(&pieces[at])));
             let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), job)?;
             let (mut poll, mut mates) = (CancelPoll::new(job), Vec::new());
             for at in 0..pieces.len() {
@@ -166,7 +169,8 @@ impl<'a> Cracks<'a> {
                 if must_search(&pieces[at])
                     && (pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends)
                 {
-                    pieces[at].reach = self.find_mates(at, &pieces, &index, &mut mates, &mut poll)?;
+                    pieces[at].reach =
+                        self.find_mates(at, &pieces, (&index, &starts), &mut mates, &mut poll)?;
                 }
             }
             let mut has_changed = false;
@@ -184,10 +188,10 @@ impl<'a> Cracks<'a> {
                         self.patches.merge(a.face, b.face);
                     }
                     let is_rounding = gap <= a.rounding.max(b.rounding);
-                    joined((
-                        [a.face, b.face],
-                        if is_rounding { 0.0 } else { gap / self.widest_crack(own, other) },
-                    ));
+                    let needed = if is_rounding { 0.0 } else { gap / self.widest_crack(own, other) };
+                    if !joined(([a.face, b.face], needed)) {
+                        return Ok(self.stitches);
+                    }
                 }
             }
             if !has_changed {
@@ -234,12 +238,13 @@ impl<'a> Cracks<'a> {
         Ok(pieces)
     }
 
-    /// Lists the mates that pass the piece's middle, and gives its reach.
+    /// Lists the mates that pass the piece's middle, and gives its reach. `index` has a box for each run of
+    /// pieces with equal ends, and `starts` says where those begin.
     fn find_mates(
         &self,
         at: usize,
         pieces: &[Piece],
-        index: &BoxIndex,
+        (index, starts): (&BoxIndex, &[usize]),
         mates: &mut Vec<(usize, usize, f64)>,
         poll: &mut CancelPoll,
     ) -> Result<f64> {
@@ -253,8 +258,10 @@ impl<'a> Cracks<'a> {
             0.0
         };
         let mut radius = widest.max(64.0 * rounding).max(own.slack);
-        let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |other, radius| {
-            let (candidate, [c, d]) = (&pieces[other], self.line(&pieces[other]));
+        let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |run, radius| {
+            let others = starts[run]..starts[run + 1];
+            let (candidate, [c, d]) = (&pieces[others.start], self.line(&pieces[others.start]));
+            candidates += others.len();
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
             if first * last > 0.0 || own.ends == candidate.ends {
                 // The candidate does not pass the middle.
@@ -264,7 +271,11 @@ impl<'a> Cracks<'a> {
                 // The far side of a hole. The edges beyond it belong to other holes.
                 let way = c.lerp(d, first / (first - last)) - middle.min;
                 let is_ahead = || way.dot(self.sides[own.side as usize].conormal) < -SMOOTH * way.length();
-                if own.is_free && candidate.is_free && own.patch == candidate.patch && is_ahead() {
+                if own.is_free
+                    && candidate.is_free
+                    && pieces[others].iter().any(|it| it.patch == own.patch)
+                    && is_ahead()
+                {
                     reach = reach.min(2.0 * way.length());
                     *radius = radius.min(reach);
                 }
@@ -272,14 +283,18 @@ impl<'a> Cracks<'a> {
                 > *radius * *radius * c.distance_squared(d)
             {
                 // Only the candidate's box is near.
-            } else if let Some(gap) = self.gap(own, candidate).filter(|&gap| gap <= reach) {
-                if own.is_free {
-                    reach = reach.min(MATE_GAP_RATIO * gap.max(noise_of(&middle)));
-                    *radius = radius.min(reach);
+            } else {
+                for other in others.take(MAX_CANDIDATES) {
+                    let Some(gap) = self.gap(own, &pieces[other]).filter(|&gap| gap <= reach) else {
+                        continue;
+                    };
+                    if own.is_free {
+                        reach = reach.min(MATE_GAP_RATIO * gap.max(noise_of(&middle)));
+                        *radius = radius.min(reach);
+                    }
+                    break_on_error(mates.try_push((at, other, gap))).map_break(Some)?;
                 }
-                break_on_error(mates.try_push((at, other, gap))).map_break(Some)?;
             }
-            candidates += 1;
             break_on_error(poll.count(16)).map_break(Some)?;
             if candidates < MAX_CANDIDATES { Continue(()) } else { Break(None) }
         });

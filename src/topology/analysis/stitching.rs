@@ -17,6 +17,7 @@ use crate::union_find::UnionFind;
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
 const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
+const ANY_WIDTH: f64 = f64::INFINITY;
 
 /// One way to stitch the pending faces.
 struct Stitching {
@@ -45,20 +46,10 @@ impl Analysis<'_> {
                 continue;
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
-            let mut stitching = self.stitch(&edges, (scale, &[]), components)?;
-            if scale > NARROW && stitching.widest > NARROW {
-                let mut narrow = self.stitch(&edges, (NARROW, &[]), components)?;
-                let shells = self.trial(&edges, &narrow)?;
-                limits = self.limits(&shells, [&mut narrow.connected, &mut stitching.connected])?;
-                if limits.iter().any(|limit| limit.bore.is_finite()) {
-                    stitching = self.stitch(&edges, (scale, &limits), components)?;
-                    self.narrow_where_better(
-                        &edges,
-                        &mut stitching,
-                        (&shells.roles, &mut limits),
-                        components,
-                    )?;
-                }
+            let most = if scale > NARROW { NARROW } else { ANY_WIDTH };
+            let mut stitching = self.stitch(&edges, (scale, &[]), most, components)?;
+            if stitching.widest > most {
+                (stitching, limits) = self.stitch_where_needed(&edges, components)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
             (sheets, self.collapsed) = self.decompose(&edges, &stitching, declared, &mut shells)?;
@@ -80,6 +71,26 @@ impl Analysis<'_> {
             }
         }
         Ok(sheets)
+    }
+
+    /// Narrow stitches if they close everything. Otherwise wide ones, and the limit that each face had.
+    fn stitch_where_needed(
+        &self,
+        edges: &Edges,
+        components: &mut UnionFind,
+    ) -> Result<(Stitching, Vec<Limit>)> {
+        let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
+        let shells = self.trial(edges, &narrow)?;
+        if shells.caps.is_empty() && !shells.roles.contains(&Role::SHEET) {
+            return Ok((narrow, Vec::new()));
+        }
+        let mut wide = self.stitch(edges, (1.0, &[]), ANY_WIDTH, components)?;
+        let mut limits = self.limits(&shells, [&mut narrow.connected, &mut wide.connected])?;
+        if limits.iter().any(|limit| limit.bore.is_finite()) {
+            wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
+            self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;
+        }
+        Ok((wide, limits))
     }
 
     /// The shells that a stitching would give. The faces of sheets have that role.
@@ -160,15 +171,16 @@ impl Analysis<'_> {
                 limits[face as usize].scale = NARROW;
             }
         }
-        *stitching = self.stitch(edges, (1.0, limits), components)?;
+        *stitching = self.stitch(edges, (1.0, limits), ANY_WIDTH, components)?;
         Ok(())
     }
 
-    /// Without `limits` for each face, `scale` serves for all.
+    /// Without `limits` for each face, `scale` serves for all. It gives up at a stitch that needs a scale over `most`.
     fn stitch(
         &self,
         edges: &Edges,
         (scale, limits): (f64, &[Limit]),
+        most: f64,
         components: &mut UnionFind,
     ) -> Result<Stitching> {
         let (normals, job) = (&self.normals, self.job);
@@ -198,9 +210,11 @@ impl Analysis<'_> {
             if components.root(a) != components.root(b) {
                 *widest_between = widest_between.max(needed);
             }
+            *widest <= most
         };
-        rims.into_iter().for_each(|faces| joined((faces, 1.0)));
-        *stitches = cracks.stitch(vertex_error, joined, job)?;
+        if rims.into_iter().all(|faces| joined((faces, 1.0))) {
+            *stitches = cracks.stitch(vertex_error, joined, job)?;
+        }
         let mut face_at = memory::filled(None, self.positions.len())?;
         for (step, &face) in self.pending.iter().enumerate() {
             job.poll_at(step)?;
