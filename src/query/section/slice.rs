@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Plane, Triangle, position_key, two_to, unit};
 use crate::job::Job;
 use crate::measure::{Labeller, Tagged, outlines, rounding_of};
-use crate::memory::{self, TryPush};
+use crate::memory::{self, Scratch, TryPush};
 use crate::mesh::{Body, Material, Surface};
 use crate::topology::Role;
 use glam::DVec3;
@@ -128,8 +128,9 @@ impl<'w> Slice<'w> {
                 }
             }
         }
-        if let Some(polyline) = self.as_one_simple_loop(&curves)? {
-            return polylines.try_push(polyline);
+        if let Some(loops) = self.as_separate_loops(&mut curves)? {
+            *polylines = loops;
+            return Ok(());
         }
         // Where solids overlap, the first of them has the area.
         let label = |tags: &[u32]| {
@@ -141,32 +142,38 @@ impl<'w> Slice<'w> {
         self.outline(&curves, &label, polylines)
     }
 
-    /// The fast path: most cuts are a single simple loop, and need no overlay.
-    fn as_one_simple_loop(&self, curves: &[Tagged]) -> Result<Option<Polyline>> {
-        const MAX_SEGMENTS: usize = 64;
-        let Some(&([start, mut here], shell)) = curves.first().filter(|_| curves.len() <= MAX_SEGMENTS)
-        else {
-            return Ok(None);
-        };
-        let mut points = memory::with_capacity(curves.len())?;
-        points.push(start);
-        while here != start && points.len() < curves.len() {
-            points.push(here);
-            let Some(next) = curves.iter().find(|curve| curve.0[0] == here && curve.1 == shell) else {
+    /// The fast path: most cuts are a few simple loops that lie apart, and need no overlay. It reorders the curves.
+    fn as_separate_loops(&self, mut curves: &mut [Tagged]) -> Result<Option<Vec<Polyline>>> {
+        const MAX_SEGMENTS: usize = 192;
+        let (mut loops, mut boxes) = (Vec::new(), Scratch::<Bounds, 16>::new());
+        while let Some(&([start, mut here], shell)) = curves.first() {
+            let mut count = 1;
+            if curves.len() > MAX_SEGMENTS || self.material.is_cavity(shell & !BELOW) {
+                return Ok(None);
+            }
+            while here != start {
+                let follows = |curve: &Tagged| curve.0[0] == here && curve.1 == shell;
+                let Some(next) = curves[count..].iter().position(follows) else { return Ok(None) };
+                curves.swap(count, count + next);
+                (here, count) = (curves[count].0[1], count + 1);
+            }
+            let points = memory::collect(curves[..count].iter().map(|curve| curve.0[0]))?;
+            let bounds = Bounds::around(points.iter().copied()).grown(4.0 * self.snap + self.weld_error);
+            let is_apart = boxes.iter().all(|other| other.distance_to(&bounds) > 0.0);
+            let Some(mut polyline) = Polyline::closed(points, self.up, self.weld_error)
+                .filter(|polyline| is_apart && polyline.is_simple(self.up, 4.0 * self.snap))
+            else {
                 return Ok(None);
             };
-            here = next.0[1];
+            if polyline.area < 0.0 {
+                polyline.points.reverse();
+                polyline.area = -polyline.area;
+            }
+            loops.try_push(polyline)?;
+            boxes.try_push(bounds)?;
+            curves = &mut curves[count..];
         }
-        if here != start || points.len() < curves.len() || self.material.is_cavity(shell & !BELOW) {
-            return Ok(None);
-        }
-        let mut polyline = Polyline::closed(points, self.up, self.weld_error)
-            .filter(|polyline| polyline.is_simple(self.up, 4.0 * self.snap));
-        if let Some(clockwise) = polyline.as_mut().filter(|polyline| polyline.area < 0.0) {
-            clockwise.points.reverse();
-            clockwise.area = -clockwise.area;
-        }
-        Ok(polyline)
+        Ok(Some(loops))
     }
 
     fn cut_sheets(&self, sides: &[Side], max_gap: f64, polylines: &mut Vec<Polyline>) -> Result<()> {
