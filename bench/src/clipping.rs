@@ -16,7 +16,13 @@ use crate::table::Table;
 
 const PIXELS: [u32; 2] = [960, 540];
 const JOBS: [&str; 4] = ["Scattered rays", "Picture", "Plan", "Sun study"];
-const COLUMNS: [&str; 4] = ["No box, million a second", "Box round all", "Box that cuts", "And hits on cuts"];
+const COLUMNS: [&str; 5] = [
+    "No box, million a second",
+    "Box round all",
+    "Box that shaves each side",
+    "Box that cuts",
+    "And hits on cuts",
+];
 
 #[derive(Args)]
 pub struct Options {
@@ -45,9 +51,11 @@ pub fn run(options: &Options) -> Result<()> {
             planes_of(Bounds { min: own.min + own.size() * low, max: own.min + own.size() * high }, turn)
         };
         let round_all = planes(DVec3::splat(-0.01), DVec3::splat(1.01))?;
+        let shaving = planes(DVec3::splat(0.001), DVec3::splat(0.999))?;
         let cutting = planes(DVec3::new(0.1, 0.1, 0.05), DVec3::new(0.9, 0.9, 0.6))?;
-        let queries = [(&[][..], 0), (&round_all, 0), (&cutting, 0), (&cutting, PLUMB_CLIP_CUTS)]
-            .map(|(clip_planes, clip_flags)| Query { clip_planes, clip_flags, ..on_threads(1) });
+        let queries =
+            [(&[][..], 0), (&round_all, 0), (&shaving, 0), (&cutting, 0), (&cutting, PLUMB_CLIP_CUTS)]
+                .map(|(clip_planes, clip_flags)| Query { clip_planes, clip_flags, ..on_threads(1) });
 
         let (source, bounds) = (RaySource::new(&world), world.bounds());
         let (scattered, sun) = (source.rays(RaySet::Scatter, 1 << 17), source.rays(RaySet::Sun, 1 << 18));
@@ -62,15 +70,17 @@ pub fn run(options: &Options) -> Result<()> {
             (sun.len(), queries.map(|query| study(scene, (&points, &suns), query))),
         ];
         for (name, (rays, jobs)) in JOBS.into_iter().zip(jobs) {
-            let [plain, round_all, cutting, capped] = best_interleaved(options.runs, jobs)?;
-            let figures = [rays as f64 / plain / 1e6, round_all / plain, cutting / plain, capped / plain];
+            let mut figures = best_interleaved(options.runs, jobs)?;
+            let plain = figures[0];
+            figures = figures.map(|seconds| seconds / plain);
+            figures[0] = rays as f64 / plain / 1e6;
             rows.push((subject.name, name, figures));
         }
     }
     let means = JOBS.map(|job| {
         let mean =
             |column: usize| geometric_mean(rows.iter().filter(|row| row.1 == job).map(|row| row.2[column]));
-        ("Geometric mean", job, [0, 1, 2, 3].map(mean))
+        ("Geometric mean", job, [0, 1, 2, 3, 4].map(mean))
     });
     for (model, job, figures) in rows.into_iter().chain(means) {
         table.row().cell("Model", model).cell("Job", job);

@@ -13,6 +13,9 @@ use crate::query::{self, Element, Filter, QueryFilter, Selector, View};
 use crate::simd::Kernel;
 use std::sync::Arc;
 
+/// A batch of this many queries pays for finding the clip planes that cut nothing off.
+const WORTH_TESTING_PLANES: usize = 128;
+
 /// A mesh or a scene, as queries see it. Any thread may query it while others edit it.
 #[derive(Clone)]
 pub struct Target(pub(super) Live);
@@ -72,7 +75,20 @@ impl Target {
                 Some(&checked)
             }
         };
-        self.run((options, clip), count, task)
+        self.run(
+            (options, clip),
+            count,
+            #[inline(always)]
+            |query, job| {
+                let needed = match clip {
+                    Some(_) if count >= WORTH_TESTING_PLANES => query.view(0).planes_that_cut(job)?,
+                    _ => None,
+                };
+                let clip =
+                    needed.as_ref().map_or(clip, |needed| (!needed.planes.is_empty()).then_some(needed));
+                task(&Query { clip, ..*query }, job)
+            },
+        )
     }
 
     #[inline(always)]

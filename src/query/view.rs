@@ -3,7 +3,7 @@
 use super::filter::QueryFilter;
 use super::scan::Scan;
 use super::target::Target;
-use crate::bvh::Region;
+use crate::bvh::{Convex, Region};
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Clip, Plane};
@@ -11,6 +11,7 @@ use crate::job::Job;
 use crate::mesh::Body;
 use crate::scene::Blas;
 use crate::simd::Kernel;
+use arrayvec::ArrayVec;
 use std::ops::ControlFlow::{Break, Continue};
 
 #[derive(Clone, Copy)]
@@ -26,6 +27,19 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn clip_planes(&self) -> &'a [Plane] {
         self.clip.map_or(&[], |clip| &clip.planes)
+    }
+
+    /// The clip without the planes that the whole target lies under, which change no answer.
+    pub fn planes_that_cut(&self, job: &Job) -> Result<Option<Clip>> {
+        let Some(&Clip { hits_cuts, .. }) = self.clip else { return Ok(None) };
+        let (whole, mut planes) = (Self { filter: QueryFilter::EVERYTHING, ..*self }, ArrayVec::new());
+        for plane in self.clip_planes() {
+            whole.triangles_while((&Convex(&[plane.reversed().half_space(0.0)]), 0.0), job, |_, _| {
+                planes.push(*plane);
+                Ok(false)
+            })?;
+        }
+        Ok(Some(Clip { planes, hits_cuts }))
     }
 
     #[inline(always)]

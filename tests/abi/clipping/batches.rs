@@ -23,6 +23,11 @@ fn boxed_scene(rng: &mut Rng) -> (Scene, DAffine3, Vec<Plane>) {
     let mut planes = box_planes(&Bounds { min, max }, &place).unwrap().to_vec();
     planes.push(Plane::new(place.transform_point3(rng.point()), rng.point()));
     planes.retain(|_| !rng.one_in(3));
+    // A batch leaves out the planes that cut nothing off, and a single ray does not.
+    let is_round_all = rng.one_in(8);
+    for plane in planes.iter_mut().filter(|_| is_round_all || rng.one_in(6)) {
+        plane.origin += plane.normal.normalize() * 8.0;
+    }
     (world.build(&BuildOptions::default()).unwrap().scene, place, planes)
 }
 
