@@ -91,10 +91,12 @@ impl HitSink for Heights<'_> {
         set_detailed(&mut self.out, index, height, || Hit::new(hit));
     }
 
+    #[inline(always)]
     fn prefetch(&self, entries: Range<usize>) {
         prefetch_items(self.out.0, entries);
     }
 
+    #[inline(always)]
     fn set_row(&mut self, at: usize, row: HitRow, rays: (&RaySource, usize)) {
         let (heights, None) = &mut self.out else { return set_each(self, at, row, rays) };
         for (height, &t) in heights[at..].iter_mut().zip(row.t) {

@@ -88,6 +88,7 @@ impl HitSink for ArraySink<'_> {
         self.write(index, Hit::invalid());
     }
 
+    #[inline(always)]
     fn prefetch(&self, entries: Range<usize>) {
         macro_rules! prefetch {
             ($($field:ident)*) => {{$(
@@ -99,6 +100,7 @@ impl HitSink for ArraySink<'_> {
         each_array!(prefetch);
     }
 
+    #[inline(always)]
     fn set_row(&mut self, at: usize, row: HitRow, (rays, first): (&RaySource, usize)) {
         if self.arrays.point.is_some() {
             return set_each(self, at, row, (rays, first));
@@ -135,7 +137,10 @@ fn fill<T: Copy + Default>(
     field: impl Fn(&Winner) -> T,
 ) {
     let Some(array) = array else { return };
-    for (out, winner) in array[at..].iter_mut().zip(row.winners()) {
-        out.set(winner.map_or_else(T::default, &field));
+    let (out, value_of) =
+        (array[at..][..row.t.len()].iter_mut(), |it: Option<&Winner>| it.map_or_else(T::default, &field));
+    match row.only_winner().map(value_of) {
+        Some(value) => out.for_each(|out| out.set(value)),
+        None => out.zip(row.winners()).for_each(|(out, winner)| out.set(value_of(winner))),
     }
 }

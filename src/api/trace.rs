@@ -8,14 +8,14 @@ use crate::bvh::{Beam, RayMask};
 use crate::error::Result;
 use crate::exact::Ray;
 use crate::job::Job;
-use crate::memory::{self, MakeRoom, TryPush};
+use crate::memory::{self, MakeRoom, TryPush, Unaligned};
 use crate::mesh::Body;
 use crate::query::ray::{
     self, BeamTracer, Cast, HitRow, PacketTracer, RaySource, Rows, TILE_HEIGHT, Tile, TileTracer, Tracer,
     clip_beam, may_hit_cuts,
 };
 use crate::query::{self, QueryFilter};
-use crate::simd::{Out, Upcoming, prefetch_items};
+use crate::simd::{Out, Upcoming, prefetch_items, with_widest_simd};
 use crate::split::Split;
 use parking_lot::Mutex;
 use std::ops::Range;
@@ -93,12 +93,17 @@ impl Query<'_> {
         };
         let cut = |out: &mut S, place, hit: query::Hit<Body>| out.set(place, Some(hit));
         self.trace(batch, out, job, (&apart, &cut), &|start, tile, beams: &mut BeamTracer, _, out| {
-            tile.each_row(self.kernel, beams, |first, row| {
-                // For the next tile, since the CPU does not follow so many rows at once.
-                let next = first - start + row.t.len();
-                out.prefetch(next..next + row.t.len());
-                out.set_row(first - start, row, (&batch.source, first));
-            });
+            with_widest_simd!(self.kernel, |_simd| tile.each_row(
+                self.kernel,
+                beams,
+                #[inline(always)]
+                |first, row| {
+                    // For the next tile, since the CPU does not follow so many rows at once.
+                    let next = first - start + row.t.len();
+                    out.prefetch(next..next + row.t.len());
+                    out.set_row(first - start, row, (&batch.source, first));
+                }
+            ));
         })
     }
 
@@ -245,6 +250,12 @@ impl ray::Rays for Chunk<'_> {
     #[inline(always)]
     fn ray(&self, index: usize) -> Ray {
         self.batch.source.ray(self.start + self.place(index))
+    }
+
+    #[inline(always)]
+    fn as_array(&self) -> Option<&[Unaligned<Ray>]> {
+        let (RaySource::Array(rays), None) = (self.batch.source, self.picked) else { return None };
+        Some(&rays[self.start..])
     }
 
     #[inline(always)]

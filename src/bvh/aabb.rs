@@ -15,6 +15,7 @@ pub struct Aabb {
 
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    pub const EVERYTHING: Self = Self { min: Vec3A::NEG_INFINITY, max: Vec3A::INFINITY };
 
     #[inline(always)]
     pub fn around(points: impl IntoIterator<Item = Vec3A>) -> Self {

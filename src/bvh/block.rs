@@ -1,9 +1,14 @@
-//! Eight triangles side by side, as one vector test reads them.
+//! Four quads side by side, which one vector test reads as eight triangles.
 
 use super::aabb::Aabb;
-use crate::simd::{LANES, Row, Simd};
-use glam::{Vec3, Vec3A};
+use super::node::Child;
+use super::quad::Quad;
+use crate::error::Result;
+use crate::memory::TryPush;
+use crate::simd::{LANES, Lanes, Row, Simd};
+use glam::Vec3A;
 
+pub const QUADS: usize = LANES / 2;
 /// Set in the first id of a block whose leaf goes on in the next one.
 const CONTINUES: u32 = 1 << 31;
 
@@ -11,35 +16,13 @@ const CONTINUES: u32 = 1 << 31;
 pub type Points<S> = [<S as Simd>::F32; 3];
 pub type Corners<S> = [Points<S>; 3];
 
-/// A triangle in a BVH's coordinates, anticlockwise from its front.
+/// A quad has two adjacent lanes, so the third corner of each triangle is the first of its neighbour. A lane that
+/// is not in use has NaN for its second corner.
 #[derive(Clone, Copy)]
-pub struct LocalTriangle {
-    corners: [Vec3; 3],
-    pub id: u32,
-}
-
-impl LocalTriangle {
-    pub fn new(corners: [Vec3A; 3], id: u32) -> Self {
-        Self { corners: corners.map(Vec3::from), id }
-    }
-
-    #[inline(always)]
-    pub fn corners(&self) -> [Vec3A; 3] {
-        self.corners.map(Vec3A::from)
-    }
-
-    #[inline(always)]
-    pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.corners())
-    }
-}
-
-/// The lanes in use come first. The others hold NaNs, which no test passes.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub struct TriangleBlock {
-    /// By axis, then corner.
-    pub(super) coordinates: [[Row; 3]; 3],
+    /// By axis, the first and the second corners.
+    pub(super) coordinates: [[Row; 2]; 3],
     ids: [u32; LANES],
 }
 
@@ -50,7 +33,7 @@ impl Default for TriangleBlock {
 }
 
 impl TriangleBlock {
-    pub(super) const EMPTY: Self = Self { coordinates: [[Row([f32::NAN; LANES]); 3]; 3], ids: [0; LANES] };
+    pub(super) const EMPTY: Self = Self { coordinates: [[Row([f32::NAN; LANES]); 2]; 3], ids: [0; LANES] };
 
     #[inline(always)]
     pub fn id(&self, lane: usize) -> u32 {
@@ -62,38 +45,74 @@ impl TriangleBlock {
         self.ids[0] & CONTINUES != 0
     }
 
-    pub(super) fn set_continues(&mut self) {
-        self.ids[0] |= CONTINUES;
-    }
-
     #[inline]
-    pub(super) fn triangles(&self) -> impl Iterator<Item = LocalTriangle> {
+    pub(super) fn quads(&self) -> impl Iterator<Item = Quad> {
         let [x, y, z] = &self.coordinates;
-        (0..LANES).take_while(|&lane| !x[0].0[lane].is_nan()).map(|lane| LocalTriangle {
-            corners: [0, 1, 2]
-                .map(|corner| Vec3::new(x[corner].0[lane], y[corner].0[lane], z[corner].0[lane])),
-            id: self.id(lane),
+        let corner = |row: usize, lane: usize| Vec3A::new(x[row].0[lane], y[row].0[lane], z[row].0[lane]);
+        (0..QUADS).map(|place| 2 * place).take_while(|&lane| !x[1].0[lane].is_nan()).map(move |lane| {
+            let (a, ids) = (corner(0, lane), [self.id(lane), self.id(lane + 1)]);
+            let d = if ids[0] == ids[1] { a } else { corner(1, lane + 1) };
+            Quad::new([a, corner(1, lane), corner(0, lane + 1), d], ids)
         })
     }
 
-    #[inline]
-    pub(super) fn set(&mut self, lane: usize, triangle: &LocalTriangle) {
-        self.ids[lane] = self.ids[lane] & CONTINUES | triangle.id;
-        for (axis, rows) in self.coordinates.iter_mut().enumerate() {
-            for (row, corner) in rows.iter_mut().zip(triangle.corners) {
-                row.0[lane] = corner[axis];
-            }
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize, quad: &Quad) {
+        let ([a, b, c, d], lane) = (quad.corners(), place % QUADS * 2);
+        let d = quad.second_id().map_or(Vec3A::NAN, |_| d);
+        self.ids[lane..lane + 2].copy_from_slice(&quad.ids);
+        for (axis, [first, second]) in self.coordinates.iter_mut().enumerate() {
+            first.0[lane..lane + 2].copy_from_slice(&[a[axis], c[axis]]);
+            second.0[lane..lane + 2].copy_from_slice(&[b[axis], d[axis]]);
         }
     }
 
+    /// All NaN in the lanes that are not in use, which no test passes.
     #[inline(always)]
     pub(super) fn corners<S: Simd>(&self, simd: S) -> Corners<S> {
-        let mut corners = [[simd.splat(0.0); 3]; 3];
-        for (axis, rows) in self.coordinates.iter().enumerate() {
-            for (corner, row) in corners.iter_mut().zip(rows) {
-                corner[axis] = simd.load(row);
-            }
+        let zero = simd.splat(0.0);
+        let mut corners = [[zero; 3]; 3];
+        for (axis, [first, second]) in self.coordinates.iter().enumerate() {
+            let (first, second) = (simd.load(first), simd.load(second));
+            corners[0][axis] = second.mul_add(zero, first);
+            corners[1][axis] = second;
+            corners[2][axis] = second.mul_add(zero, first.swap_pairs());
         }
         corners
+    }
+}
+
+/// Appends the blocks of one leaf.
+pub struct LeafWriter<'a> {
+    blocks: &'a mut Vec<TriangleBlock>,
+    first: usize,
+    count: usize,
+    whole: Aabb,
+}
+
+impl<'a> LeafWriter<'a> {
+    #[inline(always)]
+    pub fn new(blocks: &'a mut Vec<TriangleBlock>) -> Self {
+        Self { first: blocks.len(), blocks, count: 0, whole: Aabb::EMPTY }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, quad: &Quad) -> Result<()> {
+        if self.count.is_multiple_of(QUADS) {
+            self.blocks[self.first..].last_mut().into_iter().for_each(|last| last.ids[0] |= CONTINUES);
+            self.blocks.try_push(TriangleBlock::EMPTY)?;
+        }
+        self.blocks[self.first + self.count / QUADS].set(self.count, quad);
+        (self.count, self.whole) = (self.count + 1, self.whole.union(quad.bounds()));
+        Ok(())
+    }
+
+    /// `pieces` holds the parts of the quads that belong to this leaf.
+    #[inline(always)]
+    pub fn finish(self, pieces: Aabb) -> Child {
+        match self.count {
+            0 => Child::NONE,
+            _ => Child::leaf(self.first, self.whole.intersection(pieces).with_margin_for(self.whole)),
+        }
     }
 }

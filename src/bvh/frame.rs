@@ -1,7 +1,7 @@
 //! The map from the world into a BVH's coordinates, with a bound on how far it is off.
 
 use super::aabb::Aabb;
-use super::block::LocalTriangle;
+use super::quad::LocalTriangle;
 use crate::exact::{Bounds, Transform, Triangle, two_to};
 use glam::{DMat3, DVec3};
 
@@ -125,10 +125,11 @@ impl Frame {
     }
 
     /// The corners stay anticlockwise from the front.
-    #[inline]
+    #[inline(always)]
     pub(super) fn triangle(&self, id: u32, triangle: &Triangle) -> LocalTriangle {
-        let [a, b, c] = triangle.0.map(|corner| self.point(corner).as_vec3a());
-        LocalTriangle::new(if self.mirrors { [a, c, b] } else { [a, b, c] }, id)
+        let [a, b, c] = triangle.0;
+        let [a, b, c] = [self.point(a).as_vec3a(), self.point(b).as_vec3a(), self.point(c).as_vec3a()];
+        LocalTriangle { corners: if self.mirrors { [a, c, b] } else { [a, b, c] }, id }
     }
 
     #[inline(always)]

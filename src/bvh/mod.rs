@@ -12,6 +12,7 @@ mod build;
 mod frame;
 mod intersect;
 mod node;
+mod quad;
 mod refit;
 mod source;
 mod stored;

@@ -2,11 +2,16 @@
 
 use super::aabb::Aabb;
 use super::axes::Sample;
+use super::block::LeafWriter;
+use super::build::Subtree;
+use super::quad::Quad;
 use super::source::TriangleSource;
 use super::tree::Bvh;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
+use crate::memory;
+use crate::simd::prefer_huge_pages;
 
 impl Bvh {
     /// For a BVH without edits. `moved` gives the new triangle for an id; `source` has the same triangles.
@@ -17,24 +22,37 @@ impl Bvh {
         job: &Job,
     ) -> Result<Self> {
         let (frame, rescale) = self.frame.refitted(Sample::of(source).middle(), &source.bounds());
-        let mut subtree = self.copied_arrays()?;
-        subtree.fit_boxes(job, |blocks, first, old_box| {
-            let (mut whole, mut shifts) = (Aabb::EMPTY, Aabb::EMPTY);
-            for (old_block, block) in self.leaf(first).zip(&mut blocks[first..]) {
-                for (lane, old) in old_block.triangles().enumerate() {
-                    let new = frame.triangle(old.id, &moved(old.id));
-                    block.set(lane, &new);
-                    for (to, from) in new.corners().into_iter().zip(old.corners()) {
-                        (whole, shifts) = (whole.with(to), shifts.with(to - from * rescale));
-                    }
+        let (nodes, blocks) =
+            (memory::copied(self.nodes.built())?, memory::with_capacity(self.blocks.len())?);
+        let (mut subtree, placed) = (
+            Subtree { root: self.root, nodes, blocks },
+            #[inline(always)]
+            |id| frame.triangle(id, &moved(id)),
+        );
+        prefer_huge_pages(&mut subtree.blocks);
+        subtree.fit_boxes(job, |blocks, leaf| {
+            let (mut writer, mut shifts, mut has_parted) = (LeafWriter::new(blocks), Aabb::EMPTY, false);
+            for block in self.leaf(leaf.root.index()) {
+                for old in block.quads() {
+                    Quad::each_of(
+                        placed(old.ids[0]),
+                        old.second_id().map(placed),
+                        #[inline(always)]
+                        |new| {
+                            let moves = new.corners().into_iter().zip(old.corners());
+                            shifts =
+                                moves.fold(shifts, |shifts, (to, from)| shifts.with(to - from * rescale));
+                            has_parted |= new.ids != old.ids;
+                            writer.push(&new)
+                        },
+                    )?;
                 }
             }
             // A piece of a split triangle moves no farther than its corners do, so it keeps a small box.
-            let followed =
-                Aabb { min: old_box.min * rescale + shifts.min, max: old_box.max * rescale + shifts.max };
-            let usable = (0.25..=4.0).contains(&rescale) && !followed.is_empty();
-            let bounds = if usable { whole.intersection(followed.with_margin_for(shifts)) } else { whole };
-            bounds.with_margin_for(whole)
+            let Aabb { min, max } = leaf.bounds;
+            let followed = Aabb { min: min * rescale + shifts.min, max: max * rescale + shifts.max };
+            let is_usable = (0.25..=4.0).contains(&rescale) && !followed.is_empty() && !has_parted;
+            Ok(writer.finish(if is_usable { followed.with_margin_for(shifts) } else { Aabb::EVERYTHING }))
         })?;
         Ok(Self {
             cost_when_built: self.cost_when_built,

@@ -1,15 +1,16 @@
 //! A BVH of triangles as a list of words, for a saved scene.
 //!
-//! The words hold the frame's axes, the shape of the tree, and each leaf's box and triangle numbers. Nodes and
+//! The words hold the frame's axes, the shape of the tree, and each leaf's box and pairs of triangle numbers. Nodes and
 //! blocks are made anew from those and from the triangles, so their layout in memory is free to change, and no list
 //! of words gives a BVH that a traversal or an edit cannot take.
 
 use super::aabb::Aabb;
-use super::block::TriangleBlock;
+use super::block::LeafWriter;
 use super::build::{Settings, Subtree};
 use super::frame::{Frame, TRIANGLE_HEADROOM};
 use super::node::{Child, MAX_DEPTH, Node};
-use super::source::TriangleSource;
+use super::quad::{LocalTriangle, Quad};
+use super::source::{FLATTENED_BITS, TriangleSource};
 use super::tree::Bvh;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result};
@@ -20,7 +21,7 @@ use crate::simd::{LANES, prefer_huge_pages};
 use glam::{DMat3, DVec3, Vec3A};
 
 /// Changes whenever the words of one release would mean something else to another.
-pub const STORED_LAYOUT: u32 = 1;
+pub const STORED_LAYOUT: u32 = 2;
 
 /// A node is its count of children, with a bit above that for each that is a node. Then come its leaves, and
 /// then those nodes. The root is the only child of a node of its own.
@@ -55,14 +56,13 @@ impl Bvh {
         words.try_push(children().count() as u32 + inner.sum::<u32>())?;
         // The reader puts the triangles where they are, which is up to this far from where a moved BVH has them.
         let error = 2.0 * self.frame.error_from(self.frame.origin()) as f32;
-        for Child { root, bounds, .. } in children().filter(|child| child.root.is_leaf()) {
-            let triangles = || self.leaf(root.index()).flat_map(TriangleBlock::triangles);
+        for leaf @ Child { bounds, .. } in children().filter(|child| child.root.is_leaf()) {
             let sides =
                 [bounds.min - error, bounds.max + error].map(|side| side.to_array().map(f32::to_bits));
-            let count = triangles().count();
-            words.make_room(7 + count)?;
+            let count = self.quads_of(leaf).count();
+            words.make_room(7 + 2 * count)?;
             words.extend(sides.as_flattened().iter().copied().chain([count as u32]));
-            words.extend(triangles().map(|triangle| number_of(triangle.id)));
+            words.extend(self.quads_of(leaf).flat_map(|quad| quad.ids.map(number_of)));
         }
         let mut inner = children().filter(|child| !child.root.is_leaf());
         inner.try_for_each(|child| self.write_node(self.nodes.get(child.root.index()), number_of, words, job))
@@ -116,6 +116,12 @@ fn frame_of(header: &[u32; HEADER_WORDS], source: &impl TriangleSource) -> Optio
     rescale.is_normal().then_some((frame, rescale))
 }
 
+#[inline(always)]
+fn placed(source: &impl TriangleSource, frame: &Frame, number: u32) -> Option<LocalTriangle> {
+    let (id, triangle) = source.fetch(Some(number as usize).filter(|&number| number < source.count())?)?;
+    Some(frame.triangle(id, &triangle))
+}
+
 /// Fails with None if the words are at fault.
 type Read<T> = std::result::Result<T, Option<Error>>;
 
@@ -167,34 +173,39 @@ impl<'a, S: TriangleSource> Reader<'a, S> {
         Ok(node)
     }
 
-    /// A triangle that lies outside the leaf's box is left out, since a removal would not look for it there.
+    /// A quad that lies outside the leaf's box is left out, since a removal would not look for it there.
     fn read_leaf(&mut self) -> Read<Child> {
         let head = self.take(7)?;
         let [min, max] = [0, 3]
             .map(|at| Vec3A::from([0, 1, 2].map(|axis| f32::from_bits(head[at + axis]))) * self.rescale);
         let stored = Some(Aabb { min, max }).filter(|_| min.is_finite() && max.is_finite()).ok_or(None)?;
-        let (first, mut whole, mut count) = (self.tree.blocks.len(), Aabb::EMPTY, 0);
-        for &number in self.take(head[6] as usize)? {
-            self.poll.count(16)?;
-            let pieces = self.pieces.get_mut(number as usize).ok_or(None)?;
-            let (id, triangle) = self.source.fetch(number as usize).ok_or(None)?;
-            let triangle = self.frame.triangle(id, &triangle);
-            let own = triangle.bounds();
-            let held = own.intersection(stored);
-            if !held.is_empty() {
-                if count % LANES == 0 {
-                    self.tree.blocks[first..].last_mut().into_iter().for_each(TriangleBlock::set_continues);
-                    self.tree.blocks.try_push(TriangleBlock::EMPTY)?;
-                }
-                self.tree.blocks[first + count / LANES].set(count % LANES, &triangle);
-                (*pieces, whole, count) =
-                    (pieces.saturating_add(1 + u8::from(held == own)), whole.union(own), count + 1);
+        let (pairs, source, frame) = (self.take(2 * head[6] as usize)?, self.source, self.frame);
+        let (mut writer, pieces) = (LeafWriter::new(&mut self.tree.blocks), &mut self.pieces);
+        for &[first, second] in pairs.as_chunks().0 {
+            self.poll.count(32)?;
+            let other = if second == first { None } else { Some(placed(source, frame, second).ok_or(None)?) };
+            let first_triangle = placed(source, frame, first).ok_or(None)?;
+            // A removal takes a whole quad.
+            if other.is_some_and(|other| (other.id ^ first_triangle.id) >> FLATTENED_BITS != 0) {
+                return Err(None);
             }
+            Quad::each_of(
+                first_triangle,
+                other,
+                #[inline(always)]
+                |quad| {
+                    let (own, held) = (quad.bounds(), quad.bounds().intersection(stored));
+                    if held.is_empty() {
+                        return Ok(());
+                    }
+                    let number_of = |id| if id == first_triangle.id { first } else { second } as usize;
+                    for number in std::iter::once(quad.ids[0]).chain(quad.second_id()).map(number_of) {
+                        pieces[number] = pieces[number].saturating_add(1 + u8::from(held == own));
+                    }
+                    writer.push(&quad)
+                },
+            )?;
         }
-        Ok(if count == 0 {
-            Child::NONE
-        } else {
-            Child::leaf(first, whole.intersection(stored).with_margin_for(whole))
-        })
+        Ok(writer.finish(stored))
     }
 }

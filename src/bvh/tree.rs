@@ -6,11 +6,11 @@ use super::block::TriangleBlock;
 use super::build::{Primitives, Settings, Subtree, TreeKind};
 use super::frame::{BOX_HEADROOM, Frame, TRIANGLE_HEADROOM};
 use super::node::{Child, Node};
+use super::quad::Quad;
 use super::source::TriangleSource;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::memory;
 use crate::persistent::Pool;
 use crate::simd::LANES;
 use glam::DMat3;
@@ -76,6 +76,10 @@ impl Bvh {
         )
     }
 
+    pub(super) fn quads_of(&self, leaf: Child) -> impl Iterator<Item = Quad> {
+        self.leaf(leaf.root.index()).flat_map(TriangleBlock::quads)
+    }
+
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
@@ -101,10 +105,5 @@ impl Bvh {
     /// Of what it owns.
     pub fn memory_bytes(&self) -> usize {
         self.nodes.memory_bytes() + self.blocks.memory_bytes()
-    }
-
-    pub(super) fn copied_arrays(&self) -> Result<Subtree> {
-        let (nodes, blocks) = (memory::copied(self.nodes.built())?, memory::copied(self.blocks.built())?);
-        Ok(Subtree { root: self.root, nodes, blocks })
     }
 }

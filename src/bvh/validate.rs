@@ -1,8 +1,8 @@
 //! Checks the invariants that traversals rely on. Tests call it after builds, refits and edits.
 
 use super::aabb::Aabb;
-use super::block::LocalTriangle;
 use super::node::{Child, MAX_DEPTH};
+use super::quad::{LocalTriangle, Quad};
 use super::tree::Bvh;
 use crate::exact::{Bounds, Triangle};
 use glam::Vec3A;
@@ -55,20 +55,20 @@ impl Bvh {
     pub fn validate_triangles(&self, triangles: impl Iterator<Item = (u32, Triangle)>) -> Validity {
         let (mut found, mut blocks) = (HashMap::<u32, Vec<(LocalTriangle, Aabb)>>::new(), 0);
         for leaf in self.validated_leaves()? {
-            for block in self.leaf(leaf.root.index()) {
-                blocks += 1;
-                block.triangles().for_each(|it| found.entry(it.id).or_default().push((it, leaf.bounds)));
-            }
+            blocks += self.leaf(leaf.root.index()).count();
+            let held = self.quads_of(leaf).flat_map(Quad::triangles);
+            held.for_each(|it| found.entry(it.id).or_default().push((it, leaf.bounds)));
         }
         ensure(blocks == self.blocks.len(), || "a block is in use but unreachable".into())?;
         for (id, triangle) in triangles {
             let pieces = found.remove(&id).ok_or_else(|| format!("triangle {id} is in no leaf"))?;
-            let corners = pieces[0].0.corners();
+            let corners = pieces[0].0.corners;
             let error = self.frame.error_from(triangle.0[0]) as f32;
             let is_placed =
                 |(a, b): (Vec3A, Vec3A)| (a - b).abs().cmple(a.abs() * f32::EPSILON + error).all();
+            let wanted = self.frame.triangle(id, &triangle).corners;
             ensure(
-                corners.into_iter().zip(self.frame.triangle(id, &triangle).corners()).all(is_placed),
+                (0..3).any(|turn| (0..3).map(|at| (corners[at], wanted[(at + turn) % 3])).all(is_placed)),
                 || format!("triangle {id} is not where its frame puts it"),
             )?;
             for [u, v, w] in SAMPLES {

@@ -34,8 +34,8 @@ pub struct Shape {
     declared: Declared,
     material: OnceLock<Material>,
     collision_mesh: OnceLock<Arc<CollisionMesh>>,
-    seams: OnceLock<Seams>,
-    dipoles: OnceLock<Dipoles>,
+    seams: OnceLock<Box<Seams>>,
+    dipoles: OnceLock<Box<Dipoles>>,
     extras: Option<Arc<Extras>>,
 }
 
@@ -249,7 +249,7 @@ impl Shape {
     pub fn seams(&self, job: &Job) -> Result<&Seams> {
         match self.seams.get() {
             Some(seams) => Ok(seams),
-            None => Seams::of(self.indexed(), job).map(|seams| self.seams.get_or_init(|| seams)),
+            None => Seams::of(self.indexed(), job).map(|seams| &**self.seams.get_or_init(|| seams.into())),
         }
     }
 
@@ -258,9 +258,9 @@ impl Shape {
     pub fn dipoles(&self, job: &Job) -> Result<Option<&Dipoles>> {
         if self.dipoles.get().is_none() && self.seams(job)?.boundary_edges.len() > Dipoles::MAX_DIRECT_EDGES {
             let dipoles = Dipoles::of(self.indexed(), job)?;
-            self.dipoles.get_or_init(|| dipoles);
+            self.dipoles.get_or_init(|| dipoles.into());
         }
-        Ok(self.dipoles.get())
+        Ok(self.dipoles.get().map(Box::as_ref))
     }
 
     /// Does now what the first inside test in the material would.
@@ -327,7 +327,7 @@ impl Shape {
             memory::bytes_of(&self.positions) + memory::bytes_of(&self.triangles) + self.parts.memory_bytes();
         let for_inside_tests = self.seams.get().map_or(0, |seams| memory::bytes_of(&seams.boundary_edges))
             + self.material.get().map_or(0, |material| material.memory_bytes(Self::memory_bytes))
-            + self.dipoles.get().map_or(0, Dipoles::memory_bytes);
+            + self.dipoles.get().map_or(0, |dipoles| dipoles.memory_bytes());
         size_of::<Self>()
             + arrays
             + self.extras().map_or(0, Extras::memory_bytes)

@@ -44,17 +44,20 @@ impl TriangleSource for Flattened<'_> {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(&self, number: usize) -> Option<(u32, Triangle)> {
         let start = self.starts[number / STRIDE] as usize;
         let position = start + self.ends[start..].iter().take_while(|&&end| end <= number).count();
         let body = self.instances[position].body();
         let triangle = (number + body.shape.count() - self.ends[position]) as u32;
-        body.shape.parts().admit(triangle).then(|| {
-            let Triangle([a, b, c]) = body.triangle(triangle);
-            let corners = if body.placement.mirrored { [a, c, b] } else { [a, b, c] };
-            (((self.first_number + position) as u32) << FLATTENED_BITS | triangle, Triangle(corners))
-        })
+        body.shape.parts().admit(triangle).then(
+            #[inline(always)]
+            || {
+                let Triangle([a, b, c]) = body.triangle(triangle);
+                let corners = if body.placement.mirrored { [a, c, b] } else { [a, b, c] };
+                (((self.first_number + position) as u32) << FLATTENED_BITS | triangle, Triangle(corners))
+            },
+        )
     }
 
     fn bounds(&self) -> Bounds {

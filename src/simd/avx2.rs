@@ -1,5 +1,4 @@
-//! Eight lanes in one AVX2 register, with fused multiply-add. AVX-512 runs the same source with
-//! twice the registers, with masks, and with wider loops over f64.
+//! Eight lanes in one AVX2 register, with fused multiply-add.
 
 use super::lanes::{FRONTING, LANES, Lanes, Row, Simd, Tags, WideLanes, WideRow};
 use crate::exact::Real;
@@ -9,11 +8,11 @@ use std::ops::{Add, Div, Mul, Sub};
 
 /// Made only by `detect`.
 #[derive(Clone, Copy)]
-pub struct Avx2<const AVX512: bool>(());
+pub struct Avx2(());
 
 /// Made only through an [`Avx2`].
 #[derive(Clone, Copy)]
-pub struct Register(__m256);
+pub struct Register(pub(super) __m256);
 
 /// Made only through an [`Avx2`].
 #[derive(Clone, Copy)]
@@ -27,7 +26,7 @@ macro_rules! avx2 {
     };
 }
 
-impl<const AVX512: bool> Avx2<AVX512> {
+impl Avx2 {
     #[inline]
     pub fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx2")
@@ -35,22 +34,11 @@ impl<const AVX512: bool> Avx2<AVX512> {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        let is_wide = || {
-            is_x86_feature_detected!("avx512f")
-                && is_x86_feature_detected!("avx512vl")
-                && is_x86_feature_detected!("avx512dq")
-                && is_x86_feature_detected!("avx512bw")
-        };
-        (found && (!AVX512 || is_wide())).then_some(Self(()))
-    }
-
-    #[inline(always)]
-    pub fn narrow(self) -> Avx2<false> {
-        Avx2(())
+        found.then_some(Self(()))
     }
 }
 
-impl<const AVX512: bool> Simd for Avx2<AVX512> {
+impl Simd for Avx2 {
     type F32 = Register;
     type F64 = RegisterPair;
 
@@ -96,13 +84,6 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
 
     #[inline(always)]
     fn keep(self, mask: u32, [first, second]: [Tags; 2]) -> [Tags; 2] {
-        if AVX512 {
-            let (first, second) = (from_tags(first), from_tags(second));
-            return avx2!([
-                to_tags(_mm256_mask_compress_epi32(first, mask as u8, first)),
-                to_tags(_mm256_mask_compress_epi32(second, mask as u8, second))
-            ]);
-        }
         avx2!({
             let order =
                 _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(FRONTING[mask as usize % 256])));
@@ -138,23 +119,19 @@ impl<const AVX512: bool> Simd for Avx2<AVX512> {
         fn compiled<I, O, R>(input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
             kernel(input, output)
         }
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
-        fn compiled_wide<I, O, R>(input: &I, output: &mut O, kernel: impl FnOnce(&I, &mut O) -> R) -> R {
-            kernel(input, output)
-        }
         // SAFETY: `detect` found each of these features.
-        unsafe { if AVX512 { compiled_wide(input, output, kernel) } else { compiled(input, output, kernel) } }
+        unsafe { compiled(input, output, kernel) }
     }
 }
 
 #[inline(always)]
-fn from_tags(tags: Tags) -> __m256i {
+pub(super) fn from_tags(tags: Tags) -> __m256i {
     // SAFETY: both are any 32 bytes.
     unsafe { transmute(tags) }
 }
 
 #[inline(always)]
-fn to_tags(register: __m256i) -> Tags {
+pub(super) fn to_tags(register: __m256i) -> Tags {
     // SAFETY: both are any 32 bytes.
     unsafe { transmute(register) }
 }
@@ -206,6 +183,11 @@ impl Lanes for Register {
     #[inline(always)]
     fn abs(self) -> Self {
         Self(avx2!(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)))
+    }
+
+    #[inline(always)]
+    fn swap_pairs(self) -> Self {
+        Self(avx2!(_mm256_permute_ps::<0xB1>(self.0)))
     }
 
     #[inline(always)]

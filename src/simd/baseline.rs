@@ -2,7 +2,7 @@
 
 use super::lanes::{FRONTING, LANES, Lanes, Row, Simd, Tags, WideLanes, WideRow};
 use crate::exact::Real;
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -110,6 +110,11 @@ impl Lanes for Halves {
     #[inline(always)]
     fn abs(self) -> Self {
         Self(self.0.abs(), self.1.abs())
+    }
+
+    #[inline(always)]
+    fn swap_pairs(self) -> Self {
+        Self(self.0.yxwz(), self.1.yxwz())
     }
 
     #[inline(always)]

@@ -1,17 +1,17 @@
 //! The choice of an instruction set at run time.
 
-#[cfg(target_arch = "x86_64")]
-use super::avx2::Avx2;
 use super::baseline::Baseline;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
 
 /// An instruction set chosen at run time.
 #[derive(Clone, Copy)]
 pub enum Kernel {
     Baseline(Baseline),
     #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2<false>),
+    Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx2<true>),
+    Avx512(Avx512),
 }
 
 impl Kernel {
@@ -20,7 +20,7 @@ impl Kernel {
     #[inline]
     pub fn widest() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = Avx2::detect() {
+        if let Some(avx512) = Avx512::detect() {
             return Self::Avx512(avx512);
         }
         Self::without_avx512()
@@ -51,7 +51,7 @@ impl Kernel {
 pub enum Narrow {
     Baseline(Baseline),
     #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2<false>),
+    Avx2(Avx2),
 }
 
 /// Evaluates `$body`, compiled for each instruction set, with `$simd` bound to the chosen one.

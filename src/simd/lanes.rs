@@ -75,6 +75,8 @@ pub trait Lanes:
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn abs(self) -> Self;
+    /// Exchanges lanes 0 and 1, 2 and 3, and so on.
+    fn swap_pairs(self) -> Self;
     /// A bit for each lane in which `self <= other`; a NaN gives none.
     fn at_most(self, other: Self) -> u32;
     /// `then` in the lanes in which `self <= other`.

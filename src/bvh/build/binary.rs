@@ -3,8 +3,8 @@
 use super::prim_ref::{PrimRef, Summary};
 use super::settings::{Settings, TreeKind};
 use super::{sah, simple, spatial};
-use crate::bvh::block::LocalTriangle;
 use crate::bvh::node::MAX_DEPTH;
+use crate::bvh::quad::Quad;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, MakeRoom, TryPush};
@@ -12,7 +12,7 @@ use crate::memory::{self, MakeRoom, TryPush};
 /// From here on every split halves the items, of which there are fewer than 2^31.
 const FREE_DEPTH: usize = MAX_DEPTH - 31;
 /// Room for the pieces that spatial splits add, as a share of the items.
-const SPLIT_ROOM: f32 = 0.3;
+const SPLIT_ROOM: f32 = 0.2;
 /// A subtree of this many items is worth a thread, and is the step in which progress is counted.
 const TASK_ITEMS: usize = 2048;
 
@@ -70,28 +70,28 @@ struct Group<'a> {
 
 struct Builder<'a> {
     settings: Settings,
-    triangles: Option<&'a [LocalTriangle]>,
+    quads: Option<&'a [Quad]>,
 }
 
-/// Counts off as many units of `job` as the items weigh.
+/// Counts off `units` of `job`.
 pub fn build_binary(
-    mut items: Vec<PrimRef>,
+    (mut items, units): (Vec<PrimRef>, usize),
     settings: Settings,
-    triangles: &[LocalTriangle],
+    quads: &[Quad],
     job: &Job,
 ) -> Result<BinaryTree> {
     if items.is_empty() {
         return Ok(BinaryTree { nodes: Vec::new(), items });
     }
     let summary = Summary::of(&items);
-    let triangles = Some(triangles).filter(|all| !all.is_empty() && settings.kind == TreeKind::Sah);
-    if triangles.is_some() {
+    let quads = Some(quads).filter(|all| !all.is_empty() && settings.kind == TreeKind::Sah);
+    if quads.is_some() {
         let room = (items.len() as f32 * SPLIT_ROOM) as usize;
         memory::make_exact_room(&mut items, room)?;
         items.resize(items.len() + room, PrimRef::default());
     }
-    let builder = Builder { settings, triangles };
-    let root = Group { room: &mut items, offset: 0, summary, depth: 0, units: summary.weight };
+    let builder = Builder { settings, quads };
+    let root = Group { room: &mut items, offset: 0, summary, depth: 0, units };
     let mut nodes = vec![UNBUILT];
     let mut tasks = Vec::new();
     let task_items =
@@ -191,10 +191,8 @@ impl Builder<'_> {
                 if fits && !cut.as_ref().is_some_and(|cut| cut.beats_one_leaf(summary)) {
                     return Ok(None);
                 }
-                let spatial = match self.triangles.filter(|_| !fits) {
-                    Some(triangles) => {
-                        spatial::split(group.room, summary, cut.as_ref(), block, triangles, job)?
-                    }
+                let spatial = match self.quads.filter(|_| !fits) {
+                    Some(quads) => spatial::split(group.room, summary, cut.as_ref(), block, quads, job)?,
                     None => None,
                 };
                 match (spatial, cut) {

@@ -25,11 +25,15 @@ struct Collapse<'a> {
 
 impl BinaryTree {
     /// `emit_leaf` stores a leaf's items. The subtree has no blocks.
-    pub fn collapse(&self, job: &Job, mut emit_leaf: impl FnMut(&[PrimRef]) -> Child) -> Result<Subtree> {
+    pub fn collapse(
+        &self,
+        job: &Job,
+        mut emit_leaf: impl FnMut(&[PrimRef]) -> Result<Child>,
+    ) -> Result<Subtree> {
         if self.nodes.is_empty() {
             return Ok(Subtree::EMPTY);
         } else if let Some(items) = self.leaf_items(0) {
-            return Ok(Subtree { root: emit_leaf(items), ..Subtree::EMPTY });
+            return Ok(Subtree { root: emit_leaf(items)?, ..Subtree::EMPTY });
         }
         let inner = |index| Child { root: NodeRef::node(index), ..Child::NONE };
         let wide = Collapse::new(self, job)?.wide_nodes(job)?;
@@ -39,17 +43,19 @@ impl BinaryTree {
         let mut poll = CancelPoll::new(job);
         for (slots, mut next_node) in wide {
             poll.step()?;
-            subtree.nodes.push(Node::of(slots.iter().map(
-                |&binary| match self.leaf_items(binary as usize) {
-                    Some(items) => emit_leaf(items),
-                    None => {
-                        next_node += 1;
-                        inner(next_node - 1)
-                    }
-                },
-            )));
+            let mut node = Node::EMPTY;
+            for (slot, &binary) in slots.iter().enumerate() {
+                let leaf = self.leaf_items(binary as usize).map(&mut emit_leaf).transpose()?;
+                node.set_child(slot, leaf.unwrap_or(inner(next_node)));
+                next_node += usize::from(leaf.is_none());
+            }
+            subtree.nodes.push(node);
         }
-        subtree.fit_boxes(job, |_, _, bounds| bounds)?;
+        subtree.fit_boxes(job, |_, leaf| Ok(leaf))?;
+        for node in &mut subtree.nodes {
+            poll.step()?;
+            order_for_any_hit(node);
+        }
         Ok(subtree)
     }
 }
@@ -112,6 +118,14 @@ impl<'a> Collapse<'a> {
         }
         Ok(wide)
     }
+}
+
+/// An any-hit ray in a stream visits a node's last slot first. A large leaf is the likeliest to end it soon.
+fn order_for_any_hit(node: &mut Node) {
+    let mut children: ArrayVec<Child, LANES> = node.slots().map(|slot| node.child(slot)).collect();
+    children
+        .sort_by_key(|child| u64::from(!child.height) << 32 | u64::from(child.bounds.half_area().to_bits()));
+    *node = Node::of(children);
 }
 
 /// How many of `slots` slots the left child should get, and the cost then.

@@ -3,6 +3,7 @@
 mod balanced;
 mod binary;
 mod collapse;
+mod pairing;
 mod prim_ref;
 mod primitives;
 mod sah;

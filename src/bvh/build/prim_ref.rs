@@ -1,29 +1,29 @@
 //! What the builders sort.
 
 use crate::bvh::aabb::Aabb;
-use crate::bvh::block::LocalTriangle;
 use crate::simd::LANES;
 use glam::Vec3;
 
-/// The piece within a box of one or two consecutive triangles, or an opaque box that needs a leaf to itself.
+/// The piece within a box of a quad, or an opaque box that needs a leaf to itself.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
 pub struct PrimRef {
     min: Vec3,
-    first: u32,
+    number: u32,
     max: Vec3,
+    /// The lanes that it takes in a block.
     weight: u32,
 }
 
 impl PrimRef {
     #[inline(always)]
-    pub fn new(bounds: Aabb, first: usize, weight: usize) -> Self {
-        Self { min: bounds.min.into(), first: first as u32, max: bounds.max.into(), weight: weight as u32 }
+    pub fn new(bounds: Aabb, number: usize) -> Self {
+        Self { min: bounds.min.into(), number: number as u32, max: bounds.max.into(), weight: 2 }
     }
 
     /// It weighs as much as a full leaf, so nothing joins it.
     pub fn opaque(bounds: Aabb, number: usize) -> Self {
-        Self::new(bounds, number, LANES)
+        Self { weight: LANES as u32, ..Self::new(bounds, number) }
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -36,23 +36,14 @@ impl PrimRef {
     }
 
     #[inline(always)]
-    pub fn first(&self) -> usize {
-        self.first as usize
+    pub fn number(&self) -> usize {
+        self.number as usize
     }
 
     #[inline(always)]
     pub fn weight(&self) -> usize {
         self.weight as usize
     }
-
-    #[inline(always)]
-    pub fn triangles<'a>(&self, all: &'a [LocalTriangle]) -> &'a [LocalTriangle] {
-        &all[self.first()..][..self.weight()]
-    }
-}
-
-pub fn weight_of(items: &[PrimRef]) -> usize {
-    items.iter().map(PrimRef::weight).sum()
 }
 
 /// What a split needs to know of a group of items.

@@ -4,7 +4,7 @@
 use super::prim_ref::{PrimRef, Summary};
 use super::sah::{Bin, Binning, ObjectSplit, SplitPlane, cheapest_plane};
 use crate::bvh::aabb::Aabb;
-use crate::bvh::block::LocalTriangle;
+use crate::bvh::quad::Quad;
 use crate::error::Result;
 use crate::job::Job;
 
@@ -20,7 +20,7 @@ pub fn split(
     summary: &Summary,
     rival: Option<&ObjectSplit>,
     leaf_size: usize,
-    triangles: &[LocalTriangle],
+    quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
     let Some(ObjectSplit { plane: rival, .. }) = rival else { return Ok(None) };
@@ -34,7 +34,7 @@ pub fn split(
     let slices = Binning::new(summary.bounds, SLICES);
     let plane = best_plane(&room[..summary.count], &slices, leaf_size, job)?;
     let Some(plane) = plane.filter(|plane| plane.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
-    cut_at(room, summary.count, &plane, slices.plane(plane.axis, plane.slice), triangles, job)
+    cut_at(room, summary.count, &plane, slices.plane(plane.axis, plane.slice), quads, job)
 }
 
 /// Judges planes by the items' boxes alone, which is exact for what lies along the axes.
@@ -80,7 +80,7 @@ fn cut_at(
     count: usize,
     plane: &SplitPlane,
     position: f32,
-    triangles: &[LocalTriangle],
+    quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
     let axis = plane.axis;
@@ -111,11 +111,11 @@ fn cut_at(
             let all_right = growth(right_box, right_weight) - left_box.half_area() * item.weight() as f32;
             to_left = all_left < all_right;
             if all_left.min(all_right) > 0.0 && !item.is_opaque() {
-                let [low, high] = clip(&item, axis, position, triangles);
+                let [low, high] = clip(&item, axis, position, quads);
                 to_left = !low.is_empty();
                 if !low.is_empty() && !high.is_empty() {
-                    room[i] = PrimRef::new(low, item.first(), item.weight());
-                    room[end] = PrimRef::new(high, item.first(), item.weight());
+                    room[i] = PrimRef::new(low, item.number());
+                    room[end] = PrimRef::new(high, item.number());
                     end += 1;
                 }
             }
@@ -127,18 +127,16 @@ fn cut_at(
 }
 
 /// The boxes of what an item holds on each side of a plane.
-fn clip(item: &PrimRef, axis: usize, position: f32, triangles: &[LocalTriangle]) -> [Aabb; 2] {
+fn clip(item: &PrimRef, axis: usize, position: f32, quads: &[Quad]) -> [Aabb; 2] {
     let mut sides = [Aabb::EMPTY; 2];
-    for triangle in item.triangles(triangles) {
-        let [a, b, c] = triangle.corners();
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let side = usize::from(from[axis] > position);
-            sides[side] = sides[side].with(from);
-            if (from[axis] > position) != (to[axis] > position) {
-                let mut crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
-                crossing[axis] = position;
-                sides = sides.map(|side| side.with(crossing));
-            }
+    let [a, b, c, d] = quads[item.number()].corners();
+    for (from, to) in [(a, b), (b, c), (c, d), (d, a), (a, c)] {
+        let side = usize::from(from[axis] > position);
+        sides[side] = sides[side].with(from);
+        if (from[axis] > position) != (to[axis] > position) {
+            let mut crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
+            crossing[axis] = position;
+            sides = sides.map(|side| side.with(crossing));
         }
     }
     sides.map(|side| side.intersection(item.bounds()))

@@ -13,6 +13,8 @@ pub struct EdgeFunctions<S: Simd> {
     depths: [S::F32; 3],
     /// A bound on the error of each value.
     error: S::F32,
+    /// Negative when all three agree on a side that is not culled.
+    disagreement: S::F32,
 }
 
 /// The triangles that the ray may hit, and where.
@@ -29,23 +31,38 @@ pub struct Candidates<S: Simd> {
 impl TriangleBlock {
     /// Shears each triangle so that the ray becomes a point.
     #[inline(always)]
-    pub fn edge_functions<S: Simd>(&self, simd: S, RaySetup { shear, .. }: &RaySetup) -> EdgeFunctions<S> {
-        let mut corners = [[simd.splat(0.0); 3]; 3];
+    pub fn edge_functions<S: Simd>(
+        &self,
+        simd: S,
+        RaySetup { shear, .. }: &RaySetup,
+        cull: Cull,
+    ) -> EdgeFunctions<S> {
+        let (zero, forward) = (simd.splat(0.0), simd.splat(shear.forward));
+        let mut corners = [[zero; 2]; 3];
         for (corners, axis) in corners.iter_mut().zip(shear.axes) {
-            let [a, b, c] = &self.coordinates[axis as usize];
-            *corners = [simd.load(a), simd.load(b), simd.load(c)];
+            let [a, b] = &self.coordinates[axis as usize];
+            *corners = [simd.load(a), simd.load(b)];
         }
-        let ([x, y, z], forward) = (corners, simd.splat(shear.forward));
-        let depths = [z[0] * forward, z[1] * forward, z[2] * forward];
+        let [x, y, z] = corners;
+        let depths = [z[0] * forward, z[1] * forward, z[0].swap_pairs() * forward];
         let [ax, bx, cx] = sheared(x, depths, simd.splat(shear.slope[0]), simd.splat(shear.offset[0]));
         let [ay, by, cy] = sheared(y, depths, simd.splat(shear.slope[1]), simd.splat(shear.offset[1]));
-        let values = [bx.mul_sub(cy, by * cx), cx.mul_sub(ay, cy * ax), ax.mul_sub(by, ay * bx)];
+        let values @ [u, v, w] = [bx.mul_sub(cy, by * cx), cx.mul_sub(ay, cy * ax), ax.mul_sub(by, ay * bx)];
 
-        let width = ax.abs().max(bx.abs()).max(cx.abs().max(ay.abs())).max(by.abs().max(cy.abs()));
-        let depth = z[0].abs().max(z[1].abs()).max(z[2].abs());
+        let width = ax.abs().max(ay.abs());
+        let width = width.max(width.swap_pairs()).max(bx.abs().max(by.abs()));
+        let depth = z[0].abs().max(depths[2].abs()).max(z[1].abs());
         let shift = depth.mul_add(simd.splat(6.0 * F32_ROUNDING), simd.splat(shear.error));
         let shift = width.mul_add(simd.splat(4.0 * F32_ROUNDING), shift);
-        EdgeFunctions { values, depths, error: (width + shift) * (shift * simd.splat(4.0)) }
+        // A lane that is not in use gets an error of NaN, which fails every test.
+        let error = (width + shift) * (shift * z[1].mul_add(zero, simd.splat(4.0)));
+        let disagreement = if cull == Cull::None {
+            u.max(v).max(w).min(zero - u.min(v).min(w))
+        } else {
+            let sign = forward * simd.splat(if cull == Cull::Back { 1.0 } else { -1.0 });
+            (u * sign).max(v * sign).max(w * sign)
+        };
+        EdgeFunctions { values, depths, error, disagreement }
     }
 }
 
@@ -53,28 +70,17 @@ impl<S: Simd> EdgeFunctions<S> {
     #[inline(always)]
     pub(in crate::bvh) fn blank(simd: S) -> Self {
         let zero = simd.splat(0.0);
-        Self { values: [zero; 3], depths: [zero; 3], error: zero }
-    }
-
-    /// Negative when all three edges agree on a side that is not culled.
-    #[inline(always)]
-    fn disagreement(&self, simd: S, ray: &RaySetup, cull: Cull) -> S::F32 {
-        let [u, v, w] = self.values;
-        if cull == Cull::None {
-            return u.max(v).max(w).min(simd.splat(0.0) - u.min(v).min(w));
-        }
-        let sign = simd.splat(ray.shear.forward) * simd.splat(if cull == Cull::Back { 1.0 } else { -1.0 });
-        (u * sign).max(v * sign).max(w * sign)
+        Self { values: [zero; 3], depths: [zero; 3], error: zero, disagreement: zero }
     }
 
     #[inline(always)]
-    pub fn may_pierce(&self, simd: S, ray: &RaySetup, cull: Cull) -> bool {
-        self.disagreement(simd, ray, cull).at_most(self.error) != 0
+    pub fn may_pierce(&self) -> bool {
+        self.disagreement.at_most(self.error) != 0
     }
 
     #[inline(always)]
-    pub fn candidates(&self, simd: S, ray: &RaySetup, cull: Cull) -> Candidates<S> {
-        let Self { values: [u, v, w], depths: [a, b, c], error } = *self;
+    pub fn candidates(&self, simd: S, ray: &RaySetup) -> Candidates<S> {
+        let Self { values: [u, v, w], depths: [a, b, c], error, disagreement } = *self;
         let quarter = simd.splat(0.25);
         let (u, v, w) = (
             error.mul_add(quarter, u.abs()),
@@ -90,7 +96,7 @@ impl<S: Simd> EdgeFunctions<S> {
         let earliest = (along - spread).max(nearest) - margin;
         let latest = (along + spread).min(farthest) + margin;
 
-        let (disagreement, never) = (self.disagreement(simd, ray, cull), simd.splat(f32::INFINITY));
+        let never = simd.splat(f32::INFINITY);
         let (uncertainty, start) = (disagreement + error, simd.splat(ray.start));
         Candidates {
             earliest: disagreement.if_at_most(error, start.if_at_most(latest, earliest, never), never),
@@ -106,10 +112,7 @@ impl<S: Simd> EdgeFunctions<S> {
 
 /// How far each corner lies from the ray on one of the two axes across it.
 #[inline(always)]
-fn sheared<F: Lanes>(across: [F; 3], depths: [F; 3], slope: F, offset: F) -> [F; 3] {
-    [
-        across[0] - depths[0].mul_add(slope, offset),
-        across[1] - depths[1].mul_add(slope, offset),
-        across[2] - depths[2].mul_add(slope, offset),
-    ]
+fn sheared<F: Lanes>([a, b]: [F; 2], depths: [F; 3], slope: F, offset: F) -> [F; 3] {
+    let a = a - depths[0].mul_add(slope, offset);
+    [a, b - depths[1].mul_add(slope, offset), a.swap_pairs()]
 }

@@ -29,7 +29,7 @@ impl Bvh {
         }
         let subtree = Primitives::of(source, &self.frame, settings, job)?.build(settings, job)?;
         let child = self.graft(&subtree, subtree.root, &[])?;
-        self.insert(child, source.count(), job)
+        self.insert(child, source.count().div_ceil(2), job)
     }
 
     /// The frame must cover the box.

@@ -11,8 +11,8 @@ use crate::job::Job;
 use crate::memory::{self, MakeRoom, TryPush};
 use std::collections::BinaryHeap;
 
-/// The most primitives in one partial rebuild, which bounds how long an edit can take.
-pub(super) const REBUILT_AT_ONCE: usize = 3072;
+/// The most quads or boxes in one partial rebuild, which bounds how long an edit can take.
+pub(super) const REBUILT_AT_ONCE: usize = 2048;
 /// A rebuild opens subtrees taller than this first, or it would pile new levels on them.
 const TALL: u8 = MAX_DEPTH as u8 / 3;
 /// In a rebuilt subtree, the leaves from this number on stand for subtrees that were kept.
@@ -39,14 +39,14 @@ impl Bvh {
             // The slabs hold only leaves of one block.
             let mut pieces = Vec::new();
             self.take_leaf(at, &mut pieces)?;
-            pieces.retain(|(triangle, _)| keeps(triangle.id));
+            pieces.retain(|(quad, _)| keeps(quad.ids[0]));
             return self.build_from(pieces, &[], job);
         }
         self.blocks.free(at.root.index())?;
         let (mut block, mut whole) = (TriangleBlock::EMPTY, Aabb::EMPTY);
-        for (lane, triangle) in old.triangles().filter(|triangle| keeps(triangle.id)).enumerate() {
-            block.set(lane, &triangle);
-            whole = whole.union(triangle.bounds());
+        for (place, quad) in old.quads().filter(|quad| keeps(quad.ids[0])).enumerate() {
+            block.set(place, &quad);
+            whole = whole.union(quad.bounds());
         }
         match whole.with_margin_for(whole).intersection(at.bounds) {
             bounds if whole.is_empty() || bounds.is_empty() => Ok(Child::NONE),
@@ -54,16 +54,12 @@ impl Bvh {
         }
     }
 
-    /// Frees a leaf, and lists its triangles, each with the box of its piece in that leaf.
+    /// Frees a leaf, and lists its quads, each with the box of its piece in that leaf.
     fn take_leaf(&mut self, at: Child, pieces: &mut Vec<Piece>) -> Result<()> {
-        let mut count = 0;
-        for block in self.leaf(at.root.index()) {
-            count += 1;
-            let clipped =
-                block.triangles().map(|triangle| (triangle, triangle.bounds().intersection(at.bounds)));
-            clipped.filter(|(_, bounds)| !bounds.is_empty()).try_for_each(|piece| pieces.try_push(piece))?;
-        }
-        (0..count).try_for_each(|block| self.blocks.free(at.root.index() + block))
+        let clipped = self.quads_of(at).map(|quad| (quad, quad.bounds().intersection(at.bounds)));
+        clipped.filter(|(_, bounds)| !bounds.is_empty()).try_for_each(|piece| pieces.try_push(piece))?;
+        (0..self.leaf(at.root.index()).count())
+            .try_for_each(|block| self.blocks.free(at.root.index() + block))
     }
 
     /// Opens subtrees, largest first, until they have come apart into `most` primitives, and builds over those.
@@ -97,7 +93,7 @@ impl Bvh {
     fn build_from(&mut self, pieces: Vec<Piece>, kept: &[Child], job: &Job) -> Result<Child> {
         let settings = self.settings.for_edits();
         let mut primitives = Primitives::opaque((FIRST_KEPT..).zip(kept.iter().map(|child| child.bounds)))?;
-        primitives.add_pieces(pieces, settings, job)?;
+        primitives.add_pieces(pieces, job)?;
         let subtree = primitives.build(settings, job)?;
         self.graft(&subtree, subtree.root, kept)
     }

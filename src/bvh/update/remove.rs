@@ -13,7 +13,7 @@ const MOST_PASSES: usize = 64;
 
 impl Bvh {
     /// Removes the triangles or boxes whose ids fail `keeps`. Each lies in one of the regions, which are the hulls
-    /// of eight points, with a margin.
+    /// of eight points, with a margin. `keeps` says the same of all triangles of one mesh.
     pub fn remove(
         &mut self,
         regions: impl Iterator<Item = ([DVec3; 8], f64)>,
@@ -51,7 +51,7 @@ impl Bvh {
             self.map_children(at, |bvh, child| bvh.remove_below(child, region, keeps, job))
         } else if !self.has_triangles {
             Ok(if keeps(at.root.index() as u32) { at } else { Child::NONE })
-        } else if self.leaf(at.root.index()).all(|block| block.triangles().all(|it| keeps(it.id))) {
+        } else if self.quads_of(at).all(|quad| keeps(quad.ids[0])) {
             Ok(at)
         } else {
             self.rewrite_leaf(at, keeps, job)

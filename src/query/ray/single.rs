@@ -77,11 +77,11 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
         &mut limit,
         #[inline(always)]
         |block, limit| {
-            let edges = block.edge_functions(simd, &ray.setup);
-            if !edges.may_pierce(simd, &ray.setup, cast.cull) {
+            let edges = block.edge_functions(simd, &ray.setup, cast.cull);
+            if !edges.may_pierce() {
                 return Continue(());
             }
-            let mut found = edges.candidates(simd, &ray.setup, cast.cull);
+            let mut found = edges.candidates(simd, &ray.setup);
             if is_filtered {
                 candidates::filter(simd, &mut found, *limit, block, |id| {
                     scan.filter.admits(blas.owners.resolve(id).0.placement)

@@ -9,7 +9,7 @@ use crate::bvh::{Cull, STREAM_SIZE, Slots};
 use crate::error::Result;
 use crate::exact::{Clip, Ray};
 use crate::job::Job;
-use crate::memory::TryPush;
+use crate::memory::{TryPush, Unaligned};
 use crate::mesh::Body;
 use crate::query::filter::QueryFilter;
 use crate::query::hit::Hit;
@@ -32,6 +32,10 @@ pub trait Rays {
     fn job(&self) -> &Job<'_>;
     fn count(&self) -> usize;
     fn ray(&self, index: usize) -> Ray;
+    /// All of them, if they lie so in memory.
+    fn as_array(&self) -> Option<&[Unaligned<Ray>]> {
+        None
+    }
     fn filter(&self, index: usize) -> QueryFilter<'_>;
     /// Whether every ray's filter admits everything.
     fn see_everything(&self) -> bool;
@@ -99,15 +103,16 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
         let spare = self.spare.lock().pop();
         let mut stream = spare.map_or_else(StreamTracer::new, Ok)?;
         for start in (0..rays.count()).step_by(STREAM_SIZE) {
-            with_widest_simd!(self.kernel, |simd| {
-                stream.rays.load(
-                    simd,
-                    rays.count() - start,
+            // With AVX-512 the compiler would use gathers here, which take three times as long.
+            let indices = start..rays.count().min(start + STREAM_SIZE);
+            match rays.as_array() {
+                Some(array) => stream.rays.load(array[indices].iter().map(Unaligned::get)),
+                None => stream.rays.load(indices.map(
                     #[inline(always)]
-                    |slot| rays.ray(start + slot),
-                    &mut stream.bottom.dropped,
-                );
-            });
+                    |index| rays.ray(index),
+                )),
+            }
+            with_widest_simd!(self.kernel, |simd| stream.rays.drop_unusual(simd, &mut stream.bottom.dropped));
             let count = stream.rays.count();
             let outside = self.clip.map(|clip| clip_stream(self.kernel, clip, &mut stream.rays.rays, count));
             let outside = || {

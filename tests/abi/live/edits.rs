@@ -1,6 +1,6 @@
 //! Single edits, with answers plain enough to state.
 
-use glam::{DAffine3, DMat3};
+use glam::{DAffine3, DMat3, DVec3};
 use plumbray::ffi::{
     PLUMB_ERROR_INVALID_ARGUMENT, PLUMB_ERROR_INVALID_GEOMETRY, PLUMB_ERROR_INVALID_HANDLE,
     PLUMB_ERROR_LIMIT_EXCEEDED,
@@ -8,7 +8,7 @@ use plumbray::ffi::{
 use plumbray::*;
 use plumbray_kit::models::cuboid;
 use plumbray_kit::models::shapes::terrain;
-use plumbray_kit::random::{Draw, Rng};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use crate::support::{assert_fails, down, first, one_cube, raised, tags, top, translation};
 
@@ -183,6 +183,28 @@ fn wear_tells_when_a_refitted_tree_is_worth_rebuilding() {
     assert!(wear() > 2.0, "{} after scrambling", wear());
     mesh.rebuild(None, Some(&BuildOptions::default())).unwrap();
     assert_eq!(wear(), 1.0);
+}
+
+#[test]
+fn a_refit_may_part_triangles_that_shared_an_edge() {
+    for_seeds(20, |rng| {
+        let joined = terrain(rng, 12).unwelded();
+        let (mesh, mut parted) = (joined.mesh(), joined.clone());
+        mesh.raycast(&[Ray::new(DVec3::ZERO, DVec3::Z)], &QueryOptions::default()).unwrap();
+        // Each triangle that moves gets a level of its own.
+        for (number, triangle) in joined.triangles.iter().enumerate().filter(|_| rng.bool()) {
+            triangle.iter().for_each(|&at| parted.positions[at as usize][2] += 100.0 * (1 + number) as f64);
+        }
+        for shape in [&parted, &joined] {
+            mesh.refit(&shape.positions).unwrap();
+            mesh.validate().unwrap();
+            let above = |[a, b, c]: [DVec3; 3]| Ray::new((a + b + c) / 3.0 + DVec3::Z, DVec3::NEG_Z);
+            let rays = Vec::from_iter(shape.all_corners().into_iter().map(above));
+            for (number, hit) in (0..).zip(mesh.raycast(&rays, &QueryOptions::default()).unwrap()) {
+                assert!(hit.triangle == number && (hit.t - 1.0).abs() < 1e-9, "{number}: {hit:?}");
+            }
+        }
+    });
 }
 
 #[test]

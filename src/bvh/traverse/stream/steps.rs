@@ -189,33 +189,40 @@ impl<'a> RayStream<'a> {
         }
     }
 
-    /// Tests the block of each ray that is at a leaf. `visit` hears its slot, the block, the candidates and its limit,
-    /// and gives the new limit.
+    /// Tests the block of each ray that is at a leaf. For each that may have a hit, `sift` and then `visit` hear its slot,
+    /// the block, the candidates and its limit. `visit` gives the new limit.
     #[inline(always)]
     pub fn step_blocks<S: Simd>(
         &mut self,
         simd: S,
         (is_ordered, cull): (bool, Cull),
         scratch: &mut StepScratch<S>,
+        mut sift: Option<impl FnMut(usize, &TriangleBlock, &mut Candidates<S>, f32)>,
         mut visit: impl FnMut(usize, &TriangleBlock, Candidates<S>, f32) -> f32,
     ) {
         for chunk in self.at_leaves.drain() {
-            for (at, edges) in chunk.clone().zip(&mut scratch.edge_functions) {
-                *edges = self
-                    .at_leaves
-                    .item(at)
-                    .edge_functions(simd, &self.setups.rays.get(self.at_leaves.slot(at)));
-            }
-            for ((at, edges), found) in chunk.clone().zip(&scratch.edge_functions).zip(&mut scratch.found) {
-                *found = edges.candidates(simd, &self.setups.rays.get(self.at_leaves.slot(at)), cull);
-            }
-            for (at, found) in chunk.clone().zip(&scratch.found) {
+            let (mut near, mut count) = ([(0, &TriangleBlock::EMPTY); CHUNK], 0);
+            for at in chunk.clone() {
                 let (slot, block) = (self.at_leaves.slot(at), self.at_leaves.item(at));
                 if block.continues() {
                     cold_path();
                     let rest = [[0; LANES], [NodeRef::leaf(self.at_leaves.child(at).index() + 1).0; LANES]];
                     self.dropped[slot] |= !self.stacks[slot].push(&mut self.stack_lengths[slot], rest, 1);
                 }
+                let edges = block.edge_functions(simd, &self.setups.rays.get(slot), cull);
+                (scratch.edge_functions[count % CHUNK], near[count % CHUNK]) = (edges, (slot, block));
+                count += usize::from(edges.may_pierce());
+            }
+            let near = || near[..count.min(CHUNK)].iter().map(|&(slot, block)| (slot % STREAM_SIZE, block));
+            for (((slot, _), edges), found) in near().zip(&scratch.edge_functions).zip(&mut scratch.found) {
+                *found = edges.candidates(simd, &self.setups.rays.get(slot));
+            }
+            if let Some(sift) = &mut sift {
+                for ((slot, block), found) in near().zip(&mut scratch.found) {
+                    sift(slot, block, found, self.setups.limits[slot]);
+                }
+            }
+            for ((slot, block), found) in near().zip(&scratch.found) {
                 self.setups.limits[slot] = visit(slot, block, *found, self.setups.limits[slot]);
             }
             self.leave_leaves(simd, is_ordered, chunk, scratch);

@@ -38,6 +38,14 @@ impl<'r, 'a> HitRow<'r, 'a> {
         self.numbers.iter().map(|&number| winners.get(number as usize))
     }
 
+    /// None unless all its rays have one winner, or all miss.
+    #[inline(always)]
+    pub fn only_winner(&self) -> Option<Option<&Winner<'a>>> {
+        let first = *self.numbers.first()?;
+        let differences = self.numbers.iter().fold(0, |bits, number| bits | number ^ first);
+        (differences == 0).then(|| self.winners.get(first as usize))
+    }
+
     /// Each stretch of rays with one winner, and its length.
     #[inline(always)]
     pub fn runs(&self) -> impl Iterator<Item = (usize, Option<&Winner<'a>>)> {

@@ -223,7 +223,7 @@ impl Tile {
     }
 
     /// Gives `take` the index of each row's first ray and its hits, once `tracer` has answered the tile's beam.
-    #[inline]
+    #[inline(always)]
     pub fn each_row<'a>(
         &self,
         kernel: Kernel,

@@ -32,20 +32,19 @@ impl<'a> StreamRays<'a> {
         closest: [None; STREAM_SIZE],
     };
 
-    /// Takes up to `STREAM_SIZE` rays, and marks as dropped those that a stream cannot serve.
+    /// Takes up to `STREAM_SIZE` rays.
     #[inline(always)]
-    pub fn load(
-        &mut self,
-        simd: impl Simd,
-        count: usize,
-        ray: impl Fn(usize) -> Ray,
-        dropped: &mut [bool; STREAM_SIZE],
-    ) {
-        let count = count.min(STREAM_SIZE);
-        for slot in 0..count {
-            self.rays.set(slot, ray(slot));
+    pub fn load(&mut self, rays: impl ExactSizeIterator<Item = Ray>) {
+        (self.count, self.has_hit) = (rays.len(), [false; STREAM_SIZE]);
+        for (slot, ray) in (0..STREAM_SIZE).zip(rays) {
+            self.rays.set(slot, ray);
         }
-        (self.count, self.has_hit) = (count, [false; STREAM_SIZE]);
+    }
+
+    /// Marks as dropped the rays that a stream cannot serve.
+    #[inline(always)]
+    pub fn drop_unusual(&mut self, simd: impl Simd, dropped: &mut [bool; STREAM_SIZE]) {
+        let count = self.count();
         let is_any_dropped = simd.enter_with(
             &self.rays,
             dropped,

@@ -2,7 +2,9 @@
 
 use super::exact_stage::{ExactStage, Report};
 use super::rays::StreamRays;
-use crate::bvh::{Bvh, Cull, NodeTest, Query, RayStream, STREAM_SIZE, Slots, StepScratch, WorldRay};
+use crate::bvh::{
+    Bvh, Cull, NodeTest, Query, RayStream, STREAM_SIZE, Slots, StepScratch, TriangleBlock, WorldRay,
+};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
@@ -184,19 +186,23 @@ impl<'a, const CLOSEST: bool> StreamTracer<'a, CLOSEST> {
                 simd,
                 (CLOSEST, context.cull),
                 scratch,
-                #[inline(always)]
-                |slot, block, mut found, limit| {
-                    if let (Some(filter_of), Some(owners)) = (context.filters, &owners[slot]) {
-                        let filter = filter_of(slot);
+                context.filters.map(|filter_of| {
+                    let verdicts = &mut *self.verdicts;
+                    #[inline(always)]
+                    move |slot: usize, block: &TriangleBlock, found: &mut _, limit| {
+                        let (filter, Some(owners)) = (filter_of(slot), &owners[slot]) else { return };
                         candidates::filter(
                             simd,
-                            &mut found,
+                            found,
                             limit,
                             block,
                             #[inline(always)]
-                            |id| self.verdicts.admits(&filter, owners, id),
+                            |id| verdicts.admits(&filter, owners, id),
                         );
                     }
+                }),
+                #[inline(always)]
+                |slot, block, found, limit| {
                     let limit = candidates::narrowed(
                         simd,
                         &found,
