@@ -218,3 +218,12 @@ def test_the_duplex(run):
     scenes = Path(os.environ["PLUMBRAY_SHARED"], "scenes")
     status, out, err = run(f"clash {scenes}/duplex_arch.ifczip {scenes}/duplex_elec.ifczip")
     assert (status, err) == (0, []) and out[-1].startswith("74 clashes") and out[-1].endswith("318 elements")
+
+
+def test_ifcopenshell_adds_nothing_to_the_output(run):
+    building = Building()
+    foot, top = building.box(1, 1, 1), building.box(0.5, 0.5, 1)
+    tapered = building.file.createIfcExtrudedAreaSolidTapered(*foot, top.SweptArea)
+    building.add("IfcColumn", "Tapered", building.shape(tapered))
+    building.write("tapered.ifc")
+    assert run("clash tapered.ifc") == (0, ["0 clashes in 0 groups, among 1 element"], [])

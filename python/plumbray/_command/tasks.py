@@ -13,7 +13,7 @@ from tqdm import tqdm
 from .. import ClashKinds, Filter, ifc
 from .._progress import Progress
 from ..ifc._replacing import is_stream
-from .terminal import counted, note, say
+from .terminal import counted, muted_output, note, say
 
 
 def clash(options: Namespace) -> None:
@@ -100,7 +100,8 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _load(options: Namespace) -> ifc.Project:
-    with _bar("Loading") as progress:
+    # IfcOpenShell prints debug text for each tapered extrusion.
+    with muted_output(), _bar("Loading") as progress:
         project = ifc.load(*options.files, align=options.align, max_threads=options.threads, progress=progress)
     for failure in project.failures:
         product, outcome = failure.product, "is incomplete" if failure.partly_loaded else "is left out"
