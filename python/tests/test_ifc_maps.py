@@ -5,7 +5,7 @@ import pytest
 from ifc_files import Building
 from numpy.testing import assert_allclose
 
-from plumbray import Element, ifc
+from plumbray import Element, FormatError, ifc
 
 EAST, NORTH, SURVEY_FOOT = 2_600_000, 1_200_000, 1200 / 3937
 
@@ -81,3 +81,27 @@ def test_another_file_settles_an_open_unit():
 def test_a_local_grid_is_in_the_project_s_unit():
     files = (on_the_map("IFC4", "millimetre", it, 0, 0.001, crs="Site grid") for it in (200, 250))
     assert_apart(*files, 50, 0)
+
+
+def in_degrees(first, second):
+    building = Building("IFC4X3")
+    file = building.file
+    building.add("IfcWall", "Wall", size=(1, 2, 3))
+    angles = map(file.createIfcPlaneAngleMeasure, (first, second))
+    file.createIfcRigidOperation(building.model, file.createIfcGeographicCRS("EPSG:4326"), *angles, 0.0)
+    return file
+
+
+def test_degrees_are_not_metres():
+    metres = on_the_map("IFC4X3", "metre", EAST, NORTH, named="METRE")
+    assert_apart(metres, in_degrees(5.0, 52.0), 0, 0)
+    assert_apart(in_degrees(5.0, 52.0), in_degrees(5.0, 52.0), 0, 0)
+    with pytest.raises(FormatError, match=r"model 0 and model 1 .* in degrees"):
+        ifc.load(in_degrees(5.0, 52.0), in_degrees(5.001, 52.0))
+
+    both = in_degrees(5.0, 52.0)
+    lengths = map(both.createIfcLengthMeasure, (EAST + 10.0, NORTH + 20.0))
+    both.createIfcRigidOperation(
+        both.by_type("IfcRigidOperation")[0].SourceCRS, both.createIfcProjectedCRS("Map"), *lengths
+    )
+    assert_apart(metres, both, 10, 20)

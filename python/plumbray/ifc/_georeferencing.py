@@ -9,7 +9,7 @@ from ifcopenshell.util import geolocation
 
 from .._arrays import Floats
 from .._errors import FormatError
-from ._map_conversion import FOOT, SURVEY_FOOT, MapConversion, map_conversion
+from ._map_conversion import FOOT, SURVEY_FOOT, MapConversion, map_conversion, place_in_degrees
 from ._parsing import MALFORMED
 from ._units import units_of
 
@@ -40,13 +40,17 @@ class _Place(NamedTuple):
 
 def alignments(files: list[ifcopenshell.file], names: list[str]) -> list[Floats]:
     """From each file to the first that has a map conversion. A file that has none is taken to be there already."""
-    places = []
+    places, in_degrees = [], {}
     for file, name in zip(files, names, strict=True):
         try:
             with np.errstate(all="raise", under="ignore"):
                 places.append(_place(file))
+            if places[-1] is None and (offset := place_in_degrees(file)):
+                in_degrees[offset] = name
         except MALFORMED as error:
             raise FormatError(f"{name} cannot be aligned: its units, origin or map conversion are malformed") from error
+    if len(in_degrees) > 1:
+        raise FormatError(f"{' and '.join(in_degrees.values())} cannot be aligned: their places differ, in degrees")
     if not (placed := [it for it in places if it]):
         return [np.eye(4) for _ in files]
     anchor = min(placed, key=lambda it: (it.is_guess, it.own_unit != 1))

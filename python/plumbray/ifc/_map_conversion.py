@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import ifcopenshell
 from ifcopenshell import entity_instance
-from ifcopenshell.util import geolocation
 from ifcopenshell.util.geolocation import HelmertTransformation
 
 from ._units import scale_of
@@ -31,15 +30,38 @@ class MapConversion(NamedTuple):
 
 
 def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
-    if file.schema == "IFC2X3" or not (operations := file.by_type("IfcCoordinateOperation")):
+    if (operation := next((it for it in _operations(file) if not _is_in_degrees(it)), None)) is None:
         return _from_properties(file)
-    helmert, system = geolocation.get_helmert_transformation_parameters(file), operations[0].TargetCRS
-    assert helmert is not None
+    helmert, system = _helmert(operation), operation.TargetCRS
     has_code = "EPSG" in str(getattr(system, "Name", "")).upper()
     # No real site lies this near to the origin of a national map.
     return MapConversion(
         helmert, _unit(getattr(system, "MapUnit", None)), has_code and max(map(abs, helmert[:2])) > 1e4
     )
+
+
+def place_in_degrees(file: ifcopenshell.file) -> HelmertTransformation | None:
+    """Its offset in a geographic CRS. Without a projection, that gives no place on a map."""
+    return next((_helmert(it) for it in _operations(file) if _is_in_degrees(it)), None)
+
+
+def _operations(file: ifcopenshell.file) -> list[entity_instance]:
+    return [] if file.schema == "IFC2X3" else [*file.by_type("IfcCoordinateOperation")]
+
+
+def _is_in_degrees(operation: entity_instance) -> bool:
+    is_angle = operation.is_a("IfcRigidOperation") and operation.FirstCoordinate.is_a("IfcPlaneAngleMeasure")
+    return bool(is_angle or (operation.TargetCRS and operation.TargetCRS.is_a("IfcGeographicCRS")))
+
+
+def _helmert(operation: entity_instance) -> HelmertTransformation:
+    if operation.is_a("IfcRigidOperation"):
+        first, second = operation.FirstCoordinate[0], operation.SecondCoordinate[0]
+        return HelmertTransformation(first, second, operation.Height or 0.0, 1, 0, 1, 1, 1, 1)
+    names = "Eastings", "Northings", "OrthogonalHeight", "XAxisAbscissa", "XAxisOrdinate", "Scale"
+    e, n, h, x, y, scale = (getattr(operation, it) or 0.0 for it in names)
+    factors = (getattr(operation, f"Factor{it}", 1.0) for it in "XYZ")
+    return HelmertTransformation(e, n, h, x if x or y else 1.0, y, scale or 1.0, *factors)
 
 
 def _from_properties(file: ifcopenshell.file) -> MapConversion | None:
