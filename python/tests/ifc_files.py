@@ -80,8 +80,8 @@ class Building:
             Representation=self.file.createIfcProductDefinitionShape(None, None, shapes) if shapes else None,
         )
 
-    def cut(self, host, size, at):
-        opening = self.add("IfcOpeningElement", "Opening", size=size, at=at)
+    def cut(self, host, size, at, *shapes):
+        opening = self.add("IfcOpeningElement", "Opening", *shapes, size=size, at=at)
         self.file.createIfcRelVoidsElement(ifcopenshell.guid.new(), None, None, None, host, opening)
 
     def join(self, whole, *parts):

@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 from ifcopenshell import entity_instance
 
+from .._errors import InvalidGeometryError, LimitExceededError
 from ._products import is_body
 from ._references import Fault, SoundEntities
 from ._relations import follow, wholes_of
+
+Faults = dict[int, list[str]]
+"""Why parts of each product or opening are left out, by its #id."""
 
 _MODEL_CONTEXTS = "model", "design", "model view", "detail view"
 
@@ -24,6 +28,7 @@ class Body(NamedTuple):
 class Form:
     """The shape of a product or an opening, as the #ids of sound entities."""
 
+    number: int
     placement: int | None = None
     bodies: list[Body] = field(default_factory=list)
     openings: list["Form"] = field(default_factory=list)
@@ -45,7 +50,7 @@ def form_of(product: entity_instance, sound: SoundEntities, faults: list[str]) -
 
 
 def _uncut(product: entity_instance, sound: SoundEntities, faults: list[str]) -> Form:
-    form = Form()
+    form = Form(product.id())
     with noting(faults):
         for placement in sound.targets(product, "ObjectPlacement"):
             sound.add(placement)
@@ -81,5 +86,5 @@ def _context_type(representation: entity_instance) -> str:
 def noting(faults: list[str]) -> Iterator[None]:
     try:
         yield
-    except Fault as fault:
+    except (Fault, InvalidGeometryError, LimitExceededError) as fault:
         faults.append(str(fault))

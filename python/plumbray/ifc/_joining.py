@@ -30,11 +30,11 @@ class Joiner:
         if len(open_pieces := [it for it in pieces if not self._is_closed[it.mesh]]) < 2:
             return pieces
         if (key := tuple((it.mesh, it.transform.tobytes()) for it in open_pieces)) not in self._joined:
-            self._joined[key] = _joined(open_pieces)
+            self._joined[key] = joined(open_pieces)
         return [*(it for it in pieces if self._is_closed[it.mesh]), Shape(self._joined[key], np.eye(4))]
 
 
-def _joined(pieces: list[Shape]) -> Mesh:
+def joined(pieces: list[Shape]) -> Mesh:
     positions, indices, first = [], [], 0
     for mesh, transform in pieces:
         vertices, triangles, _ = mesh.arrays()

@@ -1,4 +1,4 @@
-"""What a product is a part of."""
+"""What a product is a part of, or placed by."""
 
 from collections.abc import Callable
 
@@ -14,6 +14,12 @@ def wholes_of(part: entity_instance) -> list[entity_instance]:
 def parent(entity: entity_instance, kind: str) -> entity_instance | None:
     parents = (it.RelatingObject for it in getattr(entity, "Decomposes", ()) if it.is_a(kind))
     return next((it for it in parents if isinstance(it, entity_instance)), None)
+
+
+def is_plain(placement: entity_instance | None) -> bool:
+    """Whether it is made of local placements alone."""
+    chain, _ = follow(placement, lambda it: getattr(it, "PlacementRelTo", None))
+    return all(it.is_a("IfcLocalPlacement") for it in chain)
 
 
 def follow(

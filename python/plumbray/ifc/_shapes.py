@@ -1,7 +1,7 @@
 """The triangles of products, from IfcOpenShell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 import ifcopenshell
@@ -9,11 +9,12 @@ import ifcopenshell.geom
 import numpy as np
 from ifcopenshell import entity_instance
 
-from .._errors import InvalidGeometryError, LimitExceededError
 from .._mesh import Mesh
-from ._bodies import Body, form_of
+from ._bodies import Body, Faults, form_of, noting
+from ._cutting import Cutter, Tessellated
 from ._excerpt import excerpt
 from ._facing import facing_out
+from ._grids import grid_placements, make_local
 from ._joining import Joiner, Shape
 from ._log import Log, spoilt_products
 from ._parsing import MALFORMED
@@ -39,54 +40,75 @@ def tessellate(
     # That shortcut leaves an extrusion uncut if it lies wholly within what is taken from it.
     settings.set("boolean-attempt-2d", False)
 
-    sound, log = SoundEntities(file.schema_identifier), Log()
-    faults: dict[int, list[str]] = defaultdict(list)
+    sound = SoundEntities(file.schema_identifier)
+    faults: Faults = defaultdict(list)
     forms = {it.id(): form_of(it, sound, faults[it.id()]) for it in products}
+    on_grids = grid_placements(file, sound)
     copy, context = excerpt(file, sound, units)
     del sound
-    stand_ins = StandIns(copy, context.Precision, settings, degenerate_sweeps(copy, settings, units["LENGTHUNIT"]))
-    for number, form in forms.items():
-        stand_ins.add(number, form, faults[number])
+    make_local(copy, on_grids)
+    refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
+    hosts = [it for it in forms.values() if it.openings]
+    openings = {it.number: it for host in hosts for it in host.openings}
 
+    def run(stand_ins: StandIns, counted: Container[int]) -> dict[int, list[Tessellated]]:
+        log = Log()
+        results = _results(stand_ins, settings, threads, log)
+        bodies = _bodies(stand_ins, results, faults, lambda it: it in counted and step())
+        for number, reason in spoilt_products(copy, [*log.errors(last_named=context.id() - 1)]).items():
+            if number in stand_ins.uses:
+                faults[stand_ins.uses[number].product].append(reason)
+        return bodies
+
+    # All is tessellated whole first. That settles which bodies count, and gives each cut a measure.
+    stand_ins = StandIns(copy, context.Precision, settings, refused)
+    for number, form in (openings | forms).items():
+        stand_ins.add(form, faults[number])
+    wholes = run(stand_ins, forms.keys() - {it.number for it in hosts})
+    for number, form in forms.items():
+        if wholes[number] and any(it.items and it.rank > wholes[number][0].body.rank for it in form.bodies):
+            faults[number].append("its body gave no triangles, so another representation is loaded")
+
+    stand_ins = StandIns(copy, context.Precision, settings, refused)
+    cutter = Cutter(stand_ins, wholes, faults, units["LENGTHUNIT"])
+    for host in hosts:
+        cutter.add(host)
+    cuts = run(stand_ins, forms)
+    shapes = {number: cutter.shapes(form, cuts[number]) for number, form in forms.items()}
+    return shapes, {number: faults[number][0] for number in forms if faults[number]}
+
+
+def _results(stand_ins: StandIns, settings: ifcopenshell.geom.settings, threads: int, log: Log) -> Iterator[Any]:
+    settings.set("context-ids", [stand_ins.context.id()])
+    for scale in sorted({it.scale for it in stand_ins.uses.values()}):
+        settings.set("mesher-linear-deflection", _DEFLECTION / scale)
+        wanted = [stand_ins.copy.by_id(number) for number, it in stand_ins.uses.items() if it.scale == scale]
+        yield from ifcopenshell.geom.iterator(settings, stand_ins.copy, threads, wanted, logger=log.logger)
+
+
+def _bodies(
+    stand_ins: StandIns, results: Iterator[Any], faults: Faults, step: Callable[[int], object]
+) -> dict[int, list[Tessellated]]:
     meshes: dict[str, Mesh] = {}
     found: dict[int, dict[int, tuple[Use, Shape]]] = defaultdict(dict)
-    for result in _results(copy, stand_ins, settings, threads, log):
+    for result in results:
         geometry, use = result.geometry, stand_ins.uses[result.id]
-        try:
+        with noting(faults[use.product]):
             if geometry.id not in meshes:
                 if not (triangles := geometry.faces_buffer):
                     continue
                 meshes[geometry.id] = _mesh(geometry.verts_buffer, triangles, geometry.item_ids_buffer)
-        except (InvalidGeometryError, LimitExceededError) as error:
-            faults[use.product].append(str(error))
-            continue
-        if use.product not in found:
-            step()
-        found[use.product][result.id] = (
-            use,
-            Shape(meshes[geometry.id], np.reshape(result.transformation.matrix, (4, 4)).T),
-        )
+            if use.product not in found:
+                step(use.product)
+            placement = np.reshape(result.transformation.matrix, (4, 4)).T
+            found[use.product][result.id] = use, Shape(meshes[geometry.id], placement)
 
-    for number, reason in spoilt_products(copy, [*log.errors(last_named=context.id() - 1)]).items():
-        if number in stand_ins.uses:
-            faults[stand_ins.uses[number].product].append(reason)
-    joiner, shapes = Joiner(), {}
+    joiner = Joiner()
+    bodies: dict[int, list[Tessellated]] = defaultdict(list)
     for number, made in found.items():
-        try:
-            shapes[number] = _placed(made, joiner)
-        except (InvalidGeometryError, LimitExceededError) as error:
-            faults[number].append(str(error))
-    return shapes, {number: reasons[0] for number, reasons in faults.items() if reasons}
-
-
-def _results(
-    copy: ifcopenshell.file, stand_ins: StandIns, settings: ifcopenshell.geom.settings, threads: int, log: Log
-) -> Iterator[Any]:
-    settings.set("context-ids", [stand_ins.context.id()])
-    for scale in sorted({it.scale for it in stand_ins.uses.values()}):
-        settings.set("mesher-linear-deflection", _DEFLECTION / scale)
-        wanted = [copy.by_id(number) for number, it in stand_ins.uses.items() if it.scale == scale]
-        yield from ifcopenshell.geom.iterator(settings, copy, threads, wanted, logger=log.logger)
+        with noting(faults[number]):
+            bodies[number] = _best(made, joiner)
+    return bodies
 
 
 def _mesh(positions: bytes, indices: bytes, items: bytes) -> Mesh:
@@ -96,16 +118,16 @@ def _mesh(positions: bytes, indices: bytes, items: bytes) -> Mesh:
         return Mesh(vertices, facing_out(vertices, triangles, np.frombuffer(items, np.int32)))
 
 
-def _placed(made: dict[int, tuple[Use, Shape]], joiner: Joiner) -> list[Shape]:
-    """The instances of one product's best bodies. They are sorted, since the threads deliver them in any order."""
+def _best(made: dict[int, tuple[Use, Shape]], joiner: Joiner) -> list[Tessellated]:
+    """One product's best bodies. They are sorted, since the threads deliver them in any order."""
     best = max(use.body.rank for use, _ in made.values())
-    bodies: dict[Body, list[Shape]] = defaultdict(list)
+    bodies: dict[tuple[Body, tuple[int, ...]], list[Shape]] = defaultdict(list)
     placement = made[min(made)][1].transform
     for use, shape in map(made.__getitem__, sorted(made)):
         if use.body.rank == best:
-            bodies[use.body] += (Shape(shape.mesh, it) for it in use.matrices)
+            bodies[use.body, use.items] += (Shape(shape.mesh, it) for it in use.matrices)
     with np.errstate(all="ignore"):
-        return [Shape(mesh, placement @ matrix) for it in bodies.values() for mesh, matrix in joiner.join(it)]
+        return [Tessellated(*key, joiner.join(pieces), placement) for key, pieces in bodies.items()]
 
 
 def why_empty(product: entity_instance) -> str | None:

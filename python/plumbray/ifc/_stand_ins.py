@@ -17,10 +17,9 @@ from .._arrays import Floats
 from ._bodies import Body, Form, noting
 from ._parsing import MALFORMED
 from ._references import Fault
-from ._relations import follow
+from ._relations import is_plain
 
 _IDENTITY = np.eye(4)
-_CUT_NOTHING = "IfcBoundingBox", "IfcCurve", "IfcPoint", "IfcGeometricCurveSet"
 
 
 class Use(NamedTuple):
@@ -28,6 +27,8 @@ class Use(NamedTuple):
 
     product: int
     body: Body
+    items: tuple[int, ...]
+    """All of the body's that can be placed."""
     matrices: list[Floats]
     """From its mesh to the product's own coordinates, for each instance."""
     scale: float = 1.0
@@ -45,45 +46,32 @@ class StandIns:
         self.uses: dict[int, Use] = {}
         # Apart from the copied representations, so that IfcOpenShell visits only these.
         self.context = copy.create_entity("IfcGeometricRepresentationContext", None, "Model", 3, precision)
-        self._copy, self._settings, self._refused = copy, settings, refused
+        self.copy, self._settings, self._refused = copy, settings, refused
         self._shapes: dict[object, entity_instance] = {}
         self._matrices: dict[int, Floats] = {}
 
-    def add(self, product: int, form: Form, faults: list[str]) -> None:
-        """Each thing that is left out adds its reason to `faults`."""
+    def add(self, form: Form, faults: list[str]) -> None:
+        """Adds each body whole. Each thing that is left out adds its reason to `faults`."""
         with noting(faults):
             placement = self._placement(form)
-            openings = [it for opening in form.openings for it in self._openings(opening, faults)]
             for body in dict.fromkeys(form.bodies):
                 items, pieces = self._resolve(body, faults)
-                if openings and items:
-                    host = self._product("IfcBuildingElementProxy", placement, self._shape(self._unwrapped(items)))
-                    self.uses[host.id()] = Use(product, body, [_IDENTITY])
-                    for opening in openings:
-                        self._copy.create_entity(
-                            "IfcRelVoidsElement", ifcopenshell.guid.new(), None, None, None, host, opening
-                        )
-                    continue
                 for (leaves, scale), matrices in pieces.items():
                     # An unchecked placement that fails costs all products of its shape.
-                    key = leaves, scale, _is_plain(placement)
+                    key = leaves, scale, is_plain(placement)
                     if key not in self._shapes:
                         self._shapes[key] = self._shape(leaves)
                     stand_in = self._product("IfcBuildingElementProxy", placement, self._shapes[key])
-                    self.uses[stand_in.id()] = Use(product, body, matrices, scale)
+                    self.uses[stand_in.id()] = Use(form.number, body, items, matrices, scale)
 
-    def _openings(self, form: Form, faults: list[str]) -> list[entity_instance]:
-        with noting(faults):
-            best = max((it.rank for it in form.bodies), default=None)
-            bodies = [self._resolve(it, faults) for it in form.bodies if it.rank == best]
-            items = [it for body, _ in bodies for it in body]
-            leaves = (self._copy.by_id(it) for _, pieces in bodies for numbers, _ in pieces for it in numbers)
-            if items and all(any(map(it.is_a, _CUT_NOTHING)) for it in leaves):
-                raise Fault(f"the body of an opening, #{items[0]}, is no solid")
-            return (
-                [self._product("IfcOpeningElement", self._placement(form), self._shape(tuple(items)))] if items else []
-            )
-        return []
+    def add_opening(self, form: Form, items: tuple[int, ...]) -> entity_instance:
+        return self._product("IfcOpeningElement", self._placement(form), self._shape(items))
+
+    def add_cut(self, form: Form, body: Body, items: tuple[int, ...], openings: list[entity_instance]) -> None:
+        host = self._product("IfcBuildingElementProxy", self._placement(form), self._shape(self._unwrapped(items)))
+        self.uses[host.id()] = Use(form.number, body, items, [_IDENTITY])
+        for it in openings:
+            self.copy.create_entity("IfcRelVoidsElement", ifcopenshell.guid.new(), None, None, None, host, it)
 
     def _resolve(
         self, body: Body, faults: list[str]
@@ -94,7 +82,7 @@ class StandIns:
             with noting(faults):
                 if number in self._refused:
                     raise Fault(self._refused[number])
-                if (item := self._copy.by_id(number)).is_a("IfcMappedItem"):
+                if (item := self.copy.by_id(number)).is_a("IfcMappedItem"):
                     for leaves, scale, matrix in self._leaves(item):
                         pieces[leaves, scale].append(matrix)
                 else:
@@ -121,7 +109,7 @@ class StandIns:
 
     def _unwrapped(self, items: tuple[int, ...]) -> tuple[int, ...]:
         """IfcOpenShell passes over a lone mapped item that moves nothing, expecting to meet its source."""
-        while len(items) == 1 and (item := self._copy.by_id(items[0])).is_a("IfcMappedItem"):
+        while len(items) == 1 and (item := self.copy.by_id(items[0])).is_a("IfcMappedItem"):
             if abs(self._mapping(item) - _IDENTITY).max() > 1e-9:
                 break
             items = tuple(it.id() for it in item.MappingSource.MappedRepresentation.Items)
@@ -131,9 +119,9 @@ class StandIns:
         return self._matrix(item.MappingTarget) @ self._matrix(item.MappingSource.MappingOrigin)
 
     def _placement(self, form: Form) -> entity_instance | None:
-        placement = None if form.placement is None else self._copy.by_id(form.placement)
+        placement = None if form.placement is None else self.copy.by_id(form.placement)
         # One along an alignment would cost the whole curve each time.
-        if placement and _is_plain(placement):
+        if placement and is_plain(placement):
             self._matrix(placement)
         return placement
 
@@ -148,14 +136,9 @@ class StandIns:
         return self._matrices[entity.id()]
 
     def _shape(self, numbers: tuple[int, ...]) -> entity_instance:
-        create, items = self._copy.create_entity, [*map(self._copy.by_id, numbers)]
+        create, items = self.copy.create_entity, [*map(self.copy.by_id, numbers)]
         body = create("IfcShapeRepresentation", self.context, "Body", None, items)
         return create("IfcProductDefinitionShape", None, None, [body])
 
     def _product(self, ifc_class: str, placement: entity_instance | None, shape: entity_instance) -> entity_instance:
-        return self._copy.create_entity(ifc_class, ifcopenshell.guid.new(), None, None, None, None, placement, shape)
-
-
-def _is_plain(placement: entity_instance | None) -> bool:
-    chain, _ = follow(placement, lambda it: getattr(it, "PlacementRelTo", None))
-    return all(it.is_a("IfcLocalPlacement") for it in chain)
+        return self.copy.create_entity(ifc_class, ifcopenshell.guid.new(), None, None, None, None, placement, shape)
