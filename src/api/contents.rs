@@ -3,7 +3,7 @@
 use super::clashes::{ClashKinds, ClashOptions, one_element};
 use super::mesh::Mesh;
 use super::scene::Scene;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::query::contents::{self, Content};
 use crate::query::{Element, Filter, clash};
 use glam::DAffine3;
@@ -16,14 +16,11 @@ impl Scene {
         let only_room = Filter::default().only_elements(&listed);
         let options = ClashOptions { kinds: ClashKinds::HARD, a: Some(&only_room), ..*options };
         self.search(&options, |state, sides, rules, job| {
-            if state.instances_of_element(id).next().is_none() {
-                return Err(Error::Argument(format!("the scene has no element {} of model {}", id.1, id.0)));
-            }
-            let instances = contents::instances(state, id, sides[0])?;
+            let instances = sides[0].instances_of(state, id, job)?;
             contents::check_room(&instances, job)?;
             let clashes = clash::between(state, sides, rules, job)?;
             let others = clashes.iter().flat_map(|it| it.clash.elements).filter(|&other| other != id);
-            contents::measure(&instances, others.map(Into::into), (state, sides[1]), job)
+            contents::measure(&instances, others, (state, sides[1]), job)
         })
     }
 
@@ -38,12 +35,7 @@ impl Scene {
         self.search(&ClashOptions { kinds: ClashKinds::HARD, ..*options }, |state, [_, side], rules, job| {
             contents::check_room(&[&trial], job)?;
             let clashes = clash::of_trial(state, &trial, side, rules, job)?;
-            contents::measure(
-                &[&trial],
-                clashes.iter().map(|it| it.clash.elements[1].into()),
-                (state, side),
-                job,
-            )
+            contents::measure(&[&trial], clashes.iter().map(|it| it.clash.elements[1]), (state, side), job)
         })
     }
 }

@@ -26,29 +26,21 @@ pub fn check_room(room: &[&Instance], job: &Job) -> Result<()> {
     Err(Error::Argument("the room has no solid, and so no inside".into()))
 }
 
-/// The instances of an element that are on one side of a search.
-pub fn instances<'a>(
-    state: &'a State,
-    (model, element): ElementId,
-    side: &Side,
-) -> Result<Vec<&'a Instance>> {
-    memory::collect(state.instances_of_element((model, element)).filter(|it| side.has(it)))
-}
-
 /// Measures some elements, and puts them in order.
 pub fn measure(
     room: &[&Instance],
-    elements: impl Iterator<Item = Element>,
+    elements: impl Iterator<Item = ElementId>,
     (state, side): (&State, &Side),
     job: &Job,
 ) -> Result<Vec<Content>> {
-    let mut contents = memory::collect(elements.map(|element| Content { element, share: 0.0 }))?;
-    job.sort_by_key(&mut contents, |it| (it.element.model, it.element.element))?;
+    let mut elements = memory::collect(elements)?;
+    job.sort_by(&mut elements, Ord::cmp)?;
+    let mut contents = memory::filled(Content::default(), elements.len())?;
     job.expect(contents.len());
-    job.fill(&mut contents, 1, |_, contents, job| {
-        for Content { element, share } in contents {
-            let own = instances(state, (element.model, element.element), side)?;
-            *share = share_within(&own, room, job)?;
+    job.fill(&mut contents, 1, |start, contents, job| {
+        for (content, &id) in contents.iter_mut().zip(&elements[start..]) {
+            let share = share_within(&side.instances_of(state, id, job)?, room, job)?;
+            *content = Content { element: id.into(), share };
         }
         Ok(())
     })?;

@@ -3,7 +3,7 @@
 
 use super::{Criteria, Rules};
 use crate::cancel_poll::CancelPoll;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::ElementId;
@@ -28,6 +28,14 @@ impl Side<'_> {
     pub(in crate::query) fn has(&self, instance: &Instance) -> bool {
         !instance.bounds.is_empty()
             && self.filter.as_ref().is_none_or(|filter| filter.admits(&instance.placement))
+    }
+
+    /// Its instances of an element, which must be in the scene.
+    pub fn instances_of<'a>(&self, state: &'a State, id: ElementId, job: &Job) -> Result<Vec<&'a Instance>> {
+        if state.instances_of_element(id).next().is_none() {
+            return Err(Error::Argument(format!("the scene has no element {} of model {}", id.1, id.0)));
+        }
+        job.collect(state.instances_of_element(id).filter(|instance| self.has(instance)))
     }
 
     /// Orders sides by how many instances they are likely to have.

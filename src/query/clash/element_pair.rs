@@ -2,7 +2,7 @@
 
 use super::broad_phase::Side;
 use super::{Clash, Criteria, Listed, Rules};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::job::Job;
 use crate::mesh::ElementId;
 use crate::scene::{Instance, State};
@@ -25,15 +25,7 @@ impl<'a> ElementPair<'a> {
         rules: &Rules,
         job: &Job,
     ) -> Result<Self> {
-        let seen = |which: usize| {
-            let (model, element) = named[which];
-            if state.instances_of_element(named[which]).next().is_none() {
-                return Err(Error::Argument(format!("the scene has no element {element} of model {model}")));
-            }
-            job.collect(
-                state.instances_of_element(named[which]).filter(|instance| sides[which].has(instance)),
-            )
-        };
+        let seen = |which: usize| sides[which].instances_of(state, named[which], job);
         let is_forward = named[0] < named[1];
         let [lower, higher] = if is_forward { [0, 1] } else { [1, 0] };
         let instances = [seen(lower)?, seen(higher)?];

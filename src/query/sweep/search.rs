@@ -25,9 +25,9 @@ const FEW_TRIANGLES: usize = 24;
 /// Triangles that count as a pair come within this many tolerances of each other.
 const MARGIN: f64 = 4.0;
 
-/// Instances that move together, each with its mesh's own BVH.
+/// Instances that move together, each with its mesh's own BVH unless it has few triangles.
 pub struct Mover<'a> {
-    instances: Vec<(&'a Instance, PlacedBvh)>,
+    instances: Vec<(&'a Instance, Option<PlacedBvh>)>,
     /// Those of the target's instances that are the mover itself.
     own: Selector,
 }
@@ -36,7 +36,9 @@ impl<'a> Mover<'a> {
     pub fn new(instances: impl Iterator<Item = &'a Instance>, own: Selector, job: &Job) -> Result<Self> {
         let mut listed = Vec::new();
         for instance in instances.filter(|instance| !instance.bounds.is_empty()) {
-            listed.try_push((instance, PlacedBvh::kept(instance.body(), job)?))?;
+            let tree =
+                (instance.shape.count() > FEW_TRIANGLES).then(|| PlacedBvh::kept(instance.body(), job));
+            listed.try_push((instance, tree.transpose()?))?;
         }
         Ok(Self { instances: listed, own })
     }
@@ -70,14 +72,14 @@ impl<'a> Mover<'a> {
                     && shadow.may_meet(&corners, [track.range[0], contacts.reach()])
                     && !contacts.is_culled(&obstacle, Party::Obstacle)
                 {
-                    if body.shape.count() <= FEW_TRIANGLES {
+                    if let Some(tree) = tree {
+                        judge_against((body, tree), (&obstacle, &shadow), &mut contacts, view.kernel, job)?;
+                    } else {
                         for face in faces.get_or_insert_with(|| faces_of(body, &contacts)) {
                             if shadow.may_meet(&face.facet.corners, [track.range[0], contacts.reach()]) {
                                 contacts.judge(face, &obstacle, job)?;
                             }
                         }
-                    } else {
-                        judge_against((body, tree), (&obstacle, &shadow), &mut contacts, view.kernel, job)?;
                     }
                     *reach = contacts.reach();
                 }
