@@ -49,8 +49,15 @@ fn add_corners(points: &mut [DVec2], [from, to]: [DVec2; 2], flat: f64, hull: &m
         return Ok(());
     }
     add_corners(&mut points[..count], [from, apex], flat, hull)?;
+    let place = hull.len();
     hull.try_push(apex)?;
-    add_corners(&mut points[..count], [apex, to], flat, hull)
+    add_corners(&mut points[..count], [apex, to], flat, hull)?;
+    // All points of a side that is parallel to the edge tie, so the apex may be in the middle of one.
+    let (before, after) = (hull[place - 1], hull.get(place + 1).copied().unwrap_or(to));
+    if (apex - before).perp_dot((after - before).normalize_or_zero()) <= flat / 4.0 {
+        hull.remove(place);
+    }
+    Ok(())
 }
 
 /// The least and greatest coordinates of some points, along a unit direction and to its left.
@@ -86,4 +93,21 @@ pub fn hull_centroid(hull: &[DVec2]) -> DVec2 {
         (area, moment) = (area + from.perp_dot(to), moment + (from + to) * from.perp_dot(to));
     }
     if area > 0.0 { hull[0] + moment / (3.0 * area) } else { hull[0].midpoint(hull[hull.len() - 1]) }
+}
+
+/// The ends of each side of a polygon.
+pub fn sides_of<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// Whether two hulls come within about `gap` of each other, by separating axes. Either may be a point or a segment.
+pub fn hulls_meet(a: &[DVec2], b: &[DVec2], gap: f64) -> bool {
+    let ([a_min, a_max], [b_min, b_max]) = (rectangle_along(a, DVec2::X), rectangle_along(b, DVec2::X));
+    let is_beyond = |[from, to]: [DVec2; 2], points: &[DVec2]| {
+        let along = (to - from).normalize_or_zero();
+        points.iter().all(|point| (point - from).perp_dot(along) > gap)
+    };
+    (a_min - b_max).max(b_min - a_max).max_element() <= gap
+        && !sides_of(a).any(|side| is_beyond(side, b))
+        && !sides_of(b).any(|side| is_beyond(side, a))
 }

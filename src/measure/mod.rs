@@ -22,7 +22,7 @@ pub use facet_pair::{
     Witness, intervals_are_disjoint, is_a_contact_normal, nearest_points, penetration_depth, planes_separate,
     separating_axes,
 };
-pub use hull::{convex_hull, hull_centroid, least_rectangle};
+pub use hull::{convex_hull, hull_centroid, hulls_meet, least_rectangle, sides_of};
 pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};

@@ -53,8 +53,12 @@ impl Polygon {
             .map(move |at| [corner(0), corner(at - 1), corner(at)])
     }
 
+    pub fn mapped(&self, map: impl Fn(DVec3) -> DVec3) -> Self {
+        Self(self.0.iter().copied().map(map).collect())
+    }
+
     pub fn scaled(&self, centre: DVec3, factor: f64) -> Self {
-        Self(self.0.iter().map(|&corner| centre + (corner - centre) * factor).collect())
+        self.mapped(|corner| centre + (corner - centre) * factor)
     }
 
     pub fn is_within(&self, facet: &Facet, reach: f64) -> bool {

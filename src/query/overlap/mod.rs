@@ -2,11 +2,12 @@
 //!
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
-//! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `penetration` makes
-//! openings of the pieces.
+//! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
+//! lies in a service's bore, and `penetration` makes openings of the result.
 
 mod cells;
 mod cuts;
+mod envelope;
 mod mouths;
 mod pair;
 mod partition;
@@ -14,6 +15,8 @@ mod patches;
 mod penetration;
 mod piece;
 mod pieces;
+mod rungs;
+mod sections;
 mod segments;
 mod share;
 mod solids;

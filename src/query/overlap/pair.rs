@@ -33,11 +33,22 @@ impl Pair<'_> {
         job: &Job,
         task: impl FnOnce(&Pair) -> Result<R>,
     ) -> Result<R> {
+        Self::with_all_of(None, instances, tolerance, job, task)
+    }
+
+    /// The same, with the far instances of one side too.
+    pub fn with_all_of<R: Default>(
+        kept: Option<usize>,
+        instances: [&[&Instance]; 2],
+        tolerance: f64,
+        job: &Job,
+        task: impl FnOnce(&Pair) -> Result<R>,
+    ) -> Result<R> {
         let whole =
             instances.map(|side| Bounds::enclosing(side.iter().map(|it| it.bounds.grown(it.noise()))));
         let near = |side: usize| {
             let region = whole[1 - side].grown(tolerance * FLUSH);
-            instances[side].iter().copied().filter(move |it| it.bounds.meets(&region))
+            instances[side].iter().copied().filter(move |it| kept == Some(side) || it.bounds.meets(&region))
         };
         prepare(near(0).chain(near(1)), job)?;
         let (mut placed, mut noise) = ([Vec::new(), Vec::new()], 0f64);

@@ -35,15 +35,7 @@ pub fn pieces(pair: &Pair, side: usize, job: &Job) -> Result<Vec<Piece>> {
             add_inner_parts((facet, part), (pair, 1 - side), &mut polygons, job)?;
         }
     }
-    let (mut edges, mut owners) = (Vec::new(), Vec::new());
-    for (owner, (polygon, _)) in polygons.iter().enumerate() {
-        let corners = polygon.corners();
-        for at in 0..corners.len() {
-            edges.try_push([corners[at], corners[(at + 1) % corners.len()]])?;
-            owners.try_push(owner)?;
-        }
-    }
-    let edges = Segments::new(edges, pair.flush, job)?;
+    let (edges, owners) = Segments::round(polygons.iter().map(|(polygon, _)| polygon), pair.flush, job)?;
     let (mut sets, mut outlines) = (UnionFind::new(polygons.len())?, memory::filled(0.0, polygons.len())?);
     // Both sides of a sliver lie along an edge of the outline, and would hide it.
     let is_sliver =

@@ -1,5 +1,6 @@
 //! The openings that a service needs in a wall or a slab.
 
+use super::envelope::crossings;
 use super::mouths::{Mouth, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
@@ -111,9 +112,11 @@ impl Profile {
 
 /// The service is the first element that was named, and the host the second. The largest opening comes first.
 pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration>> {
-    with_pieces(elements, job, |pair, pieces| {
-        let (host, mut found) = (usize::from(elements.is_forward), Vec::new());
-        for piece in pieces {
+    let host = usize::from(elements.is_forward);
+    // A tray's rails or a ladder's rungs shape its envelope, however far they are from the host.
+    with_pieces(elements, Some(1 - host), job, |pair, pieces| {
+        let (crossings, mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
+        for piece in &crossings {
             if let Some((penetration, profile)) = opening_for(piece, (pair, host), job)? {
                 found.try_push((penetration, profile, piece))?;
             }

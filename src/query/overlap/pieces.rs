@@ -20,7 +20,7 @@ pub fn shared_volume(instances: [&[&Instance]; 2], job: &Job) -> Result<f64> {
 
 /// The pieces of a hard clash, the largest first. Other pairs have none.
 pub fn of_elements(elements: &ElementPair, job: &Job) -> Result<Vec<Overlap>> {
-    with_pieces(elements, job, |pair, pieces| {
+    with_pieces(elements, None, job, |pair, pieces| {
         let mut overlaps = memory::with_capacity(pieces.len())?;
         for piece in pieces {
             overlaps.push(piece.measured(pair, job)?);
@@ -30,13 +30,15 @@ pub fn of_elements(elements: &ElementPair, job: &Job) -> Result<Vec<Overlap>> {
 }
 
 /// Runs `task` on those pieces. The lower element is side 0 of the pair, so their order changes nothing.
+/// `kept` is as for `Pair::with_all_of`.
 pub(super) fn with_pieces<R: Default>(
     elements: &ElementPair,
+    kept: Option<usize>,
     job: &Job,
     task: impl FnOnce(&Pair, &[Piece]) -> Result<R>,
 ) -> Result<R> {
     let tolerance = elements.criteria.tolerance;
-    Pair::with(elements.instances(), tolerance, job, |pair| {
+    Pair::with_all_of(kept, elements.instances(), tolerance, job, |pair| {
         let mut pieces = solids::pieces(pair, job)?;
         let cuts = cuts::pieces(pair, Lines::Crossing, job)?;
         for more in [patches::pieces(pair, 0, job)?, patches::pieces(pair, 1, job)?, cuts] {

@@ -4,7 +4,8 @@ use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::perpendicular_part;
+use crate::measure::{Polygon, perpendicular_part, sides_of};
+use crate::memory::TryPush;
 use crate::query::clash::{meeting, stop_if};
 use glam::DVec3;
 
@@ -24,6 +25,22 @@ impl Segments {
             all,
             gap,
         })
+    }
+
+    /// The edges of some polygons, and for each the number of its polygon.
+    pub fn round<'p>(
+        polygons: impl Iterator<Item = &'p Polygon>,
+        gap: f64,
+        job: &Job,
+    ) -> Result<(Self, Vec<usize>)> {
+        let (mut edges, mut owners) = (Vec::new(), Vec::new());
+        for (owner, polygon) in polygons.enumerate() {
+            for edge in sides_of(polygon.corners()) {
+                edges.try_push(edge)?;
+                owners.try_push(owner)?;
+            }
+        }
+        Ok((Self::new(edges, gap, job)?, owners))
     }
 
     /// Visits the segments whose boxes come within the gap of one's, itself among them.

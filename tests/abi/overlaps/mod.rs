@@ -3,6 +3,7 @@
 mod cases;
 mod closed_forms;
 mod contents;
+mod envelopes;
 mod penetrations;
 mod real_models;
 mod routes;

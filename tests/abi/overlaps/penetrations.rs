@@ -9,12 +9,12 @@ use plumbray_kit::random::{Draw, for_seeds};
 use super::*;
 
 /// Its faces are at y = 0 and y = 0.2.
-fn wall() -> Shape {
+pub fn wall() -> Shape {
     cuboid([-4.0, 0.0, -1.5], [4.0, 0.2, 1.5])
 }
 
 #[track_caller]
-fn openings(site: &Site, service: &[Shape], host: &[Shape]) -> Vec<Penetration> {
+pub fn openings(site: &Site, service: &[Shape], host: &[Shape]) -> Vec<Penetration> {
     let found = site.scene([service, host]).penetrations(FIRST, SECOND, &within(0.002)).unwrap();
     let swapped = site.scene([host, service]).penetrations(SECOND, FIRST, &within(0.002)).unwrap();
     assert_eq!(found.len(), swapped.len());
@@ -34,7 +34,7 @@ fn openings(site: &Site, service: &[Shape], host: &[Shape]) -> Vec<Penetration> 
 }
 
 #[track_caller]
-fn expect(service: &[Shape], host: &[Shape], center: [f64; 3], size: [f64; 3], is_through: bool) {
+pub fn expect(service: &[Shape], host: &[Shape], center: [f64; 3], size: [f64; 3], is_through: bool) {
     for site in sites() {
         let [opening] = &openings(&site, service, host)[..] else { panic!("{site:?}") };
         assert_at(opening.center, center, 1e-6);

@@ -1,0 +1,195 @@
+//! A hollow or open service needs the openings of the solid with its outline.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec2};
+use plumbray_kit::models::figures::{Convex, Face, Figure, band, shape_of};
+use plumbray_kit::models::{cuboid, loft};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
+use super::penetrations::{expect, openings, wall};
+use super::*;
+
+/// The corners of a section in x and z, anticlockwise.
+type Outline = Vec<DVec2>;
+
+fn rectangle(half: DVec2) -> Outline {
+    [[1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|signs| half * DVec2::from(signs)).into()
+}
+
+fn circle(sides: u32, radius: f64) -> Outline {
+    (0..sides).map(|at| DVec2::from_angle(TAU * f64::from(at) / f64::from(sides)) * radius).collect()
+}
+
+/// An outline at some places along a path, each given by a transform of the plane y = 0.
+fn rings(outline: &Outline, path: &[DAffine3]) -> Vec<Face> {
+    let ring = |place: &DAffine3| {
+        outline.iter().rev().map(|at| place.transform_point3(DVec3::new(at.x, 0.0, at.y))).collect()
+    };
+    path.iter().map(ring).collect()
+}
+
+fn solid(outline: &Outline, path: &[DAffine3]) -> Shape {
+    loft(&rings(outline, path))
+}
+
+fn tube([inner, outer]: [&Outline; 2], path: &[DAffine3]) -> Shape {
+    let mut round = rings(outer, path);
+    round.extend(rings(inner, path).into_iter().rev());
+    round.push(round[0].clone());
+    shape_of(&Vec::from_iter(round.windows(2).flat_map(|pair| band(&pair[0], &pair[1])))).welded()
+}
+
+fn along_y(places: &[f64]) -> Vec<DAffine3> {
+    places.iter().map(|&y| DAffine3::from_translation(DVec3::Y * y)).collect()
+}
+
+/// Straight, tapered, or bent about z.
+fn any_path(rng: &mut Rng) -> Vec<DAffine3> {
+    let bend = |step: i32| {
+        DAffine3::from_translation(DVec3::X * -1.5)
+            * DAffine3::from_rotation_z(0.26 * f64::from(step))
+            * DAffine3::from_translation(DVec3::X * 1.5)
+    };
+    let taper =
+        |y: f64| DAffine3::from_translation(DVec3::Y * y) * DAffine3::from_scale(DVec3::splat(1.0 + y / 8.0));
+    match rng.u32(..4) {
+        0 => along_y(&[-2.0, 2.0]),
+        1 => along_y(&[-2.0, -0.1, 0.0, 0.05, 2.0]),
+        2 => vec![taper(-2.0), taper(2.0)],
+        _ => (-4..=4).map(bend).collect(),
+    }
+}
+
+/// A service about the y axis, and the solid with its outline.
+fn any_service(rng: &mut Rng) -> (Vec<Shape>, Shape) {
+    let (half, kind) = (DVec2::new(rng.between(0.15, 0.3), rng.between(0.05, 0.15)), rng.u32(..7));
+    println!("service {kind}, {half}");
+    let path = if kind < 3 { any_path(rng) } else { along_y(&[-2.0, 2.0]) };
+    let (outline, round) = (rectangle(half), |share: f64| circle(16, half.x * share));
+    let bar = |[x, z]: [f64; 2], [u, w]: [f64; 2]| cuboid([x, -2.0, z], [u, 2.0, w]);
+    let rails = [-half.x, half.x - 0.01].map(|x| bar([x, -half.y], [x + 0.01, half.y]));
+    let service = match kind {
+        0 => vec![tube([&rectangle(half - 0.001), &outline], &path)],
+        1 => vec![tube([&round(0.95), &round(1.0)], &path)],
+        2 => {
+            let lagging = round(rng.pick(&[0.5, 0.7]));
+            vec![tube([&round(0.45), &round(0.5)], &path), tube([&lagging, &round(1.0)], &path)]
+        }
+        3 => {
+            let block = |half: DVec2| Convex::cuboid([-half.x, -half.y, -2.0], [half.x, half.y, 2.0]);
+            let lying = DAffine3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y, DVec3::ZERO);
+            vec![Figure::hollow(block(half), block(half - 0.001)).uncapped(2).moved(lying).shape()]
+        }
+        4 => rails.into_iter().chain([bar((-half).into(), [half.x, 0.002 - half.y])]).collect(),
+        5 => {
+            let ends = rings(&outline, &path);
+            vec![shape_of(band(&ends[0], &ends[1]).iter().filter(|face| face.iter().any(|at| at.z < 0.0)))]
+        }
+        _ => {
+            let rung = |y: f64| cuboid([0.01 - half.x, y, -half.y], [half.x - 0.01, y + 0.03, 0.02 - half.y]);
+            rails.into_iter().chain([-1.4, -0.5, 0.4, 1.3].map(rung)).collect()
+        }
+    };
+    (service, solid(&if kind == 1 || kind == 2 { round(1.0) } else { outline }, &path))
+}
+
+/// A pier, the end of a wall, its corner, the top of a pier, or a beam from above.
+fn any_host(rng: &mut Rng) -> Shape {
+    let (x, z) = (rng.between(-0.1, 0.05), rng.between(-0.04, 0.04));
+    let [min, max] = rng.pick(&[
+        [[x, -3.0], [x + 0.08, 3.0]],
+        [[x, -3.0], [3.0, 3.0]],
+        [[x, -3.0], [3.0, z]],
+        [[x, -3.0], [x + 0.08, z]],
+        [[-3.0, z], [3.0, 0.4]],
+    ]);
+    let turn =
+        DMat3::from_rotation_z(rng.between(-0.3, 0.3)) * DMat3::from_rotation_x(rng.between(-0.3, 0.3));
+    println!("host {min:?} to {max:?}");
+    let host = cuboid([min[0], -0.03, min[1]], [max[0], 0.03, max[1]]);
+    rng.pick(&[host.subdivided(), host]).placed(&DAffine3::from_mat3(rng.pick(&[DMat3::IDENTITY, turn])))
+}
+
+#[test]
+fn a_service_that_its_host_only_partly_covers_gets_the_opening_of_its_outline() {
+    for_seeds(150, |rng| {
+        let ((service, filled), host, site) = (any_service(rng), [any_host(rng)], rng.pick(&sites()));
+        let found = openings(&site, &service, &host);
+        // A pier may stand between a ladder's rails.
+        if site.pieces([&service, &host], 0.002).is_empty() {
+            return assert_eq!(found, []);
+        }
+        let ([found], [wanted]) = (&found[..], &openings(&site, &[filled], &host)[..]) else {
+            panic!("{found:#?}")
+        };
+        let size = |it: &Penetration| DVec3::new(it.width, it.height, it.depth);
+        assert_at(found.center, wanted.center, 1e-4);
+        assert_at(found.normal, wanted.normal, 1e-4);
+        assert_at(size(found), size(wanted), 1e-4);
+        assert_eq!(found.is_through, wanted.is_through);
+    });
+}
+
+fn duct(path: &[DAffine3]) -> [Shape; 1] {
+    [tube([&rectangle(DVec2::new(0.299, 0.149)), &rectangle(DVec2::new(0.3, 0.15))], path)]
+}
+
+#[test]
+fn a_duct_across_a_narrow_pier_has_one_opening() {
+    let pier = [cuboid([-0.2, 0.0, -1.5], [0.1, 0.2, 1.5])];
+    for ends in [[-2.0, 2.0], [-0.05, 0.25]] {
+        expect(&duct(&along_y(&ends)), &pier, [-0.05, 0.1, 0.0], [0.3, 0.3, 0.2], true);
+    }
+}
+
+#[test]
+fn a_bore_joins_no_parts_of_the_host_that_are_apart() {
+    let leaves = [0.0, 0.3].map(|y| cuboid([-0.2, y, -1.5], [0.1, y + 0.2, 1.5]));
+    let jambs = [-1.1, 0.1].map(|x| cuboid([x, 0.0, -1.5], [x + 1.0, 0.2, 1.5]));
+    let soffit = cuboid([-2.0, -1.0, 0.15], [2.0, 1.0, 0.4]);
+    for site in sites() {
+        for host in [&leaves, &jambs] {
+            for host in [host.to_vec(), [&host[..], std::slice::from_ref(&soffit)].concat()] {
+                let [a, b] = &openings(&site, &duct(&along_y(&[-2.0, 2.0])), &host)[..] else {
+                    panic!("{site:?}")
+                };
+                assert_at(DVec3::new(a.height, b.height, a.depth + b.depth), [0.3, 0.3, 0.4], 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_legs_of_a_bend_have_an_opening_each() {
+    for_seeds(40, |rng| {
+        let (radius, reach) = (rng.between(0.35, 1.0), rng.between(0.25, 1.0));
+        let at = |y: f64, step: i32| {
+            DAffine3::from_translation(DVec3::Y * y)
+                * DAffine3::from_rotation_z(TAU * f64::from(step) / 12.0)
+                * DAffine3::from_translation(DVec3::X * radius)
+        };
+        let path = Vec::from_iter(
+            [at(-2.0, 0)].into_iter().chain((0..=6).map(|it| at(reach, it))).chain([at(-2.0, 6)]),
+        );
+        let run = rng.pick(&[duct(&path), [solid(&rectangle(DVec2::new(0.3, 0.15)), &path)]]);
+        let (host, height) = rng.pick(&[(wall(), 0.3), (cuboid([-4.0, 0.0, -1.5], [4.0, 0.2, 0.05]), 0.2)]);
+        let [a, b] = &openings(&rng.pick(&sites()), &run, &[host])[..] else { panic!() };
+        for opening in [a, b] {
+            assert_at(
+                DVec3::new(opening.width, opening.height, opening.center.x.abs()),
+                [0.6, height, radius],
+                1e-6,
+            );
+        }
+    });
+}
+
+#[test]
+fn a_ring_main_is_no_ladder() {
+    let sides = [-0.4, 0.3].map(|x| cuboid([x, -1.0, 0.0], [x + 0.1, 1.0, 0.1]));
+    let ends = [-1.0, 0.9].map(|y| cuboid([-0.3, y, 0.0], [0.3, y + 0.1, 0.1]));
+    for site in sites() {
+        assert_eq!(openings(&site, &[sides.clone(), ends.clone()].concat(), &[wall()]).len(), 2);
+    }
+}
