@@ -1,13 +1,17 @@
 //! Clip planes, and the stretch of a ray that is above none of them.
 
 use super::float::Real;
-use super::{Plane, Ray, two_to, unit_scale};
+use super::{Plane, Ray, two_to, unit, unit_scale};
 use crate::limits;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
 /// A product that is at least this share of its terms is right to 2^-37.
 const LEAST_SHARE: f64 = two_to(-14);
+/// A point is lowered at most this often.
+const TRIES: usize = 16;
+/// Planes are parallel if the sine of their angle is under this.
+const PARALLEL: f64 = two_to(-20);
 
 /// The points that are above none of some planes.
 pub struct Clip {
@@ -31,7 +35,7 @@ impl Clip {
 
     /// The planes are valid, and no more than `limits::CLIP_PLANES`.
     pub fn new(planes: impl Iterator<Item = Plane>, hits_cuts: bool) -> Self {
-        let scaled = |Plane { origin, normal }| match normal.cmpne(DVec3::ZERO).bitmask().is_power_of_two() {
+        let scaled = |plane @ Plane { origin, normal }| match plane.is_across_an_axis() {
             true => Plane { origin, normal: normal / normal.abs().max_element() },
             false => Plane { origin, normal: normal * unit_scale(normal) },
         };
@@ -94,18 +98,52 @@ impl Clip {
         (t_min < t_max).then_some(Ray { t_min, t_max, ..*ray })
     }
 
+    /// Puts a point that rounding has moved back in the planes `on`, and above none of `planes`.
+    pub fn settled<'p>(
+        mut point: DVec3,
+        on: impl Iterator<Item = &'p Plane> + Clone,
+        planes: &[Plane],
+    ) -> DVec3 {
+        let mut passed = ArrayVec::<&Plane, TRIES>::new();
+        for tries in 0..TRIES as i32 {
+            point = on.clone().fold(point, |point, plane| plane.snapped_to_plane(point));
+            let is_under = |plane: &&Plane| point.is_finite() && plane.side_of(point).is_gt();
+            let Some(plane) = planes.iter().find(is_under) else { break };
+            // In a sharp wedge, a step straight down from one plane would end above the other.
+            let kept = on.clone().filter(|it| it.is_across_an_axis()).map(|it| (it, 0.0));
+            let upwards = rising_by(
+                [(plane, 1.0)].into_iter().chain(kept).chain(passed.iter().rev().map(|&it| (it, 1.0))),
+            );
+            // On past the plane by the point's own rounding, which doubles with every other try.
+            let step = plane.height_of(point) / plane.height_of_a_unit()
+                + point.abs().max_element() * two_to(tries / 2 - 53);
+            point = plane.snapped_to_plane(point - upwards * step);
+            passed.push(plane);
+        }
+        point
+    }
+
     /// None unless a good ray comes in within its range.
     pub fn entry(&self, ray: &Ray) -> Option<Entry> {
         let ([t, leaves], plane) = self.crossings(ray);
         let plane = *plane.filter(|_| ray.reaches(t) && t <= Self::widened(leaves, 1.0))?;
-        let mut point = plane.snapped_to_plane(ray.origin + ray.direction * t);
         // Above the plane, it could be outside a solid whose flush face has been clipped away.
-        for tries in 0..8 {
-            if !point.is_finite() || plane.side_of(point).is_le() {
-                break;
-            }
-            point = plane.lowered(point, tries);
-        }
+        let point = Self::settled(ray.origin + ray.direction * t, [&plane].into_iter(), &[plane]);
         point.is_finite().then_some(Entry { t: t + 0.0, point, plane })
     }
+}
+
+/// The shortest move that rises by a given height over each plane, by Gram and Schmidt's method. A plane is left out if
+/// those before it decide its height.
+fn rising_by<'p>(heights: impl Iterator<Item = (&'p Plane, f64)>) -> DVec3 {
+    let (mut sum, mut basis) = (DVec3::ZERO, ArrayVec::<DVec3, 3>::new());
+    for (plane, height) in heights {
+        let normal = unit(plane.normal);
+        let (own, share) =
+            basis.iter().fold(normal, |rest, axis| rest - axis * axis.dot(rest)).normalize_and_length();
+        if share > PARALLEL && basis.try_push(own).is_ok() {
+            sum += own * ((height - normal.dot(sum)) / share);
+        }
+    }
+    sum
 }

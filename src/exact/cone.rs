@@ -34,7 +34,7 @@ impl ConePoint {
         self.local.z
     }
 
-    fn towards(self, other: Self, fraction: f64) -> Self {
+    pub fn towards(self, other: Self, fraction: f64) -> Self {
         if fraction >= 1.0 {
             return other;
         }

@@ -2,7 +2,7 @@
 
 use super::accumulator::{Accumulator, scaled};
 use super::triple_product::Estimate;
-use super::{Bounds, two_to, unit, unit_scale};
+use super::{Bounds, two_to, unit_scale};
 use glam::DVec3;
 use std::cmp::Ordering;
 
@@ -90,16 +90,13 @@ impl Plane {
         self.snapped_to_plane(point).clamp(below.min(above), below.max(above))
     }
 
-    /// Moves a point that is above the plane to it, and on by its own rounding, which doubles with every other try.
-    pub fn lowered(&self, point: DVec3, tries: i32) -> DVec3 {
-        let step = self.height_of(point) / self.height_of_a_unit()
-            + point.abs().max_element() * two_to(tries / 2 - 53);
-        self.snapped_to_plane(point - unit(self.normal) * step)
+    pub fn is_across_an_axis(&self) -> bool {
+        self.normal.cmpne(DVec3::ZERO).bitmask().is_power_of_two()
     }
 
     /// If the plane is square to an axis, gives the point the plane's exact coordinate on that axis.
     pub fn snapped_to_plane(&self, point: DVec3) -> DVec3 {
         let along = self.normal.cmpne(DVec3::ZERO);
-        if along.bitmask().is_power_of_two() { DVec3::select(along, self.origin, point) } else { point }
+        if self.is_across_an_axis() { DVec3::select(along, self.origin, point) } else { point }
     }
 }

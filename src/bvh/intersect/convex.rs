@@ -80,7 +80,29 @@ impl LocalPlane {
     }
 }
 
+/// More than the error of the height of a triangle's corner.
+#[inline(always)]
+pub(super) fn margin_of<S: Simd>(simd: S, corners: &Corners<S>) -> S::F32 {
+    let mut magnitude = simd.splat(0.0);
+    for coordinate in corners.as_flattened() {
+        magnitude = magnitude.max(coordinate.abs());
+    }
+    magnitude * simd.splat(8.0 * F32_ROUNDING)
+}
+
 impl LocalConvex {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How far points lie beyond one of the planes. `limit` is that of the first.
+    #[inline(always)]
+    pub(super) fn excess<S: Simd>(&self, simd: S, plane: usize, points: Points<S>, limit: f32) -> S::F32 {
+        self.0[plane].height_of(simd, points)
+            - simd.splat(if plane == 0 { limit } else { self.0[plane].limit })
+    }
+
     /// `lowest` gives a lower bound of the heights along a plane's normal.
     #[inline(always)]
     fn meet<S: Simd>(&self, simd: S, limit: f32, lowest: impl Fn(&LocalPlane) -> S::F32) -> (u32, S::F32) {
@@ -119,11 +141,7 @@ impl NodeTest for LocalConvex {
 impl RegionTest for LocalConvex {
     #[inline(always)]
     fn test_triangles<S: Simd>(&self, simd: S, corners: &Corners<S>, limit: f32) -> (u32, S::F32) {
-        let mut magnitude = simd.splat(0.0);
-        for coordinate in corners.as_flattened() {
-            magnitude = magnitude.max(coordinate.abs());
-        }
-        let (margin, [a, b, c]) = (magnitude * simd.splat(8.0 * F32_ROUNDING), *corners);
+        let (margin, [a, b, c]) = (margin_of(simd, corners), *corners);
         self.meet(
             simd,
             limit,

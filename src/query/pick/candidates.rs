@@ -3,21 +3,23 @@
 use super::cell::Cell;
 use super::picker::{ConeHit, Feature, Picker, padded};
 use super::polygon::{PlaneSet, Polygon};
-use crate::bvh::Convex;
+use crate::bvh::{Convex, ConvexPart, TrianglePart, TriangleSource};
 use crate::error::Result;
-use crate::exact::{ConePoint, Triangle, position_key};
+use crate::exact::{ConePoint, Triangle, length, two_to, unit};
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
 use glam::DVec3;
-use std::cmp::Ordering;
+use std::cmp::{Ordering, min_by};
 
 /// Offsets are compared in this many steps, so that of two corners in line the nearer one wins. The count is
 /// odd, so that no step falls at a round number.
 const OFFSET_STEPS: f64 = 1021.0;
 /// A cell with more candidates than this is divided.
 pub(super) const FEW: usize = 48;
-/// Room for that many, with the repeats that a vertex gets from its triangles.
+/// Room for more, which a cell that cannot be divided may have.
 pub(super) type Candidates<'a> = Scratch<Candidate<'a>, { 4 * FEW }>;
+/// An edge may bend a little, and so reach this share of its body's size farther than a straight one.
+const BEND: f64 = two_to(-10);
 
 /// Corners and midpoints come before edges, and then the nearer to the ray.
 pub(super) type Priority = (bool, u16);
@@ -26,7 +28,16 @@ pub(super) fn priority(feature: Feature, offset: f64) -> Priority {
     (feature == Feature::Edge, (offset * OFFSET_STEPS + 0.25) as u16)
 }
 
-/// Until its edge has been followed, a midpoint stands at the innermost point of its side.
+/// The greatest offset at which a feature may have that priority.
+pub(super) fn greatest_offset(feature: Feature, (is_edge, steps): Priority) -> f64 {
+    if is_edge == (feature == Feature::Edge) {
+        (f64::from(steps) + 1.0) / OFFSET_STEPS
+    } else {
+        f64::INFINITY
+    }
+}
+
+/// Until its edge has been followed, a midpoint stands at the innermost point of its side that it could be at.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'a> {
     pub feature: Feature,
@@ -54,8 +65,14 @@ impl Candidate<'_> {
         (self.cone_hit.body.placement.instance, self.cone_hit.triangle, self.corner)
     }
 
-    fn place(&self) -> ([u64; 3], u64, u16) {
-        (position_key(self.cone_hit.cone_point.local), self.cone_hit.body.placement.instance, self.planes.0)
+    /// A vertex comes with each of its triangles, and a tree may offer a triangle more than once.
+    fn repeats(&self, other: &Self) -> bool {
+        self.cone_hit.cone_point.local == other.cone_hit.cone_point.local
+            && self.planes == other.planes
+            && match self.feature {
+                Feature::Corner => self.side().0 == other.side().0,
+                _ => self.side() == other.side(),
+            }
     }
 }
 
@@ -71,41 +88,30 @@ pub(super) struct Wanted {
 pub(super) type SideKey = (u64, u32, u8);
 
 impl<'a> Picker<'a, '_> {
-    /// Lists them once each. False if there are over `most`, which does not depend on how often the tree offers a
-    /// triangle.
+    /// False if there are over `most`. Up to `FEW` are listed once each, so that does not depend on the tree.
     pub(super) fn find_candidates(
         &self,
         (cell, wanted): (&Cell, &Wanted),
         most: usize,
         found: &mut Candidates<'a>,
     ) -> Result<bool> {
-        // Once there is a best, only what is as near to the ray can count, however wide the cell is.
-        let is_bounded =
-            wanted.worst.0 == (wanted.feature == Feature::Edge) && f64::from(wanted.worst.1) < OFFSET_STEPS;
-        let pyramid = self.pyramid((f64::from(wanted.worst.1) + 1.0) / OFFSET_STEPS);
-        let pyramid = pyramid.into_iter().take(if is_bounded { 6 } else { 2 });
-        let planes = self.within_clip(pyramid.chain(cell.half_spaces(&self.cone)));
-        let are_few = |found: &mut Candidates| -> Result<bool> {
-            self.job.sort_by(found, |a, b| a.place().cmp(&b.place()).then_with(|| a.order(b)))?;
-            found.dedup_by(|a, b| {
-                a.place() == b.place() && (a.feature == Feature::Corner || a.order(b).is_eq())
-            });
-            Ok(found.len() <= most)
+        let depths = self.pyramid().into_iter().take(2);
+        let planes = self.within_clip(depths.chain(cell.half_spaces(&self.cone)));
+        let part = match wanted.feature {
+            // A cut has corners and sides anywhere in a triangle.
+            _ if self.view.clip.is_some() => TrianglePart::Any,
+            Feature::Corner => TrianglePart::Corner,
+            _ => TrianglePart::Side,
         };
-        let mut goes_on = true;
         found.clear();
         self.view.triangles_while(
-            (&Convex(&planes), padded(cell.max_depth)),
+            (&ConvexPart(Convex(&planes), part), padded(cell.max_depth)),
             self.job,
             |body, triangle| {
-                self.add_candidates((cell, wanted), body, triangle, found)?;
-                if found.len() >= most.saturating_mul(3) {
-                    goes_on = are_few(found)?;
-                }
-                Ok(goes_on)
+                self.add_candidates((cell, wanted), body, triangle, found).map(|()| found.len() <= most)
             },
         )?;
-        if goes_on { are_few(found) } else { Ok(false) }
+        Ok(found.len() <= most)
     }
 
     fn add_candidates(
@@ -124,7 +130,11 @@ impl<'a> Picker<'a, '_> {
             let place = match wanted.feature {
                 Feature::Corner => Some(*start).filter(|point| outcode == 0 && cone.holds(point)),
                 _ if outcode & other_outcode != 0 || from == to => None,
-                Feature::Midpoint if cell.meets(cone, &ends()) && is_new() => cone.innermost_of(ends()),
+                Feature::Midpoint if cell.meets(cone, &ends()) && is_new() => {
+                    Some(self.midpoint_range(body, ends()))
+                        .filter(|range| cell.meets(cone, range))
+                        .and_then(|range| cone.innermost_of(range))
+                }
                 Feature::Edge => cone.innermost_of(ends()).filter(|point| cell.outcode(cone, point) == 0),
                 _ => None,
             };
@@ -138,7 +148,12 @@ impl<'a> Picker<'a, '_> {
                     (side, planes),
                 )
             });
-            candidate.map_or(Ok(()), |candidate| found.try_push(candidate))
+            let Some(candidate) = candidate else { return Ok(()) };
+            match found.iter_mut().rev().take(FEW + 1).find(|known| known.repeats(&candidate)) {
+                Some(known) => *known = min_by(*known, candidate, Candidate::order),
+                None => found.try_push(candidate)?,
+            }
+            Ok(())
         };
         if let Some(polygon) = Polygon::of(&corners, self.view.clip_planes()) {
             return polygon.sides().try_for_each(|[from, to]| {
@@ -151,18 +166,23 @@ impl<'a> Picker<'a, '_> {
             });
         }
         let points = cone.corners(&corners);
-        let ends = [
-            (corners.0[0], &points[0], cell.outcode(cone, &points[0])),
-            (corners.0[1], &points[1], cell.outcode(cone, &points[1])),
-            (corners.0[2], &points[2], cell.outcode(cone, &points[2])),
-        ];
-        // Most triangles have nothing in the cell.
-        let is_near = match wanted.feature {
-            Feature::Corner => ends.iter().any(|end| end.2 == 0),
-            _ => ends[0].2 & ends[1].2 & ends[2].2 == 0,
-        };
-        (0..if is_near { 3 } else { 0 })
-            .try_for_each(|at| add(at as u8, Default::default(), [ends[at], ends[(at + 1) % 3]]))
+        let ends = [0, 1, 2].map(|at| (corners.0[at], &points[at], cell.outcode(cone, &points[at])));
+        (0..3).try_for_each(|at| add(at as u8, Default::default(), [ends[at], ends[(at + 1) % 3]]))
+    }
+
+    /// The part of a side that may hold the midpoint of its edge, which ends within the body's box. For a side as long as
+    /// its body that is next to nothing, so few of the sides that cross a cell need following.
+    fn midpoint_range(&self, body: Body, [from, to]: [ConePoint; 2]) -> [ConePoint; 2] {
+        let (bounds, transform, run) =
+            (body.shape.bounds(), &body.placement.transform, to.local - from.local);
+        let along = unit(self.cone.axes * run);
+        let centre =
+            (transform.point(bounds.centre()) - self.cone.origin - self.cone.axes * from.local).dot(along);
+        let reach = (transform.axes.transpose() * along).abs().dot(bounds.size() / 2.0)
+            + BEND * transform.stretch() * bounds.size().max_element()
+            + self.noise_at(transform.origin);
+        let [low, high] = [centre - reach, centre + reach].map(|end| end / length(run));
+        [from.towards(to, low.midpoint(1.0).max(0.0)), from.towards(to, (high / 2.0).min(1.0))]
     }
 
     pub(super) fn candidate(

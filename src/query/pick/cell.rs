@@ -19,6 +19,7 @@ const MOST_LEVELS: u8 = 48;
 const LEAST_WIDTH: f64 = two_to(-12);
 /// A triangle is worth cutting along if it covers this share of a cell.
 const LEAST_COVER: f64 = 1.0 / 8.0;
+const OUTWARDS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
 
 /// A corner, and the side that starts there. Within the side, `line · (x, y, 1) <= 0`.
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ impl Cell {
     /// The square around the aperture.
     pub fn whole(cone: &Cone) -> Self {
         let side = |outward: DVec2| Side { start: outward - outward.perp(), line: outward.extend(-1.0) };
-        let sides = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter().map(side).collect();
+        let sides = OUTWARDS.into_iter().map(side).collect();
         Self { sides, max_depth: cone.max_depth, level: 0 }
     }
 
@@ -73,11 +74,14 @@ impl Cell {
         self.sides.iter().map(|side| side.line.z - 2.0 * OVERLAP).fold(0.0, f64::max)
     }
 
+    /// Whether it can take the sides of a triangle.
+    fn has_room(&self) -> bool {
+        self.sides.len() + 3 <= MOST_SIDES
+    }
+
     pub fn is_divisible(&self) -> bool {
         let (min, max) = self.extent();
-        self.level < MOST_LEVELS
-            && self.sides.len() + 3 <= MOST_SIDES
-            && (max - min).max_element() > LEAST_WIDTH
+        self.level < MOST_LEVELS && self.has_room() && (max - min).max_element() > LEAST_WIDTH
     }
 
     /// The sides, somewhat wider than `outcode` and `meets` take them.
@@ -137,6 +141,18 @@ impl Cell {
             }
         }
         Some(parts.map(Some))
+    }
+
+    /// Its part in the square round the points up to this offset, or more. None if it has no such part.
+    pub fn within(mut self, offset: f64) -> Option<Self> {
+        for outward in OUTWARDS {
+            match self.cut(outward.extend(-offset)) {
+                Some([Some(kept), _]) if kept.has_room() => self = kept,
+                Some([None, _]) => return None,
+                _ => {}
+            }
+        }
+        Some(self)
     }
 
     /// The part within all the lines, and those that each cuts off.

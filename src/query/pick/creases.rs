@@ -4,7 +4,7 @@ use super::candidates::{Priority, priority};
 use super::picker::{Feature, Pick, Picker};
 use super::polygon::{PlaneSet, line_of, rounding_at};
 use crate::error::Result;
-use crate::exact::{ConePoint, Entry, Plane, Ray, unit};
+use crate::exact::{Entry, Plane, Ray, unit};
 use crate::mesh::{Body, ElementId};
 use crate::query::Hit;
 use crate::query::spans::{self, Spans};
@@ -59,10 +59,6 @@ impl<'a> Picker<'a, '_> {
         Ok(best)
     }
 
-    fn in_cone(&self, point: DVec3) -> ConePoint {
-        ConePoint { local: self.cone.axes.transpose() * (point - self.cone.origin), weights: DVec3::ZERO }
-    }
-
     /// The stretch within the other planes of the line in which two meet, unless the aperture is clear of it.
     fn crease(&self, both: PlaneSet) -> Option<Ray> {
         let planes = self.view.clip_planes();
@@ -93,8 +89,7 @@ impl<'a> Picker<'a, '_> {
     }
 
     fn places_on(&self, [from, to]: [DVec3; 2]) -> impl Iterator<Item = (Feature, DVec3)> {
-        let ends = [self.in_cone(from), ConePoint { weights: DVec3::X, ..self.in_cone(to) }];
-        let innermost = self.cone.innermost_of(ends).map(|it| from + (to - from) * it.weights.x);
+        let innermost = self.innermost_between([from, to]);
         let fixed = [(Feature::Corner, from), (Feature::Corner, to), (Feature::Midpoint, from.midpoint(to))];
         fixed
             .into_iter()

@@ -51,10 +51,8 @@ impl Features<'_, '_> {
     /// The ends of the edge that a side is part of, the lesser first.
     pub(super) fn whole_edge(&self, triangle: u32, side: u8) -> Result<Segment> {
         let mut edge = self.side(triangle, side).map(|end| end.0);
-        let next =
-            |edge| if side < FIRST_CUT { self.next_vertex(edge) } else { self.next_on_cut(edge, side) };
         for _ in 0..2 {
-            while let Some(end) = next(edge)? {
+            while let Some([_, end]) = self.next_side(edge, side)? {
                 self.job.poll()?;
                 edge[1] = end;
             }
@@ -66,9 +64,14 @@ impl Features<'_, '_> {
         Ok(edge)
     }
 
-    /// The farthest point to which the cut of one triangle takes an edge straight on from its second end.
-    fn next_on_cut(&self, [start, end]: Segment, side: u8) -> Result<Option<DVec3>> {
-        let (so_far, mut next) = (length(end - start), None::<(f64, [f64; 3])>);
+    /// The side that takes an edge straight on from its second end, with its farther end last.
+    pub(super) fn next_side(&self, edge: Segment, side: u8) -> Result<Option<Segment>> {
+        if side < FIRST_CUT { self.next_whole_side(edge) } else { self.next_cut(edge, side) }
+    }
+
+    /// Of the cuts through triangles, the one that goes farthest.
+    fn next_cut(&self, [start, end]: Segment, side: u8) -> Result<Option<Segment>> {
+        let (so_far, mut next) = (length(end - start), None::<(f64, [f64; 3], [f64; 3])>);
         let gap = self.step.min(so_far / 16.0);
         self.around(end, gap, |triangle, corners| {
             let Some(ends) = Polygon::of(&corners, self.view.clip_planes()).and_then(|it| it.side(side))
@@ -76,28 +79,38 @@ impl Features<'_, '_> {
                 return Ok(true);
             };
             let (cut, rounding) = (ends.map(|it| it.point), self.rounding_of(triangle));
-            for far in cut {
+            for [near, far] in [cut, [cut[1], cut[0]]] {
                 let ahead = (far - end).dot(end - start) / so_far;
                 let slack = slack_of(&cut, rounding).min(slack_of(&[start, end], rounding));
                 if ahead > rounding.max(slack)
                     && distance_from(&cut, end) <= gap
                     && distance_from(&[start, far], end) <= slack
-                    && next.is_none_or(|known| known < (ahead, far.to_array()))
+                    && next.is_none_or(|known| known < (ahead, far.to_array(), near.to_array()))
                 {
-                    next = Some((ahead, far.to_array()));
+                    next = Some((ahead, far.to_array(), near.to_array()));
                 }
             }
             Ok(true)
         })?;
-        Ok(next.map(|(_, far)| far.into()))
+        Ok(next.map(|(_, far, near)| [near.into(), far.into()]))
     }
 
-    /// The nearest vertex to which an edge goes straight on from its second end, unless that end is a corner.
-    fn next_vertex(&self, [start, end]: Segment) -> Result<Option<DVec3>> {
+    /// Of the triangles' own sides, the one that ends soonest. None if the edge has come to a corner.
+    fn next_whole_side(&self, [start, end]: Segment) -> Result<Option<Segment>> {
         let (so_far, mut sides) = (length(end - start), Scratch::<_, 8>::new());
         let ahead = |point: DVec3| (point - end).dot(end - start) / so_far;
         let gap = self.step.min(so_far / 16.0);
+        // Few of the sides nearby end in line, and this test is far cheaper than those below.
+        let most_slack = 2.0 * slack_of(&[start, end], self.body.most_rounding());
+        let may_be_far = |point: DVec3| {
+            let (run, arm) = (point - start, end - start);
+            (point - end).dot(arm) > 0.0
+                && run.cross(arm).length_squared() <= most_slack * most_slack * run.length_squared()
+        };
         self.around(end, gap, |triangle, Triangle(corners)| {
+            if !corners.into_iter().any(may_be_far) {
+                return Ok(true);
+            }
             for corner in 0..3 {
                 let side = [corners[corner], corners[(corner + 1) % 3]];
                 let [from, to] = side.map(ahead);
@@ -112,15 +125,15 @@ impl Features<'_, '_> {
                 {
                     // Half way along the part that lies ahead.
                     let fraction = (from.max(0.0).midpoint(to.max(0.0)) - from) / (to - from);
-                    sides.try_push((from.max(to), triangle, corner, fraction, far))?;
+                    sides.try_push((from.max(to), triangle, corner, fraction, [near, far]))?;
                 }
             }
             Ok(true)
         })?;
         self.job.sort_by(&mut sides, |a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))))?;
-        for (_, triangle, corner, fraction, far) in sides {
+        for (_, triangle, corner, fraction, side) in sides {
             if self.is_edge(triangle, corner, fraction)? {
-                return Ok((!self.is_corner(end)?).then_some(far));
+                return Ok((!self.is_corner(end)?).then_some(side));
             }
         }
         Ok(None)

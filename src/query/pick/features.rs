@@ -4,7 +4,7 @@
 use super::polygon::{FIRST_CUT, PlaneSet, height_over};
 use crate::bvh::{Ball, TriangleSource};
 use crate::error::Result;
-use crate::exact::{Triangle, length, unit};
+use crate::exact::{Bounds, Triangle, length, unit};
 use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Surface};
@@ -50,9 +50,11 @@ impl<'a, 'q> Features<'a, 'q> {
         if shape.count() <= FEW_TRIANGLES
             || 2.0 * reach > transform.stretch() * shape.bounds().size().max_element()
         {
+            let near = Bounds::around([point]).grown(reach);
             for (step, triangle) in shape.hittable().enumerate() {
                 self.job.poll_at(step)?;
-                if !visit(triangle, self.body.triangle(triangle))? {
+                let corners = self.body.triangle(triangle);
+                if corners.bounds().meets(&near) && !visit(triangle, corners)? {
                     break;
                 }
             }

@@ -82,10 +82,9 @@ impl<'a, 'q> Picker<'a, 'q> {
         Self { view, cast, aperture, cone: Cone::new(&cast.ray, aperture.radius, aperture.spread), job }
     }
 
-    /// A pyramid around the points of the cone up to this offset. The reach of a scan for it is the greatest depth.
-    pub(super) fn pyramid(&self, offset: f64) -> [HalfSpace; 6] {
-        let Cone { origin: point, axes, min_depth, .. } = self.cone;
-        let (radius, spread) = (self.cone.radius * offset, self.cone.spread * offset);
+    /// A pyramid around the cone. The reach of a scan for it is the greatest depth.
+    pub(super) fn pyramid(&self) -> [HalfSpace; 6] {
+        let Cone { origin: point, axes, radius, spread, min_depth, .. } = self.cone;
         let side = |outward: DVec3| HalfSpace {
             point,
             normal: outward - axes.z_axis * spread,
@@ -96,13 +95,23 @@ impl<'a, 'q> Picker<'a, 'q> {
         [far, near, side(axes.x_axis), side(-axes.x_axis), side(axes.y_axis), side(-axes.y_axis)]
     }
 
-    /// Up to 18 half spaces, and then those of the clip planes.
+    /// Up to 14 half spaces, and then those of the clip planes.
     pub(super) fn within_clip(
         &self,
         own: impl IntoIterator<Item = HalfSpace>,
-    ) -> ArrayVec<HalfSpace, { 18 + limits::CLIP_PLANES }> {
+    ) -> ArrayVec<HalfSpace, { 14 + limits::CLIP_PLANES }> {
         let widened = |plane: &Plane| plane.half_space(16.0 * rounding_at(plane, self.cone.origin));
         own.into_iter().chain(self.view.clip_planes().iter().map(widened)).collect()
+    }
+
+    pub(super) fn in_cone(&self, point: DVec3) -> ConePoint {
+        ConePoint { local: self.cone.axes.transpose() * (point - self.cone.origin), weights: DVec3::ZERO }
+    }
+
+    /// The point of a segment that is nearest to the ray, if that is in the aperture.
+    pub(super) fn innermost_between(&self, [from, to]: Segment) -> Option<DVec3> {
+        let ends = [self.in_cone(from), ConePoint { weights: DVec3::X, ..self.in_cone(to) }];
+        self.cone.innermost_of(ends).map(|it| from + (to - from) * it.weights.x)
     }
 
     fn first_on(&self, corners: &Triangle) -> Option<ConePoint> {
@@ -137,7 +146,7 @@ impl<'a, 'q> Picker<'a, 'q> {
         };
         let mut best = None;
         self.view.triangles(
-            (&Convex(&self.within_clip(self.pyramid(1.0))), padded(depth)),
+            (&Convex(&self.within_clip(self.pyramid())), padded(depth)),
             self.job,
             |body, triangle, reach| {
                 let corners = body.triangle(triangle);

@@ -1,6 +1,6 @@
 //! What clip planes leave of a triangle or a segment, with rounded corners.
 
-use crate::exact::{Cone, ConePoint, Plane, Triangle, two_to};
+use crate::exact::{Clip, Cone, ConePoint, Plane, Triangle, two_to};
 use crate::limits;
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -26,11 +26,14 @@ pub(super) fn height_over(plane: &Plane, point: DVec3) -> f64 {
     if height.abs() <= rounding_at(plane, point) * plane.height_of_a_unit() { 0.0 } else { height }
 }
 
-/// Quicker than `height_over`, and false for a few points whose height is negative.
+/// Quicker than `height_over` for each corner, and false for a few triangles whose heights are all negative.
 #[inline(always)]
-fn is_well_below(plane: &Plane, point: DVec3) -> bool {
-    plane.normal.dot(point - plane.origin)
-        < -4.0 * rounding_at(plane, point) * plane.normal.abs().element_sum()
+fn is_well_below(Triangle([a, b, c]): &Triangle, planes: &[Plane]) -> bool {
+    let farthest = a.abs().max(b.abs()).max(c.abs());
+    planes.iter().all(|plane| {
+        let limit = -4.0 * rounding_at(plane, farthest) * plane.normal.abs().element_sum();
+        [a, b, c].iter().all(|&corner| plane.normal.dot(corner - plane.origin) < limit)
+    })
 }
 
 /// A bit for each clip plane.
@@ -54,13 +57,8 @@ impl PlaneSet {
     }
 
     /// Puts a point that rounding has moved back in these planes, and above none of the others.
-    pub fn settled(self, mut point: DVec3, planes: &[Plane]) -> DVec3 {
-        for tries in 0..16 {
-            point = self.of(planes).fold(point, |point, plane| plane.snapped_to_plane(point));
-            let Some(plane) = planes.iter().find(|plane| plane.side_of(point).is_gt()) else { break };
-            point = plane.lowered(point, tries);
-        }
-        point
+    pub fn settled(self, point: DVec3, planes: &[Plane]) -> DVec3 {
+        Clip::settled(point, self.of(planes), planes)
     }
 }
 
@@ -93,8 +91,7 @@ impl Polygon {
     /// None if the planes are clear of the triangle, which is then whole.
     #[inline(always)]
     pub fn of(triangle: &Triangle, planes: &[Plane]) -> Option<Self> {
-        let is_clear = |plane: &Plane| triangle.0.iter().all(|&corner| is_well_below(plane, corner));
-        (!planes.iter().all(is_clear)).then(|| Self::clipped(triangle, planes))
+        (!is_well_below(triangle, planes)).then(|| Self::clipped(triangle, planes))
     }
 
     /// Sutherland and Hodgman's algorithm. Two triangles get the same points on a side that they share.

@@ -3,7 +3,7 @@
 //! It searches the cells of the aperture from the ray outwards. A crowded cell is divided, along the outline of a
 //! triangle that hides some of it if there is one. Rays and counts decide that, so no tree changes the answer.
 
-use super::candidates::{Candidate, Candidates, FEW, Wanted, priority};
+use super::candidates::{Candidate, Candidates, FEW, Priority, Wanted, greatest_offset, priority};
 use super::cell::{Cell, Cells};
 use super::edges::is_along;
 use super::features::Features;
@@ -31,6 +31,12 @@ fn insert<T, const N: usize>(at: usize, item: T, list: &mut Scratch<T, N>) -> Re
     list.try_push(item).map(|()| list[at..].rotate_right(1))
 }
 
+/// How deep a place of this priority or worse may be, and still win. Depth only breaks ties.
+fn greatest_depth(best: &Option<Snap>, priority: Priority) -> f64 {
+    let tied = best.as_ref().filter(|best| best.candidate.priority == priority);
+    tied.map_or(f64::INFINITY, |best| padded(best.candidate.cone_hit.cone_point.depth()))
+}
+
 impl<'a> Picker<'a, '_> {
     pub(super) fn snap(&self) -> Result<Option<Snap<'a>>> {
         let mut best = None;
@@ -52,6 +58,9 @@ impl<'a> Picker<'a, '_> {
             if priority(feature, offset) > wanted.worst {
                 break;
             }
+            // Once there is a best, only what is as near to the ray can count.
+            let Some(mut cell) = cell.within(greatest_offset(feature, wanted.worst)) else { continue };
+            cell.max_depth = cell.max_depth.min(greatest_depth(best, priority(feature, offset)));
             let most = if cell.is_divisible() { FEW } else { usize::MAX };
             if !self.find_candidates((&cell, &wanted), most, &mut candidates)? {
                 if let Some(parts) = self.divide(&cell)? {
@@ -106,12 +115,15 @@ impl<'a> Picker<'a, '_> {
                 break;
             }
             let snap = match candidate.feature {
-                Feature::Midpoint => self.midpoint_on(&candidate, recent)?,
+                Feature::Midpoint => {
+                    self.midpoint_on(&candidate, greatest_depth(best, candidate.priority), recent)?
+                }
                 _ => Some(Snap { candidate, edge: None }),
             };
             if let Some(snap) = snap
                 && best.as_ref().is_none_or(|best| snap.candidate.order(&best.candidate).is_lt())
                 && self.is_visible_feature(&snap.candidate)?
+                && !(candidate.feature == Feature::Edge && self.comes_nearer(&candidate)?)
             {
                 *best = Some(snap);
             }
@@ -119,32 +131,56 @@ impl<'a> Picker<'a, '_> {
         Ok(())
     }
 
+    /// Whether a point is only the end of a side, beyond which the edge goes on towards the ray.
+    fn comes_nearer(&self, &Candidate { cone_hit, corner, .. }: &Candidate<'a>) -> Result<bool> {
+        let features = self.features_at(&cone_hit);
+        let [start, end] = match features.side(cone_hit.triangle, corner) {
+            [from, to] | [to, from] if to.1 == cone_hit.cone_point.weights => [from.0, to.0],
+            _ => return Ok(false),
+        };
+        let Some(next) = features.next_side([start, end], corner)? else { return Ok(false) };
+        let next = features.clipped(next, corner);
+        Ok(self.innermost_between(next).is_some_and(|at| at != next[0] && (at - end).dot(end - start) > 0.0))
+    }
+
     /// The midpoint of the edge that a side is part of, if that lies on this side and in the aperture.
-    fn midpoint_on(&self, side: &Candidate<'a>, recent: &mut RecentEdges) -> Result<Option<Snap<'a>>> {
+    fn midpoint_on(
+        &self,
+        side: &Candidate<'a>,
+        max_depth: f64,
+        recent: &mut RecentEdges,
+    ) -> Result<Option<Snap<'a>>> {
         let (ConeHit { cone_point, body, triangle }, features) =
             (side.cone_hit, self.features_at(&side.cone_hit));
         let (corners, instance) = (body.triangle(triangle), body.placement.instance);
         let [(from, from_weights), (to, to_weights)] = features.side(triangle, side.corner);
+        if self.in_cone(from).depth().min(self.in_cone(to).depth()) > max_depth {
+            return Ok(None);
+        }
         let rounding = features.rounding_of(triangle);
         let is_known =
             |(owner, edge): &&(u64, Segment)| *owner == instance && is_along(edge, &[from, to], rounding);
         let edge = match recent.iter().find(is_known) {
             Some(&(_, edge)) => edge,
-            None if features.is_edge_at(triangle, side.corner, cone_point.weights)? => {
+            None => {
                 let edge = features.whole_edge(triangle, side.corner)?;
-                recent.truncate(recent.capacity() - 1);
-                recent.insert(0, (instance, edge));
+                // From afar, telling an edge is the dearest test. For a lone side it can wait until the midpoint is seen.
+                if edge != [from, to] && edge != [to, from] {
+                    if !features.is_edge_at(triangle, side.corner, cone_point.weights)? {
+                        return Ok(None);
+                    }
+                    recent.truncate(recent.capacity() - 1);
+                    recent.insert(0, (instance, edge));
+                }
                 edge
             }
-            None => return Ok(None),
         };
         let edge = features.clipped(edge, side.corner);
         let (middle, run) = (edge[0].midpoint(edge[1]), to - from);
         let (fraction, slack) =
             ((middle - from).dot(run) / run.length_squared(), features.step / run.length());
         let weights = from_weights.lerp(to_weights, fraction.clamp(0.0, 1.0));
-        let cone_point =
-            ConePoint { local: self.cone.axes.transpose() * (middle - self.cone.origin), weights };
+        let cone_point = ConePoint { weights, ..self.in_cone(middle) };
         if !((-slack..=1.0 + slack).contains(&fraction) && self.cone.holds(&cone_point)) {
             return Ok(None);
         }

@@ -194,6 +194,23 @@ fn an_edge_ends_at_a_corner_and_where_it_bends() {
     assert!((start.distance(end) - 2.0 * 7.5f64.to_radians().sin()).abs() < 1e-12);
 }
 
+#[test]
+fn an_edge_gives_its_nearest_point_and_not_a_vertex_just_before_that() {
+    let (eye, aperture) = (DVec3::new(-3.0, -2.0, 3.0), Aperture { spread: 0.004, ..SNAP_ALL });
+    let (whole, divided) = (cube().mesh(), cube().subdivided().mesh());
+    let rays = Vec::from_iter(
+        (-200..=200).map(|step| Ray::new(eye, DVec3::new(0.5 + 5e-5 * f64::from(step), 0.0, 1.01) - eye)),
+    );
+    let [wanted, found] =
+        [whole, divided].map(|mesh| mesh.pick(&rays, &aperture, &QueryOptions::default()).unwrap());
+    for (wanted, found) in wanted.iter().zip(found) {
+        assert!(
+            found.flags & SNAPPED == HitFlags::EDGE && found.point.distance(wanted.point) < 1e-9,
+            "{found:?}\n{wanted:?}"
+        );
+    }
+}
+
 /// Boxes before, beside and behind walls. The oracle tries every corner against every box.
 #[test]
 fn the_nearest_visible_corner_is_found_in_a_crowd() {
