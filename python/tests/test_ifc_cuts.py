@@ -85,6 +85,51 @@ def test_a_scaled_body_keeps_its_cavity_and_its_overlapping_items():
     assert project.scene.contains(points).tolist() == [True, False, False, True, True]
 
 
+@pytest.mark.parametrize("scale", [(1, 1, 1), (1, 1, 2)])
+@pytest.mark.parametrize(
+    ("second", "faces"), [((1, 0, 0), [0, 0.5, 2.5, 4]), ((1, 0, 1), [0, 0.5, 1.5, 4]), ((1, 0.1, 0), [0, 0.5, 2.5, 4])]
+)
+def test_solids_that_touch_within_one_item_cut(second, faces, scale):
+    building = Building()
+    pair = building.faces(np.vstack([UNIT, UNIT + second]), np.vstack([SIDES, SIDES + 8]))
+    void = building.shape(building.mapped(building.source(pair), scale=scale))
+    building.cut(building.add("IfcWall", "Wall", size=WALL), None, (0.5, -0.5, 0.5), void)
+    project = ifc.load(building.file)
+    assert not project.failures
+    assert_allclose(hits(project, (-1, 0.11, 1.2), (1, 0, 0)), faces, atol=1e-9)
+
+
+def test_a_cut_that_fails_loses_no_body(monkeypatch):
+    building = Building()
+    building.cut(wall := building.add("IfcWall", "Wall", size=WALL), *DOOR)
+    monkeypatch.setattr(_cutting.StandIns, "add_cut", lambda *_: None)
+    project = ifc.load(building.file)
+    assert [it.partly_loaded for it in project.failures] == [True]
+    assert_allclose(project.scene.bounds(wall.id()), [(0, 0, 0), WALL], atol=1e-9)
+
+
+def test_a_reference_opening_cuts_nothing():
+    building = Building()
+    wall = building.add("IfcWall", "Wall", size=WALL)
+    building.cut(wall, None, DOOR[1], building.shape(building.box(*DOOR[0]), identifier="Reference"))
+    project = ifc.load(building.file)
+    assert not project.failures
+    assert_allclose(hits(project, (-1, 0.11, 1.2), (1, 0, 0)), [0, 4], atol=1e-9)
+
+
+def test_an_opening_spares_the_part_that_fills_it():
+    building = Building()
+    wall, door = building.add("IfcWall", "Wall"), building.add("IfcDoor", "Door")
+    building.join(wall, building.add("IfcBuildingElementPart", "Layer", size=WALL), door)
+    building.join(door, building.add("IfcPlate", "Leaf", size=(0.8, 0.2, 2), at=(1.1, 0, 0)))
+    building.cut(wall, *DOOR)
+    opening = wall.HasOpenings[0].RelatedOpeningElement
+    building.file.createIfcRelFillsElement("0" * 22, None, None, None, opening, door)
+    project = ifc.load(building.file)
+    assert not project.failures
+    assert_allclose(hits(project, (-1, 0.11, 1.2), (1, 0, 0)), [0, 1, 1.1, 1.9, 2, 4], atol=1e-9)
+
+
 @pytest.mark.parametrize("start", [-0.5, 0.0])
 @pytest.mark.parametrize("kind", ["flat", "bent", "two-sided", "beside a solid"])
 def test_a_sheet_gets_a_hole(kind, start):

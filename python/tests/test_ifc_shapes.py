@@ -124,6 +124,13 @@ def test_the_product_says_which_mapped_shape_is_its_body():
     assert_allclose(ifc.load(building.file).scene.bounds(door.id()), [(0, 0, 0), (1, 1, 1)])
 
 
+def test_survey_points_are_no_body():
+    building = Building()
+    points = building.file.createIfcGeometricCurveSet([building.point(0, 0, 0), building.point(1, 1, 1)])
+    building.add("IfcSite", "Site", building.shape(points, identifier="SurveyPoints", kind="GeometricCurveSet"))
+    assert not ifc.load(building.file).failures
+
+
 def test_any_reference_of_the_wrong_class_is_told(tmp_path):
     building = Building(unit="millimetre")
     file, path = building.file, tmp_path / "a.ifc"

@@ -42,11 +42,25 @@ def form_of(product: entity_instance, sound: SoundEntities, faults: list[str]) -
         for relation in getattr(host, "HasOpenings", ()):
             with noting(faults):
                 [opening] = sound.targets(relation, "RelatedOpeningElement")
+                if not _cuts(opening, product, sound):
+                    continue
                 form.openings.append(void := _uncut(opening, sound, faults))
-                # One with no representation at all only names a hole that the body has already.
-                if opening.Representation and not void.bodies:
+                if not void.bodies:
                     raise Fault(f"its opening #{opening.id()} has no body")
     return form
+
+
+def _cuts(opening: entity_instance, product: entity_instance, sound: SoundEntities) -> bool:
+    """Not if it only names a hole that the body has already, as in a Reference View; nor what fills it."""
+    names = [
+        str(it.RepresentationIdentifier).lower()
+        for shape in sound.targets(opening, "Representation")
+        for it in sound.targets(shape, "Representations")
+    ]
+    if not names or set(filter(is_body, names)) == {"reference"}:
+        return False
+    fillings = [it.RelatedBuildingElement for it in getattr(opening, "HasFillings", ())]
+    return not any(it in fillings for it in (product, *wholes_of(product)))
 
 
 def _uncut(product: entity_instance, sound: SoundEntities, faults: list[str]) -> Form:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from .._arrays import Floats
 from .._mesh import Mesh
 from .._scene import Scene
+from .._values import found
 from ._bodies import Body, Faults, Form, noting
 from ._faceting import faceted
-from ._facing import is_closed
+from ._facing import is_manifold
 from ._joining import Shape, joined
 from ._references import Fault
 from ._shells import beside, shells_of
@@ -35,9 +36,9 @@ class Tessellated(NamedTuple):
             return [Shape(mesh, self.placement @ matrix) for mesh, matrix in self.shapes]
 
     def cuts_as_written(self) -> bool:
-        """IfcOpenShell's booleans make an uneven scale even, and take each open item for a solid."""
+        """IfcOpenShell's booleans make an uneven scale even, and take each item for one plain solid."""
         return all(
-            _is_even(matrix) and is_closed(mesh.arrays().triangles) and not mesh.info()["sheet_count"]
+            _is_even(matrix) and is_manifold(mesh.arrays().triangles) and not mesh.info()["sheet_count"]
             for mesh, matrix in self.shapes
         )
 
@@ -114,7 +115,8 @@ def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) ->
     before, after = _corners(whole.shapes), _corners(cut.shapes)
     if (after < before.min((0, 1)) - _SLACK).any() or (after > before.max((0, 1)) + _SLACK).any():
         raise Fault("its openings are not cut: the result left the bounds of its body")
-    if all(it.cuts_as_written() for it in (whole, *openings)):
+    # A cut that fails may leave nothing, with no error.
+    if cut.shapes and all(it.cuts_as_written() for it in (whole, *openings)):
         return
     # Triangles that touch or cross themselves may still defeat IfcOpenShell.
     groups = whole.placed(), [it for opening in openings for it in opening.placed()], cut.placed()
@@ -138,4 +140,5 @@ def _locate(shapes: list[Shape], points: Floats) -> tuple[NDArray[np.bool_], NDA
     with Scene() as scene:
         for mesh, matrix in shapes:
             scene.add(mesh, 0, matrix)
-        return scene.contains(points, max_threads=1), scene.closest_point(points, max_threads=1)["t"] < _SLACK
+        nearest = scene.closest_point(points, max_distance=_SLACK, max_threads=1)
+        return scene.contains(points, max_threads=1), found(nearest)

@@ -39,5 +39,13 @@ def facing_out(vertices: Floats, triangles: NDArray[np.int32], items: NDArray[np
 
 def is_closed(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> bool:
     """Whether each edge is run as often one way as the other."""
-    start, end = triangles.astype(np.int64), np.roll(triangles, 1, 1).astype(np.int64)
-    return np.array_equal(np.sort(start << 32 | end, None), np.sort(end << 32 | start, None))
+    return np.array_equal(_sorted_edges(triangles), _sorted_edges(triangles[:, ::-1]))
+
+
+def is_manifold(triangles: NDArray[np.uint32]) -> bool:
+    """Whether each edge is run once each way."""
+    return is_closed(triangles) and bool(np.diff(_sorted_edges(triangles)).all())
+
+
+def _sorted_edges(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> NDArray[np.int64]:
+    return np.sort(triangles.astype(np.int64) << 32 | np.roll(triangles, 1, 1), None)

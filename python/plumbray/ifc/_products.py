@@ -49,7 +49,10 @@ _CLASSES = {
 }
 
 # Exporters have names of their own for a body, so it is the others that are listed.
-_NOT_BODIES = {"annotation", "axis", "boundary", "box", "clearance", "cog", "footprint", "lighting", "plan", "profile"}
+_NOT_BODIES = {
+    *("annotation", "axis", "boundary", "box", "clearance", "cog"),
+    *("footprint", "lighting", "plan", "profile", "surveypoints"),
+}
 
 
 @dataclass(frozen=True)

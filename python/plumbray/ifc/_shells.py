@@ -36,8 +36,9 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
     if info["solid_count"] and info["sheet_count"]:
         is_solid = np.logical_or(*mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1))
     sheets, triangles = vertices[triangles[~is_solid]], _welded(vertices, triangles[is_solid])
+    triangles = triangles[~_are_joints(mesh, vertices, triangles)]
     labels = _components(len(vertices), _edges(triangles))[triangles[:, 0]]
-    shells = []
+    shells: list[Shell] = []
     for label in np.unique(labels):
         used, local = np.unique(triangles[labels == label], return_inverse=True)
         points, faces, is_cavity = vertices[used], local.reshape(-1, 3), False
@@ -47,7 +48,7 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
             is_cavity = 2 * int(within.sum()) < len(within)
         stitched = _stitched(points, faces)
         caps = [it for loop in _loops(stitched) for it in _cap(points, loop)]
-        shells.append(Shell(points, stitched + caps, is_cavity))
+        shells += (Shell(points, it, is_cavity) for it in _parted(stitched + caps))
     return shells, sheets
 
 
@@ -56,6 +57,13 @@ def beside(corners: Floats, distance: float) -> Floats:
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     steps = normals * distance / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
     return np.vstack([corners.mean(1) + steps, corners.mean(1) - steps])
+
+
+def _are_joints(mesh: Mesh, vertices: Floats, triangles: Indices) -> NDArray[np.bool_]:
+    """Which triangles lie between solids that share their edges. Without them, those are one solid."""
+    edges, counts = np.unique(np.sort(_edges(triangles), 1), axis=0, return_counts=True)
+    is_within = mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1).all(0)
+    return np.logical_and(is_within, np.isin(triangles, edges[counts > 2]).all(1))
 
 
 def _edges(triangles: Indices) -> Indices:
@@ -109,6 +117,19 @@ def _stitched(vertices: Floats, triangles: Indices) -> list[list[int]]:
 
 def _sides(face: list[int]) -> Iterator[tuple[int, int]]:
     return pairwise([*face, face[0]])
+
+
+def _parted(faces: list[list[int]]) -> list[list[list[int]]]:
+    """Solids that meet only at a vertex or along an edge, each by itself."""
+    users = defaultdict(list)
+    for number, face in enumerate(faces):
+        for side in _sides(face):
+            users[frozenset(side)].append(number)
+    pairs = np.array([it for it in users.values() if len(it) == 2], np.int64).reshape(-1, 2)
+    parts = defaultdict(list)
+    for label, face in zip(_components(len(faces), pairs).tolist(), faces, strict=True):
+        parts[label].append(face)
+    return [*parts.values()]
 
 
 def _loops(faces: list[list[int]]) -> Iterator[list[int]]:
