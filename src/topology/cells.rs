@@ -1,7 +1,7 @@
 //! Finds the cells that patches enclose, whichever way they face, as in the radial edge structure (Weiler
 //! 1988). Used where partitions or flipped faces keep patches from being paired.
 
-use super::closure::chains;
+use super::closure::{Closed, chains};
 use super::complex::{EdgeUse, PatchComplex};
 use super::shell::Shells;
 use crate::error::Result;
@@ -92,7 +92,12 @@ impl PatchComplex<'_> {
         for chain in &cells.chains {
             job.poll()?;
             let (kind, volume) = match self.close(chain, &self.boundary(chain, job)?, is_solid, job)? {
-                Some(closed) if closed.measures.is_flat() => (Cell::Flat, 0.0),
+                Some(Closed { measures, .. })
+                    if measures.volume.abs() <= measures.volume_rounding()
+                        || self.is_flat(chain, &measures, job)? =>
+                {
+                    (Cell::Flat, 0.0)
+                }
                 Some(closed) if closed.measures.volume > 0.0 => (Cell::Material, closed.measures.volume),
                 _ => (Cell::Air, 0.0),
             };

@@ -5,6 +5,7 @@ use super::faces::Measures;
 use super::hole_filling::{Emit, bisect, cap};
 use super::opening::{self, BoundaryEdge, Opening, Surroundings};
 use super::shell::{Fill, NO_SOURCE, Role, ShellCap, Shells};
+use super::smooth::SMOOTH;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
@@ -103,19 +104,21 @@ impl PatchComplex<'_> {
         } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {
             return Ok(false);
         }
-        let (count, mut poll, mut lone) = (faces().count(), CancelPoll::new(job), 0);
-        let samples = faces().step_by(count.div_ceil(SAMPLES));
-        for face in samples.clone() {
+        let (count, mut poll, mut lone, mut sampled) = (faces().count(), CancelPoll::new(job), 0, 0);
+        let samples = self.triangles(chain).zip(faces()).step_by(count.div_ceil(SAMPLES));
+        for (triangle, face) in samples {
             poll.count(16 * count)?;
-            let (own, reach) =
-                (Facet::new(self.faces.triangle(face)), self.faces.height(face) / 4.0 + measures.error());
-            let is_copy = |other: Facet| other.offset_of(own.centroid()).vector.length() <= reach;
-            lone += usize::from(
-                !faces().any(|other| other != face && is_copy(Facet::new(self.faces.triangle(other)))),
-            );
+            let (own, reach) = (Facet::new(triangle), self.faces.height(face) / 4.0 + measures.error());
+            // In a closed chain, two copies face opposite ways.
+            let is_copy = |other: Facet| {
+                other.normal.dot(own.normal) < -SMOOTH
+                    && other.offset_of(own.centroid()).vector.length() <= reach
+            };
+            (lone, sampled) =
+                (lone + usize::from(!self.triangles(chain).map(Facet::new).any(is_copy)), sampled + 1);
         }
         // A sheet that its cap has closed has no copy among its own faces.
-        Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= samples.count())
+        Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= sampled)
     }
 
     /// Triangles that span the pieces which a face's sides have become.

@@ -2,6 +2,7 @@
 
 use super::closure::Closed;
 use super::complex::{PatchComplex, Sheets};
+use super::shell::Shells;
 use super::smooth::SMOOTH;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
@@ -227,19 +228,22 @@ impl PatchComplex<'_> {
         Ok(sets)
     }
 
-    /// The copy of a solid's face may be the face of an open solid beside it. So copies that border what is
-    /// left over become pending again, as do the sheets that they border. Says whether there are any.
-    pub fn restore_copies(&mut self, sheets: &mut Sheets, job: &Job) -> Result<bool> {
+    /// The copy of a solid's face may be the face of an open solid beside it. So copies that border what is left
+    /// over in the air become pending again, as do the sheets that they border. Says whether there are any.
+    pub fn restore_copies(
+        &mut self,
+        sets: &Sheets,
+        sheets: &mut Sheets,
+        shells: &Shells,
+        job: &Job,
+    ) -> Result<bool> {
         let (mut is_left, mut poll) = (memory::filled(false, self.patches.len())?, CancelPoll::new(job));
-        let mut has_leftovers = memory::filled(false, self.seams.len())?;
-        for patch in self.pending().chain(sheets.iter().flatten().map(|entry| entry.0)) {
-            poll.count(1 + self.seams_of(patch).count())?;
-            is_left[patch as usize] = true;
-            self.seams_of(patch).for_each(|seam| has_leftovers[seam as usize] = true);
-        }
+        let left = self.pending().chain(sheets.iter().flatten().map(|entry| entry.0));
+        left.for_each(|patch| is_left[patch as usize] = true);
         if !is_left.contains(&true) {
             return Ok(false);
         }
+        let has_leftovers = self.exposed_seams(sets, &is_left, shells, job)?;
         let copies = self.copies.iter().filter(|[_, kept]| !is_left[*kept as usize]).map(|pair| pair[0]);
         let copies = memory::collect(copies)?;
         let (mut faces, mut is_wanted) =

@@ -119,7 +119,7 @@ impl<'a> Cracks<'a> {
     /// Stitches the rims that are polygons in one circle. Returns pairs of faces that this joins.
     pub fn stitch_rims(
         &mut self,
-        joints: (&Edges, &mut UnionFind),
+        joints: (&Edges, &[DVec3]),
         vertex_error: &mut [f64],
         job: &Job,
     ) -> Result<Vec<[u32; 2]>> {

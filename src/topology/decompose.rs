@@ -44,7 +44,7 @@ impl PatchComplex<'_> {
         // A declaration must not cap an opening that a dropped copy may yet close.
         self.take_all(|complex| is_solid && complex.copies.is_empty(), has_cells, shells, &mut sheets, job)?;
         if !self.copies.is_empty() && has_cells {
-            if self.restore_copies(&mut sheets, job)? {
+            if self.restore_copies(&sets, &mut sheets, shells, job)? {
                 self.take_all(|_| false, true, shells, &mut sheets, job)?;
                 self.patches.iter_mut().for_each(|patch| patch.is_pending &= !patch.is_restored);
             }

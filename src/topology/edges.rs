@@ -121,3 +121,8 @@ impl Edges {
         Ok(())
     }
 }
+
+/// Whether an edge is used more often one way than the other, or the surface ends there in several layers.
+pub fn is_boundary(uses: &[HalfEdge], normals: &[DVec3]) -> bool {
+    imbalance(uses) != 0 || uses[1..].iter().all(|half| half.cosine_to(uses[0], normals) > FOLDED)
+}

@@ -54,7 +54,9 @@ impl PatchComplex<'_> {
             let set = connected.root(chain[0].0) as usize;
             if is_possible[set]
                 && !self.lies_on_others(&chain)
-                && let Some(closed) = self.close(&chain, &self.boundary(&chain, job)?, false, job)?
+                && let boundary = self.boundary(&chain, job)?
+                && boundary.iter().all(|end| self.is_alone(end, &mut paired))
+                && let Some(closed) = self.close(&chain, &boundary, false, job)?
                 // One that faces inwards is a bore, if it is open.
                 && (closed.measures.volume > 0.0 || (flips == Flips::AreDefects && closed.caps().next().is_some()))
                 && !closed.measures.is_flat()
@@ -67,6 +69,13 @@ impl PatchComplex<'_> {
         }
         solids.retain(|solid| is_possible[solid.0]);
         solids.into_iter().try_for_each(|(_, chain, closed)| self.take(&chain, closed, shells))
+    }
+
+    /// Whether no other face of its chain is at the seam. Where some are, the copy of a face is left over, and that
+    /// is no opening.
+    fn is_alone(&self, end: &EdgeUse, chains: &mut UnionFind) -> bool {
+        let own = chains.root(end.patch);
+        self.radial_cycle(end.seam).filter(|entry| chains.root(entry.patch) == own).nth(1).is_none()
     }
 
     /// Whether the chain may be no more than doubled faces: at each of its seams, another face lies on its own.

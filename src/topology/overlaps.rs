@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::exact::{Triangle, two_to};
 use crate::job::Job;
 use crate::memory::{self, TryPush};
+use crate::union_find::UnionFind;
 use glam::DVec3;
 
 /// Circuits are sought among no more patches than this at a time, which keeps the work linear.
@@ -175,6 +176,34 @@ impl PatchComplex<'_> {
             self.patches[patch as usize].is_pending = self.shell_of(patch, shells).is_none();
         }
         Ok(())
+    }
+
+    /// For each seam, whether it is on a connected surface of the patches that are left, and some of that is in the
+    /// air. A surface that lies wholly within the `shells` can add nothing to them.
+    pub fn exposed_seams(
+        &self,
+        sets: &Sheets,
+        is_left: &[bool],
+        shells: &Shells,
+        job: &Job,
+    ) -> Result<Vec<bool>> {
+        let (mut surfaces, mut poll) = (UnionFind::new(self.patches.len())?, CancelPoll::new(job));
+        let mut left_at = memory::filled(None, self.seams.len())?;
+        for patch in (0..self.patches.len() as u32).filter(|&patch| is_left[patch as usize]) {
+            for entry in self.uses_of(patch) {
+                poll.count(4)?;
+                surfaces.union(patch, *left_at[entry.seam as usize].get_or_insert(patch));
+            }
+        }
+        let mut is_exposed = memory::filled(false, self.patches.len())?;
+        for set in sets.iter().filter(|set| set.len() > 1 && set.iter().any(|it| is_left[it.0 as usize])) {
+            let taken = self.index_of_shells(set, shells, job)?;
+            for &(patch, _) in set.iter().filter(|entry| is_left[entry.0 as usize]) {
+                let is_exposed = &mut is_exposed[surfaces.root(patch) as usize];
+                *is_exposed = *is_exposed || self.is_in_the_air(patch, taken.as_slice(), job)?;
+            }
+        }
+        job.collect(left_at.into_iter().map(|at| at.is_some_and(|at| is_exposed[surfaces.root(at) as usize])))
     }
 
     /// Whether some part of a patch has none of the `taken` shells on either side.

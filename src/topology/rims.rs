@@ -1,7 +1,7 @@
 //! Stitches boundary loops that are different polygons in one circle, as where a pipe and its end were meshed
 //! apart. With few facets or a thin wall, such a crack is wider than the faces beside it would allow.
 
-use super::edges::Edges;
+use super::edges::{Edges, is_boundary};
 use super::faces::Faces;
 use super::stitches::Stitches;
 use super::weld::MAX_CANDIDATES;
@@ -13,12 +13,24 @@ use crate::job::Job;
 use crate::measure::{Offset, given_rounding_of};
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
+use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::f64::consts::TAU;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// Every triangle and rectangle lies in a circle without standing for it.
 const FEWEST_CORNERS: usize = 5;
+/// More rims than this in one circle are left to the search for the nearest edges.
+const MAX_IN_A_CIRCLE: usize = 8;
+
+/// One way along a boundary edge.
+#[derive(Clone, Copy)]
+struct Step {
+    from: u32,
+    to: u32,
+    edge: u32,
+    face: u32,
+}
 
 /// A boundary loop whose corners lie in a circle.
 struct Rim {
@@ -31,7 +43,9 @@ struct Rim {
 }
 
 impl Rim {
-    fn new(vertices: Vec<u32>, face: u32, faces: Faces, rounding: f64) -> Result<Option<Self>> {
+    fn new(steps: &[Step], faces: Faces) -> Result<Option<Self>> {
+        let (vertices, face) = (memory::collect(steps.iter().map(|step| step.from))?, steps[0].face);
+        let roundings = steps.iter().map(|step| given_rounding_of(&faces.triangle(step.face).bounds()));
         let nth = |at: usize| faces.point(vertices[at % vertices.len()]);
         let is_corner = |&at: &usize| {
             let (before, after) = (nth(at) - nth(at - 1), nth(at + 1) - nth(at));
@@ -46,7 +60,7 @@ impl Rim {
         let arm =
             (b * a.length_squared() - a * b.length_squared()).cross(normal) / normal.length_squared() / 2.0;
         let (centre, radius, normal) = (corners[0] + arm, arm.length(), normal.normalize());
-        let error = 2.0 * rounding + radius * two_to(-12);
+        let error = 2.0 * roundings.fold(f64::INFINITY, f64::min) + radius * two_to(-12);
         let is_on_circle = |corner: &DVec3| {
             (corner.distance(centre) - radius).abs() <= error && (corner - centre).dot(normal).abs() <= error
         };
@@ -62,40 +76,37 @@ impl Rim {
     }
 }
 
-/// The boundary loops of each of the `components` that are round.
-fn rims(faces: Faces, edges: &Edges, components: &mut UnionFind, job: &Job) -> Result<Vec<Rim>> {
+/// The boundary loops that are round. Where several touch at a vertex, each goes on with the edge most like its last.
+fn rims(faces: Faces, edges: &Edges, normals: &[DVec3], job: &Job) -> Result<Vec<Rim>> {
     let mut steps = Vec::new();
     edges.each(job, |([low, high], uses)| {
-        let [half] = uses else { return Ok(()) };
-        let component = components.root(half.face());
-        [(low, high), (high, low)]
-            .into_iter()
-            .try_for_each(|it| steps.try_push((component, it.0, it.1, half.face())))
+        let (edge, face) = (steps.len() as u32 / 2, uses[0].face());
+        let mut both = [(low, high), (high, low)].into_iter().map(|(from, to)| Step { from, to, edge, face });
+        if is_boundary(uses, normals) { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
     })?;
-    job.sort_by(&mut steps, Ord::cmp)?;
-    let (mut rims, mut poll) = (Vec::new(), CancelPoll::new(job));
-    for steps in steps.chunk_by(|a, b| a.0 == b.0).filter(|steps| steps.len() >= 2 * FEWEST_CORNERS) {
-        let mut is_seen = memory::filled(false, steps.len())?;
-        for &(_, start, mut before, face) in steps {
-            let (mut vertices, mut here, mut rounding) = (Vec::new(), start, f64::INFINITY);
-            loop {
-                poll.count(32)?;
-                let at = steps.partition_point(|step| step.1 < here);
-                let is_simple = steps[at..].iter().take(3).filter(|step| step.1 == here).count() == 2;
-                if !is_simple || std::mem::replace(&mut is_seen[at], true) {
-                    break;
-                }
-                let (_, _, next, face) = steps[at + usize::from(steps[at].2 == before)];
-                vertices.try_push(here)?;
-                rounding = rounding.min(given_rounding_of(&faces.triangle(face).bounds()));
-                (before, here) = (here, next);
+    job.sort_by_key(&mut steps, |step| (step.from, step.to))?;
+    let (mut is_used, mut is_on_path) =
+        (memory::filled(false, steps.len() / 2)?, memory::filled(false, faces.positions.len())?);
+    let (mut rims, mut path, mut poll) = (Vec::new(), Vec::<Step>::new(), CancelPoll::new(job));
+    let along = |Step { from, to, .. }| faces.point(to) - faces.point(from);
+    for &first in &steps {
+        let mut next = Some(first).filter(|step| !is_used[step.edge as usize]);
+        while let Some(step @ Step { from, to, edge, .. }) = next {
+            poll.count(32)?;
+            (is_used[edge as usize], is_on_path[from as usize]) = (true, true);
+            path.try_push(step)?;
+            if is_on_path[to as usize] {
+                let start = path.iter().rposition(|step| step.from == to).unwrap_or(0);
+                Rim::new(&path[start..], faces)?.into_iter().try_for_each(|rim| rims.try_push(rim))?;
+                path.drain(start..).for_each(|step| is_on_path[step.from as usize] = false);
             }
-            if here == start
-                && let Some(rim) = Rim::new(vertices, face, faces, rounding)?
-            {
-                rims.try_push(rim)?;
-            }
+            let leaving = steps[steps.partition_point(|step| step.from < to)..].iter().copied();
+            let onward = (leaving.take(2 * MAX_IN_A_CIRCLE)).filter(|&it| {
+                it.from == to && !is_used[it.edge as usize] && along(it).dot(along(step)) > 0.0
+            });
+            next = onward.min_by_key(|&it| along(it).distance_squared(along(step)).to_bits());
         }
+        path.drain(..).for_each(|step| is_on_path[step.from as usize] = false);
     }
     Ok(rims)
 }
@@ -104,35 +115,29 @@ fn rims(faces: Faces, edges: &Edges, components: &mut UnionFind, job: &Job) -> R
 /// and returns pairs of faces that they join.
 pub fn stitch(
     faces: Faces,
-    (edges, components): (&Edges, &mut UnionFind),
+    (edges, normals): (&Edges, &[DVec3]),
     (stitches, merging): (&mut Stitches, &mut UnionFind),
     vertex_error: &mut [f64],
     job: &Job,
 ) -> Result<Vec<[u32; 2]>> {
-    let (rims, mut joints) = (rims(faces, edges, components, job)?, Vec::new());
+    let (rims, mut joints) = (rims(faces, edges, normals, job)?, Vec::new());
     let [first, _, ..] = &rims[..] else { return Ok(joints) };
     let box_of = |rim: &Rim| Bounds::around([rim.centre]).grown(rim.error);
     let (index, mut poll) =
         (BoxIndex::build(rims.iter().map(box_of), first.centre, job)?, CancelPoll::new(job));
     for (number, rim) in rims.iter().enumerate() {
-        // A rim that has more than one mate is left to the search for the nearest edges.
-        let mut mate_of = |number: usize| -> Result<Option<usize>> {
-            let (mut mate, mut mates, mut candidates) = (0, 0, 0);
-            let _ = index.meeting(&box_of(&rims[number]), |other| {
-                if other != number && rims[number].has_circle_of(&rims[other]) {
-                    (mate, mates) = (other, mates + 1);
-                }
-                candidates += 1;
-                if mates < 2 && candidates < MAX_CANDIDATES { Continue(()) } else { Break(()) }
-            });
-            poll.count(8 * candidates).map(|()| (mates == 1).then_some(mate))
-        };
-        if let Some(other) = mate_of(number)?.filter(|&other| other > number)
-            && mate_of(other)? == Some(number)
-        {
-            poll.count(256 * (rim.vertices.len() + rims[other].vertices.len()))?;
-            join([rim, &rims[other]], faces, (stitches, merging), vertex_error, job)?;
-            joints.try_push([rim.face, rims[other].face])?;
+        let (mut mates, mut candidates) = (ArrayVec::<usize, MAX_IN_A_CIRCLE>::new(), 0);
+        let end = index.meeting(&box_of(rim), |other| {
+            candidates += 1;
+            let is_crowded = rim.has_circle_of(&rims[other]) && mates.try_push(other).is_err();
+            if is_crowded || candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
+        });
+        poll.count(8 * candidates)?;
+        mates.sort_unstable();
+        for mate in mates.into_iter().filter(|&at| at > number && end.is_continue()).map(|at| &rims[at]) {
+            poll.count(256 * (rim.vertices.len() + mate.vertices.len()))?;
+            join([rim, mate], faces, (stitches, merging), vertex_error, job)?;
+            joints.try_push([rim.face, mate.face])?;
         }
     }
     Ok(joints)

@@ -1,6 +1,6 @@
 //! Vertex welding: merges vertices that are at one position, or that only rounding has separated.
 
-use super::edges::{Edges, FOLDED, imbalance};
+use super::edges::{Edges, FOLDED, is_boundary};
 use super::faces::Faces;
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
@@ -34,8 +34,7 @@ pub fn equal_positions(positions: &[DVec3], job: &Job) -> Result<Vec<u32>> {
     Ok(welded)
 }
 
-/// For each vertex, whether it is on an edge that is used more often one way than the other, or at which the
-/// surface ends in two layers.
+/// For each vertex, whether it is on a boundary edge.
 pub fn boundary_vertices(
     vertex_count: usize,
     edges: &Edges,
@@ -44,7 +43,7 @@ pub fn boundary_vertices(
 ) -> Result<Vec<bool>> {
     let mut is_on_boundary = memory::filled(false, vertex_count)?;
     edges.each(job, |(ends, uses)| {
-        if imbalance(uses) != 0 || uses[1..].iter().all(|half| half.cosine_to(uses[0], normals) > FOLDED) {
+        if is_boundary(uses, normals) {
             ends.into_iter().for_each(|end| is_on_boundary[end as usize] = true);
         }
         Ok(())

@@ -201,7 +201,7 @@ impl Analysis<'_> {
         let mut cracks =
             Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, &limit_of, job)?;
         let rims = match scale > NARROW {
-            true => cracks.stitch_rims((edges, components), vertex_error, job)?,
+            true => cracks.stitch_rims((edges, normals), vertex_error, job)?,
             false => Vec::new(),
         };
         let mut joined = |([a, b], needed): Joint| {

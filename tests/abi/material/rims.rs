@@ -1,8 +1,10 @@
 //! Boundary loops that two surfaces share, or that they have meshed differently.
 
 use glam::{DAffine3, DVec3};
+use plumbray_kit::models::Shape;
 use plumbray_kit::models::defects::refined;
 use plumbray_kit::models::figures::{Convex, Face, Figure, band, reversed, ring, shape_of};
+use plumbray_kit::random::for_seeds;
 
 use super::Subject;
 use super::cases::{assert_counts, assert_plan, assert_spans, variants};
@@ -61,4 +63,40 @@ fn a_pipe_whose_ends_have_other_facets_is_one_solid() {
             }
         }
     }
+}
+
+#[test]
+fn pipes_in_a_row_keep_their_bore_whatever_facets_their_faces_have_and_whichever_are_doubled() {
+    for_seeds(200, |rng| {
+        let (bore, length) = ([0.5, 0.7][rng.usize(..2)], [1.0, 3.0][rng.usize(..2)]);
+        let (pitch, pipes) = (length + [0.0, 0.0, 0.002, 0.05][rng.usize(..4)], rng.usize(1..=2));
+        let counts = [(); 2].map(|()| [12, 16, 20, 24, 32][rng.usize(..5)]);
+        let (mut sides, mut faces) = ([0; 4], Vec::new());
+        for pipe in 0..pipes {
+            if pipe == 0 || rng.bool() {
+                sides = sides.map(|_| counts[rng.usize(..2)]);
+            }
+            let (low, high) = (pipe as f64 * pitch, pipe as f64 * pitch + length);
+            let profile = [(1.0, low), (1.0, high), (bore, high), (bore, low), (1.0, low)];
+            faces.extend(profile.array_windows().zip(sides).map(|(&ends, sides)| (sides, ends)));
+        }
+        let face = |(sides, [from, to]): (usize, [(f64, f64); 2])| {
+            shape_of(&band(&ring(sides, from.0, from.1), &ring(sides, to.0, to.1)))
+        };
+        let mut shape = faces.iter().map(|&it| face(it)).reduce(Shape::joined).unwrap();
+        rng.shuffle(&mut faces);
+        for &(sides, [from, to]) in &faces[..rng.usize(..3)] {
+            let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
+            shape = shape.joined(match rng.usize(..3) {
+                0 => face((sides, [from, to])),
+                1 => face((sides, [from, to])).inside_out(),
+                _ => face((sides, [from, middle])).joined(face((sides, [middle, to]))),
+            });
+        }
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        for z in (0..pipes).flat_map(|pipe| [0.2, 0.7].map(|share| pipe as f64 * pitch + share * length)) {
+            let holds = [0.1, bore.midpoint(1.0), 1.2].map(|x| subject.holds([x, 0.03, z]));
+            assert_eq!(holds, [false, true, false], "at a height of {z}");
+        }
+    });
 }
