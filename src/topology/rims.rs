@@ -82,7 +82,9 @@ fn rims(faces: Faces, edges: &Edges, normals: &[DVec3], job: &Job) -> Result<Vec
     edges.each(job, |([low, high], uses)| {
         let (edge, face) = (steps.len() as u32 / 2, uses[0].face());
         let mut both = [(low, high), (high, low)].into_iter().map(|(from, to)| Step { from, to, edge, face });
-        if is_boundary(uses, normals) { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
+        // A doubled face can balance the end of another, so an edge of more than two faces counts too.
+        let may_end = uses.len() > 2 || is_boundary(uses, normals);
+        if may_end { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
     })?;
     job.sort_by_key(&mut steps, |step| (step.from, step.to))?;
     let (mut is_used, mut is_on_path) =
