@@ -99,10 +99,12 @@ def test_solids_that_touch_within_one_item_cut(second, faces, scale):
     assert_allclose(hits(project, (-1, 0.11, 1.2), (1, 0, 0)), faces, atol=1e-9)
 
 
-def test_a_cut_that_fails_loses_no_body(monkeypatch):
+@pytest.mark.parametrize("leaves", ["all", "nothing"])
+def test_a_cut_that_fails_with_no_error_is_told(monkeypatch, leaves):
     building = Building()
     building.cut(wall := building.add("IfcWall", "Wall", size=WALL), *DOOR)
-    monkeypatch.setattr(_cutting.StandIns, "add_cut", lambda *_: None)
+    add_cut = _cutting.StandIns.add_cut
+    monkeypatch.setattr(_cutting.StandIns, "add_cut", lambda *it: leaves == "all" and add_cut(*it[:-1], []))
     project = ifc.load(building.file)
     assert [it.partly_loaded for it in project.failures] == [True]
     assert_allclose(project.scene.bounds(wall.id()), [(0, 0, 0), WALL], atol=1e-9)

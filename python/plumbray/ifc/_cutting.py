@@ -115,10 +115,7 @@ def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) ->
     before, after = _corners(whole.shapes), _corners(cut.shapes)
     if (after < before.min((0, 1)) - _SLACK).any() or (after > before.max((0, 1)) + _SLACK).any():
         raise Fault("its openings are not cut: the result left the bounds of its body")
-    # A cut that fails may leave nothing, with no error.
-    if cut.shapes and all(it.cuts_as_written() for it in (whole, *openings)):
-        return
-    # Triangles that touch or cross themselves may still defeat IfcOpenShell.
+    # A cut that fails may leave all or nothing, with no error.
     groups = whole.placed(), [it for opening in openings for it in opening.placed()], cut.placed()
     corners = (it[:: len(it) // _MOST_SAMPLES + 1] for it in map(_corners, groups))
     points = np.vstack([beside(it, 2 * _SLACK) for it in corners])

@@ -4,6 +4,7 @@ import re
 
 import ifcopenshell
 from ifcopenshell import entity_instance
+from ifcopenshell.util.element import replace_attribute
 
 from ._references import SoundEntities
 
@@ -28,6 +29,19 @@ def excerpt(
     assignment = copy.create_entity("IfcUnitAssignment", [_unit(copy, *it) for it in units.items()])
     copy.create_entity("IfcProject", UnitsInContext=assignment)
     return copy, copy.by_id(context)
+
+
+def replace(copy: ifcopenshell.file, old: entity_instance, new: entity_instance) -> None:
+    """Puts the like of `new` wherever `old` is, under the same #id."""
+
+    def redirect(source: entity_instance, target: entity_instance) -> None:
+        for it in copy.get_inverse(source):
+            replace_attribute(it, source, target)
+        copy.remove(source)
+
+    number = old.id()
+    redirect(old, new)
+    redirect(new, copy.create_entity(new.is_a(), *new, id=number))
 
 
 def _unit(file: ifcopenshell.file, kind: str, scale: float) -> entity_instance:

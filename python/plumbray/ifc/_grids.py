@@ -8,6 +8,7 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._excerpt import replace
 from ._parsing import MALFORMED
 from ._references import Fault, SoundEntities
 from ._relations import is_plain
@@ -37,11 +38,7 @@ def make_local(copy: ifcopenshell.file, placements: dict[int, OnGrid]) -> None:
     for number, (grid, origin, x_axis) in placements.items():
         up, x = (create("IfcDirection", it) for it in ([0.0, 0.0, 1.0], [*x_axis.tolist(), 0.0]))
         axes = create("IfcAxis2Placement3D", create("IfcCartesianPoint", origin.tolist()), up, x)
-        dependants = copy.get_inverse(copy.by_id(number))
-        copy.remove(copy.by_id(number))
-        local = create("IfcLocalPlacement", grid and copy.by_id(grid), axes, id=number)
-        for it in dependants:
-            it.PlacementRelTo = local
+        replace(copy, copy.by_id(number), create("IfcLocalPlacement", grid and copy.by_id(grid), axes))
 
 
 def _on_grid(placement: entity_instance, sound: SoundEntities) -> OnGrid:

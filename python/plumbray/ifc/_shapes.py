@@ -22,6 +22,7 @@ from ._products import is_body
 from ._references import SoundEntities
 from ._stand_ins import StandIns, Use
 from ._sweeps import degenerate_sweeps
+from ._tapers import rewrite_tapers
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -48,6 +49,7 @@ def tessellate(
     del sound
     make_local(copy, on_grids)
     refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
+    rewrite_tapers(copy, units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
 
@@ -61,7 +63,7 @@ def tessellate(
         return bodies
 
     # All is tessellated whole first. That settles which bodies count, and gives each cut a measure.
-    stand_ins = StandIns(copy, context.Precision, settings, refused)
+    stand_ins = StandIns(copy, context.Precision, refused)
     for number, form in (openings | forms).items():
         stand_ins.add(form, faults[number])
     wholes = run(stand_ins, forms.keys() - {it.number for it in hosts})
@@ -69,7 +71,7 @@ def tessellate(
         if wholes[number] and any(it.items and it.rank > wholes[number][0].body.rank for it in form.bodies):
             faults[number].append("its body gave no triangles, so another representation is loaded")
 
-    stand_ins = StandIns(copy, context.Precision, settings, refused)
+    stand_ins = StandIns(copy, context.Precision, refused)
     cutter = Cutter(stand_ins, wholes, faults, units["LENGTHUNIT"])
     for host in hosts:
         cutter.add(host)

@@ -5,10 +5,9 @@ It shares a mapped shape only if no use of it is moved, styled or cut. So mapped
 
 import math
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import ifcopenshell
-import ifcopenshell.geom
 import ifcopenshell.guid
 import numpy as np
 from ifcopenshell import entity_instance
@@ -16,6 +15,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._bodies import Body, Form, noting
 from ._parsing import MALFORMED
+from ._profiles import matrix_of
 from ._references import Fault
 from ._relations import is_plain
 
@@ -36,17 +36,11 @@ class Use(NamedTuple):
 
 
 class StandIns:
-    def __init__(
-        self,
-        copy: ifcopenshell.file,
-        precision: float | None,
-        settings: ifcopenshell.geom.settings,
-        refused: dict[int, str],
-    ) -> None:
+    def __init__(self, copy: ifcopenshell.file, precision: float | None, refused: dict[int, str]) -> None:
         self.uses: dict[int, Use] = {}
         # Apart from the copied representations, so that IfcOpenShell visits only these.
         self.context = copy.create_entity("IfcGeometricRepresentationContext", None, "Model", 3, precision)
-        self.copy, self._settings, self._refused = copy, settings, refused
+        self.copy, self._refused = copy, refused
         self._shapes: dict[object, entity_instance] = {}
         self._matrices: dict[int, Floats] = {}
 
@@ -129,8 +123,7 @@ class StandIns:
         """In metres."""
         if entity.id() not in self._matrices:
             try:
-                matrix: Any = ifcopenshell.geom.map_shape(self._settings, entity)
-                self._matrices[entity.id()] = np.array(matrix.components)
+                self._matrices[entity.id()] = matrix_of(entity)
             except MALFORMED as error:
                 raise Fault(f"the placement #{entity.id()} is malformed") from error
         return self._matrices[entity.id()]

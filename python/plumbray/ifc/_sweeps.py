@@ -4,6 +4,7 @@ import functools
 
 import ifcopenshell
 import ifcopenshell.geom
+from ifcopenshell import entity_instance
 
 from ._parsing import MALFORMED
 
@@ -25,7 +26,7 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
         except MALFORMED:
             return False
 
-    reasons = {}
+    reasons: dict[int, str] = {}
     for sweep in (
         it for kind in ("IfcSolidModel", "IfcSweptSurface", "IfcCenterLineProfileDef") for it in copy.by_type(kind)
     ):
@@ -36,9 +37,15 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
         if sweep.is_a("IfcSweptDiskSolid"):
             radii = sweep.Radius, sweep.InnerRadius or sweep.Radius
             is_sound &= all(isinstance(it, int | float) and 0 < it * unit < _LARGEST_RADIUS for it in radii)
-        pending = [] if is_sound else [sweep]
-        while pending:
-            if (entity := pending.pop()).id() not in reasons:
-                reasons[entity.id()] = f"#{sweep.id()}={sweep.is_a()} has a degenerate path, profile or radius"
-                pending += copy.get_inverse(entity)
+        if not is_sound:
+            refuse(copy, sweep, "has a degenerate path, profile or radius", reasons)
     return reasons
+
+
+def refuse(copy: ifcopenshell.file, culprit: entity_instance, fault: str, reasons: dict[int, str]) -> None:
+    """Gives a reason to it, and to every entity that holds it."""
+    pending = [culprit]
+    while pending:
+        if (entity := pending.pop()).id() not in reasons:
+            reasons[entity.id()] = f"#{culprit.id()}={culprit.is_a()} {fault}"
+            pending += copy.get_inverse(entity)

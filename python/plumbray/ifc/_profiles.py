@@ -1,0 +1,112 @@
+"""The outlines of profiles, as polygons in metres."""
+
+import math
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import ifcopenshell.geom
+import numpy as np
+from ifcopenshell import entity_instance
+from numpy.typing import NDArray
+
+from .._arrays import Floats
+
+Region = list[Floats]
+"""An outer loop, then those of its holes."""
+
+_FINER = 4
+"""A curve is sampled so many times as densely as it is needed, so that the samples can be spaced anew."""
+
+
+def matrix_of(entity: entity_instance | None) -> Floats:
+    """Of a placement or an operator, in metres."""
+    if entity is None:
+        return np.eye(4)
+    matrix: Any = ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), entity)
+    return np.array(matrix.components)
+
+
+def underived(profile: entity_instance) -> tuple[entity_instance, Floats]:
+    """The profile that it is derived from, and the transform from there."""
+    matrix = np.eye(4)
+    while profile.is_a("IfcDerivedProfileDef"):
+        is_mirrored = profile.is_a("IfcMirroredProfileDef")
+        matrix = matrix @ (np.diag([-1.0, 1, 1, 1]) if is_mirrored else matrix_of(profile.Operator))
+        profile = profile.ParentProfile
+    return profile, matrix
+
+
+def outlines(profiles: list[entity_instance], deflection: float) -> list[list[Region]]:
+    """The regions of each. Their loops match point for point, or it raises ValueError."""
+    matched = []
+    for regions in zip(*(_regions(it, np.eye(4), deflection / _FINER**2) for it in profiles), strict=True):
+        matched.append([*zip(*(_matched(it) for it in zip(*regions, strict=True)), strict=True)])
+    return [[list(region[at]) for region in matched] for at in range(len(profiles))]
+
+
+class _Edge(NamedTuple):
+    points: Floats
+    matrix: Floats
+
+    def sampled(self, count: int) -> Floats:
+        """Without its end. Those of an arc lie on it: faces that are all but flat defeat IfcOpenShell's booleans."""
+        points, shares = self.points[:, 0] + 1j * self.points[:, 1], np.arange(count) / count
+        turns = 2 * np.angle((points[-1] - points[1:-1]) / (points[1:-1] - points[0]))
+        if len(turns) and np.ptp(turns) < 1e-6 < abs(turn := turns.mean()):
+            points = points[0] + (points[-1] - points[0]) * np.expm1(1j * turn * shares) / np.expm1(1j * turn)
+        else:
+            along = np.append(0, abs(np.diff(points)).cumsum())
+            points = np.interp(shares * along[-1], along, points)
+        placed: Floats = np.stack([points.real, points.imag], 1) @ self.matrix[:2, :2].T + self.matrix[:2, 3]
+        return np.pad(placed, [(0, 0), (0, 1)])
+
+
+def _matched(loops: tuple[list[_Edge], ...]) -> list[Floats]:
+    counts = [math.ceil((max(len(it.points) for it in edges) - 1) / _FINER) for edges in zip(*loops, strict=True)]
+    return [np.vstack([*map(_Edge.sampled, loop, counts)]) for loop in loops]
+
+
+def _regions(profile: entity_instance, placement: Floats, deflection: float) -> list[list[list[_Edge]]]:
+    """The edges of each loop of each region."""
+    profile, matrix = underived(profile)
+    matrix = placement @ matrix
+    if profile.is_a("IfcCompositeProfileDef"):
+        return [region for it in profile.Profiles for region in _regions(it, matrix, deflection)]
+    # The points of two ellipses match only as those of circles.
+    if profile.is_a("IfcEllipseProfileDef"):
+        matrix = matrix @ matrix_of(profile.Position) @ np.diag([1, profile.SemiAxis2 / profile.SemiAxis1, 1, 1])
+        profile = profile.file.create_entity("IfcCircleProfileDef", "AREA", None, None, profile.SemiAxis1)
+    vertices, triangles = _tessellated(profile, deflection / float(np.linalg.norm(matrix[:2, :2], 2)))
+    # So coarse a tessellation has only corners. They come in the same order for any size of one kind of profile.
+    coarse, used = _tessellated(profile, 1e6)
+    coarse = coarse[np.unique(used)]
+    corners = [int(np.linalg.norm(vertices - it, axis=1).argmin()) for it in coarse]
+    vertices[corners] = coarse
+    sides = {it for triangle in triangles.tolist() for it in pairwise([*triangle, triangle[0]])}
+    following = {a: b for a, b in sides if (b, a) not in sides}
+    region: list[list[_Edge]] = []
+    for start in (it for it in corners if it in following):
+        loop = [start, following.pop(start)]
+        while loop[-1] != start:
+            loop.append(following.pop(loop[-1]))
+        edges = [_Edge(vertices[loop[a : b + 1]], matrix) for a, b in pairwise(np.flatnonzero(np.isin(loop, corners)))]
+        region.insert(0 if _area(vertices[None, loop]) > 0 else len(region), edges)
+    return [region]
+
+
+def _tessellated(profile: entity_instance, deflection: float) -> tuple[Floats, NDArray[np.int64]]:
+    """The foot of a prism, anticlockwise. IfcOpenShell gives some bare profiles no face."""
+    settings, create = ifcopenshell.geom.settings(), profile.file.create_entity
+    settings.set("no-normals", True)
+    settings.set("mesher-linear-deflection", deflection)
+    position = create("IfcAxis2Placement3D", create("IfcCartesianPoint", (0.0, 0.0, 0.0)))
+    prism = create("IfcExtrudedAreaSolid", profile, position, create("IfcDirection", (0.0, 0.0, 1.0)), 10.0)
+    shape: Any = ifcopenshell.geom.create_shape(settings, prism)
+    vertices, triangles = np.reshape(shape.verts, (-1, 3)), np.array(shape.faces, np.int64).reshape(-1, 3)
+    foot = triangles[(vertices[triangles, 2] < vertices[:, 2].max() / 2).all(1)]
+    return vertices, foot if _area(vertices[foot]) > 0 else foot[:, ::-1]
+
+
+def _area(polygons: Floats) -> float:
+    """Twice their sum. It is positive if they run anticlockwise."""
+    return float(np.cross(polygons, np.roll(polygons, -1, 1))[..., 2].sum())
