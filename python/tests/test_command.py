@@ -221,9 +221,14 @@ def test_the_duplex(run):
 
 
 def test_ifcopenshell_adds_nothing_to_the_output(run):
-    building = Building()
-    foot, top = building.box(1, 1, 1), building.box(0.5, 0.5, 1)
-    tapered = building.file.createIfcExtrudedAreaSolidTapered(*foot, top.SweptArea)
-    building.add("IfcColumn", "Tapered", building.shape(tapered))
-    building.write("tapered.ifc")
-    assert run("clash tapered.ifc") == (0, ["0 clashes in 0 groups, among 1 element"], [])
+    building = Building("IFC4X3")
+    file = building.file
+    path = file.createIfcPolyline([building.point(0, 0, 0), building.point(5, 0, 0)])
+    ends = (
+        file.createIfcPointByDistanceExpression(file.createIfcLengthMeasure(it), BasisCurve=path) for it in (0.0, 5.0)
+    )
+    sections = [building.box(1, 1, 1).SweptArea for _ in range(2)]
+    solid = file.createIfcSectionedSolidHorizontal(path, sections, [*map(file.createIfcAxis2PlacementLinear, ends)])
+    building.add("IfcBeam", "Girder", building.shape(solid))
+    building.write("girder.ifc")
+    assert run("clash girder.ifc") == (0, ["0 clashes in 0 groups, among 1 element"], [])

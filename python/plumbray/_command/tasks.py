@@ -100,7 +100,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _load(options: Namespace) -> ifc.Project:
-    # IfcOpenShell prints debug text for each tapered extrusion.
+    # IfcOpenShell prints debug text for each sectioned solid.
     with muted_output(), _bar("Loading") as progress:
         project = ifc.load(*options.files, align=options.align, max_threads=options.threads, progress=progress)
     for failure in project.failures:

@@ -39,6 +39,6 @@ def joined(pieces: list[Shape]) -> Mesh:
     for mesh, transform in pieces:
         vertices, triangles, _ = mesh.arrays()
         positions.append(vertices @ transform[:3, :3].T + transform[:3, 3])
-        indices.append((triangles[:, ::-1] if np.linalg.det(transform) < 0 else triangles) + first)
+        indices.append((triangles[:, ::-1] if np.linalg.det(transform[:3, :3]) < 0 else triangles) + first)
         first += len(vertices)
     return Mesh(np.vstack(positions), np.vstack(indices))

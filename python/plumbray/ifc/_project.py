@@ -21,6 +21,7 @@ from .._progress import Progress
 from .._scene import Scene
 from .._values import Element, ElementFlags, ElementLike
 from ._georeferencing import alignments
+from ._joining import Shape, joined
 from ._log import Log, spoilt_products
 from ._parsing import MALFORMED, parse
 from ._products import Product, category_of, is_physical, is_space, product_of
@@ -86,12 +87,9 @@ class Project:
         product = self.product(space)
         if not len(instances := self.spaces.instances(product.element)):
             raise ValueError(f"{product} is not a space")
-        corners = []
-        for instance in map(self.spaces.instance, instances):
-            vertices, triangles, _ = instance.mesh.arrays()
-            corners.append((vertices @ instance.transform[:3, :3].T + instance.transform[:3, 3])[triangles])
+        room = joined([Shape(it.mesh, it.transform) for it in map(self.spaces.instance, instances)])
         options.setdefault("tolerance", TOLERANCE)
-        return self.scene.find_trial_contents(Mesh(np.vstack(corners)), **options)
+        return self.scene.find_trial_contents(room, **options)
 
     def elements(self, *ifc_classes: str) -> list[Element]:
         """The products of these classes and their subclasses, with their parts, for a Filter."""
