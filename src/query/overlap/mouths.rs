@@ -45,16 +45,19 @@ pub fn mouths(piece: &Piece, (pair, host): (&Pair, usize), job: &Job) -> Result<
     Ok(mouths)
 }
 
-/// The unit normal of the host's largest face among the mouths: the side of a wall, and not its top. A face whose
-/// opposite is among them comes first, and of those two it is the one that points forwards in the world.
-pub fn main_face(mouths: &[Mouth], (pair, host): (&Pair, usize), job: &Job) -> Result<Option<DVec3>> {
+/// The host's faces among the mouths, each with its opposite: their unit normals, and numbers in the ratio of their areas.
+pub fn faces_among(
+    mouths: &[Mouth],
+    (pair, host): (&Pair, usize),
+    job: &Job,
+) -> Result<(Vec<DVec3>, Vec<f64>)> {
     let mut faces: Vec<DVec3> = Vec::new();
     for mouth in mouths {
         if faces.iter().all(|face| face.dot(mouth.normal).abs() < ONE_FACE) {
             faces.try_push(mouth.normal)?;
         }
     }
-    let mut areas = memory::filled(0.0, faces.len())?;
+    let mut areas = memory::filled(f64::from(faces.len() == 1), faces.len())?;
     if faces.len() > 1 {
         pair.faces(host, (&pair.extent(host, DMat3::IDENTITY).corners(), 0.0), job, |[a, b, c], _| {
             let (normal, doubled) = (b - a).cross(c - a).normalize_and_length();
@@ -64,6 +67,13 @@ pub fn main_face(mouths: &[Mouth], (pair, host): (&Pair, usize), job: &Job) -> R
             Ok(())
         })?;
     }
+    Ok((faces, areas))
+}
+
+/// The unit normal of the host's largest face among the mouths: the side of a wall, and not its top. A face whose
+/// opposite is among them comes first, and of those two it is the one that points forwards in the world.
+pub fn main_face(mouths: &[Mouth], (pair, host): (&Pair, usize), job: &Job) -> Result<Option<DVec3>> {
+    let (faces, areas) = faces_among(mouths, (pair, host), job)?;
     let is_reached = |side: DVec3| mouths.iter().any(|mouth| mouth.normal.dot(side) >= ONE_FACE);
     let rank = |at: usize| (is_reached(-faces[at]), areas[at].to_bits());
     let Some(largest) = (0..faces.len()).max_by_key(|&at| rank(at)) else {

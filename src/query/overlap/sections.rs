@@ -1,5 +1,6 @@
 //! Cross-sections of a service, and the direction in which it runs at a piece.
 
+use super::mouths::{faces_among, mouths};
 use super::pair::Pair;
 use super::piece::Piece;
 use super::segments::Segments;
@@ -15,6 +16,14 @@ use glam::{DMat3, DVec2, DVec3};
 const ALIKE: f64 = 0.99;
 /// A direction must give a section of under this share of the size to replace one that was tried before it.
 const SMALLER: f64 = 0.75;
+/// A cut is a strip if its width is under this share of its length.
+const STRIP: f64 = 1.0 / 28.0;
+/// Gaps and faces under this share of a cut's width do not count in judging it.
+const DETAIL: f64 = 1.0 / 16.0;
+/// The trust in an open outline that faces the host, where a closed one has 1.
+const OPEN_TRUST: f64 = 1.0 / 4.0;
+/// The least trust in a cut. A service may well lie along a wall, and a ladder's rail is a strip.
+const LEAST_TRUST: f64 = 1.0 / 16.0;
 /// A section's first point is this many times `flush` from the edges of its face, so that the plane cuts the face.
 const INSET: f64 = 64.0;
 
@@ -40,13 +49,6 @@ impl Section {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.outline.iter().map(|corner| corner.extend(0.0)))
     }
-
-    /// The cube of its length, times its length over its width: a cut along a thin wall is short but is no cross-section.
-    fn size(&self) -> f64 {
-        let sides = least_rectangle(&self.outline).1;
-        let squared = sides.max_element() * sides.max_element();
-        if sides.min_element() > 0.0 { squared * squared / sides.min_element() } else { f64::INFINITY }
-    }
 }
 
 impl<'a> Run<'a> {
@@ -64,6 +66,9 @@ impl<'a> Run<'a> {
         let mut edges = facet.edges().map(|[from, to]| to - from);
         edges.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let edges = [1, 2, 0].map(|at| edges[at].normalize());
+        let host = (pair, 1 - service);
+        let (normals, areas) = faces_among(&mouths(piece, host, job)?, host, job)?;
+        let greatest = areas.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let (mut tried, mut best) = (ArrayVec::<DVec3, 6>::new(), (f64::INFINITY, None));
         for along in edges.into_iter().chain(edges.map(|edge| edge.cross(facet.normal))) {
             if tried.iter().all(|other| other.dot(along).abs() < ALIKE) {
@@ -73,12 +78,39 @@ impl<'a> Run<'a> {
                 let (point, reach) = (run.local(start), bounds.size().length());
                 let is_too_long = |length: f64| length * length * length > best.0;
                 let section = run.section_until((point.z, &[point.truncate()]), reach, is_too_long, job)?;
-                if section.size() < SMALLER * best.0 {
-                    best = (section.size(), Some((run, section)));
+                let seen: f64 = normals.iter().zip(&areas).map(|(it, area)| it.dot(along).abs() * area).sum();
+                let size = run.size_of(&section, seen / greatest, job)?;
+                if size < SMALLER * best.0 {
+                    best = (size, Some((run, section)));
                 }
             }
         }
         Ok(best.1)
+    }
+
+    /// The cube of a cut's length, times its length over its width. The length counts for more, the less the cut is like a
+    /// cross-section. A strip is likely to be along a thin wall. An open outline may be a tray's, or the side view of a
+    /// bend, so it goes by `facing`: the share of the host that is seen along the run.
+    fn size_of(&self, section: &Section, facing: f64, job: &Job) -> Result<f64> {
+        let sides = least_rectangle(&section.outline).1;
+        let (length, width) = (sides.max_element(), sides.min_element());
+        if width <= 0.0 {
+            return Ok(f64::INFINITY);
+        }
+        let (gap, chords) =
+            (DETAIL * width, job.collect(section.faces.iter().map(|it| self.chord(it, section.z)))?);
+        let mut trust = if width < STRIP * length { LEAST_TRUST } else { 1.0 };
+        for [from, to] in sides_of(&section.outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
+            job.poll()?;
+            if !chords.iter().any(|chord| hulls_meet(chord, &[from.midpoint(to)], gap)) {
+                trust = trust.min(OPEN_TRUST * facing.min(1.0).sqrt());
+            }
+        }
+        // The faces of a cross-section go along the run. An oblique cut is fatter, and could else be the lesser.
+        let long = section.faces.iter().zip(&chords).filter(|(_, [from, to])| from.distance(*to) > gap);
+        let slant = long.map(|(&face, _)| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
+        let weighed = length / (trust.max(LEAST_TRUST) * ((1.0 - slant) * (1.0 - slant)).max(LEAST_TRUST));
+        Ok(weighed * weighed * weighed * length / width)
     }
 
     /// With z negated, and x and y as they were.

@@ -193,3 +193,36 @@ fn a_ring_main_is_no_ladder() {
         assert_eq!(openings(&site, &[sides.clone(), ends.clone()].concat(), &[wall()]).len(), 2);
     }
 }
+
+#[test]
+fn a_wide_flat_bend_is_no_channel_along_the_wall() {
+    for_seeds(60, |rng| {
+        let half = DVec2::new(rng.pick(&[0.025, 0.05, 0.15]), rng.pick(&[0.3, 0.45, 0.6]));
+        let radius = half.x + rng.pick(&[0.1, 0.3]);
+        let at = |y: f64, step: i32| {
+            DAffine3::from_translation(DVec3::Y * y)
+                * DAffine3::from_rotation_z(TAU * f64::from(step) / 12.0)
+                * DAffine3::from_translation(DVec3::X * radius)
+        };
+        let path = Vec::from_iter(
+            [at(-0.3, 0)].into_iter().chain((0..=6).map(|it| at(0.3, it))).chain([at(-0.3, 6)]),
+        );
+        let outline = rectangle(half);
+        let run = rng.pick(&[solid(&outline, &path), tube([&rectangle(half - 0.001), &outline], &path)]);
+        let lower = cuboid([-4.0, 0.0, -1.5], [4.0, 0.2, 0.0]);
+        let (host, height) = rng.pick(&[(wall(), 2.0 * half.y), (lower, half.y)]);
+        let found = openings(&rng.pick(&sites()), &[run], &[host]);
+        assert_eq!(found.len(), 2, "{half}, {radius}");
+        for opening in found {
+            let size = DVec3::new(opening.width, opening.height, opening.center.x.abs());
+            assert_at(size, [2.0 * half.x, height, radius], 1e-6);
+        }
+    });
+}
+
+#[test]
+fn a_short_wide_sleeve_across_a_pier_has_one_opening() {
+    let outlines = [&rectangle(DVec2::new(0.599, 0.299)), &rectangle(DVec2::new(0.6, 0.3))];
+    let pier = [cuboid([-0.2, 0.0, -1.5], [0.1, 0.2, 1.5])];
+    expect(&[tube(outlines, &along_y(&[-0.01, 0.21]))], &pier, [-0.05, 0.1, 0.0], [0.3, 0.6, 0.2], true);
+}
