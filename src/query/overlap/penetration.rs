@@ -5,8 +5,9 @@ use super::mouths::{Mouth, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
+use super::sections::Run;
 use crate::error::Result;
-use crate::exact::Bounds;
+use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{convex_hull, hull_centroid, least_rectangle};
 use crate::memory::{self, TryPush};
@@ -138,15 +139,35 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
 /// The direction that all the service's faces at a piece run along, or else `run`. Where the host covers only
 /// part of a straight service, the middles of its mouths are not in line with it.
 fn straightened(run: DVec3, piece: &Piece, service: (&Pair, usize), job: &Job) -> Result<DVec3> {
-    let sides = mouths(piece, service, job)?;
-    let runs_along = |axis: &DVec3| sides.iter().all(|side| side.normal.dot(*axis).abs() <= ALONG);
-    if runs_along(&run) {
-        return Ok(run);
+    let mut sides = memory::collect(mouths(piece, service, job)?.iter().map(|side| side.normal))?;
+    let mut axis = crease_of(&sides);
+    // Parallel faces, such as the top and bottom of a duct that is wider than a pier, leave the direction open.
+    // And a crease across the run may be the edge of the service's end.
+    if axis.is_none_or(|axis| all_along(&sides, axis) && axis.dot(run).abs() < ONE_SIDE)
+        && let Some((Run { axes, .. }, section)) = Run::at(piece, service, job)?
+    {
+        for &face in &section.faces {
+            sides.try_push(axes * Triangle(face).normal())?;
+        }
+        axis = crease_of(&sides);
     }
-    let creases = sides.iter().map(|side| side.normal.cross(sides[0].normal));
-    let axis = creases.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-    let axis = axis.filter(|axis| axis.length() > 64.0 * ALONG).map(DVec3::normalize).filter(runs_along);
-    Ok(axis.filter(|axis| axis.dot(run).abs() >= ONE_SIDE).map_or(run, |axis| axis * axis.dot(run).signum()))
+    let Some(axis) = axis.filter(|&axis| all_along(&sides, axis) && !all_along(&sides, run)) else {
+        return Ok(run);
+    };
+    let ahead = service.0.frame.vector(axis);
+    let sense = Some(axis.dot(run)).filter(|it| it.abs() > ALONG).unwrap_or(forwards(ahead).dot(ahead));
+    Ok(axis * sense.signum())
+}
+
+fn all_along(normals: &[DVec3], axis: DVec3) -> bool {
+    normals.iter().all(|normal| normal.dot(axis).abs() <= ALONG)
+}
+
+/// The direction in which the first face meets the one that is most nearly square to it. None if all are parallel.
+fn crease_of(normals: &[DVec3]) -> Option<DVec3> {
+    let creases = normals.iter().map(|normal| normal.cross(normals[0]));
+    let longest = creases.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    longest.filter(|it| it.length() > 64.0 * ALONG).map(DVec3::normalize)
 }
 
 /// None for a piece that is buried.

@@ -226,3 +226,17 @@ fn a_short_wide_sleeve_across_a_pier_has_one_opening() {
     let pier = [cuboid([-0.2, 0.0, -1.5], [0.1, 0.2, 1.5])];
     expect(&[tube(outlines, &along_y(&[-0.01, 0.21]))], &pier, [-0.05, 0.1, 0.0], [0.3, 0.6, 0.2], true);
 }
+
+#[test]
+fn the_axis_is_along_a_duct_that_is_wider_than_its_pier() {
+    for_seeds(40, |rng| {
+        let (path, turn) = (along_y(&[-2.0, 2.0]), DMat3::from_rotation_z(rng.pick(&[0.0, 0.2, -0.4])));
+        let [hollow] = duct(&path);
+        let run = rng.pick(&[hollow, solid(&rectangle(DVec2::new(0.3, 0.15)), &path)]);
+        let depth = rng.pick(&[0.05, 0.15]);
+        let pier = [cuboid([-0.1, -depth, -1.5], [0.1, depth, 1.5])];
+        let run = [run.placed(&DAffine3::from_mat3(turn))];
+        let [opening] = &openings(&rng.pick(&sites()), &run, &pier)[..] else { panic!() };
+        assert_at(opening.axis * opening.axis.y.signum(), turn * DVec3::Y, 5e-4);
+    });
+}
