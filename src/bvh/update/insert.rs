@@ -16,7 +16,7 @@ const STALE: f32 = 4.0;
 /// Each inserted primitive pays for rebuilding this many.
 const REBUILT_PER_INSERTED: usize = 4;
 /// More triangles than this are inserted by the quickest build, and left to later rebuilds.
-const WORTH_SAH: usize = 2048;
+const WORTH_SAH: usize = 6144;
 /// The search for an insertion's place looks into so many nodes from each level.
 const SEARCHED_NODES: usize = 32;
 

@@ -5,7 +5,7 @@
 
 use super::pair::Pair;
 use super::piece::Piece;
-use super::rungs::with_other_rails;
+use super::rungs::whole_section;
 use super::sections::{Run, Section};
 use super::segments::Segments;
 use crate::bvh::BoxIndex;
@@ -47,13 +47,12 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
 /// needed if the service is solid there, or if the piece has its whole cross-section.
 fn host_faces_at(piece: &Piece, (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Polygon>> {
     let mut polygons = Vec::new();
-    let Some((run, section)) = Run::at(piece, (pair, service), job)? else { return Ok(polygons) };
-    let section = with_other_rails(&run, section, job)?;
+    let Some((run, section)) = whole_section(piece, (pair, service), job)? else { return Ok(polygons) };
     let (mut seen, mut hull) =
         (memory::collect(piece.points.iter().map(|&at| run.local(at).truncate()))?, Vec::new());
     convex_hull(&mut seen, pair.noise, &mut hull)?;
     if section.outline.iter().all(|&corner| hulls_meet(&hull, &[corner], pair.flush))
-        || run.is_filled(&section, job)?
+        || run.is_solid(&section, job)?
     {
         return Ok(polygons);
     }

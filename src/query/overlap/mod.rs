@@ -7,6 +7,7 @@
 
 mod cells;
 mod cuts;
+mod direction;
 mod envelope;
 mod mouths;
 mod pair;

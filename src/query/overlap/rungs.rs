@@ -1,27 +1,68 @@
 //! The cross-section of a ladder or a basket tray, whose rails are apart between the rungs.
 
+use super::pair::Pair;
+use super::piece::Piece;
 use super::sections::{Run, Section};
 use crate::error::Result;
-use crate::exact::Bounds;
+use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::hulls_meet;
+use crate::measure::{Facet, hulls_meet, least_rectangle};
 use crate::memory::TryPush;
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 /// Outlines are the same if they differ by less than this fraction of the rail's size.
 const SAME: f64 = 1.0 / 16.0;
 /// The nearest thing on a rail may be a bolt or a splice plate, so this many are tried in each direction.
 const MOST_JOINTS: usize = 4;
 
-/// A section with the other rails that a rung joins to it. They must all go on past the rung, as the two legs of a
-/// bend do not.
-pub fn with_other_rails(run: &Run, rail: Section, job: &Job) -> Result<Section> {
+/// The run of the service at a piece, and all of its section. A piece may lie on a rung alone, or between the slots in a
+/// floor. The face that those lead to, or else the largest, is then on a rail, whose section takes them in.
+pub fn whole_section<'a>(
+    piece: &Piece,
+    service: (&'a Pair, usize),
+    job: &Job,
+) -> Result<Option<(Run<'a>, Section)>> {
+    let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(None) };
+    let ahead = if run.is_solid(&own, job)? { run.face_ahead(&own, job)? } else { None };
+    let mut best = (run, with_other_rails(&run, own, job)?);
+    let Some(ahead) = ahead else { return Ok(Some(best)) };
+    let area = |section: &Section| least_rectangle(&section.outline).1.element_product();
+    for side in [ahead, largest_face(service, job)?] {
+        let Some((tray, rail)) = Run::along(&side, piece, service, job)? else { continue };
+        let whole = with_other_rails(&tray, rail, job)?;
+        let holds = |&at: &DVec3| hulls_meet(&whole.outline, &[tray.local(at).truncate()], run.pair.flush);
+        if area(&whole) > area(&best.1) && piece.points.iter().all(holds) && !tray.is_solid(&whole, job)? {
+            best = (tray, whole);
+        }
+    }
+    Ok(Some(best))
+}
+
+fn largest_face((pair, service): (&Pair, usize), job: &Job) -> Result<Facet> {
+    let mut largest = (0.0, [DVec3::ZERO; 3]);
+    pair.faces(
+        service,
+        (&pair.extent(service, DMat3::IDENTITY).corners(), 0.0),
+        job,
+        |face @ [a, b, c], _| {
+            let size = (b - a).cross(c - a).length_squared();
+            largest = if size > largest.0 { (size, face) } else { largest };
+            Ok(())
+        },
+    )?;
+    Ok(Facet::new(Triangle(largest.1)))
+}
+
+/// A section with the other rails that two rungs join to it. They must all go on past the rungs, as the two legs of a
+/// bend do not. Pipes that one bypass or clamp joins are no ladder.
+fn with_other_rails(run: &Run, rail: Section, job: &Job) -> Result<Section> {
     let slack = SAME * rail.bounds().size().length();
     let is_same = |a: &Section, b: &Section| {
         !b.outline.is_empty()
             && a.bounds().grown(slack).contains(&b.bounds())
             && b.bounds().grown(slack).contains(&a.bounds())
     };
+    let mut first = None;
     for (onward, z) in [(*run, rail.z), (run.reversed(), -rail.z)] {
         for [from, to] in joints(&onward, (z, &rail), slack, job)?.into_iter().take(MOST_JOINTS) {
             let beyond = to + 2.0 * run.pair.flush;
@@ -33,8 +74,10 @@ pub fn with_other_rails(run: &Run, rail: Section, job: &Job) -> Result<Section> 
             if !rails.outline.is_empty()
                 && !is_same(&rail, &rails)
                 && is_same(&rails, &onward.section(beyond, &rung, job)?)
+                && let Some(before) = first.replace(rails)
+                && first.as_ref().is_some_and(|rails| is_same(rails, &before))
             {
-                return Ok(rails);
+                return Ok(before);
             }
         }
     }

@@ -1,31 +1,13 @@
-//! Cross-sections of a service, and the direction in which it runs at a piece.
+//! Cross-sections of a service.
 
-use super::mouths::{faces_among, mouths};
 use super::pair::Pair;
-use super::piece::Piece;
 use super::segments::Segments;
 use crate::error::Result;
-use crate::exact::{Bounds, Triangle};
+use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Facet, convex_hull, hull_centroid, hulls_meet, least_rectangle, sides_of};
+use crate::measure::{convex_hull, hull_centroid, hulls_meet};
 use crate::memory::{self, TryPush};
-use arrayvec::ArrayVec;
 use glam::{DMat3, DVec2, DVec3};
-
-/// Directions with at least this product are one direction to try.
-const ALIKE: f64 = 0.99;
-/// A direction must give a section of under this share of the size to replace one that was tried before it.
-const SMALLER: f64 = 0.75;
-/// A cut is a strip if its width is under this share of its length.
-const STRIP: f64 = 1.0 / 28.0;
-/// Gaps and faces under this share of a cut's width do not count in judging it.
-const DETAIL: f64 = 1.0 / 16.0;
-/// The trust in an open outline that faces the host, where a closed one has 1.
-const OPEN_TRUST: f64 = 1.0 / 4.0;
-/// The least trust in a cut. A service may well lie along a wall, and a ladder's rail is a strip.
-const LEAST_TRUST: f64 = 1.0 / 16.0;
-/// A section's first point is this many times `flush` from the edges of its face, so that the plane cuts the face.
-const INSET: f64 = 64.0;
 
 /// The planes square to one direction. Its methods take and give coordinates along `axes`, with the run as z.
 #[derive(Clone, Copy)]
@@ -52,67 +34,6 @@ impl Section {
 }
 
 impl<'a> Run<'a> {
-    /// The direction along the piece's largest face that gives the least section, and that section.
-    pub fn at(
-        piece: &Piece,
-        (pair, service): (&'a Pair, usize),
-        job: &Job,
-    ) -> Result<Option<(Self, Section)>> {
-        let Some(facet) = largest_face(piece, (pair, service), job)? else { return Ok(None) };
-        let bounds = Bounds::around(piece.points.iter().copied());
-        let nearest = bounds.centre() - facet.offset_of(bounds.centre()).vector;
-        let start = nearest.move_towards(facet.centroid(), INSET * pair.flush);
-        // The longest edge is often a diagonal, and the next runs along the service.
-        let mut edges = facet.edges().map(|[from, to]| to - from);
-        edges.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let edges = [1, 2, 0].map(|at| edges[at].normalize());
-        let host = (pair, 1 - service);
-        let (normals, areas) = faces_among(&mouths(piece, host, job)?, host, job)?;
-        let greatest = areas.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        let (mut tried, mut best) = (ArrayVec::<DVec3, 6>::new(), (f64::INFINITY, None));
-        for along in edges.into_iter().chain(edges.map(|edge| edge.cross(facet.normal))) {
-            if tried.iter().all(|other| other.dot(along).abs() < ALIKE) {
-                tried.push(along);
-                let axes = DMat3::from_cols(facet.normal.cross(along), facet.normal, along);
-                let run = Self { pair, service, axes };
-                let (point, reach) = (run.local(start), bounds.size().length());
-                let is_too_long = |length: f64| length * length * length > best.0;
-                let section = run.section_until((point.z, &[point.truncate()]), reach, is_too_long, job)?;
-                let seen: f64 = normals.iter().zip(&areas).map(|(it, area)| it.dot(along).abs() * area).sum();
-                let size = run.size_of(&section, seen / greatest, job)?;
-                if size < SMALLER * best.0 {
-                    best = (size, Some((run, section)));
-                }
-            }
-        }
-        Ok(best.1)
-    }
-
-    /// The cube of a cut's length, times its length over its width. The length counts for more, the less the cut is like a
-    /// cross-section. A strip is likely to be along a thin wall. An open outline may be a tray's, or the side view of a
-    /// bend, so it goes by `facing`: the share of the host that is seen along the run.
-    fn size_of(&self, section: &Section, facing: f64, job: &Job) -> Result<f64> {
-        let sides = least_rectangle(&section.outline).1;
-        let (length, width) = (sides.max_element(), sides.min_element());
-        if width <= 0.0 {
-            return Ok(f64::INFINITY);
-        }
-        let (gap, chords) =
-            (DETAIL * width, job.collect(section.faces.iter().map(|it| self.chord(it, section.z)))?);
-        let mut trust = if width < STRIP * length { LEAST_TRUST } else { 1.0 };
-        for [from, to] in sides_of(&section.outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
-            job.poll()?;
-            if !chords.iter().any(|chord| hulls_meet(chord, &[from.midpoint(to)], gap)) {
-                trust = trust.min(OPEN_TRUST * facing.min(1.0).sqrt());
-            }
-        }
-        // The faces of a cross-section go along the run. An oblique cut is fatter, and could else be the lesser.
-        let long = section.faces.iter().zip(&chords).filter(|(_, [from, to])| from.distance(*to) > gap);
-        let slant = long.map(|(&face, _)| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
-        let weighed = length / (trust.max(LEAST_TRUST) * ((1.0 - slant) * (1.0 - slant)).max(LEAST_TRUST));
-        Ok(weighed * weighed * weighed * length / width)
-    }
-
     /// With z negated, and x and y as they were.
     pub fn reversed(&self) -> Self {
         Self { axes: DMat3 { z_axis: -self.axes.z_axis, ..self.axes }, ..*self }
@@ -142,7 +63,7 @@ impl<'a> Run<'a> {
     }
 
     /// Looks within `reach` of the seed, and then farther. It gives up, with nothing, on a section that is too long.
-    fn section_until(
+    pub fn section_until(
         &self,
         (z, seed): (f64, &[DVec2]),
         reach: f64,
@@ -211,7 +132,7 @@ impl<'a> Run<'a> {
     }
 
     /// The cut through a face that reaches `z` and does not lie in that plane.
-    fn chord(&self, face: &[DVec3; 3], z: f64) -> [DVec2; 2] {
+    pub fn chord(&self, face: &[DVec3; 3], z: f64) -> [DVec2; 2] {
         let heights = face.map(|at| at.z - z).map(|it| if it.abs() > self.pair.flush { it } else { 0.0 });
         let mut ends = [(0, 1), (1, 2), (2, 0)].into_iter().filter_map(|(from, to)| {
             let (start, end) = (heights[from], heights[to]);
@@ -223,33 +144,8 @@ impl<'a> Run<'a> {
         [first, ends.next().unwrap_or(first)].map(DVec3::truncate)
     }
 
-    /// Whether material fills the outline: its faces go round once, and have material between them.
-    pub fn is_filled(&self, section: &Section, job: &Job) -> Result<bool> {
-        let length = |[from, to]: [DVec2; 2]| from.distance(to);
-        let cut: f64 = section.faces.iter().map(|face| length(self.chord(face, section.z))).sum();
-        let excess = cut - sides_of(&section.outline).map(length).sum::<f64>();
-        let middle = self.axes * hull_centroid(&section.outline).extend(section.z);
-        Ok(excess <= self.pair.flush * section.faces.len() as f64
-            && self.pair.contains(self.service, middle, job)?)
+    /// Whether there is material in the middle of the outline. Such a cut need not be convex, as at a valve or a tee.
+    pub fn is_solid(&self, section: &Section, job: &Job) -> Result<bool> {
+        self.pair.contains(self.service, self.axes * hull_centroid(&section.outline).extend(section.z), job)
     }
-}
-
-/// Of the service's faces that the piece reaches. Ends, flanges and rungs have smaller faces than the sides do.
-fn largest_face(piece: &Piece, (pair, service): (&Pair, usize), job: &Job) -> Result<Option<Facet>> {
-    let (mut greatest, mut largest) = (0.0, None);
-    for &point in &piece.points {
-        job.poll()?;
-        pair.faces(service, (&[point], pair.flush), job, |corners @ [a, b, c], _| {
-            let size = (b - a).cross(c - a).length_squared();
-            if size > greatest
-                && let facet = Facet::new(Triangle(corners))
-                && facet.has_area()
-                && facet.offset_of(point).vector.length() <= pair.flush
-            {
-                (greatest, largest) = (size, Some(facet));
-            }
-            Ok(())
-        })?;
-    }
-    Ok(largest)
 }

@@ -195,6 +195,55 @@ fn a_ring_main_is_no_ladder() {
 }
 
 #[test]
+fn pipes_that_a_bypass_joins_are_no_ladder() {
+    let pipes = [-1.0, 0.9].map(|x| cuboid([x, -3.0, 0.0], [x + 0.1, 3.0, 0.1]));
+    let bypass = [cuboid([-0.9, 2.0, 0.02], [0.9, 2.05, 0.07])];
+    for site in sites() {
+        assert_eq!(openings(&site, &[&pipes[..], &bypass].concat(), &[wall()]).len(), 2);
+    }
+}
+
+#[test]
+fn a_pier_that_meets_only_a_rung_has_the_opening_of_the_ladder() {
+    let rails = [-0.3, 0.29].map(|x| cuboid([x, -2.0, -0.05], [x + 0.01, 2.0, 0.05]));
+    let rungs = [-0.5, -0.2, 0.1, 0.4].map(|y| cuboid([-0.29, y, -0.05], [0.29, y + 0.03, -0.03]));
+    let pier = [cuboid([-0.15, 0.0, -1.5], [0.15, 0.2, 1.5])];
+    expect(&[&rails[..], &rungs].concat(), &pier, [0.0, 0.1, 0.0], [0.3, 0.1, 0.2], true);
+}
+
+#[test]
+fn a_bend_that_ends_in_a_wall_has_the_opening_of_its_outline() {
+    for_seeds(60, |rng| {
+        let half = DVec2::new(rng.pick(&[0.025, 0.05]), rng.pick(&[0.3, 0.6]));
+        let (radius, start) = (half.x + rng.pick(&[0.1, 0.15]), rng.between(-0.05, 0.1));
+        let path = Vec::from_iter((0..=8).map(|step| {
+            DAffine3::from_translation(DVec3::Y * start)
+                * DAffine3::from_rotation_z(TAU * f64::from(step) / 32.0)
+                * DAffine3::from_translation(DVec3::X * radius)
+        }));
+        let (outline, wall) = (rectangle(half), [cuboid([-4.0, -0.1, -1.5], [4.0, start + 0.07, 1.5])]);
+        // The floor of a tray, with a rail at each side.
+        let plate = |min: DVec2, max: DVec2| {
+            let moved = rectangle((max - min) / 2.0).into_iter().map(|at| at + min.midpoint(max));
+            solid(&moved.collect(), &path)
+        };
+        let tray = [
+            plate(-half, half.with_x(0.002 - half.x)),
+            plate(-half, half.with_y(0.002 - half.y)),
+            plate(-half.with_y(0.002 - half.y), half),
+        ];
+        let (site, filled) = (rng.pick(&sites()), [solid(&outline, &path)]);
+        // From the outer side of its end to where its inner side leaves the wall.
+        let inner = radius - half.x;
+        let width = radius + half.x - (inner * inner - 0.07 * 0.07).sqrt();
+        for service in [&filled[..], &tray] {
+            let [found] = &openings(&site, service, &wall)[..] else { panic!() };
+            assert_at(DVec3::new(found.width, found.height, found.depth), [width, 2.0 * half.y, 0.07], 2e-3);
+        }
+    });
+}
+
+#[test]
 fn a_wide_flat_bend_is_no_channel_along_the_wall() {
     for_seeds(60, |rng| {
         let half = DVec2::new(rng.pick(&[0.025, 0.05, 0.15]), rng.pick(&[0.3, 0.45, 0.6]));
