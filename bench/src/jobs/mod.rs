@@ -108,7 +108,9 @@ pub fn run(options: &Options) -> Result<()> {
             (world.bounds(), RaySource::new(&world), &Embree::flat(&world, Quality::High)?.0);
         let race = Race { scene, embree, runs: options.runs };
         let study = |suns: Vec<DVec3>| {
-            race.visibility(&inputs::scattered_sensors(scene, &source, options.rays / suns.len())?, &suns)
+            // Embree's packets must be full.
+            let count = (options.rays / suns.len()).next_multiple_of(16);
+            race.visibility(&inputs::scattered_sensors(scene, &source, count)?, &suns)
         };
         let few_suns: Vec<_> = inputs::suns(15).into_iter().step_by(11).take(24).collect();
         let row = [

@@ -25,6 +25,7 @@ const TYPICAL_REACH: f64 = 1.0 / 32.0;
 const RAYS_FOR_DIRECTIONS: usize = 1 << 16;
 const RAYS_FOR_POINTS: usize = 1 << 22;
 const MOST_POINTS: usize = 1 << 15;
+const PIECES_PER_THREAD: usize = 5;
 
 /// What a thread keeps from one piece of the work to the next.
 struct Worker {
@@ -82,11 +83,11 @@ impl<'s, 'a> Study<'s, 'a> {
     /// How many of `count` sensors a thread should take at a time.
     pub fn chunk(&self, count: usize, job: &Job) -> usize {
         let for_rays = |rays: usize| rays.div_ceil(self.sky.directions.len().max(1));
+        // Pieces differ in cost, so a thread needs several for all to end together.
+        let share = count.div_ceil(if job.threads() > 1 { PIECES_PER_THREAD * job.threads() } else { 1 });
         match self.projection {
-            Some(Projection::Parallel) => {
-                for_rays(RAYS_FOR_POINTS).min(count.div_ceil(job.threads())).clamp(BEAM_SIZE, MOST_POINTS)
-            }
-            _ => for_rays(RAYS_FOR_DIRECTIONS).min(count.div_ceil(job.threads()).max(for_rays(4096))),
+            Some(Projection::Parallel) => for_rays(RAYS_FOR_POINTS).min(share).clamp(BEAM_SIZE, MOST_POINTS),
+            _ => for_rays(RAYS_FOR_DIRECTIONS).min(share.max(for_rays(4096))),
         }
     }
 
