@@ -40,12 +40,13 @@ impl<'a> Run<'a> {
         job: &Job,
     ) -> Result<Option<(Self, Section)>> {
         let facet = largest_face_at(piece, (pair, service), job)?;
-        facet.map_or(Ok(None), |facet| Self::along(&facet, piece, (pair, service), job))
+        facet.map_or(Ok(None), |facet| Self::along((&facet, false), piece, (pair, service), job))
     }
 
-    /// The same for any face, where that is nearest to the piece.
+    /// The same for any face, where that is nearest to the piece. If the face `is_a_rail`, the cut across a whole straight
+    /// tray wins outright.
     pub fn along(
-        facet: &Facet,
+        (facet, is_a_rail): (&Facet, bool),
         piece: &Piece,
         (pair, service): (&'a Pair, usize),
         job: &Job,
@@ -56,20 +57,27 @@ impl<'a> Run<'a> {
         // The longest edge is often a diagonal, and the next runs along the service.
         let mut edges = facet.edges().map(|[from, to]| to - from);
         edges.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        // A face with deep material behind it may be the end of a solid.
+        let is_deep =
+            pair.contains(service, facet.centroid() - facet.normal * edges[0].length() / 2.0, job)?;
         let edges = [1, 2, 0].map(|at| edges[at].normalize());
         let host = (pair, 1 - service);
         let (normals, areas) = faces_among(&mouths(piece, host, job)?, host, job)?;
         let greatest = areas.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        let (mut tried, mut best) = (ArrayVec::<DVec3, 6>::new(), (f64::INFINITY, None));
-        for along in edges.into_iter().chain(edges.map(|edge| edge.cross(facet.normal))) {
+        let (mut tried, mut best) = (ArrayVec::<DVec3, 7>::new(), (f64::INFINITY, None));
+        let in_face = edges.into_iter().chain(edges.map(|edge| edge.cross(facet.normal)));
+        let inward = is_deep.then_some((-facet.normal, edges[0], facet.corners[0]));
+        for (along, up, start) in in_face.map(|along| (along, facet.normal, start)).chain(inward) {
             if tried.iter().all(|other| other.dot(along).abs() < ALIKE) {
                 tried.push(along);
-                let axes = DMat3::from_cols(facet.normal.cross(along), facet.normal, along);
+                let axes = DMat3::from_cols(up.cross(along), up, along);
                 let run = Self { pair, service, axes };
                 let (point, reach) = (run.local(start), bounds.size().length());
                 let is_too_long = |length: f64| length * length * length > best.0;
                 let section = run.section_until((point.z, &[point.truncate()]), reach, is_too_long, job)?;
-                if run.is_profile(&section, job)? {
+                if up != facet.normal && !run.is_solid(&section, job)? {
+                    continue;
+                } else if is_a_rail && run.is_profile(&section, job)? {
                     return Ok(Some((run, section)));
                 }
                 let seen: f64 = normals.iter().zip(&areas).map(|(it, area)| it.dot(along).abs() * area).sum();

@@ -5,6 +5,7 @@ use super::mouths::{Mouth, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
+use super::rungs::whole_section;
 use super::sections::Run;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
@@ -144,7 +145,7 @@ fn straightened(run: DVec3, piece: &Piece, service: (&Pair, usize), job: &Job) -
     // Parallel faces, such as the top and bottom of a duct that is wider than a pier, leave the direction open.
     // And a crease across the run may be the edge of the service's end.
     if axis.is_none_or(|axis| all_along(&sides, axis) && axis.dot(run).abs() < ONE_SIDE)
-        && let Some((Run { axes, .. }, section)) = Run::at(piece, service, job)?
+        && let Some((Run { axes, .. }, section)) = whole_section(piece, service, job)?
     {
         for &face in &section.faces {
             sides.try_push(axes * Triangle(face).normal())?;

@@ -28,7 +28,7 @@ pub fn whole_section<'a>(
     let Some(ahead) = ahead else { return Ok(Some(best)) };
     let area = |section: &Section| least_rectangle(&section.outline).1.element_product();
     for side in [ahead, largest_face(service, job)?] {
-        let Some((tray, rail)) = Run::along(&side, piece, service, job)? else { continue };
+        let Some((tray, rail)) = Run::along((&side, true), piece, service, job)? else { continue };
         let whole = with_other_rails(&tray, rail, job)?;
         let holds = |&at: &DVec3| hulls_meet(&whole.outline, &[tray.local(at).truncate()], run.pair.flush);
         if area(&whole) > area(&best.1) && piece.points.iter().all(holds) && !tray.is_solid(&whole, job)? {

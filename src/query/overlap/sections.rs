@@ -146,6 +146,11 @@ impl<'a> Run<'a> {
 
     /// Whether there is material in the middle of the outline. Such a cut need not be convex, as at a valve or a tee.
     pub fn is_solid(&self, section: &Section, job: &Job) -> Result<bool> {
-        self.pair.contains(self.service, self.axes * hull_centroid(&section.outline).extend(section.z), job)
+        if section.outline.is_empty() {
+            return Ok(false);
+        }
+        // The cut may lie on an end of the service.
+        let middle = hull_centroid(&section.outline).extend(section.z + 2.0 * self.pair.flush);
+        self.pair.contains(self.service, self.axes * middle, job)
     }
 }
