@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether the service is long and straight: this cut spans all its width and height, and so do those near its ends.
-    fn is_profile(&self, section: &Section, job: &Job) -> Result<bool> {
+    pub fn is_profile(&self, section: &Section, job: &Job) -> Result<bool> {
         let whole = self.pair.extent(self.service, self.axes);
         let least = whole.size().truncate() * (1.0 - DETAIL);
         let spans = |section: &Section| least.cmple(section.bounds().size().truncate()).all();

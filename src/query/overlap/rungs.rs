@@ -25,13 +25,16 @@ pub fn whole_section<'a>(
     let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(None) };
     let ahead = if run.is_solid(&own, job)? { run.face_ahead(&own, job)? } else { None };
     let mut best = (run, with_other_rails(&run, own, job)?);
-    let Some(ahead) = ahead else { return Ok(Some(best)) };
     let area = |section: &Section| least_rectangle(&section.outline).1.element_product();
-    for side in [ahead, largest_face(service, job)?] {
+    for side in ahead.into_iter().chain([largest_face(service, job)?]) {
         let Some((tray, rail)) = Run::along((&side, true), piece, service, job)? else { continue };
         let whole = with_other_rails(&tray, rail, job)?;
         let holds = |&at: &DVec3| hulls_meet(&whole.outline, &[tray.local(at).truncate()], run.pair.flush);
-        if area(&whole) > area(&best.1) && piece.points.iter().all(holds) && !tray.is_solid(&whole, job)? {
+        if area(&whole) > area(&best.1)
+            && piece.points.iter().all(holds)
+            && !tray.is_solid(&whole, job)?
+            && (ahead.is_some() || tray.is_profile(&whole, job)?)
+        {
             best = (tray, whole);
         }
     }
