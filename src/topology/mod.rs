@@ -23,6 +23,7 @@ mod open_pairing;
 mod opening;
 mod overlaps;
 mod rank;
+mod ranking;
 mod repeats;
 mod rims;
 mod shared_faces;
