@@ -29,9 +29,10 @@ impl<'a> View<'a> {
         self.clip.map_or(&[], |clip| &clip.planes)
     }
 
-    /// The clip without the planes that the whole target lies under, which change no answer.
+    /// The clip without the planes that the whole target lies under, which change no answer. None if cuts are hit: those are
+    /// sought at a rounded point of a plane, which may fall within a solid that the plane clears.
     pub fn planes_that_cut(&self, job: &Job) -> Result<Option<Clip>> {
-        let Some(&Clip { hits_cuts, .. }) = self.clip else { return Ok(None) };
+        let Some(&Clip { hits_cuts: false, .. }) = self.clip else { return Ok(None) };
         let (whole, mut planes) = (Self { filter: QueryFilter::EVERYTHING, ..*self }, ArrayVec::new());
         for plane in self.clip_planes() {
             whole.triangles_while((&Convex(&[plane.reversed().half_space(0.0)]), 0.0), job, |_, _| {
@@ -39,7 +40,7 @@ impl<'a> View<'a> {
                 Ok(false)
             })?;
         }
-        Ok(Some(Clip { planes, hits_cuts }))
+        Ok(Some(Clip { planes, hits_cuts: false }))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use plumbray::*;
 use plumbray_kit::answers::same_hits;
 use plumbray_kit::models::shapes::{ball, blocks, terrain};
-use plumbray_kit::models::{MAP, Model};
+use plumbray_kit::models::{MAP, Model, cube};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::clipped;
@@ -34,6 +34,20 @@ fn boxed_scene(rng: &mut Rng) -> (Scene, DAffine3, Vec<Plane>) {
 fn any_options<'a>(rng: &mut Rng, planes: &'a [Plane]) -> QueryOptions<'a> {
     let (cull, kernel, max_threads) = (rng.pick(&CULLS), rng.pick(&KERNELS), rng.u32(1..3));
     QueryOptions { cull, kernel, max_threads, ..clipped(planes, !rng.one_in(3)) }
+}
+
+#[test]
+fn a_plane_that_clears_the_model_by_a_rounding_gives_a_batch_the_cuts_of_single_rays() {
+    let (mesh, rng) = (cube().mesh(), &mut Rng::with_seed(0));
+    let planes = [Plane::new([1.0, 0.0, 1.0 + 1e-5], [1e-6, 0.0, 1.0])];
+    let (options, mut rays) = (clipped(&planes, true), Vec::new());
+    for _ in 0..2048 {
+        let direction = rng.point() * 0.3 - DVec3::Z;
+        rays.push(Ray::new(rng.point().abs().with_z(1.0) - direction * 1e11, direction));
+    }
+    let singly =
+        Vec::from_iter(rays.iter().map(|ray| mesh.first_hit(ray, &options).unwrap().unwrap_or_default()));
+    assert!(same_hits(&mesh.raycast(&rays, &options).unwrap(), &singly));
 }
 
 #[test]
