@@ -1,8 +1,9 @@
 //! Stitches boundary loops that are different polygons in one circle, as where a pipe and its end were meshed
 //! apart. With few facets or a thin wall, such a crack is wider than the faces beside it would allow.
 
-use super::edges::{Edges, is_boundary};
+use super::edges::{Edges, HalfEdge, is_boundary};
 use super::faces::Faces;
+use super::smooth::SMOOTH;
 use super::stitches::Stitches;
 use super::weld::MAX_CANDIDATES;
 use crate::bvh::BoxIndex;
@@ -82,8 +83,10 @@ fn rims(faces: Faces, edges: &Edges, normals: &[DVec3], job: &Job) -> Result<Vec
     edges.each(job, |([low, high], uses)| {
         let (edge, face) = (steps.len() as u32 / 2, uses[0].face());
         let mut both = [(low, high), (high, low)].into_iter().map(|(from, to)| Step { from, to, edge, face });
-        // A doubled face can balance the end of another, so an edge of more than two faces counts too.
-        let may_end = uses.len() > 2 || is_boundary(uses, normals);
+        // A doubled face can balance the end of another, so a crease of more than two faces counts too.
+        let normal = |half: &HalfEdge| normals[half.face() as usize];
+        let is_creased = || uses.iter().any(|half| normal(half).dot(normal(&uses[0])).abs() < SMOOTH);
+        let may_end = is_boundary(uses, normals) || (uses.len() > 2 && is_creased());
         if may_end { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
     })?;
     job.sort_by_key(&mut steps, |step| (step.from, step.to))?;

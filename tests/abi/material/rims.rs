@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use plumbray_kit::models::Shape;
 use plumbray_kit::models::defects::refined;
 use plumbray_kit::models::figures::{Convex, Face, Figure, band, reversed, ring, shape_of};
-use plumbray_kit::random::for_seeds;
+use plumbray_kit::random::{Rng, for_seeds};
 
 use super::Subject;
 use super::cases::{assert_counts, assert_plan, assert_spans, variants};
@@ -67,7 +67,7 @@ fn a_pipe_whose_ends_have_other_facets_is_one_solid() {
 
 #[test]
 fn pipes_in_a_row_keep_their_bore_whatever_facets_their_faces_have_and_whichever_are_doubled() {
-    for_seeds(200, |rng| {
+    let round = |rng: &mut Rng| {
         let (bore, length) = ([0.5, 0.7][rng.usize(..2)], [1.0, 3.0][rng.usize(..2)]);
         let (pitch, pipes) = (length + [0.0, 0.0, 0.002, 0.05][rng.usize(..4)], rng.usize(1..=2));
         let counts = [(); 2].map(|()| [12, 16, 20, 24, 32][rng.usize(..5)]);
@@ -98,5 +98,10 @@ fn pipes_in_a_row_keep_their_bore_whatever_facets_their_faces_have_and_whichever
             let holds = [0.1, bore.midpoint(1.0), 1.2].map(|x| subject.holds([x, 0.03, z]));
             assert_eq!(holds, [false, true, false], "at a height of {z}");
         }
-    });
+    };
+    for_seeds(200, round);
+    // Arrangements too rare for that many rounds to meet.
+    for seed in [556, 631, 10122, 11494] {
+        round(&mut Rng::with_seed(seed));
+    }
 }
