@@ -31,10 +31,11 @@ fn insert<T, const N: usize>(at: usize, item: T, list: &mut Scratch<T, N>) -> Re
     list.try_push(item).map(|()| list[at..].rotate_right(1))
 }
 
-/// How deep a place of this priority or worse may be, and still win. Depth only breaks ties.
-fn greatest_depth(best: &Option<Snap>, priority: Priority) -> f64 {
-    let tied = best.as_ref().filter(|best| best.candidate.priority == priority);
-    tied.map_or(f64::INFINITY, |best| padded(best.candidate.cone_hit.cone_point.depth()))
+/// The worst priority that may still win, and how deep a place with just that priority may be. Depth only breaks ties.
+fn to_beat(best: &Option<Snap>) -> (Priority, f64) {
+    best.as_ref().map_or(((true, u16::MAX), f64::INFINITY), |Snap { candidate, .. }| {
+        (candidate.priority, padded(candidate.cone_hit.cone_point.depth()))
+    })
 }
 
 impl<'a> Picker<'a, '_> {
@@ -47,20 +48,23 @@ impl<'a> Picker<'a, '_> {
     }
 
     fn search(&self, feature: Feature, best: &mut Option<Snap<'a>>) -> Result<()> {
-        let mut wanted = Wanted { feature, worst: (true, u16::MAX), tried: Scratch::new() };
+        let mut wanted = Wanted { feature, worst: to_beat(best).0, tried: Scratch::new() };
         let (mut recent, mut candidates) = (RecentEdges::new(), Candidates::new());
         // By falling offset.
         let mut cells = Scratch::<(f64, Cell), 24>::new();
         cells.try_push((0.0, Cell::whole(&self.cone)))?;
         while let Some((offset, cell)) = cells.pop() {
             self.job.poll()?;
-            wanted.worst = best.as_ref().map_or(wanted.worst, |best| best.candidate.priority);
+            let depth;
+            (wanted.worst, depth) = to_beat(best);
             if priority(feature, offset) > wanted.worst {
                 break;
             }
             // Once there is a best, only what is as near to the ray can count.
             let Some(mut cell) = cell.within(greatest_offset(feature, wanted.worst)) else { continue };
-            cell.max_depth = cell.max_depth.min(greatest_depth(best, priority(feature, offset)));
+            if priority(feature, offset) == wanted.worst {
+                cell.max_depth = cell.max_depth.min(depth);
+            }
             let most = if cell.is_divisible() { FEW } else { usize::MAX };
             if !self.find_candidates((&cell, &wanted), most, &mut candidates)? {
                 if let Some(parts) = self.divide(&cell)? {
@@ -111,12 +115,14 @@ impl<'a> Picker<'a, '_> {
         let mut poll = CancelPoll::new(self.job);
         for &candidate in &*candidates {
             poll.count(1024)?;
-            if best.as_ref().is_some_and(|best| candidate.priority > best.candidate.priority) {
+            let (worst, depth) = to_beat(best);
+            if candidate.priority > worst {
                 break;
             }
             let snap = match candidate.feature {
                 Feature::Midpoint => {
-                    self.midpoint_on(&candidate, greatest_depth(best, candidate.priority), recent)?
+                    let max_depth = if candidate.priority == worst { depth } else { f64::INFINITY };
+                    self.midpoint_on(&candidate, max_depth, recent)?
                 }
                 _ => Some(Snap { candidate, edge: None }),
             };
