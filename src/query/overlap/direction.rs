@@ -27,6 +27,8 @@ const LEAST_TRUST: f64 = 1.0 / 16.0;
 const ABRUPT: f64 = 8.0;
 /// A face is square to the run if its normal has at least this product with it.
 const SQUARE: f64 = 0.999;
+/// The same, from a cut along a thin wall. In a bend, the floor's facets are askew to such a cut.
+const NEARLY_SQUARE: f64 = 0.9;
 /// A service is long if it is this many times its width.
 const LONG: f64 = 3.0;
 /// A section's first point is this many times `flush` from the edges of its face, so that the plane cuts the face.
@@ -71,7 +73,7 @@ impl<'a> Run<'a> {
             if tried.iter().all(|other| other.dot(along).abs() < ALIKE) {
                 tried.push(along);
                 let axes = DMat3::from_cols(up.cross(along), up, along);
-                let run = Self { pair, service, axes };
+                let run = Self { pair, service, axes, caps: &[] };
                 let (point, reach) = (run.local(start), bounds.size().length());
                 let is_too_long = |length: f64| length * length * length > best.0;
                 let section = run.section_until((point.z, &[point.truncate()]), reach, is_too_long, job)?;
@@ -108,7 +110,11 @@ impl<'a> Run<'a> {
                 trust = trust.min(OPEN_TRUST * facing.min(1.0).sqrt());
             }
         }
-        let growth = if trust < 1.0 && self.face_ahead(section, job)?.is_some() { ABRUPT } else { 1.0 };
+        let growth = if (trust < 1.0 || width < DETAIL * length) && self.face_ahead(section, job)?.is_some() {
+            ABRUPT
+        } else {
+            1.0
+        };
         // The faces of a cross-section go along the run. An oblique cut is fatter, and could else be the lesser.
         let long = section.faces.iter().zip(&chords).filter(|(_, [from, to])| from.distance(*to) > gap);
         let slant = long.map(|(&face, _)| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
@@ -120,8 +126,9 @@ impl<'a> Run<'a> {
     /// The largest face that is square to the run and spreads out from the cut, where the cut's own faces lead. A cut along
     /// one wall of a tray comes to the floor in that way. A cross-section only ends, or turns by degrees.
     pub fn face_ahead(&self, section: &Section, job: &Job) -> Result<Option<Facet>> {
-        let (Bounds { min, max }, length) =
-            (section.bounds(), least_rectangle(&section.outline).1.max_element());
+        let (Bounds { min, max }, sides) = (section.bounds(), least_rectangle(&section.outline).1);
+        let length = sides.max_element();
+        let square = if sides.min_element() < DETAIL * length { NEARLY_SQUARE } else { SQUARE };
         let own = Bounds::around(section.faces.iter().flatten().copied()).grown(length);
         let (column, mut largest) =
             (Bounds { min: min.with_z(own.min.z), max: max.with_z(own.max.z) }, (0.0, None));
@@ -130,7 +137,7 @@ impl<'a> Run<'a> {
             let doubled = (b - a).perp_dot(c - a);
             let seen = if doubled < 0.0 { [a, c, b] } else { [a, b, c] };
             if doubled.abs() > largest.0
-                && Triangle(face).normal().z.abs() > SQUARE
+                && Triangle(face).normal().z.abs() > square
                 && (own.min.z..own.max.z).contains(&face[0].z)
                 && hulls_meet(&section.outline, &seen, self.pair.flush)
                 && seen.iter().any(|&corner| !hulls_meet(&section.outline, &[corner], DETAIL * length))

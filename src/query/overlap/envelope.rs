@@ -3,9 +3,10 @@
 //! Between two planes that have no vertex between them, the envelope is a convex slice. The parts of the host's
 //! faces in those slices add to the pieces that they touch, and join them.
 
+use super::ends::capped_section;
 use super::pair::Pair;
 use super::piece::Piece;
-use super::rungs::whole_section;
+use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;
 use crate::bvh::BoxIndex;
@@ -48,23 +49,25 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
 fn host_faces_at(piece: &Piece, (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Polygon>> {
     let mut polygons = Vec::new();
     let Some((run, section)) = whole_section(piece, (pair, service), job)? else { return Ok(polygons) };
+    let mut caps = Vec::new();
+    let section = capped_section(&run, (section.z, &section.outline), &mut caps, job)?;
     let (mut seen, mut hull) =
         (memory::collect(piece.points.iter().map(|&at| run.local(at).truncate()))?, Vec::new());
     convex_hull(&mut seen, pair.noise, &mut hull)?;
     if section.outline.iter().all(|&corner| hulls_meet(&hull, &[corner], pair.flush))
-        || run.is_solid(&section, job)?
+        || !is_hollow(&run, &section, job)?
     {
         return Ok(polygons);
     }
     for (run, z) in [(run, section.z), (run.reversed(), -section.z)] {
         let piece_end = extent_along(&piece.points, DVec3::ZERO, run.axes.z_axis).1;
-        let mut near = run.section(z, &section.outline, job)?;
+        let mut near = capped_section(&run, (z, &section.outline), &mut caps, job)?;
         while let Some(slice) = Slice::after(&near, &run)? {
             let reached = slice.add_host_faces(&run, &mut polygons, job)?.max(piece_end);
             if reached < slice.bounds.max.z - pair.flush {
                 break;
             }
-            near = run.section(slice.bounds.max.z, &slice.far_outline, job)?;
+            near = capped_section(&run, (slice.bounds.max.z, &slice.far_outline), &mut caps, job)?;
         }
     }
     Ok(polygons)

@@ -8,6 +8,7 @@
 mod cells;
 mod cuts;
 mod direction;
+mod ends;
 mod envelope;
 mod mouths;
 mod pair;

@@ -6,7 +6,7 @@ use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, hulls_meet, least_rectangle};
+use crate::measure::{Facet, hull_centroid, hulls_meet, least_rectangle};
 use crate::memory::TryPush;
 use glam::{DMat3, DVec3};
 
@@ -14,6 +14,8 @@ use glam::{DMat3, DVec3};
 const SAME: f64 = 1.0 / 16.0;
 /// The nearest thing on a rail may be a bolt or a splice plate, so this many are tried in each direction.
 const MOST_JOINTS: usize = 4;
+/// A face is across the run if its normal has more than this product with it.
+const ACROSS: f64 = 1.0 / 64.0;
 
 /// The run of the service at a piece, and all of its section. A piece may lie on a rung alone, or between the slots in a
 /// floor. The face that those lead to, or else the largest, is then on a rail, whose section takes them in.
@@ -32,13 +34,53 @@ pub fn whole_section<'a>(
         let holds = |&at: &DVec3| hulls_meet(&whole.outline, &[tray.local(at).truncate()], run.pair.flush);
         if area(&whole) > area(&best.1)
             && piece.points.iter().all(holds)
-            && !tray.is_solid(&whole, job)?
+            && is_hollow(&tray, &whole, job)?
             && (ahead.is_some() || tray.is_profile(&whole, job)?)
         {
             best = (tray, whole);
         }
     }
     Ok(Some(best))
+}
+
+/// Whether the middle of a section is empty, or is filled only by a deep rung: its outline goes on, empty, past two such.
+pub fn is_hollow(run: &Run, section: &Section, job: &Job) -> Result<bool> {
+    if !run.is_solid(section, job)? {
+        return Ok(true);
+    }
+    let (slack, flush) = (SAME * section.bounds().size().length(), run.pair.flush);
+    for (onward, z) in [(*run, section.z), (run.reversed(), -section.z)] {
+        let mut rungs = 0;
+        for end in faces_on_line(&onward, hull_centroid(&section.outline).extend(z), job)?
+            .into_iter()
+            .take(MOST_JOINTS)
+        {
+            let beyond = onward.section(end + 2.0 * flush, &section.outline, job)?;
+            if !section.is_like(&beyond, slack) {
+                break;
+            }
+            rungs += usize::from(!onward.is_solid(&beyond, job)?);
+            if rungs == 2 {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Each z, in order, at which the line from a point along the run crosses the service's surface.
+fn faces_on_line(run: &Run, start: DVec3, job: &Job) -> Result<Vec<f64>> {
+    let (flush, mut crossings) = (run.pair.flush, Vec::new());
+    let end = start.with_z(run.pair.extent(run.service, run.axes).max.z);
+    run.faces(run.service, &Bounds::around([start, end]), job, |face| {
+        let normal = Triangle(face).normal();
+        let z = start.z + (face[0] - start).dot(normal) / normal.z;
+        let is_crossed = || Facet::new(Triangle(face)).offset_of(start.with_z(z)).vector.length() <= flush;
+        if normal.z.abs() > ACROSS && z > start.z && is_crossed() { crossings.try_push(z) } else { Ok(()) }
+    })?;
+    job.sort_by(&mut crossings, f64::total_cmp)?;
+    crossings.dedup_by(|next, kept| *next - *kept <= 2.0 * flush);
+    Ok(crossings)
 }
 
 fn largest_face((pair, service): (&Pair, usize), job: &Job) -> Result<Facet> {
@@ -60,11 +102,7 @@ fn largest_face((pair, service): (&Pair, usize), job: &Job) -> Result<Facet> {
 /// bend do not. Pipes that one bypass or clamp joins are no ladder.
 fn with_other_rails(run: &Run, rail: Section, job: &Job) -> Result<Section> {
     let slack = SAME * rail.bounds().size().length();
-    let is_same = |a: &Section, b: &Section| {
-        !b.outline.is_empty()
-            && a.bounds().grown(slack).contains(&b.bounds())
-            && b.bounds().grown(slack).contains(&a.bounds())
-    };
+    let is_same = |a: &Section, b: &Section| a.is_like(b, slack);
     let mut first = None;
     for (onward, z) in [(*run, rail.z), (run.reversed(), -rail.z)] {
         for [from, to] in joints(&onward, (z, &rail), slack, job)?.into_iter().take(MOST_JOINTS) {

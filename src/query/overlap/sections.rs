@@ -16,6 +16,8 @@ pub struct Run<'a> {
     pub service: usize,
     /// Orthonormal, in the pair's frame.
     pub axes: DMat3,
+    /// Further faces that cuts take in, in the pair's frame.
+    pub caps: &'a [[DVec3; 3]],
 }
 
 /// One connected part of a cut through the service, with all that lies within its outline.
@@ -30,6 +32,12 @@ pub struct Section {
 impl Section {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.outline.iter().map(|corner| corner.extend(0.0)))
+    }
+
+    /// Whether the other is not empty, and the two have the same box to within `slack`.
+    pub fn is_like(&self, other: &Self, slack: f64) -> bool {
+        let (own, others) = (self.bounds(), other.bounds());
+        !other.outline.is_empty() && own.grown(slack).contains(&others) && others.grown(slack).contains(&own)
     }
 }
 
@@ -75,10 +83,12 @@ impl<'a> Run<'a> {
         loop {
             let mut faces = Vec::new();
             let plane = Bounds { min: window.min.with_z(z), max: window.max.with_z(z + flush) };
-            self.faces(self.service, &plane, job, |face| {
+            let mut take = |face| {
                 let Bounds { min, max } = Bounds::around(face);
                 if min.z - z <= flush && max.z - z > flush { faces.try_push(face) } else { Ok(()) }
-            })?;
+            };
+            self.faces(self.service, &plane, job, &mut take)?;
+            self.caps.iter().try_for_each(|cap| take(cap.map(|at| self.local(at))))?;
             let section = self.connected((z, seed), &faces, job)?;
             let bounds = section.bounds();
             if section.outline.is_empty() || window.contains(&bounds) {

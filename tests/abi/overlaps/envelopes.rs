@@ -205,10 +205,54 @@ fn pipes_that_a_bypass_joins_are_no_ladder() {
 
 #[test]
 fn a_pier_that_meets_only_a_rung_has_the_opening_of_the_ladder() {
-    let rails = [-0.3, 0.29].map(|x| cuboid([x, -2.0, -0.05], [x + 0.01, 2.0, 0.05]));
-    let rungs = [-0.5, -0.2, 0.1, 0.4].map(|y| cuboid([-0.29, y, -0.05], [0.29, y + 0.03, -0.03]));
-    let pier = [cuboid([-0.15, 0.0, -1.5], [0.15, 0.2, 1.5])];
-    expect(&[&rails[..], &rungs].concat(), &pier, [0.0, 0.1, 0.0], [0.3, 0.1, 0.2], true);
+    for top in [-0.03, 0.0, 0.025, 0.05] {
+        let rails = [-0.3, 0.29].map(|x| cuboid([x, -2.0, -0.05], [x + 0.01, 2.0, 0.05]));
+        let rungs = [-0.5, -0.2, 0.1, 0.4].map(|y| cuboid([-0.29, y, -0.05], [0.29, y + 0.03, top]));
+        let pier = [cuboid([-0.15, 0.0, -1.5], [0.15, 0.2, 1.5])];
+        expect(&[&rails[..], &rungs].concat(), &pier, [0.0, 0.1, 0.0], [0.3, 0.1, 0.2], true);
+    }
+}
+
+/// A tray's elbow that starts at the origin along y and turns about z, with its floor at the least z or at the least x.
+fn tray_elbow(half: DVec2, is_flat: bool, (radius, turn, facets): (f64, f64, u32)) -> [Shape; 3] {
+    let path = Vec::from_iter((0..=facets).map(|step| {
+        DAffine3::from_translation(DVec3::X * -radius)
+            * DAffine3::from_rotation_z(turn * f64::from(step) / f64::from(facets))
+            * DAffine3::from_translation(DVec3::X * radius)
+    }));
+    let floor = if is_flat { half.with_y(0.002 - half.y) } else { half.with_x(0.002 - half.x) };
+    let across = if is_flat { DVec2::X } else { DVec2::Y } * (2.0 * half - 0.002);
+    [(-half, floor), (-half, half - across), (across - half, half)].map(|(min, max)| {
+        solid(&rectangle((max - min) / 2.0).into_iter().map(|at| at + min.midpoint(max)).collect(), &path)
+    })
+}
+
+#[test]
+fn a_pier_on_the_floor_of_an_elbow_has_the_height_of_its_rails() {
+    for_seeds(150, |rng| {
+        let half = DVec2::new(0.3, rng.pick(&[0.025, 0.075]));
+        let tray = tray_elbow(half, true, (rng.pick(&[0.4, 0.6]), TAU / 4.0, rng.pick(&[4, 8, 12])));
+        let (left, width, back) = (rng.between(-0.2, 0.1), rng.between(0.05, 0.1), rng.between(0.04, 0.15));
+        let pier = [cuboid([left, -0.1, -1.5], [left + width, back, 1.5])];
+        let [found] = &openings(&rng.pick(&sites()), &tray, &pier)[..] else { panic!() };
+        assert_at(found.center, [left + width / 2.0, back / 2.0, 0.0], 1e-5);
+        assert_near(found.height, 2.0 * half.y, 1e-5);
+    });
+}
+
+#[test]
+fn a_host_that_grazes_the_rails_of_a_riser_has_one_opening_between_them() {
+    for (half, bend, [min, max], height) in [
+        ([0.05, 0.3], (0.35, TAU / 4.0, 8), [[0.02, 0.003, -1.5], [0.25, 0.045, 1.5]], 0.6),
+        ([0.05, 0.3], (0.2, TAU / 4.0, 4), [[0.028, 0.067, -1.5], [3.0, 0.3, -0.013]], 0.287),
+        ([0.025, 0.15], (0.125, TAU / 8.0, 8), [[-0.011, 0.063, -1.5], [3.0, 0.215, -0.015]], 0.135),
+    ] {
+        for site in sites() {
+            let tray = tray_elbow(half.into(), false, bend);
+            let [found] = &openings(&site, &tray, &[cuboid(min, max)])[..] else { panic!() };
+            assert_near(found.width.max(found.height).max(found.depth), height, 1e-5);
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,86 @@
+//! The open ends of a service. Near the end of a bend a cut can leave through one, and so miss a rail. With the end
+//! capped, the cut has the outline that it has in a solid.
+
+use super::sections::{Run, Section};
+use crate::error::Result;
+use crate::exact::Triangle;
+use crate::job::Job;
+use crate::measure::{Facet, extent_along, least_rectangle};
+use crate::memory::TryPush;
+use glam::{DMat3, DVec2, DVec3};
+
+/// An end is thin: a cut through it is under this share of the section's length.
+const THIN: f64 = 1.0 / 8.0;
+/// A plane runs along the service, as the tops of the rails do, if its normal has no more than this product with the run.
+const ALONG: f64 = 1.0 / 1024.0;
+
+/// The part of a cut that meets `seed`, with each end capped that it leaves through. `caps` keeps them for later cuts.
+pub fn capped_section(
+    run: &Run,
+    (z, seed): (f64, &[DVec2]),
+    caps: &mut Vec<[DVec3; 3]>,
+    job: &Job,
+) -> Result<Section> {
+    let (section, known) = (Run { caps, ..*run }.section(z, seed, job)?, caps.len());
+    add_caps(run, &section, caps, job)?;
+    if caps.len() == known { Ok(section) } else { Run { caps, ..*run }.section(z, &section.outline, job) }
+}
+
+fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job) -> Result<()> {
+    if section.outline.is_empty() {
+        return Ok(());
+    }
+    let thin = THIN * least_rectangle(&section.outline).1.max_element();
+    for face in &section.faces {
+        job.poll()?;
+        let (facet, chord) = (Facet::new(Triangle(*face)), run.chord(face, section.z));
+        let is_corner = |at: &DVec2| section.outline.iter().any(|it| it.distance(*at) <= run.pair.flush);
+        for corner in chord.into_iter().filter(is_corner).map(|at| at.extend(section.z)) {
+            // A wall with a thickness ends in a face, and a sheet in an edge.
+            let own = (chord[0].distance(chord[1]) < thin).then_some(facet.normal);
+            let edges = facet.edges().into_iter().filter_map(|[from, to]| {
+                let across = (to - from).cross(facet.normal).try_normalize()?;
+                ((corner - from).dot(across).abs() <= run.pair.flush).then_some(across)
+            });
+            for normal in own.into_iter().chain(edges).filter(|it| it.z.abs() > ALONG) {
+                add_cap(run, [corner, normal].map(|it| run.axes * it), caps, job)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Does nothing unless the service ends in this plane, with no material in the middle.
+fn add_cap(run: &Run, [point, normal]: [DVec3; 2], caps: &mut Vec<[DVec3; 3]>, job: &Job) -> Result<()> {
+    let flush = run.pair.flush;
+    if caps.iter().any(|&cap| Facet::new(Triangle(cap)).offset_of(point).vector.length() <= flush) {
+        return Ok(());
+    }
+    // Most planes have the service on both sides at that very point.
+    let (mut least, mut most) = (0.0, 0.0);
+    run.pair.faces(run.service, (&[point], flush), job, |face, _| {
+        let (low, high) = extent_along(&face, point, normal);
+        if Facet::new(Triangle(face)).offset_of(point).vector.length() <= flush {
+            (least, most) = (low.min(least), high.max(most));
+        }
+        Ok(())
+    })?;
+    if most.min(-least) > flush {
+        return Ok(());
+    }
+    let (x, y) = normal.any_orthonormal_pair();
+    let across = Run { axes: DMat3::from_cols(x, y, normal), ..*run };
+    for inward in [across, across.reversed()] {
+        let at = inward.local(point);
+        let end = inward.section(at.z, &[at.truncate()], job)?;
+        if end.outline.len() > 2
+            && inward.reversed().section(-at.z, &end.outline, job)?.faces.is_empty()
+            && !inward.is_solid(&end, job)?
+        {
+            for [from, to] in end.outline[1..].array_windows() {
+                caps.try_push([end.outline[0], *from, *to].map(|it| inward.axes * it.extend(at.z)))?;
+            }
+        }
+    }
+    Ok(())
+}
