@@ -1,6 +1,7 @@
 //! Triangles in a BVH's coordinates, and pairs of them that share an edge.
 
 use super::aabb::Aabb;
+use super::source::FLATTENED_BITS;
 use glam::{Vec3, Vec3A};
 
 /// Anticlockwise from its front.
@@ -14,6 +15,12 @@ impl LocalTriangle {
     #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.corners)
+    }
+
+    /// A quad is of one mesh, so that each leaf meets the box of every mesh in it, where a removal looks.
+    #[inline(always)]
+    pub fn may_pair_with(&self, other: &Self) -> bool {
+        (self.id ^ other.id) >> FLATTENED_BITS == 0
     }
 }
 

@@ -10,7 +10,7 @@ use super::build::{Settings, Subtree};
 use super::frame::{Frame, TRIANGLE_HEADROOM};
 use super::node::{Child, MAX_DEPTH, Node};
 use super::quad::{LocalTriangle, Quad};
-use super::source::{FLATTENED_BITS, TriangleSource};
+use super::source::TriangleSource;
 use super::tree::Bvh;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result};
@@ -186,7 +186,7 @@ impl<'a, S: TriangleSource> Reader<'a, S> {
             let other = if second == first { None } else { Some(placed(source, frame, second).ok_or(None)?) };
             let first_triangle = placed(source, frame, first).ok_or(None)?;
             // A removal takes a whole quad.
-            if other.is_some_and(|other| (other.id ^ first_triangle.id) >> FLATTENED_BITS != 0) {
+            if other.is_some_and(|other| !other.may_pair_with(&first_triangle)) {
                 return Err(None);
             }
             Quad::each_of(

@@ -136,6 +136,11 @@ impl Facet {
         nearest
     }
 
+    #[inline]
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        self.offset_of(point).vector.length()
+    }
+
     /// Where a segment passes from one side of the plane to the other.
     #[inline]
     pub fn plane_crossing(&self, [start, end]: [DVec3; 2]) -> Option<DVec3> {

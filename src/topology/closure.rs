@@ -111,8 +111,7 @@ impl PatchComplex<'_> {
             let (own, reach) = (Facet::new(triangle), self.faces.height(face) / 4.0 + measures.error());
             // In a closed chain, two copies face opposite ways.
             let is_copy = |other: Facet| {
-                other.normal.dot(own.normal) < -SMOOTH
-                    && other.offset_of(own.centroid()).vector.length() <= reach
+                other.normal.dot(own.normal) < -SMOOTH && other.distance_to(own.centroid()) <= reach
             };
             (lone, sampled) =
                 (lone + usize::from(!self.triangles(chain).map(Facet::new).any(is_copy)), sampled + 1);

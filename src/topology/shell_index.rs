@@ -78,7 +78,7 @@ impl ShellIndex {
     /// Each facet reaches farther by its slack, up to `most_slack`.
     fn reaches(&self, point: DVec3, reach: f64, most_slack: f64, poll: &mut CancelPoll) -> Result<bool> {
         let end = self.index.meeting(&Bounds::around([point]).grown(reach + most_slack), |at| {
-            let distance = self.facets[at].offset_of(point).vector.length();
+            let distance = self.facets[at].distance_to(point);
             match poll.count(16).map(|()| distance <= reach + self.slacks[at].min(most_slack)) {
                 Ok(false) => Continue(()),
                 outcome => Break(outcome),

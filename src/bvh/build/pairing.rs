@@ -1,7 +1,6 @@
 //! Joins triangles into quads, which halves a build and saves a third of the memory of leaves.
 
 use crate::bvh::quad::{LocalTriangle, Quad};
-use crate::bvh::source::FLATTENED_BITS;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
@@ -13,12 +12,11 @@ const MOST_WASTE: [f32; 2] = [1.1, 2.5];
 /// Meshers list neighbours close together, so only this many recent edges are remembered.
 const MOST_EDGES: usize = 1024;
 
-/// A quad is of one mesh, so that each leaf meets the box of every mesh in it, where a removal looks.
 #[inline(always)]
 fn joined(first: &LocalTriangle, second: &LocalTriangle, most_waste: f32) -> Option<(Quad, f32)> {
     let (own, other) = (first.bounds(), second.bounds());
     let waste = 2.0 * own.union(other).half_area() / (own.half_area() + other.half_area());
-    let may_join = waste <= most_waste && (first.id ^ second.id) >> FLATTENED_BITS == 0;
+    let may_join = waste <= most_waste && first.may_pair_with(second);
     Some((may_join.then(|| Quad::joining(first, second))??, waste))
 }
 

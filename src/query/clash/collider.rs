@@ -319,7 +319,7 @@ impl<'a> Collider<'a> {
         self.meeting_in_order(&self.around(&ends, 0.0), job, |at| {
             let facet = self.facet(at);
             if let Some(crossing) = facet.plane_crossing(ends)
-                && facet.offset_of(crossing).vector.length() <= self.margin
+                && facet.distance_to(crossing) <= self.margin
             {
                 visit((crossing - point).dot(direction), &facet)?;
             }

@@ -30,7 +30,7 @@ pub fn erode(
     let (centre, deepest) = (piece.centre(), DEEPEST * tolerances.tolerance);
     let Some(closest) = elements[1].closest_point(centre, deepest / 2.0, job)? else { return Ok(None) };
     let is_eroded = |point: DVec3| {
-        let depth = closest.facet.offset_of(point).vector.length().max(tolerances.inset());
+        let depth = closest.facet.distance_to(point).max(tolerances.inset());
         is_at_a_thick_surface(elements, point, depth, job)
     };
     if !is_eroded(centre)? {

@@ -90,7 +90,7 @@ impl LineShaving<'_> {
             element.meeting(&[point], reach + inset, job, |collider, face| {
                 let facet = collider.facet(face);
                 if facet.height_of(point) < 0.0
-                    && let distance = facet.offset_of(point).vector.length()
+                    && let distance = facet.distance_to(point)
                     && distance <= reach + inset
                     && let Some(direction) = way_to(&facet, point, 2.0 * inset)
                 {
@@ -125,7 +125,7 @@ impl LineShaving<'_> {
         for element in self.elements {
             element.meeting(&[point], reach, self.job, |collider, face| {
                 let facet = collider.facet(face);
-                near.try_push((facet.offset_of(point).vector.length(), facet.normal))?;
+                near.try_push((facet.distance_to(point), facet.normal))?;
                 stop_if(false)
             })?;
         }
@@ -253,7 +253,7 @@ impl LineShaving<'_> {
                 (-high, point)
             } else if opposition > GRAZING
                 && let Some(point) = other.plane_crossing([centre, centre - outward * needed])
-                && other.offset_of(point).vector.length() <= joint
+                && other.distance_to(point) <= joint
             {
                 (-facet.height_of(point), point)
             } else {

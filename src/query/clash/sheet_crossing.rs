@@ -161,7 +161,7 @@ impl Search<'_> {
                 let facet = collider.facet(face);
                 if collider.face(face).kind == Kind::Sheet
                     && let Some(point) = facet.plane_crossing(leg)
-                    && facet.offset_of(point).vector.length() <= self.tolerances.noise
+                    && facet.distance_to(point) <= self.tolerances.noise
                 {
                     distances.try_push(point.distance(leg[0]))?;
                 }

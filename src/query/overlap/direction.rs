@@ -3,7 +3,7 @@
 use super::mouths::{faces_among, mouths};
 use super::pair::Pair;
 use super::piece::Piece;
-use super::sections::{Run, Section};
+use super::sections::{Run, Section, projected};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
@@ -133,16 +133,14 @@ impl<'a> Run<'a> {
         let (column, mut largest) =
             (Bounds { min: min.with_z(own.min.z), max: max.with_z(own.max.z) }, (0.0, None));
         self.faces(self.service, &column, job, |face| {
-            let [a, b, c] = face.map(DVec3::truncate);
-            let doubled = (b - a).perp_dot(c - a);
-            let seen = if doubled < 0.0 { [a, c, b] } else { [a, b, c] };
-            if doubled.abs() > largest.0
+            let (seen, doubled) = projected(face);
+            if doubled > largest.0
                 && Triangle(face).normal().z.abs() > square
                 && (own.min.z..own.max.z).contains(&face[0].z)
                 && hulls_meet(&section.outline, &seen, self.pair.flush)
                 && seen.iter().any(|&corner| !hulls_meet(&section.outline, &[corner], DETAIL * length))
             {
-                largest = (doubled.abs(), Some(Facet::new(Triangle(face.map(|at| self.axes * at)))));
+                largest = (doubled, Some(Facet::new(Triangle(face.map(|at| self.axes * at)))));
             }
             Ok(())
         })?;
@@ -175,7 +173,7 @@ fn largest_face_at(piece: &Piece, (pair, service): (&Pair, usize), job: &Job) ->
             if size > greatest
                 && let facet = Facet::new(Triangle(corners))
                 && facet.has_area()
-                && facet.offset_of(point).vector.length() <= pair.flush
+                && facet.distance_to(point) <= pair.flush
             {
                 (greatest, largest) = (size, Some(facet));
             }

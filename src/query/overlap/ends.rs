@@ -53,14 +53,14 @@ fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job)
 /// Does nothing unless the service ends in this plane, with no material in the middle.
 fn add_cap(run: &Run, [point, normal]: [DVec3; 2], caps: &mut Vec<[DVec3; 3]>, job: &Job) -> Result<()> {
     let flush = run.pair.flush;
-    if caps.iter().any(|&cap| Facet::new(Triangle(cap)).offset_of(point).vector.length() <= flush) {
+    if caps.iter().any(|&cap| Facet::new(Triangle(cap)).distance_to(point) <= flush) {
         return Ok(());
     }
     // Most planes have the service on both sides at that very point.
     let (mut least, mut most) = (0.0, 0.0);
     run.pair.faces(run.service, (&[point], flush), job, |face, _| {
         let (low, high) = extent_along(&face, point, normal);
-        if Facet::new(Triangle(face)).offset_of(point).vector.length() <= flush {
+        if Facet::new(Triangle(face)).distance_to(point) <= flush {
             (least, most) = (low.min(least), high.max(most));
         }
         Ok(())

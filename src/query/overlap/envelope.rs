@@ -145,8 +145,7 @@ fn link(pieces: &[Piece], polygons: &[Polygon], flush: f64, job: &Job) -> Result
         for &point in &piece.points {
             job.poll()?;
             meeting(&index, &Bounds::around([point]).grown(2.0 * flush), job, |at| {
-                let holds =
-                    |corners| Facet::new(Triangle(corners)).offset_of(point).vector.length() <= 2.0 * flush;
+                let holds = |corners| Facet::new(Triangle(corners)).distance_to(point) <= 2.0 * flush;
                 if sets.root(own as u32) != sets.root(member(at)) && polygons[at].fan().any(holds) {
                     sets.union(own as u32, member(at));
                 }

@@ -29,7 +29,7 @@ pub fn mouths(piece: &Piece, (pair, host): (&Pair, usize), job: &Job) -> Result<
         pair.faces(host, (&[point], 2.0 * flush), job, |corners, is_sheet| {
             let (facet, [a, b, c]) = (Facet::new(Triangle(corners)), corners);
             let is_wide = (b - a).cross(c - a).length() > narrowest * facet.bounds().size().length();
-            if !is_wide || facet.offset_of(point).vector.length() > 2.0 * flush {
+            if !is_wide || facet.distance_to(point) > 2.0 * flush {
                 return Ok(());
             }
             // Away from the facet's edges, since a face beside it may be the outside where this one is buried.

@@ -2,7 +2,7 @@
 
 use super::pair::Pair;
 use super::piece::Piece;
-use super::sections::{Run, Section};
+use super::sections::{Run, Section, projected};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
@@ -75,7 +75,7 @@ fn faces_on_line(run: &Run, start: DVec3, job: &Job) -> Result<Vec<f64>> {
     run.faces(run.service, &Bounds::around([start, end]), job, |face| {
         let normal = Triangle(face).normal();
         let z = start.z + (face[0] - start).dot(normal) / normal.z;
-        let is_crossed = || Facet::new(Triangle(face)).offset_of(start.with_z(z)).vector.length() <= flush;
+        let is_crossed = || Facet::new(Triangle(face)).distance_to(start.with_z(z)) <= flush;
         if normal.z.abs() > ACROSS && z > start.z && is_crossed() { crossings.try_push(z) } else { Ok(()) }
     })?;
     job.sort_by(&mut crossings, f64::total_cmp)?;
@@ -134,8 +134,7 @@ fn joints(run: &Run, (z, rail): (f64, &Section), slack: f64, job: &Job) -> Resul
         &Bounds { min: bounds.min.with_z(z), max: bounds.max.with_z(end) },
         job,
         |face| {
-            let (Bounds { min, max }, [a, b, c]) = (Bounds::around(face), face.map(DVec3::truncate));
-            let seen = if (b - a).perp_dot(c - a) < 0.0 { [a, c, b] } else { [a, b, c] };
+            let (Bounds { min, max }, (seen, _)) = (Bounds::around(face), projected(face));
             let stands_out =
                 !bounds.grown(slack).contains(&Bounds { min: min.with_z(0.0), max: max.with_z(0.0) });
             match min.z > z && stands_out && hulls_meet(&rail.outline, &seen, run.pair.flush) {

@@ -41,6 +41,13 @@ impl Section {
     }
 }
 
+/// A face as it is seen along the run, anticlockwise, and twice its area there.
+pub fn projected(face: [DVec3; 3]) -> ([DVec2; 3], f64) {
+    let [a, b, c] = face.map(DVec3::truncate);
+    let doubled = (b - a).perp_dot(c - a);
+    (if doubled < 0.0 { [a, c, b] } else { [a, b, c] }, doubled.abs())
+}
+
 impl<'a> Run<'a> {
     /// With z negated, and x and y as they were.
     pub fn reversed(&self) -> Self {

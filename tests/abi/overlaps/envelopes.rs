@@ -44,6 +44,16 @@ fn along_y(places: &[f64]) -> Vec<DAffine3> {
     places.iter().map(|&y| DAffine3::from_translation(DVec3::Y * y)).collect()
 }
 
+/// Two legs along y from `ends` to `turn`, and half a circle between them.
+fn u_bend(radius: f64, [ends, turn]: [f64; 2]) -> Vec<DAffine3> {
+    let at = |y: f64, step: i32| {
+        DAffine3::from_translation(DVec3::Y * y)
+            * DAffine3::from_rotation_z(TAU * f64::from(step) / 12.0)
+            * DAffine3::from_translation(DVec3::X * radius)
+    };
+    [at(ends, 0)].into_iter().chain((0..=6).map(|step| at(turn, step))).chain([at(ends, 6)]).collect()
+}
+
 /// Straight, tapered, or bent about z.
 fn any_path(rng: &mut Rng) -> Vec<DAffine3> {
     let bend = |step: i32| {
@@ -164,14 +174,7 @@ fn a_bore_joins_no_parts_of_the_host_that_are_apart() {
 fn the_legs_of_a_bend_have_an_opening_each() {
     for_seeds(40, |rng| {
         let (radius, reach) = (rng.between(0.35, 1.0), rng.between(0.25, 1.0));
-        let at = |y: f64, step: i32| {
-            DAffine3::from_translation(DVec3::Y * y)
-                * DAffine3::from_rotation_z(TAU * f64::from(step) / 12.0)
-                * DAffine3::from_translation(DVec3::X * radius)
-        };
-        let path = Vec::from_iter(
-            [at(-2.0, 0)].into_iter().chain((0..=6).map(|it| at(reach, it))).chain([at(-2.0, 6)]),
-        );
+        let path = u_bend(radius, [-2.0, reach]);
         let run = rng.pick(&[duct(&path), [solid(&rectangle(DVec2::new(0.3, 0.15)), &path)]]);
         let (host, height) = rng.pick(&[(wall(), 0.3), (cuboid([-4.0, 0.0, -1.5], [4.0, 0.2, 0.05]), 0.2)]);
         let [a, b] = &openings(&rng.pick(&sites()), &run, &[host])[..] else { panic!() };
@@ -292,14 +295,7 @@ fn a_wide_flat_bend_is_no_channel_along_the_wall() {
     for_seeds(60, |rng| {
         let half = DVec2::new(rng.pick(&[0.025, 0.05, 0.15]), rng.pick(&[0.3, 0.45, 0.6]));
         let radius = half.x + rng.pick(&[0.1, 0.3]);
-        let at = |y: f64, step: i32| {
-            DAffine3::from_translation(DVec3::Y * y)
-                * DAffine3::from_rotation_z(TAU * f64::from(step) / 12.0)
-                * DAffine3::from_translation(DVec3::X * radius)
-        };
-        let path = Vec::from_iter(
-            [at(-0.3, 0)].into_iter().chain((0..=6).map(|it| at(0.3, it))).chain([at(-0.3, 6)]),
-        );
+        let path = u_bend(radius, [-0.3, 0.3]);
         let outline = rectangle(half);
         let run = rng.pick(&[solid(&outline, &path), tube([&rectangle(half - 0.001), &outline], &path)]);
         let lower = cuboid([-4.0, 0.0, -1.5], [4.0, 0.2, 0.0]);
