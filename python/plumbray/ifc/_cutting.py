@@ -125,11 +125,7 @@ def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) ->
 
 
 def _corners(shapes: list[Shape]) -> Floats:
-    corners = [np.empty((0, 3, 3))]
-    for mesh, matrix in shapes:
-        vertices, triangles, _ = mesh.arrays()
-        corners.append((vertices @ matrix[:3, :3].T + matrix[:3, 3])[triangles])
-    return np.vstack(corners)
+    return np.vstack([np.empty((0, 3, 3)), *(vertices[triangles] for vertices, triangles in map(Shape.arrays, shapes))])
 
 
 def _locate(shapes: list[Shape], points: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

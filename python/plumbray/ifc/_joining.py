@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._arrays import Floats
 from .._mesh import Mesh
@@ -12,6 +13,12 @@ from ._facing import is_closed
 class Shape(NamedTuple):
     mesh: Mesh
     transform: Floats
+
+    def arrays(self) -> tuple[Floats, NDArray[np.uint32]]:
+        """The placed vertices, and triangles that keep their outer side if it is mirrored."""
+        vertices, triangles, _ = self.mesh.arrays()
+        linear, offset = self.transform[:3, :3], self.transform[:3, 3]
+        return vertices @ linear.T + offset, triangles[:, ::-1] if np.linalg.det(linear) < 0 else triangles
 
 
 class Joiner:
@@ -36,9 +43,8 @@ class Joiner:
 
 def joined(pieces: list[Shape]) -> Mesh:
     positions, indices, first = [], [], 0
-    for mesh, transform in pieces:
-        vertices, triangles, _ = mesh.arrays()
-        positions.append(vertices @ transform[:3, :3].T + transform[:3, 3])
-        indices.append((triangles[:, ::-1] if np.linalg.det(transform[:3, :3]) < 0 else triangles) + first)
+    for vertices, triangles in map(Shape.arrays, pieces):
+        positions.append(vertices)
+        indices.append(triangles + first)
         first += len(vertices)
     return Mesh(np.vstack(positions), np.vstack(indices))
