@@ -13,7 +13,7 @@ from tqdm import tqdm
 from .. import ClashKinds, Filter, ifc
 from .._progress import Progress
 from ..ifc._replacing import is_stream
-from .terminal import counted, muted_output, note, say
+from .terminal import counted, note, say
 
 
 def clash(options: Namespace) -> None:
@@ -100,8 +100,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _load(options: Namespace) -> ifc.Project:
-    # IfcOpenShell prints debug text for each sectioned solid.
-    with muted_output(), _bar("Loading") as progress:
+    with _bar("Loading") as progress:
         project = ifc.load(*options.files, align=options.align, max_threads=options.threads, progress=progress)
     for failure in project.failures:
         product, outcome = failure.product, "is incomplete" if failure.partly_loaded else "is left out"

@@ -1,10 +1,7 @@
 """Lines for people. Names from a file can neither break a line nor steer the terminal."""
 
-import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TextIO
 
 
@@ -16,20 +13,6 @@ def say(line: str, stream: TextIO | None = None) -> None:
 
 def note(line: str) -> None:
     say(f"plumbray: {line}", sys.stderr)
-
-
-@contextmanager
-def muted_output() -> Iterator[None]:
-    """Drops what native code prints to standard output."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
-        yield
-    finally:
-        os.dup2(saved, 1)
-        os.close(saved)
 
 
 def counted(count: int, noun: str) -> str:

@@ -47,5 +47,10 @@ def is_manifold(triangles: NDArray[np.uint32]) -> bool:
     return is_closed(triangles) and bool(np.diff(_sorted_edges(triangles)).all())
 
 
+def edges_of(triangles: NDArray[np.int32] | NDArray[np.uint32] | NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.stack([triangles, np.roll(triangles, 1, 1)], 2, dtype=np.int64).reshape(-1, 2)
+
+
 def _sorted_edges(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> NDArray[np.int64]:
-    return np.sort(triangles.astype(np.int64) << 32 | np.roll(triangles, 1, 1), None)
+    edges = edges_of(triangles)
+    return np.sort(edges[:, 0] << 32 | edges[:, 1])

@@ -36,10 +36,10 @@ def underived(profile: entity_instance) -> tuple[entity_instance, Floats]:
     return profile, matrix
 
 
-def outlines(profiles: list[entity_instance], deflection: float) -> list[list[Region]]:
+def outlines(profiles: list[entity_instance], length_unit: float, deflection: float) -> list[list[Region]]:
     """The regions of each. Their loops match point for point, or it raises ValueError."""
     matched = []
-    for regions in zip(*(_regions(it, np.eye(4), deflection / _FINER**2) for it in profiles), strict=True):
+    for regions in zip(*(_regions(it, np.eye(4), length_unit, deflection / _FINER**2) for it in profiles), strict=True):
         matched.append([*zip(*(_matched(it) for it in zip(*regions, strict=True)), strict=True)])
     return [[list(region[at]) for region in matched] for at in range(len(profiles))]
 
@@ -62,16 +62,22 @@ class _Edge(NamedTuple):
 
 
 def _matched(loops: tuple[list[_Edge], ...]) -> list[Floats]:
+    if len({*map(len, loops)}) > 1:
+        loops = tuple([it for it in loop if np.ptp(it.points, axis=0).any()] for loop in loops)
     counts = [math.ceil((max(len(it.points) for it in edges) - 1) / _FINER) for edges in zip(*loops, strict=True)]
     return [np.vstack([*map(_Edge.sampled, loop, counts)]) for loop in loops]
 
 
-def _regions(profile: entity_instance, placement: Floats, deflection: float) -> list[list[list[_Edge]]]:
+def _regions(
+    profile: entity_instance, placement: Floats, length_unit: float, deflection: float
+) -> list[list[list[_Edge]]]:
     """The edges of each loop of each region."""
     profile, matrix = underived(profile)
     matrix = placement @ matrix
     if profile.is_a("IfcCompositeProfileDef"):
-        return [region for it in profile.Profiles for region in _regions(it, matrix, deflection)]
+        return [region for it in profile.Profiles for region in _regions(it, matrix, length_unit, deflection)]
+    if polygons := _polygons(profile):
+        return [[[_Edge(np.array(it) * length_unit, matrix) for it in pairwise([*of, of[0]])] for of in polygons]]
     # The points of two ellipses match only as those of circles.
     if profile.is_a("IfcEllipseProfileDef"):
         matrix = matrix @ matrix_of(profile.Position) @ np.diag([1, profile.SemiAxis2 / profile.SemiAxis1, 1, 1])
@@ -92,6 +98,32 @@ def _regions(profile: entity_instance, placement: Floats, deflection: float) -> 
         edges = [_Edge(vertices[loop[a : b + 1]], matrix) for a, b in pairwise(np.flatnonzero(np.isin(loop, corners)))]
         region.insert(0 if _area(vertices[None, loop]) > 0 else len(region), edges)
     return [region]
+
+
+def _polygons(profile: entity_instance) -> list[Floats]:
+    """Its loops, if all are straight. IfcOpenShell would drop a repeated point, which may part in another profile."""
+    if not profile.is_a("IfcArbitraryClosedProfileDef"):
+        return []
+    loops: list[Floats] = []
+    for curve in profile.OuterCurve, *getattr(profile, "InnerCurves", ()):
+        if curve.is_a("IfcPolyline"):
+            rows = [it.Coordinates for it in curve.Points]
+        elif curve.is_a("IfcIndexedPolyCurve") and not any(it.is_a("IfcArcIndex") for it in curve.Segments or ()):
+            rows = curve.Points.CoordList
+            if curve.Segments:
+                rows = [
+                    rows[at - 1] for at in (curve.Segments[0][0][0], *(it for of in curve.Segments for it in of[0][1:]))
+                ]
+        else:
+            return []
+        loop = np.array([(*it[:2], 0.0) for it in rows])
+        if math.dist(loop[0], loop[-1]) <= 1e-6 * np.ptp(loop, axis=0).max():
+            loop = loop[:-1]
+        if not (area := _area(loop[None] - loop[0])):
+            raise ValueError("it has no area")
+        # Holes run clockwise.
+        loops.append(loop if (area < 0) == bool(loops) else np.roll(loop[::-1], 1, 0))
+    return loops
 
 
 def _tessellated(profile: entity_instance, deflection: float) -> tuple[Floats, NDArray[np.int64]]:

@@ -20,9 +20,9 @@ from ._log import Log, spoilt_products
 from ._parsing import MALFORMED
 from ._products import is_body
 from ._references import SoundEntities
+from ._rewriting import rewrite
 from ._stand_ins import StandIns, Use
 from ._sweeps import degenerate_sweeps
-from ._tapers import rewrite_tapers
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -49,7 +49,7 @@ def tessellate(
     del sound
     make_local(copy, on_grids)
     refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
-    rewrite_tapers(copy, units, _DEFLECTION, refused)
+    rewrite(copy, units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
 

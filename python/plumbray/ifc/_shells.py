@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from .._mesh import Mesh
+from ._facing import edges_of
 
 Indices = NDArray[np.int64]
 
@@ -37,7 +38,7 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
         is_solid = np.logical_or(*mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1))
     sheets, triangles = vertices[triangles[~is_solid]], _welded(vertices, triangles[is_solid])
     triangles = triangles[~_are_joints(mesh, vertices, triangles)]
-    labels = _components(len(vertices), _edges(triangles))[triangles[:, 0]]
+    labels = _components(len(vertices), edges_of(triangles))[triangles[:, 0]]
     shells: list[Shell] = []
     for label in np.unique(labels):
         used, local = np.unique(triangles[labels == label], return_inverse=True)
@@ -61,13 +62,9 @@ def beside(corners: Floats, distance: float) -> Floats:
 
 def _are_joints(mesh: Mesh, vertices: Floats, triangles: Indices) -> NDArray[np.bool_]:
     """Which triangles lie between solids that share their edges. Without them, those are one solid."""
-    edges, counts = np.unique(np.sort(_edges(triangles), 1), axis=0, return_counts=True)
+    edges, counts = np.unique(np.sort(edges_of(triangles), 1), axis=0, return_counts=True)
     is_within = mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1).all(0)
     return np.logical_and(is_within, np.isin(triangles, edges[counts > 2]).all(1))
-
-
-def _edges(triangles: Indices) -> Indices:
-    return np.stack([triangles, np.roll(triangles, 1, 1)], 2).reshape(-1, 2)
 
 
 def _unpaired(edges: Indices) -> Indices:
@@ -76,7 +73,7 @@ def _unpaired(edges: Indices) -> Indices:
 
 
 def _rim(triangles: Indices) -> Indices:
-    return _unpaired(_edges(triangles))
+    return _unpaired(edges_of(triangles))
 
 
 def _components(count: int, edges: Indices) -> Indices:

@@ -1,0 +1,125 @@
+"""Lines, conics, B-splines and chains of them, as smooth segments in metres."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from ifcopenshell import entity_instance
+
+from .._arrays import Floats
+from ._lofts import unit
+from ._profiles import matrix_of
+
+
+class Segment(NamedTuple):
+    curve: Callable[[Floats], tuple[Floats, Floats]]
+    """The points at a column of parameters, and vectors along their tangents."""
+    start: float
+    end: float
+    size: float
+    """How much of the whole curve's parameter it takes up."""
+
+
+def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Segment]:
+    length_unit, angle_unit = units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0)
+    if curve.is_a("IfcCompositeCurve"):
+        for part in curve.Segments:
+            segments = [*segments_of(part.ParentCurve, units)]
+            whole = sum(it.size for it in segments)
+            scale = getattr(part, "ParamLength", whole) / whole
+            for it, start, end, size in segments if part.SameSense else segments[::-1]:
+                yield Segment(it, *((start, end) if part.SameSense else (end, start)), size * scale)
+    elif curve.is_a("IfcSurfaceCurve"):
+        yield from segments_of(curve.Curve3D, units)
+    elif curve.is_a("IfcPolyline"):
+        yield from _lines(_points([it.Coordinates for it in curve.Points], length_unit))
+    elif curve.is_a("IfcIndexedPolyCurve"):
+        points = _points(curve.Points.CoordList, length_unit)
+        for part in curve.Segments or ():
+            used = points[np.subtract(part.wrappedValue, 1)]
+            yield from _arc(used, angle_unit) if part.is_a("IfcArcIndex") else _lines(used)
+        yield from () if curve.Segments else _lines(points)
+    elif curve.is_a("IfcBSplineCurveWithKnots"):
+        yield from _spline(curve, length_unit)
+    else:
+        yield _trimmed(curve, length_unit, angle_unit)
+
+
+def _points(rows: list[tuple[float, ...]], scale: float) -> Floats:
+    return np.array([(*it, 0.0)[:3] for it in rows], np.float64) * scale
+
+
+def _line(origin: Floats, step: Floats, start: float, end: float) -> Segment:
+    return Segment(lambda t: (origin + t * step, np.ones_like(t) * step), start, end, abs(end - start))
+
+
+def _lines(points: Floats) -> list[Segment]:
+    return [_line(a, b - a, 0, 1) for a, b in pairwise(points)]
+
+
+def _conic(centre: Floats, x: Floats, y: Floats, start: float, end: float, angle_unit: float) -> Segment:
+    def curve(t: Floats) -> tuple[Floats, Floats]:
+        return centre + np.cos(t) * x + np.sin(t) * y, np.cos(t) * y - np.sin(t) * x
+
+    return Segment(curve, start, end, abs(end - start) / angle_unit)
+
+
+def _arc(points: Floats, angle_unit: float) -> list[Segment]:
+    first, middle, last = points
+    a, b = middle - first, last - first
+    if np.linalg.norm(normal := np.cross(a, b)) <= 1e-9 * (b @ b):
+        return _lines(points[::2])
+    x = np.cross(normal, (a @ a) * b - (b @ b) * a) / (2 * normal @ normal)
+    y = np.cross(unit(normal), x)
+    return [_conic(first - x, x, y, 0, math.atan2((b + x) @ y, (b + x) @ x) % math.tau, angle_unit)]
+
+
+def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> Segment:
+    """A line or a conic, which may also be whole."""
+    basis = curve.BasisCurve if curve.is_a("IfcTrimmedCurve") else curve
+
+    def trims(parameter_of: Callable[[Floats], float], scale: float) -> Iterator[float]:
+        for choices in curve.Trim1, curve.Trim2:
+            wanted = "IfcCartesianPoint" if curve.MasterRepresentation == "CARTESIAN" else "IfcParameterValue"
+            trim = max(choices, key=lambda it: it.is_a(wanted))
+            is_point = trim.is_a("IfcCartesianPoint")
+            yield parameter_of(_points([trim[0]], length_unit)[0] - origin) if is_point else trim[0] * scale
+
+    if basis.is_a("IfcLine"):
+        origin, direction = _points([basis.Pnt.Coordinates, basis.Dir.Orientation.DirectionRatios], length_unit)
+        step = unit(direction) * basis.Dir.Magnitude * length_unit
+        return _line(origin, step, *trims(lambda it: it @ step / (step @ step), 1))
+    radii = [basis.Radius] * 2 if basis.is_a("IfcCircle") else [basis.SemiAxis1, basis.SemiAxis2]
+    x, y, _, origin = matrix_of(basis.Position)[:3].T * [[radii[0] * length_unit], [radii[1] * length_unit], [0], [1]]
+    if basis is curve:
+        return _conic(origin, x, y, 0, math.tau, angle_unit)
+    start, end = trims(lambda it: math.atan2(it @ y / (y @ y), it @ x / (x @ x)), angle_unit)
+    way = 1 if curve.SenseAgreement else -1
+    # Trims that meet leave the whole conic.
+    turn = (way * (end - start) - 1e-9) % math.tau + 1e-9
+    return _conic(origin, x, y, start, start + way * turn, angle_unit)
+
+
+def _spline(spline: entity_instance, length_unit: float) -> Iterator[Segment]:
+    """A segment for each knot span, by de Boor's algorithm."""
+    points, degree = _points([it.Coordinates for it in spline.ControlPointsList], length_unit), spline.Degree
+    if degree < 1 or sum(spline.KnotMultiplicities) != len(points) + degree + 1:
+        raise ValueError("its knots do not match its points")
+    knots = np.repeat(spline.Knots, spline.KnotMultiplicities)
+    weighted = np.pad(points, [(0, 0), (0, 1)], constant_values=1) * np.vstack(getattr(spline, "WeightsData", [1.0]))
+
+    def segment(span: int) -> Segment:
+        def curve(t: Floats) -> tuple[Floats, Floats]:
+            rows = weighted[span - degree : span + 1, None]
+            for count in range(degree, 0, -1):
+                lows, highs = knots[span + 1 - count : span + 1], knots[span + 1 : span + 1 + count]
+                shares = (t - lows[:, None, None]) / (highs - lows)[:, None, None]
+                before, rows = rows[..., :3] / rows[..., 3:], (1 - shares) * rows[:-1] + shares * rows[1:]
+            # The last two points lie on the tangent.
+            return rows[0, :, :3] / rows[0, :, 3:], np.ones_like(t) * (before[1] - before[0])
+
+        return Segment(curve, knots[span], knots[span + 1], knots[span + 1] - knots[span])
+
+    return (segment(it) for it in range(degree, len(points)) if knots[it] < knots[it + 1])

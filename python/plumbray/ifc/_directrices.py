@@ -1,0 +1,121 @@
+"""The curve of a sweep, as a frame at each distance along it, in metres."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import ifcopenshell.geom
+import numpy as np
+from ifcopenshell import entity_instance
+from ifcopenshell.ifcopenshell_wrapper import function_item, function_item_evaluator
+
+from .._arrays import Floats
+from ._curves import Segment, segments_of
+from ._lofts import unit
+from ._references import Fault
+
+SHORTEST = 1e-4
+"""Distances that differ by less are one station."""
+LARGEST_GAP = 0.01
+"""Rounding in a file explains no more."""
+_CHORDS = 2_048
+
+
+class Span(NamedTuple):
+    """A part with no corner."""
+
+    start: float
+    end: float
+    frames: Callable[[Floats], Floats]
+    """At each distance, four rows: the tangent, the left, the normal upwards and the point."""
+
+
+class Directrix:
+    def __init__(self, curve: entity_instance, units: dict[str, float]) -> None:
+        self._length_unit, self._table = units["LENGTHUNIT"], None
+        settings = ifcopenshell.geom.settings()
+        if isinstance(function := ifcopenshell.geom.map_shape(settings, curve), function_item):
+            spans = _alignment(function, settings)
+        else:
+            spans, self._table = _measured(curve, units)
+        self.spans = [it for it in spans if it.end - it.start > SHORTEST]
+        self.start, self.end = self.spans[0].start, self.spans[-1].end
+
+    def distance(self, measure: entity_instance | float) -> float:
+        """Of a length or a parameter. The parameter of an alignment is its length."""
+        value = float(measure[0] if isinstance(measure, entity_instance) else measure)
+        if self._table is None or (isinstance(measure, entity_instance) and not measure.is_a("IfcParameterValue")):
+            return value * self._length_unit
+        return float(np.interp(value, *self._table))
+
+    def frame(self, distance: float) -> Floats:
+        """At a corner, that of the span before."""
+        span = next((it for it in self.spans if distance < it.end + SHORTEST), self.spans[-1])
+        frame: Floats = span.frames(np.array([distance]))[0]
+        return frame
+
+
+def upright(tangents: Floats) -> Floats:
+    """Three rows for each: the tangent, the level direction to its left, and the normal upwards."""
+    lefts = np.cross((0, 0, 1), tangents)
+    lefts[np.linalg.norm(lefts, axis=-1) < 1e-9] = 0, 1, 0
+    return np.stack([tangents, lefts := unit(lefts), np.cross(tangents, lefts)], -2)
+
+
+def _alignment(function: Any, settings: ifcopenshell.geom.settings) -> list[Span]:
+    evaluator: Any = function_item_evaluator(settings, function)
+
+    def span(start: float, end: float) -> Span:
+        def frames(distances: Floats) -> Floats:
+            # At a joint, IfcOpenShell gives the frame of either segment.
+            within = np.clip(distances, start + SHORTEST / 2, end - SHORTEST / 2)
+            rows = np.array([evaluator.evaluate(it) for it in within.tolist()])[:, :3].swapaxes(1, 2)
+            rows[:, :3] = unit(rows[:, :3])
+            # The distance is measured in plan.
+            rows[:, 3] += (distances - within)[:, None] * rows[:, 0] / np.hypot(rows[:, 0, :1], rows[:, 0, 1:2])
+            return rows
+
+        return Span(start, end, frames)
+
+    joints = np.clip([-math.inf, *_joints(function), math.inf], function.start(), function.end())
+    return [span(*it) for it in pairwise(np.unique(joints).tolist())]
+
+
+def _joints(function: Any) -> list[float]:
+    """Where a segment ends, in any layout."""
+    if hasattr(function, "span_fn"):
+        lengths = (function.span_fn(it).length() for it in range(function.span_count()))
+        return [*np.cumsum([function.start(), *lengths])]
+    layouts = "get_horizontal", "get_vertical", "get_gradient", "get_cant", "get_basis", "get_offset"
+    return [it for name in layouts if hasattr(function, name) for it in _joints(getattr(function, name)())]
+
+
+def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Span], tuple[Floats, Floats]]:
+    """The spans, and a table from the curve's parameter to the distance."""
+    segments = [*segments_of(curve, units)]
+    spans, parameters, distances, last = [], [], [], None
+    # Only a B-spline's parameter starts elsewhere than at 0.
+    parameter, distance = segments[0].start if curve.is_a("IfcBSplineCurve") else 0.0, 0.0
+    for segment in segments:
+        shares = np.linspace(0, 1, _CHORDS + 1)
+        points, _ = segment.curve((segment.start + shares * (segment.end - segment.start))[:, None])
+        if last is not None and math.dist(last, points[0]) > LARGEST_GAP:
+            raise Fault("has a gap in its directrix")
+        distances.append(distance + np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()))
+        parameters.append(parameter + shares * segment.size)
+        spans.append(_span(segment, distances[-1]))
+        parameter, distance, last = parameters[-1][-1], distances[-1][-1], points[-1]
+    return spans, (np.hstack(parameters), np.hstack(distances))
+
+
+def _span(segment: Segment, table: Floats) -> Span:
+    def frames(distances: Floats) -> Floats:
+        parameters = np.interp(distances, table, np.linspace(segment.start, segment.end, len(table)))[:, None]
+        points, tangents = segment.curve(parameters)
+        # A B-spline stops at a doubled control point.
+        _, nearby = segment.curve(parameters + 1e-6 * ((segment.start + segment.end) / 2 - parameters))
+        tangents = np.where(np.linalg.norm(tangents, axis=1, keepdims=True) > 1e-12, tangents, nearby)
+        return np.hstack([upright(unit(tangents) * np.sign(segment.end - segment.start)), points[:, None]])
+
+    return Span(table[0], table[-1], frames)

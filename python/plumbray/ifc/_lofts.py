@@ -1,0 +1,104 @@
+"""Flat faces through a row of sections, in metres."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, NamedTuple
+
+import ifcopenshell
+import numpy as np
+from ifcopenshell import entity_instance
+from numpy.typing import NDArray
+
+from .._arrays import Floats
+from ._profiles import outlines
+from ._references import Fault
+
+_FLAT = 1e-9
+_MOST_POINTS = 2_000_000
+
+
+class Outline(NamedTuple):
+    """How the points of each section are joined."""
+
+    edges: NDArray[np.int64]
+    caps: list[list[int]]
+    """For each region, the number of points in its outer loop and in each hole. An open profile has none."""
+
+    @classmethod
+    def closed(cls, regions: list[list[Floats]]) -> "Outline":
+        sizes = [len(loop) for region in regions for loop in region]
+        loops = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
+        edges = np.vstack([np.stack([it, np.roll(it, -1)], 1) for it in loops])
+        return cls(edges, [[*map(len, it)] for it in regions])
+
+    @classmethod
+    def open(cls, size: int) -> "Outline":
+        return cls(np.stack([np.arange(size - 1), np.arange(1, size)], 1), [])
+
+
+def closed_sections(profiles: list[entity_instance], length_unit: float, deflection: float) -> tuple[Floats, Outline]:
+    """The points of each profile, which match, and how they are joined."""
+    distinct = {it.id(): it for it in profiles}
+    regions = dict(zip(distinct, outlines([*distinct.values()], length_unit, deflection), strict=True))
+    points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
+    return np.array(points), Outline.closed(regions[profiles[0].id()])
+
+
+def refined(
+    sections_at: Callable[[Floats], Floats], stations: Floats, outline: Outline, deflection: float
+) -> tuple[Floats, Floats]:
+    """The stations, with as many between them as keep the faces within `deflection`; and the section at each."""
+    while True:
+        sections, steps = sections_at(stations), np.diff(stations)
+        # Not halfway, where an S-bend crosses its chord. The sag at a third is 8/9 of the most.
+        chords = np.diff(sections, axis=0)
+        sags = (sections_at(stations[:-1] + it * steps) - sections[:-1] - it * chords for it in (1 / 3, 2 / 3))
+        sag = np.linalg.norm([*sags], axis=3).max((0, 2)) * 9 / 8
+        a, b, c, d = _quads(sections, outline)
+        twist = (abs(((a + c - b - d) * unit(np.cross(c - a, d - b))).sum(2)) / 4).max(1, initial=0)
+        # The sag falls with the square of the step, and the twist with the step.
+        counts = np.ceil((twist + np.sqrt(twist**2 + 4 * sag * deflection)) / (2 * deflection))
+        counts[(counts < 1) | (steps < _FLAT)] = 1
+        if (counts == 1).all():
+            return stations, sections
+        if not counts.sum() * sections.shape[1] < _MOST_POINTS:
+            raise Fault("needs too many faces")
+        stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
+
+
+def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_unit: float) -> entity_instance:
+    """A face set. Its ends are capped, unless the last section is the first again."""
+    points = sections.reshape(-1, 3)
+    _, firsts, numbers = np.unique(np.rint(points / _FLAT), axis=0, return_index=True, return_inverse=True)
+    points, numbers = points[firsts], numbers.reshape(sections.shape[:2])
+    quads = np.stack(_quads(numbers, outline), 2).reshape(-1, 4)
+    corners = points[quads]
+    is_flat = np.linalg.svd(corners - corners.mean(1, keepdims=True), compute_uv=False)[:, 2] < _FLAT
+    # A point may stand still, as at a mitre, or be the same as the next.
+    is_flat &= _are_distinct(quads)
+    triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
+    sides = (quads[is_flat] + 1).tolist() + (triangles[_are_distinct(triangles)] + 1).tolist()
+    faces = [copy.create_entity("IfcIndexedPolygonalFace", it) for it in sides]
+    for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
+        indices = iter((numbers[row] + 1).tolist())
+        for sizes in outline.caps:
+            outer, *holes = ([*dict.fromkeys(islice(indices, it))][::way] for it in sizes)
+            kind, more = ("IfcIndexedPolygonalFaceWithVoids", [holes]) if holes else ("IfcIndexedPolygonalFace", [])
+            faces.append(copy.create_entity(kind, outer, *more))
+    coordinates = copy.create_entity("IfcCartesianPointList3D", (points / length_unit).tolist())
+    return copy.create_entity("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=bool(outline.caps), Faces=faces)
+
+
+def unit(vectors: Floats) -> Floats:
+    """A zero vector stays zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    return scaled
+
+
+def _quads(rows: NDArray[Any], outline: Outline) -> list[NDArray[Any]]:
+    starts, ends = rows[:, outline.edges[:, 0]], rows[:, outline.edges[:, 1]]
+    return [starts[:-1], ends[:-1], ends[1:], starts[1:]]
+
+
+def _are_distinct(faces: NDArray[np.int64]) -> NDArray[np.bool_]:
+    return np.asarray((faces != np.roll(faces, 1, 1)).all(1))
