@@ -257,6 +257,29 @@ def test_a_section_is_square_to_the_gradient_unless_it_has_an_axis(axis, depth):
     assert b.volume == near(8 * depth)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_sag_and_a_crest(way):
+    b = Bridge()
+    arc = b.segment(100 * way, (0, 5), (cos(0.1), sin(0.1)), 1000)
+    b.load(b.girder(b.alignment(b.segment(200), gradient=[arc]), 98))
+    x, z = -1000 * way * sin(0.1), 5 + 1000 * way * cos(0.1)
+    for at in 1, 40, 97:
+        heights = sorted(z - way * sqrt(it**2 - (at - x) ** 2) for it in (999.5, 1000.5))
+        assert b.hits((at, 0.1, 0), (0, 0, 1)) == near(heights, 1e-3)
+
+
+def test_a_clothoid_far_from_the_origin():
+    b, far = Bridge("metre"), np.array([6e5, 5e6])
+    spiral = b.segment(100, far)
+    spiral.ParentCurve = b.file.createIfcClothoid(b.file.createIfcAxis2Placement2D(b.point(0, 0)), 100.0)
+    b.load(b.girder(b.alignment(spiral), 100, b.rectangle(2, 1)))
+    assert b.volume == pytest.approx(200, rel=1e-4)
+    for length in 10, 55, 99:
+        turn = length**2 / 2e4
+        point = far + length * np.array([1 - turn**2 / 10 + turn**4 / 216, turn / 3 - turn**3 / 42 + turn**5 / 1320])
+        assert b.hits((*point, 0.1), (-sin(turn), cos(turn), 0)) == near([1], 1e-3)
+
+
 @pytest.mark.parametrize("is_alignment", [True, False])
 def test_a_corner_is_mitred(is_alignment):
     b, section = Bridge(), (2, 1)
@@ -290,6 +313,22 @@ def test_a_sweep_is_trimmed_and_placed(kind):
     solid.Position = b.axes((0, 0, 7))
     assert b.load(solid).hits((0, -0.3, 7.4), (1, 0, 0)) == near([1, 4])
     assert_allclose(b.bounds, [(1, -2, 7), (4, 0, 8)], atol=1e-6)
+
+
+def test_a_sweep_along_an_endless_curve():
+    b = Bridge(schema="IFC4")
+    b.load(b.sweep(circle(b), b.rectangle(1, 1), 1.5 * pi, 0.5 * pi))
+    assert_allclose(b.bounds, [(0, -0.5, -0.5), (10.5, 20.5, 0.5)], atol=1e-3)
+    b = Bridge()
+    line = b.file.createIfcLine(b.point(0, 0, 0), b.file.createIfcVector(b.direction(1, 0, 0), 1 / b.unit))
+    b.load(b.sweep(line, b.rectangle(1, 1), *map(b.file.createIfcParameterValue, (-1.0, 2.0))))
+    assert b.hits((-2, 0.1, 0.2), (1, 0, 0)) == near([1, 4])
+
+
+def test_angles_are_radians_if_a_file_has_no_unit_for_them():
+    b = Bridge()
+    b.load(b.file.createIfcSweptDiskSolid(BENDS["trimmed by angles"](b), 0.1 / b.unit))
+    assert_allclose(b.bounds, [(0, -0.1, -0.1), (10.1, 10, 0.1)], atol=2e-3)
 
 
 def test_a_sweep_is_trimmed_by_parameters():
@@ -341,6 +380,13 @@ def test_breaklines_branch_by_their_tags():
         assert b.hits((x, 2.9, -1), (0, 0, 1)) + b.hits((x, 3.5, -1), (0, 0, 1)) == near([1, 1.5])
 
 
+def test_a_surface_in_a_geometric_set():
+    b = Bridge()
+    path = STRAIGHTS["polyline"](b)
+    surface = b.girder(path, 5, b.cross_profile(0, [2], [0]), kind="IfcSectionedSurface")
+    assert b.load(b.file.createIfcGeometricSet([surface, path]), ((1, 1, 2), (1, 0.5, -1))).area == near(9)
+
+
 def test_a_surface_of_arbitrary_profiles():
     b = Bridge()
     arch = b.indexed([(-1, 0), (0, 1), (1, 0), (2, 0)], (1, 2, 3), (3, 4))
@@ -364,6 +410,7 @@ def test_what_cannot_be_made_is_told():
         ("beyond the end", b.girder(path, 6)),
         ("does not face", b.girder(path, 5, forward=(0, 1, 0))),
         ("turns back", b.girder(b.polyline((0, 0, 0), (3, 0, 0), (0, 0, 0)), 5)),
+        ("gap", b.girder(b.alignment(b.segment(2), b.segment(3, (2, 1))), 5)),
         ("lies along", b.sweep(b.polyline((0, 0, 0), (0, 0, 1)), square)),
     ]
     for at, (_, item) in enumerate(items):

@@ -23,7 +23,7 @@ class Segment(NamedTuple):
 
 
 def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Segment]:
-    length_unit, angle_unit = units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0)
+    length_unit, angle_unit = units["LENGTHUNIT"], units["PLANEANGLEUNIT"]
     if curve.is_a("IfcCompositeCurve"):
         for part in curve.Segments:
             segments = [*segments_of(part.ParentCurve, units)]

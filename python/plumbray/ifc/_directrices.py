@@ -13,12 +13,11 @@ from ifcopenshell.ifcopenshell_wrapper import function_item, function_item_evalu
 from .._arrays import Floats
 from ._curves import Segment, segments_of
 from ._lofts import unit
-from ._references import Fault
 
 SHORTEST = 1e-4
 """Distances that differ by less are one station."""
 LARGEST_GAP = 0.01
-"""Rounding in a file explains no more."""
+"""The most that rounding in a file explains."""
 _CHORDS = 2_048
 
 
@@ -42,12 +41,11 @@ class Directrix:
         self.spans = [it for it in spans if it.end - it.start > SHORTEST]
         self.start, self.end = self.spans[0].start, self.spans[-1].end
 
-    def distance(self, measure: entity_instance | float) -> float:
+    def distance(self, measure: entity_instance) -> float:
         """Of a length or a parameter. The parameter of an alignment is its length."""
-        value = float(measure[0] if isinstance(measure, entity_instance) else measure)
-        if self._table is None or (isinstance(measure, entity_instance) and not measure.is_a("IfcParameterValue")):
-            return value * self._length_unit
-        return float(np.interp(value, *self._table))
+        if self._table is None or not measure.is_a("IfcParameterValue"):
+            return float(measure[0]) * self._length_unit
+        return float(np.interp(measure[0], *self._table))
 
     def frame(self, distance: float) -> Floats:
         """At a corner, that of the span before."""
@@ -93,19 +91,16 @@ def _joints(function: Any) -> list[float]:
 
 def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Span], tuple[Floats, Floats]]:
     """The spans, and a table from the curve's parameter to the distance."""
-    segments = [*segments_of(curve, units)]
-    spans, parameters, distances, last = [], [], [], None
+    segments, shares = [*segments_of(curve, units)], np.linspace(0, 1, _CHORDS + 1)
+    spans, parameters, distances = [], [], []
     # Only a B-spline's parameter starts elsewhere than at 0.
     parameter, distance = segments[0].start if curve.is_a("IfcBSplineCurve") else 0.0, 0.0
     for segment in segments:
-        shares = np.linspace(0, 1, _CHORDS + 1)
         points, _ = segment.curve((segment.start + shares * (segment.end - segment.start))[:, None])
-        if last is not None and math.dist(last, points[0]) > LARGEST_GAP:
-            raise Fault("has a gap in its directrix")
         distances.append(distance + np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()))
         parameters.append(parameter + shares * segment.size)
         spans.append(_span(segment, distances[-1]))
-        parameter, distance, last = parameters[-1][-1], distances[-1][-1], points[-1]
+        parameter, distance = parameters[-1][-1], distances[-1][-1]
     return spans, (np.hstack(parameters), np.hstack(distances))
 
 

@@ -51,7 +51,7 @@ def sectioned(item: entity_instance, units: dict[str, float], deflection: float)
 
 
 def with_fixed_reference(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
-    directrix, reference = Directrix(solid.Directrix, units), _direction(solid.FixedReference)
+    (directrix, stations), reference = _trimmed(solid, units), _direction(solid.FixedReference)
     [points], outline = closed_sections([solid.SweptArea], units["LENGTHUNIT"], deflection)
     first_cant = _cants(directrix.frame(directrix.start))
 
@@ -66,10 +66,21 @@ def with_fixed_reference(solid: entity_instance, units: dict[str, float], deflec
         sections: Floats = frames[:, 3:] + points[:, :2] @ np.stack([x, y], 1)
         return sections
 
-    trims = (solid.StartParam, directrix.start), (solid.EndParam, directrix.end)
-    stations = np.sort([default if it is None else directrix.distance(it) for it, default in trims])
     sections, position = swept(directrix, stations, place, outline, deflection), matrix_of(solid.Position)
     return sections @ position[:3, :3].T + position[:3, 3], outline
+
+
+def _trimmed(solid: entity_instance, units: dict[str, float]) -> tuple[Directrix, Floats]:
+    """The directrix, and the distances where the sweep starts and ends."""
+    curve, trims, create = solid.Directrix, [solid.StartParam, solid.EndParam], solid.file.create_entity
+    trims = [create("IfcParameterValue", it) if isinstance(it, int | float) else it for it in trims]
+    # A line has no start to measure from, and the trims of a conic may lie either side of its start.
+    if (curve.is_a("IfcLine") or curve.is_a("IfcConic")) and all(it and it.is_a("IfcParameterValue") for it in trims):
+        start, end = ([create("IfcParameterValue", it[0])] for it in trims)
+        curve, trims = create("IfcTrimmedCurve", curve, start, end, True, "PARAMETER"), [None, None]
+    directrix = Directrix(curve, units)
+    ends = zip(trims, (directrix.start, directrix.end), strict=True)
+    return directrix, np.sort([default if it is None else directrix.distance(it) for it, default in ends])
 
 
 def _offsets(position: entity_instance, frame: Floats, points: Floats, length_unit: float) -> Floats:

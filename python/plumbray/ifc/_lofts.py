@@ -61,7 +61,9 @@ def refined(
         counts[(counts < 1) | (steps < _FLAT)] = 1
         if (counts == 1).all():
             return stations, sections
-        if not counts.sum() * sections.shape[1] < _MOST_POINTS:
+        if np.isnan(counts).any():
+            raise ValueError("a section is not finite")
+        if counts.sum() * sections.shape[1] > _MOST_POINTS:
             raise Fault("needs too many faces")
         stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._arrays import Floats
-from ._directrices import SHORTEST, Directrix, Span
+from ._directrices import LARGEST_GAP, SHORTEST, Directrix, Span
 from ._lofts import Outline, refined, unit
 from ._references import Fault
 
@@ -61,6 +61,8 @@ def _mitre(before: Floats, frame_before: Floats, after: Floats, frame_after: Flo
     normal, moved, steps = unit(frame_before[0] + frame_after[0]), [], []
     if normal @ frame_before[0] < 1e-3:
         raise Fault("has a directrix that turns back on itself")
+    if math.dist(frame_before[3], frame_after[3]) > LARGEST_GAP:
+        raise Fault("has a gap in its directrix")
     for section, (tangent, _, _, point) in (before, frame_before), (after, frame_after):
         steps.append((section - point) @ (tangent - normal / (normal @ tangent)))
         moved.append(section + steps[-1][:, None] * tangent)

@@ -38,7 +38,7 @@ def _cross_profile(profile: entity_instance, units: dict[str, float]) -> Floats:
     """A slope is an angle from the X axis."""
     points = [np.array(profile.OffsetPoint.Coordinates[:2] if profile.OffsetPoint else (0.0, 0.0))]
     for width, slope in zip(profile.Widths, profile.Slopes, strict=True):
-        angle = slope * units.get("PLANEANGLEUNIT", 1.0)
+        angle = slope * units["PLANEANGLEUNIT"]
         if (run := abs(math.cos(angle)) if profile.HorizontalWidths else 1) < 1e-9:
             raise ValueError("a vertical segment has a horizontal width")
         points.append(points[-1] + np.multiply((math.cos(angle), math.sin(angle)), width / run))

@@ -1,10 +1,12 @@
-"""Rewrites the solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
+"""Rewrites the curves, solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
 
 import ifcopenshell
 import numpy as np
+from ifcopenshell import entity_instance
 
 from ._directrix_sweeps import sectioned, with_fixed_reference
 from ._excerpt import replace
+from ._gradients import turn_circles
 from ._lofts import lofted
 from ._parsing import MALFORMED
 from ._references import Fault
@@ -19,23 +21,46 @@ _LOFTS = {
     "IfcFixedReferenceSweptAreaSolid": with_fixed_reference,
     "IfcDirectrixDerivedReferenceSweptAreaSolid": with_fixed_reference,
 }
+# Lofts need their directrices rewritten, and their profiles as written.
+_ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
 
 
 def rewrite(copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str]) -> None:
     """Each that is malformed is added to `refused`."""
-    lofts = [it.id() for of in ("IfcSolidModel", "IfcSurface") for it in copy.by_type(of) if it.is_a() in _LOFTS]
-    # Lofts come first, as they need their profiles as written.
-    for number in *lofts, *(it.id() for it in copy.by_type("IfcDerivedProfileDef")):
+    classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
+    for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
         if number not in refused:
             entity = copy.by_id(number)
             try:
                 with np.errstate(all="raise", under="ignore"):
-                    if entity.is_a("IfcProfileDef"):
-                        flatten(copy, entity, units, deflection)
-                    else:
-                        sections, outline = _LOFTS[entity.is_a()](entity, units, deflection)
-                        replace(copy, entity, lofted(copy, sections, outline, units["LENGTHUNIT"]))
+                    _rewrite(copy, entity, units, deflection)
             except Fault as fault:
                 refuse(copy, entity, str(fault), refused)
             except MALFORMED:
-                refuse(copy, entity, "is malformed, or its profiles do not match", refused)
+                fault_text = "is malformed, or its profiles do not match" if entity.is_a() in _LOFTS else "is malformed"
+                refuse(copy, entity, fault_text, refused)
+
+
+def _rewrite(copy: ifcopenshell.file, entity: entity_instance, units: dict[str, float], deflection: float) -> None:
+    if entity.is_a("IfcGradientCurve"):
+        turn_circles(copy, entity)
+    elif entity.is_a("IfcGeometricSet"):
+        _map_elements(copy, entity)
+    elif entity.is_a("IfcProfileDef"):
+        flatten(copy, entity, units, deflection)
+    else:
+        sections, outline = _LOFTS[entity.is_a()](entity, units, deflection)
+        replace(copy, entity, lofted(copy, sections, outline, units["LENGTHUNIT"]))
+
+
+def _map_elements(copy: ifcopenshell.file, geometric_set: entity_instance) -> None:
+    """A set cannot hold the face set that a surface has become, but a mapped item can."""
+    create, elements = copy.create_entity, geometric_set.Elements
+    if any(it.is_a("IfcPolygonalFaceSet") for it in elements):
+        [context] = copy.by_type("IfcGeometricRepresentationContext")
+        surfaces = [it for it in elements if not it.is_a("IfcCurve") and not it.is_a("IfcPoint")]
+        origin = create("IfcCartesianPoint", (0.0, 0.0, 0.0))
+        body = create("IfcShapeRepresentation", context, "Body", None, surfaces)
+        source = create("IfcRepresentationMap", create("IfcAxis2Placement3D", origin), body)
+        target = create("IfcCartesianTransformationOperator3D", LocalOrigin=origin)
+        replace(copy, geometric_set, create("IfcMappedItem", source, target))

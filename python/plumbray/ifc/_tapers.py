@@ -42,7 +42,7 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
     else:
         origin = np.multiply(solid.Axis.Location.Coordinates, units["LENGTHUNIT"])
         axis = _unit(solid.Axis.Axis.DirectionRatios if solid.Axis.Axis else (0, 0, 1))
-        angle = solid.Angle * units.get("PLANEANGLEUNIT", 1.0)
+        angle = solid.Angle * units["PLANEANGLEUNIT"]
 
     def sections_at(stations: Floats) -> Floats:
         shares = stations[:, None, None]

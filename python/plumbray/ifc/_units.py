@@ -10,15 +10,17 @@ from ._relations import follow
 
 
 def units_of(file: ifcopenshell.file) -> dict[str, float]:
-    """The LENGTHUNIT, and the PLANEANGLEUNIT if there is one. It raises one of MALFORMED rather than guess."""
+    """The LENGTHUNIT and the PLANEANGLEUNIT. It raises one of MALFORMED rather than guess."""
+    # With no unit of angle, IfcOpenShell turns every angle the wrong way.
+    defaults = {"LENGTHUNIT": 1.0, "PLANEANGLEUNIT": 1.0}
     assigned = [it.UnitsInContext for it in file.by_type("IfcProject") if it.UnitsInContext]
     if not (assigned := assigned or [*file.by_type("IfcUnitAssignment")]):
-        return {"LENGTHUNIT": 1.0}
+        return defaults
     units = [it for it in assigned[0].Units if not it.is_a("IfcMonetaryUnit")]
     scales = {it.UnitType: scale_of(it) for it in units if it.UnitType in ("LENGTHUNIT", "PLANEANGLEUNIT")}
     if "LENGTHUNIT" not in scales:
         raise ValueError("there is no unit of length")
-    return scales
+    return defaults | scales
 
 
 def scale_of(unit: entity_instance) -> float:
