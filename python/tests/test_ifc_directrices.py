@@ -419,3 +419,9 @@ def test_what_cannot_be_made_is_told():
     assert len(failures) == len(items)
     for it in failures:
         assert items[int(it.product.name)][0] in it.reason and not it.partly_loaded
+
+
+def test_a_point_repeated_by_rounding_is_no_corner():
+    b = Bridge()
+    large, small = b.polygon((0, 0), (2, 0), (2, 1e-9), (2, 2), (0, 2)), b.polygon((0, 0), (1, 0), (1, 1), (0, 1))
+    assert b.load(b.sectioned(STRAIGHTS["polyline"](b), (0, large), (3, small))).volume == near(7)

@@ -20,6 +20,17 @@ class Segment(NamedTuple):
     end: float
     size: float
     """How much of the whole curve's parameter it takes up."""
+    angle: float = 0.0
+    """Of a conic, in radians."""
+
+    def at(self, shares: Floats) -> tuple[Floats, Floats]:
+        return self.curve(self.start + shares[:, None] * (self.end - self.start))
+
+
+def first_parameter(curve: entity_instance) -> float:
+    if curve.is_a("IfcSurfaceCurve"):
+        return first_parameter(curve.Curve3D)
+    return np.repeat(curve.Knots, curve.KnotMultiplicities)[curve.Degree] if curve.is_a("IfcBSplineCurve") else 0.0
 
 
 def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Segment]:
@@ -27,10 +38,10 @@ def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Seg
     if curve.is_a("IfcCompositeCurve"):
         for part in curve.Segments:
             segments = [*segments_of(part.ParentCurve, units)]
-            whole = sum(it.size for it in segments)
-            scale = getattr(part, "ParamLength", whole) / whole
-            for it, start, end, size in segments if part.SameSense else segments[::-1]:
-                yield Segment(it, *((start, end) if part.SameSense else (end, start)), size * scale)
+            if part.is_a("IfcReparametrisedCompositeCurveSegment"):
+                scale = part.ParamLength / sum(it.size for it in segments)
+                segments = [it._replace(size=it.size * scale) for it in segments]
+            yield from segments if part.SameSense else _reversed(segments)
     elif curve.is_a("IfcSurfaceCurve"):
         yield from segments_of(curve.Curve3D, units)
     elif curve.is_a("IfcPolyline"):
@@ -43,8 +54,14 @@ def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Seg
         yield from () if curve.Segments else _lines(points)
     elif curve.is_a("IfcBSplineCurveWithKnots"):
         yield from _spline(curve, length_unit)
+    elif curve.is_a("IfcTrimmedCurve") and curve.BasisCurve.is_a("IfcBoundedCurve"):
+        yield from _trimmed_chain(curve, units)
     else:
         yield _trimmed(curve, length_unit, angle_unit)
+
+
+def _reversed(segments: list[Segment]) -> list[Segment]:
+    return [it._replace(start=it.end, end=it.start) for it in segments[::-1]]
 
 
 def _points(rows: list[tuple[float, ...]], scale: float) -> Floats:
@@ -63,7 +80,7 @@ def _conic(centre: Floats, x: Floats, y: Floats, start: float, end: float, angle
     def curve(t: Floats) -> tuple[Floats, Floats]:
         return centre + np.cos(t) * x + np.sin(t) * y, np.cos(t) * y - np.sin(t) * x
 
-    return Segment(curve, start, end, abs(end - start) / angle_unit)
+    return Segment(curve, start, end, abs(end - start) / angle_unit, abs(end - start))
 
 
 def _arc(points: Floats, angle_unit: float) -> list[Segment]:
@@ -76,26 +93,59 @@ def _arc(points: Floats, angle_unit: float) -> list[Segment]:
     return [_conic(first - x, x, y, 0, math.atan2((b + x) @ y, (b + x) @ x) % math.tau, angle_unit)]
 
 
+def _trims(
+    curve: entity_instance, parameter_of: Callable[[Floats], float], length_unit: float, scale: float = 1.0
+) -> Iterator[float]:
+    wanted = "IfcCartesianPoint" if curve.MasterRepresentation == "CARTESIAN" else "IfcParameterValue"
+    for choices in curve.Trim1, curve.Trim2:
+        trim = max(choices, key=lambda it: it.is_a(wanted))
+        yield parameter_of(_points([trim[0]], length_unit)[0]) if trim.is_a("IfcCartesianPoint") else trim[0] * scale
+
+
+def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segment]:
+    segments = [*segments_of(curve.BasisCurve, units)]
+    joints = np.cumsum([first_parameter(curve.BasisCurve), *(it.size for it in segments)])
+
+    def nearest(segment: Segment, joint: float, point: Floats) -> tuple[float, float]:
+        """The distance and the parameter."""
+        share = 0.5
+        for reach in 0.5, 1e-2, 2e-4, 4e-6:
+            shares = np.clip(share + np.linspace(-reach, reach, 101), 0, 1)
+            distances = np.linalg.norm(segment.at(shares)[0] - point, axis=1)
+            share = shares[distances.argmin()]
+        return distances.min(), joint + share * segment.size
+
+    def parameter_of(point: Floats) -> float:
+        return min(nearest(*it, point) for it in zip(segments, joints, strict=False))[1]
+
+    def between(low: float, high: float) -> Iterator[Segment]:
+        for it, ends in zip(segments, pairwise(joints), strict=True):
+            a, b = np.interp([low, high], ends, [0, 1])
+            if a < b:
+                start, end = it.start + np.array([a, b]) * (it.end - it.start)
+                yield Segment(it.curve, start, end, it.size * (b - a), it.angle * (b - a))
+
+    start, end = [*_trims(curve, parameter_of, units["LENGTHUNIT"])][:: 1 if curve.SenseAgreement else -1]
+    is_closed = math.dist(segments[0].at(np.zeros(1))[0][0], segments[-1].at(np.ones(1))[0][0]) < 1e-6
+    if (start >= end and not is_closed) or np.ptp([*joints, start, end]) > 1.001 * np.ptp(joints):
+        raise ValueError("its trims do not fit its basis")
+    kept = [*between(start, end)] if start < end else [*between(start, joints[-1]), *between(joints[0], end)]
+    return kept if curve.SenseAgreement else _reversed(kept)
+
+
 def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> Segment:
     """A line or a conic, which may also be whole."""
     basis = curve.BasisCurve if curve.is_a("IfcTrimmedCurve") else curve
-
-    def trims(parameter_of: Callable[[Floats], float], scale: float) -> Iterator[float]:
-        for choices in curve.Trim1, curve.Trim2:
-            wanted = "IfcCartesianPoint" if curve.MasterRepresentation == "CARTESIAN" else "IfcParameterValue"
-            trim = max(choices, key=lambda it: it.is_a(wanted))
-            is_point = trim.is_a("IfcCartesianPoint")
-            yield parameter_of(_points([trim[0]], length_unit)[0] - origin) if is_point else trim[0] * scale
-
     if basis.is_a("IfcLine"):
         origin, direction = _points([basis.Pnt.Coordinates, basis.Dir.Orientation.DirectionRatios], length_unit)
         step = unit(direction) * basis.Dir.Magnitude * length_unit
-        return _line(origin, step, *trims(lambda it: it @ step / (step @ step), 1))
+        return _line(origin, step, *_trims(curve, lambda it: (it - origin) @ step / (step @ step), length_unit))
     radii = [basis.Radius] * 2 if basis.is_a("IfcCircle") else [basis.SemiAxis1, basis.SemiAxis2]
     x, y, _, origin = matrix_of(basis.Position)[:3].T * [[radii[0] * length_unit], [radii[1] * length_unit], [0], [1]]
     if basis is curve:
         return _conic(origin, x, y, 0, math.tau, angle_unit)
-    start, end = trims(lambda it: math.atan2(it @ y / (y @ y), it @ x / (x @ x)), angle_unit)
+    inverse = np.array([y / (y @ y), x / (x @ x)])
+    start, end = _trims(curve, lambda it: math.atan2(*inverse @ (it - origin)), length_unit, angle_unit)
     way = 1 if curve.SenseAgreement else -1
     # Trims that meet leave the whole conic.
     turn = (way * (end - start) - 1e-9) % math.tau + 1e-9

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import ifcopenshell.geom
 import numpy as np
 from ifcopenshell import entity_instance
-from ifcopenshell.ifcopenshell_wrapper import function_item, function_item_evaluator
+from ifcopenshell.ifcopenshell_wrapper import function_item_evaluator
 
 from .._arrays import Floats
-from ._curves import Segment, segments_of
+from ._curves import Segment, first_parameter, segments_of
 from ._lofts import unit
 
 SHORTEST = 1e-4
@@ -33,9 +33,8 @@ class Span(NamedTuple):
 class Directrix:
     def __init__(self, curve: entity_instance, units: dict[str, float]) -> None:
         self._length_unit, self._table = units["LENGTHUNIT"], None
-        settings = ifcopenshell.geom.settings()
-        if isinstance(function := ifcopenshell.geom.map_shape(settings, curve), function_item):
-            spans = _alignment(function, settings)
+        if is_alignment(curve):
+            spans = _alignment(curve)
         else:
             spans, self._table = _measured(curve, units)
         self.spans = [it for it in spans if it.end - it.start > SHORTEST]
@@ -47,11 +46,20 @@ class Directrix:
             return float(measure[0]) * self._length_unit
         return float(np.interp(measure[0], *self._table))
 
+    def between(self, start: float, end: float) -> list[Span]:
+        spans = (Span(max(it.start, start), min(it.end, end), it.frames) for it in self.spans)
+        return [it for it in spans if it.end - it.start > SHORTEST]
+
     def frame(self, distance: float) -> Floats:
         """At a corner, that of the span before."""
         span = next((it for it in self.spans if distance < it.end + SHORTEST), self.spans[-1])
         frame: Floats = span.frames(np.array([distance]))[0]
         return frame
+
+
+def is_alignment(curve: entity_instance) -> bool:
+    is_chain = curve.is_a("IfcCompositeCurve") and curve.Segments[0].is_a("IfcCurveSegment")
+    return bool(is_chain or curve.is_a("IfcOffsetCurveByDistances"))
 
 
 def upright(tangents: Floats) -> Floats:
@@ -61,14 +69,24 @@ def upright(tangents: Floats) -> Floats:
     return np.stack([tangents, lefts := unit(lefts), np.cross(tangents, lefts)], -2)
 
 
-def _alignment(function: Any, settings: ifcopenshell.geom.settings) -> list[Span]:
+def _alignment(curve: entity_instance) -> list[Span]:
+    function: Any = ifcopenshell.geom.map_shape(settings := ifcopenshell.geom.settings(), curve)
     evaluator: Any = function_item_evaluator(settings, function)
+
+    def evaluate(distances: Floats) -> Floats:
+        return np.array([evaluator.evaluate(it) for it in distances.tolist()])[:, :3].swapaxes(1, 2)
 
     def span(start: float, end: float) -> Span:
         def frames(distances: Floats) -> Floats:
             # At a joint, IfcOpenShell gives the frame of either segment.
-            within = np.clip(distances, start + SHORTEST / 2, end - SHORTEST / 2)
-            rows = np.array([evaluator.evaluate(it) for it in within.tolist()])[:, :3].swapaxes(1, 2)
+            limits = start + SHORTEST / 2, end - SHORTEST / 2
+            rows = evaluate(within := np.clip(distances, *limits))
+            # For an offset curve, it gives the tangent of the basis.
+            if curve.is_a("IfcOffsetCurveByDistances"):
+                behind, ahead = (evaluate(np.clip(within + it, *limits))[:, 3] for it in (-1e-3, 1e-3))
+                rows[:, 0] = unit(ahead - behind)
+                rows[:, 2] = np.cross(rows[:, 0], rows[:, 1])
+                rows[:, 1] = np.cross(rows[:, 2], rows[:, 0])
             rows[:, :3] = unit(rows[:, :3])
             # The distance is measured in plan.
             rows[:, 3] += (distances - within)[:, None] * rows[:, 0] / np.hypot(rows[:, 0, :1], rows[:, 0, 1:2])
@@ -93,10 +111,9 @@ def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Spa
     """The spans, and a table from the curve's parameter to the distance."""
     segments, shares = [*segments_of(curve, units)], np.linspace(0, 1, _CHORDS + 1)
     spans, parameters, distances = [], [], []
-    # Only a B-spline's parameter starts elsewhere than at 0.
-    parameter, distance = segments[0].start if curve.is_a("IfcBSplineCurve") else 0.0, 0.0
+    parameter, distance = first_parameter(curve), 0.0
     for segment in segments:
-        points, _ = segment.curve((segment.start + shares * (segment.end - segment.start))[:, None])
+        points, _ = segment.at(shares)
         distances.append(distance + np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()))
         parameters.append(parameter + shares * segment.size)
         spans.append(_span(segment, distances[-1]))

@@ -7,13 +7,25 @@ from .._arrays import Floats
 from ._shells import Shell
 
 
+def faces_of(
+    copy: ifcopenshell.file, rows: list[list[float]], faces: list[list[list[int]]], first: int = 0
+) -> list[entity_instance]:
+    """Each face is an outer loop and its holes. The rows are numbered from `first`."""
+    create = copy.create_entity
+    points = [create("IfcCartesianPoint", it) for it in rows]
+
+    def bound(place: int, loop: list[int]) -> entity_instance:
+        polygon = create("IfcPolyLoop", [points[it - first] for it in loop])
+        return create("IfcFaceBound" if place else "IfcFaceOuterBound", polygon, True)
+
+    return [create("IfcFace", [bound(*it) for it in enumerate(loops)]) for loops in faces]
+
+
 def faceted(copy: ifcopenshell.file, shells: list[Shell], sheets: Floats, unit: float) -> list[entity_instance]:
     create = copy.create_entity
 
     def faces(vertices: Floats, loops: list[list[int]]) -> list[entity_instance]:
-        points = [create("IfcCartesianPoint", it) for it in (vertices / unit).tolist()]
-        outlines = (create("IfcPolyLoop", [points[it] for it in loop]) for loop in loops)
-        return [create("IfcFace", [create("IfcFaceOuterBound", it, True)]) for it in outlines]
+        return faces_of(copy, (vertices / unit).tolist(), [[it] for it in loops])
 
     breps = [(it, create("IfcFacetedBrep", create("IfcClosedShell", faces(it.vertices, it.faces)))) for it in shells]
     items = []

@@ -10,6 +10,7 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._faceting import faces_of
 from ._profiles import outlines
 from ._references import Fault
 
@@ -69,7 +70,7 @@ def refined(
 
 
 def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_unit: float) -> entity_instance:
-    """A face set. Its ends are capped, unless the last section is the first again."""
+    """A face set, or a B-rep in IFC2X3. Its ends are capped, unless the last section is the first again."""
     points = sections.reshape(-1, 3)
     _, firsts, numbers = np.unique(np.rint(points / _FLAT), axis=0, return_index=True, return_inverse=True)
     points, numbers = points[firsts], numbers.reshape(sections.shape[:2])
@@ -80,15 +81,19 @@ def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_u
     is_flat &= _are_distinct(quads)
     triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
     sides = (quads[is_flat] + 1).tolist() + (triangles[_are_distinct(triangles)] + 1).tolist()
-    faces = [copy.create_entity("IfcIndexedPolygonalFace", it) for it in sides]
+    faces = [[it] for it in sides]
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
         indices = iter((numbers[row] + 1).tolist())
-        for sizes in outline.caps:
-            outer, *holes = ([*dict.fromkeys(islice(indices, it))][::way] for it in sizes)
-            kind, more = ("IfcIndexedPolygonalFaceWithVoids", [holes]) if holes else ("IfcIndexedPolygonalFace", [])
-            faces.append(copy.create_entity(kind, outer, *more))
-    coordinates = copy.create_entity("IfcCartesianPointList3D", (points / length_unit).tolist())
-    return copy.create_entity("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=bool(outline.caps), Faces=faces)
+        faces += ([[*dict.fromkeys(islice(indices, it))][::way] for it in sizes] for sizes in outline.caps)
+    rows, create = (points / length_unit).tolist(), copy.create_entity
+    if copy.schema == "IFC2X3":
+        return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces, first=1)))
+    polygons = [
+        create("IfcIndexedPolygonalFaceWithVoids", outer, holes) if holes else create("IfcIndexedPolygonalFace", outer)
+        for outer, *holes in faces
+    ]
+    coordinates = create("IfcCartesianPointList3D", rows)
+    return create("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=bool(outline.caps), Faces=polygons)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -27,8 +27,7 @@ class _End(NamedTuple):
 
 def swept(directrix: Directrix, stations: Floats, place: Placer, outline: Outline, deflection: float) -> Floats:
     """The sections from the first station to the last."""
-    spans = [Span(max(it.start, stations[0]), min(it.end, stations[-1]), it.frames) for it in directrix.spans]
-    spans = [it for it in spans if it.end - it.start > SHORTEST]
+    spans = directrix.between(stations[0], stations[-1])
     frames = [it.frames(np.array(it[:2])) for it in spans]
     squares = [place(np.array(it[:2]), of) for it, of in zip(spans, frames, strict=True)]
     starts, ends = ([_End(it[at], np.zeros(len(it[at]))) for it in squares] for at in (0, 1))
@@ -38,6 +37,9 @@ def swept(directrix: Directrix, stations: Floats, place: Placer, outline: Outlin
 
     for at in range(1, len(spans)):
         ends[at - 1], starts[at] = mitre(at - 1, at)
+        # A mitre halves the twist between two spans, and so shrinks the section.
+        if _spread(starts[at].section) < 0.5 * min(_spread(squares[at - 1][1]), _spread(squares[at][0])):
+            raise Fault("has a section that turns over at a corner of its directrix")
     if math.dist(frames[-1][1, 3], frames[0][0, 3]) < SHORTEST and mitre(-1, 0)[0].mismatch < deflection:
         ends[-1], starts[0] = mitre(-1, 0)
 
@@ -54,6 +56,10 @@ def swept(directrix: Directrix, stations: Floats, place: Placer, outline: Outlin
         return np.vstack([sections[1:-1], end.section[None]])
 
     return np.vstack([starts[0].section[None], *map(within, spans, starts, ends)])
+
+
+def _spread(section: Floats) -> float:
+    return float(section.var(0).sum())
 
 
 def _mitre(before: Floats, frame_before: Floats, after: Floats, frame_after: Floats) -> tuple[_End, _End]:

@@ -18,7 +18,7 @@ def open_outlines(profiles: list[entity_instance], units: dict[str, float], defl
     """They match point for point, or it raises ValueError. A point is repeated where a breakline branches."""
     parents, matrices = zip(*map(underived, profiles), strict=True)
     if parents[0].is_a("IfcOpenCrossProfileDef"):
-        rows = [_cross_profile(it, units) for it in parents]
+        rows = [cross_profile(it, units) for it in parents]
         rows = [it[numbers] for it, numbers in zip(rows, _breaklines(parents).T, strict=True)]
     else:
         alike = zip(*(segments_of(it.Curve, units) for it in parents), strict=True)
@@ -29,12 +29,12 @@ def open_outlines(profiles: list[entity_instance], units: dict[str, float], defl
 
 def _sampled(segments: Sequence[Segment], deflection: float) -> Floats:
     def points_at(shares: Floats) -> Floats:
-        return np.stack([it.curve(it.start + shares[:, None] * (it.end - it.start))[0] for it in segments], 1)
+        return np.stack([it.at(shares)[0] for it in segments], 1)
 
     return refined(points_at, np.array([0.0, 1.0]), Outline.open(1), deflection / 2)[1]
 
 
-def _cross_profile(profile: entity_instance, units: dict[str, float]) -> Floats:
+def cross_profile(profile: entity_instance, units: dict[str, float]) -> Floats:
     """A slope is an angle from the X axis."""
     points = [np.array(profile.OffsetPoint.Coordinates[:2] if profile.OffsetPoint else (0.0, 0.0))]
     for width, slope in zip(profile.Widths, profile.Slopes, strict=True):

@@ -10,12 +10,15 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._log import Log
+from ._references import Fault
 
 Region = list[Floats]
 """An outer loop, then those of its holes."""
 
 _FINER = 4
 """A curve is sampled so many times as densely as it is needed, so that the samples can be spaced anew."""
+_SAME_POINT = 1e-5
 
 
 def matrix_of(entity: entity_instance | None) -> Floats:
@@ -24,6 +27,10 @@ def matrix_of(entity: entity_instance | None) -> Floats:
         return np.eye(4)
     matrix: Any = ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), entity)
     return np.array(matrix.components)
+
+
+def direction_of(direction: entity_instance) -> Floats:
+    return np.array([it / math.hypot(*direction.DirectionRatios) for it in (*direction.DirectionRatios, 0.0)[:3]])
 
 
 def underived(profile: entity_instance) -> tuple[entity_instance, Floats]:
@@ -63,7 +70,7 @@ class _Edge(NamedTuple):
 
 def _matched(loops: tuple[list[_Edge], ...]) -> list[Floats]:
     if len({*map(len, loops)}) > 1:
-        loops = tuple([it for it in loop if np.ptp(it.points, axis=0).any()] for loop in loops)
+        loops = tuple([it for it in loop if np.ptp(it.points, axis=0).max() > _SAME_POINT] for loop in loops)
     counts = [math.ceil((max(len(it.points) for it in edges) - 1) / _FINER) for edges in zip(*loops, strict=True)]
     return [np.vstack([*map(_Edge.sampled, loop, counts)]) for loop in loops]
 
@@ -82,9 +89,9 @@ def _regions(
     if profile.is_a("IfcEllipseProfileDef"):
         matrix = matrix @ matrix_of(profile.Position) @ np.diag([1, profile.SemiAxis2 / profile.SemiAxis1, 1, 1])
         profile = profile.file.create_entity("IfcCircleProfileDef", "AREA", None, None, profile.SemiAxis1)
-    vertices, triangles = _tessellated(profile, deflection / float(np.linalg.norm(matrix[:2, :2], 2)))
+    vertices, triangles = _tessellated(profile, deflection / float(np.linalg.norm(matrix[:2, :2], 2)), _FINER)
     # So coarse a tessellation has only corners. They come in the same order for any size of one kind of profile.
-    coarse, used = _tessellated(profile, 1e6)
+    coarse, used = _tessellated(profile, 1e6, 1)
     coarse = coarse[np.unique(used)]
     corners = [int(np.linalg.norm(vertices - it, axis=1).argmin()) for it in coarse]
     vertices[corners] = coarse
@@ -126,14 +133,18 @@ def _polygons(profile: entity_instance) -> list[Floats]:
     return loops
 
 
-def _tessellated(profile: entity_instance, deflection: float) -> tuple[Floats, NDArray[np.int64]]:
+def _tessellated(profile: entity_instance, deflection: float, finer: int) -> tuple[Floats, NDArray[np.int64]]:
     """The foot of a prism, anticlockwise. IfcOpenShell gives some bare profiles no face."""
     settings, create = ifcopenshell.geom.settings(), profile.file.create_entity
     settings.set("no-normals", True)
     settings.set("mesher-linear-deflection", deflection)
+    settings.set("mesher-angular-deflection", settings.get("mesher-angular-deflection") / finer)
     position = create("IfcAxis2Placement3D", create("IfcCartesianPoint", (0.0, 0.0, 0.0)))
     prism = create("IfcExtrudedAreaSolid", profile, position, create("IfcDirection", (0.0, 0.0, 1.0)), 10.0)
-    shape: Any = ifcopenshell.geom.create_shape(settings, prism)
+    shape: Any = ifcopenshell.geom.create_shape(settings, prism, logger=(log := Log()).logger)
+    # IfcOpenShell closes an open curve, even that of a centre line which it failed to widen.
+    if profile.is_a() == "IfcArbitraryOpenProfileDef" or any(log.errors()):
+        raise Fault(f"has a profile, #{profile.id()}, that gives no area")
     vertices, triangles = np.reshape(shape.verts, (-1, 3)), np.array(shape.faces, np.int64).reshape(-1, 3)
     foot = triangles[(vertices[triangles, 2] < vertices[:, 2].max() / 2).all(1)]
     return vertices, foot if _area(vertices[foot]) > 0 else foot[:, ::-1]

@@ -4,22 +4,25 @@ import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
 
-from ._directrix_sweeps import sectioned, with_fixed_reference
 from ._excerpt import replace
 from ._gradients import turn_circles
 from ._lofts import lofted
 from ._parsing import MALFORMED
+from ._profile_sweeps import along_directrix, needs_loft
 from ._references import Fault
+from ._sectioned import sectioned
 from ._sweeps import refuse
 from ._tapers import flatten, tapered
 
+_SELDOM_WRONG = "IfcSweptDiskSolid", "IfcSweptDiskSolidPolygonal", "IfcSurfaceCurveSweptAreaSolid"
 _LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
     "IfcSectionedSolidHorizontal": sectioned,
     "IfcSectionedSurface": sectioned,
-    "IfcFixedReferenceSweptAreaSolid": with_fixed_reference,
-    "IfcDirectrixDerivedReferenceSweptAreaSolid": with_fixed_reference,
+    "IfcFixedReferenceSweptAreaSolid": along_directrix,
+    "IfcDirectrixDerivedReferenceSweptAreaSolid": along_directrix,
+    **dict.fromkeys(_SELDOM_WRONG, along_directrix),
 }
 # Lofts need their directrices rewritten, and their profiles as written.
 _ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
@@ -48,7 +51,7 @@ def _rewrite(copy: ifcopenshell.file, entity: entity_instance, units: dict[str, 
         _map_elements(copy, entity)
     elif entity.is_a("IfcProfileDef"):
         flatten(copy, entity, units, deflection)
-    else:
+    elif entity.is_a() not in _SELDOM_WRONG or needs_loft(entity, units):
         sections, outline = _LOFTS[entity.is_a()](entity, units, deflection)
         replace(copy, entity, lofted(copy, sections, outline, units["LENGTHUNIT"]))
 

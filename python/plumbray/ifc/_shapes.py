@@ -23,6 +23,7 @@ from ._references import SoundEntities
 from ._rewriting import rewrite
 from ._stand_ins import StandIns, Use
 from ._sweeps import degenerate_sweeps
+from ._tags import refuse_guided
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -49,6 +50,7 @@ def tessellate(
     del sound
     make_local(copy, on_grids)
     refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
+    refuse_guided(file, copy, units, _DEFLECTION, refused)
     rewrite(copy, units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}

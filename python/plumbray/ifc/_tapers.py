@@ -3,8 +3,6 @@
 IfcOpenShell scales some profiles twice, doubles the ends of a tapered extrusion, and does not taper a revolution.
 """
 
-import math
-
 import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
@@ -12,7 +10,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._excerpt import replace
 from ._lofts import Outline, closed_sections, refined
-from ._profiles import matrix_of, outlines, underived
+from ._profiles import direction_of, matrix_of, outlines, underived
 
 
 def flatten(copy: ifcopenshell.file, profile: entity_instance, units: dict[str, float], deflection: float) -> None:
@@ -37,11 +35,11 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
     if solid.is_a("IfcExtrudedAreaSolid"):
         if not solid.Depth > 0:
             raise ValueError("it has no depth")
-        last = last + _unit(solid.ExtrudedDirection.DirectionRatios) * solid.Depth * units["LENGTHUNIT"]
+        last = last + direction_of(solid.ExtrudedDirection) * solid.Depth * units["LENGTHUNIT"]
         origin, axis, angle = np.zeros(3), np.zeros(3), 0.0
     else:
         origin = np.multiply(solid.Axis.Location.Coordinates, units["LENGTHUNIT"])
-        axis = _unit(solid.Axis.Axis.DirectionRatios if solid.Axis.Axis else (0, 0, 1))
+        axis = direction_of(solid.Axis.Axis) if solid.Axis.Axis else np.array([0.0, 0, 1])
         angle = solid.Angle * units["PLANEANGLEUNIT"]
 
     def sections_at(stations: Floats) -> Floats:
@@ -54,7 +52,3 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
     _, sections = refined(sections_at, np.linspace(0, 1, 2 + int(min(abs(angle), 256))), outline, deflection)
     position = matrix_of(solid.Position)
     return sections @ position[:3, :3].T + position[:3, 3], outline
-
-
-def _unit(direction: tuple[float, ...]) -> Floats:
-    return np.array([it / math.hypot(*direction) for it in direction])
