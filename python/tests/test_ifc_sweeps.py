@@ -258,10 +258,6 @@ def test_what_cannot_be_swept_is_told():
     def open_profile(b, kind, *more):
         return b.file.create_entity(kind, "AREA", None, b.polyline((0, 0), (0.1, 0), (0.1, 0.1)), *more)
 
-    def over(b):
-        path = b.polyline((0, 0, 0), (1, 0, 3), (0, 0.1, 6))
-        return b.bar("fixed", path, section=b.rectangle(0.1, 0.2))
-
     corners, straight = PATHS["corners"][0], PATHS["straight"][0]
     for reason, item in [
         ("do not fit", lambda b: b.bar("disk", straight(b), 1000, 3000)),
@@ -274,7 +270,6 @@ def test_what_cannot_be_swept_is_told():
                 "surface", b.arc(0, 90), 10, 20, b.rectangle(1, 1), b.file.createIfcSphericalSurface(b.axes(), 2000.0)
             ),
         ),
-        ("turns over", over),
         ("no area", lambda b: b.bar("fixed", straight(b), section=open_profile(b, "IfcArbitraryOpenProfileDef"))),
         ("no area", lambda b: b.bar("fixed", straight(b), section=open_profile(b, "IfcCenterLineProfileDef", 10.0))),
     ]:

@@ -4,6 +4,8 @@ import pytest
 from test_ifc_directrices import STRAIGHTS, near
 from test_ifc_sweeps import Bars
 
+from plumbray import ifc
+
 
 def tagged(b, points, tags):
     curve = b.indexed([*points, points[0]])
@@ -63,3 +65,31 @@ def test_tags_must_be_at_the_same_corners():
     b = Bars(schema="IFC4X3")
     sections = tagged(b, square, "abcd"), tagged(b, [*square[1:], square[0]], "bcda")
     assert "different corners" in b.failure(b.sectioned(STRAIGHTS["polyline"](b), *zip((0, 4), sections, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("offsets", "is_told"),
+    [
+        ([(0, -4), (2, -2), (4, -3)], True),
+        ([(0, -4), (2, -3.5), (4, -3), (5, 0)], False),
+        ([(0, 1), (2, 1.5), (4, 2)], False),
+    ],
+)
+def test_a_guide_curve_along_the_directrix_of_a_neighbour(offsets, is_told):
+    b = Bars(schema="IFC4X3")
+    path, other = STRAIGHTS["gradient"](b), b.alignment(b.segment(5, (0, 5)), gradient=[b.segment(5)])
+    guide(b, other, "b", *offsets)
+    sections = ((x, b.cross_profile(0, [it], [0], ["a", "b"])) for x, it, *_ in offsets)
+    b.add("IfcBeam", "Neighbour", b.shape(b.sectioned(other, *sections, kind="IfcSectionedSurface")))
+    b.add("IfcBeam", "Deck", b.shape(widening(b, path)))
+    assert [(it.product.name, "guide curve" in it.reason) for it in ifc.load(b.file).failures] == [
+        ("Deck", True)
+    ] * is_told
+
+
+def test_a_guide_curve_along_the_directrix_of_an_item_without_its_tag():
+    b = Bars(schema="IFC4X3")
+    path, other = STRAIGHTS["gradient"](b), STRAIGHTS["gradient"](b)
+    guide(b, other, "b", (0, 3))
+    b.add("IfcBeam", "Neighbour", b.shape(b.girder(other, 5)))
+    assert "guide curve" in b.failure(widening(b, path))

@@ -38,7 +38,9 @@ class Tessellated(NamedTuple):
     def cuts_as_written(self) -> bool:
         """IfcOpenShell's booleans make an uneven scale even, and take each item for one plain solid."""
         return all(
-            _is_even(matrix) and is_manifold(mesh.arrays().triangles) and not mesh.info()["sheet_count"]
+            _is_even(matrix)
+            and is_manifold(mesh.arrays().triangles)
+            and not any(mesh.info()[it] for it in ("sheet_count", "cavity_count"))
             for mesh, matrix in self.shapes
         )
 

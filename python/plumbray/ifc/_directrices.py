@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import ifcopenshell.geom
@@ -55,6 +55,42 @@ class Directrix:
         span = next((it for it in self.spans if distance < it.end + SHORTEST), self.spans[-1])
         frame: Floats = span.frames(np.array([distance]))[0]
         return frame
+
+
+def bridged(spans: list[Span], deflection: float) -> list[Span]:
+    """With a line across each gap that is no overlap, and none between points that only rounding has parted."""
+    lengths = np.array([math.inf, *(it.end - it.start for it in spans), math.inf])
+    is_kept = lengths[1:-1] > np.minimum(deflection, np.minimum(lengths[:-2], lengths[2:]) / 10)
+    joined = [(spans := [*compress(spans, is_kept)])[0]]
+    for span in spans[1:]:
+        [before], [after] = joined[-1].frames(np.array([joined[-1].end])), span.frames(np.array([span.start]))
+        way, length = unit(after[3] - before[3]), math.dist(after[3], before[3])
+        if length > LARGEST_GAP and min(way @ before[0], way @ after[0]) > -1e-6:
+            frame = np.vstack([way, transported(before[1:3], before[0], way), before[3]])
+            joined.append(_moved(_straight(frame, length), joined[-1].end))
+        joined.append(_moved(span, joined[-1].end))
+    return joined
+
+
+def is_ring(spans: list[Span], deflection: float) -> bool:
+    start, end = spans[0].start, spans[-1].end
+    gap = math.dist(spans[0].frames(np.array([start]))[0, 3], spans[-1].frames(np.array([end]))[0, 3])
+    return gap < min(deflection, (end - start) / 10)
+
+
+def _straight(frame: Floats, length: float) -> Span:
+    return Span(0, length, lambda it: frame + it[:, None, None] * np.outer((0, 0, 0, 1), frame[0]))
+
+
+def _moved(span: Span, start: float) -> Span:
+    return Span(start, span.end + (start - span.start), lambda it: span.frames(it - (start - span.start)))
+
+
+def transported(normals: Floats, before: Floats, after: Floats) -> Floats:
+    """By the least rotation from one tangent to the other."""
+    halfway = unit(before + after)
+    reflected: Floats = normals - 2 * (normals * halfway).sum(-1, keepdims=True) * halfway
+    return reflected
 
 
 def is_alignment(curve: entity_instance) -> bool:

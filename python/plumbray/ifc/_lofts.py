@@ -13,6 +13,8 @@ from .._arrays import Floats
 from ._faceting import faces_of
 from ._profiles import outlines
 from ._references import Fault
+from ._shells import stitched
+from ._steps import NARROWEST, step_faces
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
@@ -26,11 +28,11 @@ class Outline(NamedTuple):
     """For each region, the number of points in its outer loop and in each hole. An open profile has none."""
 
     @classmethod
-    def closed(cls, regions: list[list[Floats]]) -> "Outline":
-        sizes = [len(loop) for region in regions for loop in region]
+    def closed(cls, caps: list[list[int]]) -> "Outline":
+        sizes = [it for region in caps for it in region]
         loops = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
         edges = np.vstack([np.stack([it, np.roll(it, -1)], 1) for it in loops])
-        return cls(edges, [[*map(len, it)] for it in regions])
+        return cls(edges, caps)
 
     @classmethod
     def open(cls, size: int) -> "Outline":
@@ -42,7 +44,7 @@ def closed_sections(profiles: list[entity_instance], length_unit: float, deflect
     distinct = {it.id(): it for it in profiles}
     regions = dict(zip(distinct, outlines([*distinct.values()], length_unit, deflection), strict=True))
     points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
-    return np.array(points), Outline.closed(regions[profiles[0].id()])
+    return np.array(points), Outline.closed([[*map(len, it)] for it in regions[profiles[0].id()]])
 
 
 def refined(
@@ -71,20 +73,28 @@ def refined(
 
 def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_unit: float) -> entity_instance:
     """A face set, or a B-rep in IFC2X3. Its ends are capped, unless the last section is the first again."""
-    points = sections.reshape(-1, 3)
+    sections = sections[np.append(True, np.diff(sections, axis=0).any((1, 2)))]
+    is_step = (_thickness(np.hstack([sections[:-1], sections[1:]])) < NARROWEST / 10) & bool(outline.caps)
+    steps = [it for at in np.flatnonzero(is_step) for it in step_faces(sections[at], sections[at + 1], outline.caps)]
+    points = np.vstack([*sections, *(loop for it in steps for loop in it)])
     _, firsts, numbers = np.unique(np.rint(points / _FLAT), axis=0, return_index=True, return_inverse=True)
+    numbers, rest = np.split(numbers.ravel(), [sections[..., 0].size])
     points, numbers = points[firsts], numbers.reshape(sections.shape[:2])
-    quads = np.stack(_quads(numbers, outline), 2).reshape(-1, 4)
-    corners = points[quads]
-    is_flat = np.linalg.svd(corners - corners.mean(1, keepdims=True), compute_uv=False)[:, 2] < _FLAT
+    quads = np.stack(_quads(numbers, outline), 2)[~is_step].reshape(-1, 4)
+    is_flat = _thickness(points[quads]) < _FLAT
     # A point may stand still, as at a mitre, or be the same as the next.
     is_flat &= _are_distinct(quads)
     triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
-    sides = (quads[is_flat] + 1).tolist() + (triangles[_are_distinct(triangles)] + 1).tolist()
-    faces = [[it] for it in sides]
+    faces = [[it] for it in quads[is_flat].tolist() + triangles[_are_distinct(triangles)].tolist()]
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
-        indices = iter((numbers[row] + 1).tolist())
+        indices = iter(numbers[row].tolist())
         faces += ([[*dict.fromkeys(islice(indices, it))][::way] for it in sizes] for sizes in outline.caps)
+    if is_step.any():
+        indices = iter(rest.tolist())
+        faces += ([[*dict.fromkeys(islice(indices, len(it)))] for it in loops] for loops in steps)
+        whole = iter(stitched(points, [it for loops in faces for it in loops], NARROWEST))
+        faces = [[*islice(whole, len(it))] for it in faces]
+    faces = [[[it + 1 for it in loop] for loop in loops] for loops in faces]
     rows, create = (points / length_unit).tolist(), copy.create_entity
     if copy.schema == "IFC2X3":
         return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces, first=1)))
@@ -100,6 +110,19 @@ def unit(vectors: Floats) -> Floats:
     """A zero vector stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
     return scaled
+
+
+def nearest_on(starts: Floats, ends: Floats, points: Floats) -> Floats:
+    """The point of each line segment that is nearest to each point."""
+    ways = unit(ends - starts)
+    along = ((points - starts) * ways).sum(-1).clip(0, np.linalg.norm(ends - starts, axis=-1))
+    nearest: Floats = starts + along[..., None] * ways
+    return nearest
+
+
+def _thickness(groups: Floats) -> Floats:
+    """How far each group of points is from lying in a plane."""
+    return np.asarray(np.linalg.svd(groups - groups.mean(1, keepdims=True), compute_uv=False)[:, 2])
 
 
 def _quads(rows: NDArray[Any], outline: Outline) -> list[NDArray[Any]]:

@@ -1,13 +1,14 @@
 """Carries a section along a directrix, with a mitre at each corner."""
 
-import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .._arrays import Floats
-from ._directrices import LARGEST_GAP, SHORTEST, Directrix, Span
+from ._directrices import LARGEST_GAP, SHORTEST, Span, is_ring
+from ._folds import unfolded
 from ._lofts import Outline, refined, unit
 from ._references import Fault
 
@@ -15,62 +16,97 @@ Placer = Callable[[Floats, Floats], Floats]
 """The sections at some distances, given the frames there."""
 
 
-class _End(NamedTuple):
-    """Of a span."""
+class _Leg(NamedTuple):
+    """From one corner to the next."""
 
-    section: Floats
-    setbacks: Floats
-    """How much shorter the mitre makes the path of each point."""
-    mismatch: float = 0.0
-    """How far apart the two spans would put a point of the mitre."""
+    sections: Floats
+    frames: Floats
 
 
-def swept(directrix: Directrix, stations: Floats, place: Placer, outline: Outline, deflection: float) -> Floats:
-    """The sections from the first station to the last."""
-    spans = directrix.between(stations[0], stations[-1])
-    frames = [it.frames(np.array(it[:2])) for it in spans]
-    squares = [place(np.array(it[:2]), of) for it, of in zip(spans, frames, strict=True)]
-    starts, ends = ([_End(it[at], np.zeros(len(it[at]))) for it in squares] for at in (0, 1))
+def swept(
+    spans: list[Span], stations: Floats, place: Placer, outline: Outline, deflection: float
+) -> tuple[Floats, Outline]:
+    """Each leg keeps its own frame up to the mitre. Where two differ there, both sections are given."""
 
-    def mitre(before: int, after: int) -> tuple[_End, _End]:
-        return _mitre(squares[before][1], frames[before][1], squares[after][0], frames[after][0])
-
-    for at in range(1, len(spans)):
-        ends[at - 1], starts[at] = mitre(at - 1, at)
-        # A mitre halves the twist between two spans, and so shrinks the section.
-        if _spread(starts[at].section) < 0.5 * min(_spread(squares[at - 1][1]), _spread(squares[at][0])):
-            raise Fault("has a section that turns over at a corner of its directrix")
-    if math.dist(frames[-1][1, 3], frames[0][0, 3]) < SHORTEST and mitre(-1, 0)[0].mismatch < deflection:
-        ends[-1], starts[0] = mitre(-1, 0)
-
-    def within(span: Span, start: _End, end: _End) -> Floats:
-        # Where the spans disagree, the twist is kept near the mitre.
-        near = [2 * abs(it.setbacks).max() + it.mismatch if it.mismatch > deflection else 0 for it in (start, end)]
-        inner = np.array([*stations, span.start + near[0], span.end - near[1]])
-        inner = inner[(inner > span.start + SHORTEST) & (inner < span.end - SHORTEST)]
+    def leg_of(span: Span) -> _Leg:
+        inner = stations[(stations > span.start + SHORTEST) & (stations < span.end - SHORTEST)]
         distances, sections = refined(
             lambda it: place(it, span.frames(it)), np.unique([*span[:2], *inner]), outline, deflection
         )
-        for it, room in (start, distances - span.start), (end, span.end - distances):
-            sections = np.where((room[:, None] < it.setbacks + SHORTEST / 2)[..., None], it.section, sections)
-        return np.vstack([sections[1:-1], end.section[None]])
+        return _Leg(sections, span.frames(distances))
 
-    return np.vstack([starts[0].section[None], *map(within, spans, starts, ends)])
+    legs = [leg_of(spans[0])]
+    for leg in map(leg_of, spans[1:]):
+        if _apart(legs[-1].sections[-1], leg.sections[0]) < SHORTEST:
+            legs[-1] = _Leg(*(np.vstack([a, b[1:]]) for a, b in zip(legs[-1], leg, strict=True)))
+        else:
+            legs.append(leg)
+
+    is_closed = is_ring(spans, deflection)
+    starts, ends = ([(it.sections[at], np.zeros(it.sections.shape[1])) for it in legs] for at in (0, -1))
+    for before, after in pairwise(range(-is_closed, len(legs))):
+        ends[before], starts[after] = _mitre(legs[before], legs[after], deflection)
+    sections, tangents = map(np.vstack, zip(*map(_mitred, legs, starts, ends), strict=True))
+    if is_closed:
+        sections, tangents = np.vstack([sections, sections[:1]]), np.vstack([tangents, tangents[:1]])
+    return unfolded(sections, tangents, outline, deflection)
 
 
-def _spread(section: Floats) -> float:
-    return float(section.var(0).sum())
+_End = tuple[Floats, Floats]
+"""The section of a leg at a mitre; and for each point, how many of the leg's sections the mitre cuts off."""
 
 
-def _mitre(before: Floats, frame_before: Floats, after: Floats, frame_after: Floats) -> tuple[_End, _End]:
-    """Each section is moved along its tangent, by as much as brings a square one to the plane of the half angle."""
-    normal, moved, steps = unit(frame_before[0] + frame_after[0]), [], []
-    if normal @ frame_before[0] < 1e-3:
+def _mitre(before: _Leg, after: _Leg, deflection: float) -> tuple[_End, _End]:
+    (tangent_a, _, _, a), (tangent_b, _, _, b) = before.frames[-1], after.frames[0]
+    normal = unit(tangent_a + tangent_b)
+    if normal @ tangent_a < 1e-3:
         raise Fault("has a directrix that turns back on itself")
-    if math.dist(frame_before[3], frame_after[3]) > LARGEST_GAP:
+    if np.linalg.norm(np.cross(b - a, normal)) > LARGEST_GAP:
         raise Fault("has a gap in its directrix")
-    for section, (tangent, _, _, point) in (before, frame_before), (after, frame_after):
-        steps.append((section - point) @ (tangent - normal / (normal @ tangent)))
-        moved.append(section + steps[-1][:, None] * tangent)
-    section, mismatch = (moved[0] + moved[1]) / 2, float(np.linalg.norm(moved[0] - moved[1], axis=1).max())
-    return _End(section, -steps[0], mismatch), _End(section, steps[1], mismatch)
+    # Sections that are skew in the same way stay so.
+    skews = np.array([(before.sections[-1] - a) @ tangent_a, (after.sections[0] - b) @ tangent_b])
+    levels = (a + b) / 2 @ normal + skews.mean(0) * (normal @ tangent_a) * (np.ptp(skews, axis=0).max() < deflection)
+
+    def cut(levels: Floats) -> tuple[_End, _End, Floats]:
+        end = _cut(before.sections[::-1], tangent_a, normal, levels)
+        start = _cut(after.sections, -tangent_b, -normal, -levels)
+        return end, start, end[0] - start[0]
+
+    end, start, misses = in_plane = cut(levels)
+    # Legs that curve or widen meet off the plane. Newton's method finds where the paths of each point cross.
+    setbacks = abs((before.sections[-1] - end[0]) @ normal)
+    low, high = levels - setbacks, levels + setbacks
+    for _ in range(4):
+        if (distances := np.linalg.norm(misses, axis=1)).max() <= deflection:
+            return (section := (end[0] + start[0]) / 2, end[1]), (section, start[1])
+        slopes = (cut(levels + SHORTEST)[2] - misses) / SHORTEST
+        moves = -(misses * slopes).sum(1) / ((slopes**2).sum(1) + 1e-9)
+        end, start, misses = cut(levels := (levels + np.where(distances > SHORTEST, moves, 0)).clip(low, high))
+    return in_plane[:2]
+
+
+def _cut(sections: Floats, outwards: Floats, normal: Floats, levels: Floats) -> _End:
+    """Where each point's path first meets its level. The sections start at the corner, and run straight beyond it."""
+    heights, points = sections @ normal - levels, np.arange(sections.shape[1])
+    at = (heights <= 0).argmax(0)
+    inner, outer = sections[at, points], sections[at - 1, points]
+    ways = np.where(at[:, None] > 0, outer - inner, outwards)
+    return inner - ways * (heights[at, points] / (ways @ normal))[:, None], np.where(
+        heights.min(0) > 0, len(heights), at
+    )
+
+
+def _mitred(leg: _Leg, start: _End, end: _End) -> tuple[Floats, Floats]:
+    """The sections, and the tangent at each."""
+    sections, tangents = leg.sections, leg.frames[:, 0]
+    if abs(np.cross(sections - sections[0], tangents[0])).max() < 1e-8:
+        return np.array([start[0], end[0]]), tangents[[0, -1]]
+    rows = np.arange(len(sections))[:, None, None]
+    for (section, counts), depths in (start, rows), (end, rows[::-1]):
+        is_near = np.linalg.norm(sections - section, axis=2, keepdims=True) < SHORTEST / 2
+        sections = np.where(is_near | (depths < counts[:, None]), section, sections)
+    return np.vstack([start[0][None], sections, end[0][None]]), np.pad(tangents, [(1, 1), (0, 0)], "edge")
+
+
+def _apart(a: Floats, b: Floats) -> float:
+    return float(np.linalg.norm(a - b, axis=1).max())

@@ -10,7 +10,7 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._curves import segments_of
-from ._directrices import Directrix, is_alignment, upright
+from ._directrices import SHORTEST, Directrix, Span, bridged, is_alignment, is_ring, transported, upright
 from ._lofts import Outline, closed_sections, unit
 from ._mitres import swept
 from ._profiles import direction_of, matrix_of
@@ -20,34 +20,52 @@ from ._trims import WHOLE, trimmed, trims_of
 _Axes = Callable[[Floats, Floats], Floats]
 """The profile's Y axis at some distances, given the frames there."""
 _PARALLEL = 1e-6
+_SMOOTH = 1e-3
+"""In radians. Rounding leaves such kinks between lines and arcs."""
+_SAMPLES = 9
 
 
-def needs_loft(solid: entity_instance, units: dict[str, float]) -> bool:
+def needs_loft(solid: entity_instance, units: dict[str, float], deflection: float) -> bool:
     """Whether IfcOpenShell would get this swept disk or surface curve sweep wrong."""
     curve = solid.Directrix
     # It trims a bounded curve as if it were a line.
     bases = (it.BasisCurve for it in solid.file.traverse(curve) if it.is_a("IfcTrimmedCurve"))
     if is_alignment(curve) or any(it.is_a("IfcBoundedCurve") for it in bases):
         return True
-    if trims_of(solid, units) != WHOLE:
+    if trims_of(solid, units) != WHOLE or getattr(solid, "FilletRadius", None):
         return True
-    if solid.is_a("IfcSweptDiskSolid"):
-        return False
-    # It sets the profile by the tangent of the first basis curve, whichever way that is run.
+    # It is sound only on one smooth, open curve. It caps a ring, and may lose a part at a corner, a gap or a fold.
+    _, frames = _samples(spans := Directrix(curve, units).spans)
+    tangents, points = frames[:, 0], frames[:, 3]
+    turns, chords = (np.linalg.norm(np.diff(it, axis=0), axis=1) for it in (tangents, points))
+    is_joint = np.arange(1, len(frames)) % _SAMPLES == 0
+    if (is_joint & ((turns > _SMOOTH) | (chords > SHORTEST))).any() or is_ring(spans, deflection):
+        return True
+    is_disk, curvature = solid.is_a("IfcSweptDiskSolid"), (turns[~is_joint] / chords[~is_joint]).max()
+    # It sets the profile by the tangent of the first basis curve, whichever way that is run, and keeps it to one plane.
     first = next(segments_of(curve, units))
-    return bool(curve.is_a("IfcConic") or first.start > first.end)
+    if not is_disk and (first.start > first.end or np.linalg.matrix_rank(tangents, _SMOOTH) == 3):
+        return True
+    if curvature < _PARALLEL:
+        return False
+    if is_disk:
+        reach, is_hollow = solid.Radius * units["LENGTHUNIT"], bool(solid.InnerRadius)
+    else:
+        profile, outline = closed_sections([solid.SweptArea], units["LENGTHUNIT"], deflection)
+        reach, is_hollow = np.linalg.norm(profile, axis=2).max(), max(map(len, outline.caps)) > 1
+    # It may also lose part of a bore that runs through several segments.
+    return bool(reach * curvature > 0.99 or (is_hollow and len(spans) > 1))
 
 
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
     is_disk, (directrix, stations) = solid.is_a("IfcSweptDiskSolid"), trimmed(solid, units)
     [points], outline = closed_sections([_disk(solid) if is_disk else solid.SweptArea], units["LENGTHUNIT"], deflection)
-    spans = directrix.between(*stations)
-    distances = np.array([np.linspace(it.start, it.end, 9) for it in spans])
-    frames = np.vstack([it.frames(of) for it, of in zip(spans, distances, strict=True)])
+    spans = bridged(directrix.between(*stations), deflection)
+    distances, frames = _samples(spans)
     if _is_round(points, outline):
-        y_axes = _untwisted(distances.ravel(), frames, frames[:, 1])
+        y_axes = _untwisted(distances, frames, frames[:, 1])
     else:
-        y_axes = _referenced(distances.ravel(), frames, _reference(solid, frames, units))
+        y_axes = _referenced(distances, frames, _reference(solid, frames, units))
     first_cant = _cants(directrix.frame(directrix.start))
 
     def place(distances: Floats, frames: Floats) -> Floats:
@@ -59,12 +77,17 @@ def along_directrix(solid: entity_instance, units: dict[str, float], deflection:
         return sections
 
     position = matrix_of(None if is_disk else solid.Position)
-    return swept(directrix, stations, place, outline, deflection) @ position[:3, :3].T + position[:3, 3], outline
+    sections, outline = swept(spans, np.empty(0), place, outline, deflection)
+    return sections @ position[:3, :3].T + position[:3, 3], outline
+
+
+def _samples(spans: list[Span]) -> tuple[Floats, Floats]:
+    """Distances along each span, with both its ends, and the frames there."""
+    distances = [np.linspace(it.start, it.end, _SAMPLES) for it in spans]
+    return np.hstack(distances), np.vstack([it.frames(of) for it, of in zip(spans, distances, strict=True)])
 
 
 def _disk(solid: entity_instance) -> entity_instance:
-    if getattr(solid, "FilletRadius", None):
-        raise Fault("has both fillets and trims")
     create, radius = solid.file.create_entity, solid.Radius
     centre = create("IfcAxis2Placement2D", create("IfcCartesianPoint", (0.0, 0.0)))
     if not solid.InnerRadius:
@@ -94,7 +117,8 @@ def _reference(solid: entity_instance, samples: Floats, units: dict[str, float])
     if surface.is_a("IfcCylindricalSurface"):
         return lambda frames: unit(((frames[:, 3] - origin) @ rotation * (1, 1, 0)) @ rotation.T)
     # The normal is the tangent of the surface's own curve times the extrusion. The directrix may run either way.
-    extrusion, (tangent, _, _, point) = direction_of(surface.ExtrudedDirection), samples[4]
+    extrusion, middles = direction_of(surface.ExtrudedDirection), samples[_SAMPLES // 2 :: _SAMPLES]
+    tangent, _, _, point = middles[abs(middles[:, 0] @ rotation @ extrusion).argmin()]
     profile = surface.SweptCurve
     curve = Directrix(profile.Curve if profile.is_a("IfcArbitraryOpenProfileDef") else profile.OuterCurve, units)
     along = np.vstack([it.frames(np.linspace(it.start, it.end, 257)) for it in curve.spans])
@@ -126,20 +150,13 @@ def _untwisted(distances: Floats, samples: Floats, y: Floats, seed: int | np.int
     tangents, y = samples[:, 0], y.copy()
     for at in *range(seed + 1, len(y)), *range(seed - 1, -1, -1):
         known = at - 1 if at > seed else at + 1
-        y[at] = _transported(y[known], tangents[known], tangents[at])
+        y[at] = transported(y[known], tangents[known], tangents[at])
 
     def y_axes(wanted: Floats, frames: Floats) -> Floats:
         at = np.maximum(np.searchsorted(distances, wanted, "right") - 1, 0)
-        return _transported(y[at], tangents[at], frames[:, 0])
+        return transported(y[at], tangents[at], frames[:, 0])
 
     return y_axes
-
-
-def _transported(normals: Floats, before: Floats, after: Floats) -> Floats:
-    """By the least rotation from one tangent to the other."""
-    halfway = unit(before + after)
-    reflected: Floats = normals - 2 * (normals * halfway).sum(-1, keepdims=True) * halfway
-    return reflected
 
 
 def _cants(frames: Floats) -> Floats:

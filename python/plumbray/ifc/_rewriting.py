@@ -51,7 +51,7 @@ def _rewrite(copy: ifcopenshell.file, entity: entity_instance, units: dict[str, 
         _map_elements(copy, entity)
     elif entity.is_a("IfcProfileDef"):
         flatten(copy, entity, units, deflection)
-    elif entity.is_a() not in _SELDOM_WRONG or needs_loft(entity, units):
+    elif entity.is_a() not in _SELDOM_WRONG or needs_loft(entity, units, deflection):
         sections, outline = _LOFTS[entity.is_a()](entity, units, deflection)
         replace(copy, entity, lofted(copy, sections, outline, units["LENGTHUNIT"]))
 

@@ -49,7 +49,7 @@ def sectioned(item: entity_instance, units: dict[str, float], deflection: float)
         sections: Floats = frames[:, 3:] + before + shares * (after - before)
         return sections
 
-    return swept(directrix, stations, place, outline, deflection), outline
+    return swept(directrix.between(stations[0], stations[-1]), stations, place, outline, deflection)
 
 
 def _offsets(position: entity_instance, frame: Floats, points: Floats, length_unit: float) -> Floats:

@@ -47,9 +47,9 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
             samples = beside(points[faces], _CRACK)
             within = mesh.contains(samples[Mesh(points, faces).contains(samples)])
             is_cavity = 2 * int(within.sum()) < len(within)
-        stitched = _stitched(points, faces)
-        caps = [it for loop in _loops(stitched) for it in _cap(points, loop)]
-        shells += (Shell(points, it, is_cavity) for it in _parted(stitched + caps))
+        sides = stitched(points, faces.tolist(), _CRACK)
+        caps = [it for loop in _loops(sides) for it in _cap(points, loop)]
+        shells += (Shell(points, it, is_cavity) for it in _parted(sides + caps))
     return shells, sheets
 
 
@@ -98,18 +98,22 @@ def _welded(vertices: Floats, triangles: Indices) -> Indices:
     return np.compress((welded != np.roll(welded, 1, 1)).all(1), welded, 0)
 
 
-def _stitched(vertices: Floats, triangles: Indices) -> list[list[int]]:
+def stitched(vertices: Floats, faces: list[list[int]], crack: float) -> list[list[int]]:
     """The faces, with the vertex of each T-junction added to the edge that it lies on."""
-    rim = _rim(triangles)
+    rim = _open_edges(faces)
     ends, between = np.unique(rim), {}
     for a, b in rim.tolist():
         along, offsets = vertices[b] - vertices[a], vertices[ends] - vertices[a]
         shares = offsets @ along / (along @ along)
-        is_on = np.linalg.norm(offsets - shares[:, None] * along, axis=1) < _CRACK
+        is_on = np.linalg.norm(offsets - shares[:, None] * along, axis=1) < crack
         is_on &= (shares > 0) & (shares < 1) & (ends != b)
         between[a, b] = ends[is_on][np.argsort(shares[is_on])].tolist()
         between[b, a] = between[a, b][::-1]
-    return [[it for edge in _sides(face) for it in (edge[0], *between.get(edge, ()))] for face in triangles.tolist()]
+    return [[it for edge in _sides(face) for it in (edge[0], *between.get(edge, ()))] for face in faces]
+
+
+def _open_edges(faces: list[list[int]]) -> Indices:
+    return _unpaired(np.array([it for face in faces for it in _sides(face)], np.int64))
 
 
 def _sides(face: list[int]) -> Iterator[tuple[int, int]]:
@@ -132,7 +136,7 @@ def _parted(faces: list[list[int]]) -> list[list[list[int]]]:
 def _loops(faces: list[list[int]]) -> Iterator[list[int]]:
     """The open ends."""
     neighbours = defaultdict(set)
-    for a, b in _unpaired(np.array([it for face in faces for it in _sides(face)], np.int64)).tolist():
+    for a, b in _open_edges(faces).tolist():
         neighbours[a].add(b)
         neighbours[b].add(a)
     for start in neighbours:

@@ -1,5 +1,7 @@
 """Refuses a sectioned solid or surface whose point tags or guide curves ask for another shape than its loft."""
 
+import functools
+import math
 from collections import defaultdict
 from itertools import pairwise
 
@@ -8,7 +10,8 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._directrices import Directrix
+from ._directrices import LARGEST_GAP, Directrix
+from ._lofts import nearest_on
 from ._open_profiles import cross_profile
 from ._parsing import MALFORMED
 from ._profiles import underived
@@ -16,6 +19,9 @@ from ._references import Fault
 from ._sweeps import refuse
 
 _SECTIONED = "IfcSectionedSolidHorizontal", "IfcSectionedSurface"
+_STEP = 0.25
+"""In metres. Such a chord lies within 1 mm of a bend whose radius is 8 m."""
+_MOST_STEPS = 20_000
 
 
 def check_tags(profiles: list[entity_instance], sections: Floats, units: dict[str, float]) -> None:
@@ -43,15 +49,38 @@ def refuse_guided(
         return
     guides = [it for it in file.by_type("IfcOffsetCurveByDistances") if it.Tag]
     items = [it for name in _SECTIONED for it in copy.by_type(name)] if guides else []
-    directrices = {it.Directrix.id() for it in items}
+    owners = defaultdict(list)
+    for item in items:
+        owners[item.Directrix.id()].append(item)
+
+    @functools.cache
+    def directrix(number: int) -> Directrix:
+        return Directrix(copy.by_id(number), units)
+
+    @functools.cache
+    def tags_along(number: int) -> set[str]:
+        return {tag for item in owners[number] for it in item.CrossSections for tag in _tagged(it, units)}
+
+    @functools.cache
+    def course(guide: entity_instance) -> Floats:
+        basis = directrix(guide.BasisCurve.id())
+        return _sampled(basis, _guided(guide, basis, units), basis.start, basis.end)
+
+    def departure(item: entity_instance, tagged: list[dict[str, Floats]], guide: entity_instance) -> float:
+        own, basis = directrix(item.Directrix.id()), guide.BasisCurve.id()
+        sections = zip(item.CrossSectionPositions, tagged, strict=True)
+        lofted = _rows([(it.Location, of[guide.Tag][0]) for it, of in sections if guide.Tag in of], own, units)
+        if basis == item.Directrix.id():
+            return _departure(lofted, _guided(guide, own, units))
+        # A guide may serve items along several curves, and items that lie apart may use one tag for their own guides.
+        return _departure_between(own, lofted, course(guide)) if guide.Tag in tags_along(basis) else math.inf
+
     for item in items:
         try:
             tagged = [_tagged(it, units) for it in item.CrossSections]
             tags, own = {tag for it in tagged for tag in it}, item.Directrix.id()
             for guide in (it for it in guides if str(it.Tag) in tags and it.id() != own):
-                # One along another item's directrix belongs to that item.
-                basis = guide.BasisCurve.id()
-                if _departure(item, tagged, guide, units) > deflection if basis == own else basis not in directrices:
+                if departure(item, tagged, guide) > deflection:
                     raise Fault(f"has a guide curve, #{guide.id()}, that its sections do not follow")
         except Fault as fault:
             refuse(copy, item, str(fault), refused)
@@ -59,19 +88,45 @@ def refuse_guided(
             refuse(copy, item, "is malformed, or has a malformed guide curve", refused)
 
 
-def _departure(
-    item: entity_instance, tagged: list[dict[str, Floats]], guide: entity_instance, units: dict[str, float]
-) -> float:
-    """How far the guide lies from the points of its tag. Both are linear between their stations."""
-    directrix = Directrix(item.Directrix, units)
+def _rows(points: list[tuple[entity_instance, Floats]], directrix: Directrix, units: dict[str, float]) -> Floats:
+    """The distance along the directrix and the two offsets of each point, in order."""
+    offsets = np.multiply([(at.OffsetLateral or 0, at.OffsetVertical or 0) for at, _ in points], units["LENGTHUNIT"])
+    rows = zip(points, offsets, strict=True)
+    return np.array(sorted([directrix.distance(at.DistanceAlong), *(point + it)] for (at, point), it in rows))
 
-    def row(at: entity_instance, point: Floats) -> list[float]:
-        offsets = np.multiply([at.OffsetLateral or 0, at.OffsetVertical or 0], units["LENGTHUNIT"])
-        return [directrix.distance(at.DistanceAlong), *(offsets + point)]
 
-    sections = zip(item.CrossSectionPositions, tagged, strict=True)
-    lofted = np.array(sorted(row(it.Location, of[guide.Tag][0]) for it, of in sections if guide.Tag in of))
-    guided = np.array(sorted(row(it, np.zeros(2)) for it in guide.OffsetValues))
+def _guided(guide: entity_instance, basis: Directrix, units: dict[str, float]) -> Floats:
+    return _rows([(it, np.zeros(2)) for it in guide.OffsetValues], basis, units)
+
+
+def _sampled(directrix: Directrix, rows: Floats, start: float, end: float) -> Floats:
+    """Points in space, at offsets that are linear between the rows."""
+    points = []
+    for span in directrix.between(start, end):
+        evenly = np.linspace(span.start, span.end, 65 + int(min((span.end - span.start) / _STEP, _MOST_STEPS)))
+        frames = span.frames(distances := np.union1d(evenly, rows[:, 0].clip(span.start, span.end)))
+        left, up = (np.interp(distances, rows[:, 0], rows[:, it])[:, None] for it in (1, 2))
+        points.append(frames[:, 3] + left * frames[:, 1] + up * frames[:, 2])
+    return np.vstack([np.empty((0, 3)), *points])
+
+
+def _departure_between(directrix: Directrix, lofted: Floats, course: Floats) -> float:
+    """How much farther a guide lies from a point's path than it does at the two sections where it meets that point."""
+
+    def distance(point: Floats, line: Floats) -> float:
+        return float(np.linalg.norm(nearest_on(line[:-1], line[1:], point) - point, axis=1).min())
+
+    worst = 0.0
+    for start, end in pairwise(lofted[:, 0]):
+        path = _sampled(directrix, lofted, start, end)
+        if len(path) and (miss := max(distance(it, course) for it in path[[0, -1]])) < LARGEST_GAP:
+            low, high = sorted(np.linalg.norm(course - it, axis=1).argmin() for it in path[[0, -1]])
+            worst = max([worst, *(distance(it, path) - miss for it in course[low + 1 : high])])
+    return worst
+
+
+def _departure(lofted: Floats, guided: Floats) -> float:
+    """How far a guide lies from the points of its tag, along one directrix. Both are linear between their rows."""
     # A guide for another stretch may have the same tag.
     if len(guided) > 1 and (guided[0, 0] >= lofted[-1, 0] or guided[-1, 0] <= lofted[0, 0]):
         return 0.0

@@ -13,6 +13,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._curves import Segment, first_parameter, segments_of
 from ._directrices import Directrix, is_alignment
+from ._fillets import filleted
 from ._lofts import unit
 from ._references import Fault
 
@@ -24,6 +25,10 @@ _MISFIT = "has a StartParam and an EndParam that do not fit its directrix"
 def trimmed(solid: entity_instance, units: dict[str, float]) -> tuple[Directrix, Floats]:
     """The directrix, and the distances where the sweep starts and ends."""
     curve, (start, end) = solid.Directrix, trims_of(solid, units)
+    if getattr(solid, "FilletRadius", None):
+        if (start, end) != WHOLE:
+            raise Fault("has both fillets and trims")
+        curve = filleted(curve, solid.FilletRadius, units)
     # A line has no start to measure from, and the trims of a conic may lie either side of its start.
     if (curve.is_a("IfcLine") or curve.is_a("IfcConic")) and start and end and start.is_a("IfcParameterValue"):
         curve, (start, end) = solid.file.create_entity("IfcTrimmedCurve", curve, [start], [end], True), WHOLE

@@ -1,0 +1,192 @@
+"""Rings, corners, folds, gaps and fillets of sweeps, against closed forms."""
+
+from math import cos, dist, pi, sin, sqrt
+
+import numpy as np
+import pytest
+from test_ifc_directrices import near, nothing_is_printed, trimmed  # noqa: F401
+from test_ifc_sweeps import KINDS, PATHS, RADIUS, Bars, extruded
+from test_ifc_tapers import profile
+
+SQUARE = (0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0), (0, 0, 0)
+STAIR = (0, 0, 0), (2, 0, 1.5), (2, 1, 1.5), (0, 1, 3)
+
+
+def length_of(points):
+    return sum(map(dist, points, points[1:]))
+
+
+def has_only_outer_faces(b):
+    [mesh] = b.project.meshes
+    vertices, triangles, _ = mesh.arrays()
+    corners = vertices[triangles]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    middles, steps = corners.mean(1), 1e-6 * normals / np.linalg.norm(normals, axis=1, keepdims=True)
+    return mesh.contains(middles - steps).all() and not mesh.contains(middles + steps).any()
+
+
+RINGS = {
+    "circle": PATHS["circle"],
+    "arcs": (lambda b: b.chain(b.arc(0, 180), b.arc(180, 360)), 4 * pi),
+    "square": (lambda b: b.polyline(*SQUARE), 8),
+    "from the middle of a side": (lambda b: b.polyline((1, 0, 0), *SQUARE[1:], (1, 0, 0)), 8),
+    "rounded": (lambda b: b.polyline(*SQUARE[:4], (0, 0.0004, 0)), 8),
+    "skew": (lambda b: b.chain(b.polyline(*STAIR), b.polyline(STAIR[-1], STAIR[0])), 6 + sqrt(10)),
+}
+
+
+@pytest.mark.parametrize("schema", ["IFC2X3", "IFC4"])
+@pytest.mark.parametrize("name", RINGS)
+def test_a_ring_has_no_ends(name, schema):
+    b, (curve, length) = Bars(schema=schema), RINGS[name]
+    assert b.load(b.bar("disk", curve(b), 0, 1)).has_length(length) and has_only_outer_faces(b)
+
+
+def test_an_opening_in_a_hollow_ring():
+    b = Bars()
+    ring = b.bar("fixed", b.polyline(*SQUARE), section=profile(b, "RectangleHollow", 0.1, 0.1, 0.01))
+    b.load(ring, ((0.5, 1, 1), (0.5, -0.5, -0.5)))
+    assert b.volume == near(0.0036 * 7.5)
+
+
+@pytest.mark.parametrize("cut", [None, ((1, 0.2, 1), (1.5, 0.4, 1))])
+@pytest.mark.parametrize("kind", ["fixed", "surface", "sectioned"])
+@pytest.mark.parametrize("is_hollow", [False, True])
+def test_each_leg_of_a_stair_rail_keeps_its_frame(is_hollow, kind, cut):
+    b = Bars(schema="IFC4X3" if kind == "sectioned" else "IFC4")
+    sides = (0.1, 0.04) if kind == "fixed" else (0.04, 0.1)
+    section = profile(b, "RectangleHollow", *sides, 0.005) if is_hollow else b.rectangle(*sides)
+    path, wall = b.polyline(*STAIR), extruded(b, b.polyline(*(it[:2] for it in STAIR)))
+    b.load(b.girder(path, 6, section) if kind == "sectioned" else b.bar(kind, path, None, None, section, wall), cut)
+    assert b.volume == near((0.004 - 0.0027 * is_hollow) * (5.8 if cut else 6)) and has_only_outer_faces(b)
+    assert b.hits((1.97, -0.015, 0), (0, 0, 1))[:: 3 if is_hollow else 1] == near([1.415, 1.54])
+    assert b.hits((2.017, 0.03, 0), (0, 0, 1)) == near([1.45, 1.55])
+
+
+def test_a_profile_that_turns_over_at_a_corner():
+    b, points = Bars(), [(0, 0, 0), (1, 0, 3), (0, 0.1, 6)]
+    b.load(b.bar("fixed", b.polyline(*points), section=b.rectangle(0.1, 0.2)))
+    assert b.volume == near(0.02 * length_of(points)) and has_only_outer_faces(b)
+
+
+def test_a_curved_leg_keeps_its_curve_up_to_the_mitre():
+    b = Bars()
+    b.load(b.bar("fixed", b.chain(b.arc(0, 90), b.polyline((0, 2, 0), (0, 0, 0))), section=b.rectangle(0.1, 0.8)))
+    assert b.hits((0.45, 1, 0), (0, 1, 0))[0] == near(sqrt(1.6**2 - 0.45**2) - 1, 1.1e-3)
+
+
+def bend(b, radius):
+    """Legs along X and Y that would meet at the origin."""
+    arc = trimmed(b, b.file.createIfcCircle(b.axes((radius, radius, 0)), radius / b.unit), 180.0, 270.0)
+    return b.chain(b.polyline((0, 1, 0), (0, radius, 0)), arc, b.polyline((radius, 0, 0), (1, 0, 0)))
+
+
+# Each has the area that it takes from the outside of a mitred corner, and the distance from the origin to that side.
+FOLDS = {
+    "tight bend": (lambda b: bend(b, 0.02), 0.07**2 * (1 - pi / 4), 0.07 - 0.02 * sqrt(2)),
+    "no inner radius": (lambda b: bend(b, 0.05), 0.1**2 * (1 - pi / 4), 0.1 - 0.05 * sqrt(2)),
+    "short leg": (
+        lambda b: b.polyline((0, 1, 0), (0, 0.01, 0), (0.01, 0, 0), (1, 0, 0)),
+        (0.11 - 0.05 * sqrt(2)) ** 2 / 2,
+        0.05 - 0.01 / sqrt(2),
+    ),
+    "short leg in line": (lambda b: b.polyline((0, 1, 0), (0, 0.01, 0), (0, 0, 0), (1, 0, 0)), 0, 0.05 * sqrt(2)),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", FOLDS)
+def test_a_fold_is_trimmed(name, kind):
+    b, (curve, lost, outside) = Bars(), FOLDS[name]
+    b.load(b.bar(kind, curve(b), section=b.rectangle(0.1, 0.1)))
+    assert b.hits((-1e-5, 0, 0), (-sqrt(0.5), -sqrt(0.5), 0)) == near([outside], 1e-3)
+    assert b.hits((-1e-5, 0, 0), (sqrt(0.5), sqrt(0.5), 0)) == near([0.05 * sqrt(2)], 1e-3)
+    assert has_only_outer_faces(b) and (kind == "disk" or b.volume == near(0.1 * (0.2 - lost), 1e-5))
+
+
+def test_a_fold_that_begins_within_a_slanted_face():
+    b = Bars()
+    b.load(b.bar("fixed", bend(b, 0.1), section=b.polygon((0, 0), (0, -0.4), (0.4, 0))))
+    for height in 0.05, 0.2, 0.28, 0.35:
+        width = 0.4 - height
+        inside = width * sqrt(2) if width > 0.1 else 0.1 * sqrt(2) - 0.1 + width
+        assert b.hits((1e-5, 0, height), (sqrt(0.5), sqrt(0.5), 0)) == near([0.1 * sqrt(2) - 0.1, inside], 1.1e-3)
+
+
+def test_a_point_repeated_by_rounding_at_a_corner():
+    b = Bars()
+    b.load(b.bar("disk", b.polyline((0, 1, 0), (0, 0, 0), (0, 0, 0.0003), (1, 0, 0))))
+    assert b.has_length(2) and has_only_outer_faces(b)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("points", [[(1, 0.02, 0)], [(1, 0.06, 0), (0, 0.06, 0)]])
+def test_a_fold_that_no_mitre_bounds_is_told(points, kind):
+    b = Bars()
+    assert "folds over" in b.failure(b.bar(kind, b.polyline((0, 0, 0), (1, 0, 0), *points)))
+
+
+def test_a_disk_with_slight_corners_in_space():
+    b = Bars()
+    points = [(0, 0, 0), (0.80066, 0.00401, 0), (1.61399, 0.08475, 0.20665), (2.40973, 0.1413, 0.20665)]
+    points += (3.36439, 0.16639, 0.20665), (4.28472, 0.18615, 0.20665), (4.9173, 0.16883, -0.21183)
+    assert b.load(b.bar("disk", b.polyline(*points))).has_length(length_of(points)) and has_only_outer_faces(b)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("start", "end", "length"),
+    [
+        ((1.03, 0, 0), (2, 0, 0), 2),
+        ((0.97, 0, 0), (2, 0, 0), 2),
+        ((1.03, 0, 0), (1.03, 1, 0), 2.03),
+        ((1, 0.03, 0), (2, 0.03, 0), 2.03),
+        ((1.3, 0.4, 0), (2.3, 0.4, 0), 2.5),
+    ],
+)
+def test_a_gap_is_bridged(start, end, length, kind):
+    b = Bars()
+    b.load(b.bar(kind, b.chain(b.polyline((0, 0, 0), (1, 0, 0)), b.polyline(start, end))))
+    assert b.has_length(length) and has_only_outer_faces(b)
+
+
+def test_a_gap_in_an_alignment_is_bridged():
+    b = Bars(schema="IFC4X3")
+    assert b.load(b.sweep(b.alignment(b.segment(2), b.segment(3, (2.03, 0.04))), b.rectangle(1, 1))).volume == near(
+        5.05
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_segment_that_runs_the_wrong_way_is_told(kind):
+    b = Bars()
+    path = b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.arc(90, 0, False), b.polyline((0, 2, 0), (-1, 2, 0)))
+    assert "gap" in b.failure(b.bar(kind, path))
+
+
+@pytest.mark.parametrize(("points", "corners"), [(SQUARE, 4), (SQUARE[:3], 1), (STAIR, 2)])
+def test_fillets(points, corners):
+    b = Bars()
+    b.load(b.file.createIfcSweptDiskSolidPolygonal(b.polyline(*points), RADIUS / b.unit, FilletRadius=300.0))
+    assert b.has_length(length_of(points) - corners * 0.3 * (2 - pi / 2)) and has_only_outer_faces(b)
+    b = Bars()
+    assert "do not fit" in b.failure(
+        b.file.createIfcSweptDiskSolidPolygonal(b.polyline(*points), 50.0, FilletRadius=3e3)
+    )
+
+
+def test_a_spiral_rail_of_many_legs():
+    b, points = Bars(), [(cos(it), sin(it), it / 2) for it in np.linspace(0, 6, 40).tolist()]
+    b.load(b.bar("fixed", b.polyline(*points), section=b.rectangle(0.1, 0.04)))
+    assert b.volume == near(0.004 * length_of(points)) and has_only_outer_faces(b)
+
+
+@pytest.mark.parametrize("kind", ["disk", "surface"])
+def test_a_bent_pipe_keeps_its_bore(kind):
+    b = Bars()
+    points = [(-187.0, 819.9, 0), (170.5, 726.2, 0), (230.2, 649.3, 0), (171.5, 571.7, 0), (-521.7, 380.8, 0)]
+    path = b.indexed(np.divide(points, 1000), (1, 2), (2, 3, 4), (4, 5))
+    pipe = b.bar(kind, path, section=profile(b, "CircleHollow", 0.02, 0.004))
+    if kind == "disk":
+        pipe.Radius, pipe.InnerRadius = 20.0, 16.0
+    assert b.load(pipe).volume == pytest.approx((0.3696 + 0.2094 + 0.719) * pi * (0.02**2 - 0.016**2), rel=0.012)
