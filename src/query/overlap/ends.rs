@@ -1,6 +1,7 @@
-//! The open ends of a service. Near the end of a bend a cut can leave through one, and so miss a rail. With the end
-//! capped, the cut has the outline that it has in a solid.
+//! The open ends of a service. At a tee, or where the sides of a bend have different facets, a cut can leave
+//! through one, and so miss a rail. With the end capped, the cut has the outline that it has in a solid.
 
+use super::creases::{are_square, creases};
 use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Triangle;
@@ -11,26 +12,33 @@ use glam::{DMat3, DVec2, DVec3};
 
 /// An end is thin: a cut through it is under this share of the section's length.
 const THIN: f64 = 1.0 / 8.0;
-/// A plane runs along the service, as the tops of the rails do, if its normal has no more than this product with the run.
-const ALONG: f64 = 1.0 / 1024.0;
+/// A plane is across the run if its normal has more than this product with it. The walls at a square mitre have less.
+pub const ACROSS: f64 = 0.75;
+/// A line is in a plane if it leaves it by no more than this slope.
+const IN_PLANE: f64 = 1.0 / 64.0;
 
-/// The part of a cut that meets `seed`, with each end capped that it leaves through. `caps` keeps them for later cuts.
-pub fn capped_section(
-    run: &Run,
-    (z, seed): (f64, &[DVec2]),
-    caps: &mut Vec<[DVec3; 3]>,
-    job: &Job,
-) -> Result<Section> {
-    let (section, known) = (Run { caps, ..*run }.section(z, seed, job)?, caps.len());
+/// A section with each end capped that it leaves through. `caps` keeps them for later cuts.
+pub fn capped(run: &Run, section: Section, caps: &mut Vec<[DVec3; 3]>, job: &Job) -> Result<Section> {
     add_caps(run, &section, caps, job)?;
-    if caps.len() == known { Ok(section) } else { Run { caps, ..*run }.section(z, &section.outline, job) }
+    if caps.is_empty() || section.outline.is_empty() {
+        return Ok(section);
+    }
+    Run { caps, ..*run }.section(section.z, &section.outline, job)
 }
 
 fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job) -> Result<()> {
     if section.outline.is_empty() {
         return Ok(());
     }
-    let thin = THIN * least_rectangle(&section.outline).1.max_element();
+    let sides = least_rectangle(&section.outline).1;
+    let thin = THIN * sides.max_element();
+    // A plane that holds a side of the outline is a wall, or the top of a tray.
+    let holds_a_side = |corner: DVec3, normal: DVec3| {
+        let mut arms = section.outline.iter().map(|at| at.extend(section.z) - corner);
+        arms.any(|arm| {
+            arm.length() > sides.min_element() / 4.0 && arm.dot(normal).abs() <= IN_PLANE * arm.length()
+        })
+    };
     for face in &section.faces {
         job.poll()?;
         let (facet, chord) = (Facet::new(Triangle(*face)), run.chord(face, section.z));
@@ -42,7 +50,7 @@ fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job)
                 let across = (to - from).cross(facet.normal).try_normalize()?;
                 ((corner - from).dot(across).abs() <= run.pair.flush).then_some(across)
             });
-            for normal in own.into_iter().chain(edges).filter(|it| it.z.abs() > ALONG) {
+            for normal in own.into_iter().chain(edges).filter(|&it| !holds_a_side(corner, it)) {
                 add_cap(run, [corner, normal].map(|it| run.axes * it), caps, job)?;
             }
         }
@@ -76,6 +84,8 @@ fn add_cap(run: &Run, [point, normal]: [DVec3; 2], caps: &mut Vec<[DVec3; 3]>, j
         if end.outline.len() > 2
             && inward.reversed().section(-at.z, &end.outline, job)?.faces.is_empty()
             && !inward.is_solid(&end, job)?
+            // Beside the run it may be the top of a curved rail, unless a branch leads straight to it.
+            && (normal.dot(run.axes.z_axis).abs() > ACROSS || are_square(&creases(&inward, &end, job)?))
         {
             for [from, to] in end.outline[1..].array_windows() {
                 caps.try_push([end.outline[0], *from, *to].map(|it| inward.axes * it.extend(at.z)))?;

@@ -1,23 +1,27 @@
 //! What a host shares with a service's envelope: the convex outlines of its cross-sections, bores included.
 //!
-//! Between two planes that have no vertex between them, the envelope is a convex slice. The parts of the host's
-//! faces in those slices add to the pieces that they touch, and join them.
+//! The envelope is followed from each piece in convex slices. The parts of the host's faces in those slices
+//! add to the pieces that they touch, and join them.
 
-use super::ends::capped_section;
+use super::branches::branches;
+use super::creases::PARALLEL;
+use super::ends::capped;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;
+use super::slices::Slice;
 use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, convex_hull, extent_along, hulls_meet, sides_of};
-use crate::memory::{self, TryPush};
+use crate::measure::{Facet, Polygon, extent_along, hull_centroid, hulls_meet};
+use crate::memory::TryPush;
 use crate::query::clash::{meeting, stop_if};
 use crate::union_find::UnionFind;
 use glam::{DVec2, DVec3};
+use std::ops::Range;
 
 /// The connected parts that hold some of the pieces. Only their points are set.
 pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Piece>> {
@@ -45,84 +49,82 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
 }
 
 /// The parts of the host's faces in the envelope, from a piece along the service for as far as they go on. None are
-/// needed if the service is solid there, or if the piece has its whole cross-section.
-fn host_faces_at(piece: &Piece, (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Polygon>> {
-    let mut polygons = Vec::new();
-    let Some((run, section)) = whole_section(piece, (pair, service), job)? else { return Ok(polygons) };
+/// needed if the service is solid there.
+fn host_faces_at(piece: &Piece, service: (&Pair, usize), job: &Job) -> Result<Vec<Polygon>> {
+    let Some((run, section)) = whole_section(piece, service, job)? else { return Ok(Vec::new()) };
     let mut caps = Vec::new();
-    let section = capped_section(&run, (section.z, &section.outline), &mut caps, job)?;
-    let (mut seen, mut hull) =
-        (memory::collect(piece.points.iter().map(|&at| run.local(at).truncate()))?, Vec::new());
-    convex_hull(&mut seen, pair.noise, &mut hull)?;
-    if section.outline.iter().all(|&corner| hulls_meet(&hull, &[corner], pair.flush))
-        || !is_hollow(&run, &section, job)?
-    {
-        return Ok(polygons);
+    let section = capped(&run, section, &mut caps, job)?;
+    if !is_hollow(&run, &section, job)? {
+        return Ok(Vec::new());
     }
-    for (run, z) in [(run, section.z), (run.reversed(), -section.z)] {
-        let piece_end = extent_along(&piece.points, DVec3::ZERO, run.axes.z_axis).1;
-        let mut near = capped_section(&run, (z, &section.outline), &mut caps, job)?;
-        while let Some(slice) = Slice::after(&near, &run)? {
-            let reached = slice.add_host_faces(&run, &mut polygons, job)?.max(piece_end);
-            if reached < slice.bounds.max.z - pair.flush {
-                break;
-            }
-            near = capped_section(&run, (slice.bounds.max.z, &slice.far_outline), &mut caps, job)?;
-        }
-    }
-    Ok(polygons)
+    let mut walk = Walk { caps, ..Walk::default() };
+    walk.add_behind(&run, &section, &[], job)?;
+    walk.add(&run, section, 0..0, job)?;
+    walk.finish(piece, job)
 }
 
-/// The hull of two sections, in the coordinates of a `Run`.
-struct Slice {
-    bounds: Bounds,
-    far_outline: Vec<DVec2>,
-    /// Each a point and an outward unit normal.
-    sides: Vec<(DVec3, DVec3)>,
+/// A section that is yet to be followed.
+struct Front<'a> {
+    run: Run<'a>,
+    section: Section,
+    /// The last of the host's polygons that were found on the way to it.
+    latest: Range<usize>,
 }
 
-impl Slice {
-    /// From a section to the next vertex of its faces.
-    fn after(near: &Section, run: &Run) -> Result<Option<Self>> {
-        let ahead = near.faces.iter().flatten().map(|at| at.z).filter(|z| z - near.z > run.pair.flush);
-        let Some(z) = ahead.reduce(f64::min) else { return Ok(None) };
-        let (far_outline, mut sides) = (run.outline_of(&near.faces, z)?, Vec::new());
-        for [from, to] in sides_of(&near.outline).chain(sides_of(&far_outline)) {
-            let Some(outward) = (from - to).perp().try_normalize() else { continue };
-            let [start, end] = [&near.outline, &far_outline]
-                .map(|outline| outline.iter().map(|at| at.dot(outward)).fold(f64::MIN, f64::max));
-            let normal = outward.extend((start - end) / (z - near.z)).normalize();
-            sides.try_push(((outward * start).extend(near.z), normal))?;
-        }
-        let ends =
-            near.outline.iter().map(|at| at.extend(near.z)).chain(far_outline.iter().map(|at| at.extend(z)));
-        Ok(Some(Self { bounds: Bounds::around(ends), far_outline, sides }))
+/// Follows a service slice by slice, into every branch.
+#[derive(Default)]
+struct Walk<'a> {
+    fronts: Vec<Front<'a>>,
+    caps: Vec<[DVec3; 3]>,
+}
+
+impl<'a> Walk<'a> {
+    fn add(&mut self, run: &Run<'a>, section: Section, latest: Range<usize>, job: &Job) -> Result<()> {
+        let front = |section| Front { run: *run, section, latest: latest.clone() };
+        branches(run, section, job)?.into_iter().try_for_each(|branch| self.fronts.try_push(front(branch)))
     }
 
-    /// Adds them in the pair's frame, and gives their greatest z. A face that is flush with a side is not within.
-    fn add_host_faces(&self, run: &Run, polygons: &mut Vec<Polygon>, job: &Job) -> Result<f64> {
-        let (&Pair { noise, flush, .. }, Bounds { min, max }) = (run.pair, self.bounds);
-        let ends = [(min, DVec3::NEG_Z), (max, DVec3::Z)];
-        let (mut reached, mut waiting) = (f64::MIN, Vec::new());
-        run.faces(1 - run.service, &self.bounds, job, |face| waiting.try_push((Polygon::of(&face), 0)))?;
-        while let Some((mut polygon, first)) = waiting.pop() {
-            job.poll()?;
-            for (at, &(point, outward)) in ends.iter().chain(&self.sides).enumerate().skip(first) {
-                if let Some(half) = polygon.split_off_excess() {
-                    waiting.try_push((half, at))?;
-                }
-                let height = |corner: DVec3| (corner - point).dot(outward);
-                polygon =
-                    polygon.below(|corner| Some(height(corner)).filter(|it| it.abs() > noise).unwrap_or(0.0));
-            }
-            let is_within =
-                |&(point, outward): &_| extent_along(polygon.corners(), point, outward).0 < -flush;
-            if polygon.corners().len() > 2 && polygon.width() > noise && self.sides.iter().all(is_within) {
-                reached = reached.max(extent_along(polygon.corners(), DVec3::ZERO, DVec3::Z).1);
-                polygons.try_push(polygon.mapped(|corner| run.axes * corner))?;
+    /// Adds the branches that lead back from a section, but for the one within the `known` outline.
+    fn add_behind(&mut self, run: &Run<'a>, section: &Section, known: &[DVec2], job: &Job) -> Result<()> {
+        let run = run.reversed();
+        let behind = capped(&run, run.section(-section.z, &section.outline, job)?, &mut self.caps, job)?;
+        for section in branches(&run, behind, job)? {
+            if known.is_empty() || !hulls_meet(known, &[hull_centroid(&section.outline)], run.pair.flush) {
+                self.fronts.try_push(Front { run, section, latest: 0..0 })?;
             }
         }
-        Ok(reached)
+        Ok(())
+    }
+
+    /// The parts of the host's faces in the slices. A front stops when it is past those and the piece.
+    fn finish(mut self, piece: &Piece, job: &Job) -> Result<Vec<Polygon>> {
+        let (mut polygons, mut stops) = (Vec::<Polygon>::new(), Vec::<[DVec3; 2]>::new());
+        while let Some(Front { run, section, latest }) = self.fronts.pop() {
+            let Some(slice) = Slice::after(&section, &run, job)? else { continue };
+            let (run, first, &Pair { noise, flush, .. }) = (slice.run, polygons.len(), run.pair);
+            let (vertex, onward) = (run.axes * slice.vertex, run.axes.z_axis);
+            slice.add_host_faces(&mut polygons, job)?;
+            // A slice may have no thickness where the host is.
+            let latest = if polygons.len() > first { first..polygons.len() } else { latest };
+            let mut found = polygons[latest.clone()].iter().map(Polygon::corners).chain([&piece.points[..]]);
+            // A ring main has no end, so a front stops where one has been before.
+            let is_here =
+                |[at, along]: &[DVec3; 2]| at.distance(vertex) <= noise && along.dot(onward) > PARALLEL;
+            if found.all(|points| extent_along(points, vertex, onward).1 < -2.0 * flush)
+                || stops.iter().any(is_here)
+            {
+                continue;
+            }
+            stops.try_push([vertex, onward])?;
+            let far =
+                capped(&run, run.section(slice.vertex.z, &slice.far_outline, job)?, &mut self.caps, job)?;
+            // Another branch may join here.
+            if far.outline.iter().any(|&at| !hulls_meet(&slice.far_outline, &[at], 2.0 * flush)) {
+                self.add_behind(&run, &far, &slice.far_outline, job)?;
+            }
+            self.add(&run, far, latest, job)?;
+        }
+        Ok(polygons)
     }
 }
 

@@ -3,9 +3,13 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result.
+//! lies in a service's bore, and `penetration` makes openings of the result. For that, `direction` and `rungs` find one
+//! cross-section, and `slices` follows it.
 
+mod branches;
 mod cells;
+mod compactness;
+mod creases;
 mod cuts;
 mod direction;
 mod ends;
@@ -21,7 +25,9 @@ mod rungs;
 mod sections;
 mod segments;
 mod share;
+mod slices;
 mod solids;
+mod walls;
 
 pub use penetration::{Penetration, penetrations};
 pub use piece::Overlap;

@@ -46,11 +46,7 @@ pub fn mouths(piece: &Piece, (pair, host): (&Pair, usize), job: &Job) -> Result<
 }
 
 /// The host's faces among the mouths, each with its opposite: their unit normals, and numbers in the ratio of their areas.
-pub fn faces_among(
-    mouths: &[Mouth],
-    (pair, host): (&Pair, usize),
-    job: &Job,
-) -> Result<(Vec<DVec3>, Vec<f64>)> {
+fn faces_among(mouths: &[Mouth], (pair, host): (&Pair, usize), job: &Job) -> Result<(Vec<DVec3>, Vec<f64>)> {
     let mut faces: Vec<DVec3> = Vec::new();
     for mouth in mouths {
         if faces.iter().all(|face| face.dot(mouth.normal).abs() < ONE_FACE) {

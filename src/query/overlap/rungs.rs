@@ -3,6 +3,7 @@
 use super::pair::Pair;
 use super::piece::Piece;
 use super::sections::{Run, Section, projected};
+use super::walls::wall_ahead;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
@@ -25,7 +26,7 @@ pub fn whole_section<'a>(
     job: &Job,
 ) -> Result<Option<(Run<'a>, Section)>> {
     let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(None) };
-    let ahead = if run.is_solid(&own, job)? { run.face_ahead(&own, job)? } else { None };
+    let ahead = if run.is_solid(&own, job)? { wall_ahead(&run, &own, job)? } else { None };
     let mut best = (run, with_other_rails(&run, own, job)?);
     let area = |section: &Section| least_rectangle(&section.outline).1.element_product();
     for side in ahead.into_iter().chain([largest_face(service, job)?]) {
@@ -48,7 +49,7 @@ pub fn is_hollow(run: &Run, section: &Section, job: &Job) -> Result<bool> {
     if !run.is_solid(section, job)? {
         return Ok(true);
     }
-    let (slack, flush) = (SAME * section.bounds().size().length(), run.pair.flush);
+    let (slack, flush) = (SAME * section.size(), run.pair.flush);
     for (onward, z) in [(*run, section.z), (run.reversed(), -section.z)] {
         let mut rungs = 0;
         for end in faces_on_line(&onward, hull_centroid(&section.outline).extend(z), job)?
@@ -101,7 +102,7 @@ fn largest_face((pair, service): (&Pair, usize), job: &Job) -> Result<Facet> {
 /// A section with the other rails that two rungs join to it. They must all go on past the rungs, as the two legs of a
 /// bend do not. Pipes that one bypass or clamp joins are no ladder.
 fn with_other_rails(run: &Run, rail: Section, job: &Job) -> Result<Section> {
-    let slack = SAME * rail.bounds().size().length();
+    let slack = SAME * rail.size();
     let is_same = |a: &Section, b: &Section| a.is_like(b, slack);
     let mut first = None;
     for (onward, z) in [(*run, rail.z), (run.reversed(), -rail.z)] {

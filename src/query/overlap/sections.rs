@@ -5,7 +5,7 @@ use super::segments::Segments;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{convex_hull, hull_centroid, hulls_meet};
+use crate::measure::{convex_hull, hull_centroid, hulls_meet, sides_of};
 use crate::memory::{self, TryPush};
 use glam::{DMat3, DVec2, DVec3};
 
@@ -32,6 +32,26 @@ pub struct Section {
 impl Section {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.outline.iter().map(|corner| corner.extend(0.0)))
+    }
+
+    /// The diagonal of its box.
+    pub fn size(&self) -> f64 {
+        self.bounds().size().length()
+    }
+
+    pub fn area(&self) -> f64 {
+        sides_of(&self.outline).map(|[from, to]| (from - self.outline[0]).perp_dot(to - from)).sum::<f64>()
+            / 2.0
+    }
+
+    /// A z between the cut and the next vertex of its faces. None if it has no faces.
+    pub fn clear_of_vertices(&self, flush: f64) -> Option<f64> {
+        self.vertices_ahead(flush).map(|at| at.z).reduce(f64::min).map(|next| next.midpoint(self.z + flush))
+    }
+
+    /// The corners of its faces that are beyond the cut.
+    pub fn vertices_ahead(&self, flush: f64) -> impl Iterator<Item = DVec3> {
+        self.faces.iter().flatten().copied().filter(move |at| at.z - self.z > flush)
     }
 
     /// Whether the other is not empty, and the two have the same box to within `slack`.
@@ -96,7 +116,7 @@ impl<'a> Run<'a> {
             };
             self.faces(self.service, &plane, job, &mut take)?;
             self.caps.iter().try_for_each(|cap| take(cap.map(|at| self.local(at))))?;
-            let section = self.connected((z, seed), &faces, job)?;
+            let section = self.connected((z, seed), &faces, job)?.0;
             let bounds = section.bounds();
             if section.outline.is_empty() || window.contains(&bounds) {
                 return Ok(section);
@@ -108,7 +128,13 @@ impl<'a> Run<'a> {
     }
 
     /// Takes the faces whose cuts meet the seed, then those that touch these, then those within their hull, and so on.
-    fn connected(&self, (z, seed): (f64, &[DVec2]), faces: &[[DVec3; 3]], job: &Job) -> Result<Section> {
+    /// Also gives whether each was taken.
+    pub fn connected(
+        &self,
+        (z, seed): (f64, &[DVec2]),
+        faces: &[[DVec3; 3]],
+        job: &Job,
+    ) -> Result<(Section, Vec<bool>)> {
         let (gap, chords) = (self.pair.flush, job.collect(faces.iter().map(|face| self.chord(face, z)))?);
         let index =
             Segments::new(job.collect(chords.iter().map(|it| it.map(|end| end.extend(0.0))))?, gap, job)?;
@@ -135,7 +161,7 @@ impl<'a> Run<'a> {
                 })?;
             }
             if section.faces.len() == count {
-                return Ok(section);
+                return Ok((section, is_taken));
             }
             section.outline = self.outline_of(&section.faces, z)?;
         }

@@ -11,36 +11,36 @@ use super::penetrations::{expect, openings, wall};
 use super::*;
 
 /// The corners of a section in x and z, anticlockwise.
-type Outline = Vec<DVec2>;
+pub type Outline = Vec<DVec2>;
 
-fn rectangle(half: DVec2) -> Outline {
+pub fn rectangle(half: DVec2) -> Outline {
     [[1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|signs| half * DVec2::from(signs)).into()
 }
 
-fn circle(sides: u32, radius: f64) -> Outline {
+pub fn circle(sides: u32, radius: f64) -> Outline {
     (0..sides).map(|at| DVec2::from_angle(TAU * f64::from(at) / f64::from(sides)) * radius).collect()
 }
 
 /// An outline at some places along a path, each given by a transform of the plane y = 0.
-fn rings(outline: &Outline, path: &[DAffine3]) -> Vec<Face> {
+pub fn rings(outline: &Outline, path: &[DAffine3]) -> Vec<Face> {
     let ring = |place: &DAffine3| {
         outline.iter().rev().map(|at| place.transform_point3(DVec3::new(at.x, 0.0, at.y))).collect()
     };
     path.iter().map(ring).collect()
 }
 
-fn solid(outline: &Outline, path: &[DAffine3]) -> Shape {
+pub fn solid(outline: &Outline, path: &[DAffine3]) -> Shape {
     loft(&rings(outline, path))
 }
 
-fn tube([inner, outer]: [&Outline; 2], path: &[DAffine3]) -> Shape {
+pub fn tube([inner, outer]: [&Outline; 2], path: &[DAffine3]) -> Shape {
     let mut round = rings(outer, path);
     round.extend(rings(inner, path).into_iter().rev());
     round.push(round[0].clone());
     shape_of(&Vec::from_iter(round.windows(2).flat_map(|pair| band(&pair[0], &pair[1])))).welded()
 }
 
-fn along_y(places: &[f64]) -> Vec<DAffine3> {
+pub fn along_y(places: &[f64]) -> Vec<DAffine3> {
     places.iter().map(|&y| DAffine3::from_translation(DVec3::Y * y)).collect()
 }
 

@@ -1,5 +1,6 @@
 //! What two elements share, against closed forms.
 
+mod bends;
 mod cases;
 mod closed_forms;
 mod contents;

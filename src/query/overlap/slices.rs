@@ -1,0 +1,126 @@
+//! The convex part of a service's envelope between one cut and the next.
+//!
+//! Each cut turns towards the next joint, so cuts follow a bend. One that crossed a joint would not be convex, and its
+//! outline would take in air on the inner side.
+
+use super::creases::Joint;
+use super::pair::Pair;
+use super::sections::{Run, Section};
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::job::Job;
+use crate::measure::{Polygon, convex_hull, extent_along, sides_of};
+use crate::memory::{self, TryPush};
+use glam::{DMat3, DQuat, DVec2, DVec3};
+
+/// A cut starts to turn when the joint is within this many times its size.
+const REACH: f64 = 2.0;
+
+/// The hull of two cuts that have no vertex between them.
+pub struct Slice<'a> {
+    /// The run that the far cut is square to. All else is in its coordinates.
+    pub run: Run<'a>,
+    /// The vertex at which the far cut stops.
+    pub vertex: DVec3,
+    pub far_outline: Vec<DVec2>,
+    bounds: Bounds,
+    /// Each a point and an outward unit normal. The first two are the cuts.
+    planes: Vec<(DVec3, DVec3)>,
+}
+
+impl<'a> Slice<'a> {
+    /// From a section to the next vertex of its faces.
+    pub fn after(near: &Section, run: &Run<'a>, job: &Job) -> Result<Option<Self>> {
+        let Some(joint) = Joint::after(near, REACH, run, job)? else { return Ok(None) };
+        let Pair { noise, flush, .. } = *run.pair;
+        let normal = turned_towards(joint.normal, near, flush, job)?;
+        let turn = DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Z, normal));
+        let turned = |at: DVec3| turn.transpose_mul_vec3(at);
+        let Some(vertex) = near.vertices_ahead(flush).map(turned).min_by(|a, b| a.z.total_cmp(&b.z)) else {
+            return Ok(None);
+        };
+
+        let (mut points, mut far_outline) = (Vec::new(), Vec::new());
+        for face in &near.faces {
+            job.poll()?;
+            // The two planes may cross within a face, so only its part beyond the near one is cut.
+            for from in run.chord(face, near.z).map(|at| turned(at.extend(near.z))) {
+                for to in face.iter().filter(|at| at.z - near.z > flush).map(|&at| turned(at)) {
+                    let (before, after) = ((vertex.z - from.z).max(0.0), to.z - vertex.z);
+                    let at = if after <= flush { to } else { from.lerp(to, before / (before + after)) };
+                    points.try_push(at.truncate())?;
+                }
+            }
+        }
+        convex_hull(&mut points, noise, &mut far_outline)?;
+
+        let starts = memory::collect(near.outline.iter().map(|at| turned(at.extend(near.z))))?;
+        let ends = memory::collect(far_outline.iter().map(|at| at.extend(vertex.z)))?;
+        let onward = turned(DVec3::Z);
+        let mut planes = memory::collect([(starts[0], -onward), (vertex, DVec3::Z)])?;
+        for (own, other, up, sign) in [(&starts, &ends, onward, 1.0), (&ends, &starts, DVec3::Z, -1.0)] {
+            for [from, to] in sides_of(own) {
+                job.poll()?;
+                let Some(outward) = (to - from).cross(up).try_normalize() else { continue };
+                if let Some(normal) = supporting(from, [outward, up * sign], other, flush) {
+                    // Rounding leaves a very short edge with any direction, so the plane is moved clear of all corners.
+                    let height = extent_along(own, from, normal).1;
+                    planes.try_push((from + normal * height, normal))?;
+                }
+            }
+        }
+        let bounds = Bounds::around(starts.iter().chain(&ends).copied());
+        Ok(Some(Self { run: Run { axes: run.axes * turn, ..*run }, vertex, far_outline, bounds, planes }))
+    }
+
+    /// Adds the parts that are within it, in the pair's frame. A face that is flush with a side is not within.
+    pub fn add_host_faces(&self, polygons: &mut Vec<Polygon>, job: &Job) -> Result<()> {
+        let (run, &Pair { noise, flush, .. }) = (&self.run, self.run.pair);
+        let mut waiting = Vec::new();
+        run.faces(1 - run.service, &self.bounds, job, |face| waiting.try_push((Polygon::of(&face), 0)))?;
+        while let Some((mut polygon, first)) = waiting.pop() {
+            job.poll()?;
+            for (at, &(point, outward)) in self.planes.iter().enumerate().skip(first) {
+                if let Some(half) = polygon.split_off_excess() {
+                    waiting.try_push((half, at))?;
+                }
+                let height = |corner: DVec3| (corner - point).dot(outward);
+                polygon =
+                    polygon.below(|corner| Some(height(corner)).filter(|it| it.abs() > noise).unwrap_or(0.0));
+            }
+            let is_within =
+                |&(point, outward): &_| extent_along(polygon.corners(), point, outward).0 < -flush;
+            if polygon.corners().len() > 2
+                && polygon.width() > noise
+                && self.planes[2..].iter().all(is_within)
+            {
+                polygons.try_push(polygon.mapped(|corner| run.axes * corner))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The normal nearest to `wanted`, on the way from z, of a plane that parts a section from the vertices ahead of it.
+fn turned_towards(wanted: DVec3, near: &Section, flush: f64, job: &Job) -> Result<DVec3> {
+    let foremost = near.outline.iter().map(|at| at.extend(near.z).dot(wanted)).fold(f64::MIN, f64::max);
+    let mut share = 1f64;
+    for (at, vertex) in near.vertices_ahead(flush).enumerate() {
+        job.poll_at(64 * at)?;
+        let (height, shortfall) = (vertex.z - near.z, foremost - vertex.dot(wanted));
+        if shortfall > flush {
+            share = share.min(height / (height + shortfall));
+        }
+    }
+    Ok(DVec3::Z.lerp(wanted, share).normalize())
+}
+
+/// The normal of the plane through an edge that has all the points behind it. `outward` and `inward` are square to the
+/// edge: in its cut, and into the slice. None if all the points are on the edge's line.
+fn supporting(start: DVec3, [outward, inward]: [DVec3; 2], points: &[DVec3], flush: f64) -> Option<DVec3> {
+    let seen =
+        points.iter().map(|at| DVec2::new((at - start).dot(outward), (at - start).dot(inward).max(0.0)));
+    let arms = seen.filter(|arm| arm.length() > 2.0 * flush).map(DVec2::normalize);
+    let outermost = arms.max_by(|a, b| a.x.total_cmp(&b.x))?;
+    Some(outward * outermost.y - inward * outermost.x)
+}
