@@ -27,6 +27,10 @@ pub struct Closed {
 }
 
 impl Closed {
+    pub fn opening_count(&self) -> usize {
+        self.caps.len()
+    }
+
     pub fn caps(&self) -> impl Iterator<Item = [u32; 3]> {
         self.caps.iter().flat_map(|cap| cap.triangles.iter().copied())
     }

@@ -121,8 +121,10 @@ impl PatchComplex<'_> {
     fn drop_copy(&mut self, kept: u32, copy: u32, is_reversed: bool) -> Result<()> {
         let dropped = &mut self.patches[copy as usize];
         (dropped.is_pending, dropped.copy_of) = (false, Some((kept, is_reversed)));
-        let (vote, is_restored) = (dropped.measures.vote, dropped.is_restored);
+        let (share, is_restored) = (dropped.measures.vote / dropped.measures.area, dropped.is_restored);
         let patch = &mut self.patches[kept as usize];
+        // Two meshes of a face have different areas, but back to back they must not vote.
+        let vote = if share.is_finite() { share * patch.measures.area } else { 0.0 };
         patch.measures.vote += if is_reversed { -vote } else { vote };
         patch.was_doubled = true;
         patch.is_restored &= is_restored;

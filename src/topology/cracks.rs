@@ -47,6 +47,8 @@ pub struct Limit {
     pub scale: f64,
     /// The bore of the solid that the face is in without any wide stitch. Infinite if there is none.
     pub bore: f64,
+    /// Whether that solid has no opening.
+    pub is_closed: bool,
 }
 
 /// One face's side, at a boundary vertex.
@@ -120,11 +122,18 @@ impl<'a> Cracks<'a> {
     pub fn stitch_rims(
         &mut self,
         joints: (&Edges, &[DVec3]),
+        is_closed: impl Fn(u32) -> bool,
         vertex_error: &mut [f64],
         job: &Job,
     ) -> Result<Vec<[u32; 2]>> {
-        let joined =
-            rims::stitch(self.faces, joints, (&mut self.stitches, &mut self.merging), vertex_error, job)?;
+        let joined = rims::stitch(
+            self.faces,
+            joints,
+            is_closed,
+            (&mut self.stitches, &mut self.merging),
+            vertex_error,
+            job,
+        )?;
         if !joined.is_empty() {
             self.record_merges()?;
         }

@@ -16,9 +16,11 @@ const MAX_ROUNDS: usize = 4;
 const MAX_CAPPED: f64 = 1.0 / 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Rule {
+enum Rule<'a> {
     /// Closed shells, of patches that meet two at a seam.
     Closed,
+    /// The same, but for the marked patches, which are in no closed shell.
+    Uncovered(&'a [bool]),
     /// Closed shells too, but where more meet, each is paired with the next across the material behind it.
     Paired,
     /// Shells that end only where all surface ends.
@@ -29,11 +31,12 @@ enum Rule {
 
 impl PatchComplex<'_> {
     /// Moves the solids and cavities to `shells`, and gives the faces of each sheet.
-    pub fn decompose(mut self, declared: Declared, shells: &mut Shells, job: &Job) -> Result<Vec<Vec<u32>>> {
+    pub fn decompose(&mut self, declared: Declared, shells: &mut Shells, job: &Job) -> Result<Vec<Vec<u32>>> {
         let (mut sheets, is_solid) = (Vec::new(), declared == Declared::Solid);
         let sets = self.connected_sets(job)?;
         // Two equal solids that share an edge have the same seams, and must not be taken for a pair of copies.
         self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;
+        self.take_uncovered(shells, job)?;
         self.find_ranks(job)?;
         self.halve_repeats(job)?;
         self.halve_ragged_repeats(job)?;
@@ -73,6 +76,13 @@ impl PatchComplex<'_> {
         chains(memory::collect(self.pending().map(|at| (connected.root(at), at, false)))?, job)
     }
 
+    /// Takes the closed shells that second meshes of their faces touch, before those can be paired with them.
+    pub fn take_uncovered(&mut self, shells: &mut Shells, job: &Job) -> Result<bool> {
+        let is_flap = self.flaps(job)?;
+        Ok(is_flap.contains(&true)
+            && self.take_shells(Rule::Uncovered(&is_flap), false, shells, &mut Vec::new(), job)?)
+    }
+
     /// Applies every rule but the last.
     fn take_all(
         &mut self,
@@ -84,12 +94,13 @@ impl PatchComplex<'_> {
     ) -> Result<()> {
         for has_had_cells in [false, true] {
             for _ in 0..MAX_ROUNDS {
-                let mut take = |complex: &mut Self, rule| {
+                let mut take = |complex: &mut Self, rule, shells: &mut Shells| {
                     complex.take_shells(rule, is_solid(complex), shells, sheets, job)
                 };
-                let found_closed = take(self, Rule::Closed)? | take(self, Rule::Paired)?;
+                let found_closed = take(self, Rule::Closed, shells)? | take(self, Rule::Paired, shells)?;
                 let has_changed = found_closed | self.drop_copies(job)?
-                    || take(self, Rule::Open)?
+                    || self.take_uncovered(shells, job)?
+                    || take(self, Rule::Open, shells)?
                     || self.drop_ragged_copies(job)?;
                 if !has_changed {
                     break;
@@ -111,6 +122,14 @@ impl PatchComplex<'_> {
                 joints.try_push((area(a).min(area(b)), a.patch, b.patch, a.is_forward == b.is_forward))
             };
             match &*radial_cycle {
+                uses if let Rule::Uncovered(is_flap) = rule => {
+                    let mut rest = uses.iter().filter(|entry| !is_flap[entry.patch as usize]);
+                    if let (Some(a), Some(b), None) = (rest.next(), rest.next(), rest.next()) {
+                        join(a, b)
+                    } else {
+                        Ok(())
+                    }
+                }
                 [a, b] if matches!(rule, Rule::Closed | Rule::Paired) || a.layer != b.layer => join(a, b),
                 uses if rule == Rule::Paired && is_balanced(uses.iter().copied()) => {
                     pair_brackets(uses, join)

@@ -3,20 +3,26 @@
 //! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), rid of
 //! whole copies (`repeats`), stitched across cracks (`rims`, `cracks`), grouped into patches (`complex`) and then
 //! into shells (`decompose`), whose openings are capped (`opening`, `hole_filling`). Solids that touch or overlap
-//! may need `open_pairing`, `overlaps` or `shared_faces`. Last, `nesting` tells cavities from solids.
+//! may need `open_pairing`, `overlaps` or `shared_faces`. Last, `nesting` tells cavities from solids, and
+//! `doubles` drops the open shells that are only second meshes of other shells' faces.
 
 mod analysis;
 mod bores;
 mod cells;
+mod chord_error;
 mod circuits;
 mod closure;
 mod complex;
 mod copies;
 mod cracks;
 mod decompose;
+mod doubles;
 mod edges;
 mod faces;
+mod faceting;
+mod flaps;
 mod hole_filling;
+mod layers;
 mod manifold;
 mod nesting;
 mod open_pairing;

@@ -129,16 +129,16 @@ impl<'a> Nesting<'a> {
         Ok(all)
     }
 
-    pub fn kinds(&self) -> Result<Vec<Kind>> {
+    /// Completes `kinds`, which has `Copy` for the shells to leave out and `Solid` for the rest.
+    pub fn kinds(&self, mut kinds: Vec<Kind>) -> Result<Vec<Kind>> {
         let mut poll = CancelPoll::new(self.job);
         let all = &self.facing_like_lenders(&mut poll)?;
         let size = |shell: u32| (all[shell as usize].volume.to_bits(), shell);
-        let mut largest_first = memory::collect(0..all.len() as u32)?;
+        let mut largest_first =
+            memory::collect((0..all.len() as u32).filter(|&shell| kinds[shell as usize] != Kind::Copy))?;
         self.job.sort_by(&mut largest_first, |&a, &b| size(b).cmp(&size(a)))?;
 
-        let (mut parents, mut kinds) =
-            (memory::filled(None, all.len())?, memory::filled(Kind::Solid, all.len())?);
-        let mut votes = memory::copied(all)?;
+        let (mut parents, mut votes) = (memory::filled(None, all.len())?, memory::copied(all)?);
         for &shell in &largest_first {
             let own = &all[shell as usize];
             let mut around = self.around(&own.bounds, reach_of(own), &mut poll)?;
@@ -229,7 +229,8 @@ impl<'a> Nesting<'a> {
 
     fn holds(&self, point: DVec3, margin: f64, kinds: &[Kind], poll: &mut CancelPoll) -> Result<bool> {
         let mut enclosing = Vec::new();
-        for shell in self.around(&Bounds::around([point]), margin, poll)? {
+        let around = self.around(&Bounds::around([point]), margin, poll)?;
+        for shell in around.into_iter().filter(|&shell| kinds[shell as usize] != Kind::Copy) {
             let index = self.index(shell)?;
             if index.touches(point, reach_of(&self.shells.measures[shell as usize]) + margin, poll)? {
                 return Ok(true);

@@ -77,17 +77,19 @@ impl Rim {
     }
 }
 
-/// The boundary loops that are round. Where several touch at a vertex, each goes on with the edge most like its last.
-fn rims(faces: Faces, edges: &Edges, normals: &[DVec3], job: &Job) -> Result<Vec<Rim>> {
+/// The loops that are round, of the edges that are `wanted`. Where several touch at a vertex, each goes on with the
+/// edge most like its last.
+fn round_loops(
+    faces: Faces,
+    edges: &Edges,
+    wanted: impl Fn(&[HalfEdge]) -> bool,
+    job: &Job,
+) -> Result<Vec<Rim>> {
     let mut steps = Vec::new();
     edges.each(job, |([low, high], uses)| {
         let (edge, face) = (steps.len() as u32 / 2, uses[0].face());
         let mut both = [(low, high), (high, low)].into_iter().map(|(from, to)| Step { from, to, edge, face });
-        // A doubled face can balance the end of another, so a crease of more than two faces counts too.
-        let normal = |half: &HalfEdge| normals[half.face() as usize];
-        let is_creased = || uses.iter().any(|half| normal(half).dot(normal(&uses[0])).abs() < SMOOTH);
-        let may_end = is_boundary(uses, normals) || (uses.len() > 2 && is_creased());
-        if may_end { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
+        if wanted(uses) { both.try_for_each(|step| steps.try_push(step)) } else { Ok(()) }
     })?;
     job.sort_by_key(&mut steps, |step| (step.from, step.to))?;
     let (mut is_used, mut is_on_path) =
@@ -117,20 +119,37 @@ fn rims(faces: Faces, edges: &Edges, normals: &[DVec3], job: &Job) -> Result<Vec
 }
 
 /// Puts each vertex of a rim on the others of its circle. Raises `vertex_error` to the width of those stitches,
-/// and returns pairs of faces that they join.
+/// and returns pairs of faces that they join. The creases of a face that `is_closed` take none.
 pub fn stitch(
     faces: Faces,
     (edges, normals): (&Edges, &[DVec3]),
+    is_closed: impl Fn(u32) -> bool,
     (stitches, merging): (&mut Stitches, &mut UnionFind),
     vertex_error: &mut [f64],
     job: &Job,
 ) -> Result<Vec<[u32; 2]>> {
-    let (rims, mut joints) = (rims(faces, edges, normals, job)?, Vec::new());
+    let normal = |half: &HalfEdge| normals[half.face() as usize];
+    let is_creased =
+        |uses: &[HalfEdge]| uses.iter().any(|half| normal(half).dot(normal(&uses[0])).abs() < SMOOTH);
+    // A doubled face can balance the end of another, so a crease of more than two faces counts too.
+    let may_end = |uses: &[HalfEdge]| is_boundary(uses, normals) || (uses.len() > 2 && is_creased(uses));
+    let (mut rims, mut joints) = (round_loops(faces, edges, may_end, job)?, Vec::new());
+    let open_count = rims.len();
+    // Of two meshes of one face, one may share its rim with the next face. The other must join them there.
+    if open_count > 0 {
+        let creases = round_loops(
+            faces,
+            edges,
+            |uses| !may_end(uses) && is_creased(uses) && !is_closed(uses[0].face()),
+            job,
+        )?;
+        creases.into_iter().try_for_each(|crease| rims.try_push(crease))?;
+    }
     let [first, _, ..] = &rims[..] else { return Ok(joints) };
     let box_of = |rim: &Rim| Bounds::around([rim.centre]).grown(rim.error);
     let (index, mut poll) =
         (BoxIndex::build(rims.iter().map(box_of), first.centre, job)?, CancelPoll::new(job));
-    for (number, rim) in rims.iter().enumerate() {
+    for (number, rim) in rims[..open_count].iter().enumerate() {
         let (mut mates, mut candidates) = (ArrayVec::<usize, MAX_IN_A_CIRCLE>::new(), 0);
         let end = index.meeting(&box_of(rim), |other| {
             candidates += 1;

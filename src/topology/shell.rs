@@ -71,6 +71,8 @@ pub struct Shells {
     pub caps: Vec<ShellCap>,
     /// Each shell that needs an earlier one's faces or edges to close, with that one. Pairs may repeat.
     pub loans: Vec<[u32; 2]>,
+    /// Each open shell that is known to be copies of another's faces, with that one.
+    pub doubles: Vec<[u32; 2]>,
 }
 
 impl Shells {

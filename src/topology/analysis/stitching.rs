@@ -52,7 +52,7 @@ impl Analysis<'_> {
                 (stitching, limits) = self.stitch_where_needed(&edges, components)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
-            (sheets, self.collapsed) = self.decompose(&edges, &stitching, declared, &mut shells)?;
+            (sheets, self.collapsed) = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
                 stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
             }
@@ -96,7 +96,7 @@ impl Analysis<'_> {
     /// The shells that a stitching would give. The faces of sheets have that role.
     fn trial(&self, edges: &Edges, stitching: &Stitching) -> Result<Shells> {
         let mut shells = Shells::new(self.corners.len())?;
-        let (sheets, _) = self.decompose(edges, stitching, Declared::Unknown, &mut shells)?;
+        let (sheets, _) = self.decompose(edges, stitching, None, &mut shells)?;
         sheets.iter().flatten().for_each(|&face| shells.roles[face as usize] = Role::SHEET);
         Ok(shells)
     }
@@ -112,6 +112,7 @@ impl Analysis<'_> {
         let (mut areas, mut poll) = (memory::filled(0.0, shells.measures.len())?, CancelPoll::new(self.job));
         let mut is_capped = memory::filled(false, areas.len())?;
         shells.fills.iter().for_each(|fill| is_capped[fill.shell as usize] |= fill.source == NO_SOURCE);
+        let is_closed = |role: &Role| role.shell().is_some_and(|(shell, _)| !is_capped[shell as usize]);
         let mut is_open = memory::filled(false, self.corners.len())?;
         let (mut is_mixed, shell_of) = (memory::filled(false, is_open.len())?, |face: u32| {
             shells.roles[face as usize].shell().map(|it| it.0)
@@ -129,13 +130,15 @@ impl Analysis<'_> {
         let bore =
             |(shell, _): (u32, bool)| 4.0 * shells.measures[shell as usize].volume / areas[shell as usize];
         self.job.collect((0..).zip(&shells.roles).map(|(face, role)| Limit {
-            scale: match is_open[connected.root(face) as usize]
+            scale: match !is_closed(role)
+                && is_open[connected.root(face) as usize]
                 && is_mixed[widely_connected.root(face) as usize]
             {
                 true => 1.0,
                 false => NARROW,
             },
             bore: role.shell().map_or(f64::INFINITY, bore),
+            is_closed: is_closed(role),
         }))
     }
 
@@ -196,12 +199,19 @@ impl Analysis<'_> {
         if !is_on_boundary.contains(&true) {
             return Ok(stitching);
         }
-        let limit_of =
-            |face: u32| limits.get(face as usize).copied().unwrap_or(Limit { scale, bore: f64::INFINITY });
+        let limit_of = |face: u32| {
+            limits.get(face as usize).copied().unwrap_or(Limit {
+                scale,
+                bore: f64::INFINITY,
+                is_closed: false,
+            })
+        };
         let mut cracks =
             Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, &limit_of, job)?;
         let rims = match scale > NARROW {
-            true => cracks.stitch_rims((edges, normals), vertex_error, job)?,
+            true => {
+                cracks.stitch_rims((edges, normals), |face| limit_of(face).is_closed, vertex_error, job)?
+            }
             false => Vec::new(),
         };
         let mut joined = |([a, b], needed): Joint| {
@@ -226,14 +236,15 @@ impl Analysis<'_> {
     }
 
     /// Adds the solids and cavities to `shells`. Returns the faces of each sheet, and those that have
-    /// collapsed.
+    /// collapsed. A trial has nothing `declared`.
     fn decompose(
         &self,
         edges: &Edges,
         Stitching { stitches, vertex_error, .. }: &Stitching,
-        declared: Declared,
+        declared: Option<Declared>,
         shells: &mut Shells,
     ) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
+        let (is_trial, declared) = (declared.is_none(), declared.unwrap_or_default());
         let (faces, job, mut pending) = (self.faces(), self.job, memory::copied(&self.pending)?);
         let is_collapsed = |face: &mut u32| {
             let [a, b, c] = faces.corners[*face as usize].map(|vertex| stitches.vertex(vertex));
@@ -253,6 +264,7 @@ impl Analysis<'_> {
         if may_have_rims && complex.has_junctions() {
             let before = shells.measures.len();
             let mut as_given = complex_of(&pending, stitched.as_ref().unwrap_or(edges), Flips::MayBeRims)?;
+            as_given.take_uncovered(shells, job)?;
             as_given.take_open_solids(Flips::MayBeRims, shells, job)?;
             if shells.measures.len() > before {
                 pending.retain(|&face| shells.roles[face as usize].shell().is_none());
@@ -260,6 +272,9 @@ impl Analysis<'_> {
             }
         }
         let mut sheets = complex.decompose(declared, shells, job)?;
+        if !is_trial && declared != Declared::Sheet {
+            complex.take_backs(shells, job)?;
+        }
         if may_have_rims && !sheets.is_empty() {
             let mut left = memory::collect(sheets.iter().flatten().copied())?;
             job.sort_by(&mut left, Ord::cmp)?;

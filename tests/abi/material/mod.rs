@@ -3,6 +3,7 @@
 mod cases;
 mod copies;
 mod declared;
+mod doubles;
 mod mixtures;
 mod neighbours;
 mod open_solids;

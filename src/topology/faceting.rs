@@ -1,0 +1,267 @@
+//! Compares two meshes that may be of one curved face, to within their chord errors.
+//!
+//! Neighbours are found by position, so T-junctions and stitched cracks make no difference.
+
+use super::chord_error::{self, SHARPEST_BEND};
+use super::smooth::SMOOTH;
+use crate::bvh::BoxIndex;
+use crate::cancel_poll::CancelPoll;
+use crate::error::{Result, break_on_error, into_result};
+use crate::exact::{Bounds, Triangle};
+use crate::job::Job;
+use crate::measure::{Facet, Offset, given_rounding_of, nearest_points};
+use crate::memory::TryPush;
+use crate::union_find::UnionFind;
+use glam::DVec3;
+use std::ops::ControlFlow::{Break, Continue};
+
+/// No more triangles than this are asked what lies beyond a side.
+const MAX_NEIGHBOURS: usize = 256;
+
+/// At one of these multiples of their errors past the end of one mesh, the other has ended too.
+const CLEAR: [f64; 3] = [1.0, 2.0, 3.0];
+
+/// What a surface does at a side of a triangle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Border {
+    Flat,
+    Bend,
+    Crease,
+    Rim,
+}
+
+/// A facet, or a point of one, with how far it may be from the true face.
+#[derive(Clone, Copy)]
+struct Sample {
+    normal: DVec3,
+    is_curved: bool,
+    /// Along the normal, and in any direction.
+    height: f64,
+    reach: f64,
+}
+
+/// A side of a facet that is not flat.
+struct Side {
+    border: Border,
+    ends: [DVec3; 2],
+    sample: Sample,
+}
+
+pub struct Surface {
+    /// The given facets, and then the fills.
+    facets: Vec<Facet>,
+    /// For each given facet.
+    borders: Vec<[Border; 3]>,
+    samples: Vec<Sample>,
+    rounding: f64,
+    /// Of the facets, grown by their reach.
+    index: BoxIndex,
+}
+
+impl Side {
+    fn middle(&self) -> DVec3 {
+        self.ends[0].midpoint(self.ends[1])
+    }
+
+    fn distance_to(&self, other: &Self) -> f64 {
+        let [own, its] = [self.ends, other.ends].map(|[from, to]| Facet::new(Triangle([from, to, to])));
+        nearest_points(&own, &its).length
+    }
+}
+
+impl Surface {
+    /// Takes facets that all have area, each with the width of the stitches at its corners, and the `fills` that
+    /// span those stitches, each with its width.
+    pub fn new(
+        facets: Vec<Facet>,
+        cracks: &[[f64; 3]],
+        fills: impl Iterator<Item = (Facet, f64)>,
+        job: &Job,
+    ) -> Result<Self> {
+        let (bounds, count) = (Bounds::enclosing(facets.iter().map(Facet::bounds)), facets.len());
+        let rounding = 2.0 * given_rounding_of(&bounds);
+        let index = BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), job)?;
+        let mut surface = Self { facets, borders: Vec::new(), samples: Vec::new(), rounding, index };
+        let (mut polygons, mut poll) = (UnionFind::new(count)?, CancelPoll::new(job));
+        let (mut bends, mut outlines) = (Vec::new(), Vec::new());
+        for (at, cracks) in cracks.iter().enumerate() {
+            let mut borders = [Border::Rim; 3];
+            for (side, border) in borders.iter_mut().enumerate() {
+                let (other, crack);
+                crack = cracks[side].min(cracks[(side + 1) % 3]);
+                (*border, other) = surface.beyond(at, side, rounding + crack, &mut poll)?;
+                match border {
+                    Border::Flat => polygons.union(at as u32, other as u32),
+                    Border::Bend => bends.try_push((side, [at, other]))?,
+                    _ => outlines.try_push((at, surface.facets[at].edges()[side]))?,
+                }
+            }
+            surface.borders.try_push(borders)?;
+        }
+        let polygon_of = job.collect((0..count as u32).map(|at| polygons.root(at) as usize))?;
+        outlines.iter_mut().for_each(|side| side.0 = polygon_of[side.0]);
+        let heights = chord_error::across_faces(&surface.facets, &polygon_of, &bends, job)?;
+        let widths = chord_error::along_outlines(outlines, count, job)?;
+        surface.samples = job.collect(polygon_of.into_iter().enumerate().map(|(own, at)| Sample {
+            normal: surface.facets[own].normal,
+            is_curved: heights[at] > rounding,
+            height: rounding + heights[at] + DVec3::from(cracks[own]).max_element(),
+            reach: rounding + heights[at].max(widths[at]) + DVec3::from(cracks[own]).max_element(),
+        }))?;
+        for (fill, width) in fills {
+            surface.facets.try_push(fill)?;
+            surface.samples.try_push(Sample {
+                normal: fill.normal,
+                is_curved: false,
+                height: rounding + width,
+                reach: rounding + width,
+            })?;
+        }
+        let boxes =
+            surface.facets.iter().zip(&surface.samples).map(|(it, sample)| it.bounds().grown(sample.reach));
+        surface.index = BoxIndex::build(boxes, bounds.centre(), job)?;
+        Ok(surface)
+    }
+
+    /// The border at a side, and the facet that carries on from it most smoothly.
+    fn beyond(&self, at: usize, side: usize, reach: f64, poll: &mut CancelPoll) -> Result<(Border, usize)> {
+        let own = &self.facets[at];
+        let ([from, to], outward) = (own.edges()[side], own.sides()[side].1);
+        let (middle, mut best, mut count) = (from.midpoint(to), (Border::Rim, 0, at), 0);
+        let _ = self.index.meeting(&Bounds::around([middle]).grown(reach), |number| {
+            let other = &self.facets[number];
+            let (distance, (low, high)) = (other.distance_to(middle), own.heights_of(&other.corners));
+            let border = if other.normal.dot(own.normal) < SHARPEST_BEND {
+                Border::Crease
+            } else if (other.centroid() - middle).dot(outward) <= 0.0 {
+                Border::Rim
+            } else if high.max(-low) <= self.rounding {
+                Border::Flat
+            } else {
+                Border::Bend
+            };
+            if distance <= reach {
+                best = best.min((border, distance.to_bits(), number));
+            }
+            count += 1;
+            if count < MAX_NEIGHBOURS { Continue(()) } else { Break(()) }
+        });
+        poll.count(16 * count).map(|()| (best.0, best.2))
+    }
+
+    fn sides_of(&self, at: usize) -> impl Iterator<Item = Side> {
+        let borders = self.borders.get(at).copied().unwrap_or([Border::Rim; 3]);
+        let (sides, sample) = (self.facets[at].edges().into_iter().zip(borders), self.samples[at]);
+        sides.filter(|side| side.1 != Border::Flat).map(move |(ends, border)| Side { border, ends, sample })
+    }
+
+    /// The first facet near `bounds` that is parallel to the sample and passes `test`. That is also given the
+    /// greater errors of the two, which are returned.
+    fn find(
+        &self,
+        (bounds, sample): (Bounds, Sample),
+        poll: &mut CancelPoll,
+        test: impl Fn(usize, Sample) -> bool,
+    ) -> Result<Option<(&Facet, Sample)>> {
+        let end = self.index.meeting(&bounds.grown(sample.reach), |at| {
+            let own @ Sample { normal, height, reach, .. } = self.samples[at];
+            let both = Sample {
+                normal,
+                is_curved: own.is_curved || sample.is_curved,
+                height: height.max(sample.height),
+                reach: reach.max(sample.reach),
+            };
+            let is_found = normal.dot(sample.normal).abs() > SMOOTH && test(at, both);
+            match poll.count(32).map(|()| is_found.then_some((&self.facets[at], both))) {
+                Ok(None) => Continue(()),
+                outcome => Break(outcome),
+            }
+        });
+        end.break_value().unwrap_or(Ok(None))
+    }
+
+    fn facet_at(
+        &self,
+        point: DVec3,
+        sample: Sample,
+        poll: &mut CancelPoll,
+    ) -> Result<Option<(&Facet, Sample)>> {
+        self.find((Bounds::around([point]), sample), poll, |at, Sample { height, reach, .. }| {
+            self.facets[at].height_of(point).abs() <= height && self.facets[at].distance_to(point) <= reach
+        })
+    }
+
+    /// Whether each of its rims runs along a bend or crease of `whole`.
+    pub fn ends_at_edges_of(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
+        let sides = (0..self.borders.len()).flat_map(|at| self.sides_of(at));
+        for rim in sides.filter(|side| side.border == Border::Rim) {
+            let (middle, along) = (rim.middle(), (rim.ends[1] - rim.ends[0]).normalize());
+            let has_edge = |at: usize, both: Sample| {
+                whole.sides_of(at).any(|Side { border, ends: [from, to], .. }| {
+                    border != Border::Rim
+                        && (to - from).normalize().dot(along).abs() > SMOOTH
+                        && Offset::from_segment(from, to, middle).vector.length() <= both.reach
+                })
+            };
+            if whole.find((Bounds::around([middle]), rim.sample), poll, has_edge)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// If this is another mesh of some faces of `whole`, whether the two face the same way. Two meshes of one face
+    /// are within their errors of each other, and they touch or cross. Of a flat face, their outlines do.
+    pub fn lies_on(&self, whole: &Self, poll: &mut CancelPoll) -> Result<Option<bool>> {
+        let (rounding, mut agreement, mut is_touching) = (self.rounding.max(whole.rounding), 0.0, false);
+        // Stitches may have left scraps of a curved face, whose own errors cannot be told.
+        let reach = self.samples.iter().fold(0.0, |most, sample| sample.reach.max(most));
+        let height =
+            self.samples[..self.borders.len()].iter().fold(0.0, |most, sample| sample.height.max(most));
+        for (own, (facet, &sample)) in
+            self.facets.iter().zip(&self.samples).take(self.borders.len()).enumerate()
+        {
+            let [a, b, c] = facet.corners;
+            for point in [facet.centroid(), a, b, c] {
+                let Some((other, _)) = whole.facet_at(point, Sample { height, reach, ..sample }, poll)?
+                else {
+                    return Ok(None);
+                };
+                agreement += (b - a).cross(c - a).dot(other.normal);
+            }
+            let touches = |at: usize, both: Sample| match both.is_curved {
+                true => nearest_points(facet, &whole.facets[at]).length <= rounding,
+                false => {
+                    self.sides_of(own).any(|a| whole.sides_of(at).any(|b| a.distance_to(&b) <= rounding))
+                }
+            };
+            is_touching = is_touching || whole.find((facet.bounds(), sample), poll, touches)?.is_some();
+        }
+        Ok((is_touching && !self.spans_an_edge_of(whole, poll)?).then_some(agreement > 0.0))
+    }
+
+    /// Whether the faces of `whole` end somewhere beneath these, as they do at a window that these lack.
+    fn spans_an_edge_of(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
+        let (bounds, mut near) = (Bounds::enclosing(self.facets.iter().map(Facet::bounds)), Vec::new());
+        into_result(whole.index.meeting(&bounds, |at| break_on_error(near.try_push(at))))?;
+        for side in
+            near.into_iter().flat_map(|at| whole.sides_of(at)).filter(|it| it.border == Border::Crease)
+        {
+            let Some((_, both)) = self.facet_at(side.middle(), side.sample, poll)? else { continue };
+            let outward = (side.ends[1] - side.ends[0]).cross(side.sample.normal).normalize();
+            let mut is_covered = true;
+            for steps in CLEAR {
+                let beyond = side.middle() + outward * (steps * both.reach);
+                let covers = |at: usize, both: Sample| {
+                    let height = self.facets[at].height_of(beyond).abs();
+                    height <= both.height && self.facets[at].distance_to(beyond) <= height + self.rounding
+                };
+                is_covered &= self.find((Bounds::around([beyond]), side.sample), poll, covers)?.is_some();
+            }
+            if is_covered {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,136 @@
+//! Second meshes of a closed solid's faces, and the open solids that only look like them.
+
+use glam::{DAffine3, DVec3};
+use plumbray_kit::models::defects::refined;
+use plumbray_kit::models::figures::{Convex, Face, Figure, band, ring, shape_of};
+use plumbray_kit::models::{Shape, cuboid};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use super::Subject;
+use super::cases::{assert_counts, assert_spans};
+
+const COUNTS: [usize; 6] = [12, 16, 20, 24, 32, 64];
+
+#[derive(Clone, Copy, Debug)]
+enum Outline {
+    Circle,
+    Ellipse,
+    RoundedRectangle,
+}
+
+impl Outline {
+    /// It reaches `radius` along x. A curve starts `phase` facets from there.
+    fn at(self, sides: usize, phase: f64, (radius, z): (f64, f64)) -> Face {
+        let on_circle = |angle: f64| DVec3::new(angle.cos(), angle.sin(), 0.0);
+        let curve = (0..sides).map(|at| on_circle((at as f64 + phase) * TAU / sides as f64));
+        let corners = (0..4).flat_map(|corner| {
+            let centre =
+                on_circle((f64::from(corner) + 0.5) * FRAC_PI_2).signum() * DVec3::new(0.6, 0.2, 0.0);
+            let angle = move |at: usize| (f64::from(corner) + at as f64 / (sides / 4) as f64) * FRAC_PI_2;
+            (0..=sides / 4).map(move |at| centre + on_circle(angle(at)) * 0.4)
+        });
+        let points: Face = match self {
+            Self::Circle => curve.collect(),
+            Self::Ellipse => curve.map(|at| at * DVec3::new(1.0, 0.6, 1.0)).collect(),
+            Self::RoundedRectangle => corners.collect(),
+        };
+        points.into_iter().map(|at| (at * radius).with_z(z)).collect()
+    }
+
+    fn face(self, sides: usize, phase: f64, [from, to]: [(f64, f64); 2]) -> Shape {
+        shape_of(&band(&self.at(sides, phase, from), &self.at(sides, phase, to)))
+    }
+}
+
+fn profile([bore, outside]: [f64; 2], length: f64) -> [[(f64, f64); 2]; 4] {
+    let corners = [(outside, 0.0), (outside, length), (bore, length), (bore, 0.0)];
+    std::array::from_fn(|at| [corners[at], corners[(at + 1) % 4]])
+}
+
+/// As one mesh, in one of the ways that hosts give them.
+fn subject_of(rng: &mut Rng, parts: Vec<Shape>) -> Subject {
+    let way = rng.usize(..4);
+    let prepared = parts.into_iter().map(|part| match way {
+        0 => part.welded(),
+        1 => refined(&part, rng.u32(..2)),
+        _ => part,
+    });
+    let mut shape = prepared.reduce(Shape::joined).unwrap();
+    if way == 2 {
+        shape = shape.welded();
+    }
+    rng.shuffle(&mut shape.triangles);
+    Subject::new(&shape, DAffine3::from_mat3_translation(rng.rotation(), rng.point() * 1e3), rng.bool())
+}
+
+#[test]
+fn a_pipe_keeps_its_wall_and_bore_when_faces_are_given_again_with_other_facets() {
+    for_seeds(300, |rng| {
+        let outline = rng.pick(&[Outline::Circle, Outline::Ellipse, Outline::RoundedRectangle]);
+        let (bore, length, sides) = (rng.pick(&[0.5, 0.7]), rng.pick(&[0.3, 3.0, 20.0]), rng.pick(&COUNTS));
+        let mut faces = profile([bore, 1.0], length);
+        let is_cracked = matches!(outline, Outline::Circle) && rng.bool();
+        let pipe =
+            faces.map(|ends| outline.face(if is_cracked { rng.pick(&COUNTS) } else { sides }, 0.0, ends));
+        let mut parts = vec![pipe.into_iter().reduce(Shape::joined).unwrap()];
+        rng.shuffle(&mut faces);
+        for &ends in &faces[..rng.usize(1..=2)] {
+            let copy = outline.face(rng.pick(&COUNTS), rng.pick(&[0.0, 0.0, 0.5, 0.37]), ends);
+            parts.push(if rng.bool() { copy } else { copy.inside_out() });
+        }
+        let subject = subject_of(rng, parts);
+        for z in [0.2 * length, 0.7 * length] {
+            let holds = [0.1, bore.midpoint(1.0), 1.2].map(|x| subject.holds([x, 0.013, z]));
+            assert_eq!(holds, [false, true, false], "{outline:?}");
+        }
+        assert_eq!(subject.counts()[2], 0, "{outline:?}");
+    });
+}
+
+#[test]
+fn uncapped_layers_with_the_rims_of_a_closed_pipe_keep_their_bores() {
+    for_seeds(150, |rng| {
+        let (length, sides) = (rng.pick(&[0.3, 3.0, 20.0]), rng.pick(&COUNTS));
+        let pipe = profile([0.6, 1.0], length).map(|ends| Outline::Circle.face(sides, 0.0, ends));
+        let mut parts = vec![pipe.into_iter().reduce(Shape::joined).unwrap()];
+        let [has_lining, has_lagging] = rng.pick(&[[true, false], [false, true], [true, true]]);
+        for (radii, _) in [([0.3, 0.6], has_lining), ([1.0, 1.4], has_lagging)].into_iter().filter(|it| it.1)
+        {
+            let ([outside, _, bore, _], other) = (profile(radii, length), rng.pick(&COUNTS));
+            let sides = rng.pick(&[sides, other]);
+            parts.extend([outside, bore].map(|ends| Outline::Circle.face(sides, 0.0, ends)));
+        }
+        let subject = subject_of(rng, parts);
+        let holds = [0.1, 0.45, 0.8, 1.2, 1.6].map(|x| subject.holds([x, 0.013, 0.4 * length]));
+        assert_eq!(holds, [false, has_lining, true, has_lagging, false]);
+    });
+}
+
+#[test]
+fn an_uncapped_rod_in_a_sleeve_is_a_solid_if_it_is_thinner_or_shorter() {
+    let sleeve = Figure::tube(12, [0.5, 1.0], [0.0, 3.0]).shape();
+    for (sides, radius, [low, high]) in [(12, 0.49, [0.0, 3.0]), (12, 0.5, [0.4, 2.7]), (20, 0.5, [0.4, 2.7])]
+    {
+        let rod = shape_of(&band(&ring(sides, radius, low), &ring(sides, radius, high)));
+        assert_spans(&sleeve.clone().joined(rod), [0.1, 0.03, -1.0], DVec3::Z, &[1.0 + low, 1.0 + high]);
+    }
+}
+
+#[test]
+fn an_open_solid_over_a_closed_one_keeps_what_it_adds() {
+    let open = |max: [f64; 3]| Figure::of([Convex::cuboid([0.0; 3], max)]).uncapped(1).shape();
+    let wall = cuboid([0.0; 3], [4.0, 0.25, 3.0]).joined(open([4.01, 0.25, 3.0]));
+    assert_spans(&wall, [-1.0, 0.1, 1.0], DVec3::X, &[1.0, 5.01]);
+
+    // The lid covers the bore, though each of its corners and the middle of each of its triangles is on the pipe.
+    let cover = Figure::of([Convex::prism(12, 1.0, [0.0, 3.0])]).uncapped(1).shape();
+    let covered = Figure::tube(12, [0.1, 1.0], [0.0, 3.0]).shape().welded().joined(cover.welded());
+    assert!(Subject::everywhere(&covered).iter().all(|subject| subject.holds([0.01, 0.02, 1.0])));
+}
+
+#[test]
+fn a_sheet_on_a_solid_stays_if_it_reaches_past_it() {
+    let plate = shape_of([&ring(8, 1.1, 3.0)]);
+    assert_counts(&Figure::of([Convex::prism(8, 1.0, [0.0, 3.0])]).shape().joined(plate), [1, 0, 1]);
+}
