@@ -4,9 +4,13 @@ from math import cos, dist, pi, sin, sqrt
 
 import numpy as np
 import pytest
+import shapely
+from boxes import cube, placed
 from test_ifc_directrices import near, nothing_is_printed, trimmed  # noqa: F401
 from test_ifc_sweeps import KINDS, PATHS, RADIUS, Bars, extruded
 from test_ifc_tapers import profile
+
+from plumbray import ifc
 
 SQUARE = (0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0), (0, 0, 0)
 STAIR = (0, 0, 0), (2, 0, 1.5), (2, 1, 1.5), (0, 1, 3)
@@ -190,3 +194,37 @@ def test_a_bent_pipe_keeps_its_bore(kind):
     if kind == "disk":
         pipe.Radius, pipe.InnerRadius = 20.0, 16.0
     assert b.load(pipe).volume == pytest.approx((0.3696 + 0.2094 + 0.719) * pi * (0.02**2 - 0.016**2), rel=0.012)
+
+
+STIRRUPS = {
+    "square hooks": [(0, 0.3), (0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (0.3, 0)],
+    "a lap": [(0.2, 0), (1, 0), (1, 1), (0, 1), (0, 0), (0.7, 0)],
+    "hooks on each other": [(0.3, 0.3), (0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (0.3, 0.3)],
+}
+
+
+@pytest.mark.parametrize("name", STIRRUPS)
+def test_the_overlap_of_a_stirrup_counts_once(name):
+    b, points = Bars(), STIRRUPS[name]
+    b.load(b.bar("fixed", b.polyline(*((*it, 0) for it in points)), section=b.rectangle(0.1, 0.1)))
+    corners = (shapely.LineString(points[at : at + 3]) for at in range(len(points) - 2))
+    plan = shapely.union_all([it.buffer(0.05, cap_style="flat", join_style="mitre") for it in corners])
+    samples, scene = np.random.default_rng(1).uniform((-0.2, -0.2, -0.04), (0.8, 0.4, 0.04), (500, 3)), b.project.scene
+    assert (scene.contains(samples) == shapely.contains_xy(plan, samples[:, :2])).all()
+    [bar] = b.project.products
+    scene.add(cube(), 0, placed((-1, -1, -1), 3))
+    assert scene.measure_overlap(bar, 0)["volume"].sum() == near(0.1 * plan.area)
+
+
+@pytest.mark.parametrize("unit", ["metre", "millimetre"])
+def test_bent_bars_beside_other_items_are_placed_and_shared(unit):
+    b = Bars(unit)
+    bars = [b.bar("disk", b.polyline((0, 1, z), (0, 0, z), (2, 0, z))) for z in (2, 3)]
+    bars[1].InnerRadius = 0.04 / b.unit
+    source = b.source(b.box(1, 1, 1), *bars)
+    b.add("IfcBeam", "Plain", b.shape(b.mapped(source)))
+    b.add("IfcBeam", "Mirrored", b.shape(b.mapped(source, (0, 5, 0), mirror=True)), at=(10, 0, 0), turn=pi / 2)
+    b.project = ifc.load(b.file)
+    assert not b.project.failures and len(b.project.meshes) == 2
+    for at in (0.5, 0.001, -1), (4.999, -0.5, -1):
+        assert b.hits(at, (0, 0, 1)) == near([1, 2, 2.95, 3.05, 3.95, 3.96, 4.04, 4.05], 1e-3)

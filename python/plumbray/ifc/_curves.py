@@ -22,6 +22,7 @@ class Segment(NamedTuple):
     """How much of the whole curve's parameter it takes up."""
     angle: float = 0.0
     """Of a conic, in radians."""
+    is_straight: bool = False
 
     def at(self, shares: Floats) -> tuple[Floats, Floats]:
         return self.curve(self.start + shares[:, None] * (self.end - self.start))
@@ -69,7 +70,7 @@ def _points(rows: list[tuple[float, ...]], scale: float) -> Floats:
 
 
 def _line(origin: Floats, step: Floats, start: float, end: float) -> Segment:
-    return Segment(lambda t: (origin + t * step, np.ones_like(t) * step), start, end, abs(end - start))
+    return Segment(lambda t: (origin + t * step, np.ones_like(t) * step), start, end, abs(end - start), 0.0, True)
 
 
 def _lines(points: Floats) -> list[Segment]:
@@ -123,7 +124,7 @@ def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segm
             a, b = np.interp([low, high], ends, [0, 1])
             if a < b:
                 start, end = it.start + np.array([a, b]) * (it.end - it.start)
-                yield Segment(it.curve, start, end, it.size * (b - a), it.angle * (b - a))
+                yield it._replace(start=start, end=end, size=it.size * (b - a), angle=it.angle * (b - a))
 
     start, end = [*_trims(curve, parameter_of, units["LENGTHUNIT"])][:: 1 if curve.SenseAgreement else -1]
     is_closed = math.dist(segments[0].at(np.zeros(1))[0][0], segments[-1].at(np.ones(1))[0][0]) < 1e-6

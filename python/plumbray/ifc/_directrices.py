@@ -12,13 +12,14 @@ from ifcopenshell.ifcopenshell_wrapper import function_item_evaluator
 
 from .._arrays import Floats
 from ._curves import Segment, first_parameter, segments_of
-from ._lofts import unit
+from ._lofts import cross, unit
 
 SHORTEST = 1e-4
 """Distances that differ by less are one station."""
 LARGEST_GAP = 0.01
 """The most that rounding in a file explains."""
-_CHORDS = 2_048
+_HAIRPIN = -0.99
+_ENDS, _SHARES = np.array([0.0, 1.0]), np.linspace(0, 1, 2_049)
 
 
 class Span(NamedTuple):
@@ -28,6 +29,7 @@ class Span(NamedTuple):
     end: float
     frames: Callable[[Floats], Floats]
     """At each distance, four rows: the tangent, the left, the normal upwards and the point."""
+    is_straight: bool = False
 
 
 class Directrix:
@@ -47,7 +49,7 @@ class Directrix:
         return float(np.interp(measure[0], *self._table))
 
     def between(self, start: float, end: float) -> list[Span]:
-        spans = (Span(max(it.start, start), min(it.end, end), it.frames) for it in self.spans)
+        spans = (it._replace(start=max(it.start, start), end=min(it.end, end)) for it in self.spans)
         return [it for it in spans if it.end - it.start > SHORTEST]
 
     def frame(self, distance: float) -> Floats:
@@ -67,23 +69,26 @@ def bridged(spans: list[Span], deflection: float) -> list[Span]:
         way, length = unit(after[3] - before[3]), math.dist(after[3], before[3])
         if length > LARGEST_GAP and min(way @ before[0], way @ after[0]) > -1e-6:
             frame = np.vstack([way, transported(before[1:3], before[0], way), before[3]])
-            joined.append(_moved(_straight(frame, length), joined[-1].end))
+            joined.append(_straight(frame, joined[-1].end, joined[-1].end + length))
         joined.append(_moved(span, joined[-1].end))
     return joined
 
 
 def is_ring(spans: list[Span], deflection: float) -> bool:
+    """Not if its ends lie one on the other, as the hooks of a stirrup drawn in a plane do."""
     start, end = spans[0].start, spans[-1].end
-    gap = math.dist(spans[0].frames(np.array([start]))[0, 3], spans[-1].frames(np.array([end]))[0, 3])
-    return gap < min(deflection, (end - start) / 10)
+    [first], [last] = spans[0].frames(np.array([start])), spans[-1].frames(np.array([end]))
+    return math.dist(first[3], last[3]) < min(deflection, (end - start) / 10) and float(first[0] @ last[0]) > _HAIRPIN
 
 
-def _straight(frame: Floats, length: float) -> Span:
-    return Span(0, length, lambda it: frame + it[:, None, None] * np.outer((0, 0, 0, 1), frame[0]))
+def _straight(frame: Floats, start: float, end: float) -> Span:
+    step = np.outer((0, 0, 0, 1), frame[0])
+    return Span(start, end, lambda it: frame + (it - start)[:, None, None] * step, is_straight=True)
 
 
 def _moved(span: Span, start: float) -> Span:
-    return Span(start, span.end + (start - span.start), lambda it: span.frames(it - (start - span.start)))
+    shift = start - span.start
+    return Span(start, span.end + shift, lambda it: span.frames(it - shift), span.is_straight) if shift else span
 
 
 def transported(normals: Floats, before: Floats, after: Floats) -> Floats:
@@ -100,9 +105,9 @@ def is_alignment(curve: entity_instance) -> bool:
 
 def upright(tangents: Floats) -> Floats:
     """Three rows for each: the tangent, the level direction to its left, and the normal upwards."""
-    lefts = np.cross((0, 0, 1), tangents)
+    lefts = cross(np.array([0.0, 0, 1]), tangents)
     lefts[np.linalg.norm(lefts, axis=-1) < 1e-9] = 0, 1, 0
-    return np.stack([tangents, lefts := unit(lefts), np.cross(tangents, lefts)], -2)
+    return np.stack([tangents, lefts := unit(lefts), cross(tangents, lefts)], -2)
 
 
 def _alignment(curve: entity_instance) -> list[Span]:
@@ -145,11 +150,10 @@ def _joints(function: Any) -> list[float]:
 
 def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Span], tuple[Floats, Floats]]:
     """The spans, and a table from the curve's parameter to the distance."""
-    segments, shares = [*segments_of(curve, units)], np.linspace(0, 1, _CHORDS + 1)
     spans, parameters, distances = [], [], []
     parameter, distance = first_parameter(curve), 0.0
-    for segment in segments:
-        points, _ = segment.at(shares)
+    for segment in segments_of(curve, units):
+        points, _ = segment.at(shares := _ENDS if segment.is_straight else _SHARES)
         distances.append(distance + np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()))
         parameters.append(parameter + shares * segment.size)
         spans.append(_span(segment, distances[-1]))
@@ -158,8 +162,13 @@ def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Spa
 
 
 def _span(segment: Segment, table: Floats) -> Span:
+    if segment.is_straight:
+        (start, end), _ = segment.at(_ENDS)
+        return _straight(np.vstack([upright(unit(end - start)), start]), *table)
+    evenly = np.linspace(segment.start, segment.end, len(table))
+
     def frames(distances: Floats) -> Floats:
-        parameters = np.interp(distances, table, np.linspace(segment.start, segment.end, len(table)))[:, None]
+        parameters = np.interp(distances, table, evenly)[:, None]
         points, tangents = segment.curve(parameters)
         # A B-spline stops at a doubled control point.
         _, nearby = segment.curve(parameters + 1e-6 * ((segment.start + segment.end) / 2 - parameters))

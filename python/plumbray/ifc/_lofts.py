@@ -18,6 +18,7 @@ from ._steps import NARROWEST, step_faces
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
+_NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
 class Outline(NamedTuple):
@@ -58,7 +59,7 @@ def refined(
         sags = (sections_at(stations[:-1] + it * steps) - sections[:-1] - it * chords for it in (1 / 3, 2 / 3))
         sag = np.linalg.norm([*sags], axis=3).max((0, 2)) * 9 / 8
         a, b, c, d = _quads(sections, outline)
-        twist = (abs(((a + c - b - d) * unit(np.cross(c - a, d - b))).sum(2)) / 4).max(1, initial=0)
+        twist = (abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4).max(1, initial=0)
         # The sag falls with the square of the step, and the twist with the step.
         counts = np.ceil((twist + np.sqrt(twist**2 + 4 * sag * deflection)) / (2 * deflection))
         counts[(counts < 1) | (steps < _FLAT)] = 1
@@ -71,8 +72,56 @@ def refined(
         stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
 
 
-def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_unit: float) -> entity_instance:
-    """A face set, or a B-rep in IFC2X3. Its ends are capped, unless the last section is the first again."""
+class Loft(NamedTuple):
+    points: Floats
+    sides: list[NDArray[np.int64]]
+    """Arrays of faces with the same number of corners."""
+    others: list[list[list[int]]]
+    """The outer loop and the holes of each other face."""
+    is_closed: bool
+
+    def written(self, copy: ifcopenshell.file, length_unit: float) -> entity_instance:
+        """A face set, or a B-rep in IFC2X3."""
+        faces = [[it] for of in self.sides for it in (of + 1).tolist()]
+        faces += ([[it + 1 for it in loop] for loop in loops] for loops in self.others)
+        rows, create = (self.points / length_unit).tolist(), copy.create_entity
+        if copy.schema == "IFC2X3":
+            return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces, first=1)))
+        polygons = [
+            create("IfcIndexedPolygonalFaceWithVoids", loop, holes)
+            if holes
+            else create("IfcIndexedPolygonalFace", loop)
+            for loop, *holes in faces
+        ]
+        coordinates = create("IfcCartesianPointList3D", rows)
+        return create("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=self.is_closed, Faces=polygons)
+
+    def triangles(self) -> NDArray[np.int32] | None:
+        """None unless a fan covers each face, as it does a convex one; or a strip does, as at the end of a pipe."""
+        groups = [*map(_fans, self.sides)]
+        for outer, *holes in self.others:
+            if len(outer) < 3 or [*map(len, holes)] not in ([], [len(outer)]):
+                return None
+            groups.append(_strip(outer, holes[0]) if holes else _fans(np.array([outer])))
+        for a, b, c in (self.points[it.transpose(2, 0, 1)] for it in groups):
+            normals = cross(b - a, c - a)
+            if ((normals * normals.sum(1, keepdims=True)).sum(2) <= 0).any():
+                return None
+        return np.vstack([it.reshape(-1, 3) for it in groups]).astype(np.int32)
+
+
+def _fans(faces: NDArray[np.int64]) -> NDArray[np.int64]:
+    return faces[:, [(0, at, at + 1) for at in range(1, faces.shape[1] - 1)]]
+
+
+def _strip(outer: list[int], hole: list[int]) -> NDArray[np.int64]:
+    """The loops run opposite ways, from points that lie side by side."""
+    inner = hole[:1] + hole[:0:-1]
+    return _fans(np.stack([outer, np.roll(outer, -1), np.roll(inner, -1), inner], 1)).reshape(1, -1, 3)
+
+
+def lofted(sections: Floats, outline: Outline) -> Loft:
+    """Its ends are capped, unless the last section is the first again."""
     sections = sections[np.append(True, np.diff(sections, axis=0).any((1, 2)))]
     is_step = (_thickness(np.hstack([sections[:-1], sections[1:]])) < NARROWEST / 10) & bool(outline.caps)
     steps = [it for at in np.flatnonzero(is_step) for it in step_faces(sections[at], sections[at + 1], outline.caps)]
@@ -85,30 +134,29 @@ def lofted(copy: ifcopenshell.file, sections: Floats, outline: Outline, length_u
     # A point may stand still, as at a mitre, or be the same as the next.
     is_flat &= _are_distinct(quads)
     triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
-    faces = [[it] for it in quads[is_flat].tolist() + triangles[_are_distinct(triangles)].tolist()]
+    sides = [quads[is_flat], triangles[_are_distinct(triangles)]]
+    faces: list[list[list[int]]] = []
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
         indices = iter(numbers[row].tolist())
         faces += ([[*dict.fromkeys(islice(indices, it))][::way] for it in sizes] for sizes in outline.caps)
     if is_step.any():
         indices = iter(rest.tolist())
+        sides, faces = [], [[it] for of in sides for it in of.tolist()] + faces
         faces += ([[*dict.fromkeys(islice(indices, len(it)))] for it in loops] for loops in steps)
         whole = iter(stitched(points, [it for loops in faces for it in loops], NARROWEST))
         faces = [[*islice(whole, len(it))] for it in faces]
-    faces = [[[it + 1 for it in loop] for loop in loops] for loops in faces]
-    rows, create = (points / length_unit).tolist(), copy.create_entity
-    if copy.schema == "IFC2X3":
-        return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces, first=1)))
-    polygons = [
-        create("IfcIndexedPolygonalFaceWithVoids", outer, holes) if holes else create("IfcIndexedPolygonalFace", outer)
-        for outer, *holes in faces
-    ]
-    coordinates = create("IfcCartesianPointList3D", rows)
-    return create("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=bool(outline.caps), Faces=polygons)
+    return Loft(points, sides, faces, bool(outline.caps))
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """As np.cross, which takes several times as long for a few vectors."""
+    product: Floats = a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+    return product
 
 
 def unit(vectors: Floats) -> Floats:
     """A zero vector stays zero."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    scaled: Floats = vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), 1e-300)
     return scaled
 
 

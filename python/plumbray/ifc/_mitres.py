@@ -9,7 +9,7 @@ import numpy as np
 from .._arrays import Floats
 from ._directrices import LARGEST_GAP, SHORTEST, Span, is_ring
 from ._folds import unfolded
-from ._lofts import Outline, refined, unit
+from ._lofts import Outline, cross, refined, unit
 from ._references import Fault
 
 Placer = Callable[[Floats, Floats], Floats]
@@ -24,14 +24,21 @@ class _Leg(NamedTuple):
 
 
 def swept(
-    spans: list[Span], stations: Floats, place: Placer, outline: Outline, deflection: float
+    spans: list[Span], stations: Floats, place: Placer, outline: Outline, deflection: float, is_round: bool = False
 ) -> tuple[Floats, Outline]:
-    """Each leg keeps its own frame up to the mitre. Where two differ there, both sections are given."""
+    """Each leg keeps its own frame up to the mitre. Where two differ there, both sections are given.
+
+    A round section does not turn along a straight span, and its own sides take up half of `deflection`.
+    """
+    sag = deflection / 2 if is_round else deflection
 
     def leg_of(span: Span) -> _Leg:
+        if is_round and span.is_straight:
+            frames = span.frames(ends := np.array([span.start, span.end]))
+            return _Leg(place(ends, frames), frames)
         inner = stations[(stations > span.start + SHORTEST) & (stations < span.end - SHORTEST)]
         distances, sections = refined(
-            lambda it: place(it, span.frames(it)), np.unique([*span[:2], *inner]), outline, deflection
+            lambda it: place(it, span.frames(it)), np.unique([*span[:2], *inner]), outline, sag
         )
         return _Leg(sections, span.frames(distances))
 
@@ -61,7 +68,7 @@ def _mitre(before: _Leg, after: _Leg, deflection: float) -> tuple[_End, _End]:
     normal = unit(tangent_a + tangent_b)
     if normal @ tangent_a < 1e-3:
         raise Fault("has a directrix that turns back on itself")
-    if np.linalg.norm(np.cross(b - a, normal)) > LARGEST_GAP:
+    if np.linalg.norm(cross(b - a, normal)) > LARGEST_GAP:
         raise Fault("has a gap in its directrix")
     # Sections that are skew in the same way stay so.
     skews = np.array([(before.sections[-1] - a) @ tangent_a, (after.sections[0] - b) @ tangent_b])
@@ -99,7 +106,7 @@ def _cut(sections: Floats, outwards: Floats, normal: Floats, levels: Floats) -> 
 def _mitred(leg: _Leg, start: _End, end: _End) -> tuple[Floats, Floats]:
     """The sections, and the tangent at each."""
     sections, tangents = leg.sections, leg.frames[:, 0]
-    if abs(np.cross(sections - sections[0], tangents[0])).max() < 1e-8:
+    if abs(cross(sections - sections[0], tangents[0])).max() < 1e-8:
         return np.array([start[0], end[0]]), tangents[[0, -1]]
     rows = np.arange(len(sections))[:, None, None]
     for (section, counts), depths in (start, rows), (end, rows[::-1]):

@@ -3,6 +3,7 @@
 IfcOpenShell ignores StartParam and EndParam, and often a fixed reference.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -11,7 +12,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._curves import segments_of
 from ._directrices import SHORTEST, Directrix, Span, bridged, is_alignment, is_ring, transported, upright
-from ._lofts import Outline, closed_sections, unit
+from ._lofts import Outline, closed_sections, cross, unit
 from ._mitres import swept
 from ._profiles import direction_of, matrix_of
 from ._references import Fault
@@ -23,6 +24,8 @@ _PARALLEL = 1e-6
 _SMOOTH = 1e-3
 """In radians. Rounding leaves such kinks between lines and arcs."""
 _SAMPLES = 9
+_FEWEST_SIDES = 26
+"""As IfcOpenShell gives a small circle. They hold 99% of its area."""
 
 
 def needs_loft(solid: entity_instance, units: dict[str, float], deflection: float) -> bool:
@@ -48,28 +51,25 @@ def needs_loft(solid: entity_instance, units: dict[str, float], deflection: floa
         return True
     if curvature < _PARALLEL:
         return False
-    if is_disk:
-        reach, is_hollow = solid.Radius * units["LENGTHUNIT"], bool(solid.InnerRadius)
-    else:
-        profile, outline = closed_sections([solid.SweptArea], units["LENGTHUNIT"], deflection)
-        reach, is_hollow = np.linalg.norm(profile, axis=2).max(), max(map(len, outline.caps)) > 1
+    profile, outline = _section(solid, units["LENGTHUNIT"], deflection)
+    reach, is_hollow = np.linalg.norm(profile, axis=1).max(), max(map(len, outline.caps)) > 1
     # It may also lose part of a bore that runs through several segments.
     return bool(reach * curvature > 0.99 or (is_hollow and len(spans) > 1))
 
 
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
     is_disk, (directrix, stations) = solid.is_a("IfcSweptDiskSolid"), trimmed(solid, units)
-    [points], outline = closed_sections([_disk(solid) if is_disk else solid.SweptArea], units["LENGTHUNIT"], deflection)
+    points, outline = _section(solid, units["LENGTHUNIT"], deflection)
     spans = bridged(directrix.between(*stations), deflection)
     distances, frames = _samples(spans)
-    if _is_round(points, outline):
+    if is_round := _is_round(points, outline):
         y_axes = _untwisted(distances, frames, frames[:, 1])
     else:
         y_axes = _referenced(distances, frames, _reference(solid, frames, units))
     first_cant = _cants(directrix.frame(directrix.start))
 
     def place(distances: Floats, frames: Floats) -> Floats:
-        x = np.cross(y := y_axes(distances, frames), frames[:, 0])
+        x = cross(y := y_axes(distances, frames), frames[:, 0])
         if solid.is_a("IfcDirectrixDerivedReferenceSweptAreaSolid"):
             turns = (_cants(frames) - first_cant)[:, None]
             x, y = x * np.cos(turns) + y * np.sin(turns), y * np.cos(turns) - x * np.sin(turns)
@@ -77,24 +77,28 @@ def along_directrix(solid: entity_instance, units: dict[str, float], deflection:
         return sections
 
     position = matrix_of(None if is_disk else solid.Position)
-    sections, outline = swept(spans, np.empty(0), place, outline, deflection)
+    sections, outline = swept(spans, np.empty(0), place, outline, deflection, is_round)
     return sections @ position[:3, :3].T + position[:3, 3], outline
 
 
 def _samples(spans: list[Span]) -> tuple[Floats, Floats]:
     """Distances along each span, with both its ends, and the frames there."""
-    distances = [np.linspace(it.start, it.end, _SAMPLES) for it in spans]
-    return np.hstack(distances), np.vstack([it.frames(of) for it, of in zip(spans, distances, strict=True)])
+    distances = np.linspace([it.start for it in spans], [it.end for it in spans], _SAMPLES, axis=1)
+    return distances.ravel(), np.vstack([it.frames(of) for it, of in zip(spans, distances, strict=True)])
 
 
-def _disk(solid: entity_instance) -> entity_instance:
-    create, radius = solid.file.create_entity, solid.Radius
-    centre = create("IfcAxis2Placement2D", create("IfcCartesianPoint", (0.0, 0.0)))
-    if not solid.InnerRadius:
-        return create("IfcCircleProfileDef", "AREA", None, centre, radius)
-    if solid.InnerRadius >= radius:
+def _section(solid: entity_instance, length_unit: float, deflection: float) -> tuple[Floats, Outline]:
+    if not solid.is_a("IfcSweptDiskSolid"):
+        [points], outline = closed_sections([solid.SweptArea], length_unit, deflection)
+        return points, outline
+    radius, bore = solid.Radius * length_unit, (solid.InnerRadius or 0) * length_unit
+    if bore >= radius:
         raise ValueError("it has no wall")
-    return create("IfcCircleHollowProfileDef", "AREA", None, centre, radius, radius - solid.InnerRadius)
+    count = max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection)))
+    angles = np.arange(count) * (math.tau / count)
+    circle = np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
+    loops = [radius * circle, bore * circle * (1, -1, 1)] if bore else [radius * circle]
+    return np.vstack(loops), Outline.closed([[count] * len(loops)])
 
 
 def _is_round(points: Floats, outline: Outline) -> bool:
@@ -147,10 +151,11 @@ def _referenced(distances: Floats, samples: Floats, reference: Callable[[Floats]
 
 def _untwisted(distances: Floats, samples: Floats, y: Floats, seed: int | np.intp = 0) -> _Axes:
     """A rotation-minimising frame, which has the given Y axis at the sample `seed`."""
-    tangents, y = samples[:, 0], y.copy()
+    tangents, ways, y = samples[:, 0], samples[:, 0].tolist(), y.copy()
     for at in *range(seed + 1, len(y)), *range(seed - 1, -1, -1):
         known = at - 1 if at > seed else at + 1
-        y[at] = transported(y[known], tangents[known], tangents[at])
+        is_same = ways[at] == ways[known]
+        y[at] = y[known] if is_same else transported(y[known], tangents[known], tangents[at])
 
     def y_axes(wanted: Floats, frames: Floats) -> Floats:
         at = np.maximum(np.searchsorted(distances, wanted, "right") - 1, 0)

@@ -4,9 +4,12 @@ import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
 
+from .._errors import InvalidGeometryError
+from .._mesh import Mesh
 from ._excerpt import replace
+from ._facing import facing_out
 from ._gradients import turn_circles
-from ._lofts import lofted
+from ._lofts import Loft, lofted
 from ._parsing import MALFORMED
 from ._profile_sweeps import along_directrix, needs_loft
 from ._references import Fault
@@ -28,23 +31,36 @@ _LOFTS = {
 _ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
 
 
-def rewrite(copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str]) -> None:
-    """Each that is malformed is added to `refused`."""
+def rewrite(
+    copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str], cut_items: set[int]
+) -> dict[int, Mesh]:
+    """Each that is malformed is added to `refused`. Lofts that IfcOpenShell need not see are returned as meshes."""
+    meshes = {}
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
     for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
         if number not in refused:
             entity = copy.by_id(number)
             try:
                 with np.errstate(all="raise", under="ignore"):
-                    _rewrite(copy, entity, units, deflection)
-            except Fault as fault:
+                    if (loft := _rewrite(copy, entity, units, deflection)) is None:
+                        continue
+                    if _is_operand(entity, cut_items) or (triangles := loft.triangles()) is None:
+                        replace(copy, entity, loft.written(copy, units["LENGTHUNIT"]))
+                    else:
+                        meshes[number] = Mesh(
+                            loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0]))
+                        )
+            except (Fault, InvalidGeometryError) as fault:
                 refuse(copy, entity, str(fault), refused)
             except MALFORMED:
                 fault_text = "is malformed, or its profiles do not match" if entity.is_a() in _LOFTS else "is malformed"
                 refuse(copy, entity, fault_text, refused)
+    return meshes
 
 
-def _rewrite(copy: ifcopenshell.file, entity: entity_instance, units: dict[str, float], deflection: float) -> None:
+def _rewrite(
+    copy: ifcopenshell.file, entity: entity_instance, units: dict[str, float], deflection: float
+) -> Loft | None:
     if entity.is_a("IfcGradientCurve"):
         turn_circles(copy, entity)
     elif entity.is_a("IfcGeometricSet"):
@@ -52,8 +68,22 @@ def _rewrite(copy: ifcopenshell.file, entity: entity_instance, units: dict[str, 
     elif entity.is_a("IfcProfileDef"):
         flatten(copy, entity, units, deflection)
     elif entity.is_a() not in _SELDOM_WRONG or needs_loft(entity, units, deflection):
-        sections, outline = _LOFTS[entity.is_a()](entity, units, deflection)
-        replace(copy, entity, lofted(copy, sections, outline, units["LENGTHUNIT"]))
+        return lofted(*_LOFTS[entity.is_a()](entity, units, deflection))
+    return None
+
+
+def _is_operand(item: entity_instance, cut_items: set[int]) -> bool:
+    """Whether it is cut, cuts, or is part of another item, also by way of mapped items."""
+    pending, seen = [item], set()
+    while pending:
+        if (entity := pending.pop()).id() in cut_items:
+            return True
+        if entity.id() not in seen:
+            seen.add(entity.id())
+            pending += (holders := entity.file.get_inverse(entity))
+            if any(it.is_a("IfcGeometricRepresentationItem") for it in holders):
+                return True
+    return False
 
 
 def _map_elements(copy: ifcopenshell.file, geometric_set: entity_instance) -> None:

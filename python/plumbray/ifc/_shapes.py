@@ -51,9 +51,10 @@ def tessellate(
     make_local(copy, on_grids)
     refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
     refuse_guided(file, copy, units, _DEFLECTION, refused)
-    rewrite(copy, units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
+    cut_items = {number for form in (*hosts, *openings.values()) for body in form.bodies for number in body.items}
+    lofts = rewrite(copy, units, _DEFLECTION, refused, cut_items)
 
     def run(stand_ins: StandIns, counted: Container[int]) -> dict[int, list[Tessellated]]:
         log = Log()
@@ -65,7 +66,7 @@ def tessellate(
         return bodies
 
     # All is tessellated whole first. That settles which bodies count, and gives each cut a measure.
-    stand_ins = StandIns(copy, context.Precision, refused)
+    stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
     for number, form in (openings | forms).items():
         stand_ins.add(form, faults[number])
     wholes = run(stand_ins, forms.keys() - {it.number for it in hosts})
@@ -73,7 +74,7 @@ def tessellate(
         if wholes[number] and any(it.items and it.rank > wholes[number][0].body.rank for it in form.bodies):
             faults[number].append("its body gave no triangles, so another representation is loaded")
 
-    stand_ins = StandIns(copy, context.Precision, refused)
+    stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
     cutter = Cutter(stand_ins, wholes, faults, units["LENGTHUNIT"])
     for host in hosts:
         cutter.add(host)
@@ -105,7 +106,7 @@ def _bodies(
             if use.product not in found:
                 step(use.product)
             placement = np.reshape(result.transformation.matrix, (4, 4)).T
-            found[use.product][result.id] = use, Shape(meshes[geometry.id], placement)
+            found[use.product][result.id] = use, Shape(use.mesh or meshes[geometry.id], placement)
 
     joiner = Joiner()
     bodies: dict[int, list[Tessellated]] = defaultdict(list)

@@ -5,6 +5,7 @@ It shares a mapped shape only if no use of it is moved, styled or cut. So mapped
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import ifcopenshell
@@ -13,7 +14,10 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from .._mesh import Mesh
 from ._bodies import Body, Form, noting
+from ._faceting import faceted
+from ._joining import Shape, joined
 from ._parsing import MALFORMED
 from ._profiles import matrix_of
 from ._references import Fault
@@ -33,16 +37,28 @@ class Use(NamedTuple):
     """From its mesh to the product's own coordinates, for each instance."""
     scale: float = 1.0
     """How much those enlarge it, rounded up to a power of two. Its curves are tessellated that much finer."""
+    mesh: Mesh | None = None
+    """Of a loft. IfcOpenShell then only places the stand-in, whose own shape is a token."""
 
 
 class StandIns:
-    def __init__(self, copy: ifcopenshell.file, precision: float | None, refused: dict[int, str]) -> None:
+    def __init__(
+        self,
+        copy: ifcopenshell.file,
+        precision: float | None,
+        refused: dict[int, str],
+        lofts: dict[int, Mesh],
+        length_unit: float,
+    ) -> None:
         self.uses: dict[int, Use] = {}
         # Apart from the copied representations, so that IfcOpenShell visits only these.
         self.context = copy.create_entity("IfcGeometricRepresentationContext", None, "Model", 3, precision)
-        self.copy, self._refused = copy, refused
+        self.copy, self._refused, self._lofts = copy, refused, lofts
         self._shapes: dict[object, entity_instance] = {}
         self._matrices: dict[int, Floats] = {}
+        self._meshes: dict[tuple[int, ...], Mesh] = {(number,): it for number, it in lofts.items()}
+        [token] = faceted(copy, [], np.eye(3)[None], length_unit)
+        self._token: int = token.id()
 
     def add(self, form: Form, faults: list[str]) -> None:
         """Adds each body whole. Each thing that is left out adds its reason to `faults`."""
@@ -51,12 +67,13 @@ class StandIns:
             for body in dict.fromkeys(form.bodies):
                 items, pieces = self._resolve(body, faults)
                 for (leaves, scale), matrices in pieces.items():
-                    # An unchecked placement that fails costs all products of its shape.
-                    key = leaves, scale, is_plain(placement)
-                    if key not in self._shapes:
-                        self._shapes[key] = self._shape(leaves)
-                    stand_in = self._product("IfcBuildingElementProxy", placement, self._shapes[key])
-                    self.uses[stand_in.id()] = Use(form.number, body, items, matrices, scale)
+                    for numbers, mesh in self._parts(leaves):
+                        # An unchecked placement that fails costs all products of its shape.
+                        key = numbers, scale, is_plain(placement)
+                        if key not in self._shapes:
+                            self._shapes[key] = self._shape(numbers)
+                        stand_in = self._product("IfcBuildingElementProxy", placement, self._shapes[key])
+                        self.uses[stand_in.id()] = Use(form.number, body, items, matrices, scale, mesh)
 
     def add_opening(self, form: Form, items: tuple[int, ...]) -> entity_instance:
         return self._product("IfcOpeningElement", self._placement(form), self._shape(items))
@@ -66,6 +83,15 @@ class StandIns:
         self.uses[host.id()] = Use(form.number, body, items, [_IDENTITY])
         for it in openings:
             self.copy.create_entity("IfcRelVoidsElement", ifcopenshell.guid.new(), None, None, None, host, it)
+
+    def _parts(self, leaves: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Mesh | None]]:
+        """The items for IfcOpenShell to tessellate; then the token, with the mesh of all the lofts."""
+        if others := tuple(it for it in leaves if it not in self._lofts):
+            yield others, None
+        if lofts := tuple(it for it in leaves if it in self._lofts):
+            if lofts not in self._meshes:
+                self._meshes[lofts] = joined([Shape(self._lofts[it], _IDENTITY) for it in lofts])
+            yield (self._token,), self._meshes[lofts]
 
     def _resolve(
         self, body: Body, faults: list[str]
