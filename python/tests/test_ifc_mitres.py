@@ -228,3 +228,14 @@ def test_bent_bars_beside_other_items_are_placed_and_shared(unit):
     assert not b.project.failures and len(b.project.meshes) == 2
     for at in (0.5, 0.001, -1), (4.999, -0.5, -1):
         assert b.hits(at, (0, 0, 1)) == near([1, 2, 2.95, 3.05, 3.95, 3.96, 4.04, 4.05], 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("radii", "end", "at"),
+    [((3.0, None), (1, -0.008, 0.001), (0.476, -0.027, -0.012)), ((25.0, 23.0), (1, 0, -0.002), (0.486, -0.05, -0.04))],
+)
+def test_a_thin_bar_or_wall_is_cut(radii, end, at):
+    b = Bars()
+    b.load(b.file.createIfcSweptDiskSolid(b.polyline((0, 0, 0), (0.5, 0, 0), end), *radii), ((0.08, 0.08, 0.08), at))
+    assert b.volume == pytest.approx(0.92e-6 * pi * (radii[0] ** 2 - (radii[1] or 0) ** 2), rel=0.012)
+    assert b.hits((0.52, -1, 0), (0, 1, 0)) == []

@@ -1,5 +1,7 @@
 """Point tags and guide curves of sectioned solids and surfaces."""
 
+from math import pi
+
 import pytest
 from test_ifc_directrices import STRAIGHTS, near
 from test_ifc_sweeps import Bars
@@ -93,3 +95,21 @@ def test_a_guide_curve_along_the_directrix_of_an_item_without_its_tag():
     guide(b, other, "b", (0, 3))
     b.add("IfcBeam", "Neighbour", b.shape(b.girder(other, 5)))
     assert "guide curve" in b.failure(widening(b, path))
+
+
+@pytest.mark.parametrize("is_mapped", [False, True])
+@pytest.mark.parametrize(("middle", "is_told"), [(-2, True), (-3.5, False)])
+@pytest.mark.parametrize("is_beside", [True, False])
+def test_a_neighbour_with_a_placement_of_its_own(is_beside, middle, is_told, is_mapped):
+    b, offsets = Bars(schema="IFC4X3"), [(0, -4), (2, middle), (4, -3)]
+    # Either the placement brings the guide to the deck, or it takes the guide away.
+    other = b.polyline((0, 0, 0), (0, -5, 0)) if is_beside else b.polyline((0, 5, 0), (5, 5, 0))
+    guide(b, other, "b", *offsets)
+    sections = ((x, b.cross_profile(0, [it], [0], ["a", "b"])) for x, it in offsets)
+    neighbour = b.sectioned(other, *sections, kind="IfcSectionedSurface")
+    if is_mapped:
+        b.add("IfcBeam", "Neighbour", b.shape(b.mapped(b.source(neighbour), turn=pi / 2)), at=(10, 5, 0))
+    else:
+        b.add("IfcBeam", "Neighbour", b.shape(neighbour), at=(10, 5, 0), turn=pi / 2)
+    b.add("IfcBeam", "Deck", b.shape(widening(b, STRAIGHTS["polyline"](b))), at=(10 * is_beside, 0, 0))
+    assert [it.product.name for it in ifc.load(b.file).failures] == ["Deck"] * (is_told and is_beside)

@@ -51,7 +51,10 @@ def _is_even(matrix: Floats) -> bool:
 
 
 class Cutter:
-    def __init__(self, stand_ins: StandIns, wholes: dict[int, list[Tessellated]], faults: Faults, unit: float) -> None:
+    def __init__(
+        self, stand_ins: StandIns, wholes: dict[int, list[Tessellated]], faults: Faults, unit: float, as_meshes: bool
+    ) -> None:
+        self._as_meshes = as_meshes
         self._stand_ins, self._wholes, self._faults, self._unit = stand_ins, wholes, faults, unit
         self._spared: dict[tuple[int, Body], Floats] = {}
         """For each body that has a stand-in, the triangles of its sheets that no opening is near."""
@@ -98,7 +101,7 @@ class Cutter:
         items: list[int] = []
         spared = [np.empty((0, 3, 3))]
         # The file's own items keep their curves.
-        if whole.cuts_as_written():
+        if not self._as_meshes and whole.cuts_as_written():
             return whole.items, spared[0]
         inverse = np.linalg.inv(whole.placement)
         voids = [_corners([Shape(mesh, inverse @ matrix)]) for it in openings for mesh, matrix in it.placed()]
@@ -119,10 +122,15 @@ def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) ->
         raise Fault("its openings are not cut: the result left the bounds of its body")
     # A cut that fails may leave all or nothing, with no error.
     groups = whole.placed(), [it for opening in openings for it in opening.placed()], cut.placed()
-    corners = (it[:: len(it) // _MOST_SAMPLES + 1] for it in map(_corners, groups))
-    points = np.vstack([beside(it, 2 * _SLACK) for it in corners])
+    corners = [*map(_corners, groups)]
+    samples = [it[:: len(it) // _MOST_SAMPLES + 1] for it in corners]
+    # No point within a thin bar or wall is clear of its surface, so points on the surfaces are tried too.
+    sets = [*(beside(it, 2 * _SLACK) for it in samples), samples[0].mean(1), corners[2].mean(1)]
+    points, kinds = np.vstack(sets), np.repeat([0, 0, 0, 1, 2], [*map(len, sets)])
     (in_whole, in_opening, in_cut), is_near = zip(*(_locate(it, points) for it in groups), strict=True)
-    if ((in_cut != (in_whole & ~in_opening)) & ~np.any(is_near, 0)).any():
+    is_wrong = (in_cut != (in_whole & ~in_opening)) & ~np.any(is_near, 0)
+    is_lost, is_left = ~(in_opening | is_near[1] | in_cut | is_near[2]), in_opening & ~is_near[1]
+    if np.choose(kinds, [is_wrong, is_lost, is_left]).any():
         raise Fault("its openings are not cut: the result had material in the wrong places")
 
 

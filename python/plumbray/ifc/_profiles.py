@@ -1,6 +1,7 @@
 """The outlines of profiles, as polygons in metres."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -27,6 +28,11 @@ def matrix_of(entity: entity_instance | None) -> Floats:
         return np.eye(4)
     matrix: Any = ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), entity)
     return np.array(matrix.components)
+
+
+def mapping_of(item: entity_instance, matrix: Callable[[entity_instance], Floats] = matrix_of) -> Floats:
+    """Of a mapped item."""
+    return matrix(item.MappingTarget) @ matrix(item.MappingSource.MappingOrigin)
 
 
 def direction_of(direction: entity_instance) -> Floats:

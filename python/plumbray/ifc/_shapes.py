@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import ifcopenshell
 import ifcopenshell.geom
@@ -10,7 +10,7 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._mesh import Mesh
-from ._bodies import Body, Faults, form_of, noting
+from ._bodies import Body, Faults, Form, form_of, noting
 from ._cutting import Cutter, Tessellated
 from ._excerpt import excerpt
 from ._facing import facing_out
@@ -24,6 +24,8 @@ from ._rewriting import rewrite
 from ._stand_ins import StandIns, Use
 from ._sweeps import degenerate_sweeps
 from ._tags import refuse_guided
+
+_Kernel = Literal["opencascade", "manifold"]
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -50,15 +52,17 @@ def tessellate(
     del sound
     make_local(copy, on_grids)
     refused = degenerate_sweeps(copy, settings, units["LENGTHUNIT"])
-    refuse_guided(file, copy, units, _DEFLECTION, refused)
+    refuse_guided(file, copy, forms.values(), units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
     cut_items = {number for form in (*hosts, *openings.values()) for body in form.bodies for number in body.items}
     lofts = rewrite(copy, units, _DEFLECTION, refused, cut_items)
 
-    def run(stand_ins: StandIns, counted: Container[int]) -> dict[int, list[Tessellated]]:
+    def run(
+        stand_ins: StandIns, kernel: _Kernel, faults: Faults, counted: Container[int]
+    ) -> dict[int, list[Tessellated]]:
         log = Log()
-        results = _results(stand_ins, settings, threads, log)
+        results = _results(stand_ins, settings, kernel, threads, log)
         bodies = _bodies(stand_ins, results, faults, lambda it: it in counted and step())
         for number, reason in spoilt_products(copy, [*log.errors(last_named=context.id() - 1)]).items():
             if number in stand_ins.uses:
@@ -69,26 +73,41 @@ def tessellate(
     stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
     for number, form in (openings | forms).items():
         stand_ins.add(form, faults[number])
-    wholes = run(stand_ins, forms.keys() - {it.number for it in hosts})
+    wholes = run(stand_ins, "opencascade", faults, forms.keys() - {it.number for it in hosts})
     for number, form in forms.items():
         if wholes[number] and any(it.items and it.rank > wholes[number][0].body.rank for it in form.bodies):
             faults[number].append("its body gave no triangles, so another representation is loaded")
 
-    stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
-    cutter = Cutter(stand_ins, wholes, faults, units["LENGTHUNIT"])
-    for host in hosts:
-        cutter.add(host)
-    cuts = run(stand_ins, forms)
-    shapes = {number: cutter.shapes(form, cuts[number]) for number, form in forms.items()}
+    def cut(wanted: list[Form], kernel: _Kernel, counted: Container[int]) -> tuple[dict[int, list[Shape]], Faults]:
+        found: Faults = defaultdict(list, {it: faults[it].copy() for it in openings})
+        stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
+        cutter = Cutter(stand_ins, wholes, found, units["LENGTHUNIT"], as_meshes=kernel == "manifold")
+        for host in (it for it in wanted if it.openings):
+            cutter.add(host)
+        cuts = run(stand_ins, kernel, found, counted)
+        return {it.number: cutter.shapes(it, cuts[it.number]) for it in wanted}, found
+
+    shapes, cut_faults = cut([*forms.values()], "opencascade", forms)
+    # Open CASCADE keeps curves and cuts sheets, but often fails on narrow facets.
+    if (failed := [it for it in hosts if cut_faults[it.number]]) and ifcopenshell.geom.has_geometry_library("manifold"):
+        second_shapes, second_faults = cut(failed, "manifold", ())
+        for number in (it.number for it in failed if not second_faults[it.number]):
+            shapes[number], cut_faults[number] = second_shapes[number], []
+    for number in forms:
+        faults[number] += cut_faults[number]
     return shapes, {number: faults[number][0] for number in forms if faults[number]}
 
 
-def _results(stand_ins: StandIns, settings: ifcopenshell.geom.settings, threads: int, log: Log) -> Iterator[Any]:
+def _results(
+    stand_ins: StandIns, settings: ifcopenshell.geom.settings, kernel: _Kernel, threads: int, log: Log
+) -> Iterator[Any]:
     settings.set("context-ids", [stand_ins.context.id()])
     for scale in sorted({it.scale for it in stand_ins.uses.values()}):
         settings.set("mesher-linear-deflection", _DEFLECTION / scale)
         wanted = [stand_ins.copy.by_id(number) for number, it in stand_ins.uses.items() if it.scale == scale]
-        yield from ifcopenshell.geom.iterator(settings, stand_ins.copy, threads, wanted, logger=log.logger)
+        yield from ifcopenshell.geom.iterator(
+            settings, stand_ins.copy, threads, wanted, geometry_library=kernel, logger=log.logger
+        )
 
 
 def _bodies(

@@ -19,7 +19,7 @@ from ._bodies import Body, Form, noting
 from ._faceting import faceted
 from ._joining import Shape, joined
 from ._parsing import MALFORMED
-from ._profiles import matrix_of
+from ._profiles import mapping_of, matrix_of
 from ._references import Fault
 from ._relations import is_plain
 
@@ -117,7 +117,7 @@ class StandIns:
         while pending:
             item, matrix = pending.pop()
             with np.errstate(all="ignore"):
-                matrix = matrix @ self._mapping(item)
+                matrix = matrix @ mapping_of(item, self._matrix)
             if not (abs(matrix) < 1e100).all() or not np.linalg.det(matrix):
                 raise Fault(f"the mapped item #{item.id()} has a malformed scale or origin")
             inner = item.MappingSource.MappedRepresentation.Items
@@ -130,13 +130,10 @@ class StandIns:
     def _unwrapped(self, items: tuple[int, ...]) -> tuple[int, ...]:
         """IfcOpenShell passes over a lone mapped item that moves nothing, expecting to meet its source."""
         while len(items) == 1 and (item := self.copy.by_id(items[0])).is_a("IfcMappedItem"):
-            if abs(self._mapping(item) - _IDENTITY).max() > 1e-9:
+            if abs(mapping_of(item, self._matrix) - _IDENTITY).max() > 1e-9:
                 break
             items = tuple(it.id() for it in item.MappingSource.MappedRepresentation.Items)
         return items
-
-    def _mapping(self, item: entity_instance) -> Floats:
-        return self._matrix(item.MappingTarget) @ self._matrix(item.MappingSource.MappingOrigin)
 
     def _placement(self, form: Form) -> entity_instance | None:
         placement = None if form.placement is None else self.copy.by_id(form.placement)

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 
 import ifcopenshell
@@ -10,11 +11,12 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._bodies import Form
 from ._directrices import LARGEST_GAP, Directrix
 from ._lofts import nearest_on
 from ._open_profiles import cross_profile
 from ._parsing import MALFORMED
-from ._profiles import underived
+from ._profiles import mapping_of, matrix_of, underived
 from ._references import Fault
 from ._sweeps import refuse
 
@@ -40,6 +42,7 @@ def check_tags(profiles: list[entity_instance], sections: Floats, units: dict[st
 def refuse_guided(
     file: ifcopenshell.file,
     copy: ifcopenshell.file,
+    forms: Iterable[Form],
     units: dict[str, float],
     deflection: float,
     refused: dict[int, str],
@@ -52,6 +55,17 @@ def refuse_guided(
     owners = defaultdict(list)
     for item in items:
         owners[item.Directrix.id()].append(item)
+    placements = defaultdict(list)
+    for form in forms if items else ():
+        for number in (it for body in form.bodies for it in body.items):
+            placements[number].append(copy.by_id(form.placement) if form.placement else None)
+
+    @functools.cache
+    def places(entity: entity_instance) -> list[Floats]:
+        """From its coordinates to the world's, for each use."""
+        found = [*map(matrix_of, placements[entity.id()])]
+        found += (it for holder in copy.get_inverse(entity) for it in places(holder))
+        return [it @ mapping_of(entity) for it in found] if entity.is_a("IfcMappedItem") else found
 
     @functools.cache
     def directrix(number: int) -> Directrix:
@@ -73,7 +87,12 @@ def refuse_guided(
         if basis == item.Directrix.id():
             return _departure(lofted, _guided(guide, own, units))
         # A guide may serve items along several curves, and items that lie apart may use one tag for their own guides.
-        return _departure_between(own, lofted, course(guide)) if guide.Tag in tags_along(basis) else math.inf
+        if guide.Tag not in tags_along(basis):
+            return math.inf
+        moves = (np.linalg.solve(to, it) for to in places(item) for owner in owners[basis] for it in places(owner))
+        distinct = {it.round(9).tobytes(): it for it in moves}.values()
+        courses = (course(guide) @ it[:3, :3].T + it[:3, 3] for it in distinct)
+        return max((_departure_between(own, lofted, it) for it in courses), default=0.0)
 
     for item in items:
         try:
