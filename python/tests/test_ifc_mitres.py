@@ -117,6 +117,14 @@ def test_a_fold_that_begins_within_a_slanted_face():
         assert b.hits((1e-5, 0, height), (sqrt(0.5), sqrt(0.5), 0)) == near([0.1 * sqrt(2) - 0.1, inside], 1.1e-3)
 
 
+def test_a_face_beyond_the_centre_of_a_bend_ends_as_at_a_mitre():
+    b = Bars()
+    b.load(b.bar("fixed", bend(b, 0.02), section=b.polygon((0, -0.1), (0.1, -0.1), (0.1, -0.2))))
+    for height in 0.02, 0.05, 0.09:
+        sides = np.array([0.1, 0.1 + height]) * sqrt(2)
+        assert b.hits((1e-5, 0, height), (sqrt(0.5), sqrt(0.5), 0)) == near(sides, 1e-4)
+
+
 def test_a_point_repeated_by_rounding_at_a_corner():
     b = Bars()
     b.load(b.bar("disk", b.polyline((0, 1, 0), (0, 0, 0), (0, 0, 0.0003), (1, 0, 0))))

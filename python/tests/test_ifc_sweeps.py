@@ -199,6 +199,38 @@ def test_a_profile_follows_the_normal_of_its_surface(name, trims):
     assert b.bounds[:, 2] == near(heights)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("is_round", [True, False])
+@pytest.mark.parametrize(("name", "turn", "straight"), [("hook", pi / 2, 4), ("long arc", -3 * pi / 2, 0)])
+def test_a_moulding_along_the_foot_of_a_wall(name, turn, straight, is_round, way):
+    b = Bars()
+    wall = extruded(b, path := PATHS[name][0](b))
+    wall.ExtrudedDirection = b.direction(0, 0, way)
+    section = profile(b, "Circle", 0.04, at=(0.03, 0.02)) if is_round else b.polygon((0, 0), (0.09, 0), (0, 0.06))
+    b.load(b.bar("surface", path, section=section, surface=wall))
+    # Both have their centroid at (0.03, 0.02).
+    area, (low, high) = (pi * 0.04**2, (-0.02, 0.06)) if is_round else (0.0027, (0, 0.06))
+    assert b.volume == pytest.approx(area * (straight + 2 * abs(turn) + 0.03 * way * turn), rel=0.012) and b.is_solid
+    assert b.bounds[:, 2] == near(sorted([-way * low, -way * high]), 5e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_whole_spline(kind):
+    b = Bars()
+    assert b.load(b.bar(kind, rational(b))).has_length(5 * pi)
+
+
+def test_a_bent_bar_in_a_wall_is_cut_only_by_the_openings_that_it_meets():
+    b = Bars()
+    source, wall = b.source(b.bar("disk", PATHS["hook"][0](b))), b.add("IfcWall", "Wall")
+    b.join(wall, *(b.add("IfcReinforcingBar", "Bar", b.shape(b.mapped(source)), at=(0, 0, z)) for z in range(3)))
+    b.cut(wall, (1, 1, 0.4), (-2, 1.5, -0.2))
+    b.project = ifc.load(b.file)
+    assert not b.project.failures and len(b.project.meshes) == 2
+    assert b.hits((-4, 2.001, 0.001), (1, 0, 0))[:3] == near([1, 2, 3], 1e-5)
+    assert len(b.hits((-4, 2.001, 1.001), (1, 0, 0))) == 2
+
+
 CLOCKWISE = {
     "arc": lambda b: b.arc(90, 0, False),
     "reversed": lambda b: b.chain(b.arc(0, 90), same_sense=False),

@@ -20,6 +20,7 @@ from ._stand_ins import StandIns
 _SLACK = 0.003
 """In metres. Two tessellations of one curved surface differ by less."""
 _MOST_SAMPLES = 2_000
+_FEW_TRIANGLES = 300
 
 
 class Tessellated(NamedTuple):
@@ -30,14 +31,19 @@ class Tessellated(NamedTuple):
     shapes: list[Shape]
     """In the product's own coordinates."""
     placement: Floats
+    has_loft: bool
+    """Whether an item is a mesh that IfcOpenShell has not seen."""
 
     def placed(self) -> list[Shape]:
         with np.errstate(all="ignore"):
             return [Shape(mesh, self.placement @ matrix) for mesh, matrix in self.shapes]
 
+    def is_large_loft(self) -> bool:
+        return self.has_loft and sum(int(it.mesh.info()["triangle_count"]) for it in self.shapes) > _FEW_TRIANGLES
+
     def cuts_as_written(self) -> bool:
         """IfcOpenShell's booleans make an uneven scale even, and take each item for one plain solid."""
-        return all(
+        return not self.has_loft and all(
             _is_even(matrix)
             and is_manifold(mesh.arrays().triangles)
             and not any(mesh.info()[it] for it in ("sheet_count", "cavity_count"))
@@ -71,6 +77,9 @@ class Cutter:
                     raise Fault(f"the body of its opening #{opening.number} is no solid")
         for whole in self._wholes[host.number] if openings else ():
             with noting(faults):
+                # A bar in a wall has all the openings of the wall, and seldom meets one.
+                if whole.has_loft and not _may_meet(whole, self._openings(host)):
+                    continue
                 items, spared = self._items(whole, self._openings(host))
                 if items:
                     self._stand_ins.add_cut(host, whole.body, items, openings)
@@ -103,16 +112,31 @@ class Cutter:
         # The file's own items keep their curves.
         if not self._as_meshes and whole.cuts_as_written():
             return whole.items, spared[0]
-        inverse = np.linalg.inv(whole.placement)
-        voids = [_corners([Shape(mesh, inverse @ matrix)]) for it in openings for mesh, matrix in it.placed()]
+        voids = _voids(whole, openings)
         for shape in whole.shapes:
             shells, sheets = shells_of(joined([shape]))
-            lows, highs, is_near = sheets.min(1) - _SLACK, sheets.max(1) + _SLACK, np.zeros(len(sheets), np.bool_)
-            for void in voids:
-                is_near |= ((lows < void.max((0, 1))) & (highs > void.min((0, 1)))).all(1)
+            is_near = _are_near(sheets, voids)
             items += (it.id() for it in faceted(self._stand_ins.copy, shells, sheets[is_near], self._unit))
             spared.append(sheets[~is_near])
         return tuple(items), np.vstack(spared)
+
+
+def _voids(whole: Tessellated, openings: list[Tessellated]) -> list[Floats]:
+    """The corners of each piece of the openings, in the coordinates of the whole."""
+    inverse = np.linalg.inv(whole.placement)
+    return [_corners([Shape(mesh, inverse @ matrix)]) for it in openings for mesh, matrix in it.placed()]
+
+
+def _may_meet(whole: Tessellated, openings: list[Tessellated]) -> bool:
+    return bool(_are_near(_corners(whole.shapes).reshape(1, -1, 3), _voids(whole, openings)).any())
+
+
+def _are_near(groups: Floats, voids: list[Floats]) -> NDArray[np.bool_]:
+    """Whether the bounds of each group of points meet those of a void."""
+    lows, highs, is_near = groups.min(1) - _SLACK, groups.max(1) + _SLACK, np.zeros(len(groups), np.bool_)
+    for void in voids:
+        is_near |= ((lows < void.max((0, 1))) & (highs > void.min((0, 1)))).all(1)
+    return is_near
 
 
 def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) -> None:

@@ -1,6 +1,6 @@
 """One profile or disk swept along a directrix, as flat faces.
 
-IfcOpenShell ignores StartParam and EndParam, and often a fixed reference.
+IfcOpenShell ignores StartParam and EndParam, and often the reference. It caps a ring, and loses parts of other sweeps.
 """
 
 import math
@@ -10,51 +10,19 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._curves import segments_of
-from ._directrices import SHORTEST, Directrix, Span, bridged, is_alignment, is_ring, transported, upright
+from ._directrices import Directrix, Span, bridged, transported, upright
 from ._lofts import Outline, closed_sections, cross, unit
 from ._mitres import swept
 from ._profiles import direction_of, matrix_of
 from ._references import Fault
-from ._trims import WHOLE, trimmed, trims_of
+from ._trims import trimmed
 
 _Axes = Callable[[Floats, Floats], Floats]
 """The profile's Y axis at some distances, given the frames there."""
 _PARALLEL = 1e-6
-_SMOOTH = 1e-3
-"""In radians. Rounding leaves such kinks between lines and arcs."""
 _SAMPLES = 9
 _FEWEST_SIDES = 26
 """As IfcOpenShell gives a small circle. They hold 99% of its area."""
-
-
-def needs_loft(solid: entity_instance, units: dict[str, float], deflection: float) -> bool:
-    """Whether IfcOpenShell would get this swept disk or surface curve sweep wrong."""
-    curve = solid.Directrix
-    # It trims a bounded curve as if it were a line.
-    bases = (it.BasisCurve for it in solid.file.traverse(curve) if it.is_a("IfcTrimmedCurve"))
-    if is_alignment(curve) or any(it.is_a("IfcBoundedCurve") for it in bases):
-        return True
-    if trims_of(solid, units) != WHOLE or getattr(solid, "FilletRadius", None):
-        return True
-    # It is sound only on one smooth, open curve. It caps a ring, and may lose a part at a corner, a gap or a fold.
-    _, frames = _samples(spans := Directrix(curve, units).spans)
-    tangents, points = frames[:, 0], frames[:, 3]
-    turns, chords = (np.linalg.norm(np.diff(it, axis=0), axis=1) for it in (tangents, points))
-    is_joint = np.arange(1, len(frames)) % _SAMPLES == 0
-    if (is_joint & ((turns > _SMOOTH) | (chords > SHORTEST))).any() or is_ring(spans, deflection):
-        return True
-    is_disk, curvature = solid.is_a("IfcSweptDiskSolid"), (turns[~is_joint] / chords[~is_joint]).max()
-    # It sets the profile by the tangent of the first basis curve, whichever way that is run, and keeps it to one plane.
-    first = next(segments_of(curve, units))
-    if not is_disk and (first.start > first.end or np.linalg.matrix_rank(tangents, _SMOOTH) == 3):
-        return True
-    if curvature < _PARALLEL:
-        return False
-    profile, outline = _section(solid, units["LENGTHUNIT"], deflection)
-    reach, is_hollow = np.linalg.norm(profile, axis=1).max(), max(map(len, outline.caps)) > 1
-    # It may also lose part of a bore that runs through several segments.
-    return bool(reach * curvature > 0.99 or (is_hollow and len(spans) > 1))
 
 
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:

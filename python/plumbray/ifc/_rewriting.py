@@ -11,13 +11,12 @@ from ._facing import facing_out
 from ._gradients import turn_circles
 from ._lofts import Loft, lofted
 from ._parsing import MALFORMED
-from ._profile_sweeps import along_directrix, needs_loft
+from ._profile_sweeps import along_directrix
 from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
 from ._tapers import flatten, tapered
 
-_SELDOM_WRONG = "IfcSweptDiskSolid", "IfcSweptDiskSolidPolygonal", "IfcSurfaceCurveSweptAreaSolid"
 _LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
@@ -25,14 +24,16 @@ _LOFTS = {
     "IfcSectionedSurface": sectioned,
     "IfcFixedReferenceSweptAreaSolid": along_directrix,
     "IfcDirectrixDerivedReferenceSweptAreaSolid": along_directrix,
-    **dict.fromkeys(_SELDOM_WRONG, along_directrix),
+    "IfcSurfaceCurveSweptAreaSolid": along_directrix,
+    "IfcSweptDiskSolid": along_directrix,
+    "IfcSweptDiskSolidPolygonal": along_directrix,
 }
 # Lofts need their directrices rewritten, and their profiles as written.
 _ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
 
 
 def rewrite(
-    copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str], cut_items: set[int]
+    copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str]
 ) -> dict[int, Mesh]:
     """Each that is malformed is added to `refused`. Lofts that IfcOpenShell need not see are returned as meshes."""
     meshes = {}
@@ -44,7 +45,7 @@ def rewrite(
                 with np.errstate(all="raise", under="ignore"):
                     if (loft := _rewrite(copy, entity, units, deflection)) is None:
                         continue
-                    if _is_operand(entity, cut_items) or (triangles := loft.triangles()) is None:
+                    if _is_operand(entity) or (triangles := loft.triangles()) is None:
                         replace(copy, entity, loft.written(copy, units["LENGTHUNIT"]))
                     else:
                         meshes[number] = Mesh(
@@ -67,23 +68,13 @@ def _rewrite(
         _map_elements(copy, entity)
     elif entity.is_a("IfcProfileDef"):
         flatten(copy, entity, units, deflection)
-    elif entity.is_a() not in _SELDOM_WRONG or needs_loft(entity, units, deflection):
+    else:
         return lofted(*_LOFTS[entity.is_a()](entity, units, deflection))
     return None
 
 
-def _is_operand(item: entity_instance, cut_items: set[int]) -> bool:
-    """Whether it is cut, cuts, or is part of another item, also by way of mapped items."""
-    pending, seen = [item], set()
-    while pending:
-        if (entity := pending.pop()).id() in cut_items:
-            return True
-        if entity.id() not in seen:
-            seen.add(entity.id())
-            pending += (holders := entity.file.get_inverse(entity))
-            if any(it.is_a("IfcGeometricRepresentationItem") for it in holders):
-                return True
-    return False
+def _is_operand(item: entity_instance) -> bool:
+    return not all(it.is_a("IfcRepresentation") for it in item.file.get_inverse(item))
 
 
 def _map_elements(copy: ifcopenshell.file, geometric_set: entity_instance) -> None:

@@ -55,8 +55,7 @@ def tessellate(
     refuse_guided(file, copy, forms.values(), units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
-    cut_items = {number for form in (*hosts, *openings.values()) for body in form.bodies for number in body.items}
-    lofts = rewrite(copy, units, _DEFLECTION, refused, cut_items)
+    lofts = rewrite(copy, units, _DEFLECTION, refused)
 
     def run(
         stand_ins: StandIns, kernel: _Kernel, faults: Faults, counted: Container[int]
@@ -87,15 +86,24 @@ def tessellate(
         cuts = run(stand_ins, kernel, found, counted)
         return {it.number: cutter.shapes(it, cuts[it.number]) for it in wanted}, found
 
-    shapes, cut_faults = cut([*forms.values()], "opencascade", forms)
-    # Open CASCADE keeps curves and cuts sheets, but often fails on narrow facets.
-    if (failed := [it for it in hosts if cut_faults[it.number]]) and ifcopenshell.geom.has_geometry_library("manifold"):
-        second_shapes, second_faults = cut(failed, "manifold", ())
-        for number in (it.number for it in failed if not second_faults[it.number]):
-            shapes[number], cut_faults[number] = second_shapes[number], []
-    for number in forms:
+    def cut_as_meshes(wanted: list[Form]) -> dict[int, list[Shape]]:
+        """Only those that come out right."""
+        if not wanted or not ifcopenshell.geom.has_geometry_library("manifold"):
+            return {}
+        shapes, found = cut(wanted, "manifold", ())
+        return {number: it for number, it in shapes.items() if not found[number]}
+
+    # Open CASCADE keeps curves and cuts sheets, but is slow on many facets and often fails on narrow ones.
+    # Manifold widens each opening by a few times the file's precision.
+    large = {it.number for it in hosts if any(of.is_large_loft() for of in wholes[it.number])}
+    as_meshes = cut_as_meshes([it for it in hosts if it.number in large])
+    for _ in as_meshes:
+        step()
+    shapes, cut_faults = cut([it for it in forms.values() if it.number not in as_meshes], "opencascade", forms)
+    as_meshes |= cut_as_meshes([it for it in hosts if cut_faults[it.number] and it.number not in large])
+    for number in forms.keys() - as_meshes.keys():
         faults[number] += cut_faults[number]
-    return shapes, {number: faults[number][0] for number in forms if faults[number]}
+    return shapes | as_meshes, {number: faults[number][0] for number in forms if faults[number]}
 
 
 def _results(
@@ -146,12 +154,12 @@ def _best(made: dict[int, tuple[Use, Shape]], joiner: Joiner) -> list[Tessellate
     """One product's best bodies. They are sorted, since the threads deliver them in any order."""
     best = max(use.body.rank for use, _ in made.values())
     bodies: dict[tuple[Body, tuple[int, ...]], list[Shape]] = defaultdict(list)
-    placement = made[min(made)][1].transform
+    placement, lofted = made[min(made)][1].transform, {use.body for use, _ in made.values() if use.mesh}
     for use, shape in map(made.__getitem__, sorted(made)):
         if use.body.rank == best:
             bodies[use.body, use.items] += (Shape(shape.mesh, it) for it in use.matrices)
     with np.errstate(all="ignore"):
-        return [Tessellated(*key, joiner.join(pieces), placement) for key, pieces in bodies.items()]
+        return [Tessellated(*key, joiner.join(pieces), placement, key[0] in lofted) for key, pieces in bodies.items()]
 
 
 def why_empty(product: entity_instance) -> str | None:
