@@ -1,9 +1,10 @@
-//! Finds the open shells and sheets that are doubled faces of a shell, though they share no edge with it. A second
-//! mesh of a pipe's wall would otherwise be an uncapped solid, and fill the bore.
+//! Finds the surfaces that are doubled faces of another, though they share no edge with it. A second mesh of a pipe's
+//! wall would otherwise be an uncapped solid, and fill the bore.
 
 use super::faces::{Faces, Measures};
 use super::faceting::Surface;
 use super::nesting::Kind;
+use super::rank::SKEW;
 use super::shell::{NO_SOURCE, Shells};
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
@@ -12,6 +13,7 @@ use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
+use glam::DVec3;
 use std::cell::OnceCell;
 
 /// No chord error is more than this fraction of the size of the surface.
@@ -19,7 +21,7 @@ const MOST_ERROR: f64 = 1.0 / 8.0;
 /// A shell has at least this much more area than its doubled faces.
 const LEAST_REST: f64 = 1.0 / 256.0;
 
-/// The faces of a shell or sheet, each with whether it is given reversed.
+/// The faces of a shell, sheet or patch, each with whether it is given reversed.
 struct Member {
     faces: Vec<(u32, bool)>,
     /// The triangles that span its stitches.
@@ -31,7 +33,7 @@ struct Member {
 pub struct Doubles<'a> {
     faces: Faces<'a>,
     vertex_error: &'a [f64],
-    shells: Vec<Member>,
+    members: Vec<Member>,
     boxes: BoxIndex,
     job: &'a Job<'a>,
 }
@@ -47,7 +49,12 @@ impl Member {
 
 impl<'a> Doubles<'a> {
     /// There must be at least one shell.
-    pub fn new(faces: Faces<'a>, shells: &Shells, vertex_error: &'a [f64], job: &'a Job) -> Result<Self> {
+    pub fn of_shells(
+        faces: Faces<'a>,
+        shells: &Shells,
+        vertex_error: &'a [f64],
+        job: &'a Job,
+    ) -> Result<Self> {
         let all = &shells.measures;
         let given = (0..).zip(&shells.roles).filter_map(|(face, role)| {
             role.shell().map(|(shell, faces_in)| (shell, face, faces_in != (all[shell as usize].vote < 0.0)))
@@ -63,8 +70,35 @@ impl<'a> Doubles<'a> {
             let is_reversed = all[fill.shell as usize].vote < 0.0;
             members[fill.shell as usize].fills.try_push(if is_reversed { [a, c, b] } else { [a, b, c] })?;
         }
-        let boxes = BoxIndex::build(all.iter().map(|shell| shell.bounds), all[0].bounds.centre(), job)?;
-        Ok(Self { faces, vertex_error, shells: members, boxes, job })
+        Self::new(faces, members, all.iter().map(|shell| shell.bounds), vertex_error, job)
+    }
+
+    /// There must be at least one patch. Each has its faces, with whether they are reversed.
+    pub fn of_patches(
+        faces: Faces<'a>,
+        patches: &[Vec<(u32, bool)>],
+        vertex_error: &'a [f64],
+        job: &'a Job,
+    ) -> Result<Self> {
+        let mut members = Vec::new();
+        for patch in patches {
+            members.try_push(Member::new(patch.iter().copied(), faces, job)?)?;
+        }
+        let bounds = |patch: &Vec<(u32, bool)>| {
+            Bounds::enclosing(patch.iter().map(|it| faces.triangle(it.0).bounds()))
+        };
+        Self::new(faces, members, patches.iter().map(bounds), vertex_error, job)
+    }
+
+    fn new(
+        faces: Faces<'a>,
+        members: Vec<Member>,
+        boxes: impl ExactSizeIterator<Item = Bounds> + Clone,
+        vertex_error: &'a [f64],
+        job: &'a Job,
+    ) -> Result<Self> {
+        let origin = boxes.clone().next().map_or(DVec3::ZERO, |first| first.centre());
+        Ok(Self { faces, vertex_error, members, boxes: BoxIndex::build(boxes, origin, job)?, job })
     }
 
     fn facet(&self, (face, is_reversed): (u32, bool)) -> Facet {
@@ -89,11 +123,11 @@ impl<'a> Doubles<'a> {
         Ok(member.surface.get_or_init(|| surface))
     }
 
-    /// The first shell that has faces which `part` is a copy of, if `accept` agrees. That is told the shell, and
-    /// whether the two face the same way.
+    /// The first member that has faces which `part` is a copy of, and `least_rest` more area, if `accept` agrees.
+    /// That is told the member, and whether the two face the same way.
     fn original_of(
         &self,
-        part: &Member,
+        (part, least_rest): (&Member, f64),
         mut accept: impl FnMut((usize, bool), [&Surface; 2], &mut CancelPoll) -> Result<bool>,
     ) -> Result<Option<usize>> {
         let Some(&first) = part.faces.first() else { return Ok(None) };
@@ -103,8 +137,11 @@ impl<'a> Doubles<'a> {
         into_result(self.boxes.meeting(
             &Bounds::around([self.facet(first).centroid()]).grown(margin),
             |at| {
-                let whole = &self.shells[at].measures;
-                if whole.area > area * (1.0 + LEAST_REST) && whole.bounds.grown(margin).contains(&bounds) {
+                let whole = &self.members[at].measures;
+                if whole.area > area * (1.0 + least_rest)
+                    && whole.bounds.grown(margin).contains(&bounds)
+                    && !std::ptr::eq(part, &self.members[at])
+                {
                     break_on_error(near.try_push(at))?;
                 }
                 break_on_error(poll.count(8))
@@ -112,7 +149,7 @@ impl<'a> Doubles<'a> {
         ))?;
         self.job.sort_by(&mut near, Ord::cmp)?;
         for shell in near {
-            let [own, whole] = [self.surface(part)?, self.surface(&self.shells[shell])?];
+            let [own, whole] = [self.surface(part)?, self.surface(&self.members[shell])?];
             if let Some(is_alike) = own.lies_on(whole, &mut poll)?
                 && accept((shell, is_alike), [own, whole], &mut poll)?
             {
@@ -124,13 +161,31 @@ impl<'a> Doubles<'a> {
 
     pub fn has_sheet(&self, sheet: &[u32]) -> Result<bool> {
         let part = Member::new(sheet.iter().map(|&face| (face, false)), self.faces, self.job)?;
-        Ok(self.original_of(&part, |_, _, _| Ok(true))?.is_some())
+        Ok(self.original_of((&part, LEAST_REST), |_, _, _| Ok(true))?.is_some())
+    }
+
+    /// If a patch is a second mesh of another, that one, and whether the two are of one extent and back to back. Of
+    /// two that are of one extent, the finer is the original.
+    pub fn original_of_patch(&self, patch: usize) -> Result<Option<(usize, bool)>> {
+        let rank = |at: usize| {
+            let Member { faces, measures, .. } = &self.members[at];
+            let corners = faces.iter().flat_map(|&face| self.facet(face).corners);
+            // Only the high bits of an area are sure. Where they tie, the two are one polygon, turned.
+            (measures.area as f32, corners.map(|corner| corner.dot(SKEW)).fold(f64::MIN, f64::max), at)
+        };
+        let mut is_back = false;
+        let original =
+            self.original_of((&self.members[patch], -0.5), |(other, is_alike), [own, whole], poll| {
+                let is_mutual = whole.lies_on(own, poll)?.is_some();
+                is_back = is_mutual && !is_alike;
+                Ok(!is_mutual || rank(other) > rank(patch))
+            })?;
+        Ok(original.map(|other| (other, is_back)))
     }
 
     /// For each shell, whether it is doubled faces. `kinds` are those that all shells would have.
     pub fn among(&self, shells: &Shells, kinds: &[Kind]) -> Result<Vec<bool>> {
-        let mut is_open = memory::filled(false, kinds.len())?;
-        shells.caps.iter().for_each(|cap| is_open[cap.shell as usize] = true);
+        let is_open = shells.are_open()?;
         let mut originals = memory::filled(None, kinds.len())?;
         shells
             .doubles
@@ -140,14 +195,16 @@ impl<'a> Doubles<'a> {
             if !is_open[shell] || originals[shell].is_some() {
                 continue;
             }
-            originals[shell] =
-                self.original_of(&self.shells[shell], |(other, is_alike), [own, whole], poll| {
+            originals[shell] = self.original_of(
+                (&self.members[shell], LEAST_REST),
+                |(other, is_alike), [own, whole], poll| {
                     let is_reversed = |at: usize| shells.measures[at].vote < 0.0;
                     let is_cavity = matches!(kinds[other], Kind::CavityOf(solid) if solid as usize != shell);
                     // Back to back and round air, it is a rod in a sleeve, unless it ends where a face of that does.
                     let holds_material = is_reversed(shell) ^ is_reversed(other) ^ is_cavity;
                     Ok(is_alike || holds_material || own.ends_at_edges_of(whole, poll)?)
-                })?;
+                },
+            )?;
         }
         // An uncapped layer needs both its outside and its bore, though one of them lies on the next layer.
         let mut is_doubled = memory::collect(originals.iter().map(Option::is_some))?;

@@ -1,7 +1,7 @@
 //! A view of a mesh's welded triangles, and the area, volume and orientation of sets of them.
 
 use crate::exact::{Bounds, Triangle, two_to};
-use crate::measure::{noise_of, perpendicular_part};
+use crate::measure::{given_rounding_of, noise_of, perpendicular_part};
 use glam::DVec3;
 
 #[derive(Clone, Copy)]
@@ -107,6 +107,11 @@ impl Measures {
     /// The vertex error, or the noise of the coordinates if that is more.
     pub fn error(&self) -> f64 {
         self.vertex_error.max(noise_of(&self.bounds))
+    }
+
+    /// How far these faces may protrude from others that they are meant to touch.
+    pub fn reach(&self) -> f64 {
+        2.0 * self.error().max(given_rounding_of(&self.bounds))
     }
 
     /// Whether closed faces enclose no more than two copies of one surface would.

@@ -8,7 +8,7 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::given_rounding_of;
+use crate::measure::{Facet, given_rounding_of};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
 use std::cell::OnceCell;
@@ -41,11 +41,6 @@ pub struct Nesting<'a> {
     job: &'a Job<'a>,
 }
 
-/// How far one shell may protrude from another that it is meant to touch.
-fn reach_of(measures: &Measures) -> f64 {
-    2.0 * measures.error().max(given_rounding_of(&measures.bounds))
-}
-
 /// Whether some `volume` is that of a shell, to within an `error`. The bound on what stitches displace can be
 /// more than a pipe's wall holds, so it counts only up to `MOST_DISPLACED`.
 fn is_volume_of(shell: &Measures, (volume, error): (f64, f64)) -> bool {
@@ -64,7 +59,7 @@ impl<'a> Nesting<'a> {
             given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners, fill.slack, false))),
         )?;
         job.sort_by_key(&mut triangles, |entry| (entry.0, entry.1))?;
-        let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(reach_of(measures)));
+        let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(measures.reach()));
         let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), job)?;
         let indexes = memory::collect(shells.measures.iter().map(|_| OnceCell::new()))?;
         Ok(Self { faces, shells, triangles, boxes, indexes, job })
@@ -92,7 +87,7 @@ impl<'a> Nesting<'a> {
         let mut around = Vec::new();
         into_result(self.boxes.meeting(&Bounds::around([bounds.centre()]).grown(margin), |shell| {
             let measures = &self.shells.measures[shell];
-            if measures.bounds.grown(reach_of(measures) + margin).contains(bounds) {
+            if measures.bounds.grown(measures.reach() + margin).contains(bounds) {
                 break_on_error(around.try_push(shell as u32))?;
             }
             break_on_error(poll.count(8))
@@ -102,7 +97,7 @@ impl<'a> Nesting<'a> {
 
     fn is_within(&self, shell: u32, other: u32, poll: &mut CancelPoll) -> Result<bool> {
         let [own, outer] = [shell, other].map(|at| &self.shells.measures[at as usize]);
-        let reach = reach_of(own).max(reach_of(outer));
+        let reach = own.reach().max(outer.reach());
         if !outer.bounds.grown(2.0 * reach).contains(&own.bounds) {
             return Ok(false);
         }
@@ -110,8 +105,24 @@ impl<'a> Nesting<'a> {
         Ok(index.is_within(outer_index, reach, poll)? && index.enters(outer_index, reach, poll)?)
     }
 
+    /// Whether a shell is within one that faces against it, as the bore of a pipe's lagging is.
+    fn is_a_bore(&self, shell: u32, poll: &mut CancelPoll) -> Result<bool> {
+        let own = &self.shells.measures[shell as usize];
+        for other in self.around(&own.bounds, own.reach(), poll)? {
+            let outer = &self.shells.measures[other as usize];
+            if outer.volume > own.volume
+                && outer.facing() * own.facing() < 0
+                && self.is_within(shell, other, poll)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The shells' measures, with new votes. Two shells that need each other's faces or edges to close are parts of
     /// one body. If one is within the other, the later faces as the earlier does, so that neither is a cavity.
+    /// A bore keeps its facing, whatever lies in it.
     fn facing_like_lenders(&self, poll: &mut CancelPoll) -> Result<Vec<Measures>> {
         let (mut all, mut loans) =
             (memory::copied(&self.shells.measures)?, memory::copied(&self.shells.loans)?);
@@ -122,7 +133,9 @@ impl<'a> Nesting<'a> {
         loans.dedup();
         for [shell, lender] in loans {
             poll.count(16)?;
-            if self.is_within(shell, lender, poll)? || self.is_within(lender, shell, poll)? {
+            if self.is_within(shell, lender, poll)?
+                || (self.is_within(lender, shell, poll)? && !self.is_a_bore(shell, poll)?)
+            {
                 all[shell as usize].vote = all[shell as usize].area.copysign(all[lender as usize].vote);
             }
         }
@@ -141,12 +154,11 @@ impl<'a> Nesting<'a> {
         let (mut parents, mut votes) = (memory::filled(None, all.len())?, memory::copied(all)?);
         for &shell in &largest_first {
             let own = &all[shell as usize];
-            let mut around = self.around(&own.bounds, reach_of(own), &mut poll)?;
+            let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
             around.retain(|&other| size(other) > size(shell) && kinds[other as usize] != Kind::Copy);
             self.job.sort_by_key(&mut around, |&other| size(other))?;
             for other in around {
-                let (outer, reach) =
-                    (&all[other as usize], reach_of(own).max(reach_of(&all[other as usize])));
+                let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
                 if !self.is_within(shell, other, &mut poll)? {
                     continue;
                 } else if is_volume_of(outer, (own.volume, own.volume_error())) {
@@ -223,6 +235,16 @@ impl<'a> Nesting<'a> {
                     return Ok(false);
                 }
             }
+            // It may span a hole between those points, as a lid does over a bore.
+            let facet = Facet::new(Triangle(corners));
+            for shell in self.around(&Bounds::around([centroid]), margin, &mut poll)? {
+                let reach = self.shells.measures[shell as usize].reach() + margin;
+                for point in self.index(shell)?.probes(&facet, reach, &mut poll)? {
+                    if !self.holds(point, margin, kinds, &mut poll)? {
+                        return Ok(false);
+                    }
+                }
+            }
         }
         Ok(true)
     }
@@ -232,7 +254,7 @@ impl<'a> Nesting<'a> {
         let around = self.around(&Bounds::around([point]), margin, poll)?;
         for shell in around.into_iter().filter(|&shell| kinds[shell as usize] != Kind::Copy) {
             let index = self.index(shell)?;
-            if index.touches(point, reach_of(&self.shells.measures[shell as usize]) + margin, poll)? {
+            if index.touches(point, self.shells.measures[shell as usize].reach() + margin, poll)? {
                 return Ok(true);
             } else if index.encloses(point, poll)? {
                 enclosing.try_push(shell)?;

@@ -9,6 +9,7 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Triangle, two_to};
 use crate::job::Job;
+use crate::measure::Facet;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
@@ -213,6 +214,18 @@ impl PatchComplex<'_> {
         for [behind, ahead] in self.samples(&[(patch, false)])? {
             if !(holds(taken, behind, &mut poll)? || holds(taken, ahead, &mut poll)?) {
                 return Ok(true);
+            }
+        }
+        // A face may span a hole in the shells between its samples, as a lid does over a bore.
+        let reach = self.patches[patch as usize].measures.reach();
+        for facet in self.triangles(&[(patch, false)]).map(Facet::new) {
+            let step = facet.normal * reach;
+            for shells in taken {
+                for point in shells.probes(&facet, reach, &mut poll)? {
+                    if !(holds(taken, point - step, &mut poll)? || holds(taken, point + step, &mut poll)?) {
+                        return Ok(true);
+                    }
+                }
             }
         }
         Ok(false)

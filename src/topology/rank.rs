@@ -1,6 +1,11 @@
 //! Ranks two meshes of one face by their shapes alone, so that the same one is kept whatever the order of their
 //! triangles.
 
+use glam::DVec3;
+
+/// A direction that no axis or diagonal of a part is likely to have.
+pub const SKEW: DVec3 = DVec3::new(0.8191, 0.4731, 0.3245);
+
 /// Integrals over faces as the host gave them, about the centroid of all that they are connected to.
 #[derive(Clone, Copy, Default)]
 pub struct Rank {

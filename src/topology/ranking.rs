@@ -2,16 +2,13 @@
 
 use super::complex::PatchComplex;
 use super::faces::Measures;
-use super::rank::Rank;
+use super::rank::{Rank, SKEW};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory;
 use crate::union_find::UnionFind;
 use glam::DVec3;
-
-/// A direction that no axis or diagonal of a part is likely to have.
-const SKEW: DVec3 = DVec3::new(0.8191, 0.4731, 0.3245);
 
 impl PatchComplex<'_> {
     /// Sets `Patch::rank` for the pending patches.

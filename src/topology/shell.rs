@@ -80,6 +80,13 @@ impl Shells {
         Ok(Self { roles: memory::filled(Role::NONE, triangle_count)?, ..Self::default() })
     }
 
+    /// For each shell, whether it has a cap.
+    pub fn are_open(&self) -> Result<Vec<bool>> {
+        let mut is_open = memory::filled(false, self.measures.len())?;
+        self.caps.iter().for_each(|cap| is_open[cap.shell as usize] = true);
+        Ok(is_open)
+    }
+
     /// Adds the shell that some oriented faces make. Returns its number, and whether they face inwards.
     pub fn add(&mut self, faces: &Measures) -> Result<(u32, bool)> {
         let (mut outward, faces_in) = (Measures::EMPTY, faces.volume < 0.0);

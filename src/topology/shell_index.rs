@@ -1,13 +1,18 @@
 //! A spatial index of one closed shell's triangles, for the containment tests that nesting needs.
 
+use super::weld::MAX_CANDIDATES;
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Facet, penetration_depth};
+use crate::memory::TryPush;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
+
+/// A probe lies this fraction of a line's length to its side, which clears the chord error of a curve.
+const PROBE_STEP: f64 = 0.25;
 
 pub struct ShellIndex {
     facets: Vec<Facet>,
@@ -85,6 +90,32 @@ impl ShellIndex {
             }
         });
         end.break_value().unwrap_or(Ok(false))
+    }
+
+    /// Points of `facet` on either side of each line along which this shell meets it. Any part of the facet that is
+    /// outside the shell is bounded by such lines. A line that is not much longer than `reach` gives none.
+    pub fn probes(&self, facet: &Facet, reach: f64, poll: &mut CancelPoll) -> Result<Vec<DVec3>> {
+        let (mut points, mut count) = (Vec::new(), 0);
+        self.any(&facet.bounds().grown(reach), poll, |other, _| {
+            let is_on = |corner: &DVec3| facet.height_of(*corner).abs() <= reach;
+            let crossings = other.edges().into_iter().filter(|ends| !ends.iter().any(is_on));
+            let mut ends = (other.corners.into_iter().filter(is_on))
+                .chain(crossings.filter_map(|ends| facet.plane_crossing(ends)));
+            if let (Some(from), Some(to), None) = (ends.next(), ends.next(), ends.next())
+                && let step = (to - from).cross(facet.normal) * PROBE_STEP
+                && step.length() > 4.0 * reach
+            {
+                for point in [from.midpoint(to) + step, from.midpoint(to) - step] {
+                    let point = point - facet.normal * facet.height_of(point);
+                    if facet.sides().iter().all(|&(start, out)| (point - start).dot(out) <= 0.0) {
+                        points.try_push(point)?;
+                    }
+                }
+            }
+            count += 1;
+            Ok(count == MAX_CANDIDATES)
+        })?;
+        Ok(points)
     }
 
     /// Whether this shell is more than just near a cap of `outer`, which `is_within` allows.

@@ -28,7 +28,7 @@ impl Analysis<'_> {
         };
         kinds = nested(kinds)?;
         let doubles = (has_sheets || (has_material && all.len() > 1 && !self.shells.caps.is_empty()))
-            .then(|| Doubles::new(self.faces(), &self.shells, &self.vertex_error, job))
+            .then(|| Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, job))
             .transpose()?;
         if let Some(doubles) = &doubles
             && let is_doubled = doubles.among(&self.shells, &kinds)?

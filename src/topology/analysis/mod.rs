@@ -2,6 +2,7 @@
 
 mod classify;
 mod output;
+mod second_meshes;
 mod shells;
 mod state;
 mod stitching;

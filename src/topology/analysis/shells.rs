@@ -73,7 +73,8 @@ impl Analysis<'_> {
                 self.vertex_error[at as usize] = self.vertex_error[at as usize].max(rounding);
             }
         }
-        self.close_cracks((self.pending.len() == before).then_some(geometric), &mut components, declared)
+        let edges = (self.pending.len() == before).then_some(geometric);
+        self.close_cracks_despite_second_meshes(edges, &mut components, declared)
     }
 
     fn set_aside(&mut self, is_sliver: impl Fn(Faces, u32) -> bool) {

@@ -8,14 +8,14 @@ use crate::topology::complex::{Flips, PatchComplex};
 use crate::topology::cracks::{Cracks, Joint, Limit};
 use crate::topology::edges::Edges;
 use crate::topology::faces::Measures;
-use crate::topology::shell::{Declared, NO_SOURCE, Role, Shells};
+use crate::topology::shell::{Declared, Role, Shells};
 use crate::topology::stitches::Stitches;
 use crate::topology::weld;
 use crate::union_find::UnionFind;
 
 /// The scales of the allowed crack width, in the order tried. Cracks are closed only to make a solid, and a
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
-const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
+pub const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
 const ANY_WIDTH: f64 = f64::INFINITY;
 
@@ -29,27 +29,39 @@ struct Stitching {
     widest_between: f64,
     /// The faces that vertices or these stitches connect.
     connected: UnionFind,
+    /// Marks one face at each stitch that is not narrow.
+    is_wide: Vec<bool>,
+}
+
+/// What stitching has left.
+pub struct Stitched {
+    /// The faces of each sheet.
+    pub sheets: Vec<Vec<u32>>,
+    /// The faces that only wide stitches can close, in order, each with the set that those would connect it to.
+    pub wide_sets: Vec<(u32, u32)>,
 }
 
 impl Analysis<'_> {
-    /// Stitches the cracks and takes the shells that this closes. Returns the faces of each sheet. `edges`
-    /// are those of the pending faces, if they are known.
+    /// Stitches the cracks and takes the shells that this closes. `edges` are those of the pending faces, if they
+    /// are known, and `scales` the last so many of `WIDTH_SCALES`.
     pub(super) fn close_cracks(
         &mut self,
         mut edges: Option<Edges>,
+        scales: &[f64],
         components: &mut UnionFind,
         declared: Declared,
-    ) -> Result<Vec<Vec<u32>>> {
+    ) -> Result<Stitched> {
         let (mut sheets, mut limits, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
-        for scale in WIDTH_SCALES {
-            if scale < 1.0 && (sheets.is_empty() || widest_between <= scale) {
+        let mut wide_sets = Vec::new();
+        for &scale in scales {
+            if scale < scales[0] && (sheets.is_empty() || widest_between <= scale) {
                 continue;
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
             let most = if scale > NARROW { NARROW } else { ANY_WIDTH };
             let mut stitching = self.stitch(&edges, (scale, &[]), most, components)?;
             if stitching.widest > most {
-                (stitching, limits) = self.stitch_where_needed(&edges, components)?;
+                (stitching, limits) = self.stitch_where_needed(&edges, components, &mut wide_sets)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
             (sheets, self.collapsed) = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
@@ -70,7 +82,7 @@ impl Analysis<'_> {
                 }
             }
         }
-        Ok(sheets)
+        Ok(Stitched { sheets, wide_sets })
     }
 
     /// Narrow stitches if they close everything. Otherwise wide ones, and the limit that each face had.
@@ -78,6 +90,7 @@ impl Analysis<'_> {
         &self,
         edges: &Edges,
         components: &mut UnionFind,
+        wide_sets: &mut Vec<(u32, u32)>,
     ) -> Result<(Stitching, Vec<Limit>)> {
         let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
         let shells = self.trial(edges, &narrow)?;
@@ -86,6 +99,14 @@ impl Analysis<'_> {
         }
         let mut wide = self.stitch(edges, (1.0, &[]), ANY_WIDTH, components)?;
         let mut limits = self.limits(&shells, [&mut narrow.connected, &mut wide.connected])?;
+        let mut is_wide = memory::filled(false, self.corners.len())?;
+        for &face in &self.pending {
+            is_wide[wide.connected.root(face) as usize] |= wide.is_wide[face as usize];
+        }
+        let sets = self.pending.iter().map(|&face| (face, wide.connected.root(face)));
+        *wide_sets = self
+            .job
+            .collect(sets.filter(|&(face, set)| is_wide[set as usize] && !limits[face as usize].is_closed))?;
         if limits.iter().any(|limit| limit.bore.is_finite()) {
             wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
             self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;
@@ -110,8 +131,7 @@ impl Analysis<'_> {
         [connected, widely_connected]: [&mut UnionFind; 2],
     ) -> Result<Vec<Limit>> {
         let (mut areas, mut poll) = (memory::filled(0.0, shells.measures.len())?, CancelPoll::new(self.job));
-        let mut is_capped = memory::filled(false, areas.len())?;
-        shells.fills.iter().for_each(|fill| is_capped[fill.shell as usize] |= fill.source == NO_SOURCE);
+        let is_capped = shells.are_open()?;
         let is_closed = |role: &Role| role.shell().is_some_and(|(shell, _)| !is_capped[shell as usize]);
         let mut is_open = memory::filled(false, self.corners.len())?;
         let (mut is_mixed, shell_of) = (memory::filled(false, is_open.len())?, |face: u32| {
@@ -193,8 +213,9 @@ impl Analysis<'_> {
             widest: 0.0,
             widest_between: 0.0,
             connected: UnionFind::new(self.corners.len())?,
+            is_wide: memory::filled(false, self.corners.len())?,
         };
-        let Stitching { stitches, vertex_error, widest, widest_between, connected } = &mut stitching;
+        let Stitching { stitches, vertex_error, widest, widest_between, connected, is_wide } = &mut stitching;
         let is_on_boundary = weld::boundary_vertices(self.positions.len(), edges, normals, job)?;
         if !is_on_boundary.contains(&true) {
             return Ok(stitching);
@@ -217,6 +238,7 @@ impl Analysis<'_> {
         let mut joined = |([a, b], needed): Joint| {
             connected.union(a, b);
             *widest = widest.max(needed);
+            is_wide[a as usize] |= needed > NARROW;
             if components.root(a) != components.root(b) {
                 *widest_between = widest_between.max(needed);
             }

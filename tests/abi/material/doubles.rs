@@ -64,6 +64,21 @@ fn subject_of(rng: &mut Rng, parts: Vec<Shape>) -> Subject {
     Subject::new(&shape, DAffine3::from_mat3_translation(rng.rotation(), rng.point() * 1e3), rng.bool())
 }
 
+/// The first of so many equal parts of a face.
+fn part_of(mut face: Shape, divisor: usize) -> Shape {
+    face.triangles.truncate(face.triangles.len() / 2 / divisor * 2);
+    face
+}
+
+#[track_caller]
+fn assert_is_a_pipe(subject: &Subject, bore: f64, length: f64) {
+    for (side, z) in [(1.0, 0.2), (1.0, 0.7), (-1.0, 0.4)] {
+        let holds = [0.1, bore.midpoint(1.0), 1.2].map(|x| subject.holds([side * x, 0.013, z * length]));
+        assert_eq!(holds, [false, true, false]);
+    }
+    assert_eq!(subject.counts()[2], 0);
+}
+
 #[test]
 fn a_pipe_keeps_its_wall_and_bore_when_faces_are_given_again_with_other_facets() {
     for_seeds(300, |rng| {
@@ -75,17 +90,51 @@ fn a_pipe_keeps_its_wall_and_bore_when_faces_are_given_again_with_other_facets()
             faces.map(|ends| outline.face(if is_cracked { rng.pick(&COUNTS) } else { sides }, 0.0, ends));
         let mut parts = vec![pipe.into_iter().reduce(Shape::joined).unwrap()];
         rng.shuffle(&mut faces);
-        for &ends in &faces[..rng.usize(1..=2)] {
+        for &ends in &faces[..rng.usize(1..=3)] {
             let copy = outline.face(rng.pick(&COUNTS), rng.pick(&[0.0, 0.0, 0.5, 0.37]), ends);
+            let copy = part_of(copy, rng.pick(&[1, 1, 2, 4]));
             parts.push(if rng.bool() { copy } else { copy.inside_out() });
         }
-        let subject = subject_of(rng, parts);
-        for z in [0.2 * length, 0.7 * length] {
-            let holds = [0.1, bore.midpoint(1.0), 1.2].map(|x| subject.holds([x, 0.013, z]));
-            assert_eq!(holds, [false, true, false], "{outline:?}");
-        }
-        assert_eq!(subject.counts()[2], 0, "{outline:?}");
+        assert_is_a_pipe(&subject_of(rng, parts), bore, length);
     });
+}
+
+#[test]
+fn second_meshes_do_not_keep_the_cracks_of_a_pipe_from_closing() {
+    let [outside, top, bore, bottom] = profile([0.7, 1.0], 20.0);
+    let copy = |ends, sides, phase, divisor| part_of(Outline::Circle.face(sides, phase, ends), divisor);
+    let cases = [
+        (
+            [32, 32, 20, 12],
+            vec![copy(outside, 20, 0.0, 1).inside_out(), copy(bottom, 20, 0.37, 1).inside_out()],
+        ),
+        ([64, 16, 12, 12], vec![copy(bore, 16, 0.0, 4)]),
+        ([16, 24, 64, 16], vec![copy(outside, 64, 0.0, 2).inside_out()]),
+        ([64, 64, 24, 24], vec![copy(bore, 16, 0.5, 2).inside_out(), copy(top, 12, 0.37, 1)]),
+    ];
+    for_seeds(8, |rng| {
+        for (counts, copies) in &cases {
+            let faces = counts
+                .iter()
+                .zip([outside, top, bore, bottom])
+                .map(|(&sides, ends)| copy(ends, sides, 0.0, 1));
+            let parts = faces.reduce(Shape::joined).into_iter().chain(copies.clone());
+            assert_is_a_pipe(&subject_of(rng, parts.collect()), 0.7, 20.0);
+        }
+    });
+}
+
+#[test]
+fn the_bore_of_a_lagging_stays_a_cavity_when_it_is_stitched_to_the_pipe() {
+    let tube = |radii, sides| profile(radii, 20.0).map(|ends| Outline::Circle.face(sides, 0.0, ends));
+    let pipe = tube([0.6, 1.0], 64).into_iter().reduce(Shape::joined).unwrap();
+    let ([lining, _, lining_bore, _], [lagging, _, lagging_bore, _]) =
+        (tube([0.3, 0.6], 64), tube([1.0, 1.4], 32));
+    let parts = [refined(&pipe, 1), lining, refined(&lining_bore, 1), lagging, refined(&lagging_bore, 1)];
+    for subject in Subject::everywhere(&parts.into_iter().reduce(Shape::joined).unwrap()) {
+        let holds = [0.1, 0.45, 0.8, 1.2, 1.6].map(|x| subject.holds([x, 0.013, 8.0]));
+        assert_eq!(holds, [false, true, true, true, false]);
+    }
 }
 
 #[test]
@@ -125,12 +174,19 @@ fn an_open_solid_over_a_closed_one_keeps_what_it_adds() {
 
     // The lid covers the bore, though each of its corners and the middle of each of its triangles is on the pipe.
     let cover = Figure::of([Convex::prism(12, 1.0, [0.0, 3.0])]).uncapped(1).shape();
-    let covered = Figure::tube(12, [0.1, 1.0], [0.0, 3.0]).shape().welded().joined(cover.welded());
-    assert!(Subject::everywhere(&covered).iter().all(|subject| subject.holds([0.01, 0.02, 1.0])));
+    for bore in [0.03, 0.1, 0.5] {
+        let pipe = Figure::tube(12, [bore, 1.0], [0.0, 3.0]).shape();
+        for covered in [pipe.welded().joined(cover.welded()), pipe.joined(cover.clone()).welded()] {
+            assert!(Subject::everywhere(&covered).iter().all(|subject| subject.holds([0.01, 0.02, 1.0])));
+        }
+    }
 }
 
 #[test]
 fn a_sheet_on_a_solid_stays_if_it_reaches_past_it() {
     let plate = shape_of([&ring(8, 1.1, 3.0)]);
     assert_counts(&Figure::of([Convex::prism(8, 1.0, [0.0, 3.0])]).shape().joined(plate), [1, 0, 1]);
+
+    let diaphragm = shape_of([&ring(12, 0.9, 1.0)]);
+    assert_counts(&Figure::tube(12, [0.1, 1.0], [0.0, 3.0]).shape().joined(diaphragm), [1, 0, 1]);
 }
