@@ -247,3 +247,12 @@ def test_a_thin_bar_or_wall_is_cut(radii, end, at):
     b.load(b.file.createIfcSweptDiskSolid(b.polyline((0, 0, 0), (0.5, 0, 0), end), *radii), ((0.08, 0.08, 0.08), at))
     assert b.volume == pytest.approx(0.92e-6 * pi * (radii[0] ** 2 - (radii[1] or 0) ** 2), rel=0.012)
     assert b.hits((0.52, -1, 0), (0, 1, 0)) == []
+
+
+def test_a_thin_bar_is_never_left_uncut_in_silence(monkeypatch):
+    monkeypatch.setattr("ifcopenshell.geom.has_geometry_library", lambda _: False)
+    b = Bars()
+    bar = b.file.createIfcSweptDiskSolid(b.polyline((0, 0, 0), (0.5, 0, 0), (1, -0.008, 0.001)), 3.0)
+    b.cut(b.add("IfcReinforcingBar", "Bar", b.shape(bar)), (0.08, 0.08, 0.08), (0.476, -0.027, -0.012))
+    project = ifc.load(b.file)
+    assert project.scene.contains([(0.49, 0, 0)])[0] == bool(project.failures)

@@ -1,5 +1,6 @@
 """Cuts the openings from bodies that have been tessellated whole, and checks each result against the whole."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from .._scene import Scene
 from .._values import found
 from ._bodies import Body, Faults, Form, noting
 from ._faceting import faceted
-from ._facing import is_manifold
+from ._facing import is_closed, is_manifold
 from ._joining import Shape, joined
 from ._references import Fault
 from ._shells import beside, shells_of
@@ -19,6 +20,8 @@ from ._stand_ins import StandIns
 
 _SLACK = 0.003
 """In metres. Two tessellations of one curved surface differ by less."""
+_MESH_SLACK = 5e-4
+"""The same for a closed body that is cut as its own triangles, which only welding moves."""
 _MOST_SAMPLES = 2_000
 _FEW_TRIANGLES = 300
 
@@ -149,9 +152,16 @@ def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) ->
     corners = [*map(_corners, groups)]
     samples = [it[:: len(it) // _MOST_SAMPLES + 1] for it in corners]
     # No point within a thin bar or wall is clear of its surface, so points on the surfaces are tried too.
-    sets = [*(beside(it, 2 * _SLACK) for it in samples), samples[0].mean(1), corners[2].mean(1)]
+    is_exact = not whole.cuts_as_written() and all(is_closed(it.mesh.arrays().triangles) for it in whole.shapes)
+    slack = _MESH_SLACK if is_exact else _SLACK
+    slacks = slack, _SLACK, slack
+    sets = [
+        *(beside(it, 2 * of) for it, of in zip(samples, slacks, strict=True)),
+        samples[0].mean(1),
+        corners[2].mean(1),
+    ]
     points, kinds = np.vstack(sets), np.repeat([0, 0, 0, 1, 2], [*map(len, sets)])
-    (in_whole, in_opening, in_cut), is_near = zip(*(_locate(it, points) for it in groups), strict=True)
+    (in_whole, in_opening, in_cut), is_near = zip(*map(_locate, groups, repeat(points), slacks), strict=True)
     is_wrong = (in_cut != (in_whole & ~in_opening)) & ~np.any(is_near, 0)
     is_lost, is_left = ~(in_opening | is_near[1] | in_cut | is_near[2]), in_opening & ~is_near[1]
     if np.choose(kinds, [is_wrong, is_lost, is_left]).any():
@@ -162,10 +172,10 @@ def _corners(shapes: list[Shape]) -> Floats:
     return np.vstack([np.empty((0, 3, 3)), *(vertices[triangles] for vertices, triangles in map(Shape.arrays, shapes))])
 
 
-def _locate(shapes: list[Shape], points: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def _locate(shapes: list[Shape], points: Floats, slack: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Whether each point is inside, and whether it is too near a surface to tell."""
     with Scene() as scene:
         for mesh, matrix in shapes:
             scene.add(mesh, 0, matrix)
-        nearest = scene.closest_point(points, max_distance=_SLACK, max_threads=1)
+        nearest = scene.closest_point(points, max_distance=slack, max_threads=1)
         return scene.contains(points, max_threads=1), found(nearest)

@@ -7,15 +7,14 @@ from .._arrays import Floats
 from ._shells import Shell
 
 
-def faces_of(
-    copy: ifcopenshell.file, rows: list[list[float]], faces: list[list[list[int]]], first: int = 0
-) -> list[entity_instance]:
-    """Each face is an outer loop and its holes. The rows are numbered from `first`."""
+def faces_of(copy: ifcopenshell.file, rows: Floats, faces: list[list[list[int]]]) -> list[entity_instance]:
+    """Each face is an outer loop and its holes."""
     create = copy.create_entity
-    points = [create("IfcCartesianPoint", it) for it in rows]
+    used = sorted({it for loops in faces for loop in loops for it in loop})
+    points = {it: create("IfcCartesianPoint", rows[it].tolist()) for it in used}
 
     def bound(place: int, loop: list[int]) -> entity_instance:
-        polygon = create("IfcPolyLoop", [points[it - first] for it in loop])
+        polygon = create("IfcPolyLoop", [points[it] for it in loop])
         return create("IfcFaceBound" if place else "IfcFaceOuterBound", polygon, True)
 
     return [create("IfcFace", [bound(*it) for it in enumerate(loops)]) for loops in faces]
@@ -25,7 +24,7 @@ def faceted(copy: ifcopenshell.file, shells: list[Shell], sheets: Floats, unit: 
     create = copy.create_entity
 
     def faces(vertices: Floats, loops: list[list[int]]) -> list[entity_instance]:
-        return faces_of(copy, (vertices / unit).tolist(), [[it] for it in loops])
+        return faces_of(copy, vertices / unit, [[it] for it in loops])
 
     breps = [(it, create("IfcFacetedBrep", create("IfcClosedShell", faces(it.vertices, it.faces)))) for it in shells]
     items = []

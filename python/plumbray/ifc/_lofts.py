@@ -74,40 +74,45 @@ def refined(
 
 class Loft(NamedTuple):
     points: Floats
-    sides: list[NDArray[np.int64]]
-    """Arrays of faces with the same number of corners."""
+    quads: NDArray[np.int64]
+    triangles: NDArray[np.int64]
     others: list[list[list[int]]]
     """The outer loop and the holes of each other face."""
     is_closed: bool
 
     def written(self, copy: ifcopenshell.file, length_unit: float) -> entity_instance:
         """A face set, or a B-rep in IFC2X3."""
-        faces = [[it] for of in self.sides for it in (of + 1).tolist()]
-        faces += ([[it + 1 for it in loop] for loop in loops] for loops in self.others)
-        rows, create = (self.points / length_unit).tolist(), copy.create_entity
+        faces = [[it] for of in (self.quads, self.triangles) for it in of.tolist()] + self.others
+        rows, create = self.points / length_unit, copy.create_entity
         if copy.schema == "IFC2X3":
-            return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces, first=1)))
+            return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces)))
+        faces = [[[it + 1 for it in loop] for loop in loops] for loops in faces]
         polygons = [
             create("IfcIndexedPolygonalFaceWithVoids", loop, holes)
             if holes
             else create("IfcIndexedPolygonalFace", loop)
             for loop, *holes in faces
         ]
-        coordinates = create("IfcCartesianPointList3D", rows)
+        coordinates = create("IfcCartesianPointList3D", rows.tolist())
         return create("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=self.is_closed, Faces=polygons)
 
-    def triangles(self) -> NDArray[np.int32] | None:
-        """None unless a fan covers each face, as it does a convex one; or a strip does, as at the end of a pipe."""
-        groups = [*map(_fans, self.sides)]
+    def triangulated(self) -> NDArray[np.int32] | None:
+        """None if a cap or a step is neither convex nor the end of a pipe."""
+        quads = np.where(self._are_unfolded(_fans(self.quads))[:, None], self.quads, np.roll(self.quads, 1, 1))
+        groups = [_fans(quads), self.triangles]
         for outer, *holes in self.others:
             if len(outer) < 3 or [*map(len, holes)] not in ([], [len(outer)]):
                 return None
             groups.append(_strip(outer, holes[0]) if holes else _fans(np.array([outer])))
-        for a, b, c in (self.points[it.transpose(2, 0, 1)] for it in groups):
-            normals = cross(b - a, c - a)
-            if ((normals * normals.sum(1, keepdims=True)).sum(2) <= 0).any():
+            if not self._are_unfolded(groups[-1]):
                 return None
         return np.vstack([it.reshape(-1, 3) for it in groups]).astype(np.int32)
+
+    def _are_unfolded(self, faces: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Whether all the triangles of each face agree on its front."""
+        a, b, c = self.points[faces.transpose(2, 0, 1)]
+        normals = cross(b - a, c - a)
+        return np.asarray(((normals * normals.sum(1, keepdims=True)).sum(2) > 0).all(1))
 
 
 def _fans(faces: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -134,18 +139,19 @@ def lofted(sections: Floats, outline: Outline) -> Loft:
     # A point may stand still, as at a mitre, or be the same as the next.
     is_flat &= _are_distinct(quads)
     triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
-    sides = [quads[is_flat], triangles[_are_distinct(triangles)]]
+    quads, triangles = quads[is_flat], triangles[_are_distinct(triangles)]
     faces: list[list[list[int]]] = []
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
         indices = iter(numbers[row].tolist())
         faces += ([[*dict.fromkeys(islice(indices, it))][::way] for it in sizes] for sizes in outline.caps)
     if is_step.any():
         indices = iter(rest.tolist())
-        sides, faces = [], [[it] for of in sides for it in of.tolist()] + faces
+        faces = [[it] for it in quads.tolist() + triangles.tolist()] + faces
+        quads, triangles = quads[:0], triangles[:0]
         faces += ([[*dict.fromkeys(islice(indices, len(it)))] for it in loops] for loops in steps)
         whole = iter(stitched(points, [it for loops in faces for it in loops], NARROWEST))
         faces = [[*islice(whole, len(it))] for it in faces]
-    return Loft(points, sides, faces, bool(outline.caps))
+    return Loft(points, quads, triangles, faces, bool(outline.caps))
 
 
 def cross(a: Floats, b: Floats) -> Floats:

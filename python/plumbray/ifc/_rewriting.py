@@ -45,7 +45,7 @@ def rewrite(
                 with np.errstate(all="raise", under="ignore"):
                     if (loft := _rewrite(copy, entity, units, deflection)) is None:
                         continue
-                    if _is_operand(entity) or (triangles := loft.triangles()) is None:
+                    if _is_operand(entity) or (triangles := loft.triangulated()) is None:
                         replace(copy, entity, loft.written(copy, units["LENGTHUNIT"]))
                     else:
                         meshes[number] = Mesh(
