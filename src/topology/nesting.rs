@@ -187,10 +187,15 @@ impl<'a> Nesting<'a> {
                 cavity_volumes[parent].1 += all[shell].volume_error();
             }
         }
-        let is_filled = |shell: u32| {
-            let cavities = cavity_volumes[shell as usize];
-            cavities.0 > 0.0 && is_volume_of(&all[shell as usize], cavities)
-        };
+        // What fills a cavity is solid anyway, as a pipe and its lining are in their lagging.
+        let is_filled = memory::collect((0..all.len()).map(|shell| {
+            let is_cavity = parents[shell].is_some_and(|parent| {
+                parents[parent as usize].is_none()
+                    && votes[shell].facing() * votes[parent as usize].facing() < 0
+            });
+            !is_cavity && cavity_volumes[shell].0 > 0.0 && is_volume_of(&all[shell], cavity_volumes[shell])
+        }))?;
+        let is_filled = |shell: u32| is_filled[shell as usize];
         for &shell in &largest_first {
             if let Some(whole) = parents[shell as usize].filter(|&parent| is_filled(parent)) {
                 (parents[shell as usize], votes[shell as usize].vote) = (parents[whole as usize], 0.0);

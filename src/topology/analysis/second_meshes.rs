@@ -2,14 +2,14 @@
 //! faces and leave it open.
 
 use super::state::Analysis;
-use super::stitching::{Stitched, WIDTH_SCALES};
+use super::stitching::Stitched;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::chord_error::SHARPEST_BEND;
 use crate::topology::closure::chains;
 use crate::topology::copies::MAX_AT_A_SEAM;
 use crate::topology::doubles::Doubles;
-use crate::topology::edges::Edges;
+use crate::topology::edges::{Edges, FOLDED, HalfEdge};
 use crate::topology::shell::{Declared, Role, Shells};
 use crate::union_find::UnionFind;
 
@@ -25,8 +25,7 @@ struct SecondMeshes {
 
 impl Analysis<'_> {
     /// `close_cracks`, and again where that leaves a surface open which closes without its second meshes. Those
-    /// then get only narrow stitches, and are judged as they would be beside a solid without cracks. Returns the faces
-    /// of each sheet.
+    /// are then judged as they would be beside a solid without cracks. Returns the faces of each sheet.
     pub(super) fn close_cracks_despite_second_meshes(
         &mut self,
         edges: Option<Edges>,
@@ -36,8 +35,7 @@ impl Analysis<'_> {
         let (mut pending, vertex_error) =
             (memory::copied(&self.pending)?, memory::copied(&self.vertex_error)?);
         let first_shell = self.shells.measures.len();
-        let Stitched { sheets, wide_sets: mut open } =
-            self.close_cracks(edges, &WIDTH_SCALES, components, declared)?;
+        let Stitched { sheets, wide_sets: mut open } = self.close_cracks(edges, components, declared)?;
         if open.is_empty() || declared == Declared::Sheet {
             return Ok(sheets);
         }
@@ -60,7 +58,7 @@ impl Analysis<'_> {
             two_sided: Vec::new(),
             ..*self
         };
-        let left = trial.close_cracks(None, &WIDTH_SCALES, components, Declared::default())?.sheets;
+        let left = trial.close_cracks(None, components, Declared::default())?.sheets;
         let is_open = trial.open_sets(&open, &left)?;
         second.retain(|&(_, set)| !is_open[set as usize]);
         two_sided.retain(|&(_, set)| !is_open[set as usize]);
@@ -77,9 +75,9 @@ impl Analysis<'_> {
         let second = memory::collect(second.into_iter().map(|entry| entry.0))?;
         pending.retain(|face| second.binary_search(face).is_err());
         let (mut sheets, mut collapsed) = (Vec::new(), Vec::new());
-        for (faces, scales) in [(pending, &WIDTH_SCALES[..]), (second, &WIDTH_SCALES[1..])] {
+        for faces in [pending, second] {
             self.pending = faces;
-            let found = self.close_cracks(None, scales, components, declared)?.sheets;
+            let found = self.close_cracks(None, components, declared)?.sheets;
             found.into_iter().try_for_each(|sheet| sheets.try_push(sheet))?;
             self.collapsed.drain(..).try_for_each(|face| collapsed.try_push(face))?;
         }
@@ -131,13 +129,16 @@ impl Analysis<'_> {
     }
 
     /// Joins the faces that carry on from each other. Where two meshes share an edge, each goes on with the face
-    /// most like its last.
+    /// most like its last, so that it keeps the bends that show its chord error. Flat ones end there.
     fn join_alike(&self, faces: &[u32]) -> Result<UnionFind> {
         let edges = Edges::new(self.positions.len(), &self.corners, faces, |side| [side], self.job)?;
         let (mut sets, mut pairs) = (UnionFind::new(self.corners.len())?, Vec::new());
         edges.each(self.job, |(_, uses)| {
             for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MAX_AT_A_SEAM) {
-                for b in uses[..at].iter().filter(|b| a.cosine_to(**b, &self.normals) <= -SHARPEST_BEND) {
+                let least = if uses.len() > 2 { -FOLDED } else { f64::MIN };
+                let carries_on =
+                    |b: &&HalfEdge| (least..=-SHARPEST_BEND).contains(&a.cosine_to(**b, &self.normals));
+                for b in uses[..at].iter().filter(carries_on) {
                     let [own, its] = [a, b].map(|half| self.faces().conormal(half.side()).1);
                     let (ratio, is_flip) = (own.max(its) / own.min(its), a.is_forward() == b.is_forward());
                     pairs.try_push((ratio > ALIKE, is_flip, ratio.to_bits(), *a, *b))?;

@@ -15,7 +15,7 @@ use crate::union_find::UnionFind;
 
 /// The scales of the allowed crack width, in the order tried. Cracks are closed only to make a solid, and a
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
-pub const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
+const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
 const ANY_WIDTH: f64 = f64::INFINITY;
 
@@ -43,18 +43,18 @@ pub struct Stitched {
 
 impl Analysis<'_> {
     /// Stitches the cracks and takes the shells that this closes. `edges` are those of the pending faces, if they
-    /// are known, and `scales` the last so many of `WIDTH_SCALES`.
+    /// are known.
     pub(super) fn close_cracks(
         &mut self,
         mut edges: Option<Edges>,
-        scales: &[f64],
         components: &mut UnionFind,
         declared: Declared,
     ) -> Result<Stitched> {
         let (mut sheets, mut limits, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
-        let mut wide_sets = Vec::new();
-        for &scale in scales {
-            if scale < scales[0] && (sheets.is_empty() || widest_between <= scale) {
+        // Each try starts from the same errors: those of an earlier one would blur the angles at its openings.
+        let (mut wide_sets, mut errors) = (Vec::new(), memory::copied(&self.vertex_error)?);
+        for scale in WIDTH_SCALES {
+            if scale < 1.0 && (sheets.is_empty() || widest_between <= scale) {
                 continue;
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
@@ -71,17 +71,18 @@ impl Analysis<'_> {
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
             self.job.sort_by(&mut self.pending, Ord::cmp)?;
-            // The vertex error of a stitch that spoiled a solid would make it seem flat in the next try.
-            let before = std::mem::replace(&mut self.vertex_error, stitching.vertex_error);
+            errors.iter_mut().zip(stitching.vertex_error).for_each(|(error, own)| *error = error.max(own));
+            // A stitch that spoiled a solid says nothing of its vertices.
             for (step, &face) in self.pending.iter().enumerate() {
                 self.job.poll_at(step)?;
                 if scale > NARROW && limits.get(face as usize).is_some_and(|limit| limit.bore.is_finite()) {
                     self.corners[face as usize]
                         .iter()
-                        .for_each(|&at| self.vertex_error[at as usize] = before[at as usize]);
+                        .for_each(|&at| errors[at as usize] = self.vertex_error[at as usize]);
                 }
             }
         }
+        self.vertex_error = errors;
         Ok(Stitched { sheets, wide_sets })
     }
 

@@ -101,27 +101,49 @@ fn a_pipe_keeps_its_wall_and_bore_when_faces_are_given_again_with_other_facets()
 
 #[test]
 fn second_meshes_do_not_keep_the_cracks_of_a_pipe_from_closing() {
-    let [outside, top, bore, bottom] = profile([0.7, 1.0], 20.0);
-    let copy = |ends, sides, phase, divisor| part_of(Outline::Circle.face(sides, phase, ends), divisor);
+    // A copy has its face, facets, phase, the divisor of its extent, and whether it is reversed.
+    let [outside, top, bore, bottom] = [0, 1, 2, 3];
     let cases = [
+        (20.0, [32, 32, 20, 12], vec![(outside, 20, 0.0, 1, true), (bottom, 20, 0.37, 1, true)]),
+        (20.0, [64, 16, 12, 12], vec![(bore, 16, 0.0, 4, false)]),
+        (20.0, [16, 24, 64, 16], vec![(outside, 64, 0.0, 2, true)]),
+        (3.0, [64, 64, 24, 24], vec![(bore, 16, 0.5, 2, true), (top, 12, 0.37, 1, false)]),
+        (3.0, [32; 4], vec![(bore, 64, 0.37, 2, true), (bottom, 16, 0.0, 2, false)]),
+        (0.3, [12, 24, 24, 20], vec![(bottom, 12, 0.0, 4, false)]),
         (
-            [32, 32, 20, 12],
-            vec![copy(outside, 20, 0.0, 1).inside_out(), copy(bottom, 20, 0.37, 1).inside_out()],
+            20.0,
+            [24, 12, 12, 16],
+            vec![(bore, 20, 0.37, 1, true), (bottom, 12, 0.0, 1, true), (outside, 12, 0.0, 1, false)],
         ),
-        ([64, 16, 12, 12], vec![copy(bore, 16, 0.0, 4)]),
-        ([16, 24, 64, 16], vec![copy(outside, 64, 0.0, 2).inside_out()]),
-        ([64, 64, 24, 24], vec![copy(bore, 16, 0.5, 2).inside_out(), copy(top, 12, 0.37, 1)]),
     ];
     for_seeds(8, |rng| {
-        for (counts, copies) in &cases {
-            let faces = counts
-                .iter()
-                .zip([outside, top, bore, bottom])
-                .map(|(&sides, ends)| copy(ends, sides, 0.0, 1));
-            let parts = faces.reduce(Shape::joined).into_iter().chain(copies.clone());
-            assert_is_a_pipe(&subject_of(rng, parts.collect()), 0.7, 20.0);
+        for (length, counts, copies) in &cases {
+            let ends = profile([0.7, 1.0], *length);
+            let pipe = counts.iter().zip(ends).map(|(&sides, ends)| Outline::Circle.face(sides, 0.0, ends));
+            let copies = copies.iter().map(|&(face, sides, phase, divisor, is_reversed)| {
+                let copy = part_of(Outline::Circle.face(sides, phase, ends[face]), divisor);
+                if is_reversed { copy.inside_out() } else { copy }
+            });
+            let parts = pipe.reduce(Shape::joined).into_iter().chain(copies);
+            assert_is_a_pipe(&subject_of(rng, parts.collect()), 0.7, *length);
         }
     });
+}
+
+#[test]
+fn a_gutter_stays_a_sheet_beside_a_flange_with_other_facets() {
+    let [_, _, bore, bottom] = profile([0.7, 1.0], 3.0);
+    let gutter = part_of(Outline::Circle.face(64, 0.37, bore), 2).inside_out();
+    let shape = refined(&gutter.joined(part_of(Outline::Circle.face(16, 0.0, bottom), 2)), 1);
+    assert!(Subject::everywhere(&shape).iter().all(|subject| subject.counts()[0] == 0));
+}
+
+#[test]
+fn solids_that_fill_a_cavity_are_solids() {
+    let void = cuboid([1.0; 3], [3.0; 3]).inside_out();
+    let halves = cuboid([1.0; 3], [2.0, 3.0, 3.0]).joined(cuboid([2.0, 1.0, 1.0], [3.0; 3]));
+    let shape = cuboid([0.0; 3], [4.0; 3]).joined(void).joined(halves);
+    assert!(Subject::everywhere(&shape).iter().all(|subject| subject.holds([1.5, 2.1, 2.2])));
 }
 
 #[test]
