@@ -256,3 +256,18 @@ def test_a_thin_bar_is_never_left_uncut_in_silence(monkeypatch):
     b.cut(b.add("IfcReinforcingBar", "Bar", b.shape(bar)), (0.08, 0.08, 0.08), (0.476, -0.027, -0.012))
     project = ifc.load(b.file)
     assert project.scene.contains([(0.49, 0, 0)])[0] == bool(project.failures)
+
+
+def test_a_cut_never_fills_the_bore_of_a_thin_pipe_in_silence():
+    # A ring of 8 mm pipe whose ends lap, in micrometres.
+    path = """
+        -445293 408915 289357 -499397 455294 320074 -500647 455869 321291 -501300 455229 322884 -554546 108039
+        753314 -554219 106558 754351 -553103 105104 754224 -39848 -334876 462822 -38597 -335451 461606 -37945
+        -334810 460013 15302 12380 29582 14974 13861 28546 13858 15314 28673 -499397 455294 320074 -500647 455869
+        321291 -501300 455229 322884 -508737 406734 383006
+    """
+    b, points = Bars("metre"), np.array(path.split(), int).reshape(-1, 3) / 1e6
+    segments = [range(at, at + at % 3 + 1) for at in range(1, 17) if at % 3]
+    pipe = b.file.createIfcSweptDiskSolid(b.indexed(points, *map(tuple, segments)), 0.004, 0.0028)
+    b.cut(b.add("IfcPipeSegment", "Pipe", b.shape(pipe)), (0.08, 0.08, 0.08), (0, 0, 0))
+    assert not ifc.load(b.file).scene.contains((points[3:13:3] + points[4:14:3]) / 2).any()
