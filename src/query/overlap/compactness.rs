@@ -12,7 +12,7 @@ use crate::measure::{hull_centroid, hulls_meet, least_rectangle, sides_of};
 use glam::{DVec2, DVec3};
 
 /// A cut is a strip if its width is under this share of its length.
-const STRIP: f64 = 1.0 / 28.0;
+pub const STRIP: f64 = 1.0 / 28.0;
 /// A solid cut may be through one wall of a tray if its width is under this share of its length.
 const THIN: f64 = 1.0 / 8.0;
 /// Gaps and faces under this share of a cut's width do not count in judging it.

@@ -1,11 +1,13 @@
 //! What a host shares with a service's envelope: the convex outlines of its cross-sections, bores included.
 //!
-//! The envelope is followed from each piece in convex slices. The parts of the host's faces in those slices
-//! add to the pieces that they touch, and join them.
+//! A closed tube's envelope is its bores, and a planar fitting's is the space over its floor. Any other is followed from
+//! each piece in convex slices. The parts of the host's faces in it add to the pieces that they touch, and join them.
 
+use super::bores::host_faces_in_bores;
 use super::branches::branches;
 use super::creases::PARALLEL;
 use super::ends::capped;
+use super::floors::host_faces_over_floor;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::rungs::{is_hollow, whole_section};
@@ -17,7 +19,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Facet, Polygon, extent_along, hull_centroid, hulls_meet};
-use crate::memory::TryPush;
+use crate::memory::{self, TryPush};
 use crate::query::clash::{meeting, stop_if};
 use crate::union_find::UnionFind;
 use glam::{DVec2, DVec3};
@@ -26,18 +28,30 @@ use std::ops::Range;
 /// The connected parts that hold some of the pieces. Only their points are set.
 pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Piece>> {
     let (mut sets, mut added) = (UnionFind::new(pieces.len())?, Vec::new());
-    for (own, piece) in pieces.iter().enumerate() {
-        let polygons = host_faces_at(piece, (pair, service), job)?;
+    // Takes in what the polygons connect to any of a range of pieces.
+    let mut join = |owners: Range<usize>, polygons: Vec<Polygon>| -> Result<()> {
         if polygons.is_empty() {
-            continue;
+            return Ok(());
         }
         let mut linked = link(pieces, &polygons, pair.flush, job)?;
-        let root = linked.root(own as u32);
-        for member in (0..pieces.len() + polygons.len()).filter(|&it| linked.root(it as u32) == root) {
+        let mut owner_of = memory::filled(None, pieces.len() + polygons.len())?;
+        owners.for_each(|own| owner_of[linked.root(own as u32) as usize] = Some(own));
+        for member in 0..owner_of.len() {
+            let Some(own) = owner_of[linked.root(member as u32) as usize] else { continue };
             match member.checked_sub(pieces.len()) {
                 None => sets.union(own as u32, member as u32),
                 Some(at) => added.try_push((own, polygons[at].clone()))?,
             }
+        }
+        Ok(())
+    };
+    if let Some(polygons) = host_faces_in_bores((pair, service), job)? {
+        join(0..pieces.len(), polygons)?;
+    } else if let Some(polygons) = host_faces_over_floor((pair, service), job)? {
+        join(0..pieces.len(), polygons)?;
+    } else {
+        for (own, piece) in pieces.iter().enumerate() {
+            join(own..own + 1, host_faces_at(piece, (pair, service), job)?)?;
         }
     }
     let (mut crossings, numbers) = Piece::for_sets(&mut sets, pieces.len())?;
@@ -103,7 +117,7 @@ impl<'a> Walk<'a> {
             let Some(slice) = Slice::after(&section, &run, job)? else { continue };
             let (run, first, &Pair { noise, flush, .. }) = (slice.run, polygons.len(), run.pair);
             let (vertex, onward) = (run.axes * slice.vertex, run.axes.z_axis);
-            slice.add_host_faces(&mut polygons, job)?;
+            slice.hull.add_host_faces(&run, &mut polygons, job)?;
             // A slice may have no thickness where the host is.
             let latest = if polygons.len() > first { first..polygons.len() } else { latest };
             let mut found = polygons[latest.clone()].iter().map(Polygon::corners).chain([&piece.points[..]]);

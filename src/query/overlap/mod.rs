@@ -3,9 +3,10 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result. For that, `direction` and `rungs` find one
-//! cross-section, and `slices` follows it.
+//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores` and then `floors`.
+//! Where neither applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
 
+mod bores;
 mod branches;
 mod cells;
 mod compactness;
@@ -14,6 +15,9 @@ mod cuts;
 mod direction;
 mod ends;
 mod envelope;
+mod filling;
+mod floors;
+mod lids;
 mod mouths;
 mod pair;
 mod partition;
@@ -21,12 +25,15 @@ mod patches;
 mod penetration;
 mod piece;
 mod pieces;
+mod plan;
+mod polytope;
 mod rungs;
 mod sections;
 mod segments;
 mod share;
 mod slices;
 mod solids;
+mod tubes;
 mod walls;
 
 pub use penetration::{Penetration, penetrations};

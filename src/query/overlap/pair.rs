@@ -1,7 +1,7 @@
 //! Two sets of instances in a common frame near where they meet, which keeps map coordinates out of the sums.
 
 use crate::error::Result;
-use crate::exact::{Bounds, Transform};
+use crate::exact::{Bounds, Transform, Triangle};
 use crate::job::Job;
 use crate::measure::perpendicular_part;
 use crate::memory::{self, TryPush};
@@ -139,14 +139,39 @@ impl Pair<'_> {
         points.iter().try_for_each(|&point| world.try_push(self.frame.point(point)))?;
         self.sides[side].near(&world, margin + self.noise, job, |collider| {
             let placing = self.placing(collider);
-            let is_mirrored = placing.axes.determinant() < 0.0;
             collider.meeting(&collider.around(&world, margin), job, |face| {
-                let [a, b, c] = collider.mesh.triangle(face).0;
-                let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
-                let corners = [placing.point(a), placing.point(b), placing.point(c)];
-                visit(corners, collider.face(face).kind == Kind::Sheet).and_then(|()| stop_if(false))
+                let is_sheet = collider.face(face).kind == Kind::Sheet;
+                visit(placed(collider.mesh.triangle(face), &placing), is_sheet).and_then(|()| stop_if(false))
             })?;
             stop_if(false)
         })
     }
+
+    /// The surface of each of a side's instances, with corners in the order of `faces`. Without the caps that close a
+    /// mesh's openings, it is all the faces that were given.
+    pub fn faces_by_instance(
+        &self,
+        side: usize,
+        with_caps: bool,
+        job: &Job,
+    ) -> impl Iterator<Item = Result<Vec<[DVec3; 3]>>> {
+        self.sides[side].colliders.iter().map(move |collider| {
+            let placing = self.placing(collider);
+            let faces = (0..collider.len()).filter(|&face| {
+                if with_caps { collider.face(face).is_surface() } else { collider.face(face).is_given }
+            });
+            job.collect(faces.map(|face| placed(collider.mesh.triangle(face), &placing)))
+        })
+    }
+
+    /// Whether some of a side's surface is not the faces that were given.
+    pub fn has_caps(&self, side: usize) -> bool {
+        let mut faces = self.sides[side].colliders.iter().flat_map(|collider| &collider.mesh.faces);
+        faces.any(|face| face.is_surface() && !face.is_given)
+    }
+}
+
+/// A mirrored face is reversed, so that it faces the same way.
+fn placed(Triangle([a, b, c]): Triangle, placing: &Transform) -> [DVec3; 3] {
+    if placing.axes.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }.map(|at| placing.point(at))
 }

@@ -5,11 +5,12 @@
 
 use super::creases::Joint;
 use super::pair::Pair;
+use super::polytope::{Plane, Polytope};
 use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Polygon, convex_hull, extent_along, sides_of};
+use crate::measure::{convex_hull, extent_along, sides_of};
 use crate::memory::{self, TryPush};
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
@@ -23,9 +24,7 @@ pub struct Slice<'a> {
     /// The vertex at which the far cut stops.
     pub vertex: DVec3,
     pub far_outline: Vec<DVec2>,
-    bounds: Bounds,
-    /// Each a point and an outward unit normal. The first two are the cuts.
-    planes: Vec<(DVec3, DVec3)>,
+    pub hull: Polytope,
 }
 
 impl<'a> Slice<'a> {
@@ -57,7 +56,9 @@ impl<'a> Slice<'a> {
         let starts = memory::collect(near.outline.iter().map(|at| turned(at.extend(near.z))))?;
         let ends = memory::collect(far_outline.iter().map(|at| at.extend(vertex.z)))?;
         let onward = turned(DVec3::Z);
-        let mut planes = memory::collect([(starts[0], -onward), (vertex, DVec3::Z)])?;
+        let cuts = [(starts[0], -onward), (vertex, DVec3::Z)];
+        let mut planes =
+            memory::collect(cuts.map(|(point, outward)| Plane { point, outward, is_outer: false }))?;
         for (own, other, up, sign) in [(&starts, &ends, onward, 1.0), (&ends, &starts, DVec3::Z, -1.0)] {
             for [from, to] in sides_of(own) {
                 job.poll()?;
@@ -65,39 +66,16 @@ impl<'a> Slice<'a> {
                 if let Some(normal) = supporting(from, [outward, up * sign], other, flush) {
                     // Rounding leaves a very short edge with any direction, so the plane is moved clear of all corners.
                     let height = extent_along(own, from, normal).1;
-                    planes.try_push((from + normal * height, normal))?;
+                    planes.try_push(Plane {
+                        point: from + normal * height,
+                        outward: normal,
+                        is_outer: true,
+                    })?;
                 }
             }
         }
-        let bounds = Bounds::around(starts.iter().chain(&ends).copied());
-        Ok(Some(Self { run: Run { axes: run.axes * turn, ..*run }, vertex, far_outline, bounds, planes }))
-    }
-
-    /// Adds the parts that are within it, in the pair's frame. A face that is flush with a side is not within.
-    pub fn add_host_faces(&self, polygons: &mut Vec<Polygon>, job: &Job) -> Result<()> {
-        let (run, &Pair { noise, flush, .. }) = (&self.run, self.run.pair);
-        let mut waiting = Vec::new();
-        run.faces(1 - run.service, &self.bounds, job, |face| waiting.try_push((Polygon::of(&face), 0)))?;
-        while let Some((mut polygon, first)) = waiting.pop() {
-            job.poll()?;
-            for (at, &(point, outward)) in self.planes.iter().enumerate().skip(first) {
-                if let Some(half) = polygon.split_off_excess() {
-                    waiting.try_push((half, at))?;
-                }
-                let height = |corner: DVec3| (corner - point).dot(outward);
-                polygon =
-                    polygon.below(|corner| Some(height(corner)).filter(|it| it.abs() > noise).unwrap_or(0.0));
-            }
-            let is_within =
-                |&(point, outward): &_| extent_along(polygon.corners(), point, outward).0 < -flush;
-            if polygon.corners().len() > 2
-                && polygon.width() > noise
-                && self.planes[2..].iter().all(is_within)
-            {
-                polygons.try_push(polygon.mapped(|corner| run.axes * corner))?;
-            }
-        }
-        Ok(())
+        let hull = Polytope { bounds: Bounds::around(starts.iter().chain(&ends).copied()), planes };
+        Ok(Some(Self { run: Run { axes: run.axes * turn, ..*run }, vertex, far_outline, hull }))
     }
 }
 

@@ -11,17 +11,17 @@ use super::envelopes::{Outline, along_y, circle, rectangle, rings, solid, tube};
 use super::penetrations::{expect, openings};
 use super::*;
 
-const WALL: f64 = 0.002;
+pub const WALL: f64 = 0.002;
 
 /// A box between two corners, and where it is placed.
-struct Host([DVec3; 2], DAffine3);
+pub struct Host(pub [DVec3; 2], pub DAffine3);
 
 impl Host {
-    fn shape(&self) -> Shape {
+    pub fn shape(&self) -> Shape {
         cuboid(self.0[0], self.0[1]).placed(&self.1)
     }
 
-    fn faces(&self) -> Vec<Face> {
+    pub fn faces(&self) -> Vec<Face> {
         let [min, max] = self.0;
         let ends = rings(&plate([min.x, min.z].into(), [max.x, max.z].into()), &along_y(&[min.y, max.y]));
         let placed = |face: Face| face.iter().map(|&at| self.1.transform_point3(at)).collect();
@@ -29,13 +29,13 @@ impl Host {
     }
 }
 
-fn faces_between(from: &Face, to: &Face) -> Vec<Face> {
+pub fn faces_between(from: &Face, to: &Face) -> Vec<Face> {
     let sides = (0..from.len()).map(|at| (at, (at + 1) % from.len()));
     sides.map(|(a, b)| vec![from[a], from[b], to[b], to[a]]).chain([from.clone(), to.clone()]).collect()
 }
 
 /// The part of a face within a convex solid, by Sutherland and Hodgman's method.
-fn clipped(face: &Face, solid: &[Face]) -> Face {
+pub fn clipped(face: &Face, solid: &[Face]) -> Face {
     let middle = solid.concat().iter().sum::<DVec3>() / solid.concat().len() as f64;
     solid.iter().fold(face.clone(), |face, side| {
         let normal = (side[1] - side[0]).cross(side[2] - side[0]);
@@ -50,7 +50,7 @@ fn clipped(face: &Face, solid: &[Face]) -> Face {
     })
 }
 
-fn shared_corners(a: &[Face], b: &[Face]) -> Vec<DVec3> {
+pub fn shared_corners(a: &[Face], b: &[Face]) -> Vec<DVec3> {
     a.iter().flat_map(|face| clipped(face, b)).chain(b.iter().flat_map(|face| clipped(face, a))).collect()
 }
 
@@ -68,7 +68,7 @@ fn parts(rings: &[Face], host: &Host) -> Vec<Vec<DVec3>> {
 
 /// Each opening must be the box round one of the parts, and each piece of the overlap within an opening.
 #[track_caller]
-fn check(site: &Site, service: &[Shape], host: &Host, parts: &[Vec<DVec3>]) {
+pub fn check(site: &Site, service: &[Shape], host: &Host, parts: &[Vec<DVec3>]) {
     let found = openings(site, service, &[host.shape()]);
     let local = |it: &Penetration, at: DVec3| {
         let x = site.vector_back(it.width_direction);
@@ -94,7 +94,7 @@ fn plate(min: DVec2, max: DVec2) -> Outline {
 }
 
 /// From the origin along y, about z towards negative x.
-fn arc(radius: f64, turn: f64, facets: u32) -> Vec<DAffine3> {
+pub fn arc(radius: f64, turn: f64, facets: u32) -> Vec<DAffine3> {
     let at = |step: u32| {
         DAffine3::from_translation(DVec3::X * -radius)
             * DAffine3::from_rotation_z(turn * f64::from(step) / f64::from(facets))
@@ -103,14 +103,14 @@ fn arc(radius: f64, turn: f64, facets: u32) -> Vec<DAffine3> {
     (0..=facets).map(at).collect()
 }
 
-fn with_legs(path: &[DAffine3], [before, after]: [f64; 2]) -> Vec<DAffine3> {
+pub fn with_legs(path: &[DAffine3], [before, after]: [f64; 2]) -> Vec<DAffine3> {
     let leg = |end: DAffine3, y: f64| (y != 0.0).then(|| end * DAffine3::from_translation(DVec3::Y * y));
     let (first, last) = (leg(path[0], -before), leg(path[path.len() - 1], after));
     first.into_iter().chain(path.iter().copied()).chain(last).collect()
 }
 
 /// The plates of a rectangular duct, but for the one at `open`: at the least x, least z, greatest x or greatest z.
-fn tray(half: DVec2, open: usize, path: &[DAffine3]) -> Vec<Shape> {
+pub fn tray(half: DVec2, open: usize, path: &[DAffine3]) -> Vec<Shape> {
     let inner = half - WALL;
     let plates = [
         (-half, half.with_x(-inner.x)),
@@ -147,7 +147,7 @@ fn any_service(rng: &mut Rng, half: DVec2, path: &[DAffine3]) -> (Vec<Shape>, Ou
 }
 
 /// A pier, the end of a wall, a beam or the edge of a slab, near a place on the path. It may be tilted.
-fn any_host(rng: &mut Rng, half: DVec2, path: &[DAffine3]) -> Host {
+pub fn any_host(rng: &mut Rng, half: DVec2, path: &[DAffine3]) -> Host {
     let offset = DVec3::new(
         rng.between(-1.5, 1.2) * half.x,
         rng.between(-0.05, 0.05),
@@ -170,7 +170,7 @@ fn any_host(rng: &mut Rng, half: DVec2, path: &[DAffine3]) -> Host {
     )
 }
 
-fn any_size(rng: &mut Rng) -> DVec2 {
+pub fn any_size(rng: &mut Rng) -> DVec2 {
     let half = DVec2::from([(); 2].map(|()| rng.pick(&[0.025, 0.05, 0.075, 0.15, 0.3])));
     println!("half size {half}");
     half

@@ -5,6 +5,7 @@ mod cases;
 mod closed_forms;
 mod contents;
 mod envelopes;
+mod fittings;
 mod penetrations;
 mod real_models;
 mod routes;

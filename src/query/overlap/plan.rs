@@ -1,0 +1,95 @@
+//! The outline of a service as it is seen from above its floor. Unlike a section's, it need not be convex.
+
+use super::sections::projected;
+use crate::bvh::BoxIndex;
+use crate::error::Result;
+use crate::exact::Bounds;
+use crate::job::Job;
+use crate::measure::{Offset, outlines, sides_of};
+use crate::memory::{self, TryPush};
+use crate::query::clash::{meeting, stop_if};
+use glam::DVec3;
+
+/// A simple polygon in the plane z = 0.
+pub struct Plan {
+    /// Anticlockwise, with none in the middle of a side.
+    pub corners: Vec<DVec3>,
+    sides: BoxIndex,
+}
+
+impl Plan {
+    /// The union of the `lower` faces. None unless it is one polygon, and all the `upper` faces are over it. Slivers
+    /// and cracks that are narrower than `gap` do not count.
+    pub fn of([lower, upper]: [&[[DVec3; 3]]; 2], [snap, gap]: [f64; 2], job: &Job) -> Result<Option<Self>> {
+        let mut curves = Vec::new();
+        for (tag, faces) in (0..).zip([lower, upper]) {
+            for &face in faces {
+                sides_of(&projected(face).0)
+                    .try_for_each(|side| curves.try_push((side.map(|at| at.extend(0.0)), tag)))?;
+            }
+        }
+        let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| tags.first().copied(), job)?;
+        loops.retain(|points| 2.0 * area_within(points).abs() > gap * perimeter(points));
+        let [points] = &loops[..] else { return Ok(None) };
+        let corners = corners_of(points, gap)?;
+        let sides = BoxIndex::build(
+            memory::collect(sides_of(&corners).map(Bounds::around))?.into_iter(),
+            DVec3::ZERO,
+            job,
+        )?;
+        Ok((corners.len() > 2).then_some(Self { corners, sides }))
+    }
+
+    pub fn area(&self) -> f64 {
+        area_within(&self.corners)
+    }
+
+    /// The shorter side of the rectangle with its area and perimeter. For a bend it is the distance between the rails.
+    pub fn width(&self) -> f64 {
+        let mean = perimeter(&self.corners) / 4.0;
+        mean - (mean * mean - self.area()).max(0.0).sqrt()
+    }
+
+    /// Numbers go on round the polygon.
+    pub fn corner(&self, number: usize) -> DVec3 {
+        self.corners[number % self.corners.len()]
+    }
+
+    /// Whether a point is within `reach` of a side, as seen from above.
+    pub fn is_near(&self, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
+        let (point, mut is_near) = (point.with_z(0.0), false);
+        meeting(&self.sides, &Bounds::around([point]).grown(reach), job, |at| {
+            is_near |=
+                Offset::from_segment(self.corner(at), self.corner(at + 1), point).vector.length() <= reach;
+            stop_if(is_near)
+        })?;
+        Ok(is_near)
+    }
+}
+
+/// Negative if the loop runs clockwise.
+fn area_within(points: &[DVec3]) -> f64 {
+    sides_of(points).map(|[from, to]| (from - points[0]).cross(to - from).z).sum::<f64>() / 2.0
+}
+
+fn perimeter(points: &[DVec3]) -> f64 {
+    sides_of(points).map(|[from, to]| from.distance(to)).sum()
+}
+
+/// The points of a loop at which it turns.
+fn corners_of(points: &[DVec3], snap: f64) -> Result<Vec<DVec3>> {
+    // The farthest point from any other is a corner.
+    let distance = |at: usize| points[at].distance_squared(points[0]);
+    let first = (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    let mut corners = Vec::new();
+    for &point in points[first..].iter().chain(&points[..=first]) {
+        if let [.., before, last] = corners[..]
+            && Offset::from_segment(before, point, last).vector.length() <= snap
+        {
+            corners.pop();
+        }
+        corners.try_push(point)?;
+    }
+    corners.pop();
+    Ok(corners)
+}

@@ -1,0 +1,278 @@
+//! Fittings that no one cross-section sweeps, against the corners that a box has in common with their convex parts.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_4, PI};
+
+use glam::{DMat3, DVec2};
+use plumbray_kit::models::cuboid;
+use plumbray_kit::models::figures::{Convex, Face, band, shape_of};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
+use super::bends::{
+    Host, WALL, any_host, any_size, arc, check, clipped, faces_between, shared_corners, tray, with_legs,
+};
+use super::envelopes::{circle, rectangle, rings, solid, tube};
+use super::penetrations::{expect, openings, wall};
+use super::*;
+
+/// The service's filled solid is the union of convex `lengths`, which meet face to face. A buried one is skipped.
+fn check_any(rng: &mut Rng, service: Vec<Shape>, lengths: &[[Face; 2]], host: &Host) {
+    let mut parts = Vec::<Vec<DVec3>>::new();
+    for [from, to] in lengths {
+        let mut corners = shared_corners(&faces_between(from, to), &host.faces());
+        let touches =
+            |part: &mut Vec<DVec3>| part.iter().any(|a| corners.iter().any(|b| a.distance(*b) < 1e-9));
+        let joined = Vec::from_iter(parts.extract_if(.., touches).flatten());
+        corners.extend(joined);
+        parts.push(corners);
+    }
+    let faces = host.faces();
+    if lengths.iter().flatten().all(|ring| clipped(ring, &faces) == *ring) {
+        return;
+    }
+    let service = if rng.u32(..4) == 0 { service.iter().map(Shape::subdivided).collect() } else { service };
+    check(&rng.pick(&sites()), &service, host, &parts);
+}
+
+/// A fitting as it is seen from above.
+struct Plan {
+    /// Convex polygons that meet side to side, anticlockwise.
+    tiles: Vec<Vec<DVec2>>,
+    /// The ends of each flat wall, with the floor on its left.
+    walls: Vec<[DVec2; 2]>,
+}
+
+fn prism(corners: &[DVec2], heights: [f64; 2]) -> [Face; 2] {
+    heights.map(|z| corners.iter().map(|at| at.extend(z)).collect())
+}
+
+impl Plan {
+    /// Triangles between the two sides of a bend, which start at the same end.
+    fn between(inner: &[DVec2], outer: &[DVec2]) -> Self {
+        let (mut tiles, mut left, mut right) = (Vec::new(), 0, 0);
+        while left + 1 < inner.len() || right + 1 < outer.len() {
+            let last = [inner[left], outer[right]];
+            // Each side has a leg at either end of its facets.
+            let is_inner = right + 1 == outer.len()
+                || left + 1 < inner.len() && left * (outer.len() - 3) <= right * (inner.len() - 3);
+            if is_inner {
+                left += 1
+            } else {
+                right += 1
+            }
+            tiles.push(vec![last[0], last[1], if is_inner { inner[left] } else { outer[right] }]);
+        }
+        let walls = outer.array_windows().copied().chain(inner.array_windows().map(|&[a, b]| [b, a]));
+        Self { tiles, walls: walls.collect() }
+    }
+
+    /// A tray of sheet or of plates, a duct, or a solid.
+    fn any_service(&self, rng: &mut Rng, half: f64) -> Vec<Shape> {
+        let block = |corners: &[DVec2], heights| {
+            let [low, high] = prism(corners, heights);
+            Convex::between(low, high).0
+        };
+        let plate = |heights| Vec::from_iter(self.tiles.iter().map(|tile| shape_of(&block(tile, heights))));
+        let rails = self.walls.iter().map(|&[from, to]| {
+            let inward = (to - from).perp().normalize() * WALL;
+            shape_of(&block(&[from, to, to + inward, from + inward], [-half, half]))
+        });
+        let kind = rng.u32(..5);
+        println!("service {kind}");
+        match kind {
+            0 | 1 => rails.chain(plate([-half, WALL - half])).collect(),
+            2 => rails.chain(plate([-half, WALL - half])).chain(plate([half - WALL, half])).collect(),
+            3 => plate([-half, half]),
+            _ => {
+                let floor =
+                    self.tiles.iter().map(|tile| Face::from_iter(tile.iter().map(|at| at.extend(-half))));
+                let sides = self
+                    .walls
+                    .iter()
+                    .map(|[a, b]| vec![b.extend(-half), a.extend(-half), a.extend(half), b.extend(half)]);
+                vec![shape_of(&Vec::from_iter(floor.chain(sides)))]
+            }
+        }
+    }
+
+    fn check_any(&self, rng: &mut Rng, half: DVec2) {
+        let places =
+            Vec::from_iter(self.tiles.concat().iter().map(|at| DAffine3::from_translation(at.extend(0.0))));
+        // The floor and the top may slope apart.
+        let slope = rng.pick(&[0.0, 0.0, 0.2]);
+        let tapered = |at: DVec3| at.with_z(at.z * (1.0 + slope * at.y));
+        let length = |tile: &Vec<DVec2>| {
+            prism(tile, [-half.y, half.y]).map(|end| Face::from_iter(end.into_iter().map(tapered)))
+        };
+        let lengths = Vec::from_iter(self.tiles.iter().map(length));
+        let (mut service, host) = (self.any_service(rng, half.y), any_host(rng, half, &places));
+        for at in service.iter_mut().flat_map(|shape| &mut shape.positions) {
+            *at = tapered(DVec3::from(*at)).into();
+        }
+        check_any(rng, service, &lengths, &host);
+    }
+}
+
+#[test]
+fn a_bend_may_taper_and_have_other_facets_on_each_side() {
+    for_seeds(120, |rng| {
+        let half = if rng.bool() { DVec2::new(0.025, 0.3) } else { any_size(rng) };
+        let (radius, turn) = (rng.pick(&[0.03, 0.15, 0.3]), rng.pick(&[FRAC_PI_4, FRAC_PI_2, PI]));
+        let (legs, growth) = ([(); 2].map(|()| rng.pick(&[0.05, 1.0])), rng.pick(&[0.0, 0.0, 0.5, 1.0]));
+        let side = |facets: u32, width: f64| {
+            let path = with_legs(&arc(radius, turn, facets), legs);
+            let share = |at: usize| (at as f64 - 1.0).clamp(0.0, facets.into()) / f64::from(facets);
+            let corner = |(at, place): (usize, &DAffine3)| {
+                place.transform_point3(DVec3::X * width * (1.0 + growth * share(at))).truncate()
+            };
+            Vec::from_iter(path.iter().enumerate().map(corner))
+        };
+        let (inner, outer) = (side(rng.pick(&[6, 8]), 0.0), side(rng.pick(&[9, 12, 16]), 2.0 * half.x));
+        Plan::between(&inner, &outer).check_any(rng, half);
+    });
+}
+
+#[test]
+fn a_tee_or_a_cross_may_have_square_chamfered_or_round_corners() {
+    for_seeds(120, |rng| {
+        let half = DVec2::new(rng.pick(&[0.05, 0.15, 0.3]), rng.pick(&[0.025, 0.05, 0.15]));
+        let (branch, leg) = (rng.pick(&[half.x, 0.075]), rng.pick(&[0.05, 0.2, 1.0]));
+        let (radius, facets) = rng.pick(&[(0.0, 0), (0.15, 1), (0.05, 3), (0.3, 6)]);
+        let (centre, end) = (DVec2::new(half.x, branch) + radius, branch + radius + leg);
+        let round = (0..=facets).map(|at| {
+            centre - DVec2::from_angle(FRAC_PI_2 * f64::from(at) / f64::from(facets.max(1))) * radius
+        });
+        // From the run round to the end of the branch.
+        let rail = Vec::from_iter(round.chain([DVec2::new(centre.x + leg, branch)]));
+        let flipped = |at: DVec2| at.with_y(-at.y);
+        let mut arm = Plan { tiles: Vec::new(), walls: Vec::new() };
+        for &[a, b] in [&[DVec2::new(half.x, end)], &rail[..]].concat().array_windows() {
+            arm.walls.extend([[b, a], [flipped(a), flipped(b)]]);
+            arm.tiles.extend((b.x - a.x > 1e-9).then(|| vec![a, flipped(a), flipped(b), b]));
+        }
+        let mut plan = Plan { tiles: arm.tiles.clone(), walls: arm.walls.clone() };
+        if rng.u32(..4) == 0 {
+            plan.tiles.extend(arm.tiles.iter().map(|tile| Vec::from_iter(tile.iter().map(|at| -at))));
+            plan.walls.extend(arm.walls.iter().map(|wall| wall.map(|at| -at)));
+        } else {
+            plan.walls.push([DVec2::new(-half.x, end), DVec2::new(-half.x, -end)]);
+        }
+        for [from, to] in [[-end, -centre.y], [-centre.y, centre.y], [centre.y, end]] {
+            let corners = [[half.x, from], [half.x, to], [-half.x, to], [-half.x, from]];
+            plan.tiles.push(corners.map(DVec2::from).into());
+        }
+        plan.check_any(rng, half);
+    });
+}
+
+#[test]
+fn a_mitred_pipe_has_the_opening_of_a_rod() {
+    for_seeds(120, |rng| {
+        let (radius, turn) = (rng.pick(&[0.05, 0.15]), rng.pick(&[FRAC_PI_2, 2.0 * FRAC_PI_3]));
+        let leg = (radius + rng.pick(&[0.05, 0.5])) * (turn / 2.0).tan();
+        let corner = DAffine3::from_translation(DVec3::Y * leg);
+        let stretch = DAffine3::from_scale(DVec3::new(1.0 / (turn / 2.0).cos(), 1.0, 1.0));
+        let path = [
+            DAffine3::IDENTITY,
+            corner * DAffine3::from_rotation_z(turn / 2.0) * stretch,
+            corner * DAffine3::from_rotation_z(turn) * corner,
+        ];
+        let sides = rng.pick(&[12, 16, 24]);
+        let (inner, outer) = (circle(sides, radius - WALL), circle(sides, radius));
+        let lengths = Vec::from_iter(rings(&outer, &path).array_windows().cloned());
+        let host = any_host(rng, DVec2::splat(radius), &path);
+        check_any(rng, vec![tube([&inner, &outer], &path)], &lengths, &host);
+    });
+}
+
+#[test]
+fn a_pipe_tee_has_the_opening_of_its_filled_solid() {
+    for_seeds(80, |rng| {
+        let (radius, sides) = (rng.pick(&[0.05, 0.15, 0.3]), rng.pick(&[8, 12, 24]));
+        let length = radius + rng.pick(&[0.05, 1.0]);
+        // Each arm runs from where it meets the others to its open end. The last is the branch, along x.
+        let arms = |radius: f64| {
+            let ring = |place: &dyn Fn(f64) -> [f64; 2]| {
+                Face::from_iter(circle(sides, radius).iter().map(|at| DVec2::from(place(at.x)).extend(at.y)))
+            };
+            [
+                [ring(&|x| [x, x.max(0.0)]), ring(&|x| [x, length])],
+                [ring(&|x| [-x, x.min(0.0)]), ring(&|x| [-x, -length])],
+                [ring(&|x| [x.abs(), -x]), ring(&|x| [length, -x])],
+            ]
+        };
+        let faces = arms(radius)
+            .into_iter()
+            .zip(arms(radius - WALL))
+            .flat_map(|([a, b], [d, c])| [band(&a, &b), band(&b, &c), band(&c, &d)].concat());
+        let tee = shape_of(&Vec::from_iter(faces));
+        let [[_, first], [_, mut last], [_, branch]] = arms(radius);
+        last.iter_mut().zip(&first).for_each(|(at, other)| *at = other.with_y(-length));
+        let root = Face::from_iter(branch.iter().map(|at| at.with_x(0.0)));
+        let places = [[0.0, 0.0], [radius, radius], [length, 0.0], [0.0, length]];
+        let places = places.map(|at| DAffine3::from_translation(DVec2::from(at).extend(0.0)));
+        let host = any_host(rng, DVec2::splat(radius), &places);
+        let [run, branch] = [[first, last], [root, branch]]
+            .map(|[a, b]| shared_corners(&faces_between(&a, &b), &host.faces()));
+        // The two overlap, so what each shares with the host is one part or two.
+        let parts = [[&run[..], &branch].concat(), run, branch];
+        check(&rng.pick(&sites()), &[tee], &host, &parts);
+    });
+}
+
+#[test]
+fn a_sheet_keeps_its_inside_when_its_material_is_another_solid() {
+    let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
+    let rings = rings(&corners.map(|it| DVec2::from(it) * 0.075).into(), &arc(0.105, PI, 12));
+    let sheet =
+        shape_of(&Vec::from_iter(rings.array_windows().flat_map(|[a, b]| band(a, b).into_iter().take(3))));
+    let host = Host([[-2.0, -2.0, 0.01], [2.0, 2.0, 0.04]].map(DVec3::from), DAffine3::IDENTITY);
+    let part = Vec::from_iter(rings.concat().iter().map(|at| at.with_z(at.z.clamp(0.01, 0.04))));
+    for site in sites() {
+        check(&site, std::slice::from_ref(&sheet), &host, std::slice::from_ref(&part));
+    }
+}
+
+#[test]
+fn the_space_between_two_flanges_is_not_filled() {
+    let spool = [
+        cuboid([-0.05, -0.3, -0.05], [0.05, 0.3, 0.05]),
+        cuboid([-0.06, -0.31, -0.06], [0.06, -0.3, 0.06]),
+        cuboid([-0.06, 0.3, -0.06], [0.06, 0.31, 0.06]),
+    ];
+    expect(&spool, &[wall()], [0.0, 0.1, 0.0], [0.1, 0.1, 0.2], true);
+    let beam = [
+        cuboid([-0.1, -2.0, -0.1], [0.1, 2.0, -0.095]),
+        cuboid([-0.003, -2.0, -0.095], [0.003, 2.0, 0.095]),
+        cuboid([-0.1, -2.0, 0.095], [0.1, 2.0, 0.1]),
+    ];
+    expect(
+        &beam,
+        &[cuboid([-4.0, 0.0, -0.05], [4.0, 0.04, 0.05])],
+        [0.0, 0.02, 0.0],
+        [0.006, 0.1, 0.04],
+        true,
+    );
+}
+
+#[test]
+fn the_legs_of_a_tall_square_u_bend_have_an_opening_each() {
+    let place = |[x, y]: [f64; 2], eighths: f64, stretch: f64| {
+        let axes =
+            DMat3::from_rotation_z(eighths * FRAC_PI_4) * DMat3::from_diagonal(DVec3::new(stretch, 1.0, 1.0));
+        DAffine3::from_mat3_translation(axes, DVec3::new(x, y, 0.0))
+    };
+    let mitre = 2f64.sqrt();
+    let path = [
+        place([0.3, -1.0], 0.0, 1.0),
+        place([0.3, 0.5], 1.0, mitre),
+        place([-0.3, 0.5], 3.0, mitre),
+        place([-0.3, -1.0], 4.0, 1.0),
+    ];
+    let half = DVec2::new(0.025, 0.3);
+    let trays = (0..4).map(|open| tray(half, open, &path));
+    for service in trays.chain([vec![solid(&rectangle(half), &path)]]) {
+        let found = openings(&sites()[1], &service, &[wall()]);
+        let [a, b] = &found[..] else { panic!("{found:#?}") };
+        assert_at(DVec3::new(a.width, b.width, a.height), [0.05, 0.05, 0.6], 1e-6);
+    }
+}
