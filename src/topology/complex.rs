@@ -32,6 +32,8 @@ pub struct Patch {
     pub copy_of: Option<(u32, bool)>,
     /// Whether a copy of the patch has been dropped.
     pub was_doubled: bool,
+    /// Whether one of those faced against it. It then has no vote, however often either side is given.
+    pub is_two_sided: bool,
     /// Whether the patch was dropped as a copy, and is pending again in case an open solid needs it.
     pub is_restored: bool,
     /// The patch's entries in `PatchComplex::members` and `PatchComplex::uses_by_patch`.
@@ -119,6 +121,7 @@ impl<'a> PatchComplex<'a> {
                     is_pending: true,
                     copy_of: None,
                     was_doubled: false,
+                    is_two_sided: false,
                     is_restored: false,
                     members,
                     uses,

@@ -122,10 +122,13 @@ impl PatchComplex<'_> {
         let dropped = &mut self.patches[copy as usize];
         (dropped.is_pending, dropped.copy_of) = (false, Some((kept, is_reversed)));
         let (share, is_restored) = (dropped.measures.vote / dropped.measures.area, dropped.is_restored);
+        let is_two_sided = dropped.is_two_sided;
         let patch = &mut self.patches[kept as usize];
         // Two meshes of a face have different areas, but back to back they must not vote.
         let vote = if share.is_finite() { share * patch.measures.area } else { 0.0 };
-        patch.measures.vote += if is_reversed { -vote } else { vote };
+        let (own, vote) = (patch.measures.vote, if is_reversed { -vote } else { vote });
+        patch.is_two_sided |= is_two_sided || own * vote < -(patch.measures.area * patch.measures.area) / 2.0;
+        patch.measures.vote = if patch.is_two_sided { 0.0 } else { own + vote };
         patch.was_doubled = true;
         patch.is_restored &= is_restored;
         self.copies.try_push([copy, kept])

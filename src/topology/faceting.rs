@@ -211,7 +211,8 @@ impl Surface {
     }
 
     /// If this is another mesh of some faces of `whole`, whether the two face the same way. Two meshes of one face
-    /// are within their errors of each other, and they touch or cross. Of a flat face, their outlines do.
+    /// are within their errors of each other, and they touch or cross. Of a flat face, their outlines do, to
+    /// within its cracks.
     pub fn lies_on(&self, whole: &Self, poll: &mut CancelPoll) -> Result<Option<bool>> {
         let (rounding, mut agreement, mut is_touching) = (self.rounding.max(whole.rounding), 0.0, false);
         // Stitches may have left scraps of a curved face, whose own errors cannot be told.
@@ -232,7 +233,7 @@ impl Surface {
             let touches = |at: usize, both: Sample| match both.is_curved {
                 true => nearest_points(facet, &whole.facets[at]).length <= rounding,
                 false => {
-                    self.sides_of(own).any(|a| whole.sides_of(at).any(|b| a.distance_to(&b) <= rounding))
+                    self.sides_of(own).any(|a| whole.sides_of(at).any(|b| a.distance_to(&b) <= both.height))
                 }
             };
             is_touching = is_touching || whole.find((facet.bounds(), sample), poll, touches)?.is_some();

@@ -27,6 +27,13 @@ pub enum Kind {
     Copy,
 }
 
+#[derive(PartialEq)]
+enum Place {
+    Material,
+    Surface,
+    Air,
+}
+
 /// A triangle's shell, its corners, its slack, and whether the host gave it.
 type Entry = (u32, [u32; 3], f64, bool);
 
@@ -35,6 +42,8 @@ pub struct Nesting<'a> {
     shells: &'a Shells,
     /// By shell.
     triangles: Vec<Entry>,
+    /// For each shell, the box that those within it lie in. They may pass its caps.
+    limits: Vec<Bounds>,
     boxes: BoxIndex,
     /// Each shell's index, made when first needed.
     indexes: Vec<OnceCell<ShellIndex>>,
@@ -59,10 +68,17 @@ impl<'a> Nesting<'a> {
             given.chain(shells.fills.iter().map(|fill| (fill.shell, fill.corners, fill.slack, false))),
         )?;
         job.sort_by_key(&mut triangles, |entry| (entry.0, entry.1))?;
-        let boxes = shells.measures.iter().map(|measures| measures.bounds.grown(measures.reach()));
-        let boxes = BoxIndex::build(boxes, shells.measures[0].bounds.centre(), job)?;
+        let mut slacks = memory::filled(0f64, shells.measures.len())?;
+        shells
+            .caps
+            .iter()
+            .for_each(|cap| slacks[cap.shell as usize] = slacks[cap.shell as usize].max(cap.slack));
+        let limits =
+            shells.measures.iter().zip(slacks).map(|(own, slack)| own.bounds.grown(own.reach() + slack));
+        let limits = memory::collect(limits)?;
+        let boxes = BoxIndex::build(limits.iter().copied(), shells.measures[0].bounds.centre(), job)?;
         let indexes = memory::collect(shells.measures.iter().map(|_| OnceCell::new()))?;
-        Ok(Self { faces, shells, triangles, boxes, indexes, job })
+        Ok(Self { faces, shells, triangles, limits, boxes, indexes, job })
     }
 
     fn triangles_of(&self, shell: u32) -> impl Iterator<Item = &Entry> + Clone {
@@ -86,8 +102,7 @@ impl<'a> Nesting<'a> {
     fn around(&self, bounds: &Bounds, margin: f64, poll: &mut CancelPoll) -> Result<Vec<u32>> {
         let mut around = Vec::new();
         into_result(self.boxes.meeting(&Bounds::around([bounds.centre()]).grown(margin), |shell| {
-            let measures = &self.shells.measures[shell];
-            if measures.bounds.grown(measures.reach() + margin).contains(bounds) {
+            if self.limits[shell].grown(margin).contains(bounds) {
                 break_on_error(around.try_push(shell as u32))?;
             }
             break_on_error(poll.count(8))
@@ -98,7 +113,7 @@ impl<'a> Nesting<'a> {
     fn is_within(&self, shell: u32, other: u32, poll: &mut CancelPoll) -> Result<bool> {
         let [own, outer] = [shell, other].map(|at| &self.shells.measures[at as usize]);
         let reach = own.reach().max(outer.reach());
-        if !outer.bounds.grown(2.0 * reach).contains(&own.bounds) {
+        if !self.limits[other as usize].grown(2.0 * reach).contains(&own.bounds) {
             return Ok(false);
         }
         let (index, outer_index) = (self.index(shell)?, self.index(other)?);
@@ -157,7 +172,7 @@ impl<'a> Nesting<'a> {
             let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
             around.retain(|&other| size(other) > size(shell) && kinds[other as usize] != Kind::Copy);
             self.job.sort_by_key(&mut around, |&other| size(other))?;
-            for other in around {
+            for (at, &other) in around.iter().enumerate() {
                 let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
                 if !self.is_within(shell, other, &mut poll)? {
                     continue;
@@ -171,6 +186,17 @@ impl<'a> Nesting<'a> {
                         && self.lies_on(shell, self.index(other)?, reach, &mut poll)?
                     {
                         continue;
+                    }
+                    // The outside of a pipe may cross the bore of its lagging. The pipe's own bore is then in both.
+                    for &rival in around[at + 1..].iter().filter(|_| own.facing() * outer.facing() > 0) {
+                        if own.facing() * all[rival as usize].facing() < 0
+                            && parents[other as usize] != Some(rival)
+                            && !self.is_within(other, rival, &mut poll)?
+                            && self.is_within(shell, rival, &mut poll)?
+                        {
+                            parents[shell as usize] = Some(rival);
+                            break;
+                        }
                     }
                 }
                 break;
@@ -224,6 +250,36 @@ impl<'a> Nesting<'a> {
         Ok(true)
     }
 
+    /// Makes `Copy` of the open shells that are partitions: their faces are well within a closed solid, and end on
+    /// its surface. The caps of one that parts the wall of a pipe would close the bore.
+    pub fn drop_partitions(&self, kinds: &mut [Kind]) -> Result<()> {
+        let (mut is_candidate, mut poll) = (self.shells.are_open()?, CancelPoll::new(self.job));
+        is_candidate.iter_mut().zip(&*kinds).for_each(|(is_open, kind)| *is_open &= *kind == Kind::Solid);
+        let others = kinds.iter().zip(&is_candidate).map(|(&kind, &is)| if is { Kind::Copy } else { kind });
+        let others = memory::collect(others)?;
+        for kind in &*kinds {
+            if let Kind::CavityOf(solid) = *kind {
+                is_candidate[solid as usize] = false;
+            }
+        }
+        for cap in &self.shells.caps {
+            for &vertex in &cap.outline {
+                let is_candidate = &mut is_candidate[cap.shell as usize];
+                *is_candidate = *is_candidate
+                    && self.place_of(self.faces.point(vertex), 0.0, &others, &mut poll)? == Place::Surface;
+            }
+        }
+        for &(shell, corners, _, is_given) in &self.triangles {
+            if is_given && is_candidate[shell as usize] {
+                let centroid = Facet::new(Triangle(corners.map(|at| self.faces.point(at)))).centroid();
+                is_candidate[shell as usize] =
+                    self.place_of(centroid, 0.0, &others, &mut poll)? == Place::Material;
+            }
+        }
+        kinds.iter_mut().zip(is_candidate).filter(|it| it.1).for_each(|(kind, _)| *kind = Kind::Copy);
+        Ok(())
+    }
+
     /// Whether a sheet is a partition: all in the material, or on its surface.
     pub fn contains_sheet(&self, sheet: &[u32], kinds: &[Kind], vertex_error: &[f64]) -> Result<bool> {
         let mut poll = CancelPoll::new(self.job);
@@ -236,7 +292,7 @@ impl<'a> Nesting<'a> {
             // A partition may end in a crack, just outside the faces that it meets.
             for point in corners.map(|corner| corner.lerp(centroid, 1.0 / 16.0)).into_iter().chain([centroid])
             {
-                if !self.holds(point, margin, kinds, &mut poll)? {
+                if self.place_of(point, margin, kinds, &mut poll)? == Place::Air {
                     return Ok(false);
                 }
             }
@@ -245,7 +301,7 @@ impl<'a> Nesting<'a> {
             for shell in self.around(&Bounds::around([centroid]), margin, &mut poll)? {
                 let reach = self.shells.measures[shell as usize].reach() + margin;
                 for point in self.index(shell)?.probes(&facet, reach, &mut poll)? {
-                    if !self.holds(point, margin, kinds, &mut poll)? {
+                    if self.place_of(point, margin, kinds, &mut poll)? == Place::Air {
                         return Ok(false);
                     }
                 }
@@ -254,20 +310,22 @@ impl<'a> Nesting<'a> {
         Ok(true)
     }
 
-    fn holds(&self, point: DVec3, margin: f64, kinds: &[Kind], poll: &mut CancelPoll) -> Result<bool> {
+    fn place_of(&self, point: DVec3, margin: f64, kinds: &[Kind], poll: &mut CancelPoll) -> Result<Place> {
         let mut enclosing = Vec::new();
         let around = self.around(&Bounds::around([point]), margin, poll)?;
         for shell in around.into_iter().filter(|&shell| kinds[shell as usize] != Kind::Copy) {
             let index = self.index(shell)?;
             if index.touches(point, self.shells.measures[shell as usize].reach() + margin, poll)? {
-                return Ok(true);
+                return Ok(Place::Surface);
             } else if index.encloses(point, poll)? {
                 enclosing.try_push(shell)?;
             }
         }
         let is_hollow =
             |solid: u32| enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::CavityOf(solid));
-        Ok(enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::Solid && !is_hollow(shell)))
+        let is_held =
+            enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::Solid && !is_hollow(shell));
+        Ok(if is_held { Place::Material } else { Place::Air })
     }
 }
 

@@ -119,7 +119,7 @@ fn round_loops(
 }
 
 /// Puts each vertex of a rim on the others of its circle. Raises `vertex_error` to the width of those stitches,
-/// and returns pairs of faces that they join. An edge takes none if each of its faces `is_closed`.
+/// and returns pairs of faces that they join. The creases and cracks of a face that `is_closed` take none.
 pub fn stitch(
     faces: Faces,
     (edges, normals): (&Edges, &[DVec3]),
@@ -133,14 +133,18 @@ pub fn stitch(
         |uses: &[HalfEdge]| uses.iter().any(|half| normal(half).dot(normal(&uses[0])).abs() < SMOOTH);
     // A doubled face can balance the end of another, so a crease of more than two faces counts too.
     let may_end = |uses: &[HalfEdge]| is_boundary(uses, normals) || (uses.len() > 2 && is_creased(uses));
-    let is_open = |uses: &[HalfEdge]| !uses.iter().all(|half| is_closed(half.face()));
+    let is_stitched = |uses: &[HalfEdge]| matches!(uses, [half] if is_closed(half.face()));
     let (mut rims, mut joints) =
-        (round_loops(faces, edges, |uses| may_end(uses) && is_open(uses), job)?, Vec::new());
+        (round_loops(faces, edges, |uses| may_end(uses) && !is_stitched(uses), job)?, Vec::new());
     let open_count = rims.len();
     // Of two meshes of one face, one may share its rim with the next face. The other must join them there.
     if open_count > 0 {
-        let creases =
-            round_loops(faces, edges, |uses| !may_end(uses) && is_creased(uses) && is_open(uses), job)?;
+        let creases = round_loops(
+            faces,
+            edges,
+            |uses| !may_end(uses) && is_creased(uses) && !is_closed(uses[0].face()),
+            job,
+        )?;
         creases.into_iter().try_for_each(|crease| rims.try_push(crease))?;
     }
     let [first, _, ..] = &rims[..] else { return Ok(joints) };

@@ -20,14 +20,16 @@ impl Analysis<'_> {
         if sheets.is_empty() && declared != Declared::Sheet {
             collapsed.clear();
         }
-        let nesting =
-            (may_nest || has_sheets).then(|| Nesting::new(self.faces(), &self.shells, job)).transpose()?;
+        let has_open = has_material && all.len() > 1 && !self.shells.caps.is_empty();
+        let nesting = (may_nest || has_sheets || has_open)
+            .then(|| Nesting::new(self.faces(), &self.shells, job))
+            .transpose()?;
         let nested = |kinds| match nesting.as_ref().filter(|_| may_nest) {
             Some(nesting) => nesting.kinds(kinds),
             None => Ok(kinds),
         };
         kinds = nested(kinds)?;
-        let doubles = (has_sheets || (has_material && all.len() > 1 && !self.shells.caps.is_empty()))
+        let doubles = (has_sheets || has_open)
             .then(|| Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, job))
             .transpose()?;
         if let Some(doubles) = &doubles
@@ -36,6 +38,9 @@ impl Analysis<'_> {
         {
             let kind = |is_doubled| if is_doubled { Kind::Copy } else { Kind::Solid };
             kinds = nested(memory::collect(is_doubled.into_iter().map(kind))?)?;
+        }
+        if let Some(nesting) = nesting.as_ref().filter(|_| has_open) {
+            nesting.drop_partitions(&mut kinds)?;
         }
         if let Some((nesting, doubles)) = nesting.zip(doubles).filter(|_| has_sheets) {
             for sheet in sheets.iter_mut() {

@@ -6,6 +6,7 @@ mod second_meshes;
 mod shells;
 mod state;
 mod stitching;
+mod two_sided;
 
 pub use output::Topology;
 

@@ -2,7 +2,7 @@
 //! faces and leave it open.
 
 use super::state::Analysis;
-use super::stitching::Stitched;
+use super::stitching::{Stitched, WIDTH_SCALES};
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::chord_error::SHARPEST_BEND;
@@ -17,14 +17,24 @@ use crate::union_find::UnionFind;
 const ALIKE: f64 = 1.0 + 1.0 / 64.0;
 
 /// Faces, each with the set that wide stitches connect it to.
-struct SecondMeshes {
-    faces: Vec<(u32, u32)>,
-    /// The faces that those are the reverse sides of.
-    two_sided: Vec<(u32, u32)>,
+type SetFaces = Vec<(u32, u32)>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Closure {
+    Closed,
+    Capped,
+    Open,
+}
+
+/// A patch that lies on another.
+struct SecondMesh {
+    faces: SetFaces,
+    /// That other, if the two are of one extent and back to back.
+    back: SetFaces,
 }
 
 impl Analysis<'_> {
-    /// `close_cracks`, and again where that leaves a surface open which closes without its second meshes. Those
+    /// `close_cracks`, and again where that leaves a surface open which closes better without its second meshes. Those
     /// are then judged as they would be beside a solid without cracks. Returns the faces of each sheet.
     pub(super) fn close_cracks_despite_second_meshes(
         &mut self,
@@ -35,34 +45,36 @@ impl Analysis<'_> {
         let (mut pending, vertex_error) =
             (memory::copied(&self.pending)?, memory::copied(&self.vertex_error)?);
         let first_shell = self.shells.measures.len();
-        let Stitched { sheets, wide_sets: mut open } = self.close_cracks(edges, components, declared)?;
+        let Stitched { sheets, wide_sets: mut open } =
+            self.close_cracks(edges, &WIDTH_SCALES, components, declared)?;
         if open.is_empty() || declared == Declared::Sheet {
             return Ok(sheets);
         }
-        let is_open = self.open_sets(&open, &sheets)?;
-        open.retain(|&(_, set)| is_open[set as usize]);
-        let SecondMeshes { faces: mut second, mut two_sided } = self.second_meshes(&open, &vertex_error)?;
-        if second.is_empty() {
-            return Ok(sheets);
+        let before = self.closures(&open, Closure::Closed)?;
+        open.retain(|&(_, set)| before[set as usize] != Closure::Closed);
+        let mut meshes = self.second_meshes(&open, &vertex_error)?;
+        // Of two that are back to back, the solid must have the one that faces as it does.
+        for may_swap in [true, false] {
+            if meshes.is_empty() {
+                return Ok(sheets);
+            }
+            let shells = self.close_without(&mut meshes, (&open, &before), &vertex_error, components)?;
+            let faces_against = |(face, _): (u32, u32)| {
+                let (shell, faces_in) = shells.roles[face as usize].shell()?;
+                Some(shells.measures[shell as usize].facing() == if faces_in { 1 } else { -1 })
+            };
+            let mut has_swapped = false;
+            for mesh in meshes.iter_mut().filter(|_| may_swap) {
+                if mesh.back.first().copied().and_then(faces_against) == Some(true) {
+                    std::mem::swap(&mut mesh.faces, &mut mesh.back);
+                    has_swapped = true;
+                }
+            }
+            if !has_swapped {
+                break;
+            }
         }
-        let mut has_second = memory::filled(false, is_open.len())?;
-        second.iter().for_each(|&(_, set)| has_second[set as usize] = true);
-        open.retain(|entry| has_second[entry.1 as usize] && second.binary_search(entry).is_err());
-        let mut trial = Analysis {
-            corners: self.corners[..].into(),
-            pending: memory::collect(open.iter().map(|entry| entry.0))?,
-            shells: Shells::new(self.corners.len())?,
-            vertex_error: memory::copied(&vertex_error)?,
-            normals: memory::copied(&self.normals)?,
-            collapsed: Vec::new(),
-            two_sided: Vec::new(),
-            ..*self
-        };
-        let left = trial.close_cracks(None, components, Declared::default())?.sheets;
-        let is_open = trial.open_sets(&open, &left)?;
-        second.retain(|&(_, set)| !is_open[set as usize]);
-        two_sided.retain(|&(_, set)| !is_open[set as usize]);
-        if second.is_empty() {
+        if meshes.is_empty() {
             return Ok(sheets);
         }
 
@@ -71,36 +83,72 @@ impl Analysis<'_> {
         pending.iter().for_each(|&face| roles[face as usize] = Role::NONE);
         measures.truncate(first_shell);
         (self.shells, self.vertex_error) = (Shells { roles, measures, ..Shells::default() }, vertex_error);
-        two_sided.into_iter().try_for_each(|(face, _)| self.two_sided.try_push(face))?;
-        let second = memory::collect(second.into_iter().map(|entry| entry.0))?;
+        let second = self.faces_of(&meshes)?;
         pending.retain(|face| second.binary_search(face).is_err());
-        let (mut sheets, mut collapsed) = (Vec::new(), Vec::new());
-        for faces in [pending, second] {
-            self.pending = faces;
-            let found = self.close_cracks(None, components, declared)?.sheets;
-            found.into_iter().try_for_each(|sheet| sheets.try_push(sheet))?;
-            self.collapsed.drain(..).try_for_each(|face| collapsed.try_push(face))?;
-        }
-        self.collapsed = collapsed;
-        Ok(sheets)
+        // Wide stitches would make a rival solid of them. A sheet among them lies on a solid, and so is nothing.
+        self.pending = second;
+        self.close_cracks(None, &WIDTH_SCALES[1..], components, declared)?;
+        self.pending = pending;
+        Ok(self.close_cracks(None, &WIDTH_SCALES, components, declared)?.sheets)
     }
 
-    /// For each set, whether one of its `faces` is in a sheet or a capped shell.
-    fn open_sets(&self, faces: &[(u32, u32)], sheets: &[Vec<u32>]) -> Result<Vec<bool>> {
-        let (is_capped, count) = (self.shells.are_open()?, self.corners.len());
-        let (mut is_in_sheet, mut is_open) = (memory::filled(false, count)?, memory::filled(false, count)?);
-        sheets.iter().flatten().for_each(|&face| is_in_sheet[face as usize] = true);
-        for &(face, set) in faces {
-            let shell = self.shells.roles[face as usize].shell();
-            is_open[set as usize] |=
-                is_in_sheet[face as usize] || shell.is_some_and(|(shell, _)| is_capped[shell as usize]);
+    /// For each set, the worst that has become of its `faces`. Those that were dropped count as `if_dropped`.
+    fn closures(&self, faces: &[(u32, u32)], if_dropped: Closure) -> Result<Vec<Closure>> {
+        let (mut is_capped, mut worst) =
+            (self.shells.are_open()?, memory::filled(Closure::Closed, self.corners.len())?);
+        self.shells.doubles.iter().for_each(|&[shell, _]| is_capped[shell as usize] = false);
+        for (step, &(face, set)) in faces.iter().enumerate() {
+            self.job.poll_at(step)?;
+            worst[set as usize] = worst[set as usize].max(match self.shells.roles[face as usize].shell() {
+                Some((shell, _)) if is_capped[shell as usize] => Closure::Capped,
+                Some(_) => Closure::Closed,
+                None if self.collapsed.binary_search(&face).is_ok() => Closure::Closed,
+                None if self.pending.binary_search(&face).is_ok() => Closure::Open,
+                None => if_dropped,
+            });
         }
-        Ok(is_open)
+        Ok(worst)
+    }
+
+    fn faces_of(&self, meshes: &[SecondMesh]) -> Result<Vec<u32>> {
+        let mut faces = self.job.collect(meshes.iter().flat_map(|mesh| &mesh.faces).map(|entry| entry.0))?;
+        self.job.sort_by(&mut faces, Ord::cmp).map(|()| faces)
+    }
+
+    /// The shells that the `open` faces make without the `meshes`. Only the meshes of those sets are retained
+    /// that are then nearer to closed than `before`.
+    fn close_without(
+        &self,
+        meshes: &mut Vec<SecondMesh>,
+        (open, before): (&[(u32, u32)], &[Closure]),
+        vertex_error: &[f64],
+        components: &mut UnionFind,
+    ) -> Result<Shells> {
+        let (second, mut is_wanted) = (self.faces_of(meshes)?, memory::filled(false, self.corners.len())?);
+        meshes.iter().for_each(|mesh| is_wanted[mesh.faces[0].1 as usize] = true);
+        let rest =
+            open.iter().filter(|(face, set)| is_wanted[*set as usize] && second.binary_search(face).is_err());
+        let rest = self.job.collect(rest.copied())?;
+        let mut trial = Analysis {
+            corners: self.corners[..].into(),
+            pending: memory::collect(rest.iter().map(|entry| entry.0))?,
+            shells: Shells::new(self.corners.len())?,
+            vertex_error: memory::copied(vertex_error)?,
+            normals: memory::copied(&self.normals)?,
+            collapsed: Vec::new(),
+            two_sided: memory::collect(meshes.iter().flat_map(|mesh| &mesh.back).map(|entry| entry.0))?,
+            ..*self
+        };
+        trial.close_cracks(None, &WIDTH_SCALES, components, Declared::default())?;
+        trial.discount_two_sided()?;
+        let after = trial.closures(&rest, Closure::Open)?;
+        meshes.retain(|mesh| after[mesh.faces[0].1 as usize] < before[mesh.faces[0].1 as usize]);
+        Ok(trial.shells)
     }
 
     /// The patches among `faces` that lie on another. A patch is faces that may stand for one smooth surface.
-    fn second_meshes(&self, faces: &[(u32, u32)], vertex_error: &[f64]) -> Result<SecondMeshes> {
-        let (job, mut found) = (self.job, SecondMeshes { faces: Vec::new(), two_sided: Vec::new() });
+    fn second_meshes(&self, faces: &[(u32, u32)], vertex_error: &[f64]) -> Result<Vec<SecondMesh>> {
+        let (job, mut found) = (self.job, Vec::new());
         if faces.is_empty() {
             return Ok(found);
         }
@@ -118,13 +166,10 @@ impl Analysis<'_> {
         for patch in 0..patches.len() {
             job.poll()?;
             if let Some((original, is_back)) = doubles.original_of_patch(patch)? {
-                with_sets(patch).try_for_each(|entry| found.faces.try_push(entry))?;
-                with_sets(original)
-                    .filter(|_| is_back)
-                    .try_for_each(|entry| found.two_sided.try_push(entry))?;
+                let back = memory::collect(with_sets(original).filter(|_| is_back))?;
+                found.try_push(SecondMesh { faces: memory::collect(with_sets(patch))?, back })?;
             }
         }
-        job.sort_by(&mut found.faces, Ord::cmp)?;
         Ok(found)
     }
 

@@ -8,7 +8,7 @@ use crate::exact::Triangle;
 use crate::measure::{f32_rounding_of, given_rounding_of};
 use crate::memory;
 use crate::topology::edges::Edges;
-use crate::topology::faces::{Faces, Measures};
+use crate::topology::faces::Faces;
 use crate::topology::manifold::take_closed;
 use crate::topology::repeats::drop_repeats;
 use crate::topology::shell::{Declared, Role};
@@ -74,7 +74,9 @@ impl Analysis<'_> {
             }
         }
         let edges = (self.pending.len() == before).then_some(geometric);
-        self.close_cracks_despite_second_meshes(edges, &mut components, declared)
+        let stitched = memory::copied(&self.pending)?;
+        let sheets = self.close_cracks_despite_second_meshes(edges, &mut components, declared)?;
+        self.find_dropped_backs(&stitched).map(|()| sheets)
     }
 
     fn set_aside(&mut self, is_sliver: impl Fn(Faces, u32) -> bool) {
@@ -121,31 +123,6 @@ impl Analysis<'_> {
             normals[face as usize] = (b - a).cross(c - a).normalize_or_zero();
         }
         self.normals = normals;
-        Ok(())
-    }
-
-    /// Recounts the orientation votes of the shells that have two-sided faces, leaving those faces out.
-    pub(super) fn discount_two_sided(&mut self) -> Result<()> {
-        if self.two_sided.is_empty() {
-            return Ok(());
-        }
-        let (mut is_two_sided, mut poll) =
-            (memory::filled(false, self.corners.len())?, CancelPoll::new(self.job));
-        let mut is_affected = memory::filled(false, self.shells.measures.len())?;
-        for &face in &self.two_sided {
-            poll.count(4)?;
-            is_two_sided[face as usize] = true;
-            if let Some((shell, _)) = self.shells.roles[face as usize].shell() {
-                (is_affected[shell as usize], self.shells.measures[shell as usize].vote) = (true, 0.0);
-            }
-        }
-        for (face, role) in (0..).zip(&self.shells.roles).filter(|&(face, _)| !is_two_sided[face as usize]) {
-            poll.count(8)?;
-            if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
-                let area = Measures::of(self.faces().triangle(face)).area;
-                self.shells.measures[shell as usize].vote += if faces_in { -area } else { area };
-            }
-        }
         Ok(())
     }
 }

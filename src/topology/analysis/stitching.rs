@@ -15,7 +15,7 @@ use crate::union_find::UnionFind;
 
 /// The scales of the allowed crack width, in the order tried. Cracks are closed only to make a solid, and a
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
-const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
+pub const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const NARROW: f64 = 1.0 / 64.0;
 const ANY_WIDTH: f64 = f64::INFINITY;
 
@@ -37,24 +37,26 @@ struct Stitching {
 pub struct Stitched {
     /// The faces of each sheet.
     pub sheets: Vec<Vec<u32>>,
-    /// The faces that only wide stitches can close, in order, each with the set that those would connect it to.
+    /// The faces that wide stitches connect, in order, each with its set. Those of a shell that is closed with and
+    /// without them are left out.
     pub wide_sets: Vec<(u32, u32)>,
 }
 
 impl Analysis<'_> {
     /// Stitches the cracks and takes the shells that this closes. `edges` are those of the pending faces, if they
-    /// are known.
+    /// are known, and `scales` the last so many of `WIDTH_SCALES`.
     pub(super) fn close_cracks(
         &mut self,
         mut edges: Option<Edges>,
+        scales: &[f64],
         components: &mut UnionFind,
         declared: Declared,
     ) -> Result<Stitched> {
         let (mut sheets, mut limits, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
         // Each try starts from the same errors: those of an earlier one would blur the angles at its openings.
         let (mut wide_sets, mut errors) = (Vec::new(), memory::copied(&self.vertex_error)?);
-        for scale in WIDTH_SCALES {
-            if scale < 1.0 && (sheets.is_empty() || widest_between <= scale) {
+        for &scale in scales {
+            if scale < scales[0] && (sheets.is_empty() || widest_between <= scale) {
                 continue;
             }
             let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
@@ -83,6 +85,11 @@ impl Analysis<'_> {
             }
         }
         self.vertex_error = errors;
+        let is_capped = self.shells.are_open()?;
+        wide_sets.retain(|&(face, _)| {
+            let shell = self.shells.roles[face as usize].shell();
+            !limits[face as usize].is_closed || shell.is_none_or(|(shell, _)| is_capped[shell as usize])
+        });
         Ok(Stitched { sheets, wide_sets })
     }
 
@@ -105,9 +112,7 @@ impl Analysis<'_> {
             is_wide[wide.connected.root(face) as usize] |= wide.is_wide[face as usize];
         }
         let sets = self.pending.iter().map(|&face| (face, wide.connected.root(face)));
-        *wide_sets = self
-            .job
-            .collect(sets.filter(|&(face, set)| is_wide[set as usize] && !limits[face as usize].is_closed))?;
+        *wide_sets = self.job.collect(sets.filter(|&(_, set)| is_wide[set as usize]))?;
         if limits.iter().any(|limit| limit.bore.is_finite()) {
             wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
             self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;

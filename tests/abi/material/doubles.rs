@@ -109,6 +109,11 @@ fn second_meshes_do_not_keep_the_cracks_of_a_pipe_from_closing() {
         (20.0, [16, 24, 64, 16], vec![(outside, 64, 0.0, 2, true)]),
         (3.0, [64, 64, 24, 24], vec![(bore, 16, 0.5, 2, true), (top, 12, 0.37, 1, false)]),
         (3.0, [32; 4], vec![(bore, 64, 0.37, 2, true), (bottom, 16, 0.0, 2, false)]),
+        (
+            20.0,
+            [12, 64, 16, 64],
+            vec![(bottom, 12, 0.37, 1, true), (outside, 64, 0.0, 1, true), (bore, 16, 0.5, 1, false)],
+        ),
         (0.3, [12, 24, 24, 20], vec![(bottom, 12, 0.0, 4, false)]),
         (
             20.0,
@@ -176,6 +181,56 @@ fn uncapped_layers_with_the_rims_of_a_closed_pipe_keep_their_bores() {
         let holds = [0.1, 0.45, 0.8, 1.2, 1.6].map(|x| subject.holds([x, 0.013, 0.4 * length]));
         assert_eq!(holds, [false, has_lining, true, has_lagging, false]);
     });
+}
+
+#[test]
+fn an_uncapped_layer_keeps_its_bore_beside_one_whose_ends_have_other_facets() {
+    for_seeds(40, |rng| {
+        let [wall, ends, layer] = [(); 3].map(|()| rng.pick(&COUNTS[1..5]));
+        let mut layers = [profile([0.5, 0.9], 3.0), profile([0.9, 1.4], 3.0)];
+        rng.shuffle(&mut layers);
+        let [closed, [outside, _, bore, _]] = layers;
+        let faces = closed.into_iter().zip([wall, ends, wall, ends]).chain([(outside, layer), (bore, layer)]);
+        let shape =
+            faces.map(|(ends, sides)| Outline::Circle.face(sides, 0.0, ends)).reduce(Shape::joined).unwrap();
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert_eq!([0.1, 0.7, 1.15, 1.6].map(|x| subject.holds([x, 0.013, 1.4])), [false, true, true, false]);
+    });
+}
+
+#[test]
+fn uncapped_layers_keep_their_bores_when_their_faces_are_shifted() {
+    for_seeds(40, |rng| {
+        let (count, width, capped) = (rng.usize(1..=2), rng.pick(&[1e-4, 1e-3]), rng.usize(..3));
+        let layers = [[0.5, 0.9], [0.9, 1.4]].into_iter().take(count).enumerate();
+        let faces = layers.flat_map(|(at, radii)| {
+            profile(radii, 3.0).into_iter().step_by(if at == capped { 1 } else { 2 })
+        });
+        let shifted = faces.map(|ends| {
+            Outline::Circle.face(24, 0.0, ends).placed(&DAffine3::from_translation(rng.point() * width))
+        });
+        let subject = Subject::new(&shifted.reduce(Shape::joined).unwrap(), DAffine3::IDENTITY, false);
+        let holds = [0.1, 0.7, 1.15, 1.6].map(|x| subject.holds([x, 0.013, 1.4]));
+        assert_eq!(holds, [false, true, count == 2, false]);
+    });
+}
+
+#[test]
+fn a_doubled_face_at_the_joint_of_two_layers_changes_nothing() {
+    let [void, inner, outer] = [1.0, 2.0, 3.0].map(|half| cuboid([-half; 3], [half; 3]));
+    let tank = [void.inside_out(), inner.clone(), inner.clone().inside_out(), outer];
+    for copy in [inner.clone(), inner.inside_out()] {
+        let shape = tank.clone().into_iter().fold(part_of(copy, 6), Shape::joined).welded();
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert_eq!([0.1, 1.5, 2.5].map(|x| subject.holds([x, 0.2, 0.3])), [false, true, true]);
+    }
+}
+
+#[test]
+fn a_round_partition_in_the_wall_of_a_pipe_leaves_the_bore_open() {
+    let partition = Outline::Circle.face(20, 0.37, [(0.75, 0.0), (0.75, 3.0)]);
+    let shape = Figure::tube(16, [0.5, 1.0], [0.0, 3.0]).shape().joined(partition);
+    Subject::everywhere(&shape).iter().for_each(|subject| assert_is_a_pipe(subject, 0.5, 3.0));
 }
 
 #[test]
