@@ -183,6 +183,7 @@ impl<'a> Nesting<'a> {
                     parents[shell as usize] = Some(other);
                     // The bore of a sleeve lies on the pipe within it, but belongs to the sleeve.
                     if own.facing() * outer.facing() < 0
+                        && let reach = reach.min(2.0 * given_rounding_of(&own.bounds))
                         && self.lies_on(shell, self.index(other)?, reach, &mut poll)?
                     {
                         continue;
@@ -202,6 +203,7 @@ impl<'a> Nesting<'a> {
                 break;
             }
         }
+        self.uncross_layers(&largest_first, all, &mut parents, &mut poll)?;
         dissolve_joints(&largest_first, &votes, &mut parents, &mut kinds)?;
         // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
         let mut cavity_volumes = memory::filled((0.0, 0.0), all.len())?;
@@ -238,9 +240,31 @@ impl<'a> Nesting<'a> {
         Ok(kinds)
     }
 
+    /// Where two layers were meshed apart, the bore of the outer may seem to lie within the inner. It then has the
+    /// inner one's bore within it. Each is given to its own layer.
+    fn uncross_layers(
+        &self,
+        largest_first: &[u32],
+        all: &[Measures],
+        parents: &mut [Option<u32>],
+        poll: &mut CancelPoll,
+    ) -> Result<()> {
+        let facing = |shell: u32| all[shell as usize].facing();
+        for &shell in largest_first {
+            if let Some(bore) = parents[shell as usize].filter(|&it| facing(it) * facing(shell) > 0)
+                && let Some(inner) = parents[bore as usize].filter(|&it| facing(it) * facing(shell) < 0)
+                && let Some(outer) = parents[inner as usize].filter(|&it| facing(it) == facing(inner))
+                && let reach = all[bore as usize].reach().max(all[inner as usize].reach())
+                && self.lies_on(bore, self.index(inner)?, 2.0 * reach, poll)?
+            {
+                (parents[bore as usize], parents[shell as usize]) = (Some(outer), Some(inner));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether all the faces that the host gave for a shell are on the surface of another.
     fn lies_on(&self, shell: u32, other: &ShellIndex, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
-        let reach = reach.min(2.0 * given_rounding_of(&self.shells.measures[shell as usize].bounds));
         for entry in self.triangles_of(shell).filter(|entry| entry.3) {
             let [a, b, c] = entry.1.map(|at| self.faces.point(at));
             if !other.touches(a + ((b - a) + (c - a)) / 3.0, reach, poll)? {
