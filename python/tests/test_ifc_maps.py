@@ -105,3 +105,11 @@ def test_degrees_are_not_metres():
         both.by_type("IfcRigidOperation")[0].SourceCRS, both.createIfcProjectedCRS("Map"), *lengths
     )
     assert_apart(metres, both, 10, 20)
+
+
+@pytest.mark.parametrize("schema", ["IFC2X3", "IFC4"])
+def test_files_on_different_maps_are_not_aligned(schema):
+    first = on_the_map(schema, "metre", EAST, NORTH)
+    with pytest.raises(FormatError, match=r"EPSG:2056.*EPSG:21781"):
+        ifc.load(first, on_the_map(schema, "metre", 600_000, 200_000, crs="epsg 21781"))
+    assert_apart(first, on_the_map(schema, "metre", EAST, NORTH, crs="EPSG:21781"), 0, 0)

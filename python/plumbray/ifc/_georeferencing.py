@@ -56,7 +56,12 @@ def alignments(files: list[ifcopenshell.file], names: list[str]) -> list[Floats]
     anchor = min(placed, key=lambda it: (it.is_guess, it.own_unit != 1))
     maps = [it.on_the_map(_unit_beside(it, anchor)) if it else None for it in places]
     first = next(it for it in maps if it is not None)
-    return [np.eye(4) if it is None or np.array_equal(it, first) else _between(it, first) for it in maps]
+    moves = [np.eye(4) if it is None or np.array_equal(it, first) else _between(it, first) for it in maps]
+    systems = {it.conversion.code: name for it, name in zip(places, names, strict=True) if it and it.conversion.code}
+    if len(systems) > 1 and not np.allclose(moves, np.eye(4)):
+        named = " and ".join(f"{name} (EPSG:{code})" for code, name in systems.items())
+        raise FormatError(f"{named} cannot be aligned: their maps differ")
+    return moves
 
 
 def _between(source: Floats, target: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """What a file says of its place on the map."""
 
+import re
 from typing import Any, NamedTuple
 
 import ifcopenshell
@@ -27,17 +28,18 @@ class MapConversion(NamedTuple):
     """Of the map, in metres, if the file names it."""
     is_surveyed: bool
     """Whether it is of a real map, as far as the file tells, and not of a local grid."""
+    code: str | None
+    """Of its CRS in the EPSG registry."""
 
 
 def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
     if (operation := next((it for it in _operations(file) if not _is_in_degrees(it)), None)) is None:
         return _from_properties(file)
     helmert, system = _helmert(operation), operation.TargetCRS
-    has_code = "EPSG" in str(getattr(system, "Name", "")).upper()
+    name = str(getattr(system, "Name", ""))
     # No real site lies this near to the origin of a national map.
-    return MapConversion(
-        helmert, _unit(getattr(system, "MapUnit", None)), has_code and max(map(abs, helmert[:2])) > 1e4
-    )
+    is_surveyed = "EPSG" in name.upper() and max(map(abs, helmert[:2])) > 1e4
+    return MapConversion(helmert, _unit(getattr(system, "MapUnit", None)), is_surveyed, _code(name))
 
 
 def place_in_degrees(file: ifcopenshell.file) -> HelmertTransformation | None:
@@ -79,7 +81,12 @@ def _from_properties(file: ifcopenshell.file) -> MapConversion | None:
     unit = _unit(getattr(conversion.get("eastings"), "Unit", None))
     if unit is None and "mapunit" in system:
         unit = _named_unit(system["mapunit"].NominalValue[0])
-    return MapConversion(HelmertTransformation(e, n, h, x if x or y else 1.0, y, scale or 1.0, 1, 1, 1), unit, True)
+    helmert = HelmertTransformation(e, n, h, x if x or y else 1.0, y, scale or 1.0, 1, 1, 1)
+    return MapConversion(helmert, unit, True, _code(str(system["name"].NominalValue[0])) if "name" in system else None)
+
+
+def _code(name: str) -> str | None:
+    return match[1] if (match := re.search(r"EPSG\W*(\d{4,})", name, re.IGNORECASE)) else None
 
 
 def _unit(unit: entity_instance | None) -> float | None:
