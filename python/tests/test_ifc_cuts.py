@@ -104,6 +104,7 @@ def test_a_cut_that_fails_with_no_error_is_told(monkeypatch, leaves):
     building = Building()
     building.cut(wall := building.add("IfcWall", "Wall", size=WALL), *DOOR)
     add_cut = _cutting.StandIns.add_cut
+    monkeypatch.setattr(_cutting, "difference", lambda whole, _: whole if leaves == "all" else whole - whole)
     monkeypatch.setattr(_cutting.StandIns, "add_cut", lambda *it: leaves == "all" and add_cut(*it[:-1], []))
     project = ifc.load(building.file)
     assert [it.partly_loaded for it in project.failures] == [True]

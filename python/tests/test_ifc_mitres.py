@@ -132,8 +132,8 @@ def test_a_point_repeated_by_rounding_at_a_corner():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("points", [[(1, 0.02, 0)], [(1, 0.06, 0), (0, 0.06, 0)]])
-def test_a_fold_that_no_mitre_bounds_is_told(points, kind):
+@pytest.mark.parametrize("points", [[(1, 0.02, 0)], [(1, 0.06, 0), (0.98, 0.06, 0)]])
+def test_a_fold_that_reaches_past_an_end_is_told(points, kind):
     b = Bars()
     assert "folds over" in b.failure(b.bar(kind, b.polyline((0, 0, 0), (1, 0, 0), *points)))
 
@@ -219,6 +219,7 @@ def test_the_overlap_of_a_stirrup_counts_once(name):
     plan = shapely.union_all([it.buffer(0.05, cap_style="flat", join_style="mitre") for it in corners])
     samples, scene = np.random.default_rng(1).uniform((-0.2, -0.2, -0.04), (0.8, 0.4, 0.04), (500, 3)), b.project.scene
     assert (scene.contains(samples) == shapely.contains_xy(plan, samples[:, :2])).all()
+    assert has_only_outer_faces(b) and b.area == near(2 * plan.area + 0.1 * plan.length, 1e-5)
     [bar] = b.project.products
     scene.add(cube(), 0, placed((-1, -1, -1), 3))
     assert scene.measure_overlap(bar, 0)["volume"].sum() == near(0.1 * plan.area)
@@ -250,7 +251,7 @@ def test_a_thin_bar_or_wall_is_cut(radii, end, at):
 
 
 def test_a_thin_bar_is_never_left_uncut_in_silence(monkeypatch):
-    monkeypatch.setattr("ifcopenshell.geom.has_geometry_library", lambda _: False)
+    monkeypatch.setattr("plumbray.ifc._shapes.cut_as_meshes", lambda *_: [])
     b = Bars()
     bar = b.file.createIfcSweptDiskSolid(b.polyline((0, 0, 0), (0.5, 0, 0), (1, -0.008, 0.001)), 3.0)
     b.cut(b.add("IfcReinforcingBar", "Bar", b.shape(bar)), (0.08, 0.08, 0.08), (0.476, -0.027, -0.012))

@@ -11,9 +11,11 @@ from .._mesh import Mesh
 from .._scene import Scene
 from .._values import found
 from ._bodies import Body, Faults, Form, noting
+from ._booleans import arrays_of, union
 from ._faceting import faceted
 from ._facing import is_closed, is_manifold
 from ._joining import Shape, joined
+from ._mesh_cuts import difference, solid_from
 from ._references import Fault
 from ._shells import beside, shells_of
 from ._stand_ins import StandIns
@@ -23,7 +25,6 @@ _SLACK = 0.003
 _MESH_SLACK = 5e-4
 """The same for a closed body that is cut as its own triangles, which only welding moves."""
 _MOST_SAMPLES = 2_000
-_FEW_TRIANGLES = 300
 
 
 class Tessellated(NamedTuple):
@@ -41,8 +42,8 @@ class Tessellated(NamedTuple):
         with np.errstate(all="ignore"):
             return [Shape(mesh, self.placement @ matrix) for mesh, matrix in self.shapes]
 
-    def is_large_loft(self) -> bool:
-        return self.has_loft and sum(int(it.mesh.info()["triangle_count"]) for it in self.shapes) > _FEW_TRIANGLES
+    def has_solid(self) -> bool:
+        return any(it.mesh.info()["solid_count"] for it in self.shapes)
 
     def cuts_as_written(self) -> bool:
         """IfcOpenShell's booleans make an uneven scale even, and take each item for one plain solid."""
@@ -60,32 +61,31 @@ def _is_even(matrix: Floats) -> bool:
 
 
 class Cutter:
-    def __init__(
-        self, stand_ins: StandIns, wholes: dict[int, list[Tessellated]], faults: Faults, unit: float, as_meshes: bool
-    ) -> None:
-        self._as_meshes = as_meshes
+    """Cuts with IfcOpenShell's Open CASCADE kernel."""
+
+    def __init__(self, stand_ins: StandIns, wholes: dict[int, list[Tessellated]], faults: Faults, unit: float) -> None:
         self._stand_ins, self._wholes, self._faults, self._unit = stand_ins, wholes, faults, unit
         self._spared: dict[tuple[int, Body], Floats] = {}
         """For each body that has a stand-in, the triangles of its sheets that no opening is near."""
 
     def add(self, host: Form) -> None:
         """Adds a stand-in for each of its bodies, if an opening has a solid to cut with."""
-        faults, openings = self._faults[host.number], []
+        faults, stand_ins, openings = self._faults[host.number], [], _openings(host, self._wholes)
         for opening in host.openings:
             faults += self._faults[opening.number]
             with noting(faults):
                 if items := tuple(it for of in self._wholes[opening.number] for it in self._items(of, [])[0]):
-                    openings.append(self._stand_ins.add_opening(opening, items))
+                    stand_ins.append(self._stand_ins.add_opening(opening, items))
                 elif opening.bodies:
                     raise Fault(f"the body of its opening #{opening.number} is no solid")
-        for whole in self._wholes[host.number] if openings else ():
+        for whole in self._wholes[host.number] if stand_ins else ():
             with noting(faults):
-                # A bar in a wall has all the openings of the wall, and seldom meets one.
-                if whole.has_loft and not _may_meet(whole, self._openings(host)):
+                voids = _voids(whole, openings)
+                if whole.has_loft and not _near(whole, voids):
                     continue
-                items, spared = self._items(whole, self._openings(host))
+                items, spared = self._items(whole, voids)
                 if items:
-                    self._stand_ins.add_cut(host, whole.body, items, openings)
+                    self._stand_ins.add_cut(host, whole.body, items, stand_ins)
                     self._spared[host.number, whole.body] = spared
 
     def shapes(self, form: Form, cuts: list[Tessellated]) -> list[Shape]:
@@ -96,26 +96,19 @@ class Cutter:
             if (spared := self._spared.get((form.number, whole.body))) is not None:
                 cut = [shape for it in cuts if it.body == whole.body for shape in it.shapes]
                 with noting(faults):
-                    if len(spared):
-                        cut = [Shape(joined([*cut, Shape(Mesh(spared), np.eye(4))]), np.eye(4))]
-                    _check(whole, self._openings(form), result := whole._replace(shapes=cut))
-                    kept = result.placed()
+                    kept = _checked(whole, _openings(form, self._wholes), cut, spared)
             shapes += kept
         if wholes and not shapes:
             faults.append("its openings cut it away whole")
         return shapes
 
-    def _openings(self, host: Form) -> list[Tessellated]:
-        return [it for opening in host.openings for it in self._wholes[opening.number]]
-
-    def _items(self, whole: Tessellated, openings: list[Tessellated]) -> tuple[tuple[int, ...], Floats]:
-        """What IfcOpenShell is given; and the triangles of sheets that lie clear of the openings, which it is not."""
+    def _items(self, whole: Tessellated, voids: list[Shape]) -> tuple[tuple[int, ...], Floats]:
+        """What IfcOpenShell is given; and the triangles of sheets that lie clear of the voids, which it is not."""
         items: list[int] = []
         spared = [np.empty((0, 3, 3))]
         # The file's own items keep their curves.
-        if not self._as_meshes and whole.cuts_as_written():
+        if whole.cuts_as_written():
             return whole.items, spared[0]
-        voids = _voids(whole, openings)
         for shape in whole.shapes:
             shells, sheets = shells_of(joined([shape]))
             is_near = _are_near(sheets, voids)
@@ -124,22 +117,54 @@ class Cutter:
         return tuple(items), np.vstack(spared)
 
 
-def _voids(whole: Tessellated, openings: list[Tessellated]) -> list[Floats]:
-    """The corners of each piece of the openings, in the coordinates of the whole."""
+def cut_as_meshes(host: Form, wholes: dict[int, list[Tessellated]]) -> list[Shape]:
+    """The product's instances, cut by Manifold. Raises Fault unless each opening is cut."""
+    if not all(any(it.has_solid() for it in wholes[opening.number]) for opening in host.openings):
+        raise Fault("an opening is no solid")
+    shapes, openings = [], _openings(host, wholes)
+    for whole in wholes[host.number]:
+        if not (voids := _near(whole, _voids(whole, openings))):
+            shapes += whole.placed()
+            continue
+        shells, sheets = zip(*(shells_of(joined([it])) for it in whole.shapes), strict=True)
+        if _are_near(spared := np.vstack(sheets), voids).any():
+            raise Fault("Manifold cuts no sheets")
+        cut = difference(union([*map(solid_from, shells)]), [solid_from(shells_of(joined([it]))[0]) for it in voids])
+        shapes += _checked(whole, openings, [] if cut.is_empty() else [Shape(Mesh(*arrays_of(cut)), np.eye(4))], spared)
+    return shapes
+
+
+def _openings(host: Form, wholes: dict[int, list[Tessellated]]) -> list[Tessellated]:
+    return [it for opening in host.openings for it in wholes[opening.number]]
+
+
+def _voids(whole: Tessellated, openings: list[Tessellated]) -> list[Shape]:
+    """Each piece of the openings, in the coordinates of the whole."""
     inverse = np.linalg.inv(whole.placement)
-    return [_corners([Shape(mesh, inverse @ matrix)]) for it in openings for mesh, matrix in it.placed()]
+    return [Shape(mesh, inverse @ matrix) for it in openings for mesh, matrix in it.placed()]
 
 
-def _may_meet(whole: Tessellated, openings: list[Tessellated]) -> bool:
-    return bool(_are_near(_corners(whole.shapes).reshape(1, -1, 3), _voids(whole, openings)).any())
+def _near(whole: Tessellated, voids: list[Shape]) -> list[Shape]:
+    """A bar in a wall has all the openings of the wall, and seldom meets one."""
+    corners = _corners(whole.shapes)
+    bounds = np.array([[corners.min((0, 1)), corners.max((0, 1))]])
+    return [it for it in voids if _are_near(bounds, [it])[0]]
 
 
-def _are_near(groups: Floats, voids: list[Floats]) -> NDArray[np.bool_]:
+def _are_near(groups: Floats, voids: list[Shape]) -> NDArray[np.bool_]:
     """Whether the bounds of each group of points meet those of a void."""
     lows, highs, is_near = groups.min(1) - _SLACK, groups.max(1) + _SLACK, np.zeros(len(groups), np.bool_)
-    for void in voids:
-        is_near |= ((lows < void.max((0, 1))) & (highs > void.min((0, 1)))).all(1)
+    for vertices, _ in map(Shape.arrays, voids):
+        is_near |= ((lows < vertices.max(0)) & (highs > vertices.min(0))).all(1)
     return is_near
+
+
+def _checked(whole: Tessellated, openings: list[Tessellated], cut: list[Shape], sheets: Floats) -> list[Shape]:
+    """The placed instances of a cut body, with the sheets that were kept from the cut."""
+    if len(sheets):
+        cut = [Shape(joined([*cut, Shape(Mesh(sheets), np.eye(4))]), np.eye(4))]
+    _check(whole, openings, result := whole._replace(shapes=cut))
+    return result.placed()
 
 
 def _check(whole: Tessellated, openings: list[Tessellated], cut: Tessellated) -> None:

@@ -4,33 +4,26 @@ import ifcopenshell
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._shells import Shell
-
-
-def faces_of(copy: ifcopenshell.file, rows: Floats, faces: list[list[list[int]]]) -> list[entity_instance]:
-    """Each face is an outer loop and its holes."""
-    create = copy.create_entity
-    used = sorted({it for loops in faces for loop in loops for it in loop})
-    points = {it: create("IfcCartesianPoint", rows[it].tolist()) for it in used}
-
-    def bound(place: int, loop: list[int]) -> entity_instance:
-        polygon = create("IfcPolyLoop", [points[it] for it in loop])
-        return create("IfcFaceBound" if place else "IfcFaceOuterBound", polygon, True)
-
-    return [create("IfcFace", [bound(*it) for it in enumerate(loops)]) for loops in faces]
+from ._shells import Shell, with_cavities
 
 
 def faceted(copy: ifcopenshell.file, shells: list[Shell], sheets: Floats, unit: float) -> list[entity_instance]:
     create = copy.create_entity
 
     def faces(vertices: Floats, loops: list[list[int]]) -> list[entity_instance]:
-        return faces_of(copy, vertices / unit, [[it] for it in loops])
+        used = sorted({it for loop in loops for it in loop})
+        points = {it: create("IfcCartesianPoint", (vertices[it] / unit).tolist()) for it in used}
+        polygons = (create("IfcPolyLoop", [points[it] for it in loop]) for loop in loops)
+        return [create("IfcFace", [create("IfcFaceOuterBound", it, True)]) for it in polygons]
 
-    breps = [(it, create("IfcFacetedBrep", create("IfcClosedShell", faces(it.vertices, it.faces)))) for it in shells]
+    def brep(shell: Shell) -> entity_instance:
+        return create("IfcFacetedBrep", create("IfcClosedShell", faces(shell.vertices, shell.faces)))
+
     items = []
-    for shell, item in (it for it in breps if not it[0].is_cavity):
-        for cavity in (brep for it, brep in breps if it.is_cavity and shell.surrounds(it)):
-            item = create("IfcBooleanResult", "DIFFERENCE", item, cavity)
+    for shell, cavities in with_cavities(shells):
+        item = brep(shell)
+        for cavity in cavities:
+            item = create("IfcBooleanResult", "DIFFERENCE", item, brep(cavity))
         items.append(item)
     # IfcOpenShell takes an open shell of several faces for a solid, so each triangle is an item.
     for corners in sheets:

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
-import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._faceting import faces_of
+from ._booleans import triangles_of
 from ._profiles import outlines
 from ._references import Fault
-from ._shells import stitched
-from ._steps import NARROWEST, step_faces
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
@@ -74,84 +71,36 @@ def refined(
 
 class Loft(NamedTuple):
     points: Floats
-    quads: NDArray[np.int64]
     triangles: NDArray[np.int64]
-    others: list[list[list[int]]]
-    """The outer loop and the holes of each other face."""
-    is_closed: bool
 
-    def written(self, copy: ifcopenshell.file, length_unit: float) -> entity_instance:
-        """A face set, or a B-rep in IFC2X3."""
-        faces = [[it] for of in (self.quads, self.triangles) for it in of.tolist()] + self.others
-        rows, create = self.points / length_unit, copy.create_entity
-        if copy.schema == "IFC2X3":
-            return create("IfcFacetedBrep", create("IfcClosedShell", faces_of(copy, rows, faces)))
-        faces = [[[it + 1 for it in loop] for loop in loops] for loops in faces]
-        polygons = [
-            create("IfcIndexedPolygonalFaceWithVoids", loop, holes)
-            if holes
-            else create("IfcIndexedPolygonalFace", loop)
-            for loop, *holes in faces
-        ]
-        coordinates = create("IfcCartesianPointList3D", rows.tolist())
-        return create("IfcPolygonalFaceSet", Coordinates=coordinates, Closed=self.is_closed, Faces=polygons)
-
-    def triangulated(self) -> NDArray[np.int32] | None:
-        """None if a cap or a step is neither convex nor the end of a pipe."""
-        quads = np.where(self._are_unfolded(_fans(self.quads))[:, None], self.quads, np.roll(self.quads, 1, 1))
-        groups = [_fans(quads), self.triangles]
-        for outer, *holes in self.others:
-            if len(outer) < 3 or [*map(len, holes)] not in ([], [len(outer)]):
-                return None
-            groups.append(_strip(outer, holes[0]) if holes else _fans(np.array([outer])))
-            if not self._are_unfolded(groups[-1]):
-                return None
-        return np.vstack([it.reshape(-1, 3) for it in groups]).astype(np.int32)
-
-    def _are_unfolded(self, faces: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """Whether all the triangles of each face agree on its front."""
-        a, b, c = self.points[faces.transpose(2, 0, 1)]
-        normals = cross(b - a, c - a)
-        return np.asarray(((normals * normals.sum(1, keepdims=True)).sum(2) > 0).all(1))
-
-
-def _fans(faces: NDArray[np.int64]) -> NDArray[np.int64]:
-    return faces[:, [(0, at, at + 1) for at in range(1, faces.shape[1] - 1)]]
-
-
-def _strip(outer: list[int], hole: list[int]) -> NDArray[np.int64]:
-    """The loops run opposite ways, from points that lie side by side."""
-    inner = hole[:1] + hole[:0:-1]
-    return _fans(np.stack([outer, np.roll(outer, -1), np.roll(inner, -1), inner], 1)).reshape(1, -1, 3)
+    def placed(self, matrix: Floats) -> "Loft":
+        return self._replace(points=self.points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
 def lofted(sections: Floats, outline: Outline) -> Loft:
     """Its ends are capped, unless the last section is the first again."""
-    sections = sections[np.append(True, np.diff(sections, axis=0).any((1, 2)))]
-    is_step = (_thickness(np.hstack([sections[:-1], sections[1:]])) < NARROWEST / 10) & bool(outline.caps)
-    steps = [it for at in np.flatnonzero(is_step) for it in step_faces(sections[at], sections[at + 1], outline.caps)]
-    points = np.vstack([*sections, *(loop for it in steps for loop in it)])
+    points = sections.reshape(-1, 3)
     _, firsts, numbers = np.unique(np.rint(points / _FLAT), axis=0, return_index=True, return_inverse=True)
-    numbers, rest = np.split(numbers.ravel(), [sections[..., 0].size])
     points, numbers = points[firsts], numbers.reshape(sections.shape[:2])
-    quads = np.stack(_quads(numbers, outline), 2)[~is_step].reshape(-1, 4)
-    is_flat = _thickness(points[quads]) < _FLAT
-    # A point may stand still, as at a mitre, or be the same as the next.
-    is_flat &= _are_distinct(quads)
-    triangles = quads[~is_flat][:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
-    quads, triangles = quads[is_flat], triangles[_are_distinct(triangles)]
-    faces: list[list[list[int]]] = []
+    faces = [sides_of(points, numbers, outline)]
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
         indices = iter(numbers[row].tolist())
-        faces += ([[*dict.fromkeys(islice(indices, it))][::way] for it in sizes] for sizes in outline.caps)
-    if is_step.any():
-        indices = iter(rest.tolist())
-        faces = [[it] for it in quads.tolist() + triangles.tolist()] + faces
-        quads, triangles = quads[:0], triangles[:0]
-        faces += ([[*dict.fromkeys(islice(indices, len(it)))] for it in loops] for loops in steps)
-        whole = iter(stitched(points, [it for loops in faces for it in loops], NARROWEST))
-        faces = [[*islice(whole, len(it))] for it in faces]
-    return Loft(points, quads, triangles, faces, bool(outline.caps))
+        for sizes in outline.caps:
+            loops = [[*dict.fromkeys(islice(indices, it))][::way] for it in sizes]
+            if len(loops[0]) > 2:
+                faces.append(triangles_of(points, loops))
+    # A point may stand still, as at a mitre, or be the same as the next.
+    triangles = np.vstack(faces)
+    return Loft(points, triangles[(triangles != np.roll(triangles, 1, 1)).all(1)])
+
+
+def sides_of(points: Floats, numbers: NDArray[np.int64], outline: Outline) -> NDArray[np.int64]:
+    """The triangles between each row of numbers and the next."""
+    quads = np.stack(_quads(numbers, outline), 2).reshape(-1, 4)
+    # A quad that is not convex has only one diagonal within it.
+    a, b, c, d = points[quads.T]
+    is_outside = (cross(b - a, c - a) * cross(c - a, d - a)).sum(1) < 0
+    return np.where(is_outside[:, None], np.roll(quads, 1, 1), quads)[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -174,15 +123,14 @@ def nearest_on(starts: Floats, ends: Floats, points: Floats) -> Floats:
     return nearest
 
 
-def _thickness(groups: Floats) -> Floats:
-    """How far each group of points is from lying in a plane."""
-    return np.asarray(np.linalg.svd(groups - groups.mean(1, keepdims=True), compute_uv=False)[:, 2])
+def approach(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
+    """The point of each line segment `ab` that is nearest to the line `cd`, or `b` if they are parallel."""
+    across = cross(cross(b - a, d - c), d - c)
+    slopes = ((b - a) * across).sum(1)
+    shares = np.divide(((c - a) * across).sum(1), slopes, out=np.ones_like(slopes), where=slopes != 0)
+    return np.asarray(a + shares.clip(0, 1)[:, None] * (b - a))
 
 
 def _quads(rows: NDArray[Any], outline: Outline) -> list[NDArray[Any]]:
     starts, ends = rows[:, outline.edges[:, 0]], rows[:, outline.edges[:, 1]]
     return [starts[:-1], ends[:-1], ends[1:], starts[1:]]
-
-
-def _are_distinct(faces: NDArray[np.int64]) -> NDArray[np.bool_]:
-    return np.asarray((faces != np.roll(faces, 1, 1)).all(1))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .._arrays import Floats
+from ._boundaries import boundary
 from ._directrices import LARGEST_GAP, SHORTEST, Span, is_ring
-from ._folds import unfolded
-from ._lofts import Outline, cross, refined, unit
+from ._lofts import Loft, Outline, cross, refined, unit
 from ._references import Fault
 
 Placer = Callable[[Floats, Floats], Floats]
@@ -25,7 +25,7 @@ class _Leg(NamedTuple):
 
 def swept(
     spans: list[Span], stations: Floats, place: Placer, outline: Outline, deflection: float, is_round: bool = False
-) -> tuple[Floats, Outline]:
+) -> Loft:
     """Each leg keeps its own frame up to the mitre. Where two differ there, both sections are given.
 
     A round section does not turn along a straight span, and its own sides take up half of `deflection`.
@@ -56,7 +56,7 @@ def swept(
     sections, tangents = map(np.vstack, zip(*map(_mitred, legs, starts, ends), strict=True))
     if is_closed:
         sections, tangents = np.vstack([sections, sections[:1]]), np.vstack([tangents, tangents[:1]])
-    return unfolded(sections, tangents, outline, deflection)
+    return boundary(sections, tangents, outline, deflection)
 
 
 _End = tuple[Floats, Floats]

@@ -11,7 +11,7 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._directrices import Directrix, Span, bridged, transported, upright
-from ._lofts import Outline, closed_sections, cross, unit
+from ._lofts import Loft, Outline, closed_sections, cross, unit
 from ._mitres import swept
 from ._profiles import direction_of, matrix_of
 from ._references import Fault
@@ -25,7 +25,7 @@ _FEWEST_SIDES = 26
 """As IfcOpenShell gives a small circle. They hold 99% of its area."""
 
 
-def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
+def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     is_disk, (directrix, stations) = solid.is_a("IfcSweptDiskSolid"), trimmed(solid, units)
     points, outline = _section(solid, units["LENGTHUNIT"], deflection)
     spans = bridged(directrix.between(*stations), deflection)
@@ -45,8 +45,7 @@ def along_directrix(solid: entity_instance, units: dict[str, float], deflection:
         return sections
 
     position = matrix_of(None if is_disk else solid.Position)
-    sections, outline = swept(spans, np.empty(0), place, outline, deflection, is_round)
-    return sections @ position[:3, :3].T + position[:3, 3], outline
+    return swept(spans, np.empty(0), place, outline, deflection, is_round).placed(position)
 
 
 def _samples(spans: list[Span]) -> tuple[Floats, Floats]:

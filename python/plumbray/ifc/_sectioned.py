@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._directrices import LARGEST_GAP, SHORTEST, Directrix, upright
-from ._lofts import Outline, closed_sections, unit
+from ._lofts import Loft, Outline, closed_sections, unit
 from ._mitres import swept
 from ._open_profiles import open_outlines
 from ._profiles import direction_of
@@ -17,7 +17,7 @@ from ._references import Fault
 from ._tags import check_tags
 
 
-def sectioned(item: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
+def sectioned(item: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     directrix, positions = Directrix(item.Directrix, units), item.CrossSectionPositions
     stations = np.array([directrix.distance(it.Location.DistanceAlong) for it in positions])
     if stations.min() < directrix.start - LARGEST_GAP or stations.max() > directrix.end + LARGEST_GAP:

@@ -1,8 +1,8 @@
 """The triangles of products, from IfcOpenShell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
-from typing import Any, Literal
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import Any
 
 import ifcopenshell
 import ifcopenshell.geom
@@ -11,7 +11,7 @@ from ifcopenshell import entity_instance
 
 from .._mesh import Mesh
 from ._bodies import Body, Faults, Form, form_of, noting
-from ._cutting import Cutter, Tessellated
+from ._cutting import Cutter, Tessellated, cut_as_meshes
 from ._excerpt import excerpt
 from ._facing import facing_out
 from ._grids import grid_placements, make_local
@@ -24,8 +24,6 @@ from ._rewriting import rewrite
 from ._stand_ins import StandIns, Use
 from ._sweeps import degenerate_sweeps
 from ._tags import refuse_guided
-
-_Kernel = Literal["opencascade", "manifold"]
 
 _DEFLECTION = 0.001
 """How far triangles may lie from a curved surface, in metres."""
@@ -57,11 +55,9 @@ def tessellate(
     openings = {it.number: it for host in hosts for it in host.openings}
     lofts = rewrite(copy, units, _DEFLECTION, refused)
 
-    def run(
-        stand_ins: StandIns, kernel: _Kernel, faults: Faults, counted: Container[int]
-    ) -> dict[int, list[Tessellated]]:
+    def run(stand_ins: StandIns, faults: Faults, counted: Container[int]) -> dict[int, list[Tessellated]]:
         log = Log()
-        results = _results(stand_ins, settings, kernel, threads, log)
+        results = _results(stand_ins, settings, threads, log)
         bodies = _bodies(stand_ins, results, faults, lambda it: it in counted and step())
         for number, reason in spoilt_products(copy, [*log.errors(last_named=context.id() - 1)]).items():
             if number in stand_ins.uses:
@@ -72,50 +68,44 @@ def tessellate(
     stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
     for number, form in (openings | forms).items():
         stand_ins.add(form, faults[number])
-    wholes = run(stand_ins, "opencascade", faults, forms.keys() - {it.number for it in hosts})
+    wholes = run(stand_ins, faults, forms.keys() - {it.number for it in hosts})
     for number, form in forms.items():
         if wholes[number] and any(it.items and it.rank > wholes[number][0].body.rank for it in form.bodies):
             faults[number].append("its body gave no triangles, so another representation is loaded")
 
-    def cut(wanted: list[Form], kernel: _Kernel, counted: Container[int]) -> tuple[dict[int, list[Shape]], Faults]:
-        found: Faults = defaultdict(list, {it: faults[it].copy() for it in openings})
-        stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
-        cutter = Cutter(stand_ins, wholes, found, units["LENGTHUNIT"], as_meshes=kernel == "manifold")
-        for host in (it for it in wanted if it.openings):
-            cutter.add(host)
-        cuts = run(stand_ins, kernel, found, counted)
-        return {it.number: cutter.shapes(it, cuts[it.number]) for it in wanted}, found
-
-    def cut_as_meshes(wanted: list[Form]) -> dict[int, list[Shape]]:
+    def by_manifold(wanted: Iterable[Form]) -> dict[int, list[Shape]]:
         """Only those that come out right."""
-        if not wanted or not ifcopenshell.geom.has_geometry_library("manifold"):
-            return {}
-        shapes, found = cut(wanted, "manifold", ())
-        return {number: it for number, it in shapes.items() if not found[number]}
+        shapes = {}
+        for host in (it for it in wanted if not any(faults[of.number] for of in it.openings)):
+            with noting([]):
+                if cut := cut_as_meshes(host, wholes):
+                    shapes[host.number] = cut
+        return shapes
 
     # Open CASCADE keeps curves and cuts sheets, but is slow on many facets and often fails on narrow ones.
-    # Manifold widens each opening by a few times the file's precision.
-    large = {it.number for it in hosts if any(of.is_large_loft() for of in wholes[it.number])}
-    as_meshes = cut_as_meshes([it for it in hosts if it.number in large])
+    lofted = {it.number for it in hosts if any(of.has_loft for of in wholes[it.number])}
+    as_meshes = by_manifold(it for it in hosts if it.number in lofted)
     for _ in as_meshes:
         step()
-    shapes, cut_faults = cut([it for it in forms.values() if it.number not in as_meshes], "opencascade", forms)
-    as_meshes |= cut_as_meshes([it for it in hosts if cut_faults[it.number] and it.number not in large])
+    cut_faults: Faults = defaultdict(list, {it: faults[it].copy() for it in openings})
+    stand_ins = StandIns(copy, context.Precision, refused, lofts, units["LENGTHUNIT"])
+    cutter = Cutter(stand_ins, wholes, cut_faults, units["LENGTHUNIT"])
+    for host in (it for it in hosts if it.number not in as_meshes):
+        cutter.add(host)
+    cuts = run(stand_ins, cut_faults, forms)
+    shapes = {number: cutter.shapes(it, cuts[number]) for number, it in forms.items() if number not in as_meshes}
+    as_meshes |= by_manifold(it for it in hosts if cut_faults[it.number] and it.number not in lofted)
     for number in forms.keys() - as_meshes.keys():
         faults[number] += cut_faults[number]
     return shapes | as_meshes, {number: faults[number][0] for number in forms if faults[number]}
 
 
-def _results(
-    stand_ins: StandIns, settings: ifcopenshell.geom.settings, kernel: _Kernel, threads: int, log: Log
-) -> Iterator[Any]:
+def _results(stand_ins: StandIns, settings: ifcopenshell.geom.settings, threads: int, log: Log) -> Iterator[Any]:
     settings.set("context-ids", [stand_ins.context.id()])
     for scale in sorted({it.scale for it in stand_ins.uses.values()}):
         settings.set("mesher-linear-deflection", _DEFLECTION / scale)
         wanted = [stand_ins.copy.by_id(number) for number, it in stand_ins.uses.items() if it.scale == scale]
-        yield from ifcopenshell.geom.iterator(
-            settings, stand_ins.copy, threads, wanted, geometry_library=kernel, logger=log.logger
-        )
+        yield from ifcopenshell.geom.iterator(settings, stand_ins.copy, threads, wanted, logger=log.logger)
 
 
 def _bodies(

@@ -14,7 +14,7 @@ from ._facing import edges_of
 
 Indices = NDArray[np.int64]
 
-_CRACK = 1e-4
+CRACK = 1e-4
 """In metres. Faces that were rounded one by one meet to within this."""
 
 
@@ -26,7 +26,12 @@ class Shell(NamedTuple):
     def surrounds(self, other: "Shell") -> bool:
         """By their bounds. A cavity may reach the outside, as the bore of a pipe does."""
         low, high = other.vertices.min(0) - self.vertices.min(0), self.vertices.max(0) - other.vertices.max(0)
-        return bool(min(*low, *high) > -_CRACK)
+        return bool(min(*low, *high) > -CRACK)
+
+
+def with_cavities(shells: list[Shell]) -> Iterator[tuple[Shell, list[Shell]]]:
+    for solid in (it for it in shells if not it.is_cavity):
+        yield solid, [it for it in shells if it.is_cavity and solid.surrounds(it)]
 
 
 def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
@@ -35,7 +40,7 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
     triangles, info = indices.astype(np.int64), mesh.info()
     is_solid = np.full(len(triangles), info["solid_count"] > 0)
     if info["solid_count"] and info["sheet_count"]:
-        is_solid = np.logical_or(*mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1))
+        is_solid = np.logical_or(*mesh.contains(beside(vertices[triangles], CRACK)).reshape(2, -1))
     sheets, triangles = vertices[triangles[~is_solid]], _welded(vertices, triangles[is_solid])
     triangles = triangles[~_are_joints(mesh, vertices, triangles)]
     labels = _components(len(vertices), edges_of(triangles))[triangles[:, 0]]
@@ -44,11 +49,13 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
         used, local = np.unique(triangles[labels == label], return_inverse=True)
         points, faces, is_cavity = vertices[used], local.reshape(-1, 3), False
         if info["cavity_count"]:
-            samples = beside(points[faces], _CRACK)
+            samples = beside(points[faces], CRACK)
             within = mesh.contains(samples[Mesh(points, faces).contains(samples)])
             is_cavity = 2 * int(within.sum()) < len(within)
-        sides = stitched(points, faces.tolist(), _CRACK)
-        caps = [it for loop in _loops(sides) for it in _cap(points, loop)]
+        sides = _stitched(points, faces.tolist())
+        edges = {it for face in sides for it in _sides(face)}
+        loops = (it[::-1] if (it[0], it[1]) in edges else it for it in _loops(sides))
+        caps = [it for loop in loops for it in _cap(points, loop)]
         shells += (Shell(points, it, is_cavity) for it in _parted(sides + caps))
     return shells, sheets
 
@@ -63,7 +70,7 @@ def beside(corners: Floats, distance: float) -> Floats:
 def _are_joints(mesh: Mesh, vertices: Floats, triangles: Indices) -> NDArray[np.bool_]:
     """Which triangles lie between solids that share their edges. Without them, those are one solid."""
     edges, counts = np.unique(np.sort(edges_of(triangles), 1), axis=0, return_counts=True)
-    is_within = mesh.contains(beside(vertices[triangles], _CRACK)).reshape(2, -1).all(0)
+    is_within = mesh.contains(beside(vertices[triangles], CRACK)).reshape(2, -1).all(0)
     return np.logical_and(is_within, np.isin(triangles, edges[counts > 2]).all(1))
 
 
@@ -91,21 +98,21 @@ def _welded(vertices: Floats, triangles: Indices) -> Indices:
     rim, pairs = np.unique(_rim(triangles)), []
     # Two near points share a cell in at least one of four shifted grids.
     for shift in 0, 0.25, 0.5, 0.75:
-        cells = np.floor(vertices[rim] / (4 * _CRACK) + shift)
+        cells = np.floor(vertices[rim] / (4 * CRACK) + shift)
         _, first, cell = np.unique(cells, axis=0, return_index=True, return_inverse=True)
         pairs.append(np.stack([rim, rim[first[cell.ravel()]]], 1))
     welded = _components(len(vertices), np.vstack(pairs))[triangles]
     return np.compress((welded != np.roll(welded, 1, 1)).all(1), welded, 0)
 
 
-def stitched(vertices: Floats, faces: list[list[int]], crack: float) -> list[list[int]]:
+def _stitched(vertices: Floats, faces: list[list[int]]) -> list[list[int]]:
     """The faces, with the vertex of each T-junction added to the edge that it lies on."""
     rim = _open_edges(faces)
     ends, between = np.unique(rim), {}
     for a, b in rim.tolist():
         along, offsets = vertices[b] - vertices[a], vertices[ends] - vertices[a]
         shares = offsets @ along / (along @ along)
-        is_on = np.linalg.norm(offsets - shares[:, None] * along, axis=1) < crack
+        is_on = np.linalg.norm(offsets - shares[:, None] * along, axis=1) < CRACK
         is_on &= (shares > 0) & (shares < 1) & (ends != b)
         between[a, b] = ends[is_on][np.argsort(shares[is_on])].tolist()
         between[b, a] = between[a, b][::-1]
@@ -154,4 +161,4 @@ def _cap(vertices: Floats, loop: list[int]) -> list[list[int]]:
     """One face if the loop is flat, or else a fan."""
     offsets = vertices[loop] - vertices[loop].mean(0)
     normal = np.linalg.svd(offsets, full_matrices=False)[2][-1]
-    return [loop] if abs(offsets @ normal).max() < _CRACK else [[loop[0], *it] for it in pairwise(loop[1:])]
+    return [loop] if abs(offsets @ normal).max() < CRACK else [[loop[0], *it] for it in pairwise(loop[1:])]

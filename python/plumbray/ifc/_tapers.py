@@ -8,8 +8,9 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._boundaries import boundary
 from ._excerpt import replace
-from ._lofts import Outline, closed_sections, refined
+from ._lofts import Loft, closed_sections, refined, unit
 from ._profiles import direction_of, matrix_of, outlines, underived
 
 
@@ -30,7 +31,7 @@ def flatten(copy: ifcopenshell.file, profile: entity_instance, units: dict[str, 
     replace(copy, profile, copy.create_entity("IfcCompositeProfileDef", "AREA", None, parts) if parts[1:] else parts[0])
 
 
-def tapered(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
+def tapered(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     (first, last), outline = closed_sections([solid.SweptArea, solid.EndSweptArea], units["LENGTHUNIT"], deflection)
     if solid.is_a("IfcExtrudedAreaSolid"):
         if not solid.Depth > 0:
@@ -50,5 +51,7 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
         return sections
 
     _, sections = refined(sections_at, np.linspace(0, 1, 2 + int(min(abs(angle), 256))), outline, deflection)
-    position = matrix_of(solid.Position)
-    return sections @ position[:3, :3].T + position[:3, 3], outline
+    # Normals, since a point may move further within its section than out of it.
+    normals = unit(np.cross(*sections[:, outline.edges.T].swapaxes(0, 1)).sum(1))
+    way = np.sign((np.diff(sections.mean(1), axis=0) * normals[:-1]).sum())
+    return boundary(sections, way * normals, outline, deflection).placed(matrix_of(solid.Position))

@@ -1,0 +1,64 @@
+"""Chooses how the sections of a sweep become its faces."""
+
+from itertools import combinations
+
+import numpy as np
+import shapely  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+
+from .._arrays import Floats
+from ._folds import STILL, advances_of, unfolded
+from ._lofts import Loft, Outline, approach, lofted, nearest_on
+from ._references import Fault
+from ._unions import SAFE_TURN, turns_of, united
+
+
+def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: float) -> Loft:
+    """The faces of a sweep, less those within its own material."""
+    advances = advances_of(sections, tangents)
+    is_still = abs(advances).max(1) <= STILL
+    # Where two legs set the profile differently, its points move within the mitre.
+    has_step = abs(np.diff(sections, axis=0)[is_still]).max(initial=0) > STILL
+    needs_union = outline.caps and (
+        has_step or _regions_may_meet(sections, outline) or _may_cross(sections, tangents, np.flatnonzero(~is_still))
+    )
+    if not needs_union and (trimmed := unfolded(sections, tangents, outline, deflection)):
+        return lofted(*trimmed)
+    # No piece makes up for a fold that reaches past an end.
+    overrun = 0 if _is_ring(sections) else -min(it.cumsum(0).min() for it in (advances, advances[::-1]))
+    if not outline.caps or overrun > deflection:
+        raise Fault("folds over itself, at a leg too short or a bend too tight for its section")
+    return united(sections, tangents, outline, abs(advances[is_still]).max(initial=0))
+
+
+def _is_ring(sections: Floats) -> bool:
+    return bool(abs(sections[0] - sections[-1]).max() < STILL)
+
+
+def _regions_may_meet(sections: Floats, outline: Outline) -> bool:
+    """Whether the bounds of two regions of a composite profile do, in any section."""
+    regions = np.split(sections, np.cumsum([*map(sum, outline.caps[:-1])], dtype=np.intp), 1)
+    return any(
+        ((a.min(1) < b.max(1) + STILL) & (b.min(1) < a.max(1) + STILL)).all(1).any()
+        for a, b in combinations(regions, 2)
+    )
+
+
+def _may_cross(sections: Floats, tangents: Floats, segments: NDArray[np.intp]) -> bool:
+    """Whether the capsules around two of the segments meet, where the sweep has turned far enough between them."""
+    if (turns := turns_of(tangents))[-1] < SAFE_TURN:
+        return False
+    centres = sections.mean(1)
+    radii = np.linalg.norm(sections - centres[:, None], axis=2).max(1) + STILL
+    starts, ends, radii = centres[segments], centres[segments + 1], np.maximum(radii[segments], radii[segments + 1])
+    lows, highs = np.minimum(starts, ends) - radii[:, None], np.maximum(starts, ends) + radii[:, None]
+    boxes = shapely.box(*lows.T[:2], *highs.T[:2])
+    i, j = shapely.STRtree(boxes).query(boxes)
+    # Neighbours lie either side of the section that they share.
+    is_far = (j - i > 1) & (turns[segments[j] + 1] - turns[segments[i]] > SAFE_TURN)
+    if _is_ring(sections):
+        is_far &= (j - i < len(segments) - 1) & (turns[-1] - turns[segments[j]] + turns[segments[i] + 1] > SAFE_TURN)
+    i, j = i[is_far], j[is_far]
+    on_second = nearest_on(starts[j], ends[j], approach(starts[i], ends[i], starts[j], ends[j]))
+    distances = np.linalg.norm(nearest_on(starts[i], ends[i], on_second) - on_second, axis=1)
+    return bool((distances < radii[i] + radii[j]).any())

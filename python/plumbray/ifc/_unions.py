@@ -1,0 +1,73 @@
+"""The boundary of a sweep that passes through itself, from the union of pieces that do not."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+import numpy as np
+from manifold3d import Manifold
+from numpy.typing import NDArray
+
+from .._arrays import Floats
+from ._booleans import arrays_of, solid_of, triangles_of, union
+from ._folds import STILL, advances_of
+from ._lofts import Loft, Outline, cross, sides_of, unit
+
+SAFE_TURN = math.radians(100)
+"""A stretch that turns by less, and does not fold, cannot come back to itself."""
+_LAP = 1e-7
+"""In metres. Pieces that only touched could keep the faces between them, so each reaches this far into the next."""
+_NARROWEST = 2e-6
+"""In metres. The ledges that those laps leave are narrower, and are collapsed."""
+
+
+def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> Loft:
+    """`gap` is the most that lies between two sections which count as one."""
+    local, columns, regions = sections - sections[0, 0], iter(range(sections.shape[1])), []
+    for sizes in outline.caps:
+        # A bore reaches further, to open the ends.
+        outer, *bores = (
+            union([*_pieces(local[:, [*islice(columns, size)]], tangents, (_LAP + gap) * (2 if at else 1))])
+            for at, size in enumerate(sizes)
+        )
+        regions.append(outer - union(bores))
+    solid = union(regions).as_original().with_precision(_NARROWEST / abs(local).max()).remove_degenerates()
+    points, triangles = arrays_of(solid)
+    return Loft(points + sections[0, 0], triangles)
+
+
+def turns_of(tangents: Floats) -> Floats:
+    """The angle turned from the first section to each."""
+    return np.append(0, np.arccos((tangents[:-1] * tangents[1:]).sum(1).clip(-1, 1)).cumsum())
+
+
+def _pieces(loops: Floats, tangents: Floats, lap: float) -> Iterator[Manifold]:
+    """A tube for each stretch that cannot meet itself, and convex hulls for each segment that folds."""
+    # So that sides which touch are joined too.
+    loops = loops + _LAP / 10 * unit(loops - loops.mean(1, keepdims=True))
+    advances, cap = advances_of(loops, tangents), triangles_of(loops[0], [[*range(loops.shape[1])]])
+    is_folded = advances.min(1) < -STILL
+    for at in np.flatnonzero(is_folded):
+        yield from _hulls(loops[at : at + 2], cap, lap)
+    stretches = np.where(is_folded | (advances.max(1) <= STILL), -1, turns_of(tangents)[:-1] // (SAFE_TURN / 2))
+    for start, end in pairwise([0, *np.flatnonzero(np.diff(stretches)) + 1, len(stretches)]):
+        if stretches[start] >= 0:
+            head, tail = loops[start] - lap * tangents[start], loops[end] + lap * tangents[end]
+            yield _tube(np.array([head, *loops[start : end + 1], tail]), cap)
+
+
+def _tube(loops: Floats, cap: NDArray[np.int64]) -> Manifold:
+    numbers = np.arange(loops[..., 0].size).reshape(loops.shape[:2])
+    sides = sides_of(points := loops.reshape(-1, 3), numbers, Outline.closed([[loops.shape[1]]]))
+    return solid_of(points, np.vstack([sides, cap[:, ::-1], numbers[-1, cap]]))
+
+
+def _hulls(pair: Floats, cap: NDArray[np.int64], lap: float) -> Iterator[Manifold]:
+    """Between two loops, or between their triangles unless they are convex."""
+    sides = unit(np.roll(pair[0], 1, 0) - pair[0])
+    bends = cross(sides, np.roll(sides, 1, 0))
+    is_convex = (bends @ bends.sum(0)).min() > -1e-9
+    for part in [pair] if is_convex else pair[:, cap].swapaxes(0, 1):
+        points = part.reshape(-1, 1, 3) + lap * np.vstack([np.eye(3), -np.eye(3)])
+        # The hull is found to a share of the largest coordinate.
+        yield Manifold.hull_points(points.reshape(-1, 3) - part[0, 0]).translate(part[0, 0])

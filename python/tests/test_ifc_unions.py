@@ -1,0 +1,190 @@
+"""Sweeps that pass through themselves, and booleans of sweeps, against the distance to the directrix."""
+
+from math import pi
+
+import numpy as np
+import pytest
+from test_ifc_directrices import near, nothing_is_printed  # noqa: F401
+from test_ifc_mitres import has_only_outer_faces
+from test_ifc_sweeps import KINDS, RADIUS, Bars
+from test_ifc_tapers import profile
+
+import plumbray
+
+# No side stays on an axis.
+TURN = np.linalg.qr([[1, 2, 3], [-4, 5, 6], [7, 8, -9]])[0]
+SLACK = 0.0015
+"""The most that facets, and the chords of `rounded`, lie from the true surface."""
+
+
+def stirrup(hook, rise=0.0):
+    """It starts and ends at the corner at the origin."""
+    first, last = {90: ((0, 0.6), (0.6, 0)), 135: ((0.5, 0.5), (0.6, 0.6))}[hook]
+    return [(*first, 0), (0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0), (0, 0, rise), (*last, rise)]
+
+
+def spiral(pitch):
+    return [(np.cos(it) / 2, np.sin(it) / 2, pitch * it / (2 * pi)) for it in np.arange(40) * pi / 8]
+
+
+# The corners of each, and the radius of its bends
+BARS = {
+    "90 degree hooks": (stirrup(90), 0.2),
+    "135 degree hooks": (stirrup(135), 0.2),
+    "135 degree hooks, half a bar apart": (stirrup(135, RADIUS), 0.2),
+    "135 degree hooks that touch": (stirrup(135, 2 * RADIUS), 0.2),
+    "180 degree hooks": (
+        [(0.7, 0.4, 0), (0, 0.4, 0), *stirrup(90)[1:-1], (0.4, 0, 0), (0.4, 0.7, 0)],
+        0.19,
+    ),
+    "a lap": ([(0.5, 0, 0), *stirrup(90)[2:-1], (1.5, 0, 0)], 0.2),
+    "a figure of eight": ([(0, 0, 0), (2, 2, 0), (2, 0, 0), (0, 2, 0), (0, 0, 0)], 0.2),
+    "a narrow U": ([(0, 0, 0), (1, 0, 0), (1, 0.06, 0), (0, 0.06, 0)], 0.025),
+    "tight bends in space": ([(0, 0, 0), (1, 0, 0), (1.03, 0.03, 0), (1.03, 0.5, 0.8)], 0.02),
+    "a spiral that touches": (spiral(2 * RADIUS), 0.3),
+    "a spiral that overlaps": (spiral(RADIUS), 0.3),
+}
+
+
+def rounded(corners, radius):
+    """Points along the centre line."""
+    is_ring = (corners[0] == corners[-1]).all()
+    corners, points = np.vstack([corners[-2:-1], corners]) if is_ring else corners, []
+    for a, corner, b in zip(corners, corners[1:], corners[2:], strict=False):
+        u, v = ((it - corner) / np.linalg.norm(it - corner) for it in (a, b))
+        half = np.arccos(u @ v) / 2
+        centre = corner + (u + v) * radius / np.sin(2 * half)
+        ways = np.linspace(*(corner + it * radius / np.tan(half) - centre for it in (u, v)), 40)
+        points += [*centre + radius * ways / np.linalg.norm(ways, axis=1, keepdims=True)]
+    return np.array([*points, points[0]] if is_ring else [corners[0], *points, corners[-1]])
+
+
+def distances(line, points):
+    ways, offsets = np.diff(line, axis=0), points[:, None] - line[:-1]
+    shares = ((offsets * ways).sum(2) / (ways * ways).sum(1)).clip(0, 1)
+    return np.linalg.norm(offsets - shares[..., None] * ways, axis=2).min(1)
+
+
+def round_bar(b, name, bore=None):
+    corners, radius = BARS[name]
+    corners = (np.array(corners) @ TURN + 7).round(6)
+    radii = [it and it / b.unit for it in (RADIUS, bore)]
+    bar = b.file.createIfcSweptDiskSolidPolygonal(b.polyline(*corners.tolist()), *radii, FilletRadius=radius / b.unit)
+    return bar, rounded(corners, radius)
+
+
+def assert_bounded(scene, line, depth):
+    """`depth` is positive within the material. Flat ends are left out."""
+    random = np.random.default_rng(1)
+    at = random.integers(len(line) - 1, size=300)
+    points = line[at] + random.random((300, 1)) * (line[at + 1] - line[at]) + random.normal(0, RADIUS / 2, (300, 3))
+    hits = scene.raycast_all(plumbray.rays(points, random.normal(size=(300, 3)))).items["point"]
+    points, hits = (it[np.linalg.norm(it[:, None] - line[[0, -1]], axis=2).min(1) > 0.06] for it in (points, hits))
+    assert len(hits) > 100 and abs(depth(hits)).max() < SLACK
+    depths = depth(points)
+    assert (scene.contains(points) == (depths > 0))[abs(depths) > SLACK].all()
+
+
+@pytest.mark.parametrize("bore", [None, 0.03])
+@pytest.mark.parametrize("name", BARS)
+def test_rays_hit_only_the_surface_of_a_bar(name, bore):
+    b = Bars()
+    bar, line = round_bar(b, name, bore)
+
+    def depth(points):
+        return np.minimum(RADIUS - (away := distances(line, points)), away - bore if bore else np.inf)
+
+    assert b.load(bar).is_solid
+    assert_bounded(b.project.scene, line, depth)
+
+
+@pytest.mark.parametrize("how", ["opening", "DIFFERENCE", "INTERSECTION", "UNION", "half space", "second operand"])
+def test_booleans_of_a_stirrup(how):
+    b, low = Bars(), (6.9, 6, 6)
+    (bar, line), box = round_bar(b, "135 degree hooks"), b.box(3, 3, 3)
+    box.Position = b.axes(low)
+    if how == "opening":
+        b.load(bar, ((3, 3, 3), low))
+    elif how == "half space":
+        plane = b.file.createIfcPlane(b.file.createIfcAxis2Placement3D(b.point(*low), b.direction(1, 0, 0)))
+        b.load(b.file.createIfcBooleanClippingResult("DIFFERENCE", bar, b.file.createIfcHalfSpaceSolid(plane, True)))
+    else:
+        operation = ("DIFFERENCE", box, bar) if how == "second operand" else (how, bar, box)
+        b.load(b.file.createIfcCsgSolid(b.file.createIfcBooleanResult(*operation)))
+
+    def depth(points):
+        in_bar, in_box = RADIUS - distances(line, points), 1.5 - abs(points - low - 1.5).max(1)
+        return {
+            "INTERSECTION": np.minimum(in_bar, in_box),
+            "UNION": np.maximum(in_bar, in_box),
+            "half space": np.minimum(in_bar, points[:, 0] - low[0]),
+            "second operand": np.minimum(-in_bar, in_box),
+        }.get(how, np.minimum(in_bar, -in_box))
+
+    assert_bounded(b.project.scene, line, depth)
+
+
+def test_a_boolean_that_leaves_nothing_is_told():
+    b = Bars()
+    bar = b.bar("disk", b.polyline((1, 1, 1), (2, 1, 1)))
+    assert "leaves nothing" in b.failure(b.file.createIfcBooleanResult("DIFFERENCE", bar, b.box(3, 3, 3)))
+
+
+@pytest.mark.parametrize("kind", KINDS[1:])
+def test_a_u_turn_narrower_than_an_open_section(kind):
+    b, wall = Bars(), 0.01
+    section = profile(b, "IShape", 0.1, 0.1, wall, wall)
+    b.load(b.bar(kind, b.polyline((0, 0, 0), (1, 0, 0), (1, 0.06, 0), (0, 0.06, 0)), section=section))
+    assert b.hits((0.5, -1, 0.02), (0, 1, 0)) == near([0.95, 0.96, 1.01, 1.02, 1.04, 1.05, 1.1, 1.11])
+    assert b.hits((0.5, -1, 0), (0, 1, 0)) == near([0.95, 1.11]) and has_only_outer_faces(b)
+
+
+def test_sides_that_touch_are_joined():
+    b = Bars()
+    path = b.polyline(
+        *(np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0.5, 1, 0), (0.5, 0.1, 0), (0, 0.1, 0)]) @ TURN).tolist()
+    )
+    b.load(b.bar("fixed", path, section=b.rectangle(0.1, 0.1), reference=TURN[2]))
+    assert b.hits((0.2, -1, 0.01) @ TURN, TURN[1]) == near([0.95, 1.15]) and has_only_outer_faces(b)
+
+
+@pytest.mark.parametrize("points", [stirrup(90, 8 * RADIUS), spiral(3 * RADIUS), stirrup(90)[1:-1]])
+def test_a_bar_that_is_clear_of_itself_needs_no_union(monkeypatch, points):
+    monkeypatch.delattr("plumbray.ifc._boundaries.united")
+    b = Bars()
+    b.load(b.bar("disk", b.polyline(*points)))
+
+
+@pytest.mark.parametrize("precision", [1e-5, 1e-3])
+def test_an_opening_in_a_sweep_has_its_own_size(precision):
+    b = Bars("metre")
+    b.model.Precision = precision
+    b.load(b.bar("disk", b.polyline(*spiral(RADIUS))), ((0.2, 1, 1), (-0.1, 0, -0.5)))
+    assert b.hits((0, 0.49, 0.06), (1, 0, 0))[0] == near(0.1, 1e-9)
+
+
+@pytest.mark.parametrize("short", [0, 1e-12, 2e-5])
+def test_an_opening_that_is_flush_but_for_rounding_leaves_no_film(short):
+    b = Bars()
+    beam = b.bar("fixed", b.polyline((0, 0, 0), (3, 0, 0)), section=b.rectangle(1, 1))
+    b.load(beam, ((0.5, 1 - 2 * short, 0.5), (1, short - 0.5, -0.25)))
+    assert b.hits((1.2, -2, 0.1), (0, 1, 0)) == []
+    assert b.hits((-1, 0.1, 0.2), (1, 0, 0)) == near([1, 2, 2.5, 4], 1e-9)
+
+
+def test_the_regions_of_a_composite_profile_are_joined():
+    b = Bars()
+    section = b.file.createIfcCompositeProfileDef(
+        "AREA", None, [b.rectangle(0.2, 0.1), b.rectangle(0.1, 0.1, (0, 0.1))]
+    )
+    b.load(b.bar("fixed", b.polyline((0, 0, 0), (1, 1, 0), (3, 1, 0)), section=section))
+    assert b.hits((2, 2, 0.01), (0, -1, 0)) == near([0.95, 1.15]) and has_only_outer_faces(b)
+
+
+def test_a_tapered_revolution_has_no_face_where_its_ends_meet():
+    b = Bars()
+    axis = b.file.createIfcAxis1Placement(b.point(-1, 0, 0), b.direction(0, -1, 0))
+    b.load(
+        b.file.createIfcRevolvedAreaSolidTapered(b.rectangle(0.2, 0.2), b.axes(), axis, 360.0, b.rectangle(0.1, 0.1))
+    )
+    assert b.hits((0.01, 0.02, -0.1), (0, 0, 1))[0] > 0.3 and has_only_outer_faces(b)
