@@ -188,3 +188,19 @@ def test_a_tapered_revolution_has_no_face_where_its_ends_meet():
         b.file.createIfcRevolvedAreaSolidTapered(b.rectangle(0.2, 0.2), b.axes(), axis, 360.0, b.rectangle(0.1, 0.1))
     )
     assert b.hits((0.01, 0.02, -0.1), (0, 0, 1))[0] > 0.3 and has_only_outer_faces(b)
+
+
+def test_hollow_hooks_that_end_nearly_in_one_plane_stay_open():
+    b, section = Bars("metre"), (0.05, 0.035, 0.005)
+    points = """
+        -12486.17 17398.62 12501.47 -12218.95 17961.33 12159.41 -12286.65 17753.08 12903.68 -12657.01 17043.72 12671.51
+        -12589.53 17251.3 11929.65 -12218.05 17962.8 12162.52 -12485.27 17400.09 12504.59
+    """
+    points = np.array(points.split(), float).reshape(-1, 3) / 1000
+    normal = np.cross(points[2] - points[1], points[3] - points[2])
+    b.load(
+        b.bar("fixed", b.polyline(*points.tolist()), section=profile(b, "RectangleHollow", *section), reference=normal)
+    )
+    way = (points[1] - points[0]) / np.linalg.norm(points[1] - points[0])
+    origins = points[0] - 0.01 * way + np.random.default_rng(1).uniform(-0.005, 0.005, (50, 3))
+    assert b.project.scene.raycast(plumbray.rays(origins, way))["t"].min() > 0.5

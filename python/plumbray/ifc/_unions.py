@@ -19,6 +19,8 @@ _LAP = 1e-7
 """In metres. Pieces that only touched could keep the faces between them, so each reaches this far into the next."""
 _NARROWEST = 2e-6
 """In metres. The ledges that those laps leave are narrower, and are collapsed."""
+_SPECK = 1e-6
+"""In square metres."""
 
 
 def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> Loft:
@@ -31,8 +33,10 @@ def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> 
             for at, size in enumerate(sizes)
         )
         regions.append(outer - union(bores))
-    solid = union(regions).as_original().with_precision(_NARROWEST / abs(local).max()).remove_degenerates()
-    points, triangles = arrays_of(solid)
+    solid = union(regions).as_original()
+    collapsed = solid.with_precision(_NARROWEST / abs(local).max()).remove_degenerates()
+    # A collapse may fold a face that is nearly flat over itself, which adds to its area.
+    points, triangles = arrays_of(collapsed if collapsed.surface_area() < solid.surface_area() + _SPECK else solid)
     return Loft(points + sections[0, 0], triangles)
 
 
