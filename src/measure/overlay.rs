@@ -12,6 +12,7 @@ use crate::memory::{self, MakeRoom, TryPush};
 use crate::union_find::UnionFind;
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
+use std::ops::Range;
 
 /// Snapping can bring further segments together, but seldom twice.
 const MAX_ROUNDS: usize = 6;
@@ -37,13 +38,27 @@ impl Segment {
     }
 }
 
+/// A run of segments with equal ends, as seen from above.
+struct Edge {
+    segments: Range<usize>,
+    ends: [u32; 2],
+    line: [DVec2; 2],
+    direction: DVec2,
+    length: f64,
+}
+
+impl Edge {
+    fn bounds(&self) -> Bounds {
+        Bounds::around(self.line.map(|end| end.extend(0.0)))
+    }
+}
+
 struct Graph<'w> {
     points: Vec<DVec3>,
     /// The two coordinates that show the plane from above.
     axes: [usize; 2],
     segments: Vec<Segment>,
-    /// Where each run of segments with equal ends starts, and where the last one ends.
-    edges: Vec<usize>,
+    edges: Vec<Edge>,
     job: &'w Job<'w>,
 }
 
@@ -94,49 +109,48 @@ impl<'w> Graph<'w> {
         DVec2::from(self.axes.map(|axis| self.points[vertex as usize][axis]))
     }
 
-    fn edge_count(&self) -> usize {
-        self.edges.len() - 1
-    }
-
     fn along(&self, edge: usize) -> &[Segment] {
-        &self.segments[self.edges[edge]..self.edges[edge + 1]]
-    }
-
-    fn line(&self, edge: usize) -> [DVec2; 2] {
-        self.along(edge)[0].ends.map(|end| self.flat(end))
-    }
-
-    fn box_of(&self, edge: usize) -> Bounds {
-        Bounds::around(self.line(edge).map(|end| end.extend(0.0)))
+        &self.segments[self.edges[edge].segments.clone()]
     }
 
     /// Half-edge `2 * edge` runs from the edge's lower vertex, and the next one back.
     fn start_of(&self, half: usize) -> u32 {
-        self.along(half / 2)[0].ends[half % 2]
+        self.edges[half / 2].ends[half % 2]
+    }
+
+    fn line_of(&self, half: usize) -> [DVec2; 2] {
+        [half, half ^ 1].map(|half| self.edges[half / 2].line[half % 2])
     }
 
     /// Adds up the segments that coincide, and indexes the edges that remain.
     fn merge(&mut self) -> Result<BoxIndex> {
-        self.job.sort_by_key(&mut self.segments, |segment| (segment.ends, segment.tag))?;
+        self.job.sort_by_key(&mut self.segments, |&Segment { ends: [from, to], tag, .. }| {
+            (u64::from(from) << 32 | u64::from(to), tag)
+        })?;
         self.segments.dedup_by(|next, kept| {
             let is_same = (next.ends, next.tag) == (kept.ends, kept.tag);
             kept.winding += if is_same { next.winding } else { 0 };
             is_same
         });
         self.segments.retain(|segment| segment.winding != 0 && segment.ends[0] != segment.ends[1]);
-        let starts = (0..self.segments.len())
-            .filter(|&at| at == 0 || self.segments[at - 1].ends != self.segments[at].ends);
-        self.edges = memory::collect(starts.chain([self.segments.len()]))?;
-        let origin = self.segments.first().map_or(DVec2::ZERO, |segment| self.flat(segment.ends[0]));
-        BoxIndex::build((0..self.edge_count()).map(|edge| self.box_of(edge)), origin.extend(0.0), self.job)
+        let (mut edges, mut start) = (memory::with_capacity(self.segments.len())?, 0);
+        for run in self.segments.chunk_by(|a, b| a.ends == b.ends) {
+            let (ends, line) = (run[0].ends, run[0].ends.map(|end| self.flat(end)));
+            let (direction, length) = (line[1] - line[0]).normalize_and_length();
+            edges.push(Edge { segments: start..start + run.len(), ends, line, direction, length });
+            start += run.len();
+        }
+        self.edges = edges;
+        let origin = self.edges.first().map_or(DVec2::ZERO, |edge| edge.line[0]);
+        BoxIndex::build(self.edges.iter().map(Edge::bounds), origin.extend(0.0), self.job)
     }
 
     /// Cuts edges where others cross or end on them, and says whether any did.
     fn split(&mut self, index: &BoxIndex, snap: f64) -> Result<bool> {
         let (mut cuts, mut welds, mut poll) = (Vec::new(), Vec::new(), CancelPoll::new(self.job));
         let mut crossings = Vec::new();
-        for edge in 0..self.edge_count() {
-            into_result(index.meeting(&self.box_of(edge).grown(snap), |other| {
+        for edge in 0..self.edges.len() {
+            into_result(index.meeting(&self.edges[edge].bounds().grown(snap), |other| {
                 break_on_error(poll.count(32).and_then(|()| match other > edge {
                     true => self.meet([edge, other], snap, &mut cuts, &mut welds, &mut crossings),
                     false => Ok(()),
@@ -152,7 +166,7 @@ impl<'w> Graph<'w> {
         welds.into_iter().for_each(|[a, b]| vertices.union(a, b));
         self.job.sort_by(&mut cuts, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))?;
         let (mut pieces, mut rest) = (Vec::new(), &cuts[..]);
-        for edge in 0..self.edge_count() {
+        for edge in 0..self.edges.len() {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|cut| cut.0 == edge));
             for &Segment { ends: [mut from, last], tag, winding } in self.along(edge) {
@@ -179,12 +193,11 @@ impl<'w> Graph<'w> {
     ) -> Result<()> {
         let (mut fractions, mut is_crossing) = ([0.0; 2], true);
         for own in 0..2 {
-            let (ends, [from, to]) = (self.along(pair[1 - own])[0].ends, self.line(pair[1 - own]));
-            let (along, length) = (to - from).normalize_and_length();
-            let vertices = self.along(pair[own])[0].ends;
-            let heights = vertices.map(|vertex| along.perp_dot(self.flat(vertex) - from));
-            for (vertex, height) in vertices.into_iter().zip(heights) {
-                let run = along.dot(self.flat(vertex) - from);
+            let Edge { ends, line: [from, _], direction, length, .. } = self.edges[pair[1 - own]];
+            let Edge { ends: vertices, line, .. } = self.edges[pair[own]];
+            let heights = line.map(|end| direction.perp_dot(end - from));
+            for end in 0..2 {
+                let (vertex, height, run) = (vertices[end], heights[end], direction.dot(line[end] - from));
                 if ends.contains(&vertex) {
                     is_crossing = false;
                 } else if height.abs() <= snap && (-snap..=length + snap).contains(&run) {
@@ -200,7 +213,7 @@ impl<'w> Graph<'w> {
             fractions[own] = heights[0] / (heights[0] - heights[1]);
         }
         if is_crossing {
-            let [from, to] = self.along(pair[0])[0].ends.map(|end| self.points[end as usize]);
+            let [from, to] = self.edges[pair[0]].ends.map(|end| self.points[end as usize]);
             let vertex = (self.points.len() + crossings.len()) as u32;
             crossings.try_push(from + (to - from) * fractions[0])?;
             (0..2).try_for_each(|own| cuts.try_push((pair[own], fractions[own], vertex)))?;
@@ -210,8 +223,9 @@ impl<'w> Graph<'w> {
 
     /// For each half-edge, the next one round the face on its left.
     fn successors(&self) -> Result<Vec<usize>> {
-        let leaving = (0..2 * self.edge_count()).map(|half| {
-            let way = self.flat(self.start_of(half ^ 1)) - self.flat(self.start_of(half));
+        let leaving = (0..2 * self.edges.len()).map(|half| {
+            let [from, to] = self.line_of(half);
+            let way = to - from;
             (self.start_of(half), pseudo_angle(way.x, way.y + 0.0), half)
         });
         let mut leaving = memory::collect(leaving)?;
@@ -234,8 +248,9 @@ impl<'w> Graph<'w> {
             }
             let cycle =
                 || std::iter::successors(Some(first), |&half| Some(next[half]).filter(|&half| half != first));
-            let length = |half: &usize| self.box_of(half / 2).size().length_squared();
-            let longest = cycle().max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or(first);
+            let length = |half: usize| self.edges[half / 2].bounds().size().length_squared();
+            let measured = cycle().map(|half| (half, length(half)));
+            let longest = measured.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(first, |longest| longest.0);
             crossed.clear();
             self.cross_from(longest, index, &mut crossed, &mut poll)?;
             self.job.sort_by(&mut crossed, Ord::cmp)?;
@@ -259,13 +274,13 @@ impl<'w> Graph<'w> {
         crossed: &mut Vec<(u32, i32)>,
         poll: &mut CancelPoll,
     ) -> Result<()> {
-        let [from, to] = [half, half ^ 1].map(|half| self.flat(self.start_of(half)));
+        let [from, to] = self.line_of(half);
         let (start, left) = (from.midpoint(to), (to - from).perp());
         let axis = left.abs().max_position();
         let (ahead, aside) = (DVec2::AXES[axis] * left[axis].signum(), 1 - axis);
         let far = DVec2::select(ahead.cmpeq(DVec2::ZERO), start, ahead * f64::MAX);
         into_result(index.meeting(&Bounds::around([start.extend(0.0), far.extend(0.0)]), |edge| {
-            let [a, b] = self.line(edge).map(|end| end - start);
+            let [a, b] = self.edges[edge].line.map(|end| end - start);
             let is_rising = b[aside] > 0.0;
             if edge != half / 2
                 && (a[aside] > 0.0) != is_rising
