@@ -103,7 +103,8 @@ pub struct Pool<T> {
     built_in_use: usize,
     /// The index of the slab's first item.
     offset: usize,
-    added: Slab<T, 32>,
+    /// An edit changes a few items on each of many pages, so these are small.
+    added: Slab<T, 8>,
 }
 
 impl<T: Clone + Default> Pool<T> {

@@ -38,7 +38,7 @@ impl NodeRef {
 }
 
 /// What a parent knows of a subtree.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Child {
     pub root: NodeRef,
     pub bounds: Aabb,

@@ -5,11 +5,14 @@ use crate::bvh::node::{Child, Node, NodeRef};
 use crate::bvh::tree::Bvh;
 use crate::error::Result;
 use crate::job::Job;
-use crate::memory::{self};
+use crate::memory;
 use crate::persistent::Pool;
 
 /// An insertion moves this many nodes and blocks out of a wasteful pool.
 const MOVED_AT_ONCE: usize = 2048;
+/// A BVH of up to this many nodes and blocks is copied whole instead, which keeps its slabs small and
+/// so its edits quick.
+const COPIED_AT_ONCE: usize = 1 << 16;
 
 impl Bvh {
     /// Copies what is in use to new arrays.
@@ -23,10 +26,13 @@ impl Bvh {
 
     /// A step of the same that is short enough for any edit, if it is due.
     pub(super) fn compact_a_little(&mut self, job: &Job) -> Result<()> {
-        if self.nodes.is_wasteful() || self.blocks.is_wasteful() {
-            self.root = self.move_out_of_built(self.root, &mut { MOVED_AT_ONCE }, job)?;
+        if !self.nodes.is_wasteful() && !self.blocks.is_wasteful() {
+            Ok(())
+        } else if self.nodes.len() + self.blocks.len() <= COPIED_AT_ONCE {
+            self.compact()
+        } else {
+            self.move_out_of_built(self.root, &mut { MOVED_AT_ONCE }, job).map(|root| self.root = root)
         }
-        Ok(())
     }
 
     fn copy_to(&self, at: Child, nodes: &mut Vec<Node>, blocks: &mut Vec<TriangleBlock>) -> Child {

@@ -77,14 +77,8 @@ impl Bvh {
         for (growth, _, slot) in options {
             if !node.children[slot].is_leaf() && growth < cheapest.1 && *budget > 0 {
                 *budget -= 1;
-                let below = self
-                    .cheapest_slot(
-                        self.nodes.get(node.children[slot].index()),
-                        new,
-                        cheapest.1 - growth,
-                        budget,
-                    )
-                    .1;
+                let child = self.nodes.get(node.children[slot].index());
+                let (_, below) = self.cheapest_slot(child, new, cheapest.1 - growth, budget);
                 if below < cheapest.1 - growth {
                     cheapest = (slot, growth + below);
                 }

@@ -4,7 +4,6 @@ use crate::bvh::node::{Child, Node, NodeRef};
 use crate::bvh::tree::Bvh;
 use crate::error::Result;
 use crate::simd::LANES;
-use arrayvec::ArrayVec;
 
 impl Bvh {
     pub(super) fn add_node(&mut self, node: &Node) -> Result<Child> {
@@ -18,14 +17,10 @@ impl Bvh {
             let (child, free) = (node.children[slot], LANES - node.slots().count());
             if free > 0 && !child.is_leaf() && self.nodes.get(child.index()).slots().count() <= free + 1 {
                 let inner = self.nodes.get(child.index());
-                let mut vacant = (0..LANES)
-                    .filter(|&at| at == slot || node.children[at] == NodeRef::NONE)
-                    .collect::<ArrayVec<_, LANES>>();
                 node.set_child(slot, Child::NONE);
-                vacant
-                    .drain(..)
-                    .zip(inner.slots())
-                    .for_each(|(to, from)| node.set_child(to, inner.child(from)));
+                let slots = node.children;
+                let vacant = (0..LANES).filter(|&at| slots[at] == NodeRef::NONE);
+                vacant.zip(inner.slots()).for_each(|(to, from)| node.set_child(to, inner.child(from)));
                 self.nodes.free(child.index())?;
             }
         }
@@ -46,8 +41,10 @@ impl Bvh {
         for slot in node.slots() {
             let old = node.child(slot);
             let new = map(self, old)?;
-            has_changed |= (new.root, new.bounds, new.height) != (old.root, old.bounds, old.height);
-            node.set_child(slot, new);
+            if new != old {
+                node.set_child(slot, new);
+                has_changed = true;
+            }
         }
         if has_changed { self.replace_node(at, node) } else { Ok(at) }
     }

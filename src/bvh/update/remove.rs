@@ -5,7 +5,7 @@ use crate::bvh::node::Child;
 use crate::bvh::tree::Bvh;
 use crate::error::Result;
 use crate::job::Job;
-use crate::memory::{self};
+use crate::memory;
 use glam::DVec3;
 
 /// More regions than this are cleared in one pass over all of them.
