@@ -17,15 +17,15 @@ pub(super) const BOX_HEADROOM: f64 = 1024.0;
 /// a poor one only has a larger error.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
-    matrix: DMat3,
+    pub(super) matrix: DMat3,
     origin: DVec3,
     /// The most that the matrix stretches a vector's largest component.
-    gain: f64,
+    pub(super) gain: f64,
     /// How far, on any axis, the image of a world vertex may lie from where the tree has it, before
     /// the rounding to f32. It is infinite or NaN when nothing is known.
     error: f64,
     /// The most that the matrix stretches a vector's length.
-    stretch: f64,
+    pub(super) stretch: f64,
     /// How far the world geometry reaches from the origin, on any axis.
     reach: f64,
     /// Whether the matrix swaps left and right.
@@ -156,21 +156,6 @@ impl Frame {
     #[inline(always)]
     pub fn error_from(&self, world: DVec3) -> f64 {
         self.error + ROUNDING * self.gain * (world - self.origin).abs().element_sum()
-    }
-
-    #[inline(always)]
-    pub(super) fn matrix(&self) -> DMat3 {
-        self.matrix
-    }
-
-    #[inline(always)]
-    pub(super) fn gain(&self) -> f64 {
-        self.gain
-    }
-
-    #[inline(always)]
-    pub(super) fn stretch(&self) -> f64 {
-        self.stretch
     }
 
     /// A local normal and height. Where the world geometry has `normal · (x - point) <= offset`, the

@@ -3,12 +3,16 @@
 use crate::bvh::Settings;
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::scene::{Arrangement, Draft, State};
+use crate::scene::{Draft, Entry, State};
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
+/// An edit that races with the adoption of new entries waits for one group, or so many shared instances.
+const SHARED_AT_ONCE: usize = 4096;
+
+#[derive(Default)]
 pub struct LiveScene {
     state: ArcSwap<State>,
     /// Until the first query, edits leave their instances pending, so that loading builds the BVH once.
@@ -33,8 +37,8 @@ pub(super) struct Proposal<'a> {
     scene: &'a LiveScene,
     change: Change<'a>,
     base: Arc<State>,
-    /// None if the edit left its instances pending.
-    arrangement: Option<Arrangement>,
+    /// The entries that the edit built. None if it left its instances pending.
+    built: Option<Vec<Entry>>,
     next: Arc<State>,
 }
 
@@ -45,44 +49,26 @@ pub(super) struct Commit<'a> {
     lock: MutexGuard<'a, ()>,
 }
 
-/// Puts a draft's changed instances in the BVH, and gives what it built for that.
-fn arranged(mut draft: Draft) -> Result<(Arc<State>, Arrangement)> {
-    let arrangement = draft.arrange()?;
-    draft.insert(&arrangement)?;
-    Ok((Arc::new(draft.finish()?), arrangement))
-}
-
 impl LiveScene {
     pub fn new(settings: Settings, max_threads: usize) -> Self {
-        Self::holding(Arc::new(State::new(settings)), max_threads, None)
-    }
-
-    fn holding(state: Arc<State>, max_threads: usize, source: Option<Weak<Self>>) -> Self {
-        let (queried, publishing, arranging, id_offset, last_id, host_data) = Default::default();
-        Self {
-            state: ArcSwap::new(state),
-            queried,
-            max_threads,
-            source,
-            publishing,
-            arranging,
-            id_offset,
-            last_id,
-            host_data,
-        }
+        Self { state: ArcSwap::from_pointee(State::new(settings)), max_threads, ..Self::default() }
     }
 
     /// The caller tells the state's meshes that they are placed here.
     pub fn restored(state: State, max_threads: usize, last_id: u64, host_data: Vec<u8>) -> Self {
-        let (host_data, fresh) =
-            (Mutex::new(Arc::new(host_data)), Self::holding(Arc::new(state), max_threads, None));
-        Self { id_offset: last_id, last_id: last_id.into(), host_data, ..fresh }
+        let (state, host_data) = (ArcSwap::from_pointee(state), Mutex::new(Arc::new(host_data)));
+        Self { state, max_threads, id_offset: last_id, last_id: last_id.into(), host_data, ..Self::default() }
     }
 
     pub fn snapshot(self: &Arc<Self>) -> Self {
-        let source = self.source.clone().unwrap_or_else(|| Arc::downgrade(self));
-        let frozen = Self::holding(self.state.load_full(), self.max_threads, Some(source));
-        Self { last_id: self.last_id().into(), host_data: Mutex::new(self.host_data()), ..frozen }
+        Self {
+            state: ArcSwap::new(self.state.load_full()),
+            max_threads: self.max_threads,
+            source: Some(self.source.clone().unwrap_or_else(|| Arc::downgrade(self))),
+            last_id: self.last_id().into(),
+            host_data: Mutex::new(self.host_data()),
+            ..Self::default()
+        }
     }
 
     /// Read after a state, it is no less than any id in that state.
@@ -113,15 +99,13 @@ impl LiveScene {
 
     pub(super) fn propose<'a>(&'a self, change: Change<'a>) -> Result<Proposal<'a>> {
         let base = self.state.load_full();
-        let (next, arrangement) = Job::run(self.max_threads, None, |job| {
-            let mut draft = Draft::of(&base, job)?;
-            change(&mut draft)?;
-            match self.queried.load(Relaxed) {
-                true => arranged(draft).map(|(next, arrangement)| (next, Some(arrangement))),
-                false => Ok((Arc::new(draft.finish()?), None)),
-            }
+        let (next, built) = Job::run(self.max_threads, None, |job| {
+            base.edited(job, |draft| {
+                change(draft)?;
+                self.queried.load(Relaxed).then(|| draft.arrange()).transpose()
+            })
         })?;
-        Ok(Proposal { scene: self, change, base, arrangement, next })
+        Ok(Proposal { scene: self, change, base, built, next: Arc::new(next) })
     }
 
     /// Whether a query can use `state` as it is; if not, it calls `arranged`.
@@ -140,8 +124,8 @@ impl LiveScene {
         // The source gets the BVH too, or each of its snapshots would build it again.
         let scenes = || std::iter::once(self).chain(source.as_deref());
         if !state.is_arranged() {
-            let (next, arrangement) = self.rearranged(&state, &|draft| draft.include_pending(), job)?;
-            scenes().try_for_each(|scene| scene.offer(&state, &next, &arrangement))?;
+            let (next, built) = self.rearranged(&state, &|draft| draft.include_pending(), job)?;
+            scenes().try_for_each(|scene| scene.offer(&state, &next, &built))?;
             state = next;
         }
         scenes().for_each(|scene| scene.queried.store(true, Relaxed));
@@ -155,39 +139,38 @@ impl LiveScene {
                 draft.set_settings(settings);
                 draft.start_afresh()
             };
-            let (next, arrangement) = self.rearranged(base, &start_afresh, job)?;
-            self.offer(base, &next, &arrangement)?;
+            let (next, built) = self.rearranged(base, &start_afresh, job)?;
+            self.offer(base, &next, &built)?;
         }
         self.queried.store(true, Relaxed);
         Ok(())
     }
 
-    fn rearranged(&self, base: &State, change: Change, job: &Job) -> Result<(Arc<State>, Arrangement)> {
-        job.narrowed(self.max_threads, |job| {
-            let mut draft = Draft::of(base, job)?;
-            change(&mut draft)?;
-            arranged(draft)
-        })
+    fn rearranged(&self, base: &State, change: Change, job: &Job) -> Result<(Arc<State>, Vec<Entry>)> {
+        let change = |draft: &mut Draft| change(draft).and_then(|()| draft.arrange());
+        let (next, built) = job.narrowed(self.max_threads, |job| base.edited(job, change))?;
+        Ok((Arc::new(next), built))
     }
 
     /// Publishes `next`, which is `base` with a better BVH. If the scene has moved on, it merges the new entries
     /// in a few at a time, so that no edit waits long.
-    fn offer(&self, base: &Arc<State>, next: &Arc<State>, arrangement: &Arrangement) -> Result<()> {
+    fn offer(&self, base: &Arc<State>, next: &Arc<State>, built: &[Entry]) -> Result<()> {
         let mut lock = self.publishing.lock();
         if Arc::ptr_eq(base, &self.state()) {
             Commit { scene: self, next: next.clone(), lock }.publish();
             return Ok(());
         }
+        let parts = built.chunk_by(|a, b| a.is_shared() && b.is_shared());
         // The empty part brings the settings, even if there is no other.
-        for part in [Default::default()].into_iter().chain(arrangement.parts()) {
-            // The host is not called back under a lock.
-            let merged = Job::run(1, None, |job| {
-                let mut draft = Draft::of(&self.state(), job)?;
+        for part in [&[][..]].into_iter().chain(parts.flat_map(|part| part.chunks(SHARED_AT_ONCE))) {
+            let merge = |draft: &mut Draft| {
                 if next.settings() != base.settings() {
                     draft.set_settings(next.settings());
                 }
-                draft.adopt(part).and_then(|()| draft.finish())
-            })?;
+                draft.adopt(part)
+            };
+            // The host is not called back under a lock.
+            let (merged, ()) = Job::run(1, None, |job| self.state().edited(job, merge))?;
             Commit { scene: self, next: Arc::new(merged), lock }.publish();
             lock = self.publishing.lock();
         }
@@ -201,13 +184,13 @@ impl<'a> Proposal<'a> {
         let lock = self.scene.publishing.lock();
         let (current, mut next) = (self.scene.state(), self.next.clone());
         if !Arc::ptr_eq(&self.base, &current) {
-            next = Job::run(self.scene.max_threads, None, |job| {
-                let mut draft = Draft::of(&current, job)?;
-                (self.change)(&mut draft)?;
-                let Some(earlier) = &self.arrangement else { return draft.finish().map(Arc::new) };
-                draft.adopt(earlier.whole())?;
-                arranged(draft).map(|(next, _)| next)
-            })?;
+            let redo = |draft: &mut Draft| {
+                (self.change)(draft)?;
+                let Some(built) = &self.built else { return Ok(()) };
+                draft.adopt(built)?;
+                draft.arrange().map(drop)
+            };
+            next = Arc::new(Job::run(self.scene.max_threads, None, |job| current.edited(job, redo))?.0);
         }
         Ok(Commit { scene: self.scene, next, lock })
     }

@@ -68,7 +68,7 @@ impl<'a> View<'a> {
                     sides = [sides[0] | side.is_lt(), sides[1] | side.is_gt()];
                 }
             }
-            Ok(())
+            Ok(sides != [true; 2])
         })?;
         Ok(sides == [true; 2])
     }

@@ -95,7 +95,7 @@ fn clearance(
         let above = triangle.normal();
         let cosine = above.dot(normal);
         if cosine.abs() < LEAST_COSINE {
-            return Ok(());
+            return Ok(true);
         }
         let Rounding { isotropic, per_axis } = body.rounding_of(number);
         let height = above.dot(point - triangle.0[0]) * cosine.signum();
@@ -110,7 +110,7 @@ fn clearance(
         } else {
             found.has_near_miss = true;
         }
-        Ok(())
+        Ok(true)
     })?;
     Ok(found)
 }

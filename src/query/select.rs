@@ -218,7 +218,7 @@ fn crossing(view: &View, zone: &impl Zone, job: &Job) -> Result<Vec<ElementId>> 
         Ok(())
     })?;
     for (blas, mut count) in blases {
-        view.within(&blas, (&region, reach), job, |body, triangle| {
+        view.triangles_in(&blas, (&region, reach), job, |body, triangle, _| {
             if unsettled.contains(&body.placement.instance) && zone.meets(&body.triangle(triangle), clip) {
                 unsettled.remove(&body.placement.instance);
                 elements.try_push(body.placement.element_id())?;

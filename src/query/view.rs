@@ -12,7 +12,7 @@ use crate::mesh::Body;
 use crate::scene::Blas;
 use crate::simd::Kernel;
 use arrayvec::ArrayVec;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -35,7 +35,7 @@ impl<'a> View<'a> {
         let Some(&Clip { hits_cuts: false, .. }) = self.clip else { return Ok(None) };
         let (whole, mut planes) = (Self { filter: QueryFilter::EVERYTHING, ..*self }, ArrayVec::new());
         for plane in self.clip_planes() {
-            whole.triangles_while((&Convex(&[plane.reversed().half_space(0.0)]), 0.0), job, |_, _| {
+            whole.triangles((&Convex(&[plane.reversed().half_space(0.0)]), 0.0), job, |_, _, _| {
                 planes.push(*plane);
                 Ok(false)
             })?;
@@ -48,35 +48,27 @@ impl<'a> View<'a> {
         Scan { kernel: self.kernel, filter: &self.filter, query }
     }
 
-    /// [`Scan::triangles`] in the whole target.
+    /// [`Scan::triangles`] in the whole target. `visit` answers whether to go on.
     pub fn triangles(
         &self,
         (region, mut reach): (&impl Region, f64),
         job: &Job,
-        mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<()>,
+        visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<bool>,
     ) -> Result<()> {
-        let mut poll = CancelPoll::new(job);
-        let (scan, mut visit) = (self.scan(region), |body, triangle, reach: &mut f64| {
-            break_on_error(poll.step().and_then(|()| visit(body, triangle, reach)))
-        });
-        into_result(
-            scan.blases(self.target, &mut reach, |blas, reach| scan.triangles(blas, reach, &mut visit)),
-        )
+        let (scan, mut visit) = (self.scan(region), polling(job, visit));
+        let end = scan.blases(self.target, &mut reach, |blas, reach| scan.triangles(blas, reach, &mut visit));
+        end.break_value().unwrap_or(Ok(()))
     }
 
-    /// The same with a fixed reach. `visit` answers whether to go on.
-    pub fn triangles_while(
+    /// The same in one BVH.
+    pub fn triangles_in(
         &self,
+        blas: &Blas<'a>,
         (region, mut reach): (&impl Region, f64),
         job: &Job,
-        mut visit: impl FnMut(Body<'a>, u32) -> Result<bool>,
+        visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<bool>,
     ) -> Result<()> {
-        let (scan, mut poll) = (self.scan(region), CancelPoll::new(job));
-        let mut visit = |body, triangle, _: &mut f64| match poll.step().and_then(|()| visit(body, triangle)) {
-            Ok(true) => Continue(()),
-            outcome => Break(outcome.map(drop)),
-        };
-        let end = scan.blases(self.target, &mut reach, |blas, reach| scan.triangles(blas, reach, &mut visit));
+        let end = self.scan(region).triangles(blas, &mut reach, &mut polling(job, visit));
         end.break_value().unwrap_or(Ok(()))
     }
 
@@ -88,32 +80,23 @@ impl<'a> View<'a> {
         mut visit: impl FnMut(Body<'a>, Bounds, Blas<'a>) -> Result<()>,
     ) -> Result<()> {
         let mut poll = CancelPoll::new(job);
-        let end = self.scan(region).bodies(self.target, &mut reach, |body, bounds, blas, _| {
-            break_on_error(if bounds.is_empty() {
-                Ok(())
-            } else {
-                poll.step().and_then(|()| visit(body, bounds, blas))
-            })
-        });
-        into_result(end)
+        into_result(self.scan(region).bodies(self.target, &mut reach, |body, bounds, blas, _| {
+            if bounds.is_empty() {
+                return Continue(());
+            }
+            break_on_error(poll.step().and_then(|()| visit(body, bounds, blas)))
+        }))
     }
+}
 
-    /// See [`Scan::triangles`]. `visit` answers whether to go on.
-    pub fn within(
-        &self,
-        blas: &Blas<'a>,
-        (region, mut reach): (&impl Region, f64),
-        job: &Job,
-        mut visit: impl FnMut(Body<'a>, u32) -> Result<bool>,
-    ) -> Result<()> {
-        let mut poll = CancelPoll::new(job);
-        let end = self.scan(region).triangles(blas, &mut reach, &mut |body, triangle, _| match poll
-            .step()
-            .and_then(|()| visit(body, triangle))
-        {
-            Ok(true) => Continue(()),
-            outcome => Break(outcome.map(drop)),
-        });
-        end.break_value().unwrap_or(Ok(()))
+/// A visitor for a scan that also looks for a cancellation.
+fn polling<'a>(
+    job: &Job,
+    mut visit: impl FnMut(Body<'a>, u32, &mut f64) -> Result<bool>,
+) -> impl FnMut(Body<'a>, u32, &mut f64) -> ControlFlow<Result<()>> {
+    let mut poll = CancelPoll::new(job);
+    move |body, triangle, reach| match poll.step().and_then(|()| visit(body, triangle, reach)) {
+        Ok(true) => Continue(()),
+        outcome => Break(outcome.map(drop)),
     }
 }

@@ -13,17 +13,15 @@ use std::sync::Arc;
 
 /// Less than this weight is built on one thread.
 pub(super) const WORTH_THREADS: usize = 8192;
-/// An edit that races with the adoption of an arrangement waits for one group, or so many shared instances.
-const SHARED_AT_ONCE: usize = 4096;
-
 /// Instances that lie very far apart get groups of their own, until there are so many small groups.
 const MOST_SMALL_GROUPS: usize = 16;
 
-pub struct Arrangement {
-    groups: Vec<Entry>,
-    shared: Vec<Entry>,
-    /// For each group by number, the instances that are to be inserted. It holds only if there is no new entry.
-    pub(super) joining: Vec<Vec<Arc<Instance>>>,
+/// The next step in putting instances into the BVH.
+pub(super) enum Plan {
+    /// New entries, groups first, for the instances that are not better inserted into a group.
+    Adopt(Vec<Entry>),
+    /// For each group by number, the instances to insert.
+    Join(Vec<Vec<Arc<Instance>>>),
 }
 
 fn room_for_small_groups(top: &TopLevel) -> usize {
@@ -47,45 +45,28 @@ fn assign(top: &TopLevel, instances: impl Iterator<Item = Arc<Instance>>) -> Res
     Ok(joining)
 }
 
-impl Arrangement {
-    /// Entries for those of the instances that are not better inserted into a group of `top`. A group that changes
-    /// much is built anew with its members.
-    pub(super) fn build(
-        top: &TopLevel,
-        instances: &[Arc<Instance>],
-        settings: Settings,
-        job: &Job,
-    ) -> Result<Self> {
-        let mut joining = assign(top, instances.iter().filter(|instance| instance.flattened).cloned())?;
-        let mut loose = joining.pop().unwrap_or_default();
-        for (number, joining) in joining.iter().enumerate().filter(|(_, joining)| !joining.is_empty()) {
-            if top.group(number).is_better_rebuilt(joining, settings.kind) {
-                let members = top.group(number).instances().map(|(_, member)| member);
-                members.chain(joining).try_for_each(|instance| loose.try_push(instance.clone()))?;
-            }
+/// A group that changes much is built anew with its members.
+pub(super) fn plan(
+    top: &TopLevel,
+    instances: &[Arc<Instance>],
+    settings: Settings,
+    job: &Job,
+) -> Result<Plan> {
+    let mut joining = assign(top, instances.iter().filter(|instance| instance.flattened).cloned())?;
+    let mut loose = joining.pop().unwrap_or_default();
+    for (number, joining) in joining.iter().enumerate().filter(|(_, joining)| !joining.is_empty()) {
+        if top.group(number).is_better_rebuilt(joining, settings.kind) {
+            let members = top.group(number).instances().map(|(_, member)| member);
+            members.chain(joining).try_for_each(|instance| loose.try_push(instance.clone()))?;
         }
-        let (groups, mut shared, mut poll) = (
-            build_groups(loose, room_for_small_groups(top), settings, job)?,
-            Vec::new(),
-            CancelPoll::new(job),
-        );
-        for instance in instances.iter().filter(|instance| !instance.flattened) {
-            poll.count(64)?;
-            shared.try_push(Entry::shared(instance, job)?)?;
-        }
-        Ok(Self { groups, shared, joining })
     }
-
-    /// The entries of the two sets of the top level.
-    pub fn whole(&self) -> [&[Entry]; 2] {
-        [&self.groups, &self.shared]
+    let mut entries = build_groups(loose, room_for_small_groups(top), settings, job)?;
+    let mut poll = CancelPoll::new(job);
+    for instance in instances.iter().filter(|instance| !instance.flattened) {
+        poll.count(64)?;
+        entries.try_push(Entry::shared(instance, job)?)?;
     }
-
-    /// The same in parts that are quick to adopt.
-    pub fn parts(&self) -> impl Iterator<Item = [&[Entry]; 2]> {
-        let groups = self.groups.chunks(1).map(|group| [group, &[]]);
-        groups.chain(self.shared.chunks(SHARED_AT_ONCE).map(|shared| [&[], shared]))
-    }
+    Ok(if entries.is_empty() { Plan::Join(joining) } else { Plan::Adopt(entries) })
 }
 
 fn build_groups(

@@ -70,16 +70,12 @@ pub struct PlacedBvh {
 }
 
 impl PlacedBvh {
-    pub(super) fn of(body: Body, job: &Job) -> Result<Self> {
-        Ok(Self::placing(body.shape.lend_tree(job)?, body))
-    }
-
     /// The mesh keeps its BVH afterwards.
     pub fn kept(body: Body, job: &Job) -> Result<Self> {
-        Ok(Self::placing(body.shape.tree(job)?.clone(), body))
+        Ok(Self::new(body.shape.tree(job)?.clone(), body))
     }
 
-    fn placing(bvh: Arc<Bvh>, body: Body) -> Self {
+    pub(super) fn new(bvh: Arc<Bvh>, body: Body) -> Self {
         let transform = &body.placement.transform;
         if *transform == Transform::IDENTITY {
             return Self { frame: bvh.frame, bvh };

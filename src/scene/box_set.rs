@@ -74,34 +74,44 @@ impl<T: Bounded + Clone> BoxSet<T> {
             *self = Self::default();
             return Ok(());
         }
-        self.unindex(numbers, job)?;
-        numbers.iter().try_for_each(|&number| self.items.free(number))
-    }
-
-    /// Each new item takes the number of an old one.
-    pub(super) fn replace(&mut self, mut items: Vec<(usize, T)>, kind: TreeKind, job: &Job) -> Result<()> {
-        let has_moved =
-            |(number, item): &&(usize, T)| self.get(*number).is_none_or(|old| old.bounds() != item.bounds());
-        let moved = memory::collect(items.iter().filter(has_moved).map(|entry| entry.0))?;
-        self.bvh.take_if(|_| REBUILT_SHARE * moved.len() > self.items.len());
-        self.unindex(&moved, job)?;
-        items
-            .drain(..)
-            .try_for_each(|(number, item)| self.items.get_mut(number).map(|slot| *slot = Some(item)))?;
-        self.index(&moved, kind, job)
-    }
-
-    /// Takes items out of the table and the BVH, but leaves their numbers in use.
-    fn unindex(&mut self, numbers: &[usize], job: &Job) -> Result<()> {
         let mut boxes = memory::with_capacity(numbers.len())?;
         for &number in numbers {
             boxes.extend(self.items.get_mut(number)?.take().map(|item| item.bounds()));
+            self.items.free(number)?;
         }
         let Self { items, bvh: Some(bvh) } = self else { return Ok(()) };
         let keeps = |number: u32| items.get(number as usize).is_some();
         bvh.remove(boxes.iter().map(|bounds| (bounds.corners(), 0.0)), &keeps, job)
     }
 
+    /// Changes an item in place, and follows its box.
+    pub(super) fn update<R>(
+        &mut self,
+        number: usize,
+        kind: TreeKind,
+        job: &Job,
+        change: impl FnOnce(&mut T) -> Result<R>,
+    ) -> Result<R> {
+        let item = self.items.get_mut(number)?.as_mut().expect("the number is in use");
+        let (before, outcome) = (item.bounds(), change(item)?);
+        if item.bounds() != before {
+            if let Some(bvh) = &mut self.bvh {
+                bvh.remove([(before.corners(), 0.0)].into_iter(), &|other| other as usize != number, job)?;
+            }
+            self.index(&[number], kind, job)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Each item gives its number to a new one.
+    pub(super) fn replace_all(&mut self, items: impl Iterator<Item = (usize, T)>, job: &Job) -> Result<()> {
+        for (number, item) in items {
+            *self.items.get_mut(number)? = Some(item);
+        }
+        self.bvh.take().map_or(Ok(()), |_| self.index(&[], TreeKind::Midpoint, job))
+    }
+
+    /// Brings items into the BVH, or builds it anew.
     fn index(&mut self, numbers: &[usize], kind: TreeKind, job: &Job) -> Result<()> {
         let box_of = |&number: &usize| self.items.get(number).as_ref().map(|item| (number, item.bounds()));
         let mut boxes = numbers.iter().filter_map(box_of);

@@ -1,12 +1,11 @@
 //! A private copy of a state, whose BVH follows its edits. Dropping the draft undoes them all.
 //!
-//! An edit takes an instance out of the BVH and leaves it *pending*. `arrange` and `adopt` then put pending
-//! instances in new entries of the top level, and `insert` puts the rest in groups that are there.
+//! An edit takes an instance out of the BVH and leaves it *pending*, until `arrange` puts it back.
 
-use super::arrangement::Arrangement;
+use super::arrangement::{Plan, plan};
 use super::group::Group;
 use super::instance::Instance;
-use super::location::Location;
+use super::location::{Location, Slot};
 use super::state::State;
 use super::top_level::Entry;
 use crate::bvh::{Settings, TriangleSource};
@@ -24,86 +23,87 @@ pub struct Draft<'j> {
     /// The instances that this draft has made pending, or is to treat so.
     changed: Vec<u64>,
     /// Places in the BVH whose instances have left. They are cleared together.
-    pub(super) vacated: Vec<Location>,
+    pub(super) vacated: Vec<Slot>,
 }
 
-impl<'j> Draft<'j> {
-    pub fn of(state: &State, job: &'j Job<'j>) -> Result<Self> {
+impl State {
+    /// The state after `change`, and what that gave.
+    pub fn edited<R>(&self, job: &Job, change: impl FnOnce(&mut Draft) -> Result<R>) -> Result<(Self, R)> {
         memory::spend(BYTES_PER_CHANGE)?;
-        Ok(Self { state: state.clone(), job, changed: Vec::new(), vacated: Vec::new() })
+        let mut draft = Draft { state: self.clone(), job, changed: Vec::new(), vacated: Vec::new() };
+        let outcome = change(&mut draft)?;
+        draft.clear_vacated().map(|()| (draft.state, outcome))
     }
+}
 
-    pub fn finish(mut self) -> Result<State> {
-        self.clear_vacated().map(|()| self.state)
-    }
-
+impl Draft<'_> {
     pub fn set_settings(&mut self, settings: Settings) {
         self.state.settings = settings;
     }
 
     /// Takes on what earlier drafts have left pending, which is otherwise theirs to pay for.
     pub fn include_pending(&mut self) -> Result<()> {
-        self.changed = memory::collect(self.state.pending.into_iter().copied())?;
+        let pending = self.state.instances.into_iter().filter(|(_, entry)| entry.1 == Location::Pending);
+        self.changed = memory::collect(pending.map(|(&id, _)| id))?;
         self.state.pristine |= self.state.top.sets().iter().all(|set| set.len() == 0);
         Ok(())
     }
 
-    /// Builds new entries for the changed instances that need them.
-    pub fn arrange(&mut self) -> Result<Arrangement> {
+    /// Puts the changed instances into the BVH, and gives the entries that it built for them.
+    pub fn arrange(&mut self) -> Result<Vec<Entry>> {
         self.clear_vacated()?;
         self.changed.retain(|&id| self.state.location(id) == Some(Location::Pending));
         self.changed.sort_unstable();
         self.changed.dedup();
         let pending =
             memory::collect(self.changed.iter().filter_map(|&id| self.state.instance(id).ok().cloned()))?;
-        Arrangement::build(&self.state.top, &pending, self.state.settings, self.job)
+        let settings = self.state.settings;
+        match plan(&self.state.top, &pending, settings, self.job)? {
+            Plan::Adopt(entries) => {
+                self.adopt(&entries)?;
+                // Adopting changes the groups, so what is left is assigned again.
+                self.arrange().map(|_| entries)
+            }
+            Plan::Join(by_group) => {
+                for (group, joining) in by_group.iter().enumerate().filter(|(_, joining)| !joining.is_empty())
+                {
+                    let numbers =
+                        self.edit_group(group, |group, job| group.insert(joining, settings.kind, job))?;
+                    for (instance, member) in joining.iter().zip(numbers) {
+                        self.place(
+                            instance,
+                            Location::Member { group: group as u32, member: member as u32 },
+                        )?;
+                    }
+                }
+                Ok(Vec::new())
+            }
+        }
     }
 
     /// Takes over entries that were built from this state or an earlier one. Their instances that have since been
     /// edited are left out, and the others leave wherever they were.
-    pub fn adopt(&mut self, [groups, shared]: [&[Entry]; 2]) -> Result<()> {
-        if groups.is_empty() && shared.is_empty() {
-            return Ok(());
-        }
-
-        for (_, instance) in groups.iter().chain(shared).flat_map(Entry::instances) {
+    pub fn adopt(&mut self, entries: &[Entry]) -> Result<()> {
+        for (_, instance) in entries.iter().flat_map(Entry::instances) {
             if self.state.holds(instance) {
                 self.relocate(instance.id(), Location::Nowhere)?;
             }
         }
         self.clear_vacated()?;
-        for (is_shared, entries) in [(false, groups), (true, shared)] {
-            let (top, kind) = (Arc::make_mut(&mut self.state.top), self.state.settings.kind);
+        for alike in entries.chunk_by(|a, b| a.is_shared() == b.is_shared()) {
+            let (top, is_shared) = (Arc::make_mut(&mut self.state.top), alike[0].is_shared());
             let set = if is_shared { &mut top.shared } else { &mut top.groups };
-            for (entry, number) in entries.iter().zip(set.insert(entries.iter().cloned(), kind, self.job)?) {
+            let numbers = set.insert(alike.iter().cloned(), self.state.settings.kind, self.job)?;
+            for (entry, number) in alike.iter().zip(numbers) {
                 for (member, instance) in entry.instances() {
                     let (group, member) = (number as u32, member as u32);
-                    self.place(
-                        instance,
-                        if is_shared { Location::Shared(group) } else { Location::Member { group, member } },
-                    )?;
+                    let location =
+                        if is_shared { Location::Shared(group) } else { Location::Member { group, member } };
+                    self.place(instance, location)?;
                 }
             }
         }
         self.clear_vacated()
-    }
-
-    /// Puts the changed instances into the BVH, given what `arrange` has just built.
-    pub fn insert(&mut self, arrangement: &Arrangement) -> Result<()> {
-        if arrangement.parts().next().is_some() {
-            // Adopting changes the groups, so what is left is assigned again.
-            self.adopt(arrangement.whole())?;
-            let rest = self.arrange()?;
-            return self.insert(&rest);
-        }
-        let (joining, kind) = (&arrangement.joining, self.state.settings.kind);
-        for (group, joining) in joining.iter().enumerate().filter(|(_, joining)| !joining.is_empty()) {
-            let numbers = self.edit_group(group, |group, job| group.insert(joining, kind, job))?;
-            for (instance, member) in joining.iter().zip(numbers) {
-                self.place(instance, Location::Member { group: group as u32, member: member as u32 })?;
-            }
-        }
-        Ok(())
     }
 
     /// Adds an instance, or replaces the one with its id.
@@ -116,13 +116,13 @@ impl<'j> Draft<'j> {
         self.changed.try_push(id)?;
         let old = self.state.instances.insert_cow(id, (Arc::new(instance), location));
         self.state.triangle_count -= old.as_ref().map_or(0, |old| old.0.shape.count());
-        self.note_move(id, old.map_or(Location::Nowhere, |old| old.1), location)
+        self.note_move(old.map_or(Location::Nowhere, |old| old.1), location)
     }
 
     /// Notes that an instance is in the BVH, or else that it has no right to be.
     fn place(&mut self, instance: &Instance, location: Location) -> Result<()> {
         if !self.state.holds(instance) {
-            return self.vacated.try_push(location);
+            return self.vacate(location);
         }
         let top = Arc::make_mut(&mut self.state.top);
         top.most_rounding = top.most_rounding.max(instance.body().most_rounding());
@@ -131,29 +131,26 @@ impl<'j> Draft<'j> {
 
     pub(super) fn relocate(&mut self, id: u64, to: Location) -> Result<()> {
         let from = self.state.instances.get_mut_cow(&id).map(|entry| std::mem::replace(&mut entry.1, to));
-        self.note_move(id, from.unwrap_or(Location::Nowhere), to)
+        self.note_move(from.unwrap_or(Location::Nowhere), to)
     }
 
-    fn note_move(&mut self, id: u64, from: Location, to: Location) -> Result<()> {
+    fn note_move(&mut self, from: Location, to: Location) -> Result<()> {
         memory::spend(BYTES_PER_CHANGE)?;
-        match (from == Location::Pending, to == Location::Pending) {
-            (false, true) => _ = self.state.pending.insert_cow(id),
-            (true, false) => _ = self.state.pending.remove_cow(&id),
-            _ => {}
-        }
-        if matches!(from, Location::Nowhere | Location::Pending) {
-            Ok(())
-        } else {
-            self.vacated.try_push(from)
-        }
+        self.state.pending_count += usize::from(to == Location::Pending);
+        self.state.pending_count -= usize::from(from == Location::Pending);
+        self.vacate(from)
+    }
+
+    fn vacate(&mut self, location: Location) -> Result<()> {
+        location.slot().map_or(Ok(()), |slot| self.vacated.try_push(slot))
     }
 
     fn clear_vacated(&mut self) -> Result<()> {
         let mut vacated = std::mem::take(&mut self.vacated);
         vacated.sort_unstable();
-        for same_set in vacated.chunk_by(|a, b| a.slot().0 == b.slot().0) {
-            let numbers = memory::collect(same_set.iter().map(|location| location.slot().1))?;
-            match same_set[0].slot().0 {
+        for same_set in vacated.chunk_by(|a, b| a.0 == b.0) {
+            let numbers = memory::collect(same_set.iter().map(|slot| slot.1))?;
+            match same_set[0].0 {
                 Some(group) if numbers.len() < self.state.top.group(group).members.len() => {
                     self.edit_group(group, |group, job| group.remove(&numbers, job))?;
                 }
@@ -170,14 +167,10 @@ impl<'j> Draft<'j> {
         edit: impl FnOnce(&mut Group, &Job) -> Result<R>,
     ) -> Result<R> {
         memory::spend(BYTES_PER_CHANGE)?;
-        let top = Arc::make_mut(&mut self.state.top);
-        let mut group = top.group(number).clone();
-        let result = edit(&mut group, self.job)?;
-        top.groups.replace(
-            vec![(number, Entry::Group(Arc::new(group)))],
-            self.state.settings.kind,
-            self.job,
-        )?;
-        Ok(result)
+        let (groups, job) = (&mut Arc::make_mut(&mut self.state.top).groups, self.job);
+        groups.update(number, self.state.settings.kind, job, |entry| match entry {
+            Entry::Group(group) => edit(Arc::make_mut(group), job),
+            Entry::Shared(_) => unreachable!("shared entries have a set of their own"),
+        })
     }
 }

@@ -120,7 +120,7 @@ impl Draft<'_> {
                 followers.try_push(Entry::Group(Arc::new(follower)))?;
             }
         }
-        self.adopt([&followers, &[]])
+        self.adopt(&followers)
     }
 
     /// Empties the BVH, and makes every instance pending.

@@ -50,7 +50,6 @@ impl Group {
     fn add_members(&mut self, instances: &[Arc<Instance>], kind: TreeKind, job: &Job) -> Result<Vec<usize>> {
         for instance in instances {
             self.bounds = self.bounds.union(instance.bounds);
-
             self.weight += instance.weight();
         }
         self.members.insert(instances.iter().map(Member::new), kind, job)
@@ -147,13 +146,7 @@ impl Group {
             memory::collect(self.members.iter().map(|entry| entry.0).filter(|&number| stays[number]))?;
         group.remove(&others, job)?;
         group.bounds = Bounds::enclosing(moved.iter().map(|entry| entry.1.bounds));
-
-        let kind = if self.members.bvh().is_some() { TreeKind::Midpoint } else { TreeKind::None };
-        group.members.replace(
-            memory::collect(moved.iter().map(|(number, new)| (*number, Member::new(new))))?,
-            kind,
-            job,
-        )?;
+        group.members.replace_all(moved.iter().map(|(number, new)| (*number, Member::new(new))), job)?;
         group.bvh.frame =
             frame.with_more_error(drift).serving(&group.bounds.grown(group.bounds.size().length()));
         Ok((group.bvh.frame.error_from(group.bounds.centre()) < 16.0 * MOST_DRIFT).then_some(group))

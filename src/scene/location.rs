@@ -20,13 +20,15 @@ pub(super) enum Location {
     },
 }
 
+/// A place in the BVH: a group, or None for the shared entries, and a number there.
+pub(super) type Slot = (Option<usize>, usize);
+
 impl Location {
-    /// For one in the BVH: its group if it has one, and its number there or among the shared entries.
-    pub(super) fn slot(self) -> (Option<usize>, usize) {
+    pub(super) fn slot(self) -> Option<Slot> {
         match self {
-            Self::Member { group, member } => (Some(group as usize), member as usize),
-            Self::Shared(number) => (None, number as usize),
-            Self::Nowhere | Self::Pending => unreachable!("the instance is in the BVH"),
+            Self::Member { group, member } => Some((Some(group as usize), member as usize)),
+            Self::Shared(number) => Some((None, number as usize)),
+            Self::Nowhere | Self::Pending => None,
         }
     }
 }

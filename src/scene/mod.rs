@@ -20,7 +20,6 @@ mod state;
 mod stored;
 mod top_level;
 
-pub use arrangement::Arrangement;
 pub use blas::{Blas, Owners, PlacedBvh};
 pub use box_set::{Bounded, BoxSet};
 pub use draft::Draft;

@@ -2,12 +2,11 @@
 
 use super::arrangement::WORTH_THREADS;
 use super::broad_phase::{BroadPhase, Neighbours};
-use super::index::{Ids, Index, Map, Set};
+use super::index::{Ids, Index, Map};
 use super::instance::{Instance, MeshId};
 use super::location::{Instances, Location};
 use super::top_level::TopLevel;
-use crate::bvh::Settings;
-use crate::bvh::Validity;
+use crate::bvh::{Settings, Validity};
 use crate::error::{Error, Result};
 use crate::exact::Bounds;
 use crate::job::Job;
@@ -22,8 +21,8 @@ const INDEX_BYTES: usize = 105;
 #[derive(Clone, Default)]
 pub struct State {
     pub(super) top: Arc<TopLevel>,
-    /// The instances that have triangles and are not in the BVH yet.
-    pub(super) pending: Set<u64>,
+    /// How many instances have triangles and are not in the BVH yet.
+    pub(super) pending_count: usize,
     pub(super) instances: Instances,
     /// By model, then element.
     pub(super) by_element: Map<u32, Index>,
@@ -45,7 +44,7 @@ impl State {
     /// Whether the BVH holds every instance, as a query needs.
     #[inline(always)]
     pub fn is_arranged(&self) -> bool {
-        self.pending.len() == 0
+        self.pending_count == 0
     }
 
     #[inline(always)]
@@ -96,7 +95,7 @@ impl State {
         self.listed(one.into_iter().chain(all))
     }
 
-    /// `instances_of` for one element. Its iterator is far smaller, and so quicker to move.
+    /// `instances_of` for one element, in loops over many. That one's iterator is 2 kB long, and so slow to move.
     pub fn instances_of_element(&self, (model, element): ElementId) -> impl Iterator<Item = &Instance> {
         let ids = self.by_element.get(&model).and_then(|elements| elements.get(element));
         self.listed(ids.into_iter()).map(|instance| &**instance)
@@ -144,29 +143,31 @@ impl State {
     pub fn validate(&self) -> Validity {
         self.top.validate()?;
         self.shapes().try_for_each(Shape::validate)?;
-        let mut located = 0;
+        let (mut located, mut pending) = (0, 0);
         for (id, (instance, location)) in &self.instances {
-            let found = match *location {
-                Location::Nowhere => instance.bounds.is_empty(),
-                Location::Pending => self.pending.contains(id),
-                location => {
-                    located += 1;
-                    let held = match location.slot() {
-                        (Some(group), member) => self.top.group(group).member(member),
-                        (None, number) => {
-                            self.top.shared.get(number).and_then(|entry| Some(entry.instances().next()?.1))
-                        }
-                    };
-                    held.is_some_and(|held| held.is_same_as(instance)) && !self.pending.contains(id)
+            let held = match *location {
+                Location::Nowhere if instance.bounds.is_empty() => continue,
+                Location::Nowhere => None,
+                Location::Pending => {
+                    pending += 1;
+                    continue;
                 }
+                Location::Shared(number) => {
+                    self.top.shared.get(number as usize).and_then(|entry| Some(entry.instances().next()?.1))
+                }
+                Location::Member { group, member } => self.top.group(group as usize).member(member as usize),
             };
-            if !found {
+            if !held.is_some_and(|held| held.is_same_as(instance)) {
                 return Err(format!("instance {id} is not at {location:?}"));
             }
+            located += 1;
         }
         let held =
             self.top.shared.len() + self.top.groups().map(|(_, group)| group.members.len()).sum::<usize>();
-        if held == located { Ok(()) } else { Err(format!("the BVH has {held} instances, not {located}")) }
+        match [held, self.pending_count] {
+            counts if counts == [located, pending] => Ok(()),
+            counts => Err(format!("{counts:?} instances are held and pending, not [{located}, {pending}]")),
+        }
     }
 
     pub fn memory_bytes(&self) -> usize {

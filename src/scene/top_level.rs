@@ -29,7 +29,8 @@ impl Bounded for Entry {
 impl Entry {
     pub(super) fn shared(instance: &Arc<Instance>, job: &Job) -> Result<Self> {
         memory::spend(size_of::<PlacedBvh>())?;
-        Ok(Self::Shared(Arc::new((instance.clone(), PlacedBvh::of(instance.body(), job)?))))
+        let placed = PlacedBvh::new(instance.shape.lend_tree(job)?, instance.body());
+        Ok(Self::Shared(Arc::new((instance.clone(), placed))))
     }
 
     #[inline(always)]
@@ -46,6 +47,10 @@ impl Entry {
     pub(super) fn instances(&self) -> impl Iterator<Item = (usize, &Arc<Instance>)> {
         let only = if let Self::Shared(shared) = self { Some((0, &shared.0)) } else { None };
         self.group().into_iter().flat_map(Group::instances).chain(only)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::Shared(_))
     }
 
     fn group(&self) -> Option<&Group> {

@@ -11,7 +11,8 @@ pub enum Kernel {
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
+    /// With the narrower set that it includes.
+    Avx512(Avx512, Avx2),
 }
 
 impl Kernel {
@@ -21,7 +22,7 @@ impl Kernel {
     pub fn widest() -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = Avx512::detect() {
-            return Self::Avx512(avx512);
+            return Self::Avx512(avx512, avx512.narrow());
         }
         Self::without_avx512()
     }
@@ -34,24 +35,6 @@ impl Kernel {
         }
         Self::BASELINE
     }
-
-    #[inline(always)]
-    pub fn narrow(self) -> Narrow {
-        match self {
-            Self::Baseline(baseline) => Narrow::Baseline(baseline),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => Narrow::Avx2(avx2),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(avx512) => Narrow::Avx2(avx512.narrow()),
-        }
-    }
-}
-
-/// A [`Kernel`] other than AVX-512.
-pub enum Narrow {
-    Baseline(Baseline),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
 }
 
 /// Evaluates `$body`, compiled for each instruction set, with `$simd` bound to the chosen one.
@@ -62,7 +45,7 @@ macro_rules! with_widest_simd {
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Kernel::Avx2($simd) => $crate::simd::with_simd!(@enter $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Kernel::Avx512($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+            $crate::simd::Kernel::Avx512($simd, _) => $crate::simd::with_simd!(@enter $simd, $body),
         }
     };
 }
@@ -74,10 +57,12 @@ macro_rules! with_simd {
         $crate::simd::Simd::enter($simd, #[inline(always)] || $body)
     };
     ($kernel:expr, |$simd:ident| $body:expr) => {
-        match $crate::simd::Kernel::narrow($kernel) {
-            $crate::simd::Narrow::Baseline($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+        match $kernel {
+            $crate::simd::Kernel::Baseline($simd) => $crate::simd::with_simd!(@enter $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Narrow::Avx2($simd) => $crate::simd::with_simd!(@enter $simd, $body),
+            $crate::simd::Kernel::Avx2($simd) | $crate::simd::Kernel::Avx512(_, $simd) => {
+                $crate::simd::with_simd!(@enter $simd, $body)
+            }
         }
     };
 }

@@ -15,6 +15,6 @@ mod lanes;
 pub use baseline::Baseline;
 pub use cells::{Out, f64_bytes, u32_bytes};
 pub use hints::{Upcoming, prefer_huge_pages, prefetch, prefetch_items};
-pub use kernel::{Kernel, Narrow};
+pub use kernel::Kernel;
 pub(crate) use kernel::{with_simd, with_widest_simd};
 pub use lanes::{LANES, Lanes, Row, SetBits, SetLanes, Side, Simd, Tags, WideLanes, WideRow};

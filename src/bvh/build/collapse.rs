@@ -3,7 +3,7 @@
 use super::binary::{BinaryTree, Contents};
 use super::prim_ref::PrimRef;
 use super::subtree::Subtree;
-use crate::bvh::node::{Child, Node, NodeRef};
+use crate::bvh::node::{Child, Node};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
@@ -35,28 +35,28 @@ impl BinaryTree {
         } else if let Some(items) = self.leaf_items(0) {
             return Ok(Subtree { root: emit_leaf(items)?, ..Subtree::EMPTY });
         }
-        let inner = |index| Child { root: NodeRef::node(index), ..Child::NONE };
         let wide = Collapse::new(self, job)?.wide_nodes(job)?;
-        let mut subtree =
-            Subtree { root: inner(0), nodes: memory::with_capacity(wide.len())?, blocks: Vec::new() };
-        prefer_huge_pages(&mut subtree.nodes);
-        let mut poll = CancelPoll::new(job);
-        for (slots, mut next_node) in wide {
+        let (mut nodes, mut poll) = (memory::with_capacity(wide.len())?, CancelPoll::new(job));
+        prefer_huge_pages(&mut nodes);
+        for _ in &wide {
+            poll.count(32)?;
+            nodes.push(Node::EMPTY);
+        }
+        // Backwards, so that a node's children have their boxes.
+        for (index, (slots, first_inner)) in wide.into_iter().enumerate().rev() {
             poll.step()?;
-            let mut node = Node::EMPTY;
-            for (slot, &binary) in slots.iter().enumerate() {
+            let (mut children, mut inner) = (ArrayVec::<Child, LANES>::new(), first_inner);
+            for binary in slots {
                 let leaf = self.leaf_items(binary as usize).map(&mut emit_leaf).transpose()?;
-                node.set_child(slot, leaf.unwrap_or(inner(next_node)));
-                next_node += usize::from(leaf.is_none());
+                children.push(leaf.unwrap_or_else(|| nodes[inner].as_child(inner)));
+                inner += usize::from(leaf.is_none());
             }
-            subtree.nodes.push(node);
+            // An any-hit ray in a stream visits the last slot first. A large leaf is the likeliest to end it soon.
+            children
+                .sort_by_key(|it| u64::from(!it.height) << 32 | u64::from(it.bounds.half_area().to_bits()));
+            nodes[index] = Node::of(children);
         }
-        subtree.fit_boxes(job, |_, leaf| Ok(leaf))?;
-        for node in &mut subtree.nodes {
-            poll.step()?;
-            order_for_any_hit(node);
-        }
-        Ok(subtree)
+        Ok(Subtree { root: nodes[0].as_child(0), nodes, blocks: Vec::new() })
     }
 }
 
@@ -107,7 +107,6 @@ impl<'a> Collapse<'a> {
         let mut waiting = vec![(0, 0)];
         while let Some((branch, index)) = waiting.pop() {
             job.poll_at(index)?;
-
             let mut slots = Slots::new();
             self.open(branch, LANES, &mut slots);
             wide[index] = (slots.clone(), wide.len());
@@ -118,14 +117,6 @@ impl<'a> Collapse<'a> {
         }
         Ok(wide)
     }
-}
-
-/// An any-hit ray in a stream visits a node's last slot first. A large leaf is the likeliest to end it soon.
-fn order_for_any_hit(node: &mut Node) {
-    let mut children: ArrayVec<Child, LANES> = node.slots().map(|slot| node.child(slot)).collect();
-    children
-        .sort_by_key(|child| u64::from(!child.height) << 32 | u64::from(child.bounds.half_area().to_bits()));
-    *node = Node::of(children);
 }
 
 /// How many of `slots` slots the left child should get, and the cost then.

@@ -56,19 +56,13 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub const EMPTY: Self = Self { bounds: Aabb::EMPTY, centres: Aabb::EMPTY, count: 0, weight: 0 };
-
     pub fn of(items: &[PrimRef]) -> Self {
-        let mut summary = Self::EMPTY;
-        items.iter().for_each(|item| summary.add(item));
-        summary
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, item: &PrimRef) {
-        self.bounds = self.bounds.union(item.bounds());
-        self.centres = self.centres.with(item.bounds().centre());
-        self.count += 1;
-        self.weight += item.weight();
+        let (mut bounds, mut centres, mut weight) = (Aabb::EMPTY, Aabb::EMPTY, 0);
+        for item in items {
+            bounds = bounds.union(item.bounds());
+            centres = centres.with(item.bounds().centre());
+            weight += item.weight();
+        }
+        Self { bounds, centres, count: items.len(), weight }
     }
 }

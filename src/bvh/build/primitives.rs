@@ -19,7 +19,6 @@ use crate::simd::{LANES, prefer_huge_pages};
 /// A quad, and the box of the part of it that matters.
 pub type Piece = (Quad, Aabb);
 
-#[derive(Default)]
 pub struct Primitives {
     quads: Vec<Quad>,
     references: Vec<PrimRef>,

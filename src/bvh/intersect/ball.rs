@@ -36,7 +36,7 @@ impl Query for Ball {
         let padding = 2.0 * frame.error_from(self.0) + f64::from(F32_ROUNDING) * distance;
         if distance + padding < FARTHEST {
             let rounding = 2.0 * F32_ROUNDING * centre.abs().max_element() as f32;
-            LocalBall { centre: centre.as_vec3a(), padding, rounding, stretch: frame.stretch() }
+            LocalBall { centre: centre.as_vec3a(), padding, rounding, stretch: frame.stretch }
         } else {
             LocalBall { centre: Vec3A::ZERO, padding: f64::INFINITY, rounding: 0.0, stretch: 1.0 }
         }

@@ -28,7 +28,7 @@ impl<'b> LocalBeam<'b> {
     #[inline(always)]
     pub fn new(beam: &'b Beam, frame: &Frame) -> Option<Self> {
         let (origin, error, stretch) =
-            (frame.point(beam.origin()), frame.error_from(beam.origin()), frame.stretch());
+            (frame.point(beam.origin()), frame.error_from(beam.origin()), frame.stretch);
         let DMat3 { x_axis, y_axis, z_axis } = beam.axes;
         let axes = DMat3::from_cols(frame.vector(x_axis), frame.vector(y_axis), frame.vector(z_axis));
         let reach =

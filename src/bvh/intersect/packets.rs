@@ -87,7 +87,7 @@ impl PacketCache {
         frame: &Frame,
         wanted: u64,
     ) -> Option<LocalPackets<'_>> {
-        let (is_perspective, gain) = (beam.is_perspective(), frame.gain());
+        let (is_perspective, gain) = (beam.is_perspective(), frame.gain);
         let (middle, radius, direction) = match is_perspective {
             true => (beam.common, 0.0, Vec3::ONE),
             false => {
@@ -138,7 +138,7 @@ impl Packet {
         let z = simd.load_wide(z) - simd.splat_wide(middle.z);
         let (zero, one) = (simd.splat(0.0), simd.splat(1.0));
         let (mut vectors, mut sizes) = ([zero; 3], one);
-        let matrix = frame.matrix() * if beam.is_perspective() { 1.0 / frame.gain() } else { 1.0 };
+        let matrix = frame.matrix * if beam.is_perspective() { 1.0 / frame.gain } else { 1.0 };
         for (axis, vector) in vectors.iter_mut().enumerate() {
             let row = matrix.row(axis);
             *vector = (x * simd.splat_wide(row.x) + y * simd.splat_wide(row.y) + z * simd.splat_wide(row.z))

@@ -53,14 +53,6 @@ impl Bvh {
         }
     }
 
-    /// Starts loading all of a child, if it is as the build left it.
-    #[inline(always)]
-    pub(super) fn prefetch((nodes, blocks): (&[Node], &[TriangleBlock]), child: NodeRef) {
-        let (node, block) =
-            (nodes.as_ptr().wrapping_add(child.index()), blocks.as_ptr().wrapping_add(child.index()));
-        prefetch(select_unpredictable(child.is_leaf(), block, node.cast()));
-    }
-
     /// The same for each block of those leaves.
     #[inline(always)]
     pub fn traverse_blocks<S: Simd, B>(
@@ -82,6 +74,14 @@ impl Bvh {
                 Continue(())
             },
         )
+    }
+
+    /// Starts loading all of a child, if it is as the build left it.
+    #[inline(always)]
+    pub(super) fn prefetch((nodes, blocks): (&[Node], &[TriangleBlock]), child: NodeRef) {
+        let (node, block) =
+            (nodes.as_ptr().wrapping_add(child.index()), blocks.as_ptr().wrapping_add(child.index()));
+        prefetch(select_unpredictable(child.is_leaf(), block, node.cast()));
     }
 }
 

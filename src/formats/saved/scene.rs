@@ -172,12 +172,13 @@ impl Saved {
             state.pristine = is_pristine;
             return Ok(state);
         }
-        let mut draft = Draft::of(&State::new(self.settings), job)?;
-        for instance in instances {
-            job.poll()?;
-            draft.add(instance.mesh, instance.shape.clone(), instance.placement)?;
-        }
-        draft.finish()
+        let add_all = |draft: &mut Draft| {
+            instances.iter().try_for_each(|instance| {
+                job.poll()?;
+                draft.add(instance.mesh, instance.shape.clone(), instance.placement)
+            })
+        };
+        State::new(self.settings).edited(job, add_all).map(|(state, ())| state)
     }
 
     fn checked_instances(

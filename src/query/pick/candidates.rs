@@ -104,10 +104,10 @@ impl<'a> Picker<'a, '_> {
             _ => TrianglePart::Side,
         };
         found.clear();
-        self.view.triangles_while(
+        self.view.triangles(
             (&ConvexPart(Convex(&planes), part), padded(cell.max_depth)),
             self.job,
-            |body, triangle| {
+            |body, triangle, _| {
                 self.add_candidates((cell, wanted), body, triangle, found).map(|()| found.len() <= most)
             },
         )?;

@@ -60,7 +60,7 @@ impl<'a, 'q> Features<'a, 'q> {
             }
             return Ok(());
         }
-        self.view.triangles_while((&Ball(point), reach), self.job, |body, triangle| {
+        self.view.triangles((&Ball(point), reach), self.job, |body, triangle, _| {
             let is_own = body.placement.instance == self.body.placement.instance;
             if is_own { visit(triangle, body.triangle(triangle)) } else { Ok(true) }
         })

@@ -159,7 +159,7 @@ impl<'a, 'q> Picker<'a, 'q> {
                 {
                     (best, *reach) = (Some(cone_hit), padded(cone_point.depth()));
                 }
-                Ok(())
+                Ok(true)
             },
         )?;
         Ok(best)

@@ -1,5 +1,6 @@
 //! `Clip::range` for the rays of a stream or a beam, eight at a time and with the same bits.
 
+use super::stream::ENDED;
 use crate::bvh::{Beam, ROWS, STREAM_SIZE};
 use crate::columns::Columns;
 use crate::exact::{Bounds, Clip, Plane, Ray, Real, two_to};
@@ -92,16 +93,10 @@ fn load<S: Simd>(simd: S, [x, y, z]: &[WideRow; 3]) -> [S::F64; 3] {
     [simd.load_wide(x), simd.load_wide(y), simd.load_wide(z)]
 }
 
-/// Narrows the ranges of the first `count` rays, and gives a bit for each that has none left.
-pub(super) fn clip_stream(
-    kernel: Kernel,
-    clip: &Clip,
-    rays: &mut Columns<Ray, ROWS>,
-    count: usize,
-) -> [u8; STREAM_SIZE / LANES] {
-    let mut outside = [0; STREAM_SIZE / LANES];
+/// Narrows the ranges of the first `count` rays, and ends each that has none left.
+pub(super) fn clip_stream(kernel: Kernel, clip: &Clip, count: usize, rays: &mut Columns<Ray, ROWS>) {
     with_widest_simd!(kernel, |simd| {
-        for (packet, outside) in outside.iter_mut().enumerate().take(count.div_ceil(LANES)) {
+        for packet in 0..count.div_ceil(LANES) {
             let first = packet * LANES % STREAM_SIZE;
             let ([mut origins, mut directions], mut own) =
                 ([[WideRow([0.0; LANES]); 3]; 2], [WideRow([0.0; LANES]); 2]);
@@ -119,7 +114,8 @@ pub(super) fn clip_stream(
             }
             let own = [simd.load_wide(&own[0]), simd.load_wide(&own[1])];
             let [t_min, t_max] = crossings.ranges(clip, own, |lane| rays.get(first + lane));
-            *outside = !simd.load_wide(&t_min).below(simd.load_wide(&t_max)) as u8;
+            let t_max = simd.load_wide(&t_max);
+            let t_max = simd.load_wide(&t_min).if_below(t_max, t_max, simd.splat_wide(ENDED)).to_row();
             for lane in 0..LANES {
                 rays.set(
                     first + lane,
@@ -128,7 +124,6 @@ pub(super) fn clip_stream(
             }
         }
     });
-    outside
 }
 
 /// The box of some points, which come eight at a time.

@@ -9,38 +9,38 @@ use crate::job::Job;
 use crate::mesh::Body;
 use crate::query::filter::QueryFilter;
 use crate::query::scan::Scan;
-use crate::query::target::Target;
 use crate::query::view::View;
 use crate::scene::Blas;
-use crate::simd::{Kernel, LANES, Simd, with_simd};
+use crate::simd::{LANES, Simd, with_simd};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A search ends early with `Ok` when its goal is met.
 type Flow = ControlFlow<Result<()>>;
 
-/// Gives `goal` every crossing that it needs.
-#[inline(always)]
-pub(super) fn trace<'a>(
-    (kernel, target, filter): (Kernel, Target<'a>, &QueryFilter),
-    cast: &Cast,
-    goal: &mut impl Goal<Body<'a>>,
-    job: &Job,
-) -> Result<()> {
-    let (ray, mut poll) = (WorldRay::new(&cast.ray), CancelPoll::new(job));
-    let scan = Scan { kernel, filter, query: &ray };
-    let end = scan.blases(target, &mut { cast.ray.t_max }, |blas, t_max| {
-        with_simd!(kernel, |simd| trace_blas(simd, &scan, blas, cast, goal, &mut poll))?;
-        *t_max = goal.t_max(&cast.ray);
-        Continue(())
-    });
-    end.break_value().unwrap_or(Ok(()))
-}
-
 impl<'a> View<'a> {
     /// Gives `goal` every crossing that it needs.
     #[inline(always)]
     pub fn trace(&self, cast: &Cast, goal: &mut impl Goal<Body<'a>>, job: &Job) -> Result<()> {
-        trace((self.kernel, self.target, &self.filter), cast, goal, job)
+        self.trace_filtered(&self.filter, cast, goal, job)
+    }
+
+    /// The same with another filter.
+    #[inline(always)]
+    pub(super) fn trace_filtered(
+        &self,
+        filter: &QueryFilter,
+        cast: &Cast,
+        goal: &mut impl Goal<Body<'a>>,
+        job: &Job,
+    ) -> Result<()> {
+        let (ray, mut poll) = (WorldRay::new(&cast.ray), CancelPoll::new(job));
+        let scan = Scan { kernel: self.kernel, filter, query: &ray };
+        let end = scan.blases(self.target, &mut { cast.ray.t_max }, |blas, t_max| {
+            with_simd!(self.kernel, |simd| trace_blas(simd, &scan, blas, cast, goal, &mut poll))?;
+            *t_max = goal.t_max(&cast.ray);
+            Continue(())
+        });
+        end.break_value().unwrap_or(Ok(()))
     }
 
     /// The same in one BVH, which need not be the target's.

@@ -3,19 +3,17 @@
 use super::cast::{Cast, Goal};
 use super::clip::clip_stream;
 use super::goals::{AnyHit, ClosestHit};
-use super::single;
 use super::stream::{ExactStage, StreamTracer, TraceContext};
 use crate::bvh::{Cull, STREAM_SIZE, Slots};
 use crate::error::Result;
-use crate::exact::{Clip, Ray};
+use crate::exact::Ray;
 use crate::job::Job;
 use crate::memory::{TryPush, Unaligned};
 use crate::mesh::Body;
 use crate::query::filter::QueryFilter;
 use crate::query::hit::Hit;
-use crate::query::target::Target;
 use crate::query::view::View;
-use crate::simd::{Kernel, LANES, SetLanes, Upcoming, with_widest_simd};
+use crate::simd::{Upcoming, with_widest_simd};
 use parking_lot::Mutex;
 use std::ops::Range;
 
@@ -48,9 +46,7 @@ pub trait Rays {
 /// With `CLOSEST` it finds closest hits, and without it any hit, on triangles within the clip planes. A call's threads
 /// share it.
 pub struct Tracer<'a, const CLOSEST: bool> {
-    kernel: Kernel,
-    target: Target<'a>,
-    clip: Option<&'a Clip>,
+    view: View<'a>,
     cull: Cull,
     uses_streams: bool,
     spare: Mutex<Vec<StreamTracer<'a, CLOSEST>>>,
@@ -59,15 +55,8 @@ pub struct Tracer<'a, const CLOSEST: bool> {
 impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
     /// For about `total` rays in all. They bring their own filters.
     #[inline(always)]
-    pub fn new(&View { kernel, target, clip, .. }: &View<'a>, cull: Cull, total: usize) -> Self {
-        Self {
-            kernel,
-            target,
-            clip,
-            cull,
-            uses_streams: total >= WORTH_MEMORY,
-            spare: Mutex::new(Vec::new()),
-        }
+    pub fn new(&view: &View<'a>, cull: Cull, total: usize) -> Self {
+        Self { view, cull, uses_streams: total >= WORTH_MEMORY, spare: Mutex::new(Vec::new()) }
     }
 
     #[inline(always)]
@@ -75,16 +64,16 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
         let mut cast = Cast { ray: rays.ray(index), cull: self.cull };
         if let Some(fault) = cast.ray.fault() {
             return Ok(Err(fault));
-        } else if let Some(clip) = self.clip {
+        } else if let Some(clip) = self.view.clip {
             let Some(ray) = clip.narrowed(&cast.ray) else { return Ok(Ok(cast.ray)) };
             cast.ray = ray;
         }
-        single::trace((self.kernel, self.target, &rays.filter(index)), &cast, goal, rays.job())?;
+        self.view.trace_filtered(&rays.filter(index), &cast, goal, rays.job())?;
         Ok(Ok(cast.ray))
     }
 
     /// Traces each ray in a stream or by `single`. `report` hears of closer hits and `conclude` of each finished stream,
-    /// both with the index of the stream's first ray. `miss` then hears of the rays that are clipped away.
+    /// both with the index of the stream's first ray.
     #[inline(always)]
     fn trace<A>(
         &self,
@@ -92,7 +81,6 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
         single: impl Fn(&mut A, usize) -> Result<()>,
         report: impl Fn(&mut A, usize, &ExactStage<'a>),
         conclude: impl Fn(&mut A, usize, &StreamTracer<'a, CLOSEST>),
-        miss: impl Fn(&mut A, usize),
     ) -> Result<()> {
         if !self.uses_streams || rays.count() < WORTH_A_STREAM {
             return (0..rays.count()).try_for_each(
@@ -112,26 +100,27 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
                     |index| rays.ray(index),
                 )),
             }
-            with_widest_simd!(self.kernel, |simd| stream.rays.drop_unusual(simd, &mut stream.bottom.dropped));
-            let count = stream.rays.count();
-            let outside = self.clip.map(|clip| clip_stream(self.kernel, clip, &mut stream.rays.rays, count));
-            let outside = || {
-                let packets = outside.iter().flatten().enumerate();
-                let slots =
-                    packets.flat_map(|(at, &bits)| SetLanes(bits.into()).map(move |lane| at * LANES + lane));
-                slots.filter(move |&slot| slot < count)
-            };
-            outside().for_each(|slot| stream.rays.end_if(slot, true));
+            with_widest_simd!(self.view.kernel, |simd| stream
+                .rays
+                .drop_unusual(simd, &mut stream.bottom.dropped));
+            if let Some(clip) = self.view.clip {
+                clip_stream(self.view.kernel, clip, stream.rays.count(), &mut stream.rays.rays);
+            }
             stream.bottom.upcoming = rays.upcoming(start..start + STREAM_SIZE);
             let filter = |slot| rays.filter(start + slot);
             let filters = (!rays.see_everything()).then_some(&filter as _);
             let report = &mut |exact: &ExactStage<'a>| report(answer, start, exact);
             stream.run(
-                self.target,
-                &mut TraceContext { kernel: self.kernel, cull: self.cull, filters, report, job: rays.job() },
+                self.view.target,
+                &mut TraceContext {
+                    kernel: self.view.kernel,
+                    cull: self.cull,
+                    filters,
+                    report,
+                    job: rays.job(),
+                },
             )?;
             conclude(answer, start, &stream);
-            outside().for_each(|slot| miss(answer, start + slot));
             stream.dropped().iter().try_for_each(|slot| single(answer, start + slot))?;
         }
         self.spare.lock().try_push(stream)
@@ -162,18 +151,17 @@ impl<'a> Tracer<'a, true> {
                 Ok(())
             },
             |answer, start, exact| {
-                with_widest_simd!(self.kernel, |_simd| exact.for_closer_hits(
+                with_widest_simd!(self.view.kernel, |_simd| exact.for_closer_hits(
                     #[inline(always)]
                     |slot, hit| answer(start + slot, Ok(Some(hit)))
                 ));
             },
             |answer, start, stream| {
                 let missing = Slots::of(0..stream.rays.count(), |slot| !stream.rays.has_hit(slot));
-                with_widest_simd!(self.kernel, |_simd| for slot in missing.iter() {
+                with_widest_simd!(self.view.kernel, |_simd| for slot in missing.iter() {
                     answer(start + slot, Ok(None));
                 });
             },
-            |_, _| {},
         )
     }
 }
@@ -191,10 +179,8 @@ impl Tracer<'_, false> {
             },
             |_, _, _| {},
             |answer, start, stream| {
-                (0..stream.rays.count())
-                    .for_each(|slot| answer(start + slot, Ok(stream.rays.has_ended(slot))))
+                (0..stream.rays.count()).for_each(|slot| answer(start + slot, Ok(stream.rays.has_hit(slot))))
             },
-            |answer, index| answer(index, Ok(false)),
         )
     }
 }

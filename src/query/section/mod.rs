@@ -8,7 +8,7 @@ pub use polyline::Polyline;
 pub use slice::Side;
 
 use super::View;
-use crate::bvh::Convex;
+use crate::bvh::{Convex, HalfSpace};
 use crate::error::Result;
 use crate::exact::Plane;
 use crate::job::Job;
@@ -39,14 +39,16 @@ pub struct Cutter<'a> {
 impl Cutter<'_> {
     /// Cuts every body. `number` is the plane's index in its batch.
     pub fn cuts(&self, number: usize, job: &Job) -> Result<Vec<Cut>> {
-        let slab = [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0));
-        let (mut bodies, mut near) = (Vec::new(), Vec::new());
+        let (slab, mut bodies, mut near) = (self.slab(), Vec::new(), Vec::new());
         // A cap may be cut where the host gave no triangle, so bodies are found by their boxes.
         self.view.bodies((&Convex(&slab), 0.0), job, |body, _, _| bodies.try_push((body, Vec::new())))?;
         self.view.triangles((&Convex(&slab), 0.0), job, |body, triangle, _| {
-            near.try_push((body.placement.instance, triangle))
+            near.try_push((body.placement.instance, triangle)).map(|()| true)
         })?;
-        job.sort_by(&mut near, Ord::cmp)?;
+        // One number compares without a branch.
+        job.sort_by_key(&mut near, |&(instance, triangle)| {
+            u128::from(instance) << 32 | u128::from(triangle)
+        })?;
         near.dedup();
         job.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
 
@@ -54,13 +56,18 @@ impl Cutter<'_> {
         job.each(bodies.chunks_mut(bodies_per_chunk), |bodies, job| {
             for (body, polylines) in bodies {
                 let from = &near[near.partition_point(|near| near.0 < body.placement.instance)..];
-                let own = &from[..from.partition_point(|near| near.0 == body.placement.instance)];
-                *polylines = self.cut(*body, own.iter().map(|near| near.1), job)?;
+                let count = from.iter().take_while(|near| near.0 == body.placement.instance).count();
+                *polylines = self.cut(*body, from[..count].iter().map(|near| near.1), job)?;
             }
             job.poll()
         })?;
         let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
         memory::collect(bodies.into_iter().filter(|(_, polylines)| !polylines.is_empty()).map(cut))
+    }
+
+    /// The plane as a region.
+    fn slab(&self) -> [HalfSpace; 2] {
+        [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0))
     }
 
     /// `near` has at least those of the host's triangles that the plane meets, in order.
@@ -70,12 +77,9 @@ impl Cutter<'_> {
             return Slice::new((body, material), near, self.plane, job)?.polylines(self.side, self.max_gap);
         };
         let (boundary, mut near) = (Body { shape, ..body }, Vec::new());
-        let (tree, slab) = (
-            PlacedBvh::kept(boundary, job)?,
-            [self.plane, self.plane.reversed()].map(|side| side.half_space(0.0)),
-        );
+        let (tree, slab) = (PlacedBvh::kept(boundary, job)?, self.slab());
         let blas = tree.blas(Owners::One(boundary));
-        self.view.within(&blas, (&Convex(&slab), 0.0), job, |_, triangle| {
+        self.view.triangles_in(&blas, (&Convex(&slab), 0.0), job, |_, triangle, _| {
             near.try_push(triangle).map(|()| true)
         })?;
         job.sort_by(&mut near, Ord::cmp)?;

@@ -83,7 +83,7 @@ impl<'a> Mover<'a> {
                     }
                     *reach = contacts.reach();
                 }
-                Ok(())
+                Ok(true)
             })?;
         }
         let t_of =

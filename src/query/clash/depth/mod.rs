@@ -21,6 +21,8 @@ use bounds::DepthBounds;
 
 /// A depth is reported unless there is one this many times as great. The contract allows 1 / 0.9.
 const MIN_IMPROVEMENT: f64 = 1.1;
+/// No depth improves on another by this factor, so the first one ends a search.
+const UNREACHABLE_IMPROVEMENT: f64 = two_to(64);
 
 /// The deepest overlap of any candidate pair, if that is over the tolerance. Its points lie in both elements.
 /// `is_flush` says that the surfaces are likely to coincide, so that they show no depth themselves.
@@ -32,7 +34,7 @@ pub fn deepest(
     wants_depth: bool,
     job: &Job,
 ) -> Result<Option<Witness>> {
-    let min_improvement = if wants_depth { MIN_IMPROVEMENT } else { two_to(64) };
+    let min_improvement = if wants_depth { MIN_IMPROVEMENT } else { UNREACHABLE_IMPROVEMENT };
     let mut deepest = DepthBounds {
         tolerances,
         min_improvement,

@@ -5,4 +5,5 @@ mod rays;
 mod traversal;
 
 pub use exact_stage::ExactStage;
+pub use rays::ENDED;
 pub use traversal::{StreamTracer, TraceContext};

@@ -10,7 +10,7 @@ use crate::simd::Simd;
 use std::hint::select_unpredictable;
 
 /// The `t_max` of a ray that need go no farther.
-const ENDED: f64 = f64::NEG_INFINITY;
+pub const ENDED: f64 = f64::NEG_INFINITY;
 
 #[derive(Clone, Copy)]
 pub struct StreamRays<'a> {
@@ -76,15 +76,17 @@ impl<'a> StreamRays<'a> {
     }
 
     #[inline(always)]
-    pub fn end_if(&mut self, slot: usize, ends: bool) {
+    fn end_if(&mut self, slot: usize, ends: bool) {
         let ray = self.rays.get(slot);
         let t_max = f64::from_bits(select_unpredictable(ends, ENDED.to_bits(), ray.t_max.to_bits()));
         self.rays.set(slot, Ray { t_max, ..ray });
     }
 
+    /// For a ray that needs just any hit.
     #[inline(always)]
-    pub fn has_ended(&self, slot: usize) -> bool {
-        self.rays.get(slot).t_max == ENDED
+    pub fn note_any_hit(&mut self, slot: usize, has_hit: bool) {
+        self.has_hit[slot] |= has_hit;
+        self.end_if(slot, has_hit);
     }
 
     #[inline(always)]

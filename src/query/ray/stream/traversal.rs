@@ -236,7 +236,7 @@ impl<'a, const CLOSEST: bool> StreamTracer<'a, CLOSEST> {
         let (rays, stream, lengths) = (&mut *self.rays, &mut *self.bottom, &self.queue_lengths);
         let unproved = Slots::of(started.iter(), |slot| {
             stream.dropped[slot] |= usize::from(lengths[slot]) > LANES;
-            rays.end_if(slot, stream.limit(slot) == DONE);
+            rays.note_any_hit(slot, stream.limit(slot) == DONE);
             (stream.limit(slot) != DONE) & (lengths[slot] > 0)
         });
         for slot in unproved.iter() {
@@ -249,7 +249,7 @@ impl<'a, const CLOSEST: bool> StreamTracer<'a, CLOSEST> {
                 (&cast, owners),
                 &mut any,
             );
-            rays.end_if(slot, any.found);
+            rays.note_any_hit(slot, any.found);
         }
     }
 }
