@@ -113,3 +113,17 @@ def test_files_on_different_maps_are_not_aligned(schema):
     with pytest.raises(FormatError, match=r"EPSG:2056.*EPSG:21781"):
         ifc.load(first, on_the_map(schema, "metre", 600_000, 200_000, crs="epsg 21781"))
     assert_apart(first, on_the_map(schema, "metre", EAST, NORTH, crs="EPSG:21781"), 0, 0)
+    assert_apart(first, on_the_map(schema, "metre", EAST + 0.0004, NORTH, crs="EPSG:21781"), 0.0004, 0)
+
+
+@pytest.mark.parametrize("codes", [(25832, 5555), (25832, 3044), (28992, 7415), (27700, 7405), (31467, 5677)])
+def test_codes_of_one_map_are_aligned(codes):
+    first, second = (f"EPSG:{it}" for it in codes)
+    other = on_the_map("IFC2X3", "millimetre", EAST + 10, NORTH + 20, crs=second)
+    assert_apart(on_the_map("IFC4", "metre", EAST, NORTH, crs=first), other, 10, 20)
+
+
+@pytest.mark.parametrize("codes", [(5555, 25833), (23032, 25832), (25832, 5972, 6172)])
+def test_another_zone_datum_or_vertical_datum_is_another_map(codes):
+    with pytest.raises(FormatError, match="their maps differ"):
+        ifc.load(*(on_the_map("IFC4", "metre", EAST + at, NORTH, crs=f"EPSG:{it}") for at, it in enumerate(codes)))

@@ -9,13 +9,15 @@ from ifcopenshell.util import geolocation
 
 from .._arrays import Floats
 from .._errors import FormatError
-from ._map_conversion import FOOT, SURVEY_FOOT, MapConversion, map_conversion, place_in_degrees
+from ._map_conversion import FOOT, SURVEY_FOOT, MapConversion, are_one_map, map_conversion, place_in_degrees
 from ._parsing import MALFORMED
 from ._units import units_of
 
 _LARGEST_MAP = 1e8
 """In metres, with room for a zone's number in front of the eastings."""
 _ONE_SITE = 1_000.0
+_ROUNDING = np.array([1e-5, 1e-5, 1e-5, 1e-3])
+"""How far two exports of one conversion may differ: in each axis, and in metres at the origin."""
 
 
 class _Place(NamedTuple):
@@ -58,7 +60,7 @@ def alignments(files: list[ifcopenshell.file], names: list[str]) -> list[Floats]
     first = next(it for it in maps if it is not None)
     moves = [np.eye(4) if it is None or np.array_equal(it, first) else _between(it, first) for it in maps]
     systems = {it.conversion.code: name for it, name in zip(places, names, strict=True) if it and it.conversion.code}
-    if len(systems) > 1 and not np.allclose(moves, np.eye(4)):
+    if len(systems) > 1 and not np.allclose(moves, np.eye(4), atol=_ROUNDING) and not are_one_map({*systems}):
         named = " and ".join(f"{name} (EPSG:{code})" for code, name in systems.items())
         raise FormatError(f"{named} cannot be aligned: their maps differ")
     return moves

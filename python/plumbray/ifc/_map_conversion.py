@@ -1,6 +1,7 @@
 """What a file says of its place on the map."""
 
 import re
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import ifcopenshell
@@ -45,6 +46,15 @@ def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
 def place_in_degrees(file: ifcopenshell.file) -> HelmertTransformation | None:
     """Its offset in a geographic CRS. Without a projection, that gives no place on a map."""
     return next((_helmert(it) for it in _operations(file) if _is_in_degrees(it)), None)
+
+
+def are_one_map(codes: set[str]) -> bool:
+    """Whether the EPSG codes name one grid, and no more than one vertical datum."""
+    for line in files(__package__).joinpath("epsg_grids.txt").read_text().splitlines():
+        datums = dict(it.partition("+")[::2] for it in line.split())
+        if codes <= datums.keys():
+            return len({datums[it] for it in codes} - {""}) < 2
+    return False
 
 
 def _operations(file: ifcopenshell.file) -> list[entity_instance]:
