@@ -204,3 +204,20 @@ def test_hollow_hooks_that_end_nearly_in_one_plane_stay_open():
     way = (points[1] - points[0]) / np.linalg.norm(points[1] - points[0])
     origins = points[0] - 0.01 * way + np.random.default_rng(1).uniform(-0.005, 0.005, (50, 3))
     assert b.project.scene.raycast(plumbray.rays(origins, way))["t"].min() > 0.5
+
+
+@pytest.mark.parametrize("beyond", [-1e-5, -5e-7, 5e-7, 1e-5])
+def test_one_hollow_hook_does_not_cover_the_mouth_of_the_other(beyond):
+    b = Bars()
+    corners = np.array([(0.5, 0.5, 0), *stirrup(135)[1:-2], (0, 0, 0.04), (0.5 + beyond, 0.5 + beyond, 0.04)])
+    b.load(b.file.createIfcSweptDiskSolid(b.polyline(*(corners @ TURN).tolist()), RADIUS / b.unit, 0.03 / b.unit))
+    for height in 0, 0.04:
+        assert b.hits((0.6, 0.6, height) @ TURN, (-1, -1, 0) @ TURN / 2**0.5)[0] > 0.5
+
+
+@pytest.mark.parametrize(("gap", "faces"), [(5e-7, []), (3e-6, []), (1.5e-5, []), (1e-4, [1.05, 1.0501])])
+def test_sides_that_only_rounding_parts_are_joined(gap, faces):
+    b = Bars()
+    corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0.5, 1, 0), (0.5, 0.1 + gap, 0), (0, 0.1 + gap, 0)])
+    b.load(b.bar("fixed", b.polyline(*(corners @ TURN).tolist()), section=b.rectangle(0.1, 0.1), reference=TURN[2]))
+    assert b.hits((0.2, -1, 0.01) @ TURN, TURN[1]) == near([0.95, *faces, 1.15 + gap], 3.1e-5)

@@ -10,7 +10,7 @@ from .._arrays import Floats
 from ._folds import STILL, advances_of, unfolded
 from ._lofts import Loft, Outline, approach, lofted, nearest_on
 from ._references import Fault
-from ._unions import SAFE_TURN, turns_of, united
+from ._unions import ROUNDING, SAFE_TURN, is_closed_loop, turns_of, united
 
 
 def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: float) -> Loft:
@@ -25,21 +25,17 @@ def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: f
     if not needs_union and (trimmed := unfolded(sections, tangents, outline, deflection)):
         return lofted(*trimmed)
     # No piece makes up for a fold that reaches past an end.
-    overrun = 0 if _is_ring(sections) else -min(it.cumsum(0).min() for it in (advances, advances[::-1]))
+    overrun = 0 if is_closed_loop(sections) else -min(it.cumsum(0).min() for it in (advances, advances[::-1]))
     if not outline.caps or overrun > deflection:
         raise Fault("folds over itself, at a leg too short or a bend too tight for its section")
     return united(sections, tangents, outline, abs(advances[is_still]).max(initial=0))
-
-
-def _is_ring(sections: Floats) -> bool:
-    return bool(abs(sections[0] - sections[-1]).max() < STILL)
 
 
 def _regions_may_meet(sections: Floats, outline: Outline) -> bool:
     """Whether the bounds of two regions of a composite profile do, in any section."""
     regions = np.split(sections, np.cumsum([*map(sum, outline.caps[:-1])], dtype=np.intp), 1)
     return any(
-        ((a.min(1) < b.max(1) + STILL) & (b.min(1) < a.max(1) + STILL)).all(1).any()
+        ((a.min(1) < b.max(1) + ROUNDING) & (b.min(1) < a.max(1) + ROUNDING)).all(1).any()
         for a, b in combinations(regions, 2)
     )
 
@@ -49,14 +45,14 @@ def _may_cross(sections: Floats, tangents: Floats, segments: NDArray[np.intp]) -
     if (turns := turns_of(tangents))[-1] < SAFE_TURN:
         return False
     centres = sections.mean(1)
-    radii = np.linalg.norm(sections - centres[:, None], axis=2).max(1) + STILL
+    radii = np.linalg.norm(sections - centres[:, None], axis=2).max(1) + ROUNDING
     starts, ends, radii = centres[segments], centres[segments + 1], np.maximum(radii[segments], radii[segments + 1])
     lows, highs = np.minimum(starts, ends) - radii[:, None], np.maximum(starts, ends) + radii[:, None]
     boxes = shapely.box(*lows.T[:2], *highs.T[:2])
     i, j = shapely.STRtree(boxes).query(boxes)
     # Neighbours lie either side of the section that they share.
     is_far = (j - i > 1) & (turns[segments[j] + 1] - turns[segments[i]] > SAFE_TURN)
-    if _is_ring(sections):
+    if is_closed_loop(sections):
         is_far &= (j - i < len(segments) - 1) & (turns[-1] - turns[segments[j]] + turns[segments[i] + 1] > SAFE_TURN)
     i, j = i[is_far], j[is_far]
     on_second = nearest_on(starts[j], ends[j], approach(starts[i], ends[i], starts[j], ends[j]))

@@ -9,40 +9,80 @@ from manifold3d import Manifold
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from .._mesh import Mesh
+from .._values import found, rays
 from ._booleans import arrays_of, solid_of, triangles_of, union
 from ._folds import STILL, advances_of
 from ._lofts import Loft, Outline, cross, sides_of, unit
 
 SAFE_TURN = math.radians(100)
 """A stretch that turns by less, and does not fold, cannot come back to itself."""
+ROUNDING = 2e-5
+"""In metres. Faces that touch may lie this far apart in a file of the usual precision, 0.01 mm."""
 _LAP = 1e-7
 """In metres. Pieces that only touched could keep the faces between them, so each reaches this far into the next."""
 _NARROWEST = 2e-6
 """In metres. The ledges that those laps leave are narrower, and are collapsed."""
 _SPECK = 1e-6
 """In square metres."""
+_PROBES = 5_000
+_PARALLEL = math.cos(1e-3)
 
 
 def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> Loft:
     """`gap` is the most that lies between two sections which count as one."""
-    local, columns, regions = sections - sections[0, 0], iter(range(sections.shape[1])), []
-    for sizes in outline.caps:
-        # A bore reaches further, to open the ends.
-        outer, *bores = (
-            union([*_pieces(local[:, [*islice(columns, size)]], tangents, (_LAP + gap) * (2 if at else 1))])
-            for at, size in enumerate(sizes)
-        )
-        regions.append(outer - union(bores))
-    solid = union(regions).as_original()
+    local = sections - sections[0, 0]
+    solid = _solid(local, tangents, outline, gap, 0)
+    if slit := _widest_slit(solid):
+        solid = _solid(local, tangents, outline, gap, 2 * slit)
     collapsed = solid.with_precision(_NARROWEST / abs(local).max()).remove_degenerates()
     # A collapse may fold a face that is nearly flat over itself, which adds to its area.
     points, triangles = arrays_of(collapsed if collapsed.surface_area() < solid.surface_area() + _SPECK else solid)
     return Loft(points + sections[0, 0], triangles)
 
 
+def is_closed_loop(sections: Floats) -> bool:
+    return bool(abs(sections[0] - sections[-1]).max() < STILL)
+
+
 def turns_of(tangents: Floats) -> Floats:
     """The angle turned from the first section to each."""
     return np.append(0, np.arccos((tangents[:-1] * tangents[1:]).sum(1).clip(-1, 1)).cumsum())
+
+
+def _solid(sections: Floats, tangents: Floats, outline: Outline, gap: float, growth: float) -> Manifold:
+    columns, regions, lap = iter(range(sections.shape[1])), [], _LAP + gap + growth
+    # A bore reaches further, to open its mouth even where the other end lies over it.
+    mouths = np.zeros_like(tangents)
+    if not is_closed_loop(sections):
+        mouths[[0, -1]] = tangents[[0, -1]] * [[-ROUNDING], [ROUNDING]]
+    for sizes in outline.caps:
+        outer, *bores = (sections[:, [*islice(columns, it)]] for it in sizes)
+        voids = [it for bore in bores for it in _pieces(bore + mouths[:, None], tangents, 2 * lap)]
+        regions.append(union([*_pieces(_grown(outer, growth), tangents, lap)]) - union(voids))
+    return union(regions).as_original()
+
+
+def _grown(loops: Floats, distance: float) -> Floats:
+    """With each side moved outwards, in the plane of its loop."""
+    offsets = loops - loops[:, :1]
+    sides = np.roll(offsets, -1, 1) - offsets
+    after = unit(cross(sides, cross(offsets, sides).sum(1, keepdims=True)))
+    before = np.roll(after, 1, 1)
+    return np.asarray(loops + distance * (before + after) / (1 + (before * after).sum(2, keepdims=True)).clip(0.1))
+
+
+def _widest_slit(solid: Manifold) -> float:
+    """Between faces that only rounding keeps apart, as rays from points spread over the surface find it."""
+    points, triangles = arrays_of(solid)
+    corners, random = points[triangles], np.random.default_rng(0)
+    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    areas, normals = np.linalg.norm(normals, axis=1).cumsum(), unit(normals)
+    at = np.searchsorted(areas, np.linspace(0, areas[-1], _PROBES))
+    origins = np.einsum("tc,tcx->tx", random.dirichlet([1, 1, 1], _PROBES), corners[at]) + _LAP / 100 * normals[at]
+    hits = Mesh(points, triangles).raycast(rays(origins, normals[at], t_max=ROUNDING), max_threads=1)
+    hits, at = hits[found(hits)], at[found(hits)]
+    return float(hits["t"][(normals[at] * normals[hits["triangle"]]).sum(1) < -_PARALLEL].max(initial=0))
 
 
 def _pieces(loops: Floats, tangents: Floats, lap: float) -> Iterator[Manifold]:
