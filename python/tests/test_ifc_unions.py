@@ -221,3 +221,11 @@ def test_sides_that_only_rounding_parts_are_joined(gap, faces):
     corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0.5, 1, 0), (0.5, 0.1 + gap, 0), (0, 0.1 + gap, 0)])
     b.load(b.bar("fixed", b.polyline(*(corners @ TURN).tolist()), section=b.rectangle(0.1, 0.1), reference=TURN[2]))
     assert b.hits((0.2, -1, 0.01) @ TURN, TURN[1]) == near([0.95, *faces, 1.15 + gap], 3.1e-5)
+
+
+def test_an_opening_that_is_a_sweep_is_cut_by_manifold(monkeypatch):
+    monkeypatch.delattr("plumbray.ifc._cutting.Cutter.add")
+    b = Bars()
+    duct = b.bar("disk", b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.arc(0, 90)))
+    b.load(b.box(3, 3, 3), (None, (0, 0, 1), b.shape(duct)))
+    assert b.hits((1.2, 1.6, -1), (0, 0, 1)) == near([1, 2 - RADIUS, 2 + RADIUS, 4], SLACK)

@@ -83,7 +83,9 @@ def tessellate(
         return shapes
 
     # Open CASCADE keeps curves and cuts sheets, but is slow on many facets and often fails on narrow ones.
-    lofted = {it.number for it in hosts if any(of.has_loft for of in wholes[it.number])}
+    lofted = {
+        host.number for host in hosts for it in (host, *host.openings) if any(of.has_loft for of in wholes[it.number])
+    }
     as_meshes = by_manifold(it for it in hosts if it.number in lofted)
     for _ in as_meshes:
         step()
