@@ -229,3 +229,12 @@ def test_an_opening_that_is_a_sweep_is_cut_by_manifold(monkeypatch):
     duct = b.bar("disk", b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.arc(0, 90)))
     b.load(b.box(3, 3, 3), (None, (0, 0, 1), b.shape(duct)))
     assert b.hits((1.2, 1.6, -1), (0, 0, 1)) == near([1, 2 - RADIUS, 2 + RADIUS, 4], SLACK)
+
+
+@pytest.mark.parametrize(("radius", "turn", "kink"), [(0.01, 135, 2), (0.03, 90, 2), (0.01, 135, 10), (0.051, 180, 20)])
+def test_a_kink_beside_a_tight_bend(radius, turn, kink):
+    b, angles = Bars(), np.radians(np.linspace(0, turn, 33))
+    arc = radius * np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1)
+    line = np.array([(radius - np.radians(kink), -1, 0), *arc, arc[-1] + np.cross((0, 0, 1), arc[-1]) / radius])
+    b.load(b.bar("disk", b.indexed(line[[0, 1, 17, -2, -1]], (1, 2), (2, 3, 4), (4, 5))))
+    assert_bounded(b.project.scene, line, lambda it: RADIUS - distances(line, it))

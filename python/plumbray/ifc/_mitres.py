@@ -14,6 +14,8 @@ from ._references import Fault
 
 Placer = Callable[[Floats, Floats], Floats]
 """The sections at some distances, given the frames there."""
+_FARTHEST = 1.2
+"""How far a mitre may cut into a leg, as a multiple of its cut into a straight one."""
 
 
 class _Leg(NamedTuple):
@@ -98,9 +100,13 @@ def _cut(sections: Floats, outwards: Floats, normal: Floats, levels: Floats) -> 
     at = (heights <= 0).argmax(0)
     inner, outer = sections[at, points], sections[at - 1, points]
     ways = np.where(at[:, None] > 0, outer - inner, outwards)
-    return inner - ways * (heights[at, points] / (ways @ normal))[:, None], np.where(
-        heights.min(0) > 0, len(heights), at
-    )
+    met = inner - ways * (heights[at, points] / (ways @ normal))[:, None]
+    setbacks, misses = heights[0] / (outwards @ normal), heights.min(0) > 0
+    reaches = np.linalg.norm(np.where(misses[:, None], sections, met) - sections[0], axis=2).max(0)
+    # A path that bends away, as inside a tight arc, meets its level far off. The leg is then kept whole, and folds.
+    if (reaches > _FARTHEST * abs(setbacks) + SHORTEST).any():
+        return sections[0] - outwards * setbacks[:, None], np.zeros_like(setbacks)
+    return met, np.where(misses, len(heights), at)
 
 
 def _mitred(leg: _Leg, start: _End, end: _End) -> tuple[Floats, Floats]:
