@@ -86,6 +86,10 @@ pub fn least_rectangle(hull: &[DVec2]) -> (DVec2, DVec2) {
     (best.1, best.2)
 }
 
+pub fn hull_area(hull: &[DVec2]) -> f64 {
+    hull.array_windows().map(|[from, to]| (from - hull[0]).perp_dot(to - hull[0])).sum::<f64>() / 2.0
+}
+
 /// The centroid of a hull, or the middle of one without area.
 pub fn hull_centroid(hull: &[DVec2]) -> DVec2 {
     let (mut area, mut moment) = (0.0, DVec2::ZERO);

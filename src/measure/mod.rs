@@ -22,11 +22,11 @@ pub use facet_pair::{
     Witness, intervals_are_disjoint, is_a_contact_normal, nearest_points, penetration_depth, planes_separate,
     separating_axes,
 };
-pub use hull::{convex_hull, hull_centroid, hulls_meet, least_rectangle, sides_of};
+pub use hull::{convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle, sides_of};
 pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};
-pub use polygon::Polygon;
+pub use polygon::{Polygon, vector_area};
 pub use rounding::{
     F32_ERROR, F32Range, F64_ERROR, f32_rounding_of, given_rounding_of, noise_of, rounding_of,
 };

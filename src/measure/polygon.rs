@@ -36,8 +36,7 @@ impl Polygon {
     }
 
     pub fn area(&self) -> f64 {
-        let fan = self.0.array_windows().map(|[from, to]| (from - self.0[0]).cross(to - self.0[0]));
-        fan.sum::<DVec3>().length() / 2.0
+        vector_area(&self.0).length()
     }
 
     /// The area over the length, roughly.
@@ -161,4 +160,11 @@ impl Polygon {
         let (direction, beyond) = (offset.direction(), greatest.sqrt() - (distance + limit) / 2.0);
         Some(self.split(|point| (point - corner).dot(direction) + beyond))
     }
+}
+
+/// A polygon's area times the normal from which its corners run anticlockwise.
+#[inline]
+pub fn vector_area(corners: &[DVec3]) -> DVec3 {
+    let fan = corners.array_windows().map(|[from, to]| (from - corners[0]).cross(to - corners[0]));
+    fan.sum::<DVec3>() / 2.0
 }

@@ -41,5 +41,6 @@ mod weld;
 
 pub use analysis::Topology;
 pub use edges::Edges;
+pub use rank::SKEW;
 pub use shell::{Declared, NO_SOURCE, Role};
 pub use weld::equal_positions;

@@ -1,11 +1,11 @@
 //! The envelope of a service that is a closed tube: its material and its bores, whichever way they turn or fork.
 
 use super::pair::Pair;
-use super::tubes::{Bore, Tubes, area_of};
+use super::tubes::{Bore, Tubes};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, Tagged, Triangulator, outlines, sides_of};
+use crate::measure::{Facet, Polygon, Tagged, Triangulator, outlines, sides_of, vector_area};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
 
@@ -19,7 +19,7 @@ pub fn host_faces_in_bores((pair, service): (&Pair, usize), job: &Job) -> Result
     let (mut bores, mut area, mut end_area) = (Vec::new(), 0.0, 0.0);
     for faces in pair.faces_by_instance(service, true, job) {
         let faces = faces?;
-        area += faces.iter().map(area_of).sum::<f64>();
+        area += faces.iter().map(|face| vector_area(face).length()).sum::<f64>();
         let Some(tubes) = Tubes::of(&faces, job)? else { return Ok(None) };
         end_area += tubes.end_area;
         tubes.bores.into_iter().try_for_each(|bore| bores.try_push(bore))?;
@@ -52,13 +52,9 @@ fn add_parts_within(
     sides_of(&facet.corners).try_for_each(|side| curves.try_push((side, 1)))?;
     let mut triangulator = Triangulator::default();
     for corners in outlines(&curves, facet.normal, pair.flush, &|tags| (tags.len() == 2).then_some(0), job)? {
-        let fan = memory::collect((2..corners.len() as u32).map(|at| [0, at - 1, at]))?;
         // The outline round a hole covers that too, and the hole's corners are on the service.
-        let turn = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|at| corners[at as usize]);
-            (b - a).cross(c - a).dot(facet.normal)
-        };
-        if fan.iter().map(turn).sum::<f64>() > 0.0 {
+        if vector_area(&corners).dot(facet.normal) > 0.0 {
+            let fan = memory::collect((2..corners.len() as u32).map(|at| [0, at - 1, at]))?;
             for triangle in triangulator.cut(&corners)?.unwrap_or(&fan) {
                 let polygon = Polygon::of(&triangle.map(|at| corners[at as usize]));
                 if polygon.width() > pair.noise {

@@ -1,6 +1,6 @@
 //! How much a cut is like a cross-section: small, round rather than flat, and the same wherever it is followed to.
 
-use super::creases::{Crease, are_square, creases};
+use super::creases::{Crease, creases};
 use super::ends::{ACROSS, capped};
 use super::sections::{Run, Section};
 use super::slices::Slice;
@@ -37,7 +37,8 @@ const HOLLOW_CHANGE: f64 = 8.0;
 const SOLID_CHANGE: f64 = 64.0;
 
 /// The cube of a cut's weighted length, times its length over its width. Work stops once that is known to pass `limit`.
-pub fn size_of(run: &Run, section: &Section, limit: f64, job: &Job) -> Result<f64> {
+/// `is_square` says whether it is square to its creases.
+pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &Job) -> Result<f64> {
     let sides = least_rectangle(&section.outline).1;
     let (length, width) = (sides.max_element(), sides.min_element());
     if width <= 0.0 {
@@ -48,7 +49,6 @@ pub fn size_of(run: &Run, section: &Section, limit: f64, job: &Job) -> Result<f6
     // The faces of a cross-section go along the run. An oblique cut is fatter, and could else be the lesser.
     let long = section.faces.iter().zip(&chords).filter(|(_, [from, to])| from.distance(*to) > gap);
     let slant = long.map(|(&face, _)| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
-    let is_square = are_square(&creases(run, section, job)?);
     let is_open = is_open(&section.outline, &chords, gap, job)?;
     let oblique =
         if is_open && !is_square { SKEW } else { 1.0 } / ((1.0 - slant) * (1.0 - slant)).max(DETAIL);

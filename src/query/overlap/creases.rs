@@ -4,7 +4,7 @@ use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Offset, convex_hull, extent_along, perpendicular_part, sides_of};
+use crate::measure::{Offset, convex_hull, extent_along, perpendicular_part, sides_of, vector_area};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
 
@@ -117,8 +117,7 @@ impl Joint {
         }
         let ends = memory::collect(creases.iter().map(|it| it.to))?;
         let Some(&first) = ends.first() else { return Ok(None) };
-        let fitted =
-            sides_of(&ends).map(|[a, b]| (a - first).cross(b - first)).sum::<DVec3>().normalize_or_zero();
+        let fitted = vector_area(&ends).normalize_or_zero();
         let (low, high) = extent_along(&ends, first, fitted);
         let mean = creases.iter().map(Crease::direction).sum::<DVec3>().normalize();
         let is_straight = creases.iter().all(|it| it.direction().dot(mean) >= TOGETHER);

@@ -39,9 +39,9 @@ impl<'a> Search<'a> {
         run.section_until((point.z, &[point.truncate()]), self.reach, is_too_long, job)
     }
 
-    fn offer(&mut self, run: Run<'a>, section: Section, job: &Job) -> Result<()> {
+    fn offer(&mut self, run: Run<'a>, section: Section, is_square: bool, job: &Job) -> Result<()> {
         let limit = SMALLER * self.size;
-        let size = size_of(&run, &section, limit, job)?;
+        let size = size_of(&run, &section, is_square, limit, job)?;
         if size < limit {
             (self.best, self.size) = (Some((run, section)), size);
         }
@@ -52,8 +52,9 @@ impl<'a> Search<'a> {
     /// has none, and then the cut is offered with one through the middle of a crease.
     fn offer_squared(&mut self, oblique: Run<'a>, section: Section, job: &Job) -> Result<()> {
         let own = creases(&oblique, &section, job)?;
+        let is_square = are_square(&own);
         let nearest = own.iter().max_by(|a, b| a.direction().z.total_cmp(&b.direction().z));
-        if let Some(crease) = nearest.filter(|_| !are_square(&own))
+        if let Some(crease) = nearest.filter(|_| !is_square)
             && let along = oblique.axes * crease.direction()
             && let Some(up) = perpendicular_part(oblique.axes.y_axis, along).try_normalize()
         {
@@ -63,13 +64,13 @@ impl<'a> Search<'a> {
             for point in places_on(crease.whole(section.size(), &oblique, job)?, &oblique) {
                 let section = self.cut(&run, point, job)?;
                 if !section.faces.is_empty() && are_square(&creases(&run, &section, job)?) {
-                    return self.offer(run, section, job);
+                    return self.offer(run, section, true, job);
                 }
                 middle.get_or_insert(section);
             }
-            middle.map_or(Ok(()), |section| self.offer(run, section, job))?;
+            middle.map_or(Ok(()), |section| self.offer(run, section, false, job))?;
         }
-        self.offer(oblique, section, job)
+        self.offer(oblique, section, is_square, job)
     }
 
     /// In the corner of a square elbow the best cut has one plate only, or comes up against the other leg. Farther along
@@ -85,7 +86,9 @@ impl<'a> Search<'a> {
             longest = longest.filter(|it| it.length() >= whole.length()).or(Some(whole));
         }
         for point in longest.into_iter().flat_map(|crease| places_on(crease, &run)) {
-            self.offer(run, self.cut(&run, point, job)?, job)?;
+            let section = self.cut(&run, point, job)?;
+            let is_square = are_square(&creases(&run, &section, job)?);
+            self.offer(run, section, is_square, job)?;
         }
         Ok(())
     }

@@ -7,12 +7,12 @@ use super::creases::PARALLEL;
 use super::filling::{Filling, Walls};
 use super::pair::Pair;
 use super::sections::Run;
-use super::tubes::area_of;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{Facet, Polygon};
+use crate::measure::{Facet, Polygon, vector_area};
 use crate::memory::{self, TryPush};
+use crate::topology::SKEW;
 use glam::{DMat3, DVec3};
 
 /// The faces that are parallel to a floor or a wall have at least this share of the service's area.
@@ -68,9 +68,9 @@ fn least_filling<'a>(
 /// The normal of each large set of parallel facets, and the lines in which the largest meet. Reorders the facets.
 fn upward_directions(facets: &mut [Facet], job: &Job) -> Result<Vec<DVec3>> {
     // Different normals seldom have the same product with a direction that is askew to all axes.
-    let key = |facet: &Facet| facet.normal.dot(DVec3::new(0.31, 0.53, 0.79)).abs();
+    let key = |facet: &Facet| facet.normal.dot(SKEW).abs();
     job.sort_by(facets, |a, b| key(a).total_cmp(&key(b)))?;
-    let area = |facet: &Facet| area_of(&facet.corners);
+    let area = |facet: &Facet| vector_area(&facet.corners).length();
     let least = LEAST_AREA * facets.iter().map(area).sum::<f64>();
     let sets = facets.chunk_by(|a, b| a.normal.dot(b.normal).abs() > PARALLEL).filter_map(|set| {
         let largest = set.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;

@@ -85,6 +85,13 @@ impl Pair<'_> {
         Transform { axes: inverse * to_world.axes, origin: inverse * (to_world.origin - self.frame.origin) }
     }
 
+    /// Gives the corners of a face in the frame. A mirrored face is reversed, so that it faces the same way.
+    fn face_placer(&self, collider: &Collider) -> impl Fn(Triangle) -> [DVec3; 3] {
+        let placing = self.placing(collider);
+        let is_mirrored = placing.axes.determinant() < 0.0;
+        move |Triangle([a, b, c])| if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|at| placing.point(at))
+    }
+
     pub fn has_solids(&self, side: usize) -> bool {
         self.sides[side].colliders.iter().any(Collider::has_solids)
     }
@@ -138,10 +145,10 @@ impl Pair<'_> {
         let mut world = memory::Scratch::<DVec3, 16>::new();
         points.iter().try_for_each(|&point| world.try_push(self.frame.point(point)))?;
         self.sides[side].near(&world, margin + self.noise, job, |collider| {
-            let placing = self.placing(collider);
+            let placed = self.face_placer(collider);
             collider.meeting(&collider.around(&world, margin), job, |face| {
                 let is_sheet = collider.face(face).kind == Kind::Sheet;
-                visit(placed(collider.mesh.triangle(face), &placing), is_sheet).and_then(|()| stop_if(false))
+                visit(placed(collider.mesh.triangle(face)), is_sheet).and_then(|()| stop_if(false))
             })?;
             stop_if(false)
         })
@@ -156,11 +163,11 @@ impl Pair<'_> {
         job: &Job,
     ) -> impl Iterator<Item = Result<Vec<[DVec3; 3]>>> {
         self.sides[side].colliders.iter().map(move |collider| {
-            let placing = self.placing(collider);
+            let placed = self.face_placer(collider);
             let faces = (0..collider.len()).filter(|&face| {
                 if with_caps { collider.face(face).is_surface() } else { collider.face(face).is_given }
             });
-            job.collect(faces.map(|face| placed(collider.mesh.triangle(face), &placing)))
+            job.collect(faces.map(|face| placed(collider.mesh.triangle(face))))
         })
     }
 
@@ -169,9 +176,4 @@ impl Pair<'_> {
         let mut faces = self.sides[side].colliders.iter().flat_map(|collider| &collider.mesh.faces);
         faces.any(|face| face.is_surface() && !face.is_given)
     }
-}
-
-/// A mirrored face is reversed, so that it faces the same way.
-fn placed(Triangle([a, b, c]): Triangle, placing: &Transform) -> [DVec3; 3] {
-    if placing.axes.determinant() < 0.0 { [a, c, b] } else { [a, b, c] }.map(|at| placing.point(at))
 }

@@ -10,7 +10,7 @@ use super::sections::Run;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{convex_hull, hull_centroid, least_rectangle};
+use crate::measure::{convex_hull, hull_area, hull_centroid, least_rectangle};
 use crate::memory::{self, TryPush};
 use crate::query::clash::ElementPair;
 use glam::{DMat3, DVec2, DVec3};
@@ -68,13 +68,11 @@ impl Width {
             let x = axes * if size.x >= size.y { along } else { along.perp() }.extend(0.0);
             return Some(x * forwards(pair.frame.vector(x)).dot(pair.frame.vector(x)).signum());
         }
-        let doubled: f64 =
-            hull.array_windows().map(|[from, to]| (from - hull[0]).perp_dot(to - hull[0])).sum();
         let nearer = if along.x.abs() >= along.y.abs() { along } else { along.perp() };
         let is_rolled = nearer.y.abs() * size.max_element() > pair.flush;
         let least_fill =
             if size.max_element() >= ELONGATED * size.min_element() { OVAL } else { RECTANGULAR };
-        (is_rolled && doubled >= 2.0 * least_fill * size.element_product())
+        (is_rolled && hull_area(hull) >= least_fill * size.element_product())
             .then(|| axes * (nearer * nearer.x.signum()).extend(0.0))
     }
 }

@@ -5,7 +5,7 @@ use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Offset, outlines, sides_of};
+use crate::measure::{Offset, outlines, sides_of, vector_area};
 use crate::memory::{self, TryPush};
 use crate::query::clash::{meeting, stop_if};
 use glam::DVec3;
@@ -29,7 +29,7 @@ impl Plan {
             }
         }
         let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| tags.first().copied(), job)?;
-        loops.retain(|points| 2.0 * area_within(points).abs() > gap * perimeter(points));
+        loops.retain(|points| 2.0 * vector_area(points).z.abs() > gap * perimeter(points));
         let [points] = &loops[..] else { return Ok(None) };
         let corners = corners_of(points, gap)?;
         let sides = BoxIndex::build(
@@ -41,7 +41,7 @@ impl Plan {
     }
 
     pub fn area(&self) -> f64 {
-        area_within(&self.corners)
+        vector_area(&self.corners).z
     }
 
     /// The shorter side of the rectangle with its area and perimeter. For a bend it is the distance between the rails.
@@ -65,11 +65,6 @@ impl Plan {
         })?;
         Ok(is_near)
     }
-}
-
-/// Negative if the loop runs clockwise.
-fn area_within(points: &[DVec3]) -> f64 {
-    sides_of(points).map(|[from, to]| (from - points[0]).cross(to - from).z).sum::<f64>() / 2.0
 }
 
 fn perimeter(points: &[DVec3]) -> f64 {

@@ -5,7 +5,7 @@ use super::segments::Segments;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{convex_hull, hull_centroid, hulls_meet, sides_of};
+use crate::measure::{convex_hull, hull_area, hull_centroid, hulls_meet};
 use crate::memory::{self, TryPush};
 use glam::{DMat3, DVec2, DVec3};
 
@@ -40,8 +40,7 @@ impl Section {
     }
 
     pub fn area(&self) -> f64 {
-        sides_of(&self.outline).map(|[from, to]| (from - self.outline[0]).perp_dot(to - from)).sum::<f64>()
-            / 2.0
+        hull_area(&self.outline)
     }
 
     /// A z between the cut and the next vertex of its faces. None if it has no faces.

@@ -4,7 +4,7 @@ use super::creases::PARALLEL;
 use crate::error::Result;
 use crate::exact::{Triangle, position_key};
 use crate::job::Job;
-use crate::measure::Facet;
+use crate::measure::{Facet, vector_area};
 use crate::memory::{self, MakeRoom, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
@@ -17,10 +17,6 @@ pub struct Bore {
     pub faces: Vec<[DVec3; 3]>,
     /// Without the caps.
     pub area: f64,
-}
-
-pub fn area_of(&[a, b, c]: &[DVec3; 3]) -> f64 {
-    (b - a).cross(c - a).length() / 2.0
 }
 
 /// Half-edge `3 * face + corner` runs from that corner to the next.
@@ -98,7 +94,7 @@ impl<'f> Surface<'f> {
             }
         }
         let ends = (0..).zip(self.faces).filter(|(face, _)| has_a_hole[patches.root(*face) as usize]);
-        Ok((apexes, ends.map(|(_, face)| area_of(face)).sum()))
+        Ok((apexes, ends.map(|(_, face)| vector_area(face).length()).sum()))
     }
 }
 
@@ -124,7 +120,7 @@ impl Tubes {
                 parts.try_push(Default::default())?;
             }
             let (part, has_an_end) = &mut parts[numbers[root]];
-            part.area += area_of(face);
+            part.area += vector_area(face).length();
             part.faces.try_push(*face)?;
             for half in 3 * own..3 * own + 3 {
                 if let Some(apex) = apexes[half].or(apexes[surface.twins[half]]) {
