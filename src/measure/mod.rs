@@ -4,6 +4,7 @@
 //! faces, telling nanometres from zero.
 
 mod cell;
+mod delaunay;
 mod facet;
 mod facet_pair;
 mod hull;
@@ -17,12 +18,15 @@ mod tight_box;
 mod triangulate;
 
 pub use cell::Cell;
+pub use delaunay::delaunay;
 pub use facet::{Facet, Offset, extent_along, perpendicular_part};
 pub use facet_pair::{
     Witness, intervals_are_disjoint, is_a_contact_normal, nearest_points, penetration_depth, planes_separate,
     separating_axes,
 };
-pub use hull::{convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle, sides_of};
+pub use hull::{
+    convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle, rectangle_along, sides_of,
+};
 pub use least_norm::{Constraint, least_norm};
 pub use oriented_box::OrientedBox;
 pub use overlay::{Labeller, Tagged, outlines};

@@ -53,6 +53,15 @@ impl Triangulator {
         Ok(Some(&self.triangles))
     }
 
+    /// The same, with the fan written out.
+    pub fn triangles(&mut self, corners: &[DVec3]) -> Result<&[[u32; 3]]> {
+        if self.cut(corners)?.is_none() {
+            self.triangles.clear();
+            (2..corners.len() as u32).try_for_each(|at| self.triangles.try_push([0, at - 1, at]))?;
+        }
+        Ok(&self.triangles)
+    }
+
     /// Views the face along the axis nearest its normal, so that it runs anticlockwise.
     fn flatten(&mut self, corners: &[DVec3]) -> Result<()> {
         // Relative to the first corner, so that map coordinates cost no digits.

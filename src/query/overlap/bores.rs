@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Facet, Polygon, Tagged, Triangulator, outlines, sides_of, vector_area};
-use crate::memory::{self, TryPush};
+use crate::memory::TryPush;
 use glam::DVec3;
 
 /// The bores of a tube have at least this share of its area. With less, the rest may be a tray.
@@ -54,8 +54,7 @@ fn add_parts_within(
     for corners in outlines(&curves, facet.normal, pair.flush, &|tags| (tags.len() == 2).then_some(0), job)? {
         // The outline round a hole covers that too, and the hole's corners are on the service.
         if vector_area(&corners).dot(facet.normal) > 0.0 {
-            let fan = memory::collect((2..corners.len() as u32).map(|at| [0, at - 1, at]))?;
-            for triangle in triangulator.cut(&corners)?.unwrap_or(&fan) {
+            for triangle in triangulator.triangles(&corners)? {
                 let polygon = Polygon::of(&triangle.map(|at| corners[at as usize]));
                 if polygon.width() > pair.noise {
                     polygons.try_push(polygon)?;

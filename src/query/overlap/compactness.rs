@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
 use crate::measure::{hull_centroid, hulls_meet, least_rectangle, sides_of};
-use glam::{DVec2, DVec3};
+use crate::memory::TryPush;
+use glam::DVec3;
 
 /// A cut is a strip if its width is under this share of its length.
 pub const STRIP: f64 = 1.0 / 28.0;
@@ -44,12 +45,13 @@ pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &
     if width <= 0.0 {
         return Ok(f64::INFINITY);
     }
-    let (gap, chords) =
-        (DETAIL * width, job.collect(section.faces.iter().map(|it| run.chord(it, section.z)))?);
     // The faces of a cross-section go along the run. An oblique cut is fatter, and could else be the lesser.
-    let long = section.faces.iter().zip(&chords).filter(|(_, [from, to])| from.distance(*to) > gap);
-    let slant = long.map(|(&face, _)| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
-    let is_open = is_open(&section.outline, &chords, gap, job)?;
+    let long = section.faces.iter().filter(|face| {
+        let [from, to] = run.chord(face, section.z);
+        from.distance(to) > DETAIL * width
+    });
+    let slant = long.map(|&face| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
+    let is_open = !open_sides(run, section, job)?.is_empty();
     let oblique =
         if is_open && !is_square { SKEW } else { 1.0 } / ((1.0 - slant) * (1.0 - slant)).max(DETAIL);
     let size = |weight: f64| {
@@ -80,15 +82,17 @@ pub fn is_thin(section: &Section) -> bool {
     sides.min_element() < THIN * sides.max_element()
 }
 
-/// Whether the middle of a side of the outline is more than `gap` from all material.
-fn is_open(outline: &[DVec2], chords: &[[DVec2; 2]], gap: f64, job: &Job) -> Result<bool> {
-    for [from, to] in sides_of(outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
+/// The lengths of the sides of the outline that have no material near their middle.
+pub fn open_sides(run: &Run, section: &Section, job: &Job) -> Result<Vec<f64>> {
+    let (gap, mut lengths) = (DETAIL * least_rectangle(&section.outline).1.min_element(), Vec::new());
+    let chords = job.collect(section.faces.iter().map(|it| run.chord(it, section.z)))?;
+    for [from, to] in sides_of(&section.outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
         job.poll()?;
         if !chords.iter().any(|chord| hulls_meet(chord, &[from.midpoint(to)], gap)) {
-            return Ok(true);
+            lengths.try_push(from.distance(to))?;
         }
     }
-    Ok(false)
+    Ok(lengths)
 }
 
 /// Whether there is material `depth` ahead of the middle of a cut, or as far behind it.

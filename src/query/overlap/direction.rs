@@ -156,10 +156,7 @@ impl<'a> Run<'a> {
         let whole = self.pair.extent(self.service, self.axes);
         let least = whole.size().truncate() * (1.0 - MARGIN);
         let spans = |section: &Section| least.cmple(section.bounds().size().truncate()).all();
-        let all = [whole.min, whole.min.with_x(whole.max.x), whole.max, whole.max.with_x(whole.min.x)]
-            .map(DVec3::truncate);
-        let spans_at =
-            |share: f64| self.section(whole.min.lerp(whole.max, share).z, &all, job).map(|it| spans(&it));
+        let spans_at = |share: f64| self.section_across(&whole, share, job).map(|it| spans(&it));
         Ok(whole.size().z >= LONG * least.max_element()
             && spans(section)
             && spans_at(MARGIN)?

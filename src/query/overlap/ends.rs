@@ -8,7 +8,7 @@ use crate::exact::Triangle;
 use crate::job::Job;
 use crate::measure::{Facet, extent_along, least_rectangle};
 use crate::memory::TryPush;
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
 /// An end is thin: a cut through it is under this share of the section's length.
 const THIN: f64 = 1.0 / 8.0;
@@ -76,8 +76,7 @@ fn add_cap(run: &Run, [point, normal]: [DVec3; 2], caps: &mut Vec<[DVec3; 3]>, j
     if most.min(-least) > flush {
         return Ok(());
     }
-    let (x, y) = normal.any_orthonormal_pair();
-    let across = Run { axes: DMat3::from_cols(x, y, normal), ..*run };
+    let across = Run { caps: run.caps, ..Run::towards(normal, (run.pair, run.service)) };
     for inward in [across, across.reversed()] {
         let at = inward.local(point);
         let end = inward.section(at.z, &[at.truncate()], job)?;

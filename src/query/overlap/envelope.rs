@@ -7,7 +7,8 @@ use super::bores::host_faces_in_bores;
 use super::branches::branches;
 use super::creases::PARALLEL;
 use super::ends::capped;
-use super::floors::host_faces_over_floor;
+use super::flanges::section_between;
+use super::floors::Planes;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::rungs::{is_hollow, whole_section};
@@ -28,6 +29,7 @@ use std::ops::Range;
 /// The connected parts that hold some of the pieces. Only their points are set.
 pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Piece>> {
     let (mut sets, mut added) = (UnionFind::new(pieces.len())?, Vec::new());
+    join_sheets_to_solids(pieces, (pair, service), &mut sets, job)?;
     // Takes in what the polygons connect to any of a range of pieces.
     let mut join = |owners: Range<usize>, polygons: Vec<Polygon>| -> Result<()> {
         if polygons.is_empty() {
@@ -45,13 +47,13 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
         }
         Ok(())
     };
-    if let Some(polygons) = host_faces_in_bores((pair, service), job)? {
-        join(0..pieces.len(), polygons)?;
-    } else if let Some(polygons) = host_faces_over_floor((pair, service), job)? {
+    if let Some(polygons) = host_faces_in_whole(pieces, (pair, service), job)? {
         join(0..pieces.len(), polygons)?;
     } else {
         for (own, piece) in pieces.iter().enumerate() {
-            join(own..own + 1, host_faces_at(piece, (pair, service), job)?)?;
+            if let Some((run, section)) = whole_section(piece, (pair, service), job)? {
+                join(own..own + 1, host_faces_along(&run, section, &pieces[own..=own], job)?)?;
+            }
         }
     }
     let (mut crossings, numbers) = Piece::for_sets(&mut sets, pieces.len())?;
@@ -62,19 +64,41 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
     Ok(crossings)
 }
 
-/// The parts of the host's faces in the envelope, from a piece along the service for as far as they go on. None are
-/// needed if the service is solid there.
-fn host_faces_at(piece: &Piece, service: (&Pair, usize), job: &Job) -> Result<Vec<Polygon>> {
-    let Some((run, section)) = whole_section(piece, service, job)? else { return Ok(Vec::new()) };
+/// The parts of the host's faces in an envelope that is known from the service as a whole.
+fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> Result<Option<Vec<Polygon>>> {
+    if let Some(polygons) = host_faces_in_bores(service, job)? {
+        return Ok(Some(polygons));
+    }
+    // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
+    for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
+        let planes = Planes::of(service, with_caps, job)?;
+        for run in &planes.runs {
+            if let Some(section) = section_between(run, &planes.facets, pieces, job)? {
+                return host_faces_along(run, section, pieces, job).map(Some);
+            }
+        }
+        if let Some(filling) = planes.least_filling(job)? {
+            return Ok(Some(if with_caps && filling.is_solid(job)? {
+                Vec::new()
+            } else {
+                filling.host_faces(job)?
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// The same from a section, along the service until it is past some pieces. None are needed if the section is solid.
+fn host_faces_along(run: &Run, section: Section, pieces: &[Piece], job: &Job) -> Result<Vec<Polygon>> {
     let mut caps = Vec::new();
-    let section = capped(&run, section, &mut caps, job)?;
-    if !is_hollow(&run, &section, job)? {
+    let section = capped(run, section, &mut caps, job)?;
+    if !is_hollow(run, &section, job)? {
         return Ok(Vec::new());
     }
     let mut walk = Walk { caps, ..Walk::default() };
-    walk.add_behind(&run, &section, &[], job)?;
-    walk.add(&run, section, 0..0, job)?;
-    walk.finish(piece, job)
+    walk.add_behind(run, &section, &[], job)?;
+    walk.add(run, section, 0..0, job)?;
+    walk.finish(pieces, job)
 }
 
 /// A section that is yet to be followed.
@@ -110,8 +134,8 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// The parts of the host's faces in the slices. A front stops when it is past those and the piece.
-    fn finish(mut self, piece: &Piece, job: &Job) -> Result<Vec<Polygon>> {
+    /// The parts of the host's faces in the slices. A front stops when it is past those and the pieces.
+    fn finish(mut self, pieces: &[Piece], job: &Job) -> Result<Vec<Polygon>> {
         let (mut polygons, mut stops) = (Vec::<Polygon>::new(), Vec::<[DVec3; 2]>::new());
         while let Some(Front { run, section, latest }) = self.fronts.pop() {
             let Some(slice) = Slice::after(&section, &run, job)? else { continue };
@@ -120,7 +144,10 @@ impl<'a> Walk<'a> {
             slice.hull.add_host_faces(&run, &mut polygons, job)?;
             // A slice may have no thickness where the host is.
             let latest = if polygons.len() > first { first..polygons.len() } else { latest };
-            let mut found = polygons[latest.clone()].iter().map(Polygon::corners).chain([&piece.points[..]]);
+            let mut found = polygons[latest.clone()]
+                .iter()
+                .map(Polygon::corners)
+                .chain(pieces.iter().map(|it| &it.points[..]));
             // A ring main has no end, so a front stops where one has been before.
             let is_here =
                 |[at, along]: &[DVec3; 2]| at.distance(vertex) <= noise && along.dot(onward) > PARALLEL;
@@ -140,6 +167,37 @@ impl<'a> Walk<'a> {
         }
         Ok(polygons)
     }
+}
+
+/// A service's sheets and solids give separate pieces, even where they touch deep in the host.
+fn join_sheets_to_solids(
+    pieces: &[Piece],
+    (pair, service): (&Pair, usize),
+    sets: &mut UnionFind,
+    job: &Job,
+) -> Result<()> {
+    if !(pair.has_sheets(service) && pair.has_solids(service)) {
+        return Ok(());
+    }
+    let (gap, kind) = (2.0 * pair.flush, |at: usize| [pieces[at].volume > 0.0, pieces[at].area > 0.0]);
+    let boxes = job.collect(pieces.iter().map(|it| Bounds::around(it.points.iter().copied()).grown(gap)))?;
+    for (own, piece) in pieces.iter().enumerate() {
+        for &point in &piece.points {
+            let mut is_on = [false; 2];
+            pair.faces(service, (&[point], gap), job, |face, is_sheet| {
+                is_on[usize::from(is_sheet)] |= Facet::new(Triangle(face)).distance_to(point) <= gap;
+                job.poll()
+            })?;
+            let holds = |&at: &usize| kind(at) != kind(own) && boxes[at].contains(&Bounds::around([point]));
+            // The pieces come largest first.
+            if is_on == [true; 2]
+                && let Some(other) = (0..pieces.len()).rfind(holds)
+            {
+                sets.union(own as u32, other as u32);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Joins polygons that share an edge, and the pieces that have a point on them. The pieces are the first members.

@@ -4,69 +4,59 @@
 //! Every upright cut has the outline that this gives, so no direction of run is needed.
 
 use super::creases::PARALLEL;
-use super::filling::{Filling, Walls};
+use super::filling::Filling;
 use super::pair::Pair;
 use super::sections::Run;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, vector_area};
+use crate::measure::{Facet, vector_area};
 use crate::memory::{self, TryPush};
 use crate::topology::SKEW;
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
-/// The faces that are parallel to a floor or a wall have at least this share of the service's area.
+/// The faces that are parallel to a floor have at least this share of the service's area.
 const LEAST_AREA: f64 = 1.0 / 128.0;
 /// Where the floor slopes, two walls are among this many of the largest sets of parallel faces.
 const MOST_WALLS: usize = 6;
 /// Directions within this angle are tried once.
 const SAME: f64 = 1.0 / 65536.0;
 
-/// The parts of the host's faces that are over the service's floor, in the pair's frame. None if it has no such floor.
-pub fn host_faces_over_floor(service: (&Pair, usize), job: &Job) -> Result<Option<Vec<Polygon>>> {
-    // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
-    if service.0.has_caps(service.1)
-        && let Some(filling) = least_filling(service, false, job)?
-    {
-        return filling.host_faces(job).map(Some);
-    }
-    let Some(filling) = least_filling(service, true, job)? else { return Ok(None) };
-    Ok(Some(if filling.is_solid(job)? { Vec::new() } else { filling.host_faces(job)? }))
+/// A service's faces, and the directions that may be square to its floor or its flanges.
+pub struct Planes<'a> {
+    pub facets: Vec<Facet>,
+    pub runs: Vec<Run<'a>>,
 }
 
-/// A service may have several. That of a square U-bend that lies on one leg takes in air.
-fn least_filling<'a>(
-    (pair, service): (&'a Pair, usize),
-    with_caps: bool,
-    job: &Job,
-) -> Result<Option<Filling<'a>>> {
-    let mut facets = Vec::new();
-    for faces in pair.faces_by_instance(service, with_caps, job) {
-        let own = faces?.into_iter().map(|face| Facet::new(Triangle(face)));
-        own.filter(Facet::has_area).try_for_each(|facet| facets.try_push(facet))?;
+impl<'a> Planes<'a> {
+    pub fn of((pair, service): (&'a Pair, usize), with_caps: bool, job: &Job) -> Result<Self> {
+        let mut facets = Vec::new();
+        for faces in pair.faces_by_instance(service, with_caps, job) {
+            let own = faces?.into_iter().map(|face| Facet::new(Triangle(face)));
+            own.filter(Facet::has_area).try_for_each(|facet| facets.try_push(facet))?;
+        }
+        let ups = upward_directions(&mut facets, pair.frame.axes.transpose_mul_vec3(DVec3::Z), job)?;
+        Ok(Self {
+            facets,
+            runs: memory::collect(ups.into_iter().map(|up| Run::towards(up, (pair, service))))?,
+        })
     }
-    let ups = upward_directions(&mut facets, job)?;
-    for walls in [Walls::OfOneHeight, Walls::Upright] {
+
+    /// A service may have several. That of a square U-bend that lies on one leg takes in air.
+    pub fn least_filling(&self, job: &Job) -> Result<Option<Filling<'a>>> {
         let mut least = None::<Filling>;
-        for up in ups.iter().flat_map(|&up| [up, -up]) {
-            let x = up.any_orthonormal_vector();
-            let run = Run { pair, service, axes: DMat3::from_cols(x, up.cross(x), up), caps: &[] };
-            let faces = job.collect(facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
-            if let Some(filling) = Filling::of(run, &faces, walls, job)?
-                && least.as_ref().is_none_or(|it| filling.volume() < it.volume())
-            {
-                least = Some(filling);
-            }
+        for run in self.runs.iter().flat_map(|run| [*run, run.reversed()]) {
+            let faces = job.collect(self.facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
+            let limit = least.as_ref().map_or(f64::INFINITY, Filling::volume);
+            least = Filling::of(run, faces, limit, job)?.or(least);
         }
-        if least.is_some() {
-            return Ok(least);
-        }
+        Ok(least)
     }
-    Ok(None)
 }
 
-/// The normal of each large set of parallel facets, and the lines in which the largest meet. Reorders the facets.
-fn upward_directions(facets: &mut [Facet], job: &Job) -> Result<Vec<DVec3>> {
+/// The normal of each large set of parallel facets, the lines in which the largest meet, and the `zenith`, which no face
+/// shows if the floor slopes and the walls lean. Reorders the facets.
+fn upward_directions(facets: &mut [Facet], zenith: DVec3, job: &Job) -> Result<Vec<DVec3>> {
     // Different normals seldom have the same product with a direction that is askew to all axes.
     let key = |facet: &Facet| facet.normal.dot(SKEW).abs();
     job.sort_by(facets, |a, b| key(a).total_cmp(&key(b)))?;
@@ -76,17 +66,15 @@ fn upward_directions(facets: &mut [Facet], job: &Job) -> Result<Vec<DVec3>> {
         let largest = set.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
         Some((set.iter().map(area).sum::<f64>(), largest.normal))
     });
-    let mut large = memory::collect(sets.filter(|set| set.0 >= least))?;
-    job.sort_by(&mut large, |a, b| b.0.total_cmp(&a.0))?;
-    let mut directions = memory::collect(large.iter().map(|set| set.1))?;
-    for (at, &(_, first)) in large.iter().enumerate().take(MOST_WALLS) {
-        for &(_, second) in &large[..at] {
-            if first.dot(second).abs() <= PARALLEL
-                && let crease = first.cross(second).normalize()
-                && directions.iter().all(|other| other.cross(crease).length() > SAME)
-            {
-                directions.try_push(crease)?;
-            }
+    let mut sets = memory::collect(sets)?;
+    job.sort_by(&mut sets, |a, b| b.0.total_cmp(&a.0))?;
+    let mut directions = memory::collect(sets.iter().filter(|set| set.0 >= least).map(|set| set.1))?;
+    let walls = &sets[..sets.len().min(MOST_WALLS)];
+    let pairs = walls.iter().enumerate().flat_map(|(at, a)| walls[..at].iter().map(move |b| [a.1, b.1]));
+    let creases = pairs.filter(|[a, b]| a.dot(*b).abs() <= PARALLEL).map(|[a, b]| a.cross(b).normalize());
+    for direction in creases.chain([zenith]) {
+        if directions.iter().all(|other| other.cross(direction).length() > SAME) {
+            directions.try_push(direction)?;
         }
     }
     Ok(directions)

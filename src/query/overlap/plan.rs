@@ -18,20 +18,24 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The union of the `lower` faces. None unless it is one polygon, and all the `upper` faces are over it. Slivers
-    /// and cracks that are narrower than `gap` do not count.
-    pub fn of([lower, upper]: [&[[DVec3; 3]]; 2], [snap, gap]: [f64; 2], job: &Job) -> Result<Option<Self>> {
+    /// The union of some faces. None unless it is one polygon. Slivers and cracks that are narrower than `gap` do not count.
+    pub fn of(faces: &[[DVec3; 3]], [snap, gap]: [f64; 2], job: &Job) -> Result<Option<Self>> {
         let mut curves = Vec::new();
-        for (tag, faces) in (0..).zip([lower, upper]) {
-            for &face in faces {
-                sides_of(&projected(face).0)
-                    .try_for_each(|side| curves.try_push((side.map(|at| at.extend(0.0)), tag)))?;
-            }
+        for &face in faces {
+            sides_of(&projected(face).0.map(|at| at.extend(0.0)))
+                .try_for_each(|side| curves.try_push((side, 0)))?;
         }
         let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| tags.first().copied(), job)?;
         loops.retain(|points| 2.0 * vector_area(points).z.abs() > gap * perimeter(points));
         let [points] = &loops[..] else { return Ok(None) };
-        let corners = corners_of(points, gap)?;
+        // The farthest point from any other is a corner.
+        let distance = |at: usize| points[at].distance_squared(points[0]);
+        let first = (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        let corners = corners_of(
+            &memory::collect(points[first..].iter().chain(&points[..=first]).copied())?,
+            snap,
+            job,
+        )?;
         let sides = BoxIndex::build(
             memory::collect(sides_of(&corners).map(Bounds::around))?.into_iter(),
             DVec3::ZERO,
@@ -71,20 +75,17 @@ fn perimeter(points: &[DVec3]) -> f64 {
     sides_of(points).map(|[from, to]| from.distance(to)).sum()
 }
 
-/// The points of a loop at which it turns.
-fn corners_of(points: &[DVec3], snap: f64) -> Result<Vec<DVec3>> {
-    // The farthest point from any other is a corner.
-    let distance = |at: usize| points[at].distance_squared(points[0]);
-    let first = (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
-    let mut corners = Vec::new();
-    for &point in points[first..].iter().chain(&points[..=first]) {
-        if let [.., before, last] = corners[..]
-            && Offset::from_segment(before, point, last).vector.length() <= snap
-        {
-            corners.pop();
+/// The start of a polyline and the points at which it turns. The others are within `snap` of the lines between those.
+pub fn corners_of(points: &[DVec3], snap: f64, job: &Job) -> Result<Vec<DVec3>> {
+    let (mut corners, mut last) = (memory::collect([points[0]])?, 0);
+    for next in 2..points.len() {
+        job.poll()?;
+        let is_off =
+            |&at: &DVec3| Offset::from_segment(points[last], points[next], at).vector.length() > snap;
+        if points[last + 1..next].iter().any(is_off) {
+            last = next - 1;
+            corners.try_push(points[last])?;
         }
-        corners.try_push(point)?;
     }
-    corners.pop();
     Ok(corners)
 }

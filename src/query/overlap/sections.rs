@@ -68,6 +68,11 @@ pub fn projected(face: [DVec3; 3]) -> ([DVec2; 3], f64) {
 }
 
 impl<'a> Run<'a> {
+    pub fn towards(along: DVec3, (pair, service): (&'a Pair, usize)) -> Self {
+        let (x, y) = along.any_orthonormal_pair();
+        Self { pair, service, axes: DMat3::from_cols(x, y, along), caps: &[] }
+    }
+
     /// With z negated, and x and y as they were.
     pub fn reversed(&self) -> Self {
         Self { axes: DMat3 { z_axis: -self.axes.z_axis, ..self.axes }, ..*self }
@@ -94,6 +99,12 @@ impl<'a> Run<'a> {
     pub fn section(&self, z: f64, seed: &[DVec2], job: &Job) -> Result<Section> {
         let reach = Bounds::around(seed.iter().map(|at| at.extend(0.0))).size().length();
         self.section_until((z, seed), reach, |_| false, job)
+    }
+
+    /// All of the cut that is a `share` of the way through a box.
+    pub fn section_across(&self, &Bounds { min, max }: &Bounds, share: f64, job: &Job) -> Result<Section> {
+        let all = [min, min.with_x(max.x), max, max.with_x(min.x)].map(DVec3::truncate);
+        self.section(min.lerp(max, share).z, &all, job)
     }
 
     /// Looks within `reach` of the seed, and then farther. It gives up, with nothing, on a section that is too long.

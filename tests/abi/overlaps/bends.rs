@@ -177,8 +177,17 @@ pub fn any_size(rng: &mut Rng) -> DVec2 {
 }
 
 fn check_any(rng: &mut Rng, half: DVec2, path: &[DAffine3]) {
-    let ((service, outline), host) = (any_service(rng, half, path), any_host(rng, half, path));
-    let (rings, faces) = (rings(&outline, path), host.faces());
+    check_mapped(rng, half, path, |at| at);
+}
+
+/// The map moves the service, and must keep its faces flat.
+fn check_mapped(rng: &mut Rng, half: DVec2, path: &[DAffine3], map: impl Fn(DVec3) -> DVec3) {
+    let ((mut service, outline), host) = (any_service(rng, half, path), any_host(rng, half, path));
+    let (mut rings, faces) = (rings(&outline, path), host.faces());
+    rings.iter_mut().flatten().for_each(|at| *at = map(*at));
+    for at in service.iter_mut().flat_map(|shape| &mut shape.positions) {
+        *at = map(DVec3::from(*at)).into();
+    }
     if rings.iter().all(|ring| clipped(ring, &faces) == *ring) {
         return assert_eq!(openings(&rng.pick(&sites()), &service, &[host.shape()]), [], "it is buried");
     }
@@ -194,6 +203,43 @@ fn a_tight_bend_takes_in_no_air() {
         let bend = arc(half.x + rng.pick(&[0.03, 0.15]), rng.pick(&[FRAC_PI_4, FRAC_PI_2, PI]), facets);
         let legs = [(); 2].map(|()| rng.pick(&[0.0, 0.05, 1.0]));
         check_any(rng, half, &with_legs(&bend, legs));
+    });
+}
+
+#[test]
+fn a_bend_or_a_transition_may_taper_in_height() {
+    for_seeds(150, |rng| {
+        let half = if rng.bool() { DVec2::new(0.025, 0.3) } else { any_size(rng) };
+        let bend = arc(half.x + rng.pick(&[0.03, 0.15]), rng.pick(&[FRAC_PI_4, FRAC_PI_2, PI]), 6);
+        let legs = [(); 2].map(|()| rng.pick(&[0.0, 0.05, 1.0]));
+        let path = if rng.u32(..4) == 0 { along_y(&[0.0, 0.1]) } else { with_legs(&bend, legs) };
+        // A perspective keeps planes flat. It leaves the floor, the middle or the top level.
+        let level = DVec3::Z * half.y * rng.pick(&[-1.0, 0.0, 1.0]);
+        let Bounds { min, max } = Bounds::around(rings(&rectangle(half), &path).concat());
+        let steepest = if half.y > 6.0 * half.x { 0.5 } else { 1.0 };
+        let slope = rng.pick(&[0.2, steepest]) / (max.y - min.y);
+        check_mapped(rng, half, &path, |at| level + (at - level) / (0.8 + slope * (at.y - min.y)));
+    });
+}
+
+#[test]
+fn the_top_of_a_wide_bend_spans_from_rail_to_rail() {
+    for_seeds(30, |rng| {
+        let (half, growth) = (DVec2::new(0.3, 0.05), rng.pick(&[-0.5, 0.5, 1.0]));
+        let scale = |step: usize| 1.0 + growth * step as f64 / 12.0;
+        let stretched = |(step, place): (usize, DAffine3)| {
+            place
+                * DAffine3::from_scale(DVec3::new(1.0, 1.0, scale(step)))
+                * DAffine3::from_translation(DVec3::Z * half.y)
+        };
+        let bend = arc(half.x + rng.pick(&[0.05, 0.15]), rng.pick(&[FRAC_PI_4, FRAC_PI_2, PI]), 12);
+        let tray = tray(half, 3, &Vec::from_iter(bend.iter().copied().enumerate().map(stretched)));
+        // A blade in the plane of a joint meets the top where both rails have one height.
+        let (step, left) = (rng.usize(1..12), rng.between(-0.2, 0.15));
+        let blade = cuboid([left, -1e-4, -1.5], [left + 0.05, 1e-4, 1.5]).placed(&bend[step]);
+        let scene = rng.pick(&sites()).scene([&tray, &[blade]]);
+        let [found] = &scene.penetrations(FIRST, SECOND, &within(1e-5)).unwrap()[..] else { panic!() };
+        assert_near(found.height, 2.0 * half.y * scale(step), 2e-4);
     });
 }
 

@@ -6,6 +6,7 @@ mod closed_forms;
 mod contents;
 mod envelopes;
 mod fittings;
+mod flanges;
 mod penetrations;
 mod real_models;
 mod routes;
