@@ -11,8 +11,7 @@ use crate::job::Job;
 use crate::memory::{self, MakeRoom, TryPush};
 use std::collections::BinaryHeap;
 
-/// The most quads or boxes in one partial rebuild, which bounds how long an edit can take. For the same work, many
-/// small rebuilds keep rays faster than a few large ones (`bench/run paths`).
+/// The most quads or boxes in one partial rebuild, which bounds how long an edit can take.
 pub(super) const REBUILT_AT_ONCE: usize = 512;
 /// A rebuild opens subtrees taller than this first, or it would pile new levels on them.
 const TALL: u8 = MAX_DEPTH as u8 / 3;
