@@ -7,7 +7,7 @@ use super::bores::host_faces_in_bores;
 use super::branches::branches;
 use super::creases::PARALLEL;
 use super::ends::capped;
-use super::flanges::section_between;
+use super::flanges;
 use super::floors::Planes;
 use super::pair::Pair;
 use super::piece::Piece;
@@ -73,8 +73,14 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
     for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
         let planes = Planes::of(service, with_caps, job)?;
         for run in &planes.runs {
-            if let Some(section) = section_between(run, &planes.facets, pieces, job)? {
-                return host_faces_along(run, section, pieces, job).map(Some);
+            if let Some(sections) = flanges::sections(run, &planes.facets, pieces, job)? {
+                let mut polygons = Vec::new();
+                for (run, section) in sections {
+                    host_faces_along(&run, section, pieces, job)?
+                        .into_iter()
+                        .try_for_each(|it| polygons.try_push(it))?;
+                }
+                return Ok(Some(polygons));
             }
         }
         if let Some(filling) = planes.least_filling(job)? {

@@ -16,8 +16,14 @@ const THICKEST: f64 = 1.0 / 4.0;
 /// A tray is at most this many times as high as it is long.
 const HIGHEST: f64 = 3.0;
 
-/// The cut through the middle of a duct, a pipe or a square tray whose flanges are square to `run`. None for any other.
-pub fn section_between(run: &Run, facets: &[Facet], pieces: &[Piece], job: &Job) -> Result<Option<Section>> {
+/// The cuts through the middle and each end of a duct, a pipe or a square tray whose flanges are square to `run`. None
+/// for any other.
+pub fn sections<'a>(
+    run: &Run<'a>,
+    facets: &[Facet],
+    pieces: &[Piece],
+    job: &Job,
+) -> Result<Option<[(Run<'a>, Section); 3]>> {
     let (along, flush) = (run.axes.z_axis, run.pair.flush);
     let whole = Bounds::around(facets.iter().flat_map(|it| it.corners).map(|at| run.local(at)));
     let [start, end] = [THICKEST, 1.0 - THICKEST].map(|share| whole.min.lerp(whole.max, share).z);
@@ -57,5 +63,12 @@ pub fn section_between(run: &Run, facets: &[Facet], pieces: &[Piece], job: &Job)
         }
         _ => false,
     };
-    Ok(is_straight.then_some(section))
+    if !is_straight {
+        return Ok(None);
+    }
+    // Slices that follow the walls to their ends pass by a flange that is round them.
+    let back = Bounds { min: whole.min.with_z(-whole.max.z), max: whole.max.with_z(-whole.min.z) };
+    let (first, last) =
+        (run.section_across(&whole, 0.0, job)?, run.reversed().section_across(&back, 0.0, job)?);
+    Ok(Some([(*run, section), (*run, first), (run.reversed(), last)]))
 }

@@ -65,3 +65,12 @@ fn an_opening_clears_a_solid_flange_on_a_sheet() {
     let flange = cuboid([-0.13, 0.1, -0.08], [0.13, 0.11, 0.08]);
     expect(&[sheet, flange], &[wall()], [0.0, 0.055, 0.0], [0.26, 0.16, 0.11], false);
 }
+
+#[test]
+fn a_pier_within_a_flange_clears_its_top() {
+    let mut service = tray(DVec2::new(0.3, 0.05), 3, &along_y(&[-0.5, 0.1]));
+    service.extend([-0.33, 0.3].map(|x| cuboid([x, 0.09, -0.08], [x + 0.03, 0.1, 0.08])));
+    service.push(cuboid([-0.3, 0.09, -0.08], [0.3, 0.1, -0.05]));
+    let pier = [cuboid([-0.2, 0.0, -1.5], [0.1, 0.2, 1.5])];
+    expect(&service, &pier, [-0.05, 0.05, 0.0], [0.1, 0.16, 0.3], true);
+}
