@@ -1,5 +1,7 @@
 """Files meet on the map, however they state its unit."""
 
+import sys
+
 import ifcopenshell.api.unit
 import pytest
 from ifc_files import Building
@@ -116,7 +118,9 @@ def test_files_on_different_maps_are_not_aligned(schema):
     assert_apart(first, on_the_map(schema, "metre", EAST + 0.0004, NORTH, crs="EPSG:21781"), 0.0004, 0)
 
 
-@pytest.mark.parametrize("codes", [(25832, 5555), (25832, 3044), (28992, 7415), (27700, 7405), (31467, 5677)])
+@pytest.mark.parametrize(
+    "codes", [(25832, 5555), (25832, 3044), (28992, 7415), (27700, 7405), (31467, 5677), (26941, 2225)]
+)
 def test_codes_of_one_map_are_aligned(codes):
     first, second = (f"EPSG:{it}" for it in codes)
     other = on_the_map("IFC2X3", "millimetre", EAST + 10, NORTH + 20, crs=second)
@@ -127,3 +131,14 @@ def test_codes_of_one_map_are_aligned(codes):
 def test_another_zone_datum_or_vertical_datum_is_another_map(codes):
     with pytest.raises(FormatError, match="their maps differ"):
         ifc.load(*(on_the_map("IFC4", "metre", EAST + at, NORTH, crs=f"EPSG:{it}") for at, it in enumerate(codes)))
+
+
+@pytest.mark.parametrize("code", [999999, 4258, 5783])
+def test_a_code_that_names_no_grid_is_another_map(code):
+    with pytest.raises(FormatError, match="their maps differ"):
+        ifc.load(*(on_the_map("IFC4", "metre", EAST + it, NORTH, crs=f"EPSG:{it}") for it in (25832, code)))
+
+
+def test_files_with_one_code_do_not_import_pyproj(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyproj", None)
+    assert_apart(on_the_map("IFC4", "metre", EAST, NORTH), on_the_map("IFC4", "metre", EAST + 10, NORTH), 10, 0)

@@ -1,7 +1,6 @@
 """What a file says of its place on the map."""
 
 import re
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import ifcopenshell
@@ -50,11 +49,27 @@ def place_in_degrees(file: ifcopenshell.file) -> HelmertTransformation | None:
 
 def are_one_map(codes: set[str]) -> bool:
     """Whether the EPSG codes name one grid, and no more than one vertical datum."""
-    for line in files(__package__).joinpath("epsg_grids.txt").read_text().splitlines():
-        datums = dict(it.partition("+")[::2] for it in line.split())
-        if codes <= datums.keys():
-            return len({datums[it] for it in codes} - {""}) < 2
-    return False
+    # Few projects need it, and it is slow to import.
+    from pyproj import CRS
+    from pyproj.exceptions import CRSError
+
+    grids, heights = set(), set()
+    for code in codes:
+        try:
+            system = CRS.from_epsg(code)
+        except CRSError:
+            return False
+        plan, *vertical = system.sub_crs_list or [system]
+        if not (plan.datum and (projection := plan.coordinate_operation)):
+            return False
+        # CRS.equals would tell apart the units of a grid, and the orders of its axes.
+        values = (
+            (it.code, round(it.value * it.unit_conversion_factor, 3 if it.unit_category == "linear" else 10))
+            for it in projection.params
+        )
+        grids.add((plan.datum.name, projection.method_code, frozenset(values)))
+        heights |= {(it.datum or it).name for it in vertical}
+    return len(grids) == 1 and len(heights) < 2
 
 
 def _operations(file: ifcopenshell.file) -> list[entity_instance]:
