@@ -130,6 +130,28 @@ def test_a_boolean_that_leaves_nothing_is_told():
     assert "leaves nothing" in b.failure(b.file.createIfcBooleanResult("DIFFERENCE", bar, b.box(3, 3, 3)))
 
 
+@pytest.mark.parametrize("cut", [None, ((1, 1, 1), (0.5, 0, 0))])
+@pytest.mark.parametrize("tools", ["b", "h", "bh", "hb"])
+@pytest.mark.parametrize("how", ["first", "second", "DIFFERENCE"])
+def test_an_empty_operand_is_no_fault(how, tools, cut):
+    b = Bars()
+    empty, boolean = b.bar("disk", b.polyline((1, 1, 1), (2, 1, 1))), b.file.createIfcBooleanResult
+    below = b.file.createIfcHalfSpaceSolid(b.file.createIfcPlane(b.axes((0, 0, 2))), True)
+    for it in tools:
+        empty = boolean("DIFFERENCE", empty, b.box(3, 3, 3) if it == "b" else below)
+    operands = empty, b.box(1, 1, 1)
+    b.load(boolean(how if how == "DIFFERENCE" else "UNION", *operands[:: 1 if how == "first" else -1]), cut)
+    assert b.volume == near(0.5 if cut else 1)
+
+
+@pytest.mark.parametrize("is_mapped", [False, True])
+def test_a_tree_that_stays_empty_is_told(is_mapped):
+    b = Bars()
+    empty = b.file.createIfcBooleanResult("DIFFERENCE", b.bar("disk", b.polyline((1, 1, 1), (2, 1, 1))), b.box(3, 3, 3))
+    tree = b.file.createIfcCsgSolid(b.file.createIfcBooleanResult("INTERSECTION", b.box(1, 1, 1), empty))
+    assert "leaves nothing" in b.failure(b.mapped(b.source(tree)) if is_mapped else tree)
+
+
 @pytest.mark.parametrize("kind", KINDS[1:])
 def test_a_u_turn_narrower_than_an_open_section(kind):
     b, wall = Bars(), 0.01

@@ -23,12 +23,12 @@ def results_of(copy: ifcopenshell.file, operands: list[int]) -> list[int]:
     """The #id of each CSG item that holds one of them, after those that it holds."""
     depths: dict[int, int] = {}
     level = set(operands)
-    while level := {it.id() for of in level for it in copy.get_inverse(copy.by_id(of)) if _is_csg(it)}:
+    while level := {it.id() for of in level for it in copy.get_inverse(copy.by_id(of)) if is_csg(it)}:
         depths |= dict.fromkeys(level, max(depths.values(), default=0) + 1)
     return sorted(depths, key=depths.__getitem__)
 
 
-def _is_csg(entity: entity_instance) -> bool:
+def is_csg(entity: entity_instance) -> bool:
     return bool(entity.is_a("IfcBooleanResult") or entity.is_a("IfcCsgSolid"))
 
 
@@ -44,6 +44,8 @@ def evaluated(item: entity_instance, meshes: dict[int, Mesh], length_unit: float
         return solid_from(shells)
 
     first, second = solid(item.FirstOperand), item.SecondOperand
+    if first.is_empty() and item.Operator != "UNION":
+        return Mesh(*arrays_of(first))
     if second.is_a("IfcHalfSpaceSolid"):
         # IfcOpenShell gives a half space no faces of its own.
         create, (low, high) = item.file.create_entity, np.reshape(first.bounding_box(), (2, 3))
@@ -57,8 +59,6 @@ def evaluated(item: entity_instance, meshes: dict[int, Mesh], length_unit: float
         result = difference(first, [other])
     else:
         result = first + other if item.Operator == "UNION" else first ^ other
-    if result.is_empty():
-        raise Fault("leaves nothing of its operands")
     return Mesh(*arrays_of(result))
 
 

@@ -9,7 +9,7 @@ from ifcopenshell import entity_instance
 
 from .._errors import InvalidGeometryError
 from .._mesh import Mesh
-from ._csg import evaluated, results_of
+from ._csg import evaluated, is_csg, results_of
 from ._excerpt import replace
 from ._facing import facing_out
 from ._gradients import turn_circles
@@ -49,10 +49,14 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
-    for number in results_of(copy, [*meshes]):
+    for number in (results := results_of(copy, [*meshes])):
         if number not in refused:
             with _refusing(copy, entity := copy.by_id(number), refused):
                 meshes[number] = evaluated(entity, meshes, units["LENGTHUNIT"], deflection)
+    # An empty result is a fault in an item, but not in an operand.
+    for number in results:
+        if number in meshes and not meshes[number].info()["triangle_count"]:
+            refuse(copy, copy.by_id(number), "leaves nothing of its operands", refused, is_csg)
     return meshes
 
 

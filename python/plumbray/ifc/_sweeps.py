@@ -1,6 +1,7 @@
 """IfcOpenShell crashes on a sweep whose path, profile or radius is degenerate."""
 
 import functools
+from collections.abc import Callable
 
 import ifcopenshell
 import ifcopenshell.geom
@@ -42,10 +43,16 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
     return reasons
 
 
-def refuse(copy: ifcopenshell.file, culprit: entity_instance, fault: str, reasons: dict[int, str]) -> None:
-    """Gives a reason to it, and to every entity that holds it."""
+def refuse(
+    copy: ifcopenshell.file,
+    culprit: entity_instance,
+    fault: str,
+    reasons: dict[int, str],
+    is_spared: Callable[[entity_instance], bool] = lambda _: False,
+) -> None:
+    """Gives a reason to it, and to every entity that holds it other than through one that is spared."""
     pending = [culprit]
     while pending:
         if (entity := pending.pop()).id() not in reasons:
             reasons[entity.id()] = f"#{culprit.id()}={culprit.is_a()} {fault}"
-            pending += copy.get_inverse(entity)
+            pending += (it for it in copy.get_inverse(entity) if not is_spared(it))
