@@ -64,7 +64,7 @@ def are_one_map(codes: set[str]) -> bool:
             return False
         # CRS.equals would tell apart the units of a grid, and the orders of its axes.
         values = (
-            (it.code, round(it.value * it.unit_conversion_factor, 3 if it.unit_category == "linear" else 10))
+            (it.code, round(float(it.value) * it.unit_conversion_factor, 3 if it.unit_category == "linear" else 10))
             for it in projection.params
         )
         grids.add((plan.datum.name, projection.method_code, frozenset(values)))
