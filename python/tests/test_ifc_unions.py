@@ -4,12 +4,15 @@ from math import pi
 
 import numpy as np
 import pytest
-from test_ifc_directrices import near, nothing_is_printed  # noqa: F401
+import shapely
+from manifold3d import Manifold
+from test_ifc_directrices import near, nothing_is_printed, trimmed  # noqa: F401
 from test_ifc_mitres import has_only_outer_faces
 from test_ifc_sweeps import KINDS, RADIUS, Bars
 from test_ifc_tapers import profile
 
 import plumbray
+from plumbray.ifc._unions import united
 
 # No side stays on an axis.
 TURN = np.linalg.qr([[1, 2, 3], [-4, 5, 6], [7, 8, -9]])[0]
@@ -260,3 +263,47 @@ def test_a_kink_beside_a_tight_bend(radius, turn, kink):
     line = np.array([(radius - np.radians(kink), -1, 0), *arc, arc[-1] + np.cross((0, 0, 1), arc[-1]) / radius])
     b.load(b.bar("disk", b.indexed(line[[0, 1, 17, -2, -1]], (1, 2), (2, 3, 4), (4, 5))))
     assert_bounded(b.project.scene, line, lambda it: RADIUS - distances(line, it))
+
+
+@pytest.mark.parametrize(
+    ("radius", "turn", "first", "last"),
+    [(0.049, 45, (30, 0), (-30, -2)), (0.01, 135, (-30, 0), (-0.3, -0.1)), (0.03, 45, (7.7, -6.4), (10, 0))],
+)
+def test_kinks_at_both_ends_of_a_tight_bend_leave_no_void(radius, turn, first, last):
+    b, angles = Bars(), np.radians(np.linspace(0, turn, 33))
+    arc, (first, last) = np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1), np.radians([first, last])
+    legs = (first[0], -1, first[1]), np.cross((0, 0, 1), arc[-1]) + last[0] * arc[-1] + (0, 0, last[1])
+    line = np.array([radius * arc[0] + legs[0], *radius * arc, radius * arc[-1] + legs[1]])
+    b.load(b.bar("disk", b.indexed(line[[0, 1, 17, -2, -1]], (1, 2), (2, 3, 4), (4, 5))))
+    points = np.random.default_rng(1).uniform(-0.06, 0.1, (10_000, 3))
+    depths = RADIUS - distances(line, points)
+    assert (b.project.scene.signed_distance(points) < 1e-3 - depths)[depths > 0].all()
+
+
+def test_the_waist_of_a_fold_is_not_filled():
+    b, radius, turn, corners = Bars(), 0.004, np.radians(150), [(-0.03, -0.03), (0.03, -0.03), (0, 0.03)]
+    out, way = np.array([(np.cos(turn), np.sin(turn), 0), (-np.sin(turn), np.cos(turn), 0)])
+    arc = trimmed(b, b.file.createIfcCircle(b.axes(), radius / b.unit), 0.0, 150.0)
+    last = b.polyline((radius * out).tolist(), (radius * out + way).tolist())
+    b.load(b.bar("fixed", b.chain(b.polyline((radius, -1, 0), (radius, 0, 0)), arc, last), section=b.polygon(*corners)))
+    points = np.random.default_rng(1).uniform(-0.04, 0.04, (50_000, 3))
+    x, y, z = points.T
+
+    def is_swept(margin):
+        def holds(offsets):
+            return shapely.contains_xy(shapely.Polygon(corners).buffer(margin), z, offsets - radius)
+
+        bend = [holds(it * np.hypot(x, y)) & (np.arctan2(it * y, it * x) % (2 * pi) < turn) for it in (1, -1)]
+        return np.any([*bend, holds(x) & (y < 0), holds(points @ out) & (points @ way > 0)], 0)
+
+    is_inside = b.project.scene.contains(points)
+    assert is_inside[is_swept(-1e-3)].all() and is_swept(1e-3)[is_inside].all()
+
+
+def test_a_flat_void_is_dropped_and_a_cavity_is_kept(monkeypatch):
+    sizes = {0.2: (0.1, 0.1, 1e-7), 0.6: (0.1, 0.1, 1e-4)}
+    voids = (Manifold.cube(size).translate((0.2, 0.2, height)) for height, size in sizes.items())
+    solid = Manifold.cube((1, 1, 1)) - next(voids) - next(voids)
+    monkeypatch.setattr("plumbray.ifc._unions._solid", lambda *_: solid)
+    mesh = plumbray.Mesh(*united(np.array([[(0, 0, 0), (1, 1, 1)]], float), None, None, 0))
+    assert mesh.raycast(plumbray.rays((0.24, 0.25, 0.1), (0, 0, 1)))["t"] == near(0.5, 1e-9)

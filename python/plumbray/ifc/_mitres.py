@@ -101,12 +101,11 @@ def _cut(sections: Floats, outwards: Floats, normal: Floats, levels: Floats) -> 
     inner, outer = sections[at, points], sections[at - 1, points]
     ways = np.where(at[:, None] > 0, outer - inner, outwards)
     met = inner - ways * (heights[at, points] / (ways @ normal))[:, None]
-    setbacks, misses = heights[0] / (outwards @ normal), heights.min(0) > 0
-    reaches = np.linalg.norm(np.where(misses[:, None], sections, met) - sections[0], axis=2).max(0)
-    # A path that bends away, as inside a tight arc, meets its level far off. The leg is then kept whole, and folds.
-    if (reaches > _FARTHEST * abs(setbacks) + SHORTEST).any():
+    setbacks, reaches = heights[0] / (outwards @ normal), np.linalg.norm(met - sections[0], axis=1)
+    # A path inside a tight arc meets its level far off, or never. The leg is then kept whole, and folds.
+    if ((heights.min(0) > 0) | (reaches > _FARTHEST * abs(setbacks) + SHORTEST)).any():
         return sections[0] - outwards * setbacks[:, None], np.zeros_like(setbacks)
-    return met, np.where(misses, len(heights), at)
+    return met, at.astype(np.float64)
 
 
 def _mitred(leg: _Leg, start: _End, end: _End) -> tuple[Floats, Floats]:

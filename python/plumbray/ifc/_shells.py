@@ -43,7 +43,7 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
         is_solid = np.logical_or(*mesh.contains(beside(vertices[triangles], CRACK)).reshape(2, -1))
     sheets, triangles = vertices[triangles[~is_solid]], _welded(vertices, triangles[is_solid])
     triangles = triangles[~_are_joints(mesh, vertices, triangles)]
-    labels = _components(len(vertices), edges_of(triangles))[triangles[:, 0]]
+    labels = components_of(len(vertices), edges_of(triangles))[triangles[:, 0]]
     shells: list[Shell] = []
     for label in np.unique(labels):
         used, local = np.unique(triangles[labels == label], return_inverse=True)
@@ -83,7 +83,7 @@ def _rim(triangles: Indices) -> Indices:
     return _unpaired(edges_of(triangles))
 
 
-def _components(count: int, edges: Indices) -> Indices:
+def components_of(count: int, edges: Indices) -> Indices:
     """For each vertex, the lowest that it is joined to."""
     labels = np.arange(count, dtype=np.int64)
     while ((ends := labels[edges])[:, 0] != ends[:, 1]).any():
@@ -101,7 +101,7 @@ def _welded(vertices: Floats, triangles: Indices) -> Indices:
         cells = np.floor(vertices[rim] / (4 * CRACK) + shift)
         _, first, cell = np.unique(cells, axis=0, return_index=True, return_inverse=True)
         pairs.append(np.stack([rim, rim[first[cell.ravel()]]], 1))
-    welded = _components(len(vertices), np.vstack(pairs))[triangles]
+    welded = components_of(len(vertices), np.vstack(pairs))[triangles]
     return np.compress((welded != np.roll(welded, 1, 1)).all(1), welded, 0)
 
 
@@ -135,7 +135,7 @@ def _parted(faces: list[list[int]]) -> list[list[list[int]]]:
             users[frozenset(side)].append(number)
     pairs = np.array([it for it in users.values() if len(it) == 2], np.int64).reshape(-1, 2)
     parts = defaultdict(list)
-    for label, face in zip(_components(len(faces), pairs).tolist(), faces, strict=True):
+    for label, face in zip(components_of(len(faces), pairs).tolist(), faces, strict=True):
         parts[label].append(face)
     return [*parts.values()]
 

@@ -12,8 +12,10 @@ from .._arrays import Floats
 from .._mesh import Mesh
 from .._values import found, rays
 from ._booleans import arrays_of, solid_of, triangles_of, union
+from ._facing import edges_of
 from ._folds import STILL, advances_of
 from ._lofts import Loft, Outline, cross, sides_of, unit
+from ._shells import components_of
 
 SAFE_TURN = math.radians(100)
 """A stretch that turns by less, and does not fold, cannot come back to itself."""
@@ -38,7 +40,17 @@ def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> 
     collapsed = solid.with_precision(_NARROWEST / abs(local).max()).remove_degenerates()
     # A collapse may fold a face that is nearly flat over itself, which adds to its area.
     points, triangles = arrays_of(collapsed if collapsed.surface_area() < solid.surface_area() + _SPECK else solid)
-    return Loft(points + sections[0, 0], triangles)
+    return Loft(points + sections[0, 0], triangles[_have_volume(points, triangles)])
+
+
+def _have_volume(points: Floats, triangles: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Whether the shell of each triangle does. Pieces that meet along a crease may leave a flat void."""
+    labels = components_of(len(points), edges_of(triangles))[triangles[:, 0]]
+    a, b, c = points[triangles.T]
+    normals = cross(b - a, c - a)
+    volumes = np.bincount(labels, (a * normals).sum(1)) / 6
+    areas = np.bincount(labels, np.linalg.norm(normals, axis=1)) / 2
+    return np.asarray(abs(volumes) > _NARROWEST * areas)[labels]
 
 
 def is_closed_loop(sections: Floats) -> bool:
@@ -92,7 +104,7 @@ def _pieces(loops: Floats, tangents: Floats, lap: float) -> Iterator[Manifold]:
     advances, cap = advances_of(loops, tangents), triangles_of(loops[0], [[*range(loops.shape[1])]])
     is_folded = advances.min(1) < -STILL
     for at in np.flatnonzero(is_folded):
-        yield from _hulls(loops[at : at + 2], cap, lap)
+        yield from _hulls(loops[at : at + 2], tangents[at : at + 2], advances[at], cap, lap)
     stretches = np.where(is_folded | (advances.max(1) <= STILL), -1, turns_of(tangents)[:-1] // (SAFE_TURN / 2))
     for start, end in pairwise([0, *np.flatnonzero(np.diff(stretches)) + 1, len(stretches)]):
         if stretches[start] >= 0:
@@ -106,12 +118,24 @@ def _tube(loops: Floats, cap: NDArray[np.int64]) -> Manifold:
     return solid_of(points, np.vstack([sides, cap[:, ::-1], numbers[-1, cap]]))
 
 
-def _hulls(pair: Floats, cap: NDArray[np.int64], lap: float) -> Iterator[Manifold]:
-    """Between two loops, or between their triangles unless they are convex."""
+def _hulls(pair: Floats, tangents: Floats, advances: Floats, cap: NDArray[np.int64], lap: float) -> Iterator[Manifold]:
+    """Between two loops, or between their triangles unless they are convex.
+
+    Each side of the crease has its own, as one hull of both would fill their waist.
+    """
     sides = unit(np.roll(pair[0], 1, 0) - pair[0])
     bends = cross(sides, np.roll(sides, 1, 0))
     is_convex = (bends @ bends.sum(0)).min() > -1e-9
-    for part in [pair] if is_convex else pair[:, cap].swapaxes(0, 1):
-        points = part.reshape(-1, 1, 3) + lap * np.vstack([np.eye(3), -np.eye(3)])
-        # The hull is found to a share of the largest coordinate.
-        yield Manifold.hull_points(points.reshape(-1, 3) - part[0, 0]).translate(part[0, 0])
+    for triangles in [cap] if is_convex else cap[:, None]:
+        # A loop need not be flat, so the crease is found on the diagonals of its cap too.
+        i, j = triangles.ravel(), np.roll(triangles, 1, 1).ravel()
+        i, j = np.unique(np.sort([i, j], 0)[:, advances[i] * advances[j] < 0], axis=1)
+        crease = pair[:, i] + (advances[i] / (advances[i] - advances[j]))[:, None] * (pair[:, j] - pair[:, i])
+        corners = np.unique(triangles)
+        for way in 1, -1:
+            if (ahead := way * advances[corners]).max() > STILL:
+                points = np.hstack([pair[:, corners[ahead >= 0]], crease])
+                points += lap * unit(points - points.mean(1, keepdims=True))
+                points += lap * way * np.array([-tangents[0], tangents[1]])[:, None]
+                # The hull is found to a share of the largest coordinate.
+                yield Manifold.hull_points(points.reshape(-1, 3) - points[0, 0]).translate(points[0, 0])
