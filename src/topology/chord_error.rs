@@ -11,8 +11,8 @@ use glam::DVec3;
 
 /// The cosine of the sharpest turn that may stand for a curve, which a pentagon's just passes.
 pub const SHARPEST_BEND: f64 = 0.25;
-/// A sagitta is doubled, for faces that curve two ways or are meshed unevenly.
-const MARGIN: f64 = 2.0;
+/// A face that curves two ways has two sagittas. The rest of this factor is for cracks and uneven facets.
+const MARGIN: f64 = 2.5;
 /// Sides at a greater cosine than this are in line.
 const IN_LINE: f64 = 1.0 - two_to(-20);
 

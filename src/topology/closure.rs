@@ -3,9 +3,10 @@
 use super::complex::{Chain, EdgeUse, PatchComplex};
 use super::faces::Measures;
 use super::hole_filling::{Emit, bisect, cap};
-use super::opening::{self, BoundaryEdge, Opening, Surroundings};
+use super::opening::{self, BoundaryEdge, Opening, Verdict};
 use super::shell::{Fill, NO_SOURCE, Role, ShellCap, Shells};
 use super::smooth::SMOOTH;
+use super::surroundings::{Surroundings, area_needed};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
@@ -62,18 +63,22 @@ impl PatchComplex<'_> {
         let mut undecided = Vec::new();
         for edges in loops.iter().filter(|_| !is_solid) {
             poll.count(64 * edges.len())?;
-            if !Opening::new(edges, faces, error_at)?.is_an_end() {
-                if Opening::area_needed(edges, faces) > measures.area {
-                    return Ok(None);
-                }
-                undecided.try_push(edges)?;
+            match Opening::new(edges, faces, error_at)?.is_an_end() {
+                Verdict::Yes => {}
+                Verdict::No if area_needed(edges, faces) > measures.area => return Ok(None),
+                verdict => undecided.try_push((edges, verdict))?,
             }
         }
         if !undecided.is_empty() {
-            let members = chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
-            let surroundings = Surroundings::new(faces, memory::collect(members)?, job)?;
-            for edges in undecided {
-                if !surroundings.is_small_opening(edges, job)? {
+            let surroundings = Surroundings::new(faces, memory::collect(self.faces_of(chain))?, job)?;
+            for (edges, verdict) in undecided {
+                let is_an_end = match verdict {
+                    Verdict::UnlessOverhung(axis) => {
+                        !surroundings.overhangs(edges, axis, self.stitches, job)?
+                    }
+                    _ => false,
+                };
+                if !is_an_end && !surroundings.is_small_opening(edges, job)? {
                     return Ok(None);
                 }
             }
@@ -102,7 +107,7 @@ impl PatchComplex<'_> {
     /// Whether a closed chain is a flat sheet or two copies of a surface. Others without volume are a very thin
     /// solid, which has no seam, and solids whose volumes cancel, whose faces lie apart.
     pub fn is_flat(&self, chain: &Chain, measures: &Measures, job: &Job) -> Result<bool> {
-        let faces = || chain.iter().flat_map(|&(patch, _)| self.members(patch)).map(|member| member.0);
+        let faces = || self.faces_of(chain).map(|member| member.0);
         if !measures.is_flat() || faces().nth(3).is_none() {
             return Ok(measures.is_flat());
         } else if chain.iter().all(|&(patch, _)| self.uses_of(patch).next().is_none()) {

@@ -266,13 +266,18 @@ impl<'a> PatchComplex<'a> {
         &self.members[self.patches[patch as usize].members.clone()]
     }
 
+    /// The chain's faces, each with whether the chain reverses it.
+    pub fn faces_of(&self, chain: &Chain) -> impl Iterator<Item = (u32, bool)> {
+        chain.iter().flat_map(move |&(patch, is_reversed)| {
+            self.members(patch).iter().map(move |&(face, is_turned)| (face, is_reversed != is_turned))
+        })
+    }
+
     /// The chain's faces as given, each turned as it is in the chain.
     pub fn triangles(&self, chain: &Chain) -> impl Iterator<Item = Triangle> {
-        chain.iter().flat_map(move |&(patch, is_reversed)| {
-            self.members(patch).iter().map(move |&(face, is_turned)| {
-                let Triangle([a, b, c]) = self.faces.triangle(face);
-                Triangle(if is_reversed == is_turned { [a, b, c] } else { [a, c, b] })
-            })
+        self.faces_of(chain).map(|(face, is_reversed)| {
+            let Triangle([a, b, c]) = self.faces.triangle(face);
+            Triangle(if is_reversed { [a, c, b] } else { [a, b, c] })
         })
     }
 

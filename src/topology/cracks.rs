@@ -122,14 +122,19 @@ impl<'a> Cracks<'a> {
     pub fn stitch_rims(
         &mut self,
         joints: (&Edges, &[DVec3]),
-        is_closed: impl Fn(u32) -> bool,
+        limit_of: impl Fn(u32) -> Limit,
         vertex_error: &mut [f64],
         job: &Job,
     ) -> Result<Vec<[u32; 2]>> {
         let joined = rims::stitch(
             self.faces,
             joints,
-            is_closed,
+            |face| limit_of(face).is_closed,
+            |face| {
+                let (limit, patch) = (limit_of(face), self.patches.patch_of(face));
+                (self.patches.width(patch) * FRACTION_OF_PATCH * limit.scale)
+                    .min(limit.bore * FRACTION_OF_BORE)
+            },
             (&mut self.stitches, &mut self.merging),
             vertex_error,
             job,

@@ -20,6 +20,8 @@ use std::cell::OnceCell;
 const MOST_ERROR: f64 = 1.0 / 8.0;
 /// A shell has at least this much more area than its doubled faces.
 const LEAST_REST: f64 = 1.0 / 256.0;
+/// A coarse mesh of a face has at most this fraction less area than a fine one.
+const MOST_LOST: f64 = 0.5;
 
 /// The faces of a shell, sheet or patch, each with whether it is given reversed.
 struct Member {
@@ -41,8 +43,8 @@ pub struct Doubles<'a> {
 impl Member {
     fn new(members: impl Iterator<Item = (u32, bool)>, faces: Faces, job: &Job) -> Result<Self> {
         let mut measures = Measures::EMPTY;
-        let members = members.filter(|&(face, _)| Facet::new(faces.triangle(face)).has_area());
         let members = members.inspect(|&(face, _)| measures.add(&Measures::of(faces.triangle(face)), false));
+        let members = members.filter(|&(face, _)| Facet::new(faces.triangle(face)).has_area());
         Ok(Self { faces: job.collect(members)?, fills: Vec::new(), measures, surface: OnceCell::new() })
     }
 }
@@ -70,7 +72,7 @@ impl<'a> Doubles<'a> {
             let is_reversed = all[fill.shell as usize].vote < 0.0;
             members[fill.shell as usize].fills.try_push(if is_reversed { [a, c, b] } else { [a, b, c] })?;
         }
-        Self::new(faces, members, all.iter().map(|shell| shell.bounds), vertex_error, job)
+        Self::new(faces, members, vertex_error, job)
     }
 
     /// There must be at least one patch. Each has its faces, with whether they are reversed.
@@ -84,21 +86,14 @@ impl<'a> Doubles<'a> {
         for patch in patches {
             members.try_push(Member::new(patch.iter().copied(), faces, job)?)?;
         }
-        let bounds = |patch: &Vec<(u32, bool)>| {
-            Bounds::enclosing(patch.iter().map(|it| faces.triangle(it.0).bounds()))
-        };
-        Self::new(faces, members, patches.iter().map(bounds), vertex_error, job)
+        Self::new(faces, members, vertex_error, job)
     }
 
-    fn new(
-        faces: Faces<'a>,
-        members: Vec<Member>,
-        boxes: impl ExactSizeIterator<Item = Bounds> + Clone,
-        vertex_error: &'a [f64],
-        job: &'a Job,
-    ) -> Result<Self> {
+    fn new(faces: Faces<'a>, members: Vec<Member>, vertex_error: &'a [f64], job: &'a Job) -> Result<Self> {
+        let boxes = members.iter().map(|member| member.measures.bounds);
         let origin = boxes.clone().next().map_or(DVec3::ZERO, |first| first.centre());
-        Ok(Self { faces, vertex_error, members, boxes: BoxIndex::build(boxes, origin, job)?, job })
+        let boxes = BoxIndex::build(boxes, origin, job)?;
+        Ok(Self { faces, vertex_error, members, boxes, job })
     }
 
     fn facet(&self, (face, is_reversed): (u32, bool)) -> Facet {
@@ -164,6 +159,21 @@ impl<'a> Doubles<'a> {
         Ok(self.original_of((&part, LEAST_REST), |_, _, _| Ok(true))?.is_some())
     }
 
+    /// The faces of some `shells` that are back to back with any of the `others`, as the host gave them.
+    pub fn backed_by(&self, others: &[u32], shells: impl Iterator<Item = usize>) -> Result<Vec<u32>> {
+        let others = Member::new(others.iter().map(|&face| (face, false)), self.faces, self.job)?;
+        let (mut found, mut poll) = (Vec::new(), CancelPoll::new(self.job));
+        for member in shells.map(|shell| &self.members[shell]).filter(|_| !others.faces.is_empty()) {
+            let [own, others] = [self.surface(member)?, self.surface(&others)?];
+            for (at, &(face, is_reversed)) in member.faces.iter().enumerate() {
+                if own.lies_against((at, is_reversed), others, &mut poll)? {
+                    found.try_push(face)?;
+                }
+            }
+        }
+        Ok(found)
+    }
+
     /// If a patch is a second mesh of another, that one, and whether the two are of one extent and back to back. Of
     /// two that are of one extent, the finer is the original.
     pub fn original_of_patch(&self, patch: usize) -> Result<Option<(usize, bool)>> {
@@ -175,7 +185,7 @@ impl<'a> Doubles<'a> {
         };
         let mut is_back = false;
         let original =
-            self.original_of((&self.members[patch], -0.5), |(other, is_alike), [own, whole], poll| {
+            self.original_of((&self.members[patch], -MOST_LOST), |(other, is_alike), [own, whole], poll| {
                 let is_mutual = whole.lies_on(own, poll)?.is_some();
                 is_back = is_mutual && !is_alike;
                 Ok(!is_mutual || rank(other) > rank(patch))
@@ -215,6 +225,7 @@ impl<'a> Doubles<'a> {
                 && is_open[solid]
                 && originals[bore] != originals[solid]
                 && originals[bore] != Some(solid)
+                && originals[solid].is_none_or(|original| kinds[original] != *kind)
             {
                 (is_doubled[bore], is_doubled[solid]) = (false, false);
             }

@@ -118,9 +118,16 @@ impl Measures {
     pub fn is_flat(&self) -> bool {
         // Two copies that face the same way cannot be a solid's two sides, and may differ as two meshes of a
         // curved face do.
-        let bulge =
-            if self.vote.abs() < self.area / 16.0 { self.area * self.area.sqrt() * two_to(-11) } else { 0.0 };
-        self.volume.abs() <= self.volume_error() + bulge
+        if self.vote.abs() < self.area / 16.0 {
+            self.is_thin()
+        } else {
+            self.volume.abs() <= self.volume_error()
+        }
+    }
+
+    /// Whether closed faces enclose no more than two meshes of one curved surface might.
+    pub fn is_thin(&self) -> bool {
+        self.volume.abs() <= self.volume_error() + self.area * self.area.sqrt() * two_to(-11)
     }
 
     pub fn volume_error(&self) -> f64 {

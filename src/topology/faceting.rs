@@ -18,6 +18,9 @@ use std::ops::ControlFlow::{Break, Continue};
 /// No more triangles than this are asked what lies beyond a side.
 const MAX_NEIGHBOURS: usize = 256;
 
+/// Two curved meshes that come within this fraction of their widest gap touch, but for a crack. The two sides of a
+/// thin wall keep their distance.
+const TOUCHING: f64 = 1.0 / 4.0;
 /// At one of these multiples of their errors past the end of one mesh, the other has ended too.
 const CLEAR: [f64; 3] = [1.0, 2.0, 3.0];
 
@@ -161,7 +164,7 @@ impl Surface {
         &self,
         (bounds, sample): (Bounds, Sample),
         poll: &mut CancelPoll,
-        test: impl Fn(usize, Sample) -> bool,
+        mut test: impl FnMut(usize, Sample) -> bool,
     ) -> Result<Option<(&Facet, Sample)>> {
         let end = self.index.meeting(&bounds.grown(sample.reach), |at| {
             let own @ Sample { normal, height, reach, .. } = self.samples[at];
@@ -186,9 +189,25 @@ impl Surface {
         sample: Sample,
         poll: &mut CancelPoll,
     ) -> Result<Option<(&Facet, Sample)>> {
-        self.find((Bounds::around([point]), sample), poll, |at, Sample { height, reach, .. }| {
-            self.facets[at].height_of(point).abs() <= height && self.facets[at].distance_to(point) <= reach
-        })
+        self.find((Bounds::around([point]), sample), poll, |at, both| self.is_near(at, point, both))
+    }
+
+    fn is_near(&self, at: usize, point: DVec3, Sample { height, reach, .. }: Sample) -> bool {
+        self.facets[at].height_of(point).abs() <= height && self.facets[at].distance_to(point) <= reach
+    }
+
+    /// Whether a facet, or its reverse, is back to back with one of `others`.
+    pub fn lies_against(
+        &self,
+        (at, is_reversed): (usize, bool),
+        others: &Self,
+        poll: &mut CancelPoll,
+    ) -> Result<bool> {
+        let (point, sample) = (self.facets[at].centroid(), self.samples[at]);
+        let is_back = |at: usize, both: Sample| {
+            (both.normal.dot(sample.normal) < 0.0) != is_reversed && others.is_near(at, point, both)
+        };
+        Ok(others.find((Bounds::around([point]), sample), poll, is_back)?.is_some())
     }
 
     /// Whether each of its rims runs along a bend or crease of `whole`.
@@ -214,14 +233,13 @@ impl Surface {
     /// are within their errors of each other, and they touch or cross. Of a flat face, their outlines do, to
     /// within its cracks.
     pub fn lies_on(&self, whole: &Self, poll: &mut CancelPoll) -> Result<Option<bool>> {
-        let (rounding, mut agreement, mut is_touching) = (self.rounding.max(whole.rounding), 0.0, false);
+        let (rounding, mut agreement, mut widest) = (self.rounding.max(whole.rounding), 0.0, 0f64);
         // Stitches may have left scraps of a curved face, whose own errors cannot be told.
         let reach = self.samples.iter().fold(0.0, |most, sample| sample.reach.max(most));
         let height =
             self.samples[..self.borders.len()].iter().fold(0.0, |most, sample| sample.height.max(most));
-        for (own, (facet, &sample)) in
-            self.facets.iter().zip(&self.samples).take(self.borders.len()).enumerate()
-        {
+        let given = || self.facets.iter().zip(&self.samples).take(self.borders.len());
+        for (facet, &sample) in given() {
             let [a, b, c] = facet.corners;
             for point in [facet.centroid(), a, b, c] {
                 let Some((other, _)) = whole.facet_at(point, Sample { height, reach, ..sample }, poll)?
@@ -230,15 +248,30 @@ impl Surface {
                 };
                 agreement += (b - a).cross(c - a).dot(other.normal);
             }
+            widest = widest.max(whole.gap_at(facet.centroid(), Sample { height, reach, ..sample }, poll)?);
+        }
+        for (own, (facet, &sample)) in given().enumerate() {
             let touches = |at: usize, both: Sample| match both.is_curved {
-                true => nearest_points(facet, &whole.facets[at]).length <= rounding,
+                true => nearest_points(facet, &whole.facets[at]).length <= rounding.max(widest * TOUCHING),
                 false => {
                     self.sides_of(own).any(|a| whole.sides_of(at).any(|b| a.distance_to(&b) <= both.height))
                 }
             };
-            is_touching = is_touching || whole.find((facet.bounds(), sample), poll, touches)?.is_some();
+            if whole.find((facet.bounds(), sample), poll, touches)?.is_some() {
+                return Ok((!self.spans_an_edge_of(whole, poll)?).then_some(agreement > 0.0));
+            }
         }
-        Ok((is_touching && !self.spans_an_edge_of(whole, poll)?).then_some(agreement > 0.0))
+        Ok(None)
+    }
+
+    /// The distance to the nearest facet that is parallel to the sample, or the sample's reach if that is less.
+    fn gap_at(&self, point: DVec3, sample: Sample, poll: &mut CancelPoll) -> Result<f64> {
+        let mut gap = sample.reach;
+        self.find((Bounds::around([point]), sample), poll, |at, _| {
+            gap = gap.min(self.facets[at].distance_to(point));
+            false
+        })?;
+        Ok(gap)
     }
 
     /// Whether the faces of `whole` end somewhere beneath these, as they do at a window that these lack.

@@ -15,7 +15,7 @@ impl PatchComplex<'_> {
     /// Makes open shells of the dropped copies that were back to back with a shell's faces. They are listed in
     /// `Shells::doubles`, and so are dropped again unless nesting finds a layer's other side for them.
     pub fn take_backs(&mut self, shells: &mut Shells, job: &Job) -> Result<()> {
-        if self.copies.is_empty() || shells.caps.is_empty() {
+        if self.copies.is_empty() || (shells.caps.is_empty() && shells.measures.len() < 2) {
             return Ok(());
         }
         // Each copy with the shell that it lies on, turned to face into that.

@@ -37,6 +37,7 @@ mod shell;
 mod shell_index;
 mod smooth;
 mod stitches;
+mod surroundings;
 mod weld;
 
 pub use analysis::Topology;

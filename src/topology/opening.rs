@@ -1,28 +1,22 @@
 //! The boundary loops of an open shell, and which of them a solid may have.
 
 use super::faces::Faces;
-use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
-use crate::error::{Result, break_on_error, into_result};
-use crate::exact::{Bounds, Triangle, two_to};
+use crate::error::Result;
+use crate::exact::two_to;
 use crate::job::Job;
-use crate::measure::Polygon;
 use crate::memory::{self, MakeRoom, TryPush};
 use glam::{DMat3, DVec3};
 use hashbrown::HashMap;
-use std::f64::consts::PI;
 
 /// The cosine of 80°, and a little for rounding.
-const STEEP: f64 = 0.1746;
+pub const STEEP: f64 = 0.1746;
 /// A face whose angle may be off by more radians than this says nothing.
 const UNKNOWN: f64 = 0.25;
 /// An edge that keeps under this fraction of its length, seen square to its loop, is a step in the loop.
 const STEP: f64 = 0.2;
 /// The fraction of a tube's boundary, on balance, from which the faces must leave in one direction.
 const ONE_SIDED: f64 = 0.75;
-/// An opening is small if, within this many of its radii, the shell has most of the area of a flat disc.
-const SURROUNDINGS: f64 = 4.0;
-const FRACTION_OF_DISC: f64 = 0.6;
 
 /// A directed edge that only one face of a shell has.
 #[derive(Clone, Copy)]
@@ -88,6 +82,15 @@ struct EdgeFrame {
     error: f64,
 }
 
+/// Whether an opening is an end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Yes,
+    No,
+    /// The loop is warped. It has this axis, and runs anticlockwise about it.
+    UnlessOverhung(DVec3),
+}
+
 pub struct Opening {
     frames: Vec<EdgeFrame>,
     /// Twice the vector area.
@@ -132,9 +135,17 @@ impl Opening {
     }
 
     /// Whether a solid may end in this opening, whatever its size. `docs/material.md` has the rules.
-    pub fn is_an_end(&self) -> bool {
-        self.is_slit
-            || (self.is_known && (self.is_met_steeply() || self.is_met_squarely() || self.cuts_a_tube()))
+    pub fn is_an_end(&self) -> Verdict {
+        if self.is_slit || !self.is_known {
+            return if self.is_slit { Verdict::Yes } else { Verdict::No };
+        } else if self.plane.is_some() && (self.is_met_steeply() || self.is_met_squarely()) {
+            return Verdict::Yes;
+        }
+        match self.tube_axis().or_else(|| self.is_met_steeply().then(|| self.area.normalize())) {
+            None => Verdict::No,
+            Some(_) if self.plane.is_some() => Verdict::Yes,
+            Some(axis) => Verdict::UnlessOverhung(axis * axis.dot(self.area).signum()),
+        }
     }
 
     /// Whether no face leans in over the loop at under 80° to its plane. A hole in a smooth face passes too.
@@ -157,8 +168,8 @@ impl Opening {
         })
     }
 
-    /// Whether the faces all run along one axis, and leave the loop in one direction along it.
-    fn cuts_a_tube(&self) -> bool {
+    /// The axis that the faces all run along, if they leave the loop in one direction along it.
+    fn tube_axis(&self) -> Option<DVec3> {
         let normal_of = |frame: &EdgeFrame| frame.along.normalize().cross(frame.conormal);
         let total: f64 = self.frames.iter().map(|frame| frame.along.length()).sum();
         let weighted = self.frames.iter().map(|frame| {
@@ -171,66 +182,10 @@ impl Opening {
         let adjugate = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         let column =
             adjugate.col(DVec3::new(adjugate.x_axis.x, adjugate.y_axis.y, adjugate.z_axis.z).max_position());
-        let Some(axis) = (adjugate * (adjugate * column.normalize_or_zero())).try_normalize() else {
-            return false;
-        };
+        let axis = (adjugate * (adjugate * column.normalize_or_zero())).try_normalize()?;
         let leaving = || self.frames.iter().map(|frame| frame.conormal.dot(axis) * frame.along.length());
-        self.frames.iter().all(|frame| normal_of(frame).dot(axis).abs() <= STEEP + frame.error)
-            && leaving().sum::<f64>().abs() > ONE_SIDED * leaving().map(f64::abs).sum::<f64>()
+        (self.frames.iter().all(|frame| normal_of(frame).dot(axis).abs() <= STEEP + frame.error)
+            && leaving().sum::<f64>().abs() > ONE_SIDED * leaving().map(f64::abs).sum::<f64>())
+        .then_some(axis)
     }
-
-    /// The centre and radius of the ball in which a loop's surroundings are measured.
-    fn surroundings(edges: &[BoundaryEdge], faces: Faces) -> (DVec3, f64) {
-        let origin = faces.point(edges[0].ends[0]);
-        let lines = || edges.iter().map(|edge| edge.ends.map(|end| faces.point(end) - origin));
-        let moment: DVec3 = lines().map(|[from, to]| from.midpoint(to) * from.distance(to)).sum();
-        let centre = moment / lines().map(|[from, to]| from.distance(to)).sum::<f64>();
-        (origin + centre, SURROUNDINGS * lines().map(|[from, _]| from.distance(centre)).fold(0.0, f64::max))
-    }
-
-    /// The area that a shell needs near a loop for that to be a small opening.
-    pub fn area_needed(edges: &[BoundaryEdge], faces: Faces) -> f64 {
-        let radius = Self::surroundings(edges, faces).1;
-        FRACTION_OF_DISC * PI * radius * radius
-    }
-}
-
-/// A spatial index of a shell's faces, to measure how much of it surrounds an opening.
-pub struct Surroundings<'a> {
-    faces: Faces<'a>,
-    members: Vec<u32>,
-    index: BoxIndex,
-}
-
-impl<'a> Surroundings<'a> {
-    pub fn new(faces: Faces<'a>, members: Vec<u32>, job: &Job) -> Result<Self> {
-        let boxes = members.iter().map(|&face| faces.triangle(face).bounds());
-        let index = BoxIndex::build(boxes, faces.triangle(members[0]).0[0], job)?;
-        Ok(Self { faces, members, index })
-    }
-
-    pub fn is_small_opening(&self, edges: &[BoundaryEdge], job: &Job) -> Result<bool> {
-        let ((centre, radius), mut area, mut poll) =
-            (Opening::surroundings(edges, self.faces), 0.0, CancelPoll::new(job));
-        into_result(self.index.meeting(&Bounds::around([centre]).grown(radius), |at| {
-            area += area_within(self.faces.triangle(self.members[at]), centre, radius);
-            break_on_error(poll.step())
-        }))?;
-        Ok(area >= Opening::area_needed(edges, self.faces))
-    }
-}
-
-/// The area of a triangle within a ball, with the ball's cut taken as a regular polygon.
-fn area_within(triangle: Triangle, centre: DVec3, radius: f64) -> f64 {
-    const SLANT: f64 = std::f64::consts::FRAC_1_SQRT_2;
-    let normal = triangle.normal();
-    let height = (triangle.0[0] - centre).dot(normal);
-    if normal == DVec3::ZERO || height.abs() >= radius {
-        return 0.0;
-    }
-    let ((u, v), reach) = (normal.any_orthonormal_pair(), (radius * radius - height * height).sqrt());
-    let sides = [u, v, (u + v) * SLANT, (u - v) * SLANT].into_iter().flat_map(|side| [side, -side]);
-    sides
-        .fold(Polygon::of(&triangle.0), |part, side| part.below(|point| (point - centre).dot(side) - reach))
-        .area()
 }

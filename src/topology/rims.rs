@@ -23,6 +23,8 @@ use std::ops::ControlFlow::{Break, Continue};
 const FEWEST_CORNERS: usize = 5;
 /// More rims than this in one circle are left to the search for the nearest edges.
 const MAX_IN_A_CIRCLE: usize = 8;
+/// A crack may have moved a rim by this fraction of its radius.
+const MOST_SHIFT: f64 = 1.0 / 32.0;
 
 /// One way along a boundary edge.
 #[derive(Clone, Copy)]
@@ -71,9 +73,10 @@ impl Rim {
         Ok(is_round.then(|| Self { vertices, face, centre, axis: normal * radius, error }))
     }
 
-    fn has_circle_of(&self, other: &Self) -> bool {
+    /// Whether the two are in one circle, but for a crack that has moved one by up to `shift`.
+    fn has_circle_of(&self, other: &Self, shift: f64) -> bool {
         let tilt = self.axis.distance(other.axis).min(self.axis.distance(-other.axis));
-        self.centre.distance(other.centre).max(tilt) <= self.error + other.error
+        (self.centre.distance(other.centre) - shift).max(tilt) <= self.error + other.error
     }
 }
 
@@ -124,6 +127,7 @@ pub fn stitch(
     faces: Faces,
     (edges, normals): (&Edges, &[DVec3]),
     is_closed: impl Fn(u32) -> bool,
+    mut widest_crack: impl FnMut(u32) -> f64,
     (stitches, merging): (&mut Stitches, &mut UnionFind),
     vertex_error: &mut [f64],
     job: &Job,
@@ -151,14 +155,27 @@ pub fn stitch(
     let box_of = |rim: &Rim| Bounds::around([rim.centre]).grown(rim.error);
     let (index, mut poll) =
         (BoxIndex::build(rims.iter().map(box_of), first.centre, job)?, CancelPoll::new(job));
+    let shifts = rims.iter().map(|rim| widest_crack(rim.face).min(MOST_SHIFT * rim.axis.length()));
+    let shifts = job.collect(shifts)?;
     for (number, rim) in rims[..open_count].iter().enumerate() {
-        let (mut mates, mut candidates) = (ArrayVec::<usize, MAX_IN_A_CIRCLE>::new(), 0);
-        let end = index.meeting(&box_of(rim), |other| {
+        let (mut mates, mut shift, mut candidates) =
+            (ArrayVec::<usize, MAX_IN_A_CIRCLE>::new(), shifts[number], 0);
+        // The narrowest face near decides, so that the two sides of a thin disc stay apart.
+        let end = index.meeting(&box_of(rim).grown(shift), |other| {
             candidates += 1;
-            let is_crowded = rim.has_circle_of(&rims[other]) && mates.try_push(other).is_err();
-            if is_crowded || candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
+            if rim.has_circle_of(&rims[other], shifts[number]) {
+                shift = shift.min(shifts[other]);
+            }
+            if candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
         });
-        poll.count(8 * candidates)?;
+        poll.count(16 * candidates)?;
+        if end.is_break() {
+            continue;
+        }
+        let end = index.meeting(&box_of(rim).grown(shift), |other| {
+            let is_crowded = rim.has_circle_of(&rims[other], shift) && mates.try_push(other).is_err();
+            if is_crowded { Break(()) } else { Continue(()) }
+        });
         mates.sort_unstable();
         for mate in mates.into_iter().filter(|&at| at > number && end.is_continue()).map(|at| &rims[at]) {
             poll.count(256 * (rim.vertices.len() + mate.vertices.len()))?;
@@ -179,17 +196,18 @@ fn join(
     let (x, y) = rims[0].axis.normalize().any_orthonormal_pair();
     let by_angle = |rim: &Rim| -> Result<Vec<(f64, u32)>> {
         let angle = |arm: DVec3| arm.dot(y).atan2(arm.dot(x));
-        let angles = rim.vertices.iter().map(|&at| (angle(faces.point(at) - rims[0].centre), at));
+        let angles = rim.vertices.iter().map(|&at| (angle(faces.point(at) - rim.centre), at));
         let mut angles = memory::collect(angles)?;
         job.sort_by(&mut angles, |a, b| a.0.total_cmp(&b.0)).map(|()| angles)
     };
+    let same_angle = (rims[0].error.max(rims[1].error) / rims[0].axis.length()).min(two_to(-8));
     let (first, second) = (by_angle(rims[0])?, by_angle(rims[1])?);
     for (own, other) in [(&first, &second), (&second, &first)] {
         for &(angle, vertex) in own {
             let after = other.partition_point(|entry| entry.0 < angle);
             let [from, to] = [after + other.len() - 1, after].map(|at| other[at % other.len()]);
             let [past, short] = [angle - from.0, to.0 - angle].map(|turn| turn.rem_euclid(TAU));
-            if past.min(short) <= two_to(-16) {
+            if past.min(short) <= same_angle {
                 merging.union(vertex, if past < short { from.1 } else { to.1 });
             } else {
                 let fraction = if from.1 < to.1 { past } else { short } / (past + short);

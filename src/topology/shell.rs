@@ -1,9 +1,14 @@
 //! The closed shells that the analysis has found so far, and what each triangle is to them.
 
 use super::faces::Measures;
+use super::smooth::SMOOTH;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
+use glam::DVec3;
 use std::ops::Range;
+
+/// A sliver's mean thickness is under this fraction of its girth.
+const THIN: f64 = 1.0 / 16.0;
 
 /// What the host says of a mesh's shells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,6 +90,21 @@ impl Shells {
         let mut is_open = memory::filled(false, self.measures.len())?;
         self.caps.iter().for_each(|cap| is_open[cap.shell as usize] = true);
         Ok(is_open)
+    }
+
+    /// For each shell, whether it is open and may be only the space between two meshes of a face: a cap comes to a
+    /// point, and is far longer than the shell is thick.
+    pub fn are_slivers(&self, positions: &[DVec3]) -> Result<Vec<bool>> {
+        let mut is_sliver = memory::filled(false, self.measures.len())?;
+        for ShellCap { shell, outline, .. } in &self.caps {
+            let point = |at: usize| positions[outline[at % outline.len()] as usize];
+            let side = |at: usize| (point(at + 1) - point(at)).normalize_and_length();
+            let perimeter: f64 = (0..outline.len()).map(|at| side(at).1).sum();
+            let Measures { volume, area, .. } = self.measures[*shell as usize];
+            is_sliver[*shell as usize] |= 2.0 * volume / area < THIN * perimeter
+                && (0..outline.len()).any(|at| side(at).0.dot(side(at + 1).0) < -SMOOTH);
+        }
+        Ok(is_sliver)
     }
 
     /// Adds the shell that some oriented faces make. Returns its number, and whether they face inwards.

@@ -91,7 +91,7 @@ impl SmoothPatches {
 
     /// The patch's area over its extent: about the width of a strip, or the girth of a pipe.
     pub fn width(&self, patch: u32) -> f64 {
-        let Moments { area, spread, .. } = self.moments[&patch];
+        let Some(&Moments { area, spread, .. }) = self.moments.get(&patch) else { return f64::INFINITY };
         if spread > 0.0 { area / (12.0 * spread / area).sqrt() } else { 0.0 }
     }
 

@@ -5,15 +5,13 @@ use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::bores;
 use crate::topology::doubles::Doubles;
-use crate::topology::nesting::{Kind, Nesting};
+use crate::topology::nesting::{Kind, Nesting, may_nest};
 use crate::topology::shell::{Declared, Role};
 
 impl Analysis<'_> {
     /// Returns each shell's kind. The sheets that remain get their role.
     pub(super) fn classify(&mut self, sheets: &mut Vec<Vec<u32>>, declared: Declared) -> Result<Vec<Kind>> {
         let (all, job) = (&self.shells.measures, self.job);
-        let mut kinds = memory::filled(Kind::Solid, all.len())?;
-        let may_nest = all.len() > 1 && all.iter().any(|shell| shell.facing() * all[0].facing() <= 0);
         let has_material = !all.is_empty() && declared != Declared::Sheet;
         let (has_sheets, mut collapsed) =
             (has_material && !sheets.is_empty(), std::mem::take(&mut self.collapsed));
@@ -21,27 +19,19 @@ impl Analysis<'_> {
             collapsed.clear();
         }
         let has_open = has_material && all.len() > 1 && !self.shells.caps.is_empty();
-        let nesting = (may_nest || has_sheets || has_open)
+        let is_left = |&face: &u32| self.shells.roles[face as usize] == Role::NONE;
+        let has_defects = has_sheets || has_open || (all.len() > 1 && self.stitched.iter().any(is_left));
+        let nesting = (has_defects || may_nest(all))
             .then(|| Nesting::new(self.faces(), &self.shells, job))
             .transpose()?;
-        let nested = |kinds| match nesting.as_ref().filter(|_| may_nest) {
-            Some(nesting) => nesting.kinds(kinds),
-            None => Ok(kinds),
-        };
-        kinds = nested(kinds)?;
-        let doubles = (has_sheets || has_open)
+        let doubles = has_defects
             .then(|| Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, job))
             .transpose()?;
-        if let Some(doubles) = &doubles
-            && let is_doubled = doubles.among(&self.shells, &kinds)?
-            && is_doubled.contains(&true)
-        {
-            let kind = |is_doubled| if is_doubled { Kind::Copy } else { Kind::Solid };
-            kinds = nested(memory::collect(is_doubled.into_iter().map(kind))?)?;
-        }
-        if let Some(nesting) = nesting.as_ref().filter(|_| has_open) {
-            nesting.drop_partitions(&mut kinds)?;
-        }
+        let kinds = match (&nesting, &doubles) {
+            (Some(nesting), Some(doubles)) => self.kinds_despite_defects(nesting, doubles)?,
+            (Some(nesting), None) => nesting.kinds(all, &memory::filled(false, all.len())?)?,
+            _ => memory::filled(Kind::Solid, all.len())?,
+        };
         if let Some((nesting, doubles)) = nesting.zip(doubles).filter(|_| has_sheets) {
             for sheet in sheets.iter_mut() {
                 if nesting.contains_sheet(sheet, &kinds, &self.vertex_error)? || doubles.has_sheet(sheet)? {
@@ -62,6 +52,31 @@ impl Analysis<'_> {
             .for_each(|&face| self.shells.roles[face as usize] = Role::SHEET);
 
         bores::open(&mut self.shells, &kinds, self.positions, job)?;
+        Ok(kinds)
+    }
+
+    /// Nests the shells, again without those that are doubled faces, and again without the partitions.
+    fn kinds_despite_defects(&self, nesting: &Nesting, doubles: &Doubles) -> Result<Vec<Kind>> {
+        let boxes = nesting.boxes_nested()?;
+        let is_two_sided = self.are_two_sided(&boxes, doubles)?;
+        let nested = |is_dropped: &[bool]| {
+            let measures = self.measures_without_backs(&boxes, doubles, is_dropped)?;
+            let mut is_dropped = memory::copied(is_dropped)?;
+            if is_two_sided.contains(&true) {
+                nesting.drop_joints(&measures, &is_two_sided, &mut is_dropped)?;
+            }
+            nesting.kinds(&measures, &is_dropped)
+        };
+        let mut kinds = nested(&memory::filled(false, self.shells.measures.len())?)?;
+        let mut is_dropped = doubles.among(&self.shells, &kinds)?;
+        if is_dropped.contains(&true) {
+            kinds = nested(&is_dropped)?;
+        }
+        let is_partition = nesting.partitions(&kinds)?;
+        if is_partition.contains(&true) {
+            is_dropped.iter_mut().zip(is_partition).for_each(|(is_dropped, is)| *is_dropped |= is);
+            kinds = nested(&is_dropped)?;
+        }
         Ok(kinds)
     }
 }

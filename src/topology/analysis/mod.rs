@@ -26,7 +26,7 @@ impl Topology {
         job: &Job,
     ) -> Result<Self> {
         let shells = Shells::new(triangles.len())?;
-        let (vertex_error, normals, collapsed, two_sided) = Default::default();
+        let (vertex_error, normals, stitched, collapsed, two_sided) = Default::default();
         let mut analysis = Analysis {
             positions,
             corners: triangles.into(),
@@ -34,12 +34,13 @@ impl Topology {
             shells,
             vertex_error,
             normals,
+            stitched,
             collapsed,
             two_sided,
             job,
         };
         let mut sheets = analysis.find_shells(declared)?;
-        analysis.discount_two_sided()?;
+        analysis.shells.measures = analysis.measures_without(&analysis.two_sided)?;
         let kinds = analysis.classify(&mut sheets, declared)?;
         analysis.into_topology(triangles, &kinds, sheets.len(), declared)
     }

@@ -1,5 +1,5 @@
 //! Stitches a cracked solid without the second meshes of its faces. With them, wide stitches may join the wrong
-//! faces and leave it open.
+//! faces and leave it open, and two meshes of a sheet may seem to enclose something.
 
 use super::state::Analysis;
 use super::stitching::{Stitched, WIDTH_SCALES};
@@ -23,7 +23,11 @@ type SetFaces = Vec<(u32, u32)>;
 enum Closure {
     Closed,
     Capped,
+    /// Several capped shells.
+    Split,
     Open,
+    /// Its shells are only the spaces between two meshes of a curved face.
+    Slivers,
 }
 
 /// A patch that lies on another.
@@ -42,17 +46,16 @@ impl Analysis<'_> {
         components: &mut UnionFind,
         declared: Declared,
     ) -> Result<Vec<Vec<u32>>> {
-        let (mut pending, vertex_error) =
-            (memory::copied(&self.pending)?, memory::copied(&self.vertex_error)?);
-        let first_shell = self.shells.measures.len();
-        let Stitched { sheets, wide_sets: mut open } =
+        let (vertex_error, first_shell) = (memory::copied(&self.vertex_error)?, self.shells.measures.len());
+        let Stitched { sheets, in_doubt: mut open } =
             self.close_cracks(edges, &WIDTH_SCALES, components, declared)?;
         if open.is_empty() || declared == Declared::Sheet {
             return Ok(sheets);
         }
-        let before = self.closures(&open, Closure::Closed)?;
+        let mut before = self.closures(&open, Closure::Closed)?;
         open.retain(|&(_, set)| before[set as usize] != Closure::Closed);
-        let mut meshes = self.second_meshes(&open, &vertex_error)?;
+        let mut meshes = self.second_meshes(&open)?;
+        self.mark_slivers(&open, &meshes, &mut before)?;
         // Of two that are back to back, the solid must have the one that faces as it does.
         for may_swap in [true, false] {
             if meshes.is_empty() {
@@ -80,39 +83,76 @@ impl Analysis<'_> {
 
         // The shells before these were closed as they stood.
         let Shells { mut roles, mut measures, .. } = std::mem::take(&mut self.shells);
-        pending.iter().for_each(|&face| roles[face as usize] = Role::NONE);
+        self.stitched.iter().for_each(|&face| roles[face as usize] = Role::NONE);
         measures.truncate(first_shell);
         (self.shells, self.vertex_error) = (Shells { roles, measures, ..Shells::default() }, vertex_error);
         let second = self.faces_of(&meshes)?;
-        pending.retain(|face| second.binary_search(face).is_err());
+        let rest = self.stitched.iter().copied().filter(|face| second.binary_search(face).is_err());
+        let rest = self.job.collect(rest)?;
         // Wide stitches would make a rival solid of them. A sheet among them lies on a solid, and so is nothing.
         self.pending = second;
         self.close_cracks(None, &WIDTH_SCALES[1..], components, declared)?;
-        self.pending = pending;
+        self.pending = rest;
         Ok(self.close_cracks(None, &WIDTH_SCALES, components, declared)?.sheets)
     }
 
-    /// For each set, the worst that has become of its `faces`. Those that were dropped count as `if_dropped`.
+    /// For each set, the worst that has become of its `faces`. Those that were dropped count as `if_dropped`,
+    /// unless they are two-sided, as a joint is.
     fn closures(&self, faces: &[(u32, u32)], if_dropped: Closure) -> Result<Vec<Closure>> {
         let (mut is_capped, mut worst) =
             (self.shells.are_open()?, memory::filled(Closure::Closed, self.corners.len())?);
         self.shells.doubles.iter().for_each(|&[shell, _]| is_capped[shell as usize] = false);
+        let (mut first_capped, mut is_joint) =
+            (memory::filled(None, worst.len())?, memory::filled(false, worst.len())?);
+        self.two_sided.iter().for_each(|&face| is_joint[face as usize] = true);
         for (step, &(face, set)) in faces.iter().enumerate() {
             self.job.poll_at(step)?;
             worst[set as usize] = worst[set as usize].max(match self.shells.roles[face as usize].shell() {
-                Some((shell, _)) if is_capped[shell as usize] => Closure::Capped,
+                Some((shell, _)) if is_capped[shell as usize] => {
+                    match *first_capped[set as usize].get_or_insert(shell) == shell {
+                        true => Closure::Capped,
+                        false => Closure::Split,
+                    }
+                }
                 Some(_) => Closure::Closed,
                 None if self.collapsed.binary_search(&face).is_ok() => Closure::Closed,
                 None if self.pending.binary_search(&face).is_ok() => Closure::Open,
+                None if is_joint[face as usize] => Closure::Closed,
                 None => if_dropped,
             });
         }
         Ok(worst)
     }
 
+    /// Marks the sets that have a curved second mesh in a sliver, and no other shells than slivers.
+    fn mark_slivers(
+        &self,
+        faces: &[(u32, u32)],
+        meshes: &[SecondMesh],
+        closures: &mut [Closure],
+    ) -> Result<()> {
+        let is_sliver = self.shells.are_slivers(self.positions)?;
+        let is_in_sliver =
+            |face: u32| self.shells.roles[face as usize].shell().map(|it| is_sliver[it.0 as usize]);
+        let mut has_solid = memory::filled(false, closures.len())?;
+        faces.iter().for_each(|&(face, set)| has_solid[set as usize] |= is_in_sliver(face) == Some(false));
+        for SecondMesh { faces, .. } in meshes {
+            let (first, set) = (self.normals[faces[0].0 as usize], faces[0].1 as usize);
+            if !has_solid[set]
+                && faces.iter().any(|&(face, _)| is_in_sliver(face) == Some(true))
+                && faces.iter().any(|&(face, _)| self.normals[face as usize].dot(first).abs() < FOLDED)
+            {
+                closures[set] = Closure::Slivers;
+            }
+        }
+        Ok(())
+    }
+
     fn faces_of(&self, meshes: &[SecondMesh]) -> Result<Vec<u32>> {
         let mut faces = self.job.collect(meshes.iter().flat_map(|mesh| &mesh.faces).map(|entry| entry.0))?;
-        self.job.sort_by(&mut faces, Ord::cmp).map(|()| faces)
+        self.job.sort_by(&mut faces, Ord::cmp)?;
+        faces.dedup();
+        Ok(faces)
     }
 
     /// The shells that the `open` faces make without the `meshes`. Only the meshes of those sets are retained
@@ -135,19 +175,20 @@ impl Analysis<'_> {
             shells: Shells::new(self.corners.len())?,
             vertex_error: memory::copied(vertex_error)?,
             normals: memory::copied(&self.normals)?,
+            stitched: Vec::new(),
             collapsed: Vec::new(),
             two_sided: memory::collect(meshes.iter().flat_map(|mesh| &mesh.back).map(|entry| entry.0))?,
             ..*self
         };
         trial.close_cracks(None, &WIDTH_SCALES, components, Declared::default())?;
-        trial.discount_two_sided()?;
+        trial.shells.measures = trial.measures_without(&trial.two_sided)?;
         let after = trial.closures(&rest, Closure::Open)?;
         meshes.retain(|mesh| after[mesh.faces[0].1 as usize] < before[mesh.faces[0].1 as usize]);
         Ok(trial.shells)
     }
 
     /// The patches among `faces` that lie on another. A patch is faces that may stand for one smooth surface.
-    fn second_meshes(&self, faces: &[(u32, u32)], vertex_error: &[f64]) -> Result<Vec<SecondMesh>> {
+    fn second_meshes(&self, faces: &[(u32, u32)]) -> Result<Vec<SecondMesh>> {
         let (job, mut found) = (self.job, Vec::new());
         if faces.is_empty() {
             return Ok(found);
@@ -159,7 +200,7 @@ impl Analysis<'_> {
             (root, face, is_reversed)
         });
         let patches = chains(job.collect(members)?, job)?;
-        let doubles = Doubles::of_patches(self.faces(), &patches, vertex_error, job)?;
+        let doubles = Doubles::of_patches(self.faces(), &patches, &self.vertex_error, job)?;
         let with_sets = |patch: usize| {
             patches[patch].iter().map(|&(face, _)| faces[numbers.partition_point(|&other| other < face)])
         };

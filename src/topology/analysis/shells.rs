@@ -74,9 +74,8 @@ impl Analysis<'_> {
             }
         }
         let edges = (self.pending.len() == before).then_some(geometric);
-        let stitched = memory::copied(&self.pending)?;
-        let sheets = self.close_cracks_despite_second_meshes(edges, &mut components, declared)?;
-        self.find_dropped_backs(&stitched).map(|()| sheets)
+        self.stitched = memory::copied(&self.pending)?;
+        self.close_cracks_despite_second_meshes(edges, &mut components, declared)
     }
 
     fn set_aside(&mut self, is_sliver: impl Fn(Faces, u32) -> bool) {

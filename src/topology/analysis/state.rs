@@ -19,6 +19,8 @@ pub struct Analysis<'a> {
     pub vertex_error: Vec<f64>,
     /// The normals of the pending faces. Empty until some face turns out to be in no closed shell.
     pub normals: Vec<DVec3>,
+    /// The faces that were pending when stitching began, in order.
+    pub stitched: Vec<u32>,
     /// Faces that the last stitches collapsed to no area. Each goes with whatever surface it lies in.
     pub collapsed: Vec<u32>,
     /// Faces that stand for their reverse side too.

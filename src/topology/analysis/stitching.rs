@@ -3,7 +3,7 @@
 use super::state::Analysis;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
-use crate::memory;
+use crate::memory::{self, TryPush};
 use crate::topology::complex::{Flips, PatchComplex};
 use crate::topology::cracks::{Cracks, Joint, Limit};
 use crate::topology::edges::Edges;
@@ -37,9 +37,9 @@ struct Stitching {
 pub struct Stitched {
     /// The faces of each sheet.
     pub sheets: Vec<Vec<u32>>,
-    /// The faces that wide stitches connect, in order, each with its set. Those of a shell that is closed with and
-    /// without them are left out.
-    pub wide_sets: Vec<(u32, u32)>,
+    /// The faces that wide stitches connect, or that are connected to a sliver, in order, each with
+    /// its set. Those of a shell that is closed with and without wide stitches are left out.
+    pub in_doubt: Vec<(u32, u32)>,
 }
 
 impl Analysis<'_> {
@@ -54,7 +54,7 @@ impl Analysis<'_> {
     ) -> Result<Stitched> {
         let (mut sheets, mut limits, mut widest_between) = (Vec::new(), Vec::new(), f64::INFINITY);
         // Each try starts from the same errors: those of an earlier one would blur the angles at its openings.
-        let (mut wide_sets, mut errors) = (Vec::new(), memory::copied(&self.vertex_error)?);
+        let (mut in_doubt, mut errors) = (Vec::new(), memory::copied(&self.vertex_error)?);
         for &scale in scales {
             if scale < scales[0] && (sheets.is_empty() || widest_between <= scale) {
                 continue;
@@ -63,12 +63,15 @@ impl Analysis<'_> {
             let most = if scale > NARROW { NARROW } else { ANY_WIDTH };
             let mut stitching = self.stitch(&edges, (scale, &[]), most, components)?;
             if stitching.widest > most {
-                (stitching, limits) = self.stitch_where_needed(&edges, components, &mut wide_sets)?;
+                (stitching, limits) = self.stitch_where_needed(&edges, components, &mut in_doubt)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
             (sheets, self.collapsed) = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
                 stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
+            }
+            if scale > NARROW {
+                self.add_slivers(&shells, &mut stitching.connected, &mut in_doubt)?;
             }
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
@@ -86,11 +89,35 @@ impl Analysis<'_> {
         }
         self.vertex_error = errors;
         let is_capped = self.shells.are_open()?;
-        wide_sets.retain(|&(face, _)| {
+        in_doubt.retain(|&(face, _)| {
             let shell = self.shells.roles[face as usize].shell();
-            !limits[face as usize].is_closed || shell.is_none_or(|(shell, _)| is_capped[shell as usize])
+            limits.get(face as usize).is_none_or(|limit| !limit.is_closed)
+                || shell.is_none_or(|(shell, _)| is_capped[shell as usize])
         });
-        Ok(Stitched { sheets, wide_sets })
+        Ok(Stitched { sheets, in_doubt })
+    }
+
+    /// Adds the faces that are `connected` to a sliver, unless their set is there.
+    fn add_slivers(
+        &self,
+        shells: &Shells,
+        connected: &mut UnionFind,
+        in_doubt: &mut Vec<(u32, u32)>,
+    ) -> Result<()> {
+        let is_sliver = shells.are_slivers(self.positions)?;
+        if !is_sliver.contains(&true) {
+            return Ok(());
+        }
+        let mut is_new = memory::filled(false, self.corners.len())?;
+        for &face in &self.pending {
+            if shells.roles[face as usize].shell().is_some_and(|(shell, _)| is_sliver[shell as usize]) {
+                is_new[connected.root(face) as usize] = true;
+            }
+        }
+        in_doubt.iter().for_each(|&(face, _)| is_new[connected.root(face) as usize] = false);
+        let sets = self.pending.iter().map(|&face| (face, connected.root(face)));
+        sets.filter(|&(_, set)| is_new[set as usize]).try_for_each(|entry| in_doubt.try_push(entry))?;
+        self.job.sort_by(in_doubt, Ord::cmp)
     }
 
     /// Narrow stitches if they close everything. Otherwise wide ones, and the limit that each face had.
@@ -98,7 +125,7 @@ impl Analysis<'_> {
         &self,
         edges: &Edges,
         components: &mut UnionFind,
-        wide_sets: &mut Vec<(u32, u32)>,
+        in_doubt: &mut Vec<(u32, u32)>,
     ) -> Result<(Stitching, Vec<Limit>)> {
         let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
         let shells = self.trial(edges, &narrow)?;
@@ -112,7 +139,7 @@ impl Analysis<'_> {
             is_wide[wide.connected.root(face) as usize] |= wide.is_wide[face as usize];
         }
         let sets = self.pending.iter().map(|&face| (face, wide.connected.root(face)));
-        *wide_sets = self.job.collect(sets.filter(|&(_, set)| is_wide[set as usize]))?;
+        *in_doubt = self.job.collect(sets.filter(|&(_, set)| is_wide[set as usize]))?;
         if limits.iter().any(|limit| limit.bore.is_finite()) {
             wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
             self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;
@@ -236,9 +263,7 @@ impl Analysis<'_> {
         let mut cracks =
             Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, &limit_of, job)?;
         let rims = match scale > NARROW {
-            true => {
-                cracks.stitch_rims((edges, normals), |face| limit_of(face).is_closed, vertex_error, job)?
-            }
+            true => cracks.stitch_rims((edges, normals), limit_of, vertex_error, job)?,
             false => Vec::new(),
         };
         let mut joined = |([a, b], needed): Joint| {

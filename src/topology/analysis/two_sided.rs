@@ -1,84 +1,88 @@
 //! Keeps back-to-back faces from voting on which way their shell faces.
 
 use super::state::Analysis;
-use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
-use crate::exact::Bounds;
-use crate::measure::Facet;
-use crate::memory::{self, TryPush};
+use crate::memory;
+use crate::topology::doubles::Doubles;
 use crate::topology::faces::Measures;
+use crate::topology::nesting::MOST_UNPAIRED;
 use crate::topology::shell::Role;
-use crate::topology::smooth::SMOOTH;
-use crate::topology::weld::MAX_CANDIDATES;
-use std::ops::ControlFlow::{Break, Continue};
 
 impl Analysis<'_> {
-    /// Adds to `two_sided` the faces whose reverse sides were among the `stitched` faces, and have
-    /// been dropped. Stitches make one shell of the two surfaces at which layers touch.
-    pub(super) fn find_dropped_backs(&mut self, stitched: &[u32]) -> Result<()> {
-        // Such a joint matters only between two other shells.
-        if self.shells.measures.len() < 3 {
-            return Ok(());
+    /// The shells' measures, without the votes of faces whose reverse sides are in no shell, or in one that
+    /// `is_dropped`. Stitches make one shell of the two surfaces at which layers touch, and may put a reversed second
+    /// mesh in place of the first.
+    pub(super) fn measures_without_backs(
+        &self,
+        nested: &[[bool; 2]],
+        doubles: &Doubles,
+        is_dropped: &[bool],
+    ) -> Result<Vec<Measures>> {
+        let is_spare = |&face: &u32| {
+            let role = self.shells.roles[face as usize];
+            role == Role::NONE || role.shell().is_some_and(|(shell, _)| is_dropped[shell as usize])
+        };
+        let spare = self.job.collect(self.stitched.iter().copied().filter(is_spare))?;
+        if spare.is_empty() {
+            return memory::copied(&self.shells.measures);
         }
+        let mut is_wanted = memory::collect(nested.iter().map(|it| it.contains(&true)))?;
         // `take_backs` has settled the votes of some shells.
-        let (roles, mut is_settled) =
-            (&self.shells.roles, memory::filled(false, self.shells.measures.len())?);
-        self.shells.doubles.iter().flatten().for_each(|&shell| is_settled[shell as usize] = true);
-        let is_dropped =
-            |face: &u32| roles[*face as usize] == Role::NONE && self.pending.binary_search(face).is_err();
-        let dropped = self.job.collect(stitched.iter().copied().filter(is_dropped))?;
-        let Some(&first) = dropped.first() else { return Ok(()) };
-        let facet = |face: u32| Facet::new(self.faces().triangle(face));
-        let boxes = dropped.iter().map(|&face| facet(face).bounds());
-        let (index, mut poll) =
-            (BoxIndex::build(boxes, facet(first).centroid(), self.job)?, CancelPoll::new(self.job));
-        let mut found = memory::copied(&self.two_sided)?;
-        for &face in stitched {
-            if let Some((shell, _)) =
-                roles[face as usize].shell().filter(|&(shell, _)| !is_settled[shell as usize])
-            {
-                let (own, reach, mut count, mut has_back) =
-                    (facet(face), self.shells.measures[shell as usize].reach(), 0, false);
-                let _ = index.meeting(&Bounds::around([own.centroid()]).grown(reach), |at| {
-                    let other = facet(dropped[at]);
-                    has_back =
-                        other.normal.dot(own.normal) < -SMOOTH && other.distance_to(own.centroid()) <= reach;
-                    count += 1;
-                    if has_back || count == MAX_CANDIDATES { Break(()) } else { Continue(()) }
-                });
-                poll.count(16 + 32 * count)?;
-                if has_back {
-                    found.try_push(face)?;
-                }
-            }
+        for pair in self.shells.doubles.iter().filter(|[back, _]| !is_dropped[*back as usize]) {
+            pair.iter().for_each(|&shell| is_wanted[shell as usize] = false);
         }
-        self.two_sided = found;
-        Ok(())
+        let shells = (0..is_wanted.len()).filter(|&shell| is_wanted[shell] && !is_dropped[shell]);
+        self.measures_without(&doubles.backed_by(&spare, shells)?)
     }
 
-    /// Recounts the orientation votes of the shells that have two-sided faces, leaving those faces out.
-    pub(super) fn discount_two_sided(&mut self) -> Result<()> {
-        if self.two_sided.is_empty() {
-            return Ok(());
+    /// For each repaired shell within another, whether nearly all of it is back to back with faces that the host
+    /// gave. Those of the outermost shells do not count, since a thin wall is no joint.
+    pub(super) fn are_two_sided(&self, nested: &[[bool; 2]], doubles: &Doubles) -> Result<Vec<bool>> {
+        let (all, roles) = (&self.shells.measures, &self.shells.roles);
+        let is_inner = |shell: usize| nested[shell][0] && all[shell].vertex_error > 0.0;
+        if !(0..all.len()).any(|shell| is_inner(shell) && nested[shell][1]) {
+            return memory::filled(false, all.len());
         }
-        let (mut is_two_sided, mut poll) =
-            (memory::filled(false, self.corners.len())?, CancelPoll::new(self.job));
-        let mut is_affected = memory::filled(false, self.shells.measures.len())?;
-        for &face in &self.two_sided {
-            poll.count(4)?;
-            is_two_sided[face as usize] = true;
-            if let Some((shell, _)) = self.shells.roles[face as usize].shell() {
-                (is_affected[shell as usize], self.shells.measures[shell as usize].vote) = (true, 0.0);
+        let counts = |&face: &u32| roles[face as usize].shell().is_none_or(|it| nested[it.0 as usize][0]);
+        let others = self.job.collect(self.stitched.iter().copied().filter(counts))?;
+        let backed = doubles.backed_by(&others, (0..all.len()).filter(|&shell| is_inner(shell)))?;
+        // For each shell, its backed area less the least that it needs.
+        let mut surplus = memory::filled(0.0, all.len())?;
+        let needed = (0..roles.len() as u32).map(|face| (face, MOST_UNPAIRED - 1.0));
+        for (step, (face, share)) in needed.chain(backed.into_iter().map(|face| (face, 1.0))).enumerate() {
+            self.job.poll_at(step)?;
+            if let Some((shell, _)) = roles[face as usize].shell() {
+                surplus[shell as usize] += share * Measures::of(self.faces().triangle(face)).area;
             }
         }
-        for (face, role) in (0..).zip(&self.shells.roles).filter(|&(face, _)| !is_two_sided[face as usize]) {
+        memory::collect(surplus.into_iter().map(|it| it > 0.0))
+    }
+
+    /// The shells' measures. The votes of those that have `two_sided` faces are counted again, without those faces
+    /// and the ones that were known to be so.
+    pub(super) fn measures_without(&self, two_sided: &[u32]) -> Result<Vec<Measures>> {
+        let (roles, mut all) = (&self.shells.roles, memory::copied(&self.shells.measures)?);
+        if two_sided.is_empty() {
+            return Ok(all);
+        }
+        let (mut has_vote, mut poll) = (memory::filled(true, roles.len())?, CancelPoll::new(self.job));
+        let mut is_affected = memory::filled(false, all.len())?;
+        self.two_sided.iter().for_each(|&face| has_vote[face as usize] = false);
+        for &face in two_sided {
+            poll.count(4)?;
+            has_vote[face as usize] = false;
+            if let Some((shell, _)) = roles[face as usize].shell() {
+                (is_affected[shell as usize], all[shell as usize].vote) = (true, 0.0);
+            }
+        }
+        for (face, role) in (0..).zip(roles).filter(|&(face, _)| has_vote[face as usize]) {
             poll.count(8)?;
             if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
                 let area = Measures::of(self.faces().triangle(face)).area;
-                self.shells.measures[shell as usize].vote += if faces_in { -area } else { area };
+                all[shell as usize].vote += if faces_in { -area } else { area };
             }
         }
-        Ok(())
+        Ok(all)
     }
 }

@@ -234,26 +234,6 @@ fn a_round_partition_in_the_wall_of_a_pipe_leaves_the_bore_open() {
 }
 
 #[test]
-fn a_lagged_tank_stays_hollow_when_each_face_has_its_own_facets() {
-    let dome = |radius: f64, sides: usize, (z, from): (f64, f64)| {
-        let steps = sides / 4;
-        let level = move |at: usize| {
-            let (sin, cos) = (from + FRAC_PI_2 * at as f64 / steps as f64).sin_cos();
-            (if cos < 1e-9 { 0.0 } else { radius * cos }, z + radius * sin)
-        };
-        (0..steps).map(move |at| Outline::Circle.face(sides, 0.0, [level(at), level(at + 1)]))
-    };
-    let vessel = |radius: f64, [low, wall, high]: [usize; 3]| {
-        let domes = dome(radius, low, (0.0, -FRAC_PI_2)).chain(dome(radius, high, (1.0, 0.0)));
-        domes.fold(Outline::Circle.face(wall, 0.0, [(radius, 0.0), (radius, 1.0)]), Shape::joined)
-    };
-    let tank = vessel(0.6, [48, 48, 24]).joined(vessel(0.3, [16, 48, 24]).inside_out());
-    let lagging = vessel(1.0, [16, 32, 16]).joined(vessel(0.6, [20; 3]).inside_out());
-    let subject = Subject::new(&tank.joined(lagging), DAffine3::IDENTITY, false);
-    assert_eq!([0.1, 0.45, 0.8, 1.2].map(|x| subject.holds([x, 0.013, 0.4])), [false, true, true, false]);
-}
-
-#[test]
 fn an_uncapped_rod_in_a_sleeve_is_a_solid_if_it_is_thinner_or_shorter() {
     let sleeve = Figure::tube(12, [0.5, 1.0], [0.0, 3.0]).shape();
     for (sides, radius, [low, high]) in [(12, 0.49, [0.0, 3.0]), (12, 0.5, [0.4, 2.7]), (20, 0.5, [0.4, 2.7])]

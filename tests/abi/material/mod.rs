@@ -4,12 +4,14 @@ mod cases;
 mod copies;
 mod declared;
 mod doubles;
+mod layers;
 mod mixtures;
 mod neighbours;
 mod open_solids;
 mod properties;
 mod real_models;
 mod rims;
+mod sheets;
 
 use glam::{DAffine3, DVec3};
 use plumbray::*;

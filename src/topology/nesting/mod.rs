@@ -1,4 +1,6 @@
-//! Finds which shells are cavities of which solids, and which sheets lie within solids.
+//! Finds which shells are cavities of which solids.
+
+mod partitions;
 
 use super::faces::{Faces, Measures};
 use super::shell::Shells;
@@ -8,15 +10,14 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, given_rounding_of};
+use crate::measure::given_rounding_of;
 use crate::memory::{self, TryPush};
-use glam::DVec3;
 use std::cell::OnceCell;
 
 /// Two copies of a shell differ by at most this fraction of their volume.
 const MOST_DISPLACED: f64 = 1.0 / 256.0;
 /// Where one layer lacks faces, those of the other vote. A joint may have this fraction of its area so.
-const MOST_UNPAIRED: f64 = 1.0 / 16.0;
+pub const MOST_UNPAIRED: f64 = 1.0 / 16.0;
 
 /// What a shell is among the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,13 +26,6 @@ pub enum Kind {
     CavityOf(u32),
     /// The same surface as another shell, or as the outside of several.
     Copy,
-}
-
-#[derive(PartialEq)]
-enum Place {
-    Material,
-    Surface,
-    Air,
 }
 
 /// A triangle's shell, its corners, its slack, and whether the host gave it.
@@ -55,6 +49,11 @@ pub struct Nesting<'a> {
 fn is_volume_of(shell: &Measures, (volume, error): (f64, f64)) -> bool {
     let most = (MOST_DISPLACED * shell.volume).max(2.0 * shell.volume_rounding());
     (shell.volume - volume).abs() <= (error + shell.volume_error()).min(most)
+}
+
+/// Shells that all face one way are all solids.
+pub fn may_nest(all: &[Measures]) -> bool {
+    all.len() > 1 && all.iter().any(|shell| shell.facing() * all[0].facing() <= 0)
 }
 
 impl<'a> Nesting<'a> {
@@ -137,10 +136,9 @@ impl<'a> Nesting<'a> {
 
     /// The shells' measures, with new votes. Two shells that need each other's faces or edges to close are parts of
     /// one body. If one is within the other, the later faces as the earlier does, so that neither is a cavity.
-    /// A bore keeps its facing, whatever lies in it.
-    fn facing_like_lenders(&self, poll: &mut CancelPoll) -> Result<Vec<Measures>> {
-        let (mut all, mut loans) =
-            (memory::copied(&self.shells.measures)?, memory::copied(&self.shells.loans)?);
+    /// A bore and what lies in it keep their facings.
+    fn facing_like_lenders(&self, all: &[Measures], poll: &mut CancelPoll) -> Result<Vec<Measures>> {
+        let (mut all, mut loans) = (memory::copied(all)?, memory::copied(&self.shells.loans)?);
         // The largest lender comes last, and decides.
         self.job.sort_by_key(&mut loans, |&[shell, lender]| {
             (shell, all[lender as usize].volume.to_bits(), lender)
@@ -148,19 +146,68 @@ impl<'a> Nesting<'a> {
         loans.dedup();
         for [shell, lender] in loans {
             poll.count(16)?;
-            if self.is_within(shell, lender, poll)?
-                || (self.is_within(lender, shell, poll)? && !self.is_a_bore(shell, poll)?)
-            {
+            let is_larger = all[shell as usize].volume > all[lender as usize].volume;
+            let [inner, outer] = if is_larger { [lender, shell] } else { [shell, lender] };
+            if self.is_within(inner, outer, poll)? && !self.is_a_bore(outer, poll)? {
                 all[shell as usize].vote = all[shell as usize].area.copysign(all[lender as usize].vote);
             }
         }
         Ok(all)
     }
 
-    /// Completes `kinds`, which has `Copy` for the shells to leave out and `Solid` for the rest.
-    pub fn kinds(&self, mut kinds: Vec<Kind>) -> Result<Vec<Kind>> {
+    /// For each shell, whether its box is within another's, and whether it holds one.
+    pub fn boxes_nested(&self) -> Result<Vec<[bool; 2]>> {
+        let (all, mut poll) = (&self.shells.measures, CancelPoll::new(self.job));
+        let mut nested = memory::filled([false; 2], all.len())?;
+        for (shell, own) in all.iter().enumerate() {
+            for other in self.around(&own.bounds, own.reach(), &mut poll)? {
+                if other as usize != shell {
+                    (nested[shell][0], nested[other as usize][1]) = (true, true);
+                }
+            }
+        }
+        Ok(nested)
+    }
+
+    /// Drops the shells between an outermost one and one that faces against it, if all are two-sided. Each is a joint
+    /// between layers, though stitches may have given it the faces of both.
+    pub fn drop_joints(
+        &self,
+        all: &[Measures],
+        is_two_sided: &[bool],
+        is_dropped: &mut [bool],
+    ) -> Result<()> {
         let mut poll = CancelPoll::new(self.job);
-        let all = &self.facing_like_lenders(&mut poll)?;
+        for (shell, own) in (0..).zip(all).filter(|&(shell, _)| !is_two_sided[shell as usize]) {
+            let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
+            around.retain(|&other| !is_dropped[other as usize] && all[other as usize].volume > own.volume);
+            self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
+            let Some((&outer, between)) = around.split_last() else { continue };
+            if is_dropped[shell as usize] || own.facing() * all[outer as usize].facing() >= 0 {
+                continue;
+            }
+            let mut joints = Vec::new();
+            for &other in between {
+                if self.is_within(shell, other, &mut poll)? && self.is_within(other, outer, &mut poll)? {
+                    joints.try_push(other as usize)?;
+                }
+            }
+            if joints.iter().all(|&joint| is_two_sided[joint]) {
+                joints.into_iter().for_each(|joint| is_dropped[joint] = true);
+            }
+        }
+        Ok(())
+    }
+
+    /// The kind of each shell, by the votes in `measures`. One that `is_dropped` is a `Copy`.
+    pub fn kinds(&self, measures: &[Measures], is_dropped: &[bool]) -> Result<Vec<Kind>> {
+        let mut kinds =
+            memory::collect(is_dropped.iter().map(|&is| if is { Kind::Copy } else { Kind::Solid }))?;
+        if !may_nest(measures) {
+            return Ok(kinds);
+        }
+        let mut poll = CancelPoll::new(self.job);
+        let all = &self.facing_like_lenders(measures, &mut poll)?;
         let size = |shell: u32| (all[shell as usize].volume.to_bits(), shell);
         let mut largest_first =
             memory::collect((0..all.len() as u32).filter(|&shell| kinds[shell as usize] != Kind::Copy))?;
@@ -272,84 +319,6 @@ impl<'a> Nesting<'a> {
             }
         }
         Ok(true)
-    }
-
-    /// Makes `Copy` of the open shells that are partitions: their faces are well within a closed solid, and end on
-    /// its surface. The caps of one that parts the wall of a pipe would close the bore.
-    pub fn drop_partitions(&self, kinds: &mut [Kind]) -> Result<()> {
-        let (mut is_candidate, mut poll) = (self.shells.are_open()?, CancelPoll::new(self.job));
-        is_candidate.iter_mut().zip(&*kinds).for_each(|(is_open, kind)| *is_open &= *kind == Kind::Solid);
-        let others = kinds.iter().zip(&is_candidate).map(|(&kind, &is)| if is { Kind::Copy } else { kind });
-        let others = memory::collect(others)?;
-        for kind in &*kinds {
-            if let Kind::CavityOf(solid) = *kind {
-                is_candidate[solid as usize] = false;
-            }
-        }
-        for cap in &self.shells.caps {
-            for &vertex in &cap.outline {
-                let is_candidate = &mut is_candidate[cap.shell as usize];
-                *is_candidate = *is_candidate
-                    && self.place_of(self.faces.point(vertex), 0.0, &others, &mut poll)? == Place::Surface;
-            }
-        }
-        for &(shell, corners, _, is_given) in &self.triangles {
-            if is_given && is_candidate[shell as usize] {
-                let centroid = Facet::new(Triangle(corners.map(|at| self.faces.point(at)))).centroid();
-                is_candidate[shell as usize] =
-                    self.place_of(centroid, 0.0, &others, &mut poll)? == Place::Material;
-            }
-        }
-        kinds.iter_mut().zip(is_candidate).filter(|it| it.1).for_each(|(kind, _)| *kind = Kind::Copy);
-        Ok(())
-    }
-
-    /// Whether a sheet is a partition: all in the material, or on its surface.
-    pub fn contains_sheet(&self, sheet: &[u32], kinds: &[Kind], vertex_error: &[f64]) -> Result<bool> {
-        let mut poll = CancelPoll::new(self.job);
-        for &face in sheet {
-            let Triangle(corners) = self.faces.triangle(face);
-            let centroid = corners[0] + ((corners[1] - corners[0]) + (corners[2] - corners[0])) / 3.0;
-            let margin = self.faces.corners[face as usize]
-                .iter()
-                .fold(0f64, |most, &at| most.max(vertex_error[at as usize]));
-            // A partition may end in a crack, just outside the faces that it meets.
-            for point in corners.map(|corner| corner.lerp(centroid, 1.0 / 16.0)).into_iter().chain([centroid])
-            {
-                if self.place_of(point, margin, kinds, &mut poll)? == Place::Air {
-                    return Ok(false);
-                }
-            }
-            // It may span a hole between those points, as a lid does over a bore.
-            let facet = Facet::new(Triangle(corners));
-            for shell in self.around(&Bounds::around([centroid]), margin, &mut poll)? {
-                let reach = self.shells.measures[shell as usize].reach() + margin;
-                for point in self.index(shell)?.probes(&facet, reach, &mut poll)? {
-                    if self.place_of(point, margin, kinds, &mut poll)? == Place::Air {
-                        return Ok(false);
-                    }
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    fn place_of(&self, point: DVec3, margin: f64, kinds: &[Kind], poll: &mut CancelPoll) -> Result<Place> {
-        let mut enclosing = Vec::new();
-        let around = self.around(&Bounds::around([point]), margin, poll)?;
-        for shell in around.into_iter().filter(|&shell| kinds[shell as usize] != Kind::Copy) {
-            let index = self.index(shell)?;
-            if index.touches(point, self.shells.measures[shell as usize].reach() + margin, poll)? {
-                return Ok(Place::Surface);
-            } else if index.encloses(point, poll)? {
-                enclosing.try_push(shell)?;
-            }
-        }
-        let is_hollow =
-            |solid: u32| enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::CavityOf(solid));
-        let is_held =
-            enclosing.iter().any(|&shell| kinds[shell as usize] == Kind::Solid && !is_hollow(shell));
-        Ok(if is_held { Place::Material } else { Place::Air })
     }
 }
 

@@ -1,0 +1,123 @@
+//! Layered pipes and tanks, and other turned parts, as a host gives them when it meshes each face by itself.
+
+use glam::DAffine3;
+use plumbray_kit::models::Shape;
+use plumbray_kit::models::figures::{band, ring, shape_of};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+use std::f64::consts::FRAC_PI_2;
+
+use super::Subject;
+
+const COUNTS: [usize; 4] = [16, 20, 24, 32];
+
+/// A face of revolution, by radii and heights.
+#[derive(Clone, Copy, Debug)]
+enum Turned {
+    Line([(f64, f64); 2]),
+    /// A quarter circle about the axis at some height, from some latitude.
+    Dome {
+        radius: f64,
+        z: f64,
+        from: f64,
+    },
+}
+
+/// A face, and whether it is reversed.
+type Side = (Turned, bool);
+
+fn meshed((face, is_reversed): Side, sides: usize) -> Shape {
+    let profile: Vec<_> = match face {
+        Turned::Line(ends) => ends.into(),
+        Turned::Dome { radius, z, from } => (0..=sides / 4)
+            .map(|at| (from + FRAC_PI_2 * at as f64 / (sides / 4) as f64).sin_cos())
+            .map(|(sin, cos)| (if cos < 1e-9 { 0.0 } else { radius * cos }, z + radius * sin))
+            .collect(),
+    };
+    let rings: Vec<_> = profile.into_iter().map(|(radius, z)| ring(sides, radius, z)).collect();
+    let shape = shape_of(&rings.array_windows().flat_map(|[low, high]| band(low, high)).collect::<Vec<_>>());
+    if is_reversed { shape.inside_out() } else { shape }
+}
+
+fn pipe([bore, outside]: [f64; 2], length: f64) -> Vec<Side> {
+    let corners = [(outside, 0.0), (outside, length), (bore, length), (bore, 0.0), (outside, 0.0)];
+    corners.array_windows().map(|&ends| (Turned::Line(ends), false)).collect()
+}
+
+fn tank([bore, outside]: [f64; 2], length: f64) -> Vec<Side> {
+    let vessel = |(radius, is_reversed): (f64, bool)| {
+        let [low, high] =
+            [(0.0, -FRAC_PI_2), (length, 0.0)].map(|(z, from)| Turned::Dome { radius, z, from });
+        [low, Turned::Line([(radius, 0.0), (radius, length)]), high].map(|face| (face, is_reversed))
+    };
+    [(outside, false), (bore, true)].into_iter().flat_map(vessel).collect()
+}
+
+/// The layers lie between each of the `radii` and the next.
+fn faces_of(layer: fn([f64; 2], f64) -> Vec<Side>, radii: &[f64], length: f64) -> Vec<Side> {
+    radii.array_windows().flat_map(|&radii| layer(radii, length)).collect()
+}
+
+#[track_caller]
+fn assert_has_layers(parts: impl Iterator<Item = Shape>, radii: &[f64]) {
+    let subject = Subject::new(&parts.reduce(Shape::joined).unwrap(), DAffine3::IDENTITY, false);
+    let holds = |x: f64| subject.holds([x, 0.013, 0.4]);
+    assert!(!holds(0.1) && !holds(radii[radii.len() - 1] + 0.1), "air: {:?}", subject.counts());
+    assert!(radii.array_windows().all(|[a, b]| holds(a.midpoint(*b))), "material: {:?}", subject.counts());
+}
+
+#[test]
+fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have() {
+    let round = |rng: &mut Rng| {
+        let (layer, most): (fn(_, _) -> _, _) = if rng.usize(..4) == 0 { (tank, 2) } else { (pipe, 3) };
+        let radii = &[0.3, 0.7, 1.1, 1.5][..=rng.usize(1..=most)];
+        let mut faces = faces_of(layer, radii, rng.pick(&[1.0, 3.0, 10.0]));
+        for _ in 0..rng.usize(..3) {
+            faces.push((rng.pick(&faces).0, rng.bool()));
+        }
+        let width = rng.pick(&[0.0, 1e-7, 1e-4, 1e-3]);
+        let cracked = |rng: &mut Rng, face: Side| {
+            let sides = rng.pick(&COUNTS);
+            println!("{face:?}, {sides} sides, moved by up to {width}");
+            meshed(face, sides).placed(&DAffine3::from_translation(rng.point() * width))
+        };
+        assert_has_layers(faces.into_iter().map(|face| cracked(rng, face)), radii);
+    };
+    for_seeds(100, round);
+    // Arrangements too rare for that many rounds to meet.
+    for seed in [226, 411, 448] {
+        round(&mut Rng::with_seed(seed));
+    }
+}
+
+#[test]
+fn layers_stay_hollow_where_some_of_their_faces_happen_to_share_edges() {
+    let cases: [(fn(_, _) -> _, &[f64], _, _); 3] = [
+        (tank, &[0.3, 0.6, 1.0], 1.0, [48, 48, 24, 16, 48, 24, 16, 32, 16, 20, 20, 20]),
+        (tank, &[0.3, 0.6, 1.0], 10.0, [32, 48, 16, 20, 20, 24, 32, 24, 16, 48, 32, 32]),
+        (pipe, &[0.3, 0.7, 1.1, 1.5], 3.0, [16, 16, 16, 16, 20, 48, 32, 24, 48, 48, 20, 48]),
+    ];
+    for (layer, radii, length, counts) in cases {
+        let faces = faces_of(layer, radii, length).into_iter().zip(counts);
+        assert_has_layers(faces.map(|(face, sides)| meshed(face, sides)), radii);
+    }
+}
+
+#[test]
+fn an_uncapped_layer_between_two_closed_ones_is_material() {
+    let radii = [0.3, 0.7, 1.1, 1.5];
+    let faces = faces_of(pipe, &radii, 3.0).into_iter().enumerate().filter(|(at, _)| ![5, 7].contains(at));
+    assert_has_layers(faces.map(|(_, face)| meshed(face, 24)), &radii);
+}
+
+#[test]
+fn an_uncapped_stepped_shaft_keeps_each_step_despite_a_second_mesh() {
+    let corners = [(1.0, 0.0), (1.0, 1.0), (0.5, 1.0), (0.5, 2.0)];
+    for_seeds(40, |rng| {
+        let (faces, sides): (Vec<_>, _) = (corners.array_windows().copied().collect(), rng.pick(&COUNTS));
+        let second = meshed((Turned::Line(rng.pick(&faces)), rng.bool()), rng.pick(&[16, 20, 48]));
+        let shaft = faces.iter().map(|&ends| meshed((Turned::Line(ends), false), sides));
+        let subject = Subject::new(&shaft.fold(second, Shape::joined), DAffine3::IDENTITY, false);
+        let points = [(0.1, 0.5), (0.8, 0.5), (0.1, 1.5), (0.8, 1.5)];
+        assert_eq!(points.map(|(x, z)| subject.holds([x, 0.013, z])), [true, true, true, false]);
+    });
+}
