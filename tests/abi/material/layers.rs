@@ -24,6 +24,8 @@ enum Turned {
 
 /// A face, and whether it is reversed.
 type Side = (Turned, bool);
+/// Makes the faces of one layer from its two radii and its length.
+type Layer = fn([f64; 2], f64) -> Vec<Side>;
 
 fn meshed((face, is_reversed): Side, sides: usize) -> Shape {
     let profile: Vec<_> = match face {
@@ -53,7 +55,7 @@ fn tank([bore, outside]: [f64; 2], length: f64) -> Vec<Side> {
 }
 
 /// The layers lie between each of the `radii` and the next.
-fn faces_of(layer: fn([f64; 2], f64) -> Vec<Side>, radii: &[f64], length: f64) -> Vec<Side> {
+fn faces_of(layer: Layer, radii: &[f64], length: f64) -> Vec<Side> {
     radii.array_windows().flat_map(|&radii| layer(radii, length)).collect()
 }
 
@@ -68,7 +70,7 @@ fn assert_has_layers(parts: impl Iterator<Item = Shape>, radii: &[f64]) {
 #[test]
 fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have() {
     let round = |rng: &mut Rng| {
-        let (layer, most): (fn(_, _) -> _, _) = if rng.usize(..4) == 0 { (tank, 2) } else { (pipe, 3) };
+        let (layer, most): (Layer, _) = if rng.usize(..4) == 0 { (tank, 2) } else { (pipe, 3) };
         let radii = &[0.3, 0.7, 1.1, 1.5][..=rng.usize(1..=most)];
         let mut faces = faces_of(layer, radii, rng.pick(&[1.0, 3.0, 10.0]));
         for _ in 0..rng.usize(..3) {
@@ -91,7 +93,7 @@ fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have(
 
 #[test]
 fn layers_stay_hollow_where_some_of_their_faces_happen_to_share_edges() {
-    let cases: [(fn(_, _) -> _, &[f64], _, _); 3] = [
+    let cases: [(Layer, &[f64], _, _); 3] = [
         (tank, &[0.3, 0.6, 1.0], 1.0, [48, 48, 24, 16, 48, 24, 16, 32, 16, 20, 20, 20]),
         (tank, &[0.3, 0.6, 1.0], 10.0, [32, 48, 16, 20, 20, 24, 32, 24, 16, 48, 32, 32]),
         (pipe, &[0.3, 0.7, 1.1, 1.5], 3.0, [16, 16, 16, 16, 20, 48, 32, 24, 48, 48, 20, 48]),
