@@ -142,3 +142,43 @@ def test_a_code_that_names_no_grid_is_another_map(code):
 def test_files_with_one_code_do_not_import_pyproj(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyproj", None)
     assert_apart(on_the_map("IFC4", "metre", EAST, NORTH), on_the_map("IFC4", "metre", EAST + 10, NORTH), 10, 0)
+
+
+@pytest.mark.parametrize(
+    "form", ["EPSG_{}", "urn:ogc:def:crs:EPSG::{}", "urn:ogc:def:crs:EPSG:6.3:{}", "opengis.net/def/crs/EPSG/0/{}"]
+)
+def test_other_forms_of_a_code(form):
+    first = on_the_map("IFC4", "metre", EAST, NORTH, crs="EPSG:25832")
+    assert_apart(first, on_the_map("IFC4", "metre", EAST + 10, NORTH, crs=form.format(3044)), 10, 0)
+    with pytest.raises(FormatError, match="their maps differ"):
+        ifc.load(first, on_the_map("IFC4", "metre", EAST + 10, NORTH, crs=form.format(25833)))
+
+
+@pytest.mark.parametrize("schema", ["IFC2X3", "IFC4"])
+@pytest.mark.parametrize(
+    ("crs", "datum", "is_same"),
+    [
+        ("EPSG:25832+5783", None, True),
+        ("EPSG:25832", "EPSG:5783", True),
+        ("EPSG:25832", "EPSG:5181", True),
+        ("EPSG:25832", "EPSG:4258", True),
+        ("EPSG:25832+7837", None, False),
+        ("EPSG:25832 + EPSG:7837", None, False),
+        ("EPSG:25832", "EPSG:7837", False),
+        ("EPSG:25832", "EPSG:5109", False),
+    ],
+)
+def test_heights_with_a_code_of_their_own(schema, crs, datum, is_same):
+    first = on_the_map("IFC4", "metre", EAST, NORTH, crs="EPSG:5555")
+    second = on_the_map(schema, "metre", EAST + 10, NORTH, crs=crs)
+    if schema == "IFC4":
+        second.by_type("IfcProjectedCRS")[0].VerticalDatum = datum
+    elif datum:
+        [system] = (it for it in second.by_type("IfcPropertySet") if it.Name == "ePSet_ProjectedCRS")
+        value = second.createIfcIdentifier(datum)
+        system.HasProperties += (second.createIfcPropertySingleValue("VerticalDatum", None, value),)
+    if is_same:
+        assert_apart(first, second, 10, 0)
+    else:
+        with pytest.raises(FormatError, match="their maps differ"):
+            ifc.load(first, second)

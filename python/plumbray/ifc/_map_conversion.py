@@ -1,6 +1,7 @@
 """What a file says of its place on the map."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import ifcopenshell
@@ -11,6 +12,8 @@ from ._units import scale_of
 
 FOOT, SURVEY_FOOT = 0.3048, 1200 / 3937
 
+_CODES = re.compile(r"EPSG[\W_]*(?:\d{1,2}(?:\.\d+)*[:/])?(\d{4,})(?:\s*\+\s*(\d{4,}))?", re.IGNORECASE)
+"""A URN or a URL has the version of the registry before the code."""
 _UNITS = {
     **dict.fromkeys(("m", "metre", "meter"), 1.0),
     **dict.fromkeys(("mm", "millimetre", "millimeter"), 0.001),
@@ -29,7 +32,7 @@ class MapConversion(NamedTuple):
     is_surveyed: bool
     """Whether it is of a real map, as far as the file tells, and not of a local grid."""
     code: str | None
-    """Of its CRS in the EPSG registry."""
+    """Of its CRS in the EPSG registry, then any for its heights, as in "25832+5783"."""
 
 
 def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
@@ -39,7 +42,8 @@ def map_conversion(file: ifcopenshell.file) -> MapConversion | None:
     name = str(getattr(system, "Name", ""))
     # No real site lies this near to the origin of a national map.
     is_surveyed = "EPSG" in name.upper() and max(map(abs, helmert[:2])) > 1e4
-    return MapConversion(helmert, _unit(getattr(system, "MapUnit", None)), is_surveyed, _code(name))
+    code = _code(name, str(getattr(system, "VerticalDatum", "")))
+    return MapConversion(helmert, _unit(getattr(system, "MapUnit", None)), is_surveyed, code)
 
 
 def place_in_degrees(file: ifcopenshell.file) -> HelmertTransformation | None:
@@ -54,7 +58,7 @@ def are_one_map(codes: set[str]) -> bool:
     from pyproj.exceptions import CRSError
 
     grids, heights = set(), set()
-    for code in codes:
+    for code, *others in (it.split("+") for it in codes):
         try:
             system = CRS.from_epsg(code)
         except CRSError:
@@ -68,8 +72,23 @@ def are_one_map(codes: set[str]) -> bool:
             for it in projection.params
         )
         grids.add((plan.datum.name, projection.method_code, frozenset(values)))
-        heights |= {(it.datum or it).name for it in vertical}
+        heights |= {(it.datum or it).name for it in vertical} | {*filter(None, map(_vertical_datum, others))}
     return len(grids) == 1 and len(heights) < 2
+
+
+def _vertical_datum(code: str) -> str | None:
+    """Its name, if the code is that of a vertical datum or of a CRS on one."""
+    from pyproj.crs import CRS, Datum  # type: ignore[attr-defined]
+    from pyproj.exceptions import CRSError
+
+    with suppress(CRSError):
+        if (system := CRS.from_epsg(code)).is_vertical:
+            vertical = (system.sub_crs_list or [system])[-1]
+            return (vertical.datum or vertical).name
+    with suppress(CRSError):
+        if "Vertical" in (datum := Datum.from_epsg(code)).type_name:
+            return datum.name
+    return None
 
 
 def _operations(file: ifcopenshell.file) -> list[entity_instance]:
@@ -107,11 +126,13 @@ def _from_properties(file: ifcopenshell.file) -> MapConversion | None:
     if unit is None and "mapunit" in system:
         unit = _named_unit(system["mapunit"].NominalValue[0])
     helmert = HelmertTransformation(e, n, h, x if x or y else 1.0, y, scale or 1.0, 1, 1, 1)
-    return MapConversion(helmert, unit, True, _code(str(system["name"].NominalValue[0])) if "name" in system else None)
+    texts = (str(system[it].NominalValue[0]) if it in system else "" for it in ("name", "verticaldatum"))
+    return MapConversion(helmert, unit, True, _code(*texts))
 
 
-def _code(name: str) -> str | None:
-    return match[1] if (match := re.search(r"EPSG\W*(\d{4,})", name, re.IGNORECASE)) else None
+def _code(name: str, vertical_datum: str) -> str | None:
+    grid, heights = ([it for of in _CODES.findall(text) for it in of if it] for text in (name, vertical_datum))
+    return "+".join(dict.fromkeys(grid + heights)) if grid else None
 
 
 def _unit(unit: entity_instance | None) -> float | None:
