@@ -1,4 +1,7 @@
-"""Boolean results that have a loft for an operand. Open CASCADE fails on their narrow faces, often with no error."""
+"""Boolean results that IfcOpenShell gets wrong, often with no error.
+
+Open CASCADE fails on the narrow faces of a loft, and a half space is ignored unless it is subtracted.
+"""
 
 from typing import Any
 
@@ -20,12 +23,17 @@ _MARGIN = 0.01
 
 
 def results_of(copy: ifcopenshell.file, operands: list[int]) -> list[int]:
-    """The #id of each CSG item that holds one of them, after those that it holds."""
-    depths: dict[int, int] = {}
-    level = set(operands)
+    """The #id of each CSG item that holds one of them, or a half space that is not subtracted. Operands come first."""
+    depths = {it.id(): 0 for it in copy.by_type("IfcBooleanResult") if _keeps_half_space(it)}
+    level = {*operands, *depths}
     while level := {it.id() for of in level for it in copy.get_inverse(copy.by_id(of)) if is_csg(it)}:
         depths |= dict.fromkeys(level, max(depths.values(), default=0) + 1)
     return sorted(depths, key=depths.__getitem__)
+
+
+def _keeps_half_space(result: entity_instance) -> bool:
+    kept = result.FirstOperand, result.Operator != "DIFFERENCE" and result.SecondOperand
+    return any(isinstance(it, entity_instance) and it.is_a("IfcHalfSpaceSolid") for it in kept)
 
 
 def is_csg(entity: entity_instance) -> bool:
@@ -43,7 +51,12 @@ def evaluated(item: entity_instance, meshes: dict[int, Mesh], length_unit: float
             raise Fault("has an operand that is no solid")
         return solid_from(shells)
 
-    first, second = solid(item.FirstOperand), item.SecondOperand
+    operand, second = item.FirstOperand, item.SecondOperand
+    if item.Operator != "DIFFERENCE" and operand.is_a("IfcHalfSpaceSolid"):
+        operand, second = second, operand
+    if operand.is_a("IfcHalfSpaceSolid") or (item.Operator == "UNION" and second.is_a("IfcHalfSpaceSolid")):
+        raise Fault("has no bounds")
+    first = solid(operand)
     if first.is_empty() and item.Operator != "UNION":
         return Mesh(*arrays_of(first))
     if second.is_a("IfcHalfSpaceSolid"):
