@@ -307,3 +307,71 @@ def test_a_flat_void_is_dropped_and_a_cavity_is_kept(monkeypatch):
     monkeypatch.setattr("plumbray.ifc._unions._solid", lambda *_: solid)
     mesh = plumbray.Mesh(*united(np.array([[(0, 0, 0), (1, 1, 1)]], float), None, None, 0))
     assert mesh.raycast(plumbray.rays((0.24, 0.25, 0.1), (0, 0, 1)))["t"] == near(0.5, 1e-9)
+
+
+def below(b, height):
+    return b.file.createIfcHalfSpaceSolid(b.file.createIfcPlane(b.axes((0, 0, height))), True)
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_box_is_intersected_with_a_half_space(way, is_nested):
+    b = Bars()
+    item = b.file.createIfcBooleanResult("INTERSECTION", *(b.box(1, 1, 1), below(b, 0.25))[::way])
+    b.load(b.file.createIfcBooleanResult("DIFFERENCE", item, b.box(0.5, 1, 1)) if is_nested else item)
+    assert b.volume == near(0.125 if is_nested else 0.25)
+
+
+@pytest.mark.parametrize(("operator", "way"), [("UNION", 1), ("UNION", -1), ("DIFFERENCE", -1)])
+def test_a_boolean_with_no_bounds_is_told(operator, way):
+    b = Bars()
+    assert "no bounds" in b.failure(b.file.createIfcBooleanResult(operator, *(b.box(1, 1, 1), below(b, 0.25))[::way]))
+
+
+def kinked(b, radius, turn, way):
+    """A straight that runs along `way` into an arc about the origin, then a tangent; and points along them."""
+    angles = np.radians(np.linspace(0, turn, 33))
+    arc = radius * np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1)
+    line = np.array([arc[0] - way, *arc, arc[-1] + np.cross((0, 0, 1), arc[-1]) / radius])
+    return b.indexed(line[[0, 1, 17, -2, -1]], (1, 2), (2, 3, 4), (4, 5)), line
+
+
+@pytest.mark.parametrize(("radius", "way"), [(0.06, (0.2, 1, 0.5)), (0.1, (0, 1, 1.7)), (0.15, (0.5, 0, 1))])
+def test_a_round_bar_has_no_notch_at_a_kink_into_a_bend(radius, way):
+    b = Bars()
+    path, line = kinked(b, radius, 90, way)
+    b.load(b.bar("disk", path))
+    points = line[1] + np.random.default_rng(1).uniform(-0.08, 0.08, (20_000, 3))
+    depths = RADIUS - distances(line, points)
+    assert (b.project.scene.signed_distance(points) < 1e-3 - depths)[depths > 0].all()
+
+
+@pytest.mark.parametrize(
+    ("radius", "way", "corners"),
+    [
+        (0.3, 1, [(-1, -1), (1, -1), (1, -0.7), (-0.7, -0.7), (-0.7, 1), (-1, 1)]),
+        (0.25, 1, [(-1, -1), (1, -1), (0, 1)]),
+        (0.2, -1, [(-1, 1), (1, 1), (0, -1)]),
+    ],
+)
+def test_faces_end_where_they_cross_at_a_kink_into_a_bend(radius, way, corners):
+    b, corners = Bars(), np.array(corners) / 10
+    path, line = kinked(b, radius, 135, (way, 0, 0))
+    b.load(b.bar("fixed", path, section=b.polygon(*corners.tolist())))
+    points = line[1] + np.random.default_rng(1).uniform((0, 0, -0.1), (0.15, 0.15, 0.1), (20_000, 3)) * (-way, 1, 1)
+    x, y, z = points.T
+    offsets = (np.maximum if way > 0 else np.minimum)(-way * y, np.hypot(x, y) - radius)
+    least, most = (shapely.contains_xy(shapely.Polygon(corners).buffer(it), z, offsets) for it in (-1e-3, 1e-3))
+    is_inside = b.project.scene.contains(points)
+    assert is_inside[least].all() and most[is_inside].all()
+
+
+@pytest.mark.parametrize("middle", [[], [(0.0601, 0.0599, 0.012)]])
+@pytest.mark.parametrize("length", [0.28, 0.6, 2])
+def test_flat_hooks_that_touch_are_joined_beside_a_small_step(length, middle):
+    b, side = Bars(), 0.012
+    corners = [(0.12, 0.12, 0), (0, 0, 0), (0.4, 0, 0), (0.4, length, 0), (0, length, 0), (0, 0, side)]
+    b.load(b.bar("fixed", b.polyline(*corners, *middle, (0.12, 0.12, side)), section=b.rectangle(side, 0.008)))
+    for along in 0.02, 0.05, 0.1:
+        for across in -0.003, 0.003:
+            assert b.hits((along + across, along - across / 2, -1), (0, 0, 1)) == near([0.994, 1.018], 5e-5)

@@ -19,9 +19,7 @@ def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: f
     is_still = abs(advances).max(1) <= STILL
     # Where two legs set the profile differently, its points move within the mitre.
     has_step = abs(np.diff(sections, axis=0)[is_still]).max(initial=0) > STILL
-    needs_union = outline.caps and (
-        has_step or _regions_may_meet(sections, outline) or _may_cross(sections, tangents, np.flatnonzero(~is_still))
-    )
+    needs_union = outline.caps and (has_step or may_touch(sections, tangents, outline))
     if not needs_union and (trimmed := unfolded(sections, tangents, outline, deflection)):
         return lofted(*trimmed)
     # No piece makes up for a fold that reaches past an end.
@@ -29,6 +27,12 @@ def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: f
     if not outline.caps or overrun > deflection:
         raise Fault("folds over itself, at a leg too short or a bend too tight for its section")
     return united(sections, tangents, outline, abs(advances[is_still]).max(initial=0))
+
+
+def may_touch(sections: Floats, tangents: Floats, outline: Outline) -> bool:
+    """Whether a solid may meet itself, other than in a fold."""
+    segments = np.flatnonzero(abs(advances_of(sections, tangents)).max(1) > STILL)
+    return _regions_may_meet(sections, outline) or _may_cross(sections, tangents, segments)
 
 
 def _regions_may_meet(sections: Floats, outline: Outline) -> bool:

@@ -1,12 +1,13 @@
 """Trims a sweep where it folds over itself: inside a tight bend, or along a leg that is shorter than its mitres."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._lofts import Outline, approach, nearest_on, unit
 
 STILL = 1e-6
-_REACH = 64
+REACH = 64
 """How many sections either side of a fold are searched for the crossing."""
 
 
@@ -50,6 +51,11 @@ def _split(sections: Floats, outline: Outline, advances: Floats, deflection: flo
     is_split = (np.minimum(a, b) < -STILL) & (np.maximum(a, b) > STILL)
     places = np.nonzero(is_split)[0] + a[is_split] / (a - b)[is_split]
     counts = (abs(a.clip(max=0) - b.clip(max=0)).sum(1) / (2 * deflection)).clip(1, 16).astype(np.int64)
+    return divided(sections, outline, counts, places)
+
+
+def divided(sections: Floats, outline: Outline, counts: NDArray[np.int64], places: Floats) -> tuple[Floats, Outline]:
+    """With each edge in so many parts, and a point at each of `places`: the number of an edge, plus a share of it."""
     places = np.hstack([places, *(at + np.arange(1, it) / it for at, it in enumerate(counts))])
     places = places[np.unique(places.round(3), return_index=True)[1]]
     edges, shares = places.astype(np.int64), places[:, None] % 1
@@ -63,7 +69,7 @@ def _split(sections: Floats, outline: Outline, advances: Floats, deflection: flo
 
 def _cut_loop(path: Floats, at: int, width: float, slack: float) -> bool:
     """Moves the points of the least loop around the segment `at` to its crossing, if it has one."""
-    before, after = np.mgrid[max(at - _REACH, 0) : at, at + 1 : min(at + _REACH, len(path) - 1)].reshape(2, -1)
+    before, after = np.mgrid[max(at - REACH, 0) : at, at + 1 : min(at + REACH, len(path) - 1)].reshape(2, -1)
     a, b, c, d = path[before], path[before + 1], path[after], path[after + 1]
     crossings = approach(a, b, c, d)
     misses = np.linalg.norm(nearest_on(c, d, crossings) - crossings, axis=1)
