@@ -41,10 +41,8 @@ pub fn cap(outline: &[u32], positions: &[DVec3], vertex_error: f64, emit: Emit) 
         least_area(&points, &mut emit_at)
     } else if (0..points.len()).all(turns_left) {
         bisect(&outline, emit)
-    } else if let Some(triangles) = Triangulator::default().cut(&points)? {
-        triangles.iter().copied().try_for_each(emit_at)
     } else {
-        (2..points.len() as u32).try_for_each(|at| emit_at([0, at - 1, at]))
+        Triangulator::default().triangles(&points)?.iter().copied().try_for_each(emit_at)
     }
 }
 

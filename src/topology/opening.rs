@@ -136,8 +136,10 @@ impl Opening {
 
     /// Whether a solid may end in this opening, whatever its size. `docs/material.md` has the rules.
     pub fn is_an_end(&self) -> Verdict {
-        if self.is_slit || !self.is_known {
-            return if self.is_slit { Verdict::Yes } else { Verdict::No };
+        if self.is_slit {
+            return Verdict::Yes;
+        } else if !self.is_known {
+            return Verdict::No;
         } else if self.plane.is_some() && (self.is_met_steeply() || self.is_met_squarely()) {
             return Verdict::Yes;
         }

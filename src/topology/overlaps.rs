@@ -47,13 +47,9 @@ impl PatchComplex<'_> {
     /// An index of the chain's faces, closed along their stitches, and of some caps.
     fn index(&self, chain: &Chain, caps: impl Iterator<Item = [u32; 3]>, job: &Job) -> Result<ShellIndex> {
         let (mut triangles, mut poll) = (memory::collect(caps)?, CancelPoll::new(job));
-        for &(patch, is_reversed) in chain {
-            for &(face, is_turned) in self.members(patch) {
-                poll.count(16)?;
-                self.stitched_face(face, is_reversed != is_turned, &mut |corners| {
-                    triangles.try_push(corners)
-                })?;
-            }
+        for (face, is_reversed) in self.faces_of(chain) {
+            poll.count(16)?;
+            self.stitched_face(face, is_reversed, &mut |corners| triangles.try_push(corners))?;
         }
         let placed = |corners: &[u32; 3]| (Triangle(corners.map(|at| self.faces.point(at))), 0.0);
         ShellIndex::new(triangles.iter().map(placed), job)

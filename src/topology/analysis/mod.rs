@@ -40,7 +40,9 @@ impl Topology {
             job,
         };
         let mut sheets = analysis.find_shells(declared)?;
-        analysis.shells.measures = analysis.measures_without(&analysis.two_sided)?;
+        if !analysis.two_sided.is_empty() {
+            analysis.shells.measures = analysis.measures_without(&analysis.two_sided)?;
+        }
         let kinds = analysis.classify(&mut sheets, declared)?;
         analysis.into_topology(triangles, &kinds, sheets.len(), declared)
     }

@@ -178,12 +178,15 @@ impl<'a> Nesting<'a> {
         is_dropped: &mut [bool],
     ) -> Result<()> {
         let mut poll = CancelPoll::new(self.job);
-        for (shell, own) in (0..).zip(all).filter(|&(shell, _)| !is_two_sided[shell as usize]) {
+        for (shell, own) in (0..).zip(all) {
+            if is_two_sided[shell as usize] || is_dropped[shell as usize] {
+                continue;
+            }
             let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
             around.retain(|&other| !is_dropped[other as usize] && all[other as usize].volume > own.volume);
             self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
             let Some((&outer, between)) = around.split_last() else { continue };
-            if is_dropped[shell as usize] || own.facing() * all[outer as usize].facing() >= 0 {
+            if own.facing() * all[outer as usize].facing() >= 0 {
                 continue;
             }
             let mut joints = Vec::new();
