@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 import numpy as np
-from manifold3d import Manifold
+from manifold3d import MIN_RELATIVE_PRECISION, Manifold
 from numpy.typing import NDArray
 
 from .._arrays import Floats
@@ -137,5 +137,6 @@ def _hulls(pair: Floats, tangents: Floats, advances: Floats, cap: NDArray[np.int
                 points = np.hstack([pair[:, corners[ahead >= 0]], crease])
                 points += lap * unit(points - points.mean(1, keepdims=True))
                 points += lap * way * np.array([-tangents[0], tangents[1]])[:, None]
-                # The hull is found to a share of the largest coordinate.
-                yield Manifold.hull_points(points.reshape(-1, 3) - points[0, 0]).translate(points[0, 0])
+                # A hull is found to a share of its largest coordinate. Its default precision, float32, loses the lap.
+                hull = Manifold.hull_points(points.reshape(-1, 3) - points[0, 0])
+                yield hull.with_precision(MIN_RELATIVE_PRECISION).translate(points[0, 0])
