@@ -7,6 +7,7 @@ import shapely  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._directrices import NEAR
 from ._folds import STILL, advances_of, unfolded
 from ._lofts import Loft, Outline, approach, lofted, nearest_on
 from ._references import Fault
@@ -24,7 +25,7 @@ def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: f
         return lofted(*trimmed)
     # No piece makes up for a fold that reaches past an end.
     overrun = 0 if is_closed_loop(sections) else -min(it.cumsum(0).min() for it in (advances, advances[::-1]))
-    if not outline.caps or overrun > deflection:
+    if not outline.caps or overrun > NEAR:
         raise Fault("folds over itself, at a leg too short or a bend too tight for its section")
     return united(sections, tangents, outline, abs(advances[is_still]).max(initial=0))
 

@@ -18,6 +18,8 @@ SHORTEST = 1e-4
 """Distances that differ by less are one station."""
 LARGEST_GAP = 0.01
 """The most that rounding in a file explains."""
+NEAR = 1e-3
+"""Ends and corners that are nearer are taken for one."""
 _HAIRPIN = -0.99
 _ENDS, _SHARES = np.array([0.0, 1.0]), np.linspace(0, 1, 2_049)
 
@@ -59,10 +61,10 @@ class Directrix:
         return frame
 
 
-def bridged(spans: list[Span], deflection: float) -> list[Span]:
+def bridged(spans: list[Span]) -> list[Span]:
     """With a line across each gap that is no overlap, and none between points that only rounding has parted."""
     lengths = np.array([math.inf, *(it.end - it.start for it in spans), math.inf])
-    is_kept = lengths[1:-1] > np.minimum(deflection, np.minimum(lengths[:-2], lengths[2:]) / 10)
+    is_kept = lengths[1:-1] > np.minimum(NEAR, np.minimum(lengths[:-2], lengths[2:]) / 10)
     joined = [(spans := [*compress(spans, is_kept)])[0]]
     for span in spans[1:]:
         [before], [after] = joined[-1].frames(np.array([joined[-1].end])), span.frames(np.array([span.start]))
@@ -74,11 +76,11 @@ def bridged(spans: list[Span], deflection: float) -> list[Span]:
     return joined
 
 
-def is_ring(spans: list[Span], deflection: float) -> bool:
+def is_ring(spans: list[Span]) -> bool:
     """Not if its ends lie one on the other, as the hooks of a stirrup drawn in a plane do."""
     start, end = spans[0].start, spans[-1].end
     [first], [last] = spans[0].frames(np.array([start])), spans[-1].frames(np.array([end]))
-    return math.dist(first[3], last[3]) < min(deflection, (end - start) / 10) and float(first[0] @ last[0]) > _HAIRPIN
+    return math.dist(first[3], last[3]) < min(NEAR, (end - start) / 10) and float(first[0] @ last[0]) > _HAIRPIN
 
 
 def _straight(frame: Floats, start: float, end: float) -> Span:

@@ -1,5 +1,7 @@
 """Trims a sweep where it folds over itself: inside a tight bend, or along a leg that is shorter than its mitres."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,8 +9,8 @@ from .._arrays import Floats
 from ._lofts import Outline, approach, nearest_on, unit
 
 STILL = 1e-6
-REACH = 64
-"""How many sections either side of a fold are searched for the crossing."""
+_REACH = 64
+"""How many segments of a path are searched for a crossing."""
 
 
 def advances_of(sections: Floats, tangents: Floats) -> Floats:
@@ -67,17 +69,26 @@ def divided(sections: Floats, outline: Outline, counts: NDArray[np.int64], place
     return sections, Outline.closed([[sum(next(sizes) for _ in range(it)) for it in of] for of in outline.caps])
 
 
+def crossings(first: Floats, second: Floats, slack: float) -> Iterator[tuple[Floats, Floats, int, int]]:
+    """Where two paths pass within `slack`: the point on each, and how many of its points come before.
+
+    True crossings come first, and then those nearest to the starts.
+    """
+    i, j = np.mgrid[1 : min(len(first), _REACH + 1), 1 : min(len(second), _REACH + 1)].reshape(2, -1)
+    on_first = approach(first[i], first[i - 1], second[j - 1], second[j])
+    on_second = nearest_on(second[j - 1], second[j], on_first)
+    misses = np.linalg.norm(on_second - on_first, axis=1)
+    found = np.flatnonzero(misses < slack)
+    for at in found[np.lexsort([(i + j)[found], misses[found] > STILL])]:
+        yield on_first[at], on_second[at], i[at], j[at]
+
+
 def _cut_loop(path: Floats, at: int, width: float, slack: float) -> bool:
     """Moves the points of the least loop around the segment `at` to its crossing, if it has one."""
-    before, after = np.mgrid[max(at - REACH, 0) : at, at + 1 : min(at + REACH, len(path) - 1)].reshape(2, -1)
-    a, b, c, d = path[before], path[before + 1], path[after], path[after + 1]
-    crossings = approach(a, b, c, d)
-    misses = np.linalg.norm(nearest_on(c, d, crossings) - crossings, axis=1)
-    found = np.flatnonzero(misses < slack)
-    for it in found[np.lexsort([(after - before)[found], misses[found] > STILL])]:
-        loop = path[before[it] + 1 : after[it] + 1]
+    for point, _, before, after in crossings(path[at::-1], path[at + 1 :], slack):
+        loop = path[at + 1 - before : at + 1 + after]
         # A wider loop is one of the directrix.
-        if np.linalg.norm(loop - crossings[it], axis=1).max() < 2 * width:
-            loop[:] = crossings[it]
+        if np.linalg.norm(loop - point, axis=1).max() < 2 * width:
+            loop[:] = point
             return True
     return False

@@ -115,6 +115,11 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def normals_of(corners: Floats) -> Floats:
+    """Of triangles. The length of each is twice its area."""
+    return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
 def nearest_on(starts: Floats, ends: Floats, points: Floats) -> Floats:
     """The point of each line segment that is nearest to each point."""
     ways = unit(ends - starts)

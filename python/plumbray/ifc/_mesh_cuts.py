@@ -9,7 +9,7 @@ from .._arrays import Floats
 from .._mesh import Mesh
 from .._values import found
 from ._booleans import arrays_of, solid_of, triangles_of, union
-from ._lofts import unit
+from ._lofts import normals_of, unit
 from ._shells import CRACK, Shell, with_cavities
 
 _PARALLEL = 0.9999
@@ -47,22 +47,18 @@ def _films(whole: Manifold, cut: Manifold) -> list[_Film]:
     backs = cut_points[cut_triangles]
     nearest = Mesh(points, triangles).closest_point(backs.mean(1), max_distance=CRACK, max_threads=1)
     backs, fronts = backs[found(nearest)], points[triangles[nearest["triangle"][found(nearest)]]]
-    normals = _normals(fronts)
+    normals = unit(normals_of(fronts))
     thicknesses = abs(((fronts[:, :1] - backs) * normals[:, None]).sum(2)).max(1)
-    is_film = ((_normals(backs) * normals).sum(1) < -_PARALLEL) & (thicknesses < CRACK)
+    is_film = ((unit(normals_of(backs)) * normals).sum(1) < -_PARALLEL) & (thicknesses < CRACK)
     return [*map(_Film, backs[is_film, 0], normals[is_film], thicknesses[is_film])]
 
 
 def _pushed(void: Manifold, films: list[_Film]) -> Manifold:
     """With each face that lies on a film moved out through it."""
     points, triangles = arrays_of(void)
-    corners, normals, moves = points[triangles], _normals(points[triangles]), np.zeros_like(points)
+    corners, normals, moves = points[triangles], unit(normals_of(points[triangles])), np.zeros_like(points)
     for point, normal, thickness in films:
         is_on = (normals @ normal > _PARALLEL) & (abs(((corners[:, 0] - point) * normals).sum(1)) < CRACK)
         at = np.unique(triangles[is_on])
         moves[at] += (thickness + _CLEARANCE - moves[at] @ normal).clip(0)[:, None] * normal
     return solid_of(points + moves, triangles)
-
-
-def _normals(corners: Floats) -> Floats:
-    return unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))

@@ -31,7 +31,7 @@ def _sampled(segments: Sequence[Segment], deflection: float) -> Floats:
     def points_at(shares: Floats) -> Floats:
         return np.stack([it.at(shares)[0] for it in segments], 1)
 
-    return refined(points_at, np.array([0.0, 1.0]), Outline.open(1), deflection / 2)[1]
+    return refined(points_at, np.array([0.0, 1.0]), Outline.open(1), deflection)[1]
 
 
 def cross_profile(profile: entity_instance, units: dict[str, float]) -> Floats:

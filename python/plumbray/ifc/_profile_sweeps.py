@@ -28,7 +28,7 @@ _FEWEST_SIDES = 26
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     is_disk, (directrix, stations) = solid.is_a("IfcSweptDiskSolid"), trimmed(solid, units)
     points, outline = _section(solid, units["LENGTHUNIT"], deflection)
-    spans = bridged(directrix.between(*stations), deflection)
+    spans = bridged(directrix.between(*stations))
     distances, frames = _samples(spans)
     if is_round := _is_round(points, outline):
         y_axes = _untwisted(distances, frames, frames[:, 1])
@@ -61,7 +61,7 @@ def _section(solid: entity_instance, length_unit: float, deflection: float) -> t
     radius, bore = solid.Radius * length_unit, (solid.InnerRadius or 0) * length_unit
     if bore >= radius:
         raise ValueError("it has no wall")
-    count = max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection)))
+    count = max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2)))
     angles = np.arange(count) * (math.tau / count)
     circle = np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
     loops = [radius * circle, bore * circle * (1, -1, 1)] if bore else [radius * circle]

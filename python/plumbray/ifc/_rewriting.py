@@ -32,6 +32,8 @@ _LOFTS = {
     "IfcSweptDiskSolid": along_directrix,
     "IfcSweptDiskSolidPolygonal": along_directrix,
 }
+_SHARE = 0.4
+"""Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their profiles as written.
 _ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
 
@@ -82,7 +84,7 @@ def _rewrite(
     elif entity.is_a("IfcProfileDef"):
         flatten(copy, entity, units, deflection)
     else:
-        return _LOFTS[entity.is_a()](entity, units, deflection)
+        return _LOFTS[entity.is_a()](entity, units, _SHARE * deflection)
     return None
 
 

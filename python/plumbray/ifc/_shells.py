@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .._arrays import Floats
 from .._mesh import Mesh
 from ._facing import edges_of
+from ._lofts import normals_of, unit
 
 Indices = NDArray[np.int64]
 
@@ -62,8 +63,7 @@ def shells_of(mesh: Mesh) -> tuple[list[Shell], Floats]:
 
 def beside(corners: Floats, distance: float) -> Floats:
     """A point in front of each triangle, then one behind each."""
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    steps = normals * distance / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+    steps = distance * unit(normals_of(corners))
     return np.vstack([corners.mean(1) + steps, corners.mean(1) - steps])
 
 

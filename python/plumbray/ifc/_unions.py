@@ -12,9 +12,10 @@ from .._arrays import Floats
 from .._mesh import Mesh
 from .._values import found, rays
 from ._booleans import arrays_of, solid_of, triangles_of, union
+from ._directrices import SHORTEST
 from ._facing import edges_of
 from ._folds import STILL, advances_of
-from ._lofts import Loft, Outline, cross, sides_of, unit
+from ._lofts import Loft, Outline, cross, normals_of, sides_of, unit
 from ._shells import components_of
 
 SAFE_TURN = math.radians(100)
@@ -46,9 +47,8 @@ def united(sections: Floats, tangents: Floats, outline: Outline, gap: float) -> 
 def _have_volume(points: Floats, triangles: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Whether the shell of each triangle does. Pieces that meet along a crease may leave a flat void."""
     labels = components_of(len(points), edges_of(triangles))[triangles[:, 0]]
-    a, b, c = points[triangles.T]
-    normals = cross(b - a, c - a)
-    volumes = np.bincount(labels, (a * normals).sum(1)) / 6
+    normals = normals_of(points[triangles])
+    volumes = np.bincount(labels, (points[triangles[:, 0]] * normals).sum(1)) / 6
     areas = np.bincount(labels, np.linalg.norm(normals, axis=1)) / 2
     return np.asarray(abs(volumes) > _NARROWEST * areas)[labels]
 
@@ -88,7 +88,7 @@ def _widest_slit(solid: Manifold) -> float:
     """Between faces that only rounding keeps apart, as rays from points spread over the surface find it."""
     points, triangles = arrays_of(solid)
     corners, random = points[triangles], np.random.default_rng(0)
-    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = normals_of(corners)
     areas, normals = np.linalg.norm(normals, axis=1).cumsum(), unit(normals)
     at = np.searchsorted(areas, np.linspace(0, areas[-1], _PROBES))
     origins = np.einsum("tc,tcx->tx", random.dirichlet([1, 1, 1], _PROBES), corners[at]) + _LAP / 100 * normals[at]
@@ -99,12 +99,17 @@ def _widest_slit(solid: Manifold) -> float:
 
 def _pieces(loops: Floats, tangents: Floats, lap: float) -> Iterator[Manifold]:
     """A tube for each stretch that cannot meet itself, and convex hulls for each segment that folds."""
+    # A cap with three corners on one side would stand out of the solid where a mitre bends that side.
+    warps = np.ptp(np.einsum("spx,sx->sp", loops, tangents), axis=1)
+    cap = triangles_of(loops[warps.clip(SHORTEST).argmin()], [[*range(loops.shape[1])]])
     # So that sides which touch are joined too.
     loops = loops + _LAP / 10 * unit(loops - loops.mean(1, keepdims=True))
-    advances, cap = advances_of(loops, tangents), triangles_of(loops[0], [[*range(loops.shape[1])]])
+    advances = advances_of(loops, tangents)
     is_folded = advances.min(1) < -STILL
     for at in np.flatnonzero(is_folded):
-        yield from _hulls(loops[at : at + 2], tangents[at : at + 2], advances[at], cap, lap)
+        # Between a square end and a mitre, only the outside of the corner is new material.
+        is_wedge = warps[at : at + 2].min() < SHORTEST and abs(tangents[at] - tangents[at + 1]).max() < STILL
+        yield from _hulls(loops[at : at + 2], tangents[at : at + 2], cap, lap, [1] if is_wedge else [1, -1])
     stretches = np.where(is_folded | (advances.max(1) <= STILL), -1, turns_of(tangents)[:-1] // (SAFE_TURN / 2))
     for start, end in pairwise([0, *np.flatnonzero(np.diff(stretches)) + 1, len(stretches)]):
         if stretches[start] >= 0:
@@ -118,12 +123,12 @@ def _tube(loops: Floats, cap: NDArray[np.int64]) -> Manifold:
     return solid_of(points, np.vstack([sides, cap[:, ::-1], numbers[-1, cap]]))
 
 
-def _hulls(pair: Floats, tangents: Floats, advances: Floats, cap: NDArray[np.int64], lap: float) -> Iterator[Manifold]:
+def _hulls(pair: Floats, tangents: Floats, cap: NDArray[np.int64], lap: float, ways: list[int]) -> Iterator[Manifold]:
     """Between two loops, or between their triangles unless they are convex.
 
     Each side of the crease has its own, as one hull of both would fill their waist.
     """
-    sides = unit(np.roll(pair[0], 1, 0) - pair[0])
+    [advances], sides = advances_of(pair, tangents), unit(np.roll(pair[0], 1, 0) - pair[0])
     bends = cross(sides, np.roll(sides, 1, 0))
     is_convex = (bends @ bends.sum(0)).min() > -1e-9
     for triangles in [cap] if is_convex else cap[:, None]:
@@ -132,7 +137,7 @@ def _hulls(pair: Floats, tangents: Floats, advances: Floats, cap: NDArray[np.int
         i, j = np.unique(np.sort([i, j], 0)[:, advances[i] * advances[j] < 0], axis=1)
         crease = pair[:, i] + (advances[i] / (advances[i] - advances[j]))[:, None] * (pair[:, j] - pair[:, i])
         corners = np.unique(triangles)
-        for way in 1, -1:
+        for way in ways:
             if (ahead := way * advances[corners]).max() > STILL:
                 points = np.hstack([pair[:, corners[ahead >= 0]], crease])
                 points += lap * unit(points - points.mean(1, keepdims=True))
