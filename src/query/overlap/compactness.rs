@@ -10,7 +10,7 @@ use crate::exact::Triangle;
 use crate::job::Job;
 use crate::measure::{hull_centroid, hulls_meet, least_rectangle, sides_of};
 use crate::memory::TryPush;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// A cut is a strip if its width is under this share of its length.
 pub const STRIP: f64 = 1.0 / 28.0;
@@ -82,17 +82,17 @@ pub fn is_thin(section: &Section) -> bool {
     sides.min_element() < THIN * sides.max_element()
 }
 
-/// The lengths of the sides of the outline that have no material near their middle.
-pub fn open_sides(run: &Run, section: &Section, job: &Job) -> Result<Vec<f64>> {
-    let (gap, mut lengths) = (DETAIL * least_rectangle(&section.outline).1.min_element(), Vec::new());
+/// The sides of the outline that have no material near their middle.
+pub fn open_sides(run: &Run, section: &Section, job: &Job) -> Result<Vec<[DVec2; 2]>> {
+    let (gap, mut sides) = (DETAIL * least_rectangle(&section.outline).1.min_element(), Vec::new());
     let chords = job.collect(section.faces.iter().map(|it| run.chord(it, section.z)))?;
     for [from, to] in sides_of(&section.outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
         job.poll()?;
         if !chords.iter().any(|chord| hulls_meet(chord, &[from.midpoint(to)], gap)) {
-            lengths.try_push(from.distance(to))?;
+            sides.try_push([from, to])?;
         }
     }
-    Ok(lengths)
+    Ok(sides)
 }
 
 /// Whether there is material `depth` ahead of the middle of a cut, or as far behind it.

@@ -1,20 +1,23 @@
 //! What a host shares with a service's envelope: the convex outlines of its cross-sections, bores included.
 //!
-//! A closed tube's envelope is its bores, and a planar fitting's is the space over its floor. Any other is followed from
-//! each piece in convex slices. The parts of the host's faces in it add to the pieces that they touch, and join them.
+//! A closed tube's envelope is its bores, a loft's its lengths, and a planar fitting's the space over its floor. Any
+//! other is followed from each piece in convex slices.
+//! The parts of the host's faces in it add to the pieces that they touch, and join them.
 
 use super::bores::host_faces_in_bores;
 use super::branches::branches;
 use super::creases::PARALLEL;
 use super::ends::capped;
-use super::flanges;
-use super::floors::Planes;
+use super::flanges::Flanged;
+use super::floors::{least_filling, upward_directions};
+use super::lofts::Loft;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;
 use super::slices::Slice;
+use super::surface::Surface;
 use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
@@ -71,19 +74,17 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
     }
     // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
     for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
-        let planes = Planes::of(service, with_caps, job)?;
-        for run in &planes.runs {
-            if let Some(sections) = flanges::sections(run, &planes.facets, pieces, job)? {
-                let mut polygons = Vec::new();
-                for (run, section) in sections {
-                    host_faces_along(&run, section, pieces, job)?
-                        .into_iter()
-                        .try_for_each(|it| polygons.try_push(it))?;
-                }
-                return Ok(Some(polygons));
+        let surface = Surface::of(service, with_caps, job)?;
+        let runs = upward_directions(&surface, job)?;
+        for &run in &runs {
+            if let Some(flanged) = Flanged::of(run, &surface.facets, pieces, job)? {
+                return flanged.host_faces(job).map(Some);
             }
         }
-        if let Some(filling) = planes.least_filling(job)? {
+        if let Some(loft) = Loft::of(&surface, job)? {
+            return loft.host_faces(&surface, job).map(Some);
+        }
+        if let Some(filling) = least_filling(&surface.facets, &runs, job)? {
             return Ok(Some(if with_caps && filling.is_solid(job)? {
                 Vec::new()
             } else {

@@ -1,7 +1,6 @@
 //! The space between a service's floor and the top of its walls, for one upward direction.
 
 use super::compactness::STRIP;
-use super::creases::PARALLEL;
 use super::lids::lid;
 use super::plan::Plan;
 use super::polytope::{Plane, Polytope};
@@ -26,7 +25,8 @@ const WAIST: f64 = 3.0 / 8.0;
 pub struct Filling<'a> {
     /// Its z is upwards. All else is in its coordinates.
     run: Run<'a>,
-    bottom: f64,
+    /// The lesser is the better: whether its walls lean, and then its plan's area times its height.
+    pub rank: (bool, f64),
     top: f64,
     /// The greatest thickness of a wall.
     wall: f64,
@@ -39,8 +39,8 @@ pub struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
-    /// None unless the service's `faces` line it, and its volume is under `limit`.
-    pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: f64, job: &Job) -> Result<Option<Self>> {
+    /// None unless the service's `faces` line it, and its rank is under `limit`.
+    pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: (bool, f64), job: &Job) -> Result<Option<Self>> {
         let (bounds, flush) = (Bounds::around(faces.iter().flatten().copied()), run.pair.flush);
         let (bottom, top, height) = (bounds.min.z, bounds.max.z, bounds.size().z);
         let (gap, waist) = (flush.max(FLAT * height), bottom + WAIST * height);
@@ -55,25 +55,20 @@ impl<'a> Filling<'a> {
         };
         let Some(plan) = Plan::of(&underside, [flush, gap], job)? else { return Ok(None) };
         let wall = THICKEST * height.min(plan.width());
-        if plan.width() < STRIP * height || plan.area() * height >= limit {
+        let rank = (underside.iter().flatten().any(|at| at.z >= waist), plan.area() * height);
+        if rank >= limit {
             return Ok(None);
         }
-        // Seen askew, a run that leaves its plane also has leaning walls and a sloping top.
-        let leans = underside.iter().flatten().any(|at| at.z >= waist);
-        let may_slope = !leans || run.pair.frame.vector(run.axes.z_axis).z.abs() > PARALLEL;
         let roof = match service.skin(ABOVE, [wall, waist], job)? {
-            None => lid(&service, &plan, [waist, wall], may_slope, job)?,
+            None => lid(&service, &plan, [waist, wall], job)?,
             ceiling => ceiling,
         };
         let Some(roof) = roof else { return Ok(None) };
         let roof = Skyline::of(roof, [flush, gap], job)?;
-        let filling = Self { run, bottom, top, wall, plan, service, underside, roof };
-        Ok((filling.is_wide(job)? && filling.is_lined(leans, job)?).then_some(filling))
-    }
-
-    /// Of its plan, from its lowest point to its highest.
-    pub fn volume(&self) -> f64 {
-        self.plan.area() * (self.top - self.bottom)
+        let filling = Self { run, rank, top, wall, plan, service, underside, roof };
+        // A solid strip is the sheet metal of a tray that runs square to it.
+        let is_a_strip = filling.plan.width() < STRIP * height && filling.is_solid(job)?;
+        Ok((!is_a_strip && filling.is_wide(job)? && filling.is_lined(job)?).then_some(filling))
     }
 
     /// The point halfway between the underside and the roof, a wall's thickness from the middle of a side of the plan, in the
@@ -95,10 +90,10 @@ impl<'a> Filling<'a> {
         Ok(true)
     }
 
-    /// Whether all faces are within a wall's thickness of its surface, and some wall `leans` or lies on that. Between the
+    /// Whether all faces are within a wall's thickness of its surface, and some wall leans or lies on that. Between the
     /// flanges of a valve none does.
-    fn is_lined(&self, leans: bool, job: &Job) -> Result<bool> {
-        let mut has_a_wall = leans;
+    fn is_lined(&self, job: &Job) -> Result<bool> {
+        let mut has_a_wall = self.rank.0;
         for facet in self.service.faces.iter().map(|&face| Facet::new(Triangle(face))) {
             job.poll()?;
             let middle = facet.centroid();

@@ -14,7 +14,6 @@ pub fn lid(
     skyline: &Skyline,
     plan: &Plan,
     [waist, wall]: [f64; 2],
-    may_slope: bool,
     job: &Job,
 ) -> Result<Option<Vec<[DVec3; 3]>>> {
     let on_top = |at: DVec3| skyline.top_at(at, job).map(|top| at.with_z(top));
@@ -46,7 +45,7 @@ pub fn lid(
     }
     // The tilted end of a riser looks like a leaning wall, and its diagonals need not go across the run.
     let is_level = rim.iter().all(|at| (at.z - rim[0].z).abs() <= skyline.gap);
-    (is_level || may_slope && ends >= 2).then(|| delaunay(&rim, job)).transpose()
+    (is_level || ends >= 2).then(|| delaunay(&rim, job)).transpose()
 }
 
 /// The top of the service along a side of the plan: over its ends, and over each vertex between them.

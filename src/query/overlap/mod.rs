@@ -3,8 +3,8 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges` and `floors`.
-//! Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
+//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `lofts`
+//! and `floors`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
 
 mod bores;
 mod branches;
@@ -18,7 +18,10 @@ mod envelope;
 mod filling;
 mod flanges;
 mod floors;
+mod folds;
+mod lengths;
 mod lids;
+mod lofts;
 mod mouths;
 mod pair;
 mod partition;
@@ -28,6 +31,7 @@ mod piece;
 mod pieces;
 mod plan;
 mod polytope;
+mod ports;
 mod rungs;
 mod sections;
 mod segments;
@@ -35,6 +39,7 @@ mod share;
 mod skyline;
 mod slices;
 mod solids;
+mod surface;
 mod tubes;
 mod walls;
 

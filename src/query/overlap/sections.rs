@@ -120,10 +120,7 @@ impl<'a> Run<'a> {
         loop {
             let mut faces = Vec::new();
             let plane = Bounds { min: window.min.with_z(z), max: window.max.with_z(z + flush) };
-            let mut take = |face| {
-                let Bounds { min, max } = Bounds::around(face);
-                if min.z - z <= flush && max.z - z > flush { faces.try_push(face) } else { Ok(()) }
-            };
+            let mut take = |face| if self.goes_on(&face, z) { faces.try_push(face) } else { Ok(()) };
             self.faces(self.service, &plane, job, &mut take)?;
             self.caps.iter().try_for_each(|cap| take(cap.map(|at| self.local(at))))?;
             let section = self.connected((z, seed), &faces, job)?.0;
@@ -135,6 +132,12 @@ impl<'a> Run<'a> {
             }
             window = window.union(bounds.grown(bounds.size().length()));
         }
+    }
+
+    /// Whether a face reaches `z`, and goes on beyond it.
+    pub fn goes_on(&self, face: &[DVec3; 3], z: f64) -> bool {
+        let Bounds { min, max } = Bounds::around(*face);
+        min.z - z <= self.pair.flush && max.z - z > self.pair.flush
     }
 
     /// Takes the faces whose cuts meet the seed, then those that touch these, then those within their hull, and so on.

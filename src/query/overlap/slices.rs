@@ -5,12 +5,11 @@
 
 use super::creases::Joint;
 use super::pair::Pair;
-use super::polytope::{Plane, Polytope};
+use super::polytope::{Polytope, Ring};
 use super::sections::{Run, Section};
 use crate::error::Result;
-use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{convex_hull, extent_along, sides_of};
+use crate::measure::convex_hull;
 use crate::memory::{self, TryPush};
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
@@ -55,26 +54,9 @@ impl<'a> Slice<'a> {
 
         let starts = memory::collect(near.outline.iter().map(|at| turned(at.extend(near.z))))?;
         let ends = memory::collect(far_outline.iter().map(|at| at.extend(vertex.z)))?;
-        let onward = turned(DVec3::Z);
-        let cuts = [(starts[0], -onward), (vertex, DVec3::Z)];
-        let mut planes =
-            memory::collect(cuts.map(|(point, outward)| Plane { point, outward, is_outer: false }))?;
-        for (own, other, up, sign) in [(&starts, &ends, onward, 1.0), (&ends, &starts, DVec3::Z, -1.0)] {
-            for [from, to] in sides_of(own) {
-                job.poll()?;
-                let Some(outward) = (to - from).cross(up).try_normalize() else { continue };
-                if let Some(normal) = supporting(from, [outward, up * sign], other, flush) {
-                    // Rounding leaves a very short edge with any direction, so the plane is moved clear of all corners.
-                    let height = extent_along(own, from, normal).1;
-                    planes.try_push(Plane {
-                        point: from + normal * height,
-                        outward: normal,
-                        is_outer: true,
-                    })?;
-                }
-            }
-        }
-        let hull = Polytope { bounds: Bounds::around(starts.iter().chain(&ends).copied()), planes };
+        let (from, to) =
+            (Ring { corners: starts, normal: turned(DVec3::Z) }, Ring { corners: ends, normal: DVec3::Z });
+        let hull = Polytope::between(&from, &to, flush, job)?;
         Ok(Some(Self { run: Run { axes: run.axes * turn, ..*run }, vertex, far_outline, hull }))
     }
 }
@@ -91,14 +73,4 @@ fn turned_towards(wanted: DVec3, near: &Section, flush: f64, job: &Job) -> Resul
         }
     }
     Ok(DVec3::Z.lerp(wanted, share).normalize())
-}
-
-/// The normal of the plane through an edge that has all the points behind it. `outward` and `inward` are square to the
-/// edge: in its cut, and into the slice. None if all the points are on the edge's line.
-fn supporting(start: DVec3, [outward, inward]: [DVec3; 2], points: &[DVec3], flush: f64) -> Option<DVec3> {
-    let seen =
-        points.iter().map(|at| DVec2::new((at - start).dot(outward), (at - start).dot(inward).max(0.0)));
-    let arms = seen.filter(|arm| arm.length() > 2.0 * flush).map(DVec2::normalize);
-    let outermost = arms.max_by(|a, b| a.x.total_cmp(&b.x))?;
-    Some(outward * outermost.y - inward * outermost.x)
 }

@@ -55,7 +55,7 @@ pub fn shared_corners(a: &[Face], b: &[Face]) -> Vec<DVec3> {
 }
 
 /// The corners of each connected part that the host shares with the solid through some rings.
-fn parts(rings: &[Face], host: &Host) -> Vec<Vec<DVec3>> {
+pub fn parts(rings: &[Face], host: &Host) -> Vec<Vec<DVec3>> {
     let (host, mut parts) = (host.faces(), Vec::<Vec<DVec3>>::new());
     for [from, to] in rings.array_windows() {
         if parts.is_empty() || clipped(from, &host).is_empty() {
@@ -176,12 +176,12 @@ pub fn any_size(rng: &mut Rng) -> DVec2 {
     half
 }
 
-fn check_any(rng: &mut Rng, half: DVec2, path: &[DAffine3]) {
+pub fn check_any(rng: &mut Rng, half: DVec2, path: &[DAffine3]) {
     check_mapped(rng, half, path, |at| at);
 }
 
 /// The map moves the service, and must keep its faces flat.
-fn check_mapped(rng: &mut Rng, half: DVec2, path: &[DAffine3], map: impl Fn(DVec3) -> DVec3) {
+pub fn check_mapped(rng: &mut Rng, half: DVec2, path: &[DAffine3], map: impl Fn(DVec3) -> DVec3) {
     let ((mut service, outline), host) = (any_service(rng, half, path), any_host(rng, half, path));
     let (mut rings, faces) = (rings(&outline, path), host.faces());
     rings.iter_mut().flatten().for_each(|at| *at = map(*at));
@@ -244,7 +244,7 @@ fn the_top_of_a_wide_bend_spans_from_rail_to_rail() {
 }
 
 #[test]
-fn cuts_follow_a_flat_bend_into_a_riser() {
+fn a_flat_bend_may_go_on_into_a_riser() {
     for_seeds(100, |rng| {
         let (half, roll) = (any_size(rng), DAffine3::from_rotation_y(rng.pick(&[FRAC_PI_2, -FRAC_PI_2])));
         let mut path = arc(half.x + 0.1, FRAC_PI_2, 4);
@@ -256,7 +256,7 @@ fn cuts_follow_a_flat_bend_into_a_riser() {
 }
 
 #[test]
-fn cuts_follow_the_mitre_of_a_square_elbow() {
+fn a_square_elbow_has_a_mitre() {
     for_seeds(100, |rng| {
         let half = any_size(rng);
         let [start, _, end] = arc(half.x + rng.pick(&[0.05, 0.5]), FRAC_PI_2, 2)[..] else { unreachable!() };

@@ -65,8 +65,8 @@ impl Plan {
         Self { tiles, walls: walls.collect() }
     }
 
-    /// A tray of sheet or of plates, a duct, or a solid.
-    fn any_service(&self, rng: &mut Rng, half: f64) -> Vec<Shape> {
+    /// A tray of plates (0 and 1), a duct (2), a solid (3), or a tray of sheet.
+    fn service(&self, kind: u32, half: f64) -> Vec<Shape> {
         let block = |corners: &[DVec2], heights| {
             let [low, high] = prism(corners, heights);
             Convex::between(low, high).0
@@ -76,7 +76,6 @@ impl Plan {
             let inward = (to - from).perp().normalize() * WALL;
             shape_of(&block(&[from, to, to + inward, from + inward], [-half, half]))
         });
-        let kind = rng.u32(..5);
         println!("service {kind}");
         match kind {
             0 | 1 => rails.chain(plate([-half, WALL - half])).collect(),
@@ -94,7 +93,7 @@ impl Plan {
         }
     }
 
-    fn check_any(&self, rng: &mut Rng, half: DVec2) {
+    fn check_any(&self, rng: &mut Rng, half: DVec2, kinds: &[u32]) {
         let places =
             Vec::from_iter(self.tiles.concat().iter().map(|at| DAffine3::from_translation(at.extend(0.0))));
         // The floor and the top may slope apart.
@@ -104,7 +103,7 @@ impl Plan {
             prism(tile, [-half.y, half.y]).map(|end| Face::from_iter(end.into_iter().map(tapered)))
         };
         let lengths = Vec::from_iter(self.tiles.iter().map(length));
-        let (mut service, host) = (self.any_service(rng, half.y), any_host(rng, half, &places));
+        let (mut service, host) = (self.service(rng.pick(kinds), half.y), any_host(rng, half, &places));
         for at in service.iter_mut().flat_map(|shape| &mut shape.positions) {
             *at = tapered(DVec3::from(*at)).into();
         }
@@ -127,7 +126,7 @@ fn a_bend_may_taper_and_have_other_facets_on_each_side() {
             Vec::from_iter(path.iter().enumerate().map(corner))
         };
         let (inner, outer) = (side(rng.pick(&[6, 8]), 0.0), side(rng.pick(&[9, 12, 16]), 2.0 * half.x));
-        Plan::between(&inner, &outer).check_any(rng, half);
+        Plan::between(&inner, &outer).check_any(rng, half, &[0, 1, 2, 3, 4]);
     });
 }
 
@@ -160,7 +159,47 @@ fn a_tee_or_a_cross_may_have_square_chamfered_or_round_corners() {
             let corners = [[half.x, from], [half.x, to], [-half.x, to], [-half.x, from]];
             plan.tiles.push(corners.map(DVec2::from).into());
         }
-        plan.check_any(rng, half);
+        plan.check_any(rng, half, &[0, 1, 2, 3, 4]);
+    });
+}
+
+#[test]
+fn a_tall_narrow_bend_with_other_facets_on_each_side_has_a_floor() {
+    for_seeds(30, |rng| {
+        let side = |facets: u32, width: f64| {
+            let path = with_legs(&arc(0.15, FRAC_PI_2, facets), [0.05, 1.0]);
+            Vec::from_iter(path.iter().map(|it| it.transform_point3(DVec3::X * width).truncate()))
+        };
+        let (plan, half) = (Plan::between(&side(6, 0.0), &side(9, 0.05)), DVec2::new(0.025, 0.9));
+        // A solid that is so thin is an angle.
+        plan.check_any(rng, half, &[0, 2, 4]);
+    });
+}
+
+#[test]
+fn a_tee_whose_rails_lean_and_whose_top_slopes_may_stand_any_way_up() {
+    for_seeds(40, |rng| {
+        // The run is along y, and the branch along x. Rails lean out by 0.02 from the floor to the top.
+        let level = |inset: f64, z: f64| {
+            let x = 0.15 - inset;
+            [[0.6, x], [x, x], [x, 0.6], [-x, 0.6], [-x, -0.6], [x, -0.6], [x, -x], [0.6, -x]]
+                .map(|[x, y]| DVec3::new(x, y, z) / (1.0 + 0.3 * y + 0.1 * x))
+        };
+        let (floor, top) = (level(0.02, -0.05), level(0.0, 0.05));
+        let (arm, rails) = ([0, 1, 6, 7], [0, 1, 3, 5, 6]);
+        let tile = |ring: &[DVec3], corners: &[usize]| Face::from_iter(corners.iter().map(|&at| ring[at]));
+        let rails = rails.map(|at| vec![floor[at], top[at], top[at + 1], floor[at + 1]]);
+        let floors = [[1, 2, 3].as_slice(), &[1, 3, 4, 6], &[4, 5, 6], &arm].map(|it| tile(&floor, it));
+        let tee = shape_of(&[&rails[..], &floors].concat());
+        let places = [[0.0, 0.0], [0.15, 0.15], [0.15, -0.15]];
+        let places = places.map(|at| DAffine3::from_translation(DVec2::from(at).extend(0.0)));
+        let host = any_host(rng, DVec2::new(0.15, 0.05), &places);
+        let [run, branch] = [[2, 3, 4, 5], arm]
+            .map(|it| shared_corners(&faces_between(&tile(&floor, &it), &tile(&top, &it)), &host.faces()));
+        let tilt =
+            DMat3::from_rotation_x(rng.between(0.3, 3.0)) * DMat3::from_rotation_z(rng.between(0.0, PI));
+        let site = Site { transform: DAffine3::from_mat3(tilt), is_baked: rng.bool() };
+        check(&site, &[tee], &host, &[[&run[..], &branch].concat(), run, branch]);
     });
 }
 

@@ -2,13 +2,27 @@
 
 use glam::DVec2;
 use plumbray_kit::models::cuboid;
-use plumbray_kit::models::figures::{band, shape_of};
+use plumbray_kit::models::figures::{Face, band, shape_of};
 use plumbray_kit::random::{Draw, for_seeds};
 
-use super::bends::{WALL, any_host, any_size, check, clipped, faces_between, shared_corners, tray};
+use super::bends::{
+    WALL, any_host, any_size, check, clipped, faces_between, parts as bend_parts, shared_corners, tray,
+};
 use super::envelopes::{Outline, along_y, circle, rectangle, rings, solid, tube};
-use super::penetrations::{expect, wall};
+use super::penetrations::{expect, openings, wall};
 use super::*;
+
+/// The ends and mitres of the square U-bend whose rails are the flanges of a tray.
+fn u_bend(half: DVec2, width: f64, end: f64) -> [Face; 4] {
+    [[-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]].map(DVec2::from).map(|signs| {
+        let [inner, outer] = [half - WALL, half + width].map(|it| it * signs).map(|at| match signs.y > 0.0 {
+            true => at.with_y(half.y),
+            false => at,
+        });
+        let corners = [(inner, -end), (outer, -end), (outer, end), (inner, end)];
+        Face::from_iter(corners.map(|(at, y)| DVec3::new(at.x, y, at.y)))
+    })
+}
 
 #[test]
 fn a_short_run_goes_square_to_its_flanges() {
@@ -52,10 +66,39 @@ fn a_short_run_goes_square_to_its_flanges() {
         let is_a_bend =
             is_a_tray && site.pieces([&service, &[host.shape()]], 0.002).iter().filter(is_long).count() > 1;
         let is_buried = lengths.iter().flatten().all(|ring| clipped(ring, &faces) == *ring);
-        if !(is_a_bend || is_buried) {
+        if is_a_bend {
+            check(&site, &service, &host, &bend_parts(&u_bend(half, width, end), &host));
+        } else if !is_buried {
             check(&site, &service, &host, &parts);
         }
     });
+}
+
+#[test]
+fn proportions_and_gauge_tell_a_flanged_tray_from_a_u_bend() {
+    // The half height, the half length, and the width and thickness of the flanges.
+    for (height, end, width, gauge, is_a_bend) in [
+        (0.1, 0.15, 0.03, WALL, false),
+        (0.1, 0.15, 0.1, WALL, true),
+        (0.1, 0.15, 0.1, 0.01, false),
+        (0.5, 0.15, 0.03, WALL, true),
+        (0.5, 0.15, 0.03, 0.01, false),
+    ] {
+        let mut service = tray(DVec2::new(0.3, height), 3, &along_y(&[-end, end]));
+        for y in [-end, end - gauge] {
+            let plate = |[from, to, top]: [f64; 3]| cuboid([from, y, -height - width], [to, y + gauge, top]);
+            let plates = [[-0.3 - width, -0.3, height], [-0.3, 0.3, -height], [0.3, 0.3 + width, height]];
+            service.extend(plates.map(plate));
+        }
+        // A post through the floor has the inside of the tray above it, or else that of the bend below.
+        let post = [cuboid([-0.05, -0.02, -1.5], [0.05, 0.02, 1.5])];
+        let [low, high] = if is_a_bend { [-height - width, WALL - height] } else { [-height, height] };
+        for site in sites() {
+            let [found] = &openings(&site, &service, &post)[..] else { panic!() };
+            assert_at(found.center, [0.0, 0.0, low.midpoint(high)], 1e-6);
+            assert_near(found.height, high - low, 1e-6);
+        }
+    }
 }
 
 #[test]

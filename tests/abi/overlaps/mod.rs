@@ -7,6 +7,7 @@ mod contents;
 mod envelopes;
 mod fittings;
 mod flanges;
+mod lofts;
 mod penetrations;
 mod real_models;
 mod routes;
