@@ -75,13 +75,18 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
     // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
     for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
         let surface = Surface::of(service, with_caps, job)?;
+        let loft = Loft::of(&surface, job)?;
+        // One leg of a square elbow with flanges looks like a straight run.
+        if let Some(loft) = loft.as_ref().filter(|it| it.has_flanges()) {
+            return loft.host_faces(&surface, job).map(Some);
+        }
         let runs = upward_directions(&surface, job)?;
         for &run in &runs {
             if let Some(flanged) = Flanged::of(run, &surface.facets, pieces, job)? {
                 return flanged.host_faces(job).map(Some);
             }
         }
-        if let Some(loft) = Loft::of(&surface, job)? {
+        if let Some(loft) = loft {
             return loft.host_faces(&surface, job).map(Some);
         }
         if let Some(filling) = least_filling(&surface.facets, &runs, job)? {

@@ -5,7 +5,6 @@
 
 use super::creases::PARALLEL;
 use super::filling::Filling;
-use super::ports::Port;
 use super::sections::Run;
 use super::surface::Surface;
 use crate::error::Result;
@@ -51,12 +50,13 @@ pub fn upward_directions<'a>(surface: &Surface<'a>, job: &Job) -> Result<Vec<Run
     job.sort_by(&mut sets, |a, b| b.0.total_cmp(&a.0))?;
     let mut directions = memory::collect(sets.iter().filter(|set| set.0 >= least).map(|set| set.1))?;
     let walls = memory::collect(sets.iter().take(MOST_WALLS).map(|set| set.1))?;
-    let is_an_end = |port: &&Port| {
+    // Of all ports, the ends have the least faces in their planes.
+    let mut ports = job.collect(surface.ports.iter().map(|port| {
         let is_in_it = |at: &DVec3| (at - port.corner).dot(port.inward).abs() <= surface.pair.flush;
-        facets.iter().filter(|it| it.corners.iter().all(is_in_it)).map(area).sum::<f64>() < least
-    };
-    let ends =
-        job.collect(surface.ports.iter().filter(is_an_end).take(MOST_WALLS).map(|port| port.inward))?;
+        (facets.iter().filter(|it| it.corners.iter().all(is_in_it)).map(area).sum::<f64>(), port.inward)
+    }))?;
+    job.sort_by(&mut ports, |a, b| a.0.total_cmp(&b.0))?;
+    let ends = memory::collect(ports.iter().take(MOST_WALLS).map(|port| port.1))?;
     // The ends of a U-bend are in one plane, and so meet in no line.
     let in_an_end =
         ends.iter().take(1).flat_map(|&end| walls.iter().map(move |&it| perpendicular_part(it, end)));

@@ -27,7 +27,7 @@ impl Fold {
 
 pub struct Folds {
     /// In the order of their starts along `SKEW`.
-    all: Vec<Fold>,
+    pub all: Vec<Fold>,
     /// Vertices this near each other are one.
     pub gap: f64,
 }
@@ -55,11 +55,7 @@ impl Folds {
         Ok(Self { all, gap })
     }
 
-    pub fn len(&self) -> usize {
-        self.all.len()
-    }
-
-    /// The start of some folds, each time that it changes.
+    /// Each at least once.
     pub fn vertices(&self) -> impl Iterator<Item = DVec3> {
         self.all.chunk_by(|a, b| a.from == b.from).map(|folds| folds[0].from)
     }
@@ -68,6 +64,15 @@ impl Folds {
         let [first, end] = [-self.gap, self.gap]
             .map(|by| self.all.partition_point(|it| it.from.dot(SKEW) < point.dot(SKEW) + by));
         self.all[first..end].iter().copied().filter(move |it| it.from.distance(point) <= self.gap)
+    }
+
+    /// The same for a point that may be in the middle of one. It reads them all.
+    pub fn through(&self, point: DVec3) -> impl Iterator<Item = Fold> {
+        let passes = move |it: &&Fold| {
+            Offset::from_segment(it.from, it.to, point).vector.length() <= self.gap
+                && it.to.distance(point) > self.gap
+        };
+        self.all.iter().filter(passes).copied()
     }
 
     /// With the folds that go on from it in line.

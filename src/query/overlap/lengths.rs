@@ -1,6 +1,6 @@
 //! The part of a loft between one joint and the next, as the service's folds give it.
 
-use super::folds::Folds;
+use super::folds::{Fold, Folds};
 use super::polytope::{Polytope, Ring};
 use crate::error::Result;
 use crate::job::Job;
@@ -28,13 +28,16 @@ pub enum Next {
 }
 
 impl Length {
-    /// The far ring is flat to within `gap`.
-    pub fn after(near: Ring, folds: &Folds, gap: f64, job: &Job) -> Result<Next> {
+    /// The far ring is flat to within `gap`. The corners of a cut need not be vertices.
+    pub fn after(near: Ring, is_a_cut: bool, folds: &Folds, gap: f64, job: &Job) -> Result<Next> {
         let (mut ends, mut middles) = (Vec::new(), Vec::new());
         for (own, &corner) in near.corners.iter().enumerate() {
             // A corner has several where a face is warped, or a square end becomes a round one.
             let (first, mut sum) = (ends.len(), DVec3::ZERO);
-            for fold in folds.leaving(corner).filter(|it| it.direction().dot(near.normal) > LEAVES) {
+            let leaves = |it: &Fold| it.direction().dot(near.normal) > LEAVES;
+            let is_midway = is_a_cut && !folds.leaving(corner).any(|it| leaves(&it));
+            let passing = is_midway.then(|| folds.through(corner)).into_iter().flatten();
+            for fold in folds.leaving(corner).chain(passing).filter(leaves) {
                 let end = folds.extended(fold, job)?.to;
                 sum += end;
                 ends.try_push((own, end))?;
@@ -69,6 +72,16 @@ impl Length {
         })
     }
 
+    pub fn middle(&self) -> DVec3 {
+        self.near.middle().midpoint(self.far.middle())
+    }
+
+    /// Roughly, unless it is a prism.
+    pub fn volume(&self) -> f64 {
+        let Self { near, far, .. } = self;
+        (vector_area(&near.corners) + vector_area(&far.corners)).dot(far.middle() - near.middle()).abs() / 2.0
+    }
+
     pub fn hull(&self, flush: f64, job: &Job) -> Result<Polytope> {
         Polytope::between(&self.near, &self.far, flush, job)
     }
@@ -82,7 +95,7 @@ impl Length {
         if sides.iter().all(is_outermost) {
             return memory::collect([self.hull(flush, job)?]);
         }
-        let (middle, mut cones) = (near.middle().midpoint(far.middle()), Vec::new());
+        let (middle, mut cones) = (self.middle(), Vec::new());
         let back =
             Ring { corners: memory::collect(near.corners.iter().rev().copied())?, normal: -near.normal };
         for (at, base) in [&back, far].into_iter().chain(&sides).enumerate() {

@@ -19,6 +19,7 @@ mod filling;
 mod flanges;
 mod floors;
 mod folds;
+mod ladders;
 mod lengths;
 mod lids;
 mod lofts;

@@ -60,6 +60,10 @@ impl Polytope {
         Ok(Self { bounds: Bounds::around(near.corners.iter().chain(&far.corners).copied()), planes })
     }
 
+    pub fn holds(&self, point: DVec3, margin: f64) -> bool {
+        self.planes.iter().all(|it| (point - it.point).dot(it.outward) <= margin)
+    }
+
     /// Adds the parts that are within it, in the pair's frame. A face that is flush with an outer side is not within.
     pub fn add_host_faces(&self, run: &Run, polygons: &mut Vec<Polygon>, job: &Job) -> Result<()> {
         let (mut waiting, &Pair { noise, flush, .. }) = (Vec::new(), run.pair);

@@ -2,14 +2,15 @@
 
 use super::folds::Folds;
 use super::pair::Pair;
+use super::polytope::Ring;
 use super::ports::{Port, ports};
-use super::sections::Run;
+use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::Facet;
-use crate::memory::TryPush;
-use glam::DMat3;
+use crate::measure::{Facet, convex_hull};
+use crate::memory::{self, TryPush};
+use glam::{DMat3, DVec3};
 
 /// In the pair's frame.
 pub struct Surface<'a> {
@@ -29,6 +30,21 @@ impl<'a> Surface<'a> {
         }
         let folds = Folds::of(&facets, pair.flush, job)?;
         Ok(Self { pair, service, facets, ports: ports(&folds, pair.flush, job)?, folds })
+    }
+
+    /// The facets that reach `z` and go on beyond it, in the coordinates of a run.
+    pub fn faces_from(&self, run: &Run, z: f64, job: &Job) -> Result<Vec<[DVec3; 3]>> {
+        let faces = self.facets.iter().map(|it| it.corners.map(|at| run.local(at)));
+        job.collect(faces.filter(|face| run.goes_on(face, z)))
+    }
+
+    /// The cut that meets a ring, towards its normal times `side`.
+    pub fn cut(&self, ring: &Ring, side: f64, job: &Job) -> Result<(Run<'a>, Section)> {
+        let run = Run::towards(ring.normal * side, (self.pair, self.service));
+        let (z, mut seed) = (run.local(ring.middle()).z, Vec::new());
+        let mut corners = memory::collect(ring.corners.iter().map(|&at| run.local(at).truncate()))?;
+        convex_hull(&mut corners, self.pair.noise, &mut seed)?;
+        Ok((run, run.connected((z, &seed), &self.faces_from(&run, z, job)?, job)?.0))
     }
 
     /// The run whose coordinates are those of the pair's frame.

@@ -89,7 +89,7 @@ pub fn check(site: &Site, service: &[Shape], host: &Host, parts: &[Vec<DVec3>]) 
     }
 }
 
-fn plate(min: DVec2, max: DVec2) -> Outline {
+pub fn plate(min: DVec2, max: DVec2) -> Outline {
     rectangle((max - min) / 2.0).into_iter().map(|at| at + min.midpoint(max)).collect()
 }
 

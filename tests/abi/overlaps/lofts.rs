@@ -3,13 +3,15 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6, PI, SQRT_2};
 
 use glam::DVec2;
-use plumbray_kit::models::cuboid;
 use plumbray_kit::models::figures::{Face, band, shape_of};
-use plumbray_kit::random::{Draw, for_seeds};
+use plumbray_kit::models::{cuboid, loft};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
-use super::bends::{any_host, any_size, arc, check, check_any, check_mapped, parts, with_legs};
-use super::envelopes::{rectangle, rings};
-use super::penetrations::expect;
+use super::bends::{
+    WALL, any_host, any_size, arc, check, check_any, check_mapped, parts, plate, tray, with_legs,
+};
+use super::envelopes::{circle, rectangle, rings, solid};
+use super::penetrations::{expect, openings, wall};
 use super::*;
 
 #[test]
@@ -44,6 +46,62 @@ fn square_offsets_in_two_planes_are_no_flanges() {
         }
         path.push(place * DAffine3::from_translation(DVec3::Y * leg));
         check_any(rng, half, &path);
+    });
+}
+
+/// The half size and the path of a flat bend or a riser with short legs.
+fn any_elbow(rng: &mut Rng) -> (DVec2, Vec<DAffine3>) {
+    let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.025, 0.05]));
+    let roll = DAffine3::from_rotation_y(rng.pick(&[0.0, 0.0, FRAC_PI_2, -FRAC_PI_2]));
+    let bend = arc(half.x + rng.pick(&[0.15, 0.6]), rng.pick(&[FRAC_PI_4, FRAC_PI_2, PI]), rng.pick(&[3, 6]));
+    (half, with_legs(&Vec::from_iter(bend.iter().map(|it| roll * *it * roll.inverse())), [0.1, 0.3]))
+}
+
+#[test]
+fn the_rails_of_a_ladder_that_bends_have_one_outline() {
+    for_seeds(60, |rng| {
+        let ((half, path), rail) = (any_elbow(rng), rng.pick(&[WALL, 0.02]));
+        let rails = [-half.x, half.x - rail].map(|x| plate(-half.with_x(-x), half.with_x(x + rail)));
+        let rung = plate(-half + DVec2::X * rail, DVec2::new(half.x - rail, 0.02 - half.y));
+        let mut ladder = Vec::from(rails.map(|it| solid(&it, &path)));
+        for [from, to] in rings(&rung, &path).array_windows() {
+            let at = |share: f64| Face::from_iter(from.iter().zip(to).map(|(a, b)| a.lerp(*b, share)));
+            ladder.push(loft(&[at(0.4), at(0.6)]));
+        }
+        let host = any_host(rng, half, &path);
+        check(&rng.pick(&sites()), &ladder, &host, &parts(&rings(&rectangle(half), &path), &host));
+    });
+}
+
+#[test]
+fn pipes_that_bend_together_with_one_bypass_are_no_ladder() {
+    let path = with_legs(&arc(1.0, FRAC_PI_2, 4), [2.0, 0.3]);
+    let pipe = |x: f64| solid(&circle(8, 0.05).iter().map(|at| at + DVec2::X * x).collect(), &path);
+    let pipes = [-0.3, 0.3].map(|x| pipe(x).placed(&DAffine3::from_translation(DVec3::Y)));
+    let bypass = [cuboid([-0.3, 0.5, -0.025], [0.3, 0.55, 0.025])];
+    for site in sites() {
+        assert_eq!(openings(&site, &[&pipes[..], &bypass].concat(), &[wall()]).len(), 2);
+    }
+}
+
+#[test]
+fn an_elbow_may_have_flanges() {
+    for_seeds(80, |rng| {
+        let ((half, path), gauge) = (any_elbow(rng), rng.pick(&[WALL, 0.005]));
+        let (mut elbow, host) = (tray(half, 3, &path), any_host(rng, half, &path));
+        let (min, max) = (-half - 0.03, half + DVec2::X * 0.03);
+        let mut filled = parts(&rings(&rectangle(half), &path), &host);
+        let last = path[path.len() - 1] * DAffine3::from_translation(DVec3::Y * -gauge);
+        for start in [path[0], last] {
+            let flange = [start, start * DAffine3::from_translation(DVec3::Y * gauge)];
+            let plates = [(min, half.with_x(-half.x)), (min, max.with_y(-half.y)), (min.with_x(half.x), max)];
+            elbow.extend(plates.map(|(min, max)| solid(&plate(min, max), &flange)));
+            // The part of a flange may stand alone, or add to any other.
+            let own = parts(&rings(&plate(min, max), &flange), &host).concat();
+            let joined = Vec::from_iter(filled.iter().map(|part| [&part[..], &own].concat()));
+            filled.extend(joined.into_iter().chain([own]));
+        }
+        check(&rng.pick(&sites()), &elbow, &host, &filled);
     });
 }
 
