@@ -73,6 +73,20 @@ def directrix(b, random, size, is_plane):
     return b.indexed(points, *segments), np.array(corners), parts
 
 
+def short_legs(b, random, size, is_plane):
+    """As `directrix`, with two legs that are shorter than their mitres."""
+    points, way, parts = [np.zeros(3)], np.array([0, 1.0, 0]), []
+    for length in size * np.array([20, *random.choice([0.1, 0.5, 1], 2), 20]):
+        if parts:
+            aside = np.cross(way, UP * random.choice([-1, 1]) if is_plane else random.normal(size=3))
+            kink = np.radians(random.choice([60, 90, 120]))
+            before, way = way, way * np.cos(kink) + unit(aside) * np.sin(kink)
+            parts.append(partial(wedge, points[-1], before, way))
+        parts.append(partial(line, points[-1], way, length))
+        points.append(points[-1] + length * way)
+    return b.indexed(points), np.array(points[1:-1]), parts
+
+
 def assert_between(scene, random, corners, size, is_in_least, is_in_most):
     points = random.choice(corners, 4_000) + random.normal(0, 0.7 * size, (4_000, 3))
     hits = scene.raycast_all(plumbray.rays(points, random.normal(size=points.shape), t_max=3 * size)).items["point"]
@@ -85,7 +99,16 @@ def assert_between(scene, random, corners, size, is_in_least, is_in_most):
 def test_a_round_bar_is_its_whole_legs_and_the_outside_of_each_corner(seed):
     b, random = Bars(), np.random.default_rng(seed)
     radius = random.choice([0.02, 0.05, 0.05, 0.2])
-    path, corners, parts = directrix(b, random, radius, is_plane=False)
+    assert_round(b, random, radius, *directrix(b, random, radius, is_plane=False))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_short_leg_leaves_no_notch_in_its_neighbours(seed):
+    b, random = Bars(), np.random.default_rng(seed)
+    assert_round(b, random, 0.1, *short_legs(b, random, 0.1, is_plane=False))
+
+
+def assert_round(b, random, radius, path, corners, parts):
     b.load(b.file.createIfcSweptDiskSolid(path, float(radius / b.unit)))
 
     def holds(margin, points):
@@ -97,9 +120,10 @@ def test_a_round_bar_is_its_whole_legs_and_the_outside_of_each_corner(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("name", PROFILES)
-def test_a_profile_has_what_all_its_legs_hold_and_nothing_that_none_does(name, seed):
+@pytest.mark.parametrize("legs", [directrix, short_legs])
+def test_a_profile_has_what_all_its_legs_hold_and_nothing_that_none_does(legs, name, seed):
     b, random, size = Bars(), np.random.default_rng(seed), 0.1
-    path, corners, parts = directrix(b, random, size, is_plane=True)
+    path, corners, parts = legs(b, random, size, is_plane=True)
     outline = 0.7 * size * np.array(PROFILES[name])
     b.load(b.bar("fixed", path, section=b.polygon(*outline.tolist())))
 

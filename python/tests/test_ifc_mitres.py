@@ -187,6 +187,30 @@ def test_fillets(points, corners):
     )
 
 
+def test_a_ring_has_a_fillet_where_its_ends_nearly_meet():
+    b = Bars()
+    b.load(b.file.createIfcSweptDiskSolidPolygonal(b.polyline(*SQUARE[:4], (0, 0.0004, 0)), 50.0, FilletRadius=300.0))
+    assert b.hits((-1, -1, 0), (sqrt(0.5), sqrt(0.5), 0))[0] == near(1.3 * sqrt(2) - 0.35, 1e-3)
+
+
+def test_hooks_that_end_together_get_no_fillet_between_them():
+    b, points = Bars(), [(0.5, 0.5, 0), *SQUARE, (0.5, 0.5, 0)]
+    b.load(b.file.createIfcSweptDiskSolidPolygonal(b.polyline(*points), 50.0, FilletRadius=100.0))
+    assert b.hits((1, 1, 0), (-sqrt(0.5), -sqrt(0.5), 0))[0] == near(sqrt(0.5)) and b.is_solid
+
+
+def test_a_ring_whose_folds_meet_is_solid():
+    b, points = Bars(), [(0, 0, 0), (0.012, 0, 0), (0, 0.016, 0), (1e-5, -1e-5, 0)]
+    b.load(b.file.createIfcSweptDiskSolid(b.polyline(*points), 6.0, 4.8))
+    assert b.is_solid
+
+
+def test_a_union_that_would_take_minutes_is_told():
+    b = Bars("metre")
+    path = b.polyline(*np.multiply([(0.5, 0.5, 0), *SQUARE, (0.5, 0.6, 0.1)], 100.0).tolist())
+    assert "too many" in b.failure(b.file.createIfcSweptDiskSolidPolygonal(path, 5.0, FilletRadius=0.5))
+
+
 def test_a_spiral_rail_of_many_legs():
     b, points = Bars(), [(cos(it), sin(it), it / 2) for it in np.linspace(0, 6, 40).tolist()]
     b.load(b.bar("fixed", b.polyline(*points), section=b.rectangle(0.1, 0.04)))

@@ -8,25 +8,37 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._directrices import NEAR
+from ._facing import is_manifold
 from ._folds import STILL, advances_of, unfolded
-from ._lofts import Loft, Outline, approach, lofted, nearest_on
+from ._lofts import Loft, Outline, approach, check_size, lofted, nearest_on
 from ._references import Fault
 from ._unions import ROUNDING, SAFE_TURN, is_closed_loop, turns_of, united
 
 
-def boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: float) -> Loft:
-    """The faces of a sweep, less those within its own material."""
-    advances = advances_of(sections, tangents)
-    is_still = abs(advances).max(1) <= STILL
+def trimmed_boundary(sections: Floats, tangents: Floats, outline: Outline, deflection: float) -> Loft | None:
+    """The faces of a sweep, less those within its folds. None if others lie within its material too."""
+    is_still = abs(advances_of(sections, tangents)).max(1) <= STILL
     # Where two legs set the profile differently, its points move within the mitre.
     has_step = abs(np.diff(sections, axis=0)[is_still]).max(initial=0) > STILL
     needs_union = outline.caps and (has_step or may_touch(sections, tangents, outline))
-    if not needs_union and (trimmed := unfolded(sections, tangents, outline, deflection)):
-        return lofted(*trimmed)
+    if needs_union or not (trimmed := unfolded(sections, tangents, outline, deflection)):
+        return None
+    # Folds that meet, as in the middle of a small ring, may leave four faces on one edge.
+    loft, is_trimmed = lofted(*trimmed), trimmed[0] is not sections
+    return None if outline.caps and is_trimmed and not is_manifold(loft.triangles) else loft
+
+
+def united_boundary(sections: Floats, tangents: Floats, outline: Outline) -> Loft:
+    """The faces of all that the sections pass through."""
+    advances = advances_of(sections, tangents)
+    is_still = abs(advances).max(1) <= STILL
     # No piece makes up for a fold that reaches past an end.
     overrun = 0 if is_closed_loop(sections) else -min(it.cumsum(0).min() for it in (advances, advances[::-1]))
     if not outline.caps or overrun > NEAR:
         raise Fault("folds over itself, at a leg too short or a bend too tight for its section")
+    # The hull of each segment of a fold meets those of all the others.
+    folds = np.diff(np.flatnonzero(~np.pad(advances.min(1) < -STILL, 1))) - 1
+    check_size((len(sections) + (folds**2).sum()) * sections.shape[1])
     return united(sections, tangents, outline, abs(advances[is_still]).max(initial=0))
 
 

@@ -77,10 +77,14 @@ def bridged(spans: list[Span]) -> list[Span]:
 
 
 def is_ring(spans: list[Span]) -> bool:
-    """Not if its ends lie one on the other, as the hooks of a stirrup drawn in a plane do."""
     start, end = spans[0].start, spans[-1].end
     [first], [last] = spans[0].frames(np.array([start])), spans[-1].frames(np.array([end]))
-    return math.dist(first[3], last[3]) < min(NEAR, (end - start) / 10) and float(first[0] @ last[0]) > _HAIRPIN
+    return closes(math.dist(first[3], last[3]), end - start, first[0], last[0])
+
+
+def closes(gap: float, length: float, first: Floats, last: Floats) -> bool:
+    """Given the tangents at its ends. Not if those lie one on the other, as the hooks of a flat stirrup do."""
+    return gap < min(NEAR, length / 10) and float(first @ last) > _HAIRPIN
 
 
 def _straight(frame: Floats, start: float, end: float) -> Span:

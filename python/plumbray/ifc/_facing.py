@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 
+_Triangles = NDArray[np.int32] | NDArray[np.uint32] | NDArray[np.int64]
 _FLUSH = 1e-6
 """In metres. A cavity may reach the outside of its solid, as the bore of a pipe does."""
 
@@ -37,20 +38,20 @@ def facing_out(vertices: Floats, triangles: NDArray[np.int32], items: NDArray[np
     return np.where(reverse[shell_of, None], triangles[:, ::-1], triangles)
 
 
-def is_closed(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> bool:
+def is_closed(triangles: _Triangles) -> bool:
     """Whether each edge is run as often one way as the other."""
     return np.array_equal(_sorted_edges(triangles), _sorted_edges(triangles[:, ::-1]))
 
 
-def is_manifold(triangles: NDArray[np.uint32]) -> bool:
+def is_manifold(triangles: _Triangles) -> bool:
     """Whether each edge is run once each way."""
     return is_closed(triangles) and bool(np.diff(_sorted_edges(triangles)).all())
 
 
-def edges_of(triangles: NDArray[np.int32] | NDArray[np.uint32] | NDArray[np.int64]) -> NDArray[np.int64]:
+def edges_of(triangles: _Triangles) -> NDArray[np.int64]:
     return np.stack([triangles, np.roll(triangles, 1, 1)], 2, dtype=np.int64).reshape(-1, 2)
 
 
-def _sorted_edges(triangles: NDArray[np.int32] | NDArray[np.uint32]) -> NDArray[np.int64]:
+def _sorted_edges(triangles: _Triangles) -> NDArray[np.int64]:
     edges = edges_of(triangles)
     return np.sort(edges[:, 0] << 32 | edges[:, 1])

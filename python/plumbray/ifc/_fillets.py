@@ -6,7 +6,7 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from ._curves import segments_of
-from ._directrices import SHORTEST
+from ._directrices import SHORTEST, closes
 from ._lofts import unit
 from ._references import Fault
 
@@ -18,13 +18,13 @@ def filleted(polyline: entity_instance, radius: float, units: dict[str, float]) 
         raise Fault("has fillets on a directrix that is no polyline")
     sides = np.array([it.at(np.array([0.0, 1.0]))[0] for it in segments])
     starts, ends = sides[np.linalg.norm(sides[:, 1] - sides[:, 0], axis=1) > SHORTEST].swapaxes(0, 1)
-    ways = unit(ends - starts)
+    ways, lengths = unit(ends - starts), np.linalg.norm(ends - starts, axis=1)
     following = np.roll(ways, -1, 0)
-    if math.dist(starts[0], ends[-1]) > SHORTEST:
+    if not closes(math.dist(starts[0], ends[-1]), lengths.sum(), ways[0], ways[-1]):
         following[-1] = ways[-1]
     halves = np.arccos((ways * following).sum(1, keepdims=True).clip(-1, 1)) / 2
     setbacks = radius * scale * np.tan(halves)
-    if ((setbacks + np.roll(setbacks, 1))[:, 0] > np.linalg.norm(ends - starts, axis=1) + SHORTEST).any():
+    if ((setbacks + np.roll(setbacks, 1))[:, 0] > lengths + SHORTEST).any():
         raise Fault("has fillets that do not fit its directrix")
     middles = ends + unit(following - ways) * radius * scale * (1 / np.cos(halves) - 1)
     arcs = np.stack([ends - setbacks * ways, middles, ends + setbacks * following], 1)

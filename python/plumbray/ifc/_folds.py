@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._lofts import Outline, approach, nearest_on, unit
+from ._lofts import Outline, approach, check_size, nearest_on, unit
 
 STILL = 1e-6
 _REACH = 64
@@ -60,6 +60,7 @@ def divided(sections: Floats, outline: Outline, counts: NDArray[np.int64], place
     """With each edge in so many parts, and a point at each of `places`: the number of an edge, plus a share of it."""
     places = np.hstack([places, *(at + np.arange(1, it) / it for at, it in enumerate(counts))])
     places = places[np.unique(places.round(3), return_index=True)[1]]
+    check_size(len(sections) * (sections.shape[1] + len(places)))
     edges, shares = places.astype(np.int64), places[:, None] % 1
     starts, ends = (sections[:, it] for it in outline.edges[edges].T)
     sections = np.insert(sections, edges + 1, starts + shares * (ends - starts), 1)

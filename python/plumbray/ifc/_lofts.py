@@ -64,9 +64,13 @@ def refined(
             return stations, sections
         if np.isnan(counts).any():
             raise ValueError("a section is not finite")
-        if counts.sum() * sections.shape[1] > _MOST_POINTS:
-            raise Fault("needs too many faces")
+        check_size(counts.sum() * sections.shape[1])
         stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
+
+
+def check_size(point_count: float) -> None:
+    if point_count > _MOST_POINTS:
+        raise Fault("needs too many faces")
 
 
 class Loft(NamedTuple):

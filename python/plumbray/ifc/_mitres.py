@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._boundaries import boundary, may_touch
+from ._boundaries import may_touch, trimmed_boundary, united_boundary
 from ._directrices import LARGEST_GAP, SHORTEST, Span, is_ring
 from ._folds import STILL, advances_of, crossings, divided
 from ._lofts import Loft, Outline, cross, refined, unit
@@ -74,25 +74,48 @@ def swept(
             break
         parts = [divided(it.sections, outline, counts, np.empty(0)) for it in legs]
         legs, outline = [_Leg(it[0], leg.frames) for it, leg in zip(parts, legs, strict=True)], parts[0][1]
+    rows = _joined(legs, corners, mitres, outline, deflection, is_round)
+    if loft := trimmed_boundary(*rows, outline, deflection):
+        return loft
+    # A leg that is shorter than its mitres does not hold all that they cut from its neighbours.
+    is_folded = [advances_of(*it).min() < -STILL for it in _stretches(legs, mitres)]
+    for at, (a, b) in enumerate(corners):
+        if any(legs[it].is_straight and is_folded[it] for it in (a, b)):
+            mitres[at] = _mitre(legs[a], legs[b], deflection, is_round, is_whole=True)
+    return united_boundary(*_joined(legs, corners, mitres, outline, deflection, is_round), outline)
+
+
+def _joined(
+    legs: list[_Leg],
+    corners: list[tuple[int, int]],
+    mitres: list[_Mitre],
+    outline: Outline,
+    deflection: float,
+    is_round: bool,
+) -> tuple[Floats, Floats]:
     rows = _rows(legs, [_averaged(*it, deflection) for it in mitres])
     # An average twists a flat side, which would then part from one that it touches.
     is_twisted = any(STILL < _apart(end[0], start[0]) <= deflection for end, start in mitres)
     if is_twisted and not is_round and outline.caps and may_touch(*rows, outline):
         flat = [_kept_flat(legs[a], legs[b], *it, deflection) for (a, b), it in zip(corners, mitres, strict=True)]
-        rows = _rows(legs, flat)
-    return boundary(*rows, outline, deflection)
+        return _rows(legs, flat)
+    return rows
 
 
 def _rows(legs: list[_Leg], mitres: list[_Mitre]) -> tuple[Floats, Floats]:
-    """Every section, and the tangent at each. A ring has a mitre before its first leg too."""
-    is_closed = len(mitres) == len(legs)
-    starts, ends = ([(it.sections[at], np.zeros(it.sections.shape[1])) for it in legs] for at in (0, -1))
-    for after, mitre in enumerate(mitres, not is_closed):
-        ends[after - 1], starts[after] = mitre
-    sections, tangents = map(np.vstack, zip(*map(_mitred, legs, starts, ends), strict=True))
-    if is_closed:
+    """Every section, and the tangent at each."""
+    sections, tangents = map(np.vstack, zip(*_stretches(legs, mitres), strict=True))
+    if len(mitres) == len(legs):
         return np.vstack([sections, sections[:1]]), np.vstack([tangents, tangents[:1]])
     return sections, tangents
+
+
+def _stretches(legs: list[_Leg], mitres: list[_Mitre]) -> list[tuple[Floats, Floats]]:
+    """The rows of each leg. A ring has a mitre before its first leg too."""
+    starts, ends = ([(it.sections[at], np.zeros(it.sections.shape[1])) for it in legs] for at in (0, -1))
+    for after, mitre in enumerate(mitres, len(legs) - len(mitres)):
+        ends[after - 1], starts[after] = mitre
+    return [*map(_mitred, legs, starts, ends)]
 
 
 def _averaged(end: _End, start: _End, deflection: float, share: float = 0.5) -> _Mitre:
@@ -112,7 +135,7 @@ def _kept_flat(before: _Leg, after: _Leg, end: _End, start: _End, deflection: fl
     return _averaged(end, start, deflection, (1 + straight[1] - straight[0]) / 2)
 
 
-def _mitre(before: _Leg, after: _Leg, deflection: float, is_round: bool) -> _Mitre:
+def _mitre(before: _Leg, after: _Leg, deflection: float, is_round: bool, is_whole: bool = False) -> _Mitre:
     """Outside the corner, each point runs straight on to the plane at half the angle. Inside, its two paths end
     where they cross, or at that plane if the legs set the section differently. Failing both, the legs stay whole.
     """
@@ -125,14 +148,16 @@ def _mitre(before: _Leg, after: _Leg, deflection: float, is_round: bool) -> _Mit
     # Sections that are skew in the same way stay so.
     skews = np.array([(before.sections[-1] - a) @ tangent_a, (after.sections[0] - b) @ tangent_b])
     levels = (a + b) / 2 @ normal + skews.mean(0) * (normal @ tangent_a) * (np.ptp(skews, axis=0).max() < deflection)
-    end = _cut(before.sections[::-1], tangent_a, normal, levels, before.is_straight)
-    start = _cut(after.sections, -tangent_b, -normal, -levels, after.is_straight)
-    if end and start and (_apart(end[0], start[0]) <= deflection or (before.is_straight and after.is_straight)):
-        return end, start
     # How far each point would run on to the plane, were its leg straight.
     last, first, uncut = before.sections[-1], after.sections[0], np.full_like(levels, _WHOLE)
     ahead, behind = np.array([levels - last @ normal, first @ normal - levels])[..., None] / (normal @ tangent_a)
     whole = (last + ahead * tangent_a, uncut), (first - behind * tangent_b, uncut)
+    if is_whole:
+        return whole
+    end = _cut(before.sections[::-1], tangent_a, normal, levels, before.is_straight)
+    start = _cut(after.sections, -tangent_b, -normal, -levels, after.is_straight)
+    if end and start and (_apart(end[0], start[0]) <= deflection or (before.is_straight and after.is_straight)):
+        return end, start
     if _apart(whole[0][0], whole[1][0]) > deflection:
         return (end, start) if end and start else whole
     return whole if is_round else _crossed(before, after, whole, np.minimum(ahead, behind) < -SHORTEST, deflection)

@@ -8,7 +8,7 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._boundaries import boundary
+from ._boundaries import trimmed_boundary, united_boundary
 from ._excerpt import replace
 from ._lofts import Loft, closed_sections, refined, unit
 from ._profiles import direction_of, matrix_of, outlines, underived
@@ -54,4 +54,5 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
     # Normals, since a point may move further within its section than out of it.
     normals = unit(np.cross(*sections[:, outline.edges.T].swapaxes(0, 1)).sum(1))
     way = np.sign((np.diff(sections.mean(1), axis=0) * normals[:-1]).sum())
-    return boundary(sections, way * normals, outline, deflection).placed(matrix_of(solid.Position))
+    rows = sections, way * normals, outline
+    return (trimmed_boundary(*rows, deflection) or united_boundary(*rows)).placed(matrix_of(solid.Position))
