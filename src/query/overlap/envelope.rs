@@ -6,6 +6,7 @@
 
 use super::bores::host_faces_in_bores;
 use super::branches::branches;
+use super::collars::collars;
 use super::creases::PARALLEL;
 use super::ends::capped;
 use super::flanges::Flanged;
@@ -89,12 +90,20 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
         if let Some(loft) = loft {
             return loft.host_faces(&surface, job).map(Some);
         }
-        if let Some(filling) = least_filling(&surface.facets, &runs, job)? {
-            return Ok(Some(if with_caps && filling.is_solid(job)? {
-                Vec::new()
-            } else {
-                filling.host_faces(job)?
-            }));
+        let (mut filling, mut flanges) = (least_filling(&surface.facets, &runs, job)?, Vec::new());
+        if filling.is_none()
+            && let (found, rest) = collars(&surface, job)?
+            && !found.is_empty()
+        {
+            (filling, flanges) = (least_filling(&rest, &runs, job)?, found);
+        }
+        if let Some(filling) = filling {
+            if with_caps && filling.is_solid(job)? {
+                return Ok(Some(Vec::new()));
+            }
+            let mut polygons = filling.host_faces(job)?;
+            flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
+            return Ok(Some(polygons));
         }
     }
     Ok(None)

@@ -2,9 +2,10 @@
 
 use super::folds::{Fold, Folds};
 use super::polytope::{Polytope, Ring};
+use super::surface::Surface;
 use crate::error::Result;
 use crate::job::Job;
-use crate::measure::{convex_hull, extent_along, vector_area};
+use crate::measure::{Polygon, convex_hull, extent_along, vector_area};
 use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
 
@@ -86,8 +87,14 @@ impl Length {
         Polytope::between(&self.near, &self.far, flush, job)
     }
 
+    /// Adds the parts that are within it, in the pair's frame.
+    pub fn add_host_faces(&self, surface: &Surface, polygons: &mut Vec<Polygon>, job: &Job) -> Result<()> {
+        let parts = self.parts(surface.pair.flush, job)?;
+        parts.iter().try_for_each(|part| part.add_host_faces(&surface.frame(), polygons, job))
+    }
+
     /// Convex parts that make it up. A warped wall may fold inwards, and then they are the cones from its middle.
-    pub fn parts(&self, flush: f64, job: &Job) -> Result<Vec<Polytope>> {
+    fn parts(&self, flush: f64, job: &Job) -> Result<Vec<Polytope>> {
         let (Self { near, far, .. }, sides) = (self, self.sides(job)?);
         let is_outermost = |side: &Ring| {
             [near, far].iter().all(|it| extent_along(&it.corners, side.corners[0], side.normal).1 <= flush)

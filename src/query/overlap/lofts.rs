@@ -125,16 +125,14 @@ impl Loft {
     pub fn host_faces(&self, surface: &Surface, job: &Job) -> Result<Vec<Polygon>> {
         let mut polygons = Vec::new();
         for length in self.lengths.iter().chain(&self.flanges).filter(|_| !self.is_solid) {
-            for part in length.parts(surface.pair.flush, job)? {
-                part.add_host_faces(&surface.frame(), &mut polygons, job)?;
-            }
+            length.add_host_faces(surface, &mut polygons, job)?;
         }
         Ok(polygons)
     }
 }
 
 /// The lengths from a cut to where no fold goes on. There are none if the folds part company on the way.
-fn follow(run: &Run, cut: &Section, surface: &Surface, gap: f64, job: &Job) -> Result<Vec<Length>> {
+pub fn follow(run: &Run, cut: &Section, surface: &Surface, gap: f64, job: &Job) -> Result<Vec<Length>> {
     let (folds, mut outline, mut lengths) = (&surface.folds, Vec::new(), Vec::new());
     convex_hull(&mut memory::copied(&cut.outline)?, folds.gap, &mut outline)?;
     let corners = memory::collect(outline.iter().map(|it| run.axes * it.extend(cut.z)))?;

@@ -9,6 +9,7 @@
 mod bores;
 mod branches;
 mod cells;
+mod collars;
 mod compactness;
 mod creases;
 mod cuts;

@@ -304,13 +304,22 @@ fn a_pier_in_the_corner_of_a_tee_has_only_what_the_tray_covers() {
         tee.push(cuboid([0.15 - WALL, 0.1 - WALL, 0.0], [0.15, 1.0, 0.1]).placed(&mirror));
         tee.push(cuboid([0.15, 0.1 - WALL, 0.0], [1.0, 0.1, 0.1]).placed(&mirror));
     }
+    let mut flanged = tee.clone();
+    for turn in [0.0, -FRAC_PI_2, PI] {
+        let x = if turn < 0.0 { 0.1 } else { 0.15 };
+        let plates = [[-x - 0.03, -x, 0.1], [-x, x, 0.0], [x, x + 0.03, 0.1]];
+        let plate = |[from, to, top]: [f64; 3]| cuboid([from, 0.995, -0.03], [to, 1.0, top]);
+        flanged.extend(plates.map(|it| plate(it).placed(&DAffine3::from_rotation_z(turn))));
+    }
     for_seeds(40, |rng| {
         let at = DVec3::new(rng.between(0.1, 0.2), rng.between(0.05, 0.15), 0.0);
         let place = DAffine3::from_mat3_translation(DMat3::from_rotation_z(rng.between(0.0, TAU)), at);
         let host = Host([[-0.12, -0.08, -1.5], [0.12, 0.08, 1.5]].map(DVec3::from), place);
         let shared =
             [&main, &branch].map(|[low, high]| shared_corners(&faces_between(low, high), &host.faces()));
-        check(&rng.pick(&sites()), &tee, &host, &[shared.concat()]);
+        for tee in [&tee, &flanged] {
+            check(&rng.pick(&sites()), tee, &host, &[shared.concat()]);
+        }
     });
 }
 

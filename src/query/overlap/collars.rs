@@ -1,0 +1,43 @@
+//! The flanges on the ends of a fitting that forks. Without them it is a floor with walls.
+
+use super::lengths::Length;
+use super::lofts::follow;
+use super::sections::Run;
+use super::surface::Surface;
+use crate::error::Result;
+use crate::job::Job;
+use crate::measure::{Facet, least_rectangle};
+use crate::memory::TryPush;
+use glam::DVec2;
+
+/// A flange is at most this share of its height thick.
+const THICKEST: f64 = 1.0 / 4.0;
+
+/// The flanges, and the facets that are not within them.
+pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)> {
+    let (mut flanges, mut rest) = (Vec::new(), job.collect(surface.facets.iter().copied())?);
+    let gap = 2.0 * surface.pair.flush;
+    for port in &surface.ports {
+        let run = Run::towards(port.inward, (surface.pair, surface.service));
+        let at = run.local(port.corner);
+        let end = run.connected((at.z, &[at.truncate()]), &surface.faces_from(&run, at.z, job)?, job)?.0;
+        let Ok([flange]) = <[Length; 1]>::try_from(follow(&run, &end, surface, gap, job)?) else { continue };
+        let size = sides(&end.outline);
+        if run.local(flange.far.middle()).z - at.z > THICKEST * size.min_element() {
+            continue;
+        }
+        let beyond = surface.cut(&flange.far, 1.0, job)?.1.outline;
+        if beyond.len() > 2 && (size - sides(&beyond)).min_element() > gap {
+            let hull = flange.hull(surface.pair.flush, job)?;
+            rest.retain(|facet| !facet.corners.iter().all(|&at| hull.holds(at, gap)));
+            flanges.try_push(flange)?;
+        }
+    }
+    Ok((flanges, rest))
+}
+
+/// Of the least rectangle, the longer first.
+fn sides(outline: &[DVec2]) -> DVec2 {
+    let size = least_rectangle(outline).1;
+    DVec2::new(size.max_element(), size.min_element())
+}
