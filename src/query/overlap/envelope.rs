@@ -11,6 +11,7 @@ use super::creases::PARALLEL;
 use super::ends::capped;
 use super::flanges::Flanged;
 use super::floors::{least_filling, upward_directions};
+use super::frames::host_faces_in_frame;
 use super::lofts::Loft;
 use super::pair::Pair;
 use super::piece::Piece;
@@ -103,6 +104,9 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
             }
             let mut polygons = filling.host_faces(job)?;
             flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
+            return Ok(Some(polygons));
+        }
+        if let Some(polygons) = host_faces_in_frame(&surface, job)? {
             return Ok(Some(polygons));
         }
     }

@@ -3,8 +3,8 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `lofts`
-//! and `floors`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
+//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `lofts`,
+//! `floors` and `frames`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
 
 mod bores;
 mod branches;
@@ -20,6 +20,7 @@ mod filling;
 mod flanges;
 mod floors;
 mod folds;
+mod frames;
 mod ladders;
 mod lengths;
 mod lids;

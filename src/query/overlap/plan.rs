@@ -20,6 +20,11 @@ pub struct Plan {
 impl Plan {
     /// The union of some faces. None unless it is one polygon. Slivers and cracks that are narrower than `gap` do not count.
     pub fn of(faces: &[[DVec3; 3]], [snap, gap]: [f64; 2], job: &Job) -> Result<Option<Self>> {
+        Self::within(&Self::loops(faces, [snap, gap], job)?, snap, job)
+    }
+
+    /// The outlines of that union. Those of its holes run clockwise.
+    pub fn loops(faces: &[[DVec3; 3]], [snap, gap]: [f64; 2], job: &Job) -> Result<Vec<Vec<DVec3>>> {
         let mut curves = Vec::new();
         for &face in faces {
             sides_of(&projected(face).0.map(|at| at.extend(0.0)))
@@ -27,7 +32,12 @@ impl Plan {
         }
         let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| tags.first().copied(), job)?;
         loops.retain(|points| 2.0 * vector_area(points).z.abs() > gap * perimeter(points));
-        let [points] = &loops[..] else { return Ok(None) };
+        Ok(loops)
+    }
+
+    /// None unless there is one loop.
+    pub fn within(loops: &[Vec<DVec3>], snap: f64, job: &Job) -> Result<Option<Self>> {
+        let [points] = loops else { return Ok(None) };
         // The farthest point from any other is a corner.
         let distance = |at: usize| points[at].distance_squared(points[0]);
         let first = (0..points.len()).max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);

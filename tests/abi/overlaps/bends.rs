@@ -304,6 +304,8 @@ fn a_pier_in_the_corner_of_a_tee_has_only_what_the_tray_covers() {
         tee.push(cuboid([0.15 - WALL, 0.1 - WALL, 0.0], [0.15, 1.0, 0.1]).placed(&mirror));
         tee.push(cuboid([0.15, 0.1 - WALL, 0.0], [1.0, 0.1, 0.1]).placed(&mirror));
     }
+    let rungs = [-0.8, -0.3, 0.0, 0.3, 0.8].map(|y| cuboid([-0.15, y, 0.0], [0.15, y + 0.03, 0.02]));
+    let ladder = [&tee[2..], &rungs, &[cuboid([0.6, -0.1, 0.0], [0.63, 0.1, 0.02])]].concat();
     let mut flanged = tee.clone();
     for turn in [0.0, -FRAC_PI_2, PI] {
         let x = if turn < 0.0 { 0.1 } else { 0.15 };
@@ -317,7 +319,7 @@ fn a_pier_in_the_corner_of_a_tee_has_only_what_the_tray_covers() {
         let host = Host([[-0.12, -0.08, -1.5], [0.12, 0.08, 1.5]].map(DVec3::from), place);
         let shared =
             [&main, &branch].map(|[low, high]| shared_corners(&faces_between(low, high), &host.faces()));
-        for tee in [&tee, &flanged] {
+        for tee in [&tee, &flanged, &ladder] {
             check(&rng.pick(&sites()), tee, &host, &[shared.concat()]);
         }
     });
