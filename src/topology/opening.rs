@@ -18,6 +18,9 @@ const STEP: f64 = 0.2;
 /// The fraction of a tube's boundary, on balance, from which the faces must leave in one direction.
 const ONE_SIDED: f64 = 0.75;
 
+/// A warped loop has doubled back if its vector area is under this fraction of the area that it sweeps.
+const FOLDED_BACK: f64 = 1.0 / 32.0;
+
 /// A directed edge that only one face of a shell has.
 #[derive(Clone, Copy)]
 pub struct BoundaryEdge {
@@ -99,6 +102,8 @@ pub struct Opening {
     plane: Option<DVec3>,
     /// Whether the opening is a crack of no width.
     is_slit: bool,
+    /// Whether the loop doubles back on itself, so that its vector area says nothing of it.
+    is_folded: bool,
     /// Whether the faces' directions are reliable along most of the loop.
     is_known: bool,
 }
@@ -130,6 +135,7 @@ impl Opening {
             area,
             plane: (warp == 0.0).then_some(normal),
             is_slit: swept <= 4.0 * area_error,
+            is_folded: area.length() < FOLDED_BACK * swept,
             is_known,
         })
     }
@@ -143,7 +149,10 @@ impl Opening {
         } else if self.plane.is_some() && (self.is_met_steeply() || self.is_met_squarely()) {
             return Verdict::Yes;
         }
-        match self.tube_axis().or_else(|| self.is_met_steeply().then(|| self.area.normalize())) {
+        match self
+            .tube_axis()
+            .or_else(|| (!self.is_folded && self.is_met_steeply()).then(|| self.area.normalize()))
+        {
             None => Verdict::No,
             Some(_) if self.plane.is_some() => Verdict::Yes,
             Some(axis) => Verdict::UnlessOverhung(axis * axis.dot(self.area).signum()),

@@ -31,6 +31,15 @@ fn a_channel_with_a_u_bend_is_a_sheet_whichever_side_is_open() {
 }
 
 #[test]
+fn two_plates_that_a_narrow_web_joins_are_a_sheet() {
+    let profile = [(0.65, 0.0), (0.05, 0.0), (0.05, 0.3), (0.65, 0.3)];
+    let angles = (0..=24).map(|at| (PI * f64::from(at) / 24.0).sin_cos());
+    let stations =
+        angles.map(|(sin, cos)| profile.map(|(radius, z)| DVec3::new(radius * cos, radius * sin, z)).into());
+    assert_counts(&swept(&stations.collect::<Vec<_>>()), [0, 0, 1]);
+}
+
+#[test]
 fn two_meshes_of_a_gutter_enclose_nothing() {
     for_seeds(40, |rng| {
         let (length, width) = (rng.pick(&[1.0, 10.0]), rng.pick(&[0.0, 1e-7, 1e-4]));
