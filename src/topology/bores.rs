@@ -3,8 +3,7 @@
 //! The caps of the pipe and of its bore are made apart, so material would be left between them. The pipe is
 //! closed instead by a strip from its boundary loop to that of the bore, and by the bore's own cap.
 
-use super::nesting::Kind;
-use super::shell::{Fill, NO_SOURCE, ShellCap, Shells};
+use super::shell::{Fill, Kind, NO_SOURCE, ShellCap, Shells};
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};

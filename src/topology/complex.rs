@@ -249,9 +249,9 @@ impl<'a> PatchComplex<'a> {
         Ok(())
     }
 
-    /// Whether more than two faces meet at some seam.
-    pub fn has_junctions(&self) -> bool {
-        self.seams.iter().any(|seam| seam.uses.len() > 2)
+    /// A face at each seam where more than two meet.
+    pub fn junctions(&self) -> impl Iterator<Item = u32> {
+        self.seams.iter().filter(|seam| seam.uses.len() > 2).map(|seam| self.uses[seam.uses.start].side / 3)
     }
 
     pub fn has_reversed_faces(&self) -> bool {

@@ -1,9 +1,11 @@
 //! Finds the surfaces that are doubled faces of another, though they share no edge with it. A second mesh of a pipe's
 //! wall would otherwise be an uncapped solid, and fill the bore.
 
+use super::copies::MAX_AT_A_SEAM;
+use super::doubled_shells::Double;
 use super::faces::{Faces, Measures};
-use super::faceting::Surface;
-use super::nesting::Kind;
+use super::faceting::{Cover, Surface};
+use super::nesting::BoxNesting;
 use super::rank::SKEW;
 use super::shell::{NO_SOURCE, Shells};
 use crate::bvh::BoxIndex;
@@ -20,15 +22,19 @@ use std::cell::OnceCell;
 const MOST_ERROR: f64 = 1.0 / 8.0;
 /// A shell has at least this much more area than its doubled faces.
 const LEAST_REST: f64 = 1.0 / 256.0;
+/// A crack may have moved an open shell by this fraction of its bore.
+const MOST_SHIFT: f64 = 1.0 / 256.0;
 /// A coarse mesh of a face has at most this fraction less area than a fine one.
 const MOST_LOST: f64 = 0.5;
 
 /// The faces of a shell, sheet or patch, each with whether it is given reversed.
-struct Member {
+pub struct Member {
     faces: Vec<(u32, bool)>,
     /// The triangles that span its stitches.
     fills: Vec<[u32; 3]>,
     measures: Measures,
+    /// `Surface::shift`.
+    shift: f64,
     surface: OnceCell<Surface>,
 }
 
@@ -45,7 +51,13 @@ impl Member {
         let mut measures = Measures::EMPTY;
         let members = members.inspect(|&(face, _)| measures.add(&Measures::of(faces.triangle(face)), false));
         let members = members.filter(|&(face, _)| Facet::new(faces.triangle(face)).has_area());
-        Ok(Self { faces: job.collect(members)?, fills: Vec::new(), measures, surface: OnceCell::new() })
+        Ok(Self {
+            faces: job.collect(members)?,
+            fills: Vec::new(),
+            measures,
+            shift: 0.0,
+            surface: OnceCell::new(),
+        })
     }
 }
 
@@ -58,14 +70,23 @@ impl<'a> Doubles<'a> {
         job: &'a Job,
     ) -> Result<Self> {
         let all = &shells.measures;
-        let given = (0..).zip(&shells.roles).filter_map(|(face, role)| {
-            role.shell().map(|(shell, faces_in)| (shell, face, faces_in != (all[shell as usize].vote < 0.0)))
-        });
+        let given = (0..)
+            .zip(&shells.roles)
+            .filter_map(|(face, role)| role.shell().map(|(shell, faces_in)| (shell, face, faces_in)));
+        let given = given.chain(shells.borrowed.iter().copied());
         let (mut given, mut members) = (job.collect(given)?, Vec::<Member>::new());
         job.sort_by(&mut given, Ord::cmp)?;
         for shell in 0..all.len() as u32 {
             let own = given[given.partition_point(|it| it.0 < shell)..].iter().take_while(|it| it.0 == shell);
-            members.try_push(Member::new(own.map(|it| (it.1, it.2)), faces, job)?)?;
+            members.try_push(Member::new(
+                own.map(|it| (it.1, it.2 != (all[shell as usize].vote < 0.0))),
+                faces,
+                job,
+            )?)?;
+        }
+        for cap in &shells.caps {
+            let Measures { volume, area, .. } = all[cap.shell as usize];
+            members[cap.shell as usize].shift = MOST_SHIFT * 4.0 * volume / area;
         }
         for fill in shells.fills.iter().filter(|fill| fill.source != NO_SOURCE) {
             let [a, b, c] = fill.corners;
@@ -105,24 +126,27 @@ impl<'a> Doubles<'a> {
         if let Some(surface) = member.surface.get() {
             return Ok(surface);
         }
+        let error_at = |vertex: u32| self.vertex_error.get(vertex as usize).copied().unwrap_or(0.0);
         let cracks = member.faces.iter().map(|&(face, is_reversed)| {
-            let errors = self.faces.corners[face as usize].map(|at| self.vertex_error[at as usize]);
+            let errors = self.faces.corners[face as usize].map(error_at);
             if is_reversed { [errors[0], errors[2], errors[1]] } else { errors }
         });
         let facets = self.job.collect(member.faces.iter().map(|&face| self.facet(face)))?;
         let fills = member.fills.iter().map(|corners| {
-            let width = corners.iter().fold(0f64, |most, &at| most.max(self.vertex_error[at as usize]));
+            let width = corners.iter().fold(0f64, |most, &at| most.max(error_at(at)));
             (Facet::new(Triangle(corners.map(|at| self.faces.point(at)))), width)
         });
-        let surface = Surface::new(facets, &self.job.collect(cracks)?, fills, self.job)?;
+        let mut surface = Surface::new(facets, &self.job.collect(cracks)?, fills, self.job)?;
+        surface.shift = member.shift;
         Ok(member.surface.get_or_init(|| surface))
     }
 
     /// The first member that has faces which `part` is a copy of, and `least_rest` more area, if `accept` agrees.
-    /// That is told the member, and whether the two face the same way.
+    /// That is told the member, and whether the two face the same way. Only those that `may_be` are tried.
     fn original_of(
         &self,
         (part, least_rest): (&Member, f64),
+        may_be: impl Fn(usize) -> bool,
         mut accept: impl FnMut((usize, bool), [&Surface; 2], &mut CancelPoll) -> Result<bool>,
     ) -> Result<Option<usize>> {
         let Some(&first) = part.faces.first() else { return Ok(None) };
@@ -136,6 +160,7 @@ impl<'a> Doubles<'a> {
                 if whole.area > area * (1.0 + least_rest)
                     && whole.bounds.grown(margin).contains(&bounds)
                     && !std::ptr::eq(part, &self.members[at])
+                    && may_be(at)
                 {
                     break_on_error(near.try_push(at))?;
                 }
@@ -154,82 +179,137 @@ impl<'a> Doubles<'a> {
         Ok(None)
     }
 
-    pub fn has_sheet(&self, sheet: &[u32]) -> Result<bool> {
-        let part = Member::new(sheet.iter().map(|&face| (face, false)), self.faces, self.job)?;
-        Ok(self.original_of((&part, LEAST_REST), |_, _, _| Ok(true))?.is_some())
+    /// The faces as the host gave them. Those in `two_sided`, which ascend, stand for their reverse too.
+    pub fn as_given(&self, faces: impl Iterator<Item = u32>, two_sided: &[u32]) -> Result<Member> {
+        let sides = |face: u32| {
+            [(face, false), (face, true)]
+                .into_iter()
+                .take(1 + usize::from(two_sided.binary_search(&face).is_ok()))
+        };
+        Member::new(faces.flat_map(sides), self.faces, self.job)
     }
 
-    /// The faces of some `shells` that are back to back with any of the `others`, as the host gave them.
-    pub fn backed_by(&self, others: &[u32], shells: impl Iterator<Item = usize>) -> Result<Vec<u32>> {
-        let others = Member::new(others.iter().map(|&face| (face, false)), self.faces, self.job)?;
-        let (mut found, mut poll) = (Vec::new(), CancelPoll::new(self.job));
-        for member in shells.map(|shell| &self.members[shell]).filter(|_| !others.faces.is_empty()) {
-            let [own, others] = [self.surface(member)?, self.surface(&others)?];
-            for (at, &(face, is_reversed)) in member.faces.iter().enumerate() {
-                if own.lies_against((at, is_reversed), others, &mut poll)? {
-                    found.try_push(face)?;
+    pub fn faces_of(&self, shell: u32) -> impl Iterator<Item = u32> {
+        self.members[shell as usize].faces.iter().map(|it| it.0)
+    }
+
+    pub fn has_sheet(&self, sheet: &[u32]) -> Result<bool> {
+        let part = self.as_given(sheet.iter().copied(), &[])?;
+        Ok(self.original_of((&part, LEAST_REST), |_| true, |_, _, _| Ok(true))?.is_some())
+    }
+
+    /// Each face of a shell, with what lies on it among those of the `others` that count. All face as they were given.
+    pub fn covers(
+        &self,
+        shell: usize,
+        others: &Member,
+        counts: impl Fn(u32) -> bool,
+    ) -> Result<Vec<(u32, Cover)>> {
+        let (member, mut found, mut poll) = (&self.members[shell], Vec::new(), CancelPoll::new(self.job));
+        for (at, &(face, is_reversed)) in member.faces.iter().enumerate() {
+            let cover = match others.faces.is_empty() {
+                true => Cover::None,
+                false => {
+                    let counted = (self.surface(others)?, |at: usize| counts(others.faces[at].0));
+                    self.surface(member)?.cover((at, is_reversed), counted, &mut poll)?
                 }
-            }
+            };
+            found.try_push((face, cover))?;
         }
         Ok(found)
     }
 
-    /// If a patch is a second mesh of another, that one, and whether the two are of one extent and back to back. Of
-    /// two that are of one extent, the finer is the original.
-    pub fn original_of_patch(&self, patch: usize) -> Result<Option<(usize, bool)>> {
-        let rank = |at: usize| {
-            let Member { faces, measures, .. } = &self.members[at];
-            let corners = faces.iter().flat_map(|&face| self.facet(face).corners);
-            // Only the high bits of an area are sure. Where they tie, the two are one polygon, turned.
-            (measures.area as f32, corners.map(|corner| corner.dot(SKEW)).fold(f64::MIN, f64::max), at)
-        };
-        let mut is_back = false;
-        let original =
-            self.original_of((&self.members[patch], -MOST_LOST), |(other, is_alike), [own, whole], poll| {
-                let is_mutual = whole.lies_on(own, poll)?.is_some();
-                is_back = is_mutual && !is_alike;
-                Ok(!is_mutual || rank(other) > rank(patch))
-            })?;
-        Ok(original.map(|other| (other, is_back)))
+    /// The faces of a shell that are back to back with the `others`.
+    pub fn backed_by(&self, others: &Member, shell: usize) -> Result<Vec<u32>> {
+        memory::collect(
+            self.covers(shell, others, |_| true)?.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0),
+        )
     }
 
-    /// For each shell, whether it is doubled faces. `kinds` are those that all shells would have.
-    pub fn among(&self, shells: &Shells, kinds: &[Kind]) -> Result<Vec<bool>> {
-        let is_open = shells.are_open()?;
-        let mut originals = memory::filled(None, kinds.len())?;
-        shells
-            .doubles
-            .iter()
-            .for_each(|&[shell, original]| originals[shell as usize] = Some(original as usize));
-        for shell in 0..kinds.len() {
-            if !is_open[shell] || originals[shell].is_some() {
-                continue;
-            }
-            originals[shell] = self.original_of(
+    /// Of two meshes of one extent, the finer has the higher rank.
+    fn rank(&self, member: usize) -> (f32, f64, usize) {
+        let Member { faces, measures, .. } = &self.members[member];
+        let corners = faces.iter().flat_map(|&face| self.facet(face).corners);
+        // Only the high bits of an area are sure. Where they tie, the two are one polygon, turned.
+        (measures.area as f32, corners.map(|corner| corner.dot(SKEW)).fold(f64::MIN, f64::max), member)
+    }
+
+    /// The patch that one is a second mesh of, among those that `may_be` and face as `is_alike` says. With `is_whole`
+    /// the two are of one extent, and the finer is the original unless the other `is_kept` anyway.
+    pub fn original_of_patch(
+        &self,
+        patch: usize,
+        [is_alike, is_whole]: [bool; 2],
+        may_be: impl Fn(usize) -> bool,
+        is_kept: impl Fn(usize) -> bool,
+    ) -> Result<Option<usize>> {
+        let may_be = |other: usize| may_be(other) && (!is_whole || self.may_be_equal(patch, other));
+        self.original_of((&self.members[patch], -MOST_LOST), may_be, |(other, way), [own, whole], poll| {
+            Ok(way == is_alike
+                && whole.lies_on(own, poll)?.is_some() == is_whole
+                && (!is_whole || is_kept(other) || self.rank(other) > self.rank(patch)))
+        })
+    }
+
+    fn may_be_equal(&self, member: usize, other: usize) -> bool {
+        self.members[other].measures.area * (1.0 - MOST_LOST) < self.members[member].measures.area
+    }
+
+    /// For each shell, whether it is one more mesh of the whole of another, which is closed or finer. Closed shells are
+    /// exact, so they count only where a second one would fill a cavity: if they face one way, and their boxes nest.
+    pub fn repeated(&self, shells: &Shells, boxes: &[BoxNesting]) -> Result<Vec<bool>> {
+        let (is_open, mut is_repeat) = (shells.are_open()?, Vec::new());
+        let facing = |shell: usize| shells.measures[shell].facing();
+        for (shell, member) in self.members.iter().enumerate() {
+            let may_be = |other: usize| {
+                self.may_be_equal(shell, other)
+                    && (is_open[shell] || (!is_open[other] && facing(other) == facing(shell)))
+            };
+            let is_kept = |(other, _): (usize, bool), [own, whole]: [&Surface; 2], poll: &mut CancelPoll| {
+                Ok((is_open[shell] != is_open[other] || self.rank(other) > self.rank(shell))
+                    && whole.lies_on(own, poll)?.is_some())
+            };
+            is_repeat.try_push(
+                (is_open[shell] || boxes[shell].is_inner || boxes[shell].is_outer)
+                    && self.original_of((member, -MOST_LOST), may_be, is_kept)?.is_some(),
+            )?;
+        }
+        Ok(is_repeat)
+    }
+
+    /// The open shells that lie on others, in order, without those that are dropped. Only the originals that `may_be`
+    /// are tried.
+    pub fn of_open_shells(
+        &self,
+        shells: &Shells,
+        is_dropped: &[bool],
+        may_be: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Double>> {
+        let (is_open, mut found) = (shells.are_open()?, Vec::new());
+        for shell in (0..is_open.len()).filter(|&shell| is_open[shell] && !is_dropped[shell]) {
+            let most = found.len() + MAX_AT_A_SEAM;
+            self.original_of(
                 (&self.members[shell], LEAST_REST),
+                |other| !is_dropped[other] && may_be(other),
                 |(other, is_alike), [own, whole], poll| {
-                    let is_reversed = |at: usize| shells.measures[at].vote < 0.0;
-                    let is_cavity = matches!(kinds[other], Kind::CavityOf(solid) if solid as usize != shell);
-                    // Back to back and round air, it is a rod in a sleeve, unless it ends where a face of that does.
-                    let holds_material = is_reversed(shell) ^ is_reversed(other) ^ is_cavity;
-                    Ok(is_alike || holds_material || own.ends_at_edges_of(whole, poll)?)
+                    let ends_at_edges = shells.backs.binary_search(&(shell as u32)).is_ok()
+                        || own.ends_at_edges_of(whole, poll)?;
+                    found.try_push(Double {
+                        shell: shell as u32,
+                        original: other as u32,
+                        is_alike,
+                        ends_at_edges,
+                    })?;
+                    Ok(found.len() == most)
                 },
             )?;
         }
-        // An uncapped layer needs both its outside and its bore, though one of them lies on the next layer.
-        let mut is_doubled = memory::collect(originals.iter().map(Option::is_some))?;
-        for (bore, kind) in kinds.iter().enumerate() {
-            if let Kind::CavityOf(solid) = *kind
-                && let solid = solid as usize
-                && is_open[bore]
-                && is_open[solid]
-                && originals[bore] != originals[solid]
-                && originals[bore] != Some(solid)
-                && originals[solid].is_none_or(|original| kinds[original] != *kind)
-            {
-                (is_doubled[bore], is_doubled[solid]) = (false, false);
-            }
+        for &[shell, original] in
+            shells.doubles.iter().filter(|pair| pair.iter().all(|&it| !is_dropped[it as usize]))
+        {
+            found.try_push(Double { shell, original, is_alike: false, ends_at_edges: true })?;
         }
-        Ok(is_doubled)
+        self.job.sort_by_key(&mut found, |it| (it.shell, it.original, it.is_alike, it.ends_at_edges))?;
+        Ok(found)
     }
 }

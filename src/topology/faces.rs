@@ -28,6 +28,11 @@ impl Faces<'_> {
         if longest > 0.0 { ((b - a).cross(c - a).length_squared() / longest).sqrt() } else { 0.0 }
     }
 
+    /// The vertex that is opposite a side.
+    pub fn apex(&self, side: u32) -> u32 {
+        self.corners[side as usize / 3][(side as usize + 2) % 3]
+    }
+
     /// The ends of a side, in its own direction.
     pub fn line(&self, side: u32) -> [DVec3; 2] {
         let corners = self.triangle(side / 3).0;

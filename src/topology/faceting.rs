@@ -33,6 +33,15 @@ enum Border {
     Rim,
 }
 
+/// What lies on the whole of a facet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cover {
+    None,
+    /// Faces of which some face its way.
+    Alike,
+    Back,
+}
+
 /// A facet, or a point of one, with how far it may be from the true face.
 #[derive(Clone, Copy)]
 struct Sample {
@@ -50,6 +59,16 @@ struct Side {
     sample: Sample,
 }
 
+/// How one surface lies on another.
+#[derive(Default)]
+struct Gaps {
+    /// Positive if the two face the same way.
+    agreement: f64,
+    /// The widest on each side of the other.
+    ahead: f64,
+    behind: f64,
+}
+
 pub struct Surface {
     /// The given facets, and then the fills.
     facets: Vec<Facet>,
@@ -57,8 +76,16 @@ pub struct Surface {
     borders: Vec<[Border; 3]>,
     samples: Vec<Sample>,
     rounding: f64,
+    /// How far a crack may have moved the whole surface, though no stitch shows it.
+    pub shift: f64,
     /// Of the facets, grown by their reach.
     index: BoxIndex,
+}
+
+impl Sample {
+    fn widened(self, height: f64, reach: f64) -> Self {
+        Self { height: self.height.max(height), reach: self.reach.max(reach), ..self }
+    }
 }
 
 impl Side {
@@ -84,7 +111,8 @@ impl Surface {
         let (bounds, count) = (Bounds::enclosing(facets.iter().map(Facet::bounds)), facets.len());
         let rounding = 2.0 * given_rounding_of(&bounds);
         let index = BoxIndex::build(facets.iter().map(Facet::bounds), bounds.centre(), job)?;
-        let mut surface = Self { facets, borders: Vec::new(), samples: Vec::new(), rounding, index };
+        let mut surface =
+            Self { facets, borders: Vec::new(), samples: Vec::new(), rounding, shift: 0.0, index };
         let (mut polygons, mut poll) = (UnionFind::new(count)?, CancelPoll::new(job));
         let (mut bends, mut outlines) = (Vec::new(), Vec::new());
         for (at, cracks) in cracks.iter().enumerate() {
@@ -196,33 +224,47 @@ impl Surface {
         self.facets[at].height_of(point).abs() <= height && self.facets[at].distance_to(point) <= reach
     }
 
-    /// Whether a facet, or its reverse, is back to back with one of `others`.
-    pub fn lies_against(
+    /// What lies on a facet, or on its reverse, among the facets of `others` that count.
+    pub fn cover(
         &self,
         (at, is_reversed): (usize, bool),
-        others: &Self,
+        (others, counts): (&Self, impl Fn(usize) -> bool),
         poll: &mut CancelPoll,
-    ) -> Result<bool> {
-        let (point, sample) = (self.facets[at].centroid(), self.samples[at]);
-        let is_back = |at: usize, both: Sample| {
-            (both.normal.dot(sample.normal) < 0.0) != is_reversed && others.is_near(at, point, both)
+    ) -> Result<Cover> {
+        let (facet, sample) = (&self.facets[at], self.samples[at].widened(self.shift, self.shift));
+        let mut has = |point: DVec3, must_be_back: bool| {
+            let is_found = |at: usize, both: Sample| {
+                (!must_be_back || (both.normal.dot(sample.normal) < 0.0) != is_reversed)
+                    && counts(at)
+                    && others.is_near(at, point, both)
+            };
+            others.find((Bounds::around([point]), sample), poll, is_found).map(|found| found.is_some())
         };
-        Ok(others.find((Bounds::around([point]), sample), poll, is_back)?.is_some())
+        let mut is_back = true;
+        for point in [facet.centroid()].into_iter().chain(facet.corners) {
+            is_back = is_back && has(point, true)?;
+            if !is_back && !has(point, false)? {
+                return Ok(Cover::None);
+            }
+        }
+        Ok(if is_back { Cover::Back } else { Cover::Alike })
     }
 
-    /// Whether each of its rims runs along a bend or crease of `whole`.
+    /// Whether each of its rims runs along a bend, crease or rim of `whole`.
     pub fn ends_at_edges_of(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
         let sides = (0..self.borders.len()).flat_map(|at| self.sides_of(at));
         for rim in sides.filter(|side| side.border == Border::Rim) {
             let (middle, along) = (rim.middle(), (rim.ends[1] - rim.ends[0]).normalize());
             let has_edge = |at: usize, both: Sample| {
-                whole.sides_of(at).any(|Side { border, ends: [from, to], .. }| {
-                    border != Border::Rim
-                        && (to - from).normalize().dot(along).abs() > SMOOTH
+                whole.sides_of(at).any(|Side { ends: [from, to], .. }| {
+                    (to - from).normalize().dot(along).abs() > SMOOTH
                         && Offset::from_segment(from, to, middle).vector.length() <= both.reach
                 })
             };
-            if whole.find((Bounds::around([middle]), rim.sample), poll, has_edge)?.is_none() {
+            if whole
+                .find((Bounds::around([middle]), rim.sample.widened(self.shift, self.shift)), poll, has_edge)?
+                .is_none()
+            {
                 return Ok(false);
             }
         }
@@ -231,44 +273,72 @@ impl Surface {
 
     /// If this is another mesh of some faces of `whole`, whether the two face the same way. Two meshes of one face
     /// are within their errors of each other, and they touch or cross. Of a flat face, their outlines do, to
-    /// within its cracks.
+    /// within its cracks. One that a crack has moved is on both sides of the other, or in its planes.
     pub fn lies_on(&self, whole: &Self, poll: &mut CancelPoll) -> Result<Option<bool>> {
-        let (rounding, mut agreement, mut widest) = (self.rounding.max(whole.rounding), 0.0, 0f64);
-        // Stitches may have left scraps of a curved face, whose own errors cannot be told.
-        let reach = self.samples.iter().fold(0.0, |most, sample| sample.reach.max(most));
-        let height =
-            self.samples[..self.borders.len()].iter().fold(0.0, |most, sample| sample.height.max(most));
-        let given = || self.facets.iter().zip(&self.samples).take(self.borders.len());
-        for (facet, &sample) in given() {
-            let [a, b, c] = facet.corners;
-            for point in [facet.centroid(), a, b, c] {
-                let Some((other, _)) = whole.facet_at(point, Sample { height, reach, ..sample }, poll)?
-                else {
-                    return Ok(None);
-                };
-                agreement += (b - a).cross(c - a).dot(other.normal);
-            }
-            widest = widest.max(whole.gap_at(facet.centroid(), Sample { height, reach, ..sample }, poll)?);
+        let (rounding, shift) = (self.rounding.max(whole.rounding), self.shift.max(whole.shift));
+        let mut found = None;
+        if let Some(gaps) = self.gaps_to(whole, 0.0, poll)?
+            && self.touches(whole, rounding.max(gaps.ahead.max(gaps.behind) * TOUCHING), poll)?
+        {
+            found = Some(gaps);
+        } else if shift > 0.0 {
+            found = self
+                .gaps_to(whole, shift, poll)?
+                .filter(|gaps| (gaps.ahead > rounding) == (gaps.behind > rounding));
         }
-        for (own, (facet, &sample)) in given().enumerate() {
+        match found {
+            Some(gaps) if !self.spans_an_edge_of(whole, poll)? => Ok(Some(gaps.agreement > 0.0)),
+            _ => Ok(None),
+        }
+    }
+
+    fn given(&self) -> impl Iterator<Item = (&Facet, &Sample)> {
+        self.facets.iter().zip(&self.samples).take(self.borders.len())
+    }
+
+    /// None unless all its facets are within their errors of `whole`, or within `shift`.
+    fn gaps_to(&self, whole: &Self, shift: f64, poll: &mut CancelPoll) -> Result<Option<Gaps>> {
+        // Stitches may have left scraps of a curved face, whose own errors cannot be told.
+        let reach = self.samples.iter().fold(shift, |most, sample| sample.reach.max(most));
+        let height = self.given().fold(shift, |most, (_, sample)| sample.height.max(most));
+        let mut gaps = Gaps::default();
+        for (facet, sample) in self.given() {
+            let ([a, b, c], sample) = (facet.corners, sample.widened(height, reach));
+            for point in [facet.centroid(), a, b, c] {
+                let Some((other, _)) = whole.facet_at(point, sample, poll)? else { return Ok(None) };
+                gaps.agreement += (b - a).cross(c - a).dot(other.normal);
+            }
+            let gap = whole.gap_at(facet.centroid(), sample, poll)?;
+            (gaps.ahead, gaps.behind) = (gaps.ahead.max(gap), gaps.behind.max(-gap));
+        }
+        Ok(Some(gaps))
+    }
+
+    /// Whether curved facets of the two come within `gap`, or the outlines of flat ones within their errors.
+    fn touches(&self, whole: &Self, gap: f64, poll: &mut CancelPoll) -> Result<bool> {
+        for (own, (facet, &sample)) in self.given().enumerate() {
             let touches = |at: usize, both: Sample| match both.is_curved {
-                true => nearest_points(facet, &whole.facets[at]).length <= rounding.max(widest * TOUCHING),
+                true => nearest_points(facet, &whole.facets[at]).length <= gap,
                 false => {
                     self.sides_of(own).any(|a| whole.sides_of(at).any(|b| a.distance_to(&b) <= both.height))
                 }
             };
             if whole.find((facet.bounds(), sample), poll, touches)?.is_some() {
-                return Ok((!self.spans_an_edge_of(whole, poll)?).then_some(agreement > 0.0));
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
-    /// The distance to the nearest facet that is parallel to the sample, or the sample's reach if that is less.
+    /// The distance to the nearest facet that is parallel to the sample, or the sample's reach if that is less. It is
+    /// negative behind that facet.
     fn gap_at(&self, point: DVec3, sample: Sample, poll: &mut CancelPoll) -> Result<f64> {
         let mut gap = sample.reach;
         self.find((Bounds::around([point]), sample), poll, |at, _| {
-            gap = gap.min(self.facets[at].distance_to(point));
+            let distance = self.facets[at].distance_to(point);
+            if distance < gap.abs() {
+                gap = distance.copysign(self.facets[at].height_of(point));
+            }
             false
         })?;
         Ok(gap)
@@ -278,10 +348,19 @@ impl Surface {
     fn spans_an_edge_of(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
         let (bounds, mut near) = (Bounds::enclosing(self.facets.iter().map(Facet::bounds)), Vec::new());
         into_result(whole.index.meeting(&bounds, |at| break_on_error(near.try_push(at))))?;
-        for side in
-            near.into_iter().flat_map(|at| whole.sides_of(at)).filter(|it| it.border == Border::Crease)
+        let is_end = |side: &Side| {
+            side.border == Border::Crease || (side.border == Border::Rim && !side.sample.is_curved)
+        };
+        for side in near
+            .into_iter()
+            .filter(|&at| at < whole.borders.len())
+            .flat_map(|at| whole.sides_of(at))
+            .filter(is_end)
         {
-            let Some((_, both)) = self.facet_at(side.middle(), side.sample, poll)? else { continue };
+            let shift = self.shift.max(whole.shift);
+            let Some((_, both)) = self.facet_at(side.middle(), side.sample.widened(0.0, shift), poll)? else {
+                continue;
+            };
             let outward = (side.ends[1] - side.ends[0]).cross(side.sample.normal).normalize();
             let mut is_covered = true;
             for steps in CLEAR {

@@ -4,7 +4,7 @@
 //! whole copies (`repeats`), stitched across cracks (`rims`, `cracks`), grouped into patches (`complex`) and then
 //! into shells (`decompose`), whose openings are capped (`opening`, `hole_filling`). Solids that touch or overlap
 //! may need `open_pairing`, `overlaps` or `shared_faces`. Last, `nesting` tells cavities from solids, and
-//! `doubles` drops the open shells that are only second meshes of other shells' faces.
+//! `doubled_shells` drops the open shells that `doubles` finds to be second meshes of other shells' faces.
 
 mod analysis;
 mod bores;
@@ -16,6 +16,7 @@ mod complex;
 mod copies;
 mod cracks;
 mod decompose;
+mod doubled_shells;
 mod doubles;
 mod edges;
 mod faces;

@@ -68,6 +68,7 @@ pub fn drop_repeats(
         }
     }
     job.sort_by(&mut dropped, Ord::cmp)?;
+    job.sort_by(two_sided, Ord::cmp)?;
     let mut next = dropped.iter().peekable();
     pending.retain(|face| next.next_if_eq(&face).is_none());
     Ok(!dropped.is_empty())
@@ -75,7 +76,7 @@ pub fn drop_repeats(
 
 /// The faces of the components in which no edge shows a face to be single, with equal ones together.
 fn candidates(faces: Faces, edges: &Edges, pending: &[u32], job: &Job) -> Result<Vec<Entry>> {
-    let apex = |half: &HalfEdge| faces.corners[half.face() as usize][(half.side() as usize + 2) % 3];
+    let apex = |half: &HalfEdge| faces.apex(half.side());
     let mut components = UnionFind::new(faces.positions.len())?;
     let mut has_single = memory::filled(false, faces.positions.len())?;
     edges.each(job, |(ends, uses)| {

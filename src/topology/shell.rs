@@ -19,6 +19,15 @@ pub enum Declared {
     Sheet,
 }
 
+/// What a shell is among the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Solid,
+    CavityOf(u32),
+    /// The same surface as another shell, or as the outside of several.
+    Copy,
+}
+
 /// What one triangle is to the material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Role(u32);
@@ -78,6 +87,10 @@ pub struct Shells {
     pub loans: Vec<[u32; 2]>,
     /// Each open shell that is known to be copies of another's faces, with that one.
     pub doubles: Vec<[u32; 2]>,
+    /// Each of the first of those with one of the faces, and whether that faces into it.
+    pub borrowed: Vec<(u32, u32, bool)>,
+    /// The shells that have the reverse side of a whole face, in order.
+    pub backs: Vec<u32>,
 }
 
 impl Shells {

@@ -4,32 +4,39 @@ use super::state::Analysis;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::bores;
+use crate::topology::doubled_shells::{doubled, reversed_outsides};
 use crate::topology::doubles::Doubles;
-use crate::topology::nesting::{Kind, Nesting, may_nest};
-use crate::topology::shell::{Declared, Role};
+use crate::topology::nesting::{Nesting, may_nest};
+use crate::topology::shell::{Declared, Kind, Role};
+
+/// Dropping some shells may show others to be doubled faces. They are nested again this often at most.
+const MAX_ROUNDS: usize = 4;
 
 impl Analysis<'_> {
     /// Returns each shell's kind. The sheets that remain get their role.
     pub(super) fn classify(&mut self, sheets: &mut Vec<Vec<u32>>, declared: Declared) -> Result<Vec<Kind>> {
+        let has_material = !self.shells.measures.is_empty() && declared != Declared::Sheet;
+        let has_open = has_material && self.shells.measures.len() > 1 && !self.shells.caps.is_empty();
+        if has_open {
+            self.exchange_sides()?;
+        }
         let (all, job) = (&self.shells.measures, self.job);
-        let has_material = !all.is_empty() && declared != Declared::Sheet;
         let (has_sheets, mut collapsed) =
             (has_material && !sheets.is_empty(), std::mem::take(&mut self.collapsed));
         if sheets.is_empty() && declared != Declared::Sheet {
             collapsed.clear();
         }
-        let has_open = has_material && all.len() > 1 && !self.shells.caps.is_empty();
         let is_left = |&face: &u32| self.shells.roles[face as usize] == Role::NONE;
         let has_defects = has_sheets || has_open || (all.len() > 1 && self.stitched.iter().any(is_left));
         let nesting = (has_defects || may_nest(all))
             .then(|| Nesting::new(self.faces(), &self.shells, job))
             .transpose()?;
-        let doubles = has_defects
+        let doubles = (has_defects || (nesting.is_some() && all.len() > 2))
             .then(|| Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, job))
             .transpose()?;
         let kinds = match (&nesting, &doubles) {
             (Some(nesting), Some(doubles)) => self.kinds_despite_defects(nesting, doubles)?,
-            (Some(nesting), None) => nesting.kinds(all, &memory::filled(false, all.len())?)?,
+            (Some(nesting), None) => nesting.kinds(all, &memory::filled(false, all.len())?, &[])?,
             _ => memory::filled(Kind::Solid, all.len())?,
         };
         if let Some((nesting, doubles)) = nesting.zip(doubles).filter(|_| has_sheets) {
@@ -55,26 +62,42 @@ impl Analysis<'_> {
         Ok(kinds)
     }
 
-    /// Nests the shells, again without those that are doubled faces, and again without the partitions.
+    /// Nests the shells, and again while that shows some to be doubled faces or partitions.
     fn kinds_despite_defects(&self, nesting: &Nesting, doubles: &Doubles) -> Result<Vec<Kind>> {
-        let boxes = nesting.boxes_nested()?;
-        let is_two_sided = self.are_two_sided(&boxes, doubles)?;
-        let nested = |is_dropped: &[bool]| {
+        let (shells, boxes) = (&self.shells, nesting.boxes_nested()?);
+        let mut is_dropped = doubles.repeated(shells, &boxes)?;
+        let lying = doubles.of_open_shells(shells, &is_dropped, |_| true)?;
+        let (mut inner_faces, mut two_sided) = (None, memory::filled(None, boxes.len())?);
+        let mut is_two_sided = |shell: u32| -> Result<bool> {
+            if two_sided[shell as usize].is_none() {
+                let others = inner_faces.take().map_or_else(|| self.inner_faces(&boxes, doubles), Ok)?;
+                two_sided[shell as usize] =
+                    Some(self.is_two_sided(shell, inner_faces.insert(others), doubles)?);
+            }
+            Ok(two_sided[shell as usize] == Some(true))
+        };
+        let mut nested = |is_dropped: &[bool]| {
             let measures = self.measures_without_backs(&boxes, doubles, is_dropped)?;
             let mut is_dropped = memory::copied(is_dropped)?;
-            if is_two_sided.contains(&true) {
-                nesting.drop_joints(&measures, &is_two_sided, &mut is_dropped)?;
-            }
-            nesting.kinds(&measures, &is_dropped)
+            nesting.drop_joints(&measures, &lying, &mut is_two_sided, &mut is_dropped)?;
+            nesting.kinds(&measures, &is_dropped, &lying)
         };
-        let mut kinds = nested(&memory::filled(false, self.shells.measures.len())?)?;
-        let mut is_dropped = doubles.among(&self.shells, &kinds)?;
-        if is_dropped.contains(&true) {
-            kinds = nested(&is_dropped)?;
-        }
-        let is_partition = nesting.partitions(&kinds)?;
-        if is_partition.contains(&true) {
-            is_dropped.iter_mut().zip(is_partition).for_each(|(is_dropped, is)| *is_dropped |= is);
+        let mut kinds = nested(&is_dropped)?;
+        for _ in 0..MAX_ROUNDS {
+            let mut drop = |more: Vec<bool>| {
+                let new = more
+                    .into_iter()
+                    .zip(&kinds)
+                    .zip(&mut is_dropped)
+                    .filter(|((is, kind), _)| *is && **kind != Kind::Copy);
+                new.map(|(_, is_dropped)| *is_dropped = true).count() > 0
+            };
+            if !(drop(reversed_outsides(&lying, shells, &kinds)?)
+                || drop(doubled(&lying, shells, &kinds)?)
+                || drop(nesting.partitions(&kinds)?))
+            {
+                break;
+            }
             kinds = nested(&is_dropped)?;
         }
         Ok(kinds)

@@ -1,7 +1,9 @@
 //! Runs the steps of the analysis in order.
 
 mod classify;
+mod exchange;
 mod output;
+mod patches;
 mod second_meshes;
 mod shells;
 mod state;

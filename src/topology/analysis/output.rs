@@ -4,8 +4,7 @@ use super::state::Analysis;
 use crate::error::Result;
 use crate::measure::given_rounding_of;
 use crate::memory::{self, TryPush};
-use crate::topology::nesting::Kind;
-use crate::topology::shell::{Declared, Role};
+use crate::topology::shell::{Declared, Kind, Role};
 
 /// Triangles to use in place of the host's, where those do not close. They share the host's positions.
 pub struct Repair {

@@ -1,23 +1,14 @@
-//! Stitches a cracked solid without the second meshes of its faces. With them, wide stitches may join the wrong
-//! faces and leave it open, and two meshes of a sheet may seem to enclose something.
+//! Finds a surface's shells again without the second meshes of its faces. With them, stitches and seams may join the
+//! wrong faces, and two meshes of a sheet may seem to enclose something.
 
+use super::patches::SecondMesh;
 use super::state::Analysis;
-use super::stitching::{Stitched, WIDTH_SCALES};
+use super::stitching::{Doubt, Stitched, WIDTH_SCALES};
 use crate::error::Result;
-use crate::memory::{self, TryPush};
-use crate::topology::chord_error::SHARPEST_BEND;
-use crate::topology::closure::chains;
-use crate::topology::copies::MAX_AT_A_SEAM;
-use crate::topology::doubles::Doubles;
-use crate::topology::edges::{Edges, FOLDED, HalfEdge};
+use crate::memory;
+use crate::topology::edges::Edges;
 use crate::topology::shell::{Declared, Role, Shells};
 use crate::union_find::UnionFind;
-
-/// Faces whose heights from an edge are within this ratio are of one size.
-const ALIKE: f64 = 1.0 + 1.0 / 64.0;
-
-/// Faces, each with the set that wide stitches connect it to.
-type SetFaces = Vec<(u32, u32)>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Closure {
@@ -30,16 +21,9 @@ enum Closure {
     Slivers,
 }
 
-/// A patch that lies on another.
-struct SecondMesh {
-    faces: SetFaces,
-    /// That other, if the two are of one extent and back to back.
-    back: SetFaces,
-}
-
 impl Analysis<'_> {
-    /// `close_cracks`, and again where that leaves a surface open which closes better without its second meshes. Those
-    /// are then judged as they would be beside a solid without cracks. Returns the faces of each sheet.
+    /// `close_cracks`, and again where a surface closes as well without its second meshes. Those that are backs
+    /// are closed by themselves. Returns the faces of each sheet.
     pub(super) fn close_cracks_despite_second_meshes(
         &mut self,
         edges: Option<Edges>,
@@ -47,35 +31,17 @@ impl Analysis<'_> {
         declared: Declared,
     ) -> Result<Vec<Vec<u32>>> {
         let (vertex_error, first_shell) = (memory::copied(&self.vertex_error)?, self.shells.measures.len());
-        let Stitched { sheets, in_doubt: mut open } =
+        let Stitched { sheets, in_doubt: open } =
             self.close_cracks(edges, &WIDTH_SCALES, components, declared)?;
         if open.is_empty() || declared == Declared::Sheet {
             return Ok(sheets);
         }
-        let mut before = self.closures(&open, Closure::Closed)?;
-        open.retain(|&(_, set)| before[set as usize] != Closure::Closed);
-        let mut meshes = self.second_meshes(&open)?;
+        let mut before = self.closures(&open, |_| Closure::Closed)?;
+        let mut meshes =
+            self.second_meshes(&open, |set| [before[set] != Closure::Closed, before[set] == Closure::Open])?;
         self.mark_slivers(&open, &meshes, &mut before)?;
-        // Of two that are back to back, the solid must have the one that faces as it does.
-        for may_swap in [true, false] {
-            if meshes.is_empty() {
-                return Ok(sheets);
-            }
-            let shells = self.close_without(&mut meshes, (&open, &before), &vertex_error, components)?;
-            let faces_against = |(face, _): (u32, u32)| {
-                let (shell, faces_in) = shells.roles[face as usize].shell()?;
-                Some(shells.measures[shell as usize].facing() == if faces_in { 1 } else { -1 })
-            };
-            let mut has_swapped = false;
-            for mesh in meshes.iter_mut().filter(|_| may_swap) {
-                if mesh.back.first().copied().and_then(faces_against) == Some(true) {
-                    std::mem::swap(&mut mesh.faces, &mut mesh.back);
-                    has_swapped = true;
-                }
-            }
-            if !has_swapped {
-                break;
-            }
+        if !meshes.is_empty() {
+            self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
         }
         if meshes.is_empty() {
             return Ok(sheets);
@@ -86,26 +52,36 @@ impl Analysis<'_> {
         self.stitched.iter().for_each(|&face| roles[face as usize] = Role::NONE);
         measures.truncate(first_shell);
         (self.shells, self.vertex_error) = (Shells { roles, measures, ..Shells::default() }, vertex_error);
-        let second = self.faces_of(&meshes)?;
+        let second = self.faces_of(meshes.iter())?;
         let rest = self.stitched.iter().copied().filter(|face| second.binary_search(face).is_err());
         let rest = self.job.collect(rest)?;
         // Wide stitches would make a rival solid of them. A sheet among them lies on a solid, and so is nothing.
-        self.pending = second;
-        self.close_cracks(None, &WIDTH_SCALES[1..], components, declared)?;
+        // The back of a flat end would close that of a layer's curved side.
+        for is_curved in [true, false] {
+            self.pending =
+                self.faces_of(meshes.iter().filter(|mesh| mesh.is_back && mesh.is_curved == is_curved))?;
+            self.close_cracks(None, &WIDTH_SCALES[1..], components, declared)?;
+        }
+        let backs = meshes
+            .iter()
+            .filter(|mesh| mesh.is_whole)
+            .filter_map(|mesh| self.shells.roles[mesh.faces[0] as usize].shell());
+        self.shells.backs = memory::collect(backs.map(|it| it.0))?;
+        self.job.sort_by(&mut self.shells.backs, Ord::cmp)?;
         self.pending = rest;
         Ok(self.close_cracks(None, &WIDTH_SCALES, components, declared)?.sheets)
     }
 
     /// For each set, the worst that has become of its `faces`. Those that were dropped count as `if_dropped`,
     /// unless they are two-sided, as a joint is.
-    fn closures(&self, faces: &[(u32, u32)], if_dropped: Closure) -> Result<Vec<Closure>> {
+    fn closures(&self, faces: &[Doubt], if_dropped: impl Fn(u32) -> Closure) -> Result<Vec<Closure>> {
         let (mut is_capped, mut worst) =
             (self.shells.are_open()?, memory::filled(Closure::Closed, self.corners.len())?);
         self.shells.doubles.iter().for_each(|&[shell, _]| is_capped[shell as usize] = false);
         let (mut first_capped, mut is_joint) =
             (memory::filled(None, worst.len())?, memory::filled(false, worst.len())?);
         self.two_sided.iter().for_each(|&face| is_joint[face as usize] = true);
-        for (step, &(face, set)) in faces.iter().enumerate() {
+        for (step, &Doubt { face, set, .. }) in faces.iter().enumerate() {
             self.job.poll_at(step)?;
             worst[set as usize] = worst[set as usize].max(match self.shells.roles[face as usize].shell() {
                 Some((shell, _)) if is_capped[shell as usize] => {
@@ -118,124 +94,95 @@ impl Analysis<'_> {
                 None if self.collapsed.binary_search(&face).is_ok() => Closure::Closed,
                 None if self.pending.binary_search(&face).is_ok() => Closure::Open,
                 None if is_joint[face as usize] => Closure::Closed,
-                None => if_dropped,
+                None => if_dropped(set),
             });
         }
         Ok(worst)
     }
 
     /// Marks the sets that have a curved second mesh in a sliver, and no other shells than slivers.
-    fn mark_slivers(
-        &self,
-        faces: &[(u32, u32)],
-        meshes: &[SecondMesh],
-        closures: &mut [Closure],
-    ) -> Result<()> {
-        let is_sliver = self.shells.are_slivers(self.positions)?;
-        let is_in_sliver =
-            |face: u32| self.shells.roles[face as usize].shell().map(|it| is_sliver[it.0 as usize]);
+    fn mark_slivers(&self, faces: &[Doubt], meshes: &[SecondMesh], closures: &mut [Closure]) -> Result<()> {
+        let (mut is_sliver, shell_of) = (self.shells.are_slivers(self.positions)?, |face: &u32| {
+            self.shells.roles[*face as usize].shell().map(|it| it.0 as usize)
+        });
+        // Stitches may close two meshes of a tube on each other.
+        let (mut is_paired, mut has_other) =
+            (memory::filled(false, closures.len())?, memory::filled(false, is_sliver.len())?);
+        let paired = meshes
+            .iter()
+            .filter(|mesh| mesh.is_curved)
+            .flat_map(|mesh| mesh.faces.iter().chain(&mesh.original));
+        paired.for_each(|&face| is_paired[face as usize] = true);
+        let others =
+            faces.iter().filter(|it| !is_paired[it.face as usize]).filter_map(|it| shell_of(&it.face));
+        others.for_each(|shell| has_other[shell] = true);
+        for (shell, measures) in self.shells.measures.iter().enumerate() {
+            is_sliver[shell] = (is_sliver[shell] || measures.is_thin()) && !has_other[shell];
+        }
+        let is_in_sliver = |face: u32| shell_of(&face).map(|shell| is_sliver[shell]);
         let mut has_solid = memory::filled(false, closures.len())?;
-        faces.iter().for_each(|&(face, set)| has_solid[set as usize] |= is_in_sliver(face) == Some(false));
-        for SecondMesh { faces, .. } in meshes {
-            let (first, set) = (self.normals[faces[0].0 as usize], faces[0].1 as usize);
-            if !has_solid[set]
-                && faces.iter().any(|&(face, _)| is_in_sliver(face) == Some(true))
-                && faces.iter().any(|&(face, _)| self.normals[face as usize].dot(first).abs() < FOLDED)
-            {
-                closures[set] = Closure::Slivers;
+        faces.iter().for_each(|it| has_solid[it.set as usize] |= is_in_sliver(it.face) == Some(false));
+        for mesh in meshes.iter().filter(|mesh| mesh.is_curved && !has_solid[mesh.set]) {
+            if mesh.faces.iter().any(|&face| is_in_sliver(face) == Some(true)) {
+                closures[mesh.set] = Closure::Slivers;
             }
         }
         Ok(())
     }
 
-    fn faces_of(&self, meshes: &[SecondMesh]) -> Result<Vec<u32>> {
-        let mut faces = self.job.collect(meshes.iter().flat_map(|mesh| &mesh.faces).map(|entry| entry.0))?;
+    fn faces_of<'m>(&self, meshes: impl Iterator<Item = &'m SecondMesh>) -> Result<Vec<u32>> {
+        let mut faces = self.job.collect(meshes.flat_map(|mesh| &mesh.faces).copied())?;
         self.job.sort_by(&mut faces, Ord::cmp)?;
         faces.dedup();
         Ok(faces)
     }
 
-    /// The shells that the `open` faces make without the `meshes`. Only the meshes of those sets are retained
-    /// that are then nearer to closed than `before`.
-    fn close_without(
+    /// Stitches the `open` faces without the `meshes`. Only the meshes of those sets are retained that are then nearer
+    /// to closed than `before`, or as near and rid of one that `is_sure`.
+    fn try_without(
         &self,
         meshes: &mut Vec<SecondMesh>,
-        (open, before): (&[(u32, u32)], &[Closure]),
+        (open, before): (&[Doubt], &[Closure]),
         vertex_error: &[f64],
         components: &mut UnionFind,
-    ) -> Result<Shells> {
-        let (second, mut is_wanted) = (self.faces_of(meshes)?, memory::filled(false, self.corners.len())?);
-        meshes.iter().for_each(|mesh| is_wanted[mesh.faces[0].1 as usize] = true);
-        let rest =
-            open.iter().filter(|(face, set)| is_wanted[*set as usize] && second.binary_search(face).is_err());
+    ) -> Result<()> {
+        // For each set with a mesh, whether a tie will do, and whether one is sure.
+        let (second, mut terms) = (self.faces_of(meshes.iter())?, memory::filled(None, self.corners.len())?);
+        for mesh in meshes.iter() {
+            let may_tie = mesh.is_curved || (mesh.is_sure && before[mesh.set] < Closure::Open);
+            terms[mesh.set] = terms[mesh.set].max(Some((may_tie, mesh.is_sure)));
+        }
+        let rest = open
+            .iter()
+            .filter(|it| terms[it.set as usize].is_some() && second.binary_search(&it.face).is_err());
         let rest = self.job.collect(rest.copied())?;
         let mut trial = Analysis {
             corners: self.corners[..].into(),
-            pending: memory::collect(rest.iter().map(|entry| entry.0))?,
+            pending: memory::collect(rest.iter().map(|it| it.face))?,
             shells: Shells::new(self.corners.len())?,
             vertex_error: memory::copied(vertex_error)?,
             normals: memory::copied(&self.normals)?,
             stitched: Vec::new(),
             collapsed: Vec::new(),
-            two_sided: memory::collect(meshes.iter().flat_map(|mesh| &mesh.back).map(|entry| entry.0))?,
+            two_sided: memory::collect(
+                meshes.iter().filter(|mesh| mesh.is_back).flat_map(|mesh| &mesh.original).copied(),
+            )?,
             ..*self
         };
         trial.close_cracks(None, &WIDTH_SCALES, components, Declared::default())?;
-        trial.shells.measures = trial.measures_without(&trial.two_sided)?;
-        let after = trial.closures(&rest, Closure::Open)?;
-        meshes.retain(|mesh| after[mesh.faces[0].1 as usize] < before[mesh.faces[0].1 as usize]);
-        Ok(trial.shells)
-    }
-
-    /// The patches among `faces` that lie on another. A patch is faces that may stand for one smooth surface.
-    fn second_meshes(&self, faces: &[(u32, u32)]) -> Result<Vec<SecondMesh>> {
-        let (job, mut found) = (self.job, Vec::new());
-        if faces.is_empty() {
-            return Ok(found);
-        }
-        let numbers = memory::collect(faces.iter().map(|entry| entry.0))?;
-        let mut sets = self.join_alike(&numbers)?;
-        let members = numbers.iter().map(|&face| {
-            let (root, is_reversed) = sets.find(face);
-            (root, face, is_reversed)
-        });
-        let patches = chains(job.collect(members)?, job)?;
-        let doubles = Doubles::of_patches(self.faces(), &patches, &self.vertex_error, job)?;
-        let with_sets = |patch: usize| {
-            patches[patch].iter().map(|&(face, _)| faces[numbers.partition_point(|&other| other < face)])
-        };
-        for patch in 0..patches.len() {
-            job.poll()?;
-            if let Some((original, is_back)) = doubles.original_of_patch(patch)? {
-                let back = memory::collect(with_sets(original).filter(|_| is_back))?;
-                found.try_push(SecondMesh { faces: memory::collect(with_sets(patch))?, back })?;
-            }
-        }
-        Ok(found)
-    }
-
-    /// Joins the faces that carry on from each other. Where two meshes share an edge, each goes on with the face
-    /// most like its last, so that it keeps the bends that show its chord error. Flat ones end there.
-    fn join_alike(&self, faces: &[u32]) -> Result<UnionFind> {
-        let edges = Edges::new(self.positions.len(), &self.corners, faces, |side| [side], self.job)?;
-        let (mut sets, mut pairs) = (UnionFind::new(self.corners.len())?, Vec::new());
-        edges.each(self.job, |(_, uses)| {
-            for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MAX_AT_A_SEAM) {
-                let least = if uses.len() > 2 { -FOLDED } else { f64::MIN };
-                let carries_on =
-                    |b: &&HalfEdge| (least..=-SHARPEST_BEND).contains(&a.cosine_to(**b, &self.normals));
-                for b in uses[..at].iter().filter(carries_on) {
-                    let [own, its] = [a, b].map(|half| self.faces().conormal(half.side()).1);
-                    let (ratio, is_flip) = (own.max(its) / own.min(its), a.is_forward() == b.is_forward());
-                    pairs.try_push((ratio > ALIKE, is_flip, ratio.to_bits(), *a, *b))?;
-                }
-            }
-            while let Some(&(_, is_flip, _, a, b)) = pairs.iter().min() {
-                sets.join(a.face(), b.face(), is_flip);
-                pairs.retain(|pair| ![a, b].contains(&pair.3) && ![a, b].contains(&pair.4));
-            }
-            Ok(())
+        let after = trial.closures(&rest, |set| match terms[set as usize] {
+            Some((_, true)) => Closure::Closed,
+            _ => Closure::Open,
         })?;
-        Ok(sets)
+        meshes.retain(|&SecondMesh { set, .. }| {
+            after[set] < before[set] || (after[set] == before[set] && matches!(terms[set], Some((true, _))))
+        });
+        // The back of a partition bounds nothing.
+        let is_left_out = |&face: &u32| {
+            trial.shells.roles[face as usize].shell().is_none()
+                && rest.binary_search_by_key(&face, |it| it.face).is_ok()
+        };
+        meshes.iter_mut().for_each(|mesh| mesh.is_back &= !mesh.original.iter().all(is_left_out));
+        Ok(())
     }
 }

@@ -15,7 +15,6 @@ use crate::topology::shell::{Declared, Role};
 use crate::topology::weld;
 use crate::union_find::UnionFind;
 use glam::DVec3;
-use std::borrow::Cow;
 
 impl Analysis<'_> {
     /// Moves the solids and cavities to `shells`, and returns the faces of each sheet.
@@ -103,12 +102,11 @@ impl Analysis<'_> {
             |&face: &u32| self.corners[face as usize].iter().any(|&at| welded[at as usize] != at);
         if !self.pending.iter().any(is_changed) {
             return Ok(false);
-        } else if let Cow::Borrowed(given) = self.corners {
-            self.corners = memory::copied(given)?.into();
         }
-        for (step, &face) in self.pending.iter().enumerate() {
+        for step in 0..self.pending.len() {
             self.job.poll_at(step)?;
-            self.corners.to_mut()[face as usize].iter_mut().for_each(|at| *at = welded[*at as usize]);
+            let face = self.pending[step] as usize;
+            self.corners_mut()?[face].iter_mut().for_each(|at| *at = welded[*at as usize]);
         }
         Ok(true)
     }

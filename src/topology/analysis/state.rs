@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::job::Job;
+use crate::memory;
 use crate::topology::edges::Edges;
 use crate::topology::faces::Faces;
 use crate::topology::shell::Shells;
@@ -23,7 +24,7 @@ pub struct Analysis<'a> {
     pub stitched: Vec<u32>,
     /// Faces that the last stitches collapsed to no area. Each goes with whatever surface it lies in.
     pub collapsed: Vec<u32>,
-    /// Faces that stand for their reverse side too.
+    /// Faces that stand for their reverse side too, in order.
     pub two_sided: Vec<u32>,
     pub job: &'a Job<'a>,
 }
@@ -31,6 +32,23 @@ pub struct Analysis<'a> {
 impl Analysis<'_> {
     pub fn faces(&self) -> Faces<'_> {
         Faces { positions: self.positions, corners: &self.corners }
+    }
+
+    pub fn shell_of(&self, face: u32) -> Option<u32> {
+        self.shells.roles[face as usize].shell().map(|it| it.0)
+    }
+
+    /// The faces that are in a shell, or that stitching has left out.
+    pub fn given_faces(&self) -> impl Iterator<Item = u32> {
+        (0..self.corners.len() as u32)
+            .filter(|face| self.shell_of(*face).is_some() || self.stitched.binary_search(face).is_ok())
+    }
+
+    pub fn corners_mut(&mut self) -> Result<&mut [[u32; 3]]> {
+        if let Cow::Borrowed(given) = self.corners {
+            self.corners = memory::copied(given)?.into();
+        }
+        Ok(self.corners.to_mut())
     }
 
     pub fn edges(&self) -> Result<Edges> {

@@ -37,9 +37,22 @@ struct Stitching {
 pub struct Stitched {
     /// The faces of each sheet.
     pub sheets: Vec<Vec<u32>>,
-    /// The faces that wide stitches connect, or that are connected to a sliver, in order, each with
-    /// its set. Those of a shell that is closed with and without wide stitches are left out.
-    pub in_doubt: Vec<(u32, u32)>,
+    /// The faces that are connected to a wide stitch, a sliver or a junction, in order.
+    pub in_doubt: Vec<Doubt>,
+}
+
+/// A face whose shell may have been misled by a second mesh.
+#[derive(Clone, Copy)]
+pub struct Doubt {
+    pub face: u32,
+    /// Equal for the faces that are connected.
+    pub set: u32,
+    /// Whether the set has a wide stitch or a sliver.
+    pub is_loose: bool,
+    /// Whether it is in a closed shell that is not thin.
+    pub is_closed: bool,
+    /// Whether it is so without wide stitches too.
+    pub is_settled: bool,
 }
 
 impl Analysis<'_> {
@@ -66,12 +79,20 @@ impl Analysis<'_> {
                 (stitching, limits) = self.stitch_where_needed(&edges, components, &mut in_doubt)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
-            (sheets, self.collapsed) = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            let junctions;
+            (sheets, self.collapsed, junctions) =
+                self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
                 stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
             }
             if scale > NARROW {
-                self.add_slivers(&shells, &mut stitching.connected, &mut in_doubt)?;
+                let is_sliver = shells.are_slivers(self.positions)?;
+                let is_in_sliver = |&face: &u32| {
+                    shells.roles[face as usize].shell().is_some_and(|it| is_sliver[it.0 as usize])
+                };
+                let slivers = memory::collect(self.pending.iter().copied().filter(is_in_sliver))?;
+                self.doubt(&slivers, true, &mut stitching.connected, &mut in_doubt)?;
+                self.doubt(&junctions, false, &mut stitching.connected, &mut in_doubt)?;
             }
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
@@ -89,35 +110,38 @@ impl Analysis<'_> {
         }
         self.vertex_error = errors;
         let is_capped = self.shells.are_open()?;
-        in_doubt.retain(|&(face, _)| {
-            let shell = self.shells.roles[face as usize].shell();
-            limits.get(face as usize).is_none_or(|limit| !limit.is_closed)
-                || shell.is_none_or(|(shell, _)| is_capped[shell as usize])
-        });
+        let is_sound =
+            |(shell, _)| !is_capped[shell as usize] && !self.shells.measures[shell as usize].is_thin();
+        for Doubt { face, is_closed, is_settled, .. } in &mut in_doubt {
+            *is_closed = self.shells.roles[*face as usize].shell().is_some_and(is_sound);
+            *is_settled = *is_closed && limits.get(*face as usize).is_none_or(|limit| limit.is_closed);
+        }
         Ok(Stitched { sheets, in_doubt })
     }
 
-    /// Adds the faces that are `connected` to a sliver, unless their set is there.
-    fn add_slivers(
+    /// Adds the faces that are `connected` to any of the `seeds`, unless their set is there.
+    fn doubt(
         &self,
-        shells: &Shells,
+        seeds: &[u32],
+        is_loose: bool,
         connected: &mut UnionFind,
-        in_doubt: &mut Vec<(u32, u32)>,
+        in_doubt: &mut Vec<Doubt>,
     ) -> Result<()> {
-        let is_sliver = shells.are_slivers(self.positions)?;
-        if !is_sliver.contains(&true) {
+        if seeds.is_empty() {
             return Ok(());
         }
         let mut is_new = memory::filled(false, self.corners.len())?;
-        for &face in &self.pending {
-            if shells.roles[face as usize].shell().is_some_and(|(shell, _)| is_sliver[shell as usize]) {
-                is_new[connected.root(face) as usize] = true;
-            }
-        }
-        in_doubt.iter().for_each(|&(face, _)| is_new[connected.root(face) as usize] = false);
-        let sets = self.pending.iter().map(|&face| (face, connected.root(face)));
-        sets.filter(|&(_, set)| is_new[set as usize]).try_for_each(|entry| in_doubt.try_push(entry))?;
-        self.job.sort_by(in_doubt, Ord::cmp)
+        seeds.iter().for_each(|&face| is_new[connected.root(face) as usize] = true);
+        in_doubt.iter().for_each(|it| is_new[connected.root(it.face) as usize] = false);
+        let all = self.pending.iter().map(|&face| Doubt {
+            face,
+            set: connected.root(face),
+            is_loose,
+            is_closed: false,
+            is_settled: false,
+        });
+        all.filter(|it| is_new[it.set as usize]).try_for_each(|it| in_doubt.try_push(it))?;
+        self.job.sort_by_key(in_doubt, |it| it.face)
     }
 
     /// Narrow stitches if they close everything. Otherwise wide ones, and the limit that each face had.
@@ -125,7 +149,7 @@ impl Analysis<'_> {
         &self,
         edges: &Edges,
         components: &mut UnionFind,
-        in_doubt: &mut Vec<(u32, u32)>,
+        in_doubt: &mut Vec<Doubt>,
     ) -> Result<(Stitching, Vec<Limit>)> {
         let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
         let shells = self.trial(edges, &narrow)?;
@@ -134,12 +158,9 @@ impl Analysis<'_> {
         }
         let mut wide = self.stitch(edges, (1.0, &[]), ANY_WIDTH, components)?;
         let mut limits = self.limits(&shells, [&mut narrow.connected, &mut wide.connected])?;
-        let mut is_wide = memory::filled(false, self.corners.len())?;
-        for &face in &self.pending {
-            is_wide[wide.connected.root(face) as usize] |= wide.is_wide[face as usize];
-        }
-        let sets = self.pending.iter().map(|&face| (face, wide.connected.root(face)));
-        *in_doubt = self.job.collect(sets.filter(|&(_, set)| is_wide[set as usize]))?;
+        let at_wide =
+            memory::collect(self.pending.iter().copied().filter(|&face| wide.is_wide[face as usize]))?;
+        self.doubt(&at_wide, true, &mut wide.connected, in_doubt)?;
         if limits.iter().any(|limit| limit.bore.is_finite()) {
             wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
             self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;
@@ -150,7 +171,7 @@ impl Analysis<'_> {
     /// The shells that a stitching would give. The faces of sheets have that role.
     fn trial(&self, edges: &Edges, stitching: &Stitching) -> Result<Shells> {
         let mut shells = Shells::new(self.corners.len())?;
-        let (sheets, _) = self.decompose(edges, stitching, None, &mut shells)?;
+        let (sheets, ..) = self.decompose(edges, stitching, None, &mut shells)?;
         sheets.iter().flatten().for_each(|&face| shells.roles[face as usize] = Role::SHEET);
         Ok(shells)
     }
@@ -288,15 +309,15 @@ impl Analysis<'_> {
         Ok(stitching)
     }
 
-    /// Adds the solids and cavities to `shells`. Returns the faces of each sheet, and those that have
-    /// collapsed. A trial has nothing `declared`.
+    /// Adds the solids and cavities to `shells`. Returns the faces of each sheet, those that have
+    /// collapsed, and one at each junction. A trial has nothing `declared`.
     fn decompose(
         &self,
         edges: &Edges,
         Stitching { stitches, vertex_error, .. }: &Stitching,
         declared: Option<Declared>,
         shells: &mut Shells,
-    ) -> Result<(Vec<Vec<u32>>, Vec<u32>)> {
+    ) -> Result<(Vec<Vec<u32>>, Vec<u32>, Vec<u32>)> {
         let (is_trial, declared) = (declared.is_none(), declared.unwrap_or_default());
         let (faces, job, mut pending) = (self.faces(), self.job, memory::copied(&self.pending)?);
         let is_collapsed = |face: &mut u32| {
@@ -314,7 +335,8 @@ impl Analysis<'_> {
         let mut complex = complex_of(&pending, stitched.as_ref().unwrap_or(edges), Flips::AreDefects)?;
         // Open solids that touch rim to rim look like one surface, part of which is flipped.
         let may_have_rims = declared != Declared::Sheet && complex.has_reversed_faces();
-        if may_have_rims && complex.has_junctions() {
+        let junctions = memory::collect(complex.junctions())?;
+        if may_have_rims && !junctions.is_empty() {
             let before = shells.measures.len();
             let mut as_given = complex_of(&pending, stitched.as_ref().unwrap_or(edges), Flips::MayBeRims)?;
             as_given.take_uncovered(shells, job)?;
@@ -338,6 +360,6 @@ impl Analysis<'_> {
             )?;
             sheets.retain(|sheet| shells.roles[sheet[0] as usize].shell().is_none());
         }
-        Ok((sheets, collapsed))
+        Ok((sheets, collapsed, junctions))
     }
 }

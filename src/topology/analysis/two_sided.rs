@@ -3,19 +3,38 @@
 use super::state::Analysis;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
-use crate::memory;
-use crate::topology::doubles::Doubles;
+use crate::memory::{self, TryPush};
+use crate::topology::doubles::{Doubles, Member};
 use crate::topology::faces::Measures;
-use crate::topology::nesting::MOST_UNPAIRED;
+use crate::topology::faceting::Cover;
+use crate::topology::nesting::BoxNesting;
 use crate::topology::shell::Role;
 
+/// One layer may lack faces for this fraction of the area of a joint.
+const MOST_UNPAIRED: f64 = 1.0 / 16.0;
+
 impl Analysis<'_> {
+    /// What a face of a shell adds to its vote.
+    pub(super) fn vote_of(&self, face: u32) -> f64 {
+        let area = Measures::of(self.faces().triangle(face)).area;
+        match self.shells.roles[face as usize].shell() {
+            Some((_, faces_in)) if self.two_sided.binary_search(&face).is_err() => {
+                if faces_in {
+                    -area
+                } else {
+                    area
+                }
+            }
+            _ => 0.0,
+        }
+    }
+
     /// The shells' measures, without the votes of faces whose reverse sides are in no shell, or in one that
     /// `is_dropped`. Stitches make one shell of the two surfaces at which layers touch, and may put a reversed second
     /// mesh in place of the first.
     pub(super) fn measures_without_backs(
         &self,
-        nested: &[[bool; 2]],
+        boxes: &[BoxNesting],
         doubles: &Doubles,
         is_dropped: &[bool],
     ) -> Result<Vec<Measures>> {
@@ -27,36 +46,44 @@ impl Analysis<'_> {
         if spare.is_empty() {
             return memory::copied(&self.shells.measures);
         }
-        let mut is_wanted = memory::collect(nested.iter().map(|it| it.contains(&true)))?;
-        // `take_backs` has settled the votes of some shells.
+        let mut is_wanted = memory::collect(boxes.iter().map(|it| it.is_inner || it.is_outer))?;
+        // `exchange_sides` has settled the votes of some shells.
         for pair in self.shells.doubles.iter().filter(|[back, _]| !is_dropped[*back as usize]) {
             pair.iter().for_each(|&shell| is_wanted[shell as usize] = false);
         }
-        let shells = (0..is_wanted.len()).filter(|&shell| is_wanted[shell] && !is_dropped[shell]);
-        self.measures_without(&doubles.backed_by(&spare, shells)?)
+        let (spare, mut backed) = (doubles.as_given(spare.into_iter(), &self.two_sided)?, Vec::new());
+        for shell in (0..is_wanted.len()).filter(|&shell| is_wanted[shell] && !is_dropped[shell]) {
+            doubles.backed_by(&spare, shell)?.into_iter().try_for_each(|face| backed.try_push(face))?;
+        }
+        self.measures_without(&backed)
     }
 
-    /// For each repaired shell within another, whether nearly all of it is back to back with faces that the host
-    /// gave. Those of the outermost shells do not count, since a thin wall is no joint.
-    pub(super) fn are_two_sided(&self, nested: &[[bool; 2]], doubles: &Doubles) -> Result<Vec<bool>> {
-        let (all, roles) = (&self.shells.measures, &self.shells.roles);
-        let is_inner = |shell: usize| nested[shell][0] && all[shell].vertex_error > 0.0;
-        if !(0..all.len()).any(|shell| is_inner(shell) && nested[shell][1]) {
-            return memory::filled(false, all.len());
-        }
-        let counts = |&face: &u32| roles[face as usize].shell().is_none_or(|it| nested[it.0 as usize][0]);
-        let others = self.job.collect(self.stitched.iter().copied().filter(counts))?;
-        let backed = doubles.backed_by(&others, (0..all.len()).filter(|&shell| is_inner(shell)))?;
-        // For each shell, its backed area less the least that it needs.
-        let mut surplus = memory::filled(0.0, all.len())?;
-        let needed = (0..roles.len() as u32).map(|face| (face, MOST_UNPAIRED - 1.0));
-        for (step, (face, share)) in needed.chain(backed.into_iter().map(|face| (face, 1.0))).enumerate() {
-            self.job.poll_at(step)?;
-            if let Some((shell, _)) = roles[face as usize].shell() {
-                surplus[shell as usize] += share * Measures::of(self.faces().triangle(face)).area;
+    /// The faces that may be the back of a joint. Those of the outermost shells are not, since a thin wall is no joint.
+    pub(super) fn inner_faces(&self, boxes: &[BoxNesting], doubles: &Doubles) -> Result<Member> {
+        let is_inner = |&face: &u32| self.shell_of(face).is_none_or(|shell| boxes[shell as usize].is_inner);
+        doubles.as_given(self.given_faces().filter(is_inner), &self.two_sided)
+    }
+
+    /// Whether a shell was given twice from end to end, and mostly back to back. `others` has the second faces.
+    pub(super) fn is_two_sided(&self, shell: u32, others: &Member, doubles: &Doubles) -> Result<bool> {
+        let is_second = |face: u32| self.shell_of(face) != Some(shell);
+        let [mut all, mut covered, mut backed] = [Measures::EMPTY; 3];
+        for (face, cover) in doubles.covers(shell as usize, others, is_second)? {
+            let own = Measures::of(self.faces().triangle(face));
+            let is_backed = cover == Cover::Back || self.two_sided.binary_search(&face).is_ok();
+            for (sum, counts) in [
+                (&mut all, true),
+                (&mut covered, is_backed || cover != Cover::None),
+                (&mut backed, is_backed),
+            ] {
+                if counts {
+                    sum.add(&own, false);
+                }
             }
         }
-        memory::collect(surplus.into_iter().map(|it| it > 0.0))
+        Ok(backed.area > all.area / 2.0
+            && covered.area > all.area * (1.0 - MOST_UNPAIRED)
+            && covered.bounds.grown(self.shells.measures[shell as usize].reach()).contains(&all.bounds))
     }
 
     /// The shells' measures. The votes of those that have `two_sided` faces are counted again, without those faces
@@ -68,7 +95,6 @@ impl Analysis<'_> {
         }
         let (mut has_vote, mut poll) = (memory::filled(true, roles.len())?, CancelPoll::new(self.job));
         let mut is_affected = memory::filled(false, all.len())?;
-        self.two_sided.iter().for_each(|&face| has_vote[face as usize] = false);
         for &face in two_sided {
             poll.count(4)?;
             has_vote[face as usize] = false;
@@ -78,9 +104,8 @@ impl Analysis<'_> {
         }
         for (face, role) in (0..).zip(roles).filter(|&(face, _)| has_vote[face as usize]) {
             poll.count(8)?;
-            if let Some((shell, faces_in)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
-                let area = Measures::of(self.faces().triangle(face)).area;
-                all[shell as usize].vote += if faces_in { -area } else { area };
+            if let Some((shell, _)) = role.shell().filter(|&(shell, _)| is_affected[shell as usize]) {
+                all[shell as usize].vote += self.vote_of(face);
             }
         }
         Ok(all)

@@ -2,30 +2,27 @@
 
 mod partitions;
 
+use super::doubled_shells::{Double, originals};
 use super::faces::{Faces, Measures};
-use super::shell::Shells;
+use super::shell::{Kind, Shells};
 use super::shell_index::ShellIndex;
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::given_rounding_of;
+use crate::measure::{Facet, given_rounding_of};
 use crate::memory::{self, TryPush};
 use std::cell::OnceCell;
 
 /// Two copies of a shell differ by at most this fraction of their volume.
 const MOST_DISPLACED: f64 = 1.0 / 256.0;
-/// Where one layer lacks faces, those of the other vote. A joint may have this fraction of its area so.
-pub const MOST_UNPAIRED: f64 = 1.0 / 16.0;
 
-/// What a shell is among the others.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Solid,
-    CavityOf(u32),
-    /// The same surface as another shell, or as the outside of several.
-    Copy,
+/// How a shell's box lies among those of the others.
+#[derive(Clone, Copy, Default)]
+pub struct BoxNesting {
+    pub is_inner: bool,
+    pub is_outer: bool,
 }
 
 /// A triangle's shell, its corners, its slack, and whether the host gave it.
@@ -46,7 +43,7 @@ pub struct Nesting<'a> {
 
 /// Whether some `volume` is that of a shell, to within an `error`. The bound on what stitches displace can be
 /// more than a pipe's wall holds, so it counts only up to `MOST_DISPLACED`.
-fn is_volume_of(shell: &Measures, (volume, error): (f64, f64)) -> bool {
+pub fn is_volume_of(shell: &Measures, (volume, error): (f64, f64)) -> bool {
     let most = (MOST_DISPLACED * shell.volume).max(2.0 * shell.volume_rounding());
     (shell.volume - volume).abs() <= (error + shell.volume_error()).min(most)
 }
@@ -148,62 +145,78 @@ impl<'a> Nesting<'a> {
             poll.count(16)?;
             let is_larger = all[shell as usize].volume > all[lender as usize].volume;
             let [inner, outer] = if is_larger { [lender, shell] } else { [shell, lender] };
-            if self.is_within(inner, outer, poll)? && !self.is_a_bore(outer, poll)? {
+            if all[shell as usize].facing() != 0
+                && self.is_within(inner, outer, poll)?
+                && !self.is_a_bore(outer, poll)?
+            {
                 all[shell as usize].vote = all[shell as usize].area.copysign(all[lender as usize].vote);
             }
         }
         Ok(all)
     }
 
-    /// For each shell, whether its box is within another's, and whether it holds one.
-    pub fn boxes_nested(&self) -> Result<Vec<[bool; 2]>> {
+    pub fn boxes_nested(&self) -> Result<Vec<BoxNesting>> {
         let (all, mut poll) = (&self.shells.measures, CancelPoll::new(self.job));
-        let mut nested = memory::filled([false; 2], all.len())?;
+        let mut nested = memory::filled(BoxNesting::default(), all.len())?;
         for (shell, own) in all.iter().enumerate() {
             for other in self.around(&own.bounds, own.reach(), &mut poll)? {
                 if other as usize != shell {
-                    (nested[shell][0], nested[other as usize][1]) = (true, true);
+                    (nested[shell].is_inner, nested[other as usize].is_outer) = (true, true);
                 }
             }
         }
         Ok(nested)
     }
 
-    /// Drops the shells between an outermost one and one that faces against it, if all are two-sided. Each is a joint
-    /// between layers, though stitches may have given it the faces of both.
+    /// Drops the two-sided shells between a solid and its bore. Each is a joint: the bore of one layer and the outside
+    /// of the next, as where a pipe has lagging.
     pub fn drop_joints(
         &self,
         all: &[Measures],
-        is_two_sided: &[bool],
+        doubles: &[Double],
+        mut is_two_sided: impl FnMut(u32) -> Result<bool>,
         is_dropped: &mut [bool],
     ) -> Result<()> {
-        let mut poll = CancelPoll::new(self.job);
-        for (shell, own) in (0..).zip(all) {
-            if is_two_sided[shell as usize] || is_dropped[shell as usize] {
+        let (mut joints, mut poll) = (Vec::new(), CancelPoll::new(self.job));
+        let facing = |shell: u32| all[shell as usize].facing();
+        for (bore, own) in (0..).zip(all).filter(|&(shell, _)| !is_dropped[shell as usize]) {
+            let (mut near, mut around) = (self.around(&own.bounds, own.reach(), &mut poll)?, Vec::new());
+            near.retain(|&other| !is_dropped[other as usize] && all[other as usize].volume > own.volume);
+            near.retain(|&other| originals(doubles, bore).all(|original| original != other));
+            let may_be_bore_of = |solid: u32| match facing(solid) {
+                0 => facing(bore) < 0,
+                way => facing(bore) != way,
+            };
+            if near.len() < 2 || !near.iter().any(|&other| may_be_bore_of(other)) {
                 continue;
             }
-            let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
-            around.retain(|&other| !is_dropped[other as usize] && all[other as usize].volume > own.volume);
-            self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
-            let Some((&outer, between)) = around.split_last() else { continue };
-            if own.facing() * all[outer as usize].facing() >= 0 {
-                continue;
-            }
-            let mut joints = Vec::new();
-            for &other in between {
-                if self.is_within(shell, other, &mut poll)? && self.is_within(other, outer, &mut poll)? {
-                    joints.try_push(other as usize)?;
+            for other in near {
+                if self.is_within(bore, other, &mut poll)? {
+                    around.try_push(other)?;
                 }
             }
-            if joints.iter().all(|&joint| is_two_sided[joint]) {
-                joints.into_iter().for_each(|joint| is_dropped[joint] = true);
+            self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
+            let Some(&outermost) = around.last().filter(|&&it| may_be_bore_of(it)) else { continue };
+            // A lining that is shorter than its pipe is a layer of its own.
+            let is_lining = |shell: u32| originals(doubles, shell).any(|original| around.contains(&original));
+            let mut count = 0;
+            while around[count] != outermost && !is_lining(around[count]) && is_two_sided(around[count])? {
+                count += 1;
+            }
+            let solid = around[count];
+            for &joint in around[..count].iter().filter(|_| facing(solid) == facing(outermost)) {
+                if self.is_within(joint, solid, &mut poll)? {
+                    joints.try_push(joint)?;
+                }
             }
         }
+        joints.into_iter().for_each(|joint| is_dropped[joint as usize] = true);
         Ok(())
     }
 
-    /// The kind of each shell, by the votes in `measures`. One that `is_dropped` is a `Copy`.
-    pub fn kinds(&self, measures: &[Measures], is_dropped: &[bool]) -> Result<Vec<Kind>> {
+    /// The kind of each shell, by the votes in `measures`. One that `is_dropped` is a `Copy`. Of two shells that lie
+    /// on each other, as `doubles` says, only a cavity has the other within it.
+    pub fn kinds(&self, measures: &[Measures], is_dropped: &[bool], doubles: &[Double]) -> Result<Vec<Kind>> {
         let mut kinds =
             memory::collect(is_dropped.iter().map(|&is| if is { Kind::Copy } else { Kind::Solid }))?;
         if !may_nest(measures) {
@@ -222,6 +235,20 @@ impl<'a> Nesting<'a> {
             let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
             around.retain(|&other| size(other) > size(shell) && kinds[other as usize] != Kind::Copy);
             self.job.sort_by_key(&mut around, |&other| size(other))?;
+            let is_cavity = |other: u32| {
+                parents[other as usize].is_some_and(|solid: u32| {
+                    all[solid as usize].facing() * all[other as usize].facing() <= 0
+                })
+            };
+            let sleeve =
+                originals(doubles, shell).find(|&other| size(other) > size(shell) && is_cavity(other));
+            let lies_on =
+                |shell: u32, other: u32| originals(doubles, shell).any(|original| original == other);
+            around.retain(|&other| !lies_on(shell, other) && (is_cavity(other) || !lies_on(other, shell)));
+            if let Some(sleeve) = sleeve {
+                parents[shell as usize] = Some(sleeve);
+                around.retain(|&other| size(other) < size(sleeve));
+            }
             for (at, &other) in around.iter().enumerate() {
                 let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
                 if !self.is_within(shell, other, &mut poll)? {
@@ -253,8 +280,8 @@ impl<'a> Nesting<'a> {
                 break;
             }
         }
+        self.find_linings(&largest_first, all, &mut parents, &mut poll)?;
         self.uncross_layers(&largest_first, all, &mut parents, &mut poll)?;
-        dissolve_joints(&largest_first, &votes, &mut parents, &mut kinds)?;
         // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
         let mut cavity_volumes = memory::filled((0.0, 0.0), all.len())?;
         for (shell, parent) in parents.iter().enumerate() {
@@ -290,6 +317,42 @@ impl<'a> Nesting<'a> {
         Ok(kinds)
     }
 
+    /// Any shell would be a cavity of a solid without a facing. One that is mostly within a larger cavity, and faces
+    /// against that, is a lining whose facets cross those of the cavity.
+    fn find_linings(
+        &self,
+        largest_first: &[u32],
+        all: &[Measures],
+        parents: &mut [Option<u32>],
+        poll: &mut CancelPoll,
+    ) -> Result<()> {
+        for &shell in largest_first {
+            let (own, parent) = (&all[shell as usize], parents[shell as usize]);
+            if parent.is_none_or(|solid| all[solid as usize].facing() != 0) {
+                continue;
+            }
+            for other in self.around(&Bounds::around([own.bounds.centre()]), 0.0, poll)? {
+                let cavity = &all[other as usize];
+                if parents[other as usize] != parent
+                    || cavity.facing() * own.facing() >= 0
+                    || cavity.volume <= own.volume
+                {
+                    continue;
+                }
+                let mut surplus = 0;
+                for entry in self.triangles_of(shell) {
+                    let centroid = Facet::new(Triangle(entry.1.map(|at| self.faces.point(at)))).centroid();
+                    surplus += if self.index(other)?.encloses(centroid, poll)? { 1 } else { -1 };
+                }
+                if surplus > 0 {
+                    parents[shell as usize] = Some(other);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Where two layers were meshed apart, the bore of the outer may seem to lie within the inner. It then has the
     /// inner one's bore within it. Each is given to its own layer.
     fn uncross_layers(
@@ -323,39 +386,4 @@ impl<'a> Nesting<'a> {
         }
         Ok(true)
     }
-}
-
-/// Drops the shells without a facing that lie between a solid and a shell which faces against it. Each is the
-/// bore of one layer and the outside of the next, as where a pipe has lagging.
-fn dissolve_joints(
-    largest_first: &[u32],
-    votes: &[Measures],
-    parents: &mut [Option<u32>],
-    kinds: &mut [Kind],
-) -> Result<()> {
-    // For each shell, the nearest one round it that has a facing.
-    let mut faced: Vec<Option<u32>> = memory::filled(None, parents.len())?;
-    let facing = |shell: u32| match &votes[shell as usize] {
-        own if own.vote.abs() < MOST_UNPAIRED * own.area => 0,
-        own => own.facing(),
-    };
-    for &shell in largest_first {
-        let Some(parent) = parents[shell as usize] else { continue };
-        faced[shell as usize] = if facing(parent) != 0 { Some(parent) } else { faced[parent as usize] };
-        if let Some(solid) = faced[shell as usize].filter(|&solid| facing(solid) * facing(shell) < 0)
-            && parents[solid as usize].is_none()
-        {
-            let mut between = Some(parent);
-            while let Some(joint) = between.filter(|&it| it != solid && kinds[it as usize] != Kind::Copy) {
-                (kinds[joint as usize], between) = (Kind::Copy, parents[joint as usize]);
-            }
-        }
-    }
-    for &shell in largest_first {
-        if parents[shell as usize].is_some_and(|parent| kinds[parent as usize] == Kind::Copy) {
-            parents[shell as usize] = faced[shell as usize];
-        }
-    }
-    (0..parents.len()).filter(|&at| kinds[at] == Kind::Copy).for_each(|at| parents[at] = None);
-    Ok(())
 }

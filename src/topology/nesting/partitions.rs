@@ -1,11 +1,12 @@
 //! Finds the sheets and open shells that only part the material of others.
 
-use super::{Kind, Nesting};
+use super::Nesting;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
+use crate::topology::shell::Kind;
 use glam::DVec3;
 
 #[derive(PartialEq)]

@@ -1,6 +1,6 @@
 //! Layered pipes and tanks, and other turned parts, as a host gives them when it meshes each face by itself.
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use plumbray_kit::models::Shape;
 use plumbray_kit::models::figures::{band, ring, shape_of};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
@@ -86,7 +86,7 @@ fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have(
     };
     for_seeds(100, round);
     // Arrangements too rare for that many rounds to meet.
-    for seed in [226, 411, 448] {
+    for seed in [226, 411, 448, 524] {
         round(&mut Rng::with_seed(seed));
     }
 }
@@ -109,6 +109,95 @@ fn an_uncapped_layer_between_two_closed_ones_is_material() {
     let radii = [0.3, 0.7, 1.1, 1.5];
     let faces = faces_of(pipe, &radii, 3.0).into_iter().enumerate().filter(|(at, _)| ![5, 7].contains(at));
     assert_has_layers(faces.map(|(_, face)| meshed(face, 24)), &radii);
+}
+
+/// The same mesh or another, facing either way.
+fn copy_of(rng: &mut Rng, face: Turned, sides: usize) -> Shape {
+    let (sides, is_reversed) = (if rng.bool() { sides } else { rng.pick(&COUNTS) }, rng.bool());
+    println!("{face:?} again, with {sides} sides, reversed: {is_reversed}");
+    let copy = meshed((face, is_reversed), sides);
+    if rng.bool() { copy } else { copy.subdivided() }
+}
+
+#[test]
+fn uncapped_layers_stay_hollow_whichever_face_is_doubled() {
+    for_seeds(300, |rng| {
+        let (radii, sides) = (&[0.3, 0.7, 1.1, 1.5][..=rng.usize(1..=3)], rng.pick(&COUNTS));
+        let (length, mut faces) = (rng.pick(&[1.0, 3.0, 10.0]), Vec::new());
+        for &radii in radii.array_windows() {
+            faces.extend(pipe(radii, length).into_iter().step_by(rng.usize(1..=2)));
+        }
+        let face = rng.pick(&faces).0;
+        let copy = copy_of(rng, face, sides);
+        assert_has_layers(faces.into_iter().map(|face| meshed(face, sides)).chain([copy]), radii);
+    });
+}
+
+#[test]
+fn uncapped_square_layers_stay_hollow_whichever_way_a_copy_of_their_joint_is_divided() {
+    let radii = [0.3, 0.7, 1.1];
+    for_seeds(60, |rng| {
+        let uncapped = rng.pick(&[[1, 3], [5, 7]]);
+        let faces =
+            faces_of(pipe, &radii, 3.0).into_iter().enumerate().filter(|(at, _)| !uncapped.contains(at));
+        let ends = rng.pick(&[[(0.7, 0.0), (0.7, 3.0)], [(0.7, 3.0), (0.7, 0.0)]]);
+        let copy = meshed((Turned::Line(ends), rng.bool()), 4);
+        assert_has_layers(faces.map(|(_, face)| meshed(face, 4)).chain([copy]), &radii);
+    });
+}
+
+#[test]
+fn a_short_uncapped_lining_or_lagging_adds_only_its_own_length() {
+    for_seeds(200, |rng| {
+        let (is_lining, length) = (rng.bool(), rng.pick(&[1.0, 3.0]));
+        let [short, long] = if is_lining { [[0.3, 0.7], [0.7, 1.1]] } else { [[0.7, 1.1], [0.3, 0.7]] };
+        let (inset, sides) =
+            (DAffine3::from_translation(DVec3::Z * 0.2), [(); 2].map(|()| rng.pick(&COUNTS)));
+        let mut faces: Vec<_> = pipe(long, length).into_iter().step_by(rng.usize(1..=2)).collect();
+        let layer = pipe(short, length - 0.4)
+            .into_iter()
+            .step_by(2)
+            .map(|face| meshed(face, sides[0]).placed(&inset));
+        let face = rng.pick(&faces).0;
+        faces.push((face, rng.bool()));
+        let shape =
+            faces.into_iter().map(|face| meshed(face, sides[1])).chain(layer).reduce(Shape::joined).unwrap();
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        let across = |z: f64| [0.1, 0.5, 0.9, 1.2].map(|x| subject.holds([x, 0.013, z]));
+        assert_eq!(
+            [across(0.1), across(0.5)],
+            [[false, !is_lining, is_lining, false], [false, true, true, false]]
+        );
+    });
+}
+
+#[test]
+fn a_closed_lining_is_solid_in_an_uncapped_pipe_whose_outside_has_both_sides() {
+    let [outside, _, bore, _] = pipe([0.7, 1.1], 3.0)[..] else { unreachable!() };
+    let inset = DAffine3::from_translation(DVec3::Z * 0.2);
+    let lining = pipe([0.3, 0.7], 2.6).into_iter().map(|face| meshed(face, 16).placed(&inset));
+    let walls = [outside, (outside.0, true), bore].map(|face| meshed(face, 20));
+    assert_has_layers(lining.chain(walls), &[0.3, 0.7, 1.1]);
+}
+
+#[test]
+fn a_lagged_tank_stays_hollow_if_a_head_is_flipped_or_doubled_at_the_joint() {
+    let radii = [0.3, 0.6, 1.0];
+    for_seeds(40, |rng| {
+        let (mut faces, sides) = (faces_of(tank, &radii, 3.0), rng.pick(&COUNTS));
+        faces[rng.pick(&[0, 2, 9, 11])].1 ^= true;
+        let face = faces[rng.pick(&[0, 1, 2, 9, 10, 11])].0;
+        let copy = copy_of(rng, face, sides);
+        assert_has_layers(faces.into_iter().map(|face| meshed(face, sides)).chain([copy]), &radii);
+    });
+}
+
+#[test]
+fn a_tank_that_is_meshed_twice_stays_hollow() {
+    for [first, second] in [[16, 20], [16, 32], [20, 24], [24, 24]] {
+        let faces = faces_of(tank, &[0.6, 1.0], 3.0).into_iter();
+        assert_has_layers(faces.flat_map(|face| [meshed(face, first), meshed(face, second)]), &[0.6, 1.0]);
+    }
 }
 
 #[test]

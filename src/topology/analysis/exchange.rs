@@ -1,0 +1,84 @@
+//! Of two meshes that are back to back, a shell may have closed with the one that faces against it, and left the other
+//! as an open shell. Both are then turned over, which is as if they had changed places.
+
+use super::state::Analysis;
+use crate::error::Result;
+use crate::exact::two_to;
+use crate::memory::{self, TryPush};
+use crate::topology::doubles::Doubles;
+use crate::topology::faceting::Cover;
+use crate::topology::shell::Role;
+
+/// The ends of a long pipe may be all that votes. Under this fraction of its area, they are rounding.
+const LEAST_VOTE: f64 = two_to(-24);
+
+#[derive(Default)]
+struct Exchange {
+    /// The faces to turn over.
+    faces: Vec<u32>,
+    /// Shells, each with its new vote.
+    votes: Vec<(u32, f64)>,
+}
+
+impl Analysis<'_> {
+    pub(super) fn exchange_sides(&mut self) -> Result<()> {
+        let Exchange { mut faces, votes } = self.exchange()?;
+        self.job.sort_by(&mut faces, Ord::cmp)?;
+        faces.dedup();
+        for face in faces {
+            let Some((shell, faces_in)) = self.shells.roles[face as usize].shell() else { continue };
+            self.shells.roles[face as usize] = Role::of_shell(shell, !faces_in);
+            self.corners_mut()?[face as usize].swap(1, 2);
+        }
+        votes.into_iter().for_each(|(shell, vote)| self.shells.measures[shell as usize].vote = vote);
+        Ok(())
+    }
+
+    fn exchange(&self) -> Result<Exchange> {
+        let (shells, job, mut found) = (&self.shells, self.job, Exchange::default());
+        let mut ways = memory::filled([false; 2], shells.measures.len())?;
+        for (shell, faces_in) in shells.roles.iter().filter_map(|role| role.shell()) {
+            ways[shell as usize][usize::from(faces_in)] = true;
+        }
+        let is_in_doubt = |shell: usize| ways[shell] == [true; 2];
+        if shells.doubles.is_empty() && !(0..ways.len()).any(is_in_doubt) {
+            return Ok(found);
+        }
+        let doubles = Doubles::of_shells(self.faces(), shells, &self.vertex_error, job)?;
+        let mut lying = doubles.of_open_shells(shells, &memory::filled(false, ways.len())?, is_in_doubt)?;
+        job.sort_by_key(&mut lying, |it| (it.original, it.shell))?;
+        lying.dedup_by_key(|it| (it.original, it.shell));
+        let all = doubles.as_given(self.given_faces(), &self.two_sided)?;
+        for on_one in lying.chunk_by(|a, b| a.original == b.original) {
+            let original = on_one[0].original;
+            let covers =
+                doubles.covers(original as usize, &all, |face| self.shell_of(face) != Some(original))?;
+            let vote: f64 = covers.iter().filter(|it| it.1 == Cover::None).map(|it| self.vote_of(it.0)).sum();
+            let area = shells.measures[original as usize].area;
+            if vote.abs() <= area * LEAST_VOTE {
+                continue;
+            }
+            let is_against = |&face: &u32| self.vote_of(face) * vote < 0.0;
+            for shell in on_one.iter().map(|it| it.shell) {
+                let own = &shells.measures[shell as usize];
+                if let Ok(at) = shells.doubles.binary_search_by_key(&shell, |pair| pair[0]) {
+                    // `take_backs` has turned it to face as if its original faced outwards.
+                    if shells.doubles[at][1] == original {
+                        found.votes.try_push((shell, own.vote * vote.signum()))?;
+                    }
+                    continue;
+                }
+                let under =
+                    doubles.backed_by(&doubles.as_given(doubles.faces_of(shell), &[])?, original as usize)?;
+                if under.iter().map(|&face| self.vote_of(face)).sum::<f64>() * vote < 0.0 {
+                    doubles.faces_of(shell).try_for_each(|face| found.faces.try_push(face))?;
+                    found.votes.try_push((shell, -own.vote))?;
+                }
+            }
+            let backed = covers.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0);
+            backed.filter(is_against).try_for_each(|face| found.faces.try_push(face))?;
+            found.votes.try_push((original, area.copysign(vote)))?;
+        }
+        Ok(found)
+    }
+}
