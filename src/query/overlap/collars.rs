@@ -2,18 +2,20 @@
 
 use super::lengths::Length;
 use super::lofts::follow;
+use super::polytope::Ring;
 use super::sections::Run;
 use super::surface::Surface;
 use crate::error::Result;
+use crate::exact::Triangle;
 use crate::job::Job;
 use crate::measure::{Facet, least_rectangle};
 use crate::memory::TryPush;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// A flange is at most this share of its height thick.
 const THICKEST: f64 = 1.0 / 4.0;
 
-/// The flanges, and the facets that are not within them.
+/// The flanges, and the facets of what is between them.
 pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)> {
     let (mut flanges, mut rest) = (Vec::new(), job.collect(surface.facets.iter().copied())?);
     let gap = 2.0 * surface.pair.flush;
@@ -30,6 +32,14 @@ pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)
         if beyond.len() > 2 && (size - sides(&beyond)).min_element() > gap {
             let hull = flange.hull(surface.pair.flush, job)?;
             rest.retain(|facet| !facet.corners.iter().all(|&at| hull.holds(at, gap)));
+            // In one mesh the inside of a wall goes on through the flange, and its outside stops at the back.
+            let Ring { corners, normal } = &flange.far;
+            let behind = |at: DVec3| match hull.holds(at, gap) {
+                true => at + normal * (corners[0] - at).dot(*normal),
+                false => at,
+            };
+            rest.iter_mut().for_each(|facet| *facet = Facet::new(Triangle(facet.corners.map(behind))));
+            rest.retain(Facet::has_area);
             flanges.try_push(flange)?;
         }
     }

@@ -106,7 +106,7 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
             flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
             return Ok(Some(polygons));
         }
-        if let Some(polygons) = host_faces_in_frame(&surface, job)? {
+        if let Some(polygons) = host_faces_in_frame(&surface.facets, &runs, job)? {
             return Ok(Some(polygons));
         }
     }

@@ -306,6 +306,13 @@ fn a_pier_in_the_corner_of_a_tee_has_only_what_the_tray_covers() {
     }
     let rungs = [-0.8, -0.3, 0.0, 0.3, 0.8].map(|y| cuboid([-0.15, y, 0.0], [0.15, y + 0.03, 0.02]));
     let ladder = [&tee[2..], &rungs, &[cuboid([0.6, -0.1, 0.0], [0.63, 0.1, 0.02])]].concat();
+    let at_the_ends = [-1.0, 0.97].map(|y| cuboid([-0.15, y, 0.0], [0.15, y + 0.03, 0.02]));
+    let closed = [&ladder[..], &at_the_ends, &[cuboid([0.97, -0.1, 0.0], [1.0, 0.1, 0.02])]].concat();
+    let lips = [0.0, 0.1 - WALL].map(|z| cuboid([-0.15, -1.0, z], [-0.13, 1.0, z + WALL]));
+    let lipped = [&ladder[..], &lips].concat();
+    let strips = [-0.15, -0.03, 0.09].map(|x| cuboid([x, -1.0, 0.0], [x + 0.06, 1.0, WALL]));
+    let ties = [-1.0, -0.5, 0.0, 0.4, 0.8].map(|y| cuboid([-0.15, y, 0.0], [0.15, y + 0.2, WALL]));
+    let slotted = [&tee[1..], &strips, &ties].concat();
     let mut flanged = tee.clone();
     for turn in [0.0, -FRAC_PI_2, PI] {
         let x = if turn < 0.0 { 0.1 } else { 0.15 };
@@ -313,15 +320,47 @@ fn a_pier_in_the_corner_of_a_tee_has_only_what_the_tray_covers() {
         let plate = |[from, to, top]: [f64; 3]| cuboid([from, 0.995, -0.03], [to, 1.0, top]);
         flanged.extend(plates.map(|it| plate(it).placed(&DAffine3::from_rotation_z(turn))));
     }
+    // The floor may stop at the back of a flange that the walls go through.
+    let floor = [[-0.15, -0.995, 0.15, 0.995], [0.15, -0.1, 0.995, 0.1]];
+    let floor = floor.map(|[left, near, right, far]| cuboid([left, near, 0.0], [right, far, WALL]));
+    let short = [&floor, &flanged[2..]].concat();
+    let far_off = DAffine3::from_mat3_translation(DMat3::from_rotation_z(0.7), DVec3::new(40.0, -70.0, 12.0));
+    let mut rounded = ladder.clone();
+    for at in rounded.iter_mut().flat_map(|shape| &mut shape.positions) {
+        let stored = far_off.transform_point3(DVec3::from(*at)).as_vec3();
+        *at = far_off.inverse().transform_point3(stored.into()).into();
+    }
     for_seeds(40, |rng| {
         let at = DVec3::new(rng.between(0.1, 0.2), rng.between(0.05, 0.15), 0.0);
         let place = DAffine3::from_mat3_translation(DMat3::from_rotation_z(rng.between(0.0, TAU)), at);
         let host = Host([[-0.12, -0.08, -1.5], [0.12, 0.08, 1.5]].map(DVec3::from), place);
         let shared =
             [&main, &branch].map(|[low, high]| shared_corners(&faces_between(low, high), &host.faces()));
-        for tee in [&tee, &flanged, &ladder] {
+        for tee in [&tee, &flanged, &short, &ladder, &rounded, &closed, &lipped, &slotted] {
             check(&rng.pick(&sites()), tee, &host, &[shared.concat()]);
         }
+    });
+}
+
+#[test]
+fn a_ladder_may_narrow_on_one_side() {
+    let rail = |places: [[f64; 2]; 4]| {
+        solid(
+            &plate([0.0, 0.0].into(), [WALL, 0.05].into()),
+            &places.map(|[x, y]| DAffine3::from_translation(DVec3::new(x, y, 0.0))),
+        )
+    };
+    let rung = |[x, y]: [f64; 2]| cuboid([0.0, y, 0.0], [x + WALL, y + 0.03, 0.02]);
+    let mut ladder = Vec::from([[0.6, -0.5], [0.6, -0.25], [0.2, 0.4]].map(rung));
+    ladder.push(cuboid([0.0, -0.6, 0.0], [WALL, 0.6, 0.05]));
+    ladder.push(rail([[0.6, -0.6], [0.6, -0.15], [0.2, 0.15], [0.2, 0.6]]));
+    let filled = [[0.602, -0.6], [0.602, -0.15], [0.202, 0.15], [0.202, 0.6]]
+        .map(|[x, y]| rings(&plate(DVec2::ZERO, DVec2::new(x, 0.05)), &along_y(&[y])).remove(0));
+    for_seeds(20, |rng| {
+        let at = DVec3::new(rng.between(0.3, 0.5), rng.between(-0.05, 0.05), 0.0);
+        let place = DAffine3::from_mat3_translation(DMat3::from_rotation_z(rng.between(0.0, TAU)), at);
+        let host = Host([[-0.12, -0.08, -1.5], [0.12, 0.08, 1.5]].map(DVec3::from), place);
+        check(&rng.pick(&sites()), &ladder, &host, &parts(&filled, &host));
     });
 }
 
