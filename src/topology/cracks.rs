@@ -55,6 +55,7 @@ pub struct Limit {
 struct Side {
     ends: [u32; 2],
     face: u32,
+    normal: DVec3,
     conormal: DVec3,
     height: f64,
     rounding: f64,
@@ -108,7 +109,8 @@ impl<'a> Cracks<'a> {
                 let (conormal, height) = faces.conormal(half.side());
                 let rounding = given_rounding_of(&faces.triangle(half.face()).bounds());
                 let limit = limit_of(half.face());
-                sides.try_push(Side { ends, face: half.face(), conormal, height, rounding, limit })?;
+                let (face, normal) = (half.face(), normals[half.face() as usize]);
+                sides.try_push(Side { ends, face, normal, conormal, height, rounding, limit })?;
             }
             Ok(())
         })?;
@@ -183,8 +185,10 @@ impl<'a> Cracks<'a> {
                 if must_search(&pieces[at])
                     && (pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends)
                 {
+                    let first = mates.len();
                     pieces[at].reach =
                         self.find_mates(at, &pieces, (&index, &starts), &mut mates, &mut poll)?;
+                    self.drop_far_sides(&pieces, first, &mut mates);
                 }
             }
             let mut has_changed = false;
@@ -313,6 +317,20 @@ impl<'a> Cracks<'a> {
             if candidates < MAX_CANDIDATES { Continue(()) } else { Break(None) }
         });
         into_result(end.break_value().flatten().map_or(Continue(()), Break)).map(|()| reach)
+    }
+
+    /// Where two thin walls end in line, each side is near both sides of the other. So of one piece's mates, from `first`
+    /// on, those in line that face against it go if a nearer one faces its way.
+    fn drop_far_sides(&self, pieces: &[Piece], first: usize, mates: &mut Vec<(usize, usize, f64)>) {
+        let way_of = |&(own, other, _): &(usize, usize, f64)| {
+            let [own, other] = [own, other].map(|at| &self.sides[pieces[at].side as usize]);
+            (own.conormal.dot(other.conormal) < -SMOOTH)
+                .then(|| (own.normal.dot(other.normal) > 0.0, own.rounding))
+        };
+        let alike = mates[first..].iter().filter(|mate| matches!(way_of(mate), Some((true, _))));
+        let nearest = alike.map(|mate| mate.2).fold(f64::INFINITY, f64::min);
+        let is_far = |mate: &mut (usize, usize, f64)| matches!(way_of(mate), Some((false, rounding)) if mate.2 > nearest + rounding);
+        mates.extract_if(first.., is_far).for_each(drop);
     }
 
     /// How far apart two pieces get while they run side by side, if the gap may be a crack.

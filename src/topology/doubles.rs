@@ -15,6 +15,7 @@ use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
+use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::cell::OnceCell;
 
@@ -219,10 +220,20 @@ impl<'a> Doubles<'a> {
         Ok(found)
     }
 
-    /// The faces of a shell that are back to back with the `others`.
-    pub fn backed_by(&self, others: &Member, shell: usize) -> Result<Vec<u32>> {
+    /// Each of the `faces` with each of the `others` that it is nearest to.
+    pub fn nearest(&self, faces: &Member, others: &Member) -> Result<Vec<[u32; 2]>> {
+        let (mut pairs, mut found, mut poll) = (Vec::new(), ArrayVec::new(), CancelPoll::new(self.job));
+        for (at, &(face, _)) in faces.faces.iter().enumerate().filter(|_| !others.faces.is_empty()) {
+            self.surface(faces)?.nearest(at, self.surface(others)?, &mut found, &mut poll)?;
+            found.iter().try_for_each(|it| pairs.try_push([face, others.faces[it.0].0]))?;
+        }
+        Ok(pairs)
+    }
+
+    /// The faces of a shell that are back to back with those of the `others` that count.
+    pub fn backed_by(&self, others: &Member, shell: usize, counts: impl Fn(u32) -> bool) -> Result<Vec<u32>> {
         memory::collect(
-            self.covers(shell, others, |_| true)?.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0),
+            self.covers(shell, others, counts)?.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0),
         )
     }
 
@@ -267,7 +278,8 @@ impl<'a> Doubles<'a> {
             };
             let is_kept = |(other, _): (usize, bool), [own, whole]: [&Surface; 2], poll: &mut CancelPoll| {
                 Ok((is_open[shell] != is_open[other] || self.rank(other) > self.rank(shell))
-                    && whole.lies_on(own, poll)?.is_some())
+                    && whole.lies_on(own, poll)?.is_some()
+                    && own.agrees_with(whole, poll)?)
             };
             is_repeat.try_push(
                 (is_open[shell] || boxes[shell].is_inner || boxes[shell].is_outer)

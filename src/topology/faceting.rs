@@ -12,11 +12,15 @@ use crate::job::Job;
 use crate::measure::{Facet, Offset, given_rounding_of, nearest_points};
 use crate::memory::TryPush;
 use crate::union_find::UnionFind;
+use arrayvec::ArrayVec;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
 
 /// No more triangles than this are asked what lies beyond a side.
 const MAX_NEIGHBOURS: usize = 256;
+
+/// No more facets than this tie for the nearest.
+pub const MAX_NEAREST: usize = 16;
 
 /// Two curved meshes that come within this fraction of their widest gap touch, but for a crack. The two sides of a
 /// thin wall keep their distance.
@@ -67,6 +71,9 @@ struct Gaps {
     /// The widest on each side of the other.
     ahead: f64,
     behind: f64,
+    narrowest: f64,
+    /// Whether the nearest facets face its way, and the other way.
+    ways: [bool; 2],
 }
 
 pub struct Surface {
@@ -278,6 +285,7 @@ impl Surface {
         let (rounding, shift) = (self.rounding.max(whole.rounding), self.shift.max(whole.shift));
         let mut found = None;
         if let Some(gaps) = self.gaps_to(whole, 0.0, poll)?
+            && !self.is_a_wall_apart(&gaps, rounding)
             && self.touches(whole, rounding.max(gaps.ahead.max(gaps.behind) * TOUCHING), poll)?
         {
             found = Some(gaps);
@@ -292,6 +300,15 @@ impl Surface {
         }
     }
 
+    /// Whether this is a tube of flat faces that keeps its distance all round. Stitches may be wider than such a wall.
+    fn is_a_wall_apart(&self, gaps: &Gaps, rounding: f64) -> bool {
+        let (widest, first) = (gaps.ahead.max(gaps.behind), self.facets[0].normal);
+        gaps.ahead.min(gaps.behind) == 0.0
+            && gaps.narrowest > rounding.max(widest * TOUCHING)
+            && self.given().all(|(_, sample)| !sample.is_curved)
+            && self.given().any(|(facet, _)| facet.normal.dot(first) < 0.0)
+    }
+
     fn given(&self) -> impl Iterator<Item = (&Facet, &Sample)> {
         self.facets.iter().zip(&self.samples).take(self.borders.len())
     }
@@ -301,14 +318,23 @@ impl Surface {
         // Stitches may have left scraps of a curved face, whose own errors cannot be told.
         let reach = self.samples.iter().fold(shift, |most, sample| sample.reach.max(most));
         let height = self.given().fold(shift, |most, (_, sample)| sample.height.max(most));
-        let mut gaps = Gaps::default();
+        let mut gaps = Gaps { narrowest: f64::INFINITY, ..Gaps::default() };
         for (facet, sample) in self.given() {
             let ([a, b, c], sample) = (facet.corners, sample.widened(height, reach));
             for point in [facet.centroid(), a, b, c] {
                 let Some((other, _)) = whole.facet_at(point, sample, poll)? else { return Ok(None) };
                 gaps.agreement += (b - a).cross(c - a).dot(other.normal);
             }
-            let gap = whole.gap_at(facet.centroid(), sample, poll)?;
+            let mut nearest = (f64::INFINITY, None);
+            whole.each_near(facet.centroid(), sample, poll, |at, gap| {
+                if gap.abs() < nearest.0.abs() {
+                    nearest = (gap, Some(whole.facets[at].normal.dot(facet.normal) < 0.0));
+                }
+            })?;
+            let (gap, way) = nearest;
+            gaps.narrowest = gaps.narrowest.min(gap.abs());
+            let gap = gap.clamp(-sample.reach, sample.reach);
+            way.into_iter().for_each(|is_against| gaps.ways[usize::from(is_against)] = true);
             (gaps.ahead, gaps.behind) = (gaps.ahead.max(gap), gaps.behind.max(-gap));
         }
         Ok(Some(gaps))
@@ -330,18 +356,45 @@ impl Surface {
         Ok(false)
     }
 
-    /// The distance to the nearest facet that is parallel to the sample, or the sample's reach if that is less. It is
-    /// negative behind that facet.
-    fn gap_at(&self, point: DVec3, sample: Sample, poll: &mut CancelPoll) -> Result<f64> {
-        let mut gap = sample.reach;
-        self.find((Bounds::around([point]), sample), poll, |at, _| {
-            let distance = self.facets[at].distance_to(point);
-            if distance < gap.abs() {
-                gap = distance.copysign(self.facets[at].height_of(point));
-            }
+    /// Visits the facets near a point that are parallel to its sample, each with its distance. That is negative behind
+    /// the facet.
+    fn each_near(
+        &self,
+        point: DVec3,
+        sample: Sample,
+        poll: &mut CancelPoll,
+        mut visit: impl FnMut(usize, f64),
+    ) -> Result<()> {
+        let visit = |at: usize, _| {
+            visit(at, self.facets[at].distance_to(point).copysign(self.facets[at].height_of(point)));
             false
-        })?;
-        Ok(gap)
+        };
+        self.find((Bounds::around([point]), sample), poll, visit).map(drop)
+    }
+
+    /// Puts in `found` the given facets of `others` that one of its own is nearest to, or at most twice as far from.
+    /// Chord errors may reach across a thin wall, and this tells its sides apart.
+    pub fn nearest(
+        &self,
+        at: usize,
+        others: &Self,
+        found: &mut ArrayVec<(usize, f64), MAX_NEAREST>,
+        poll: &mut CancelPoll,
+    ) -> Result<()> {
+        let (mut most, rounding) = (f64::INFINITY, self.rounding.max(others.rounding));
+        found.clear();
+        others.each_near(self.facets[at].centroid(), self.samples[at], poll, |other, gap| {
+            most = most.min(2.0 * gap.abs() + rounding);
+            found.retain(|it| it.1 <= most);
+            if gap.abs() <= most && !found.is_full() {
+                found.push((other, gap.abs()));
+            }
+        })
+    }
+
+    /// Whether all its facets face as the nearest ones of `whole` do. Those of two thin layers that touch do not.
+    pub fn agrees_with(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
+        Ok(self.gaps_to(whole, self.shift.max(whole.shift), poll)?.is_some_and(|gaps| gaps.ways != [true; 2]))
     }
 
     /// Whether the faces of `whole` end somewhere beneath these, as they do at a window that these lack.

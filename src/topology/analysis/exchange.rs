@@ -14,22 +14,31 @@ const LEAST_VOTE: f64 = two_to(-24);
 
 #[derive(Default)]
 struct Exchange {
-    /// The faces to turn over.
+    /// The faces to turn over: those of open shells, and those that they lie on.
     faces: Vec<u32>,
+    backed: Vec<u32>,
     /// Shells, each with its new vote.
     votes: Vec<(u32, f64)>,
 }
 
 impl Analysis<'_> {
     pub(super) fn exchange_sides(&mut self) -> Result<()> {
-        let Exchange { mut faces, votes } = self.exchange()?;
+        let Exchange { mut faces, backed, votes } = self.exchange()?;
+        backed.iter().try_for_each(|&face| faces.try_push(face))?;
         self.job.sort_by(&mut faces, Ord::cmp)?;
         faces.dedup();
+        self.shells
+            .borrowed
+            .iter_mut()
+            .for_each(|(_, face, faces_in)| *faces_in ^= faces.binary_search(face).is_ok());
         for face in faces {
             let Some((shell, faces_in)) = self.shells.roles[face as usize].shell() else { continue };
             self.shells.roles[face as usize] = Role::of_shell(shell, !faces_in);
             self.corners_mut()?[face as usize].swap(1, 2);
         }
+        // Turned over, they might no longer seem to have a back.
+        backed.into_iter().try_for_each(|face| self.two_sided.try_push(face))?;
+        self.job.sort_by(&mut self.two_sided, Ord::cmp)?;
         votes.into_iter().for_each(|(shell, vote)| self.shells.measures[shell as usize].vote = vote);
         Ok(())
     }
@@ -53,11 +62,12 @@ impl Analysis<'_> {
             let original = on_one[0].original;
             let covers =
                 doubles.covers(original as usize, &all, |face| self.shell_of(face) != Some(original))?;
-            let vote: f64 = covers.iter().filter(|it| it.1 == Cover::None).map(|it| self.vote_of(it.0)).sum();
+            let vote: f64 = covers.iter().filter(|it| it.1 != Cover::Back).map(|it| self.vote_of(it.0)).sum();
             let area = shells.measures[original as usize].area;
             if vote.abs() <= area * LEAST_VOTE {
                 continue;
             }
+            let whole = doubles.as_given(doubles.faces_of(original), &[])?;
             let is_against = |&face: &u32| self.vote_of(face) * vote < 0.0;
             for shell in on_one.iter().map(|it| it.shell) {
                 let own = &shells.measures[shell as usize];
@@ -68,15 +78,18 @@ impl Analysis<'_> {
                     }
                     continue;
                 }
-                let under =
-                    doubles.backed_by(&doubles.as_given(doubles.faces_of(shell), &[])?, original as usize)?;
-                if under.iter().map(|&face| self.vote_of(face)).sum::<f64>() * vote < 0.0 {
+                let back = doubles.as_given(doubles.faces_of(shell), &[])?;
+                let mut under = doubles.backed_by(&back, original as usize, |_| true)?;
+                self.job.sort_by(&mut under, Ord::cmp)?;
+                let nearest = doubles.nearest(&back, &whole)?.into_iter().map(|[_, face]| face);
+                let nearest = nearest.filter(|face| under.binary_search(face).is_ok());
+                if nearest.map(|face| self.vote_of(face)).sum::<f64>() * vote < 0.0 {
                     doubles.faces_of(shell).try_for_each(|face| found.faces.try_push(face))?;
                     found.votes.try_push((shell, -own.vote))?;
                 }
             }
             let backed = covers.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0);
-            backed.filter(is_against).try_for_each(|face| found.faces.try_push(face))?;
+            backed.filter(is_against).try_for_each(|face| found.backed.try_push(face))?;
             found.votes.try_push((original, area.copysign(vote)))?;
         }
         Ok(found)

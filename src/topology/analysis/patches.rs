@@ -96,7 +96,11 @@ impl Analysis<'_> {
                     continue;
                 }
                 let is_settled = |other: usize| patches[other].is_settled;
-                let may_be = |other: usize| !patches[other].is_second && (is_sure || !is_settled(other));
+                let may_be = |other: usize| {
+                    !patches[other].is_second
+                        && (is_sure || !is_settled(other))
+                        && (is_curved || patches[other].set == own.set)
+                };
                 if let Some(other) = doubles.original_of_patch(at, relation, may_be, is_settled)? {
                     let is_back = !is_alike || own.is_two_sided || (!is_whole && patches[other].is_two_sided);
                     patches[other].is_two_sided |= is_whole && is_back;

@@ -5,7 +5,7 @@ use super::patches::SecondMesh;
 use super::state::Analysis;
 use super::stitching::{Doubt, Stitched, WIDTH_SCALES};
 use crate::error::Result;
-use crate::memory;
+use crate::memory::{self, TryPush};
 use crate::topology::edges::Edges;
 use crate::topology::shell::{Declared, Role, Shells};
 use crate::union_find::UnionFind;
@@ -40,8 +40,11 @@ impl Analysis<'_> {
         let mut meshes =
             self.second_meshes(&open, |set| [before[set] != Closure::Closed, before[set] == Closure::Open])?;
         self.mark_slivers(&open, &meshes, &mut before)?;
-        if !meshes.is_empty() {
-            self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
+        let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
+        if refused.iter().any(|mesh| !mesh.is_sure) {
+            refused.retain(|mesh| mesh.is_sure);
+            self.try_without(&mut refused, (&open, &before), &vertex_error, components)?;
+            refused.into_iter().try_for_each(|mesh| meshes.try_push(mesh))?;
         }
         if meshes.is_empty() {
             return Ok(sheets);
@@ -138,14 +141,17 @@ impl Analysis<'_> {
     }
 
     /// Stitches the `open` faces without the `meshes`. Only the meshes of those sets are retained that are then nearer
-    /// to closed than `before`, or as near and rid of one that `is_sure`.
+    /// to closed than `before`, or as near and rid of one that `is_sure`. Returns the others.
     fn try_without(
         &self,
         meshes: &mut Vec<SecondMesh>,
         (open, before): (&[Doubt], &[Closure]),
         vertex_error: &[f64],
         components: &mut UnionFind,
-    ) -> Result<()> {
+    ) -> Result<Vec<SecondMesh>> {
+        if meshes.is_empty() {
+            return Ok(Vec::new());
+        }
         // For each set with a mesh, whether a tie will do, and whether one is sure.
         let (second, mut terms) = (self.faces_of(meshes.iter())?, memory::filled(None, self.corners.len())?);
         for mesh in meshes.iter() {
@@ -174,15 +180,18 @@ impl Analysis<'_> {
             Some((_, true)) => Closure::Closed,
             _ => Closure::Open,
         })?;
-        meshes.retain(|&SecondMesh { set, .. }| {
-            after[set] < before[set] || (after[set] == before[set] && matches!(terms[set], Some((true, _))))
-        });
+        let refused = memory::collect(meshes.extract_if(.., |&mut SecondMesh { set, .. }| {
+            // Where copies misled the rules, several solids may be the right answer.
+            let is_as_near =
+                after[set] <= before[set] || (before[set], after[set]) == (Closure::Capped, Closure::Split);
+            after[set] >= before[set] && !(is_as_near && matches!(terms[set], Some((true, _))))
+        }))?;
         // The back of a partition bounds nothing.
         let is_left_out = |&face: &u32| {
             trial.shells.roles[face as usize].shell().is_none()
                 && rest.binary_search_by_key(&face, |it| it.face).is_ok()
         };
         meshes.iter_mut().for_each(|mesh| mesh.is_back &= !mesh.original.iter().all(is_left_out));
-        Ok(())
+        Ok(refused)
     }
 }

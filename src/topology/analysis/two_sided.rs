@@ -46,14 +46,28 @@ impl Analysis<'_> {
         if spare.is_empty() {
             return memory::copied(&self.shells.measures);
         }
-        let mut is_wanted = memory::collect(boxes.iter().map(|it| it.is_inner || it.is_outer))?;
+        let is_nested = |shell: usize| boxes[shell].is_inner || boxes[shell].is_outer;
+        let mut is_wanted = memory::collect((0..boxes.len()).map(is_nested))?;
         // `exchange_sides` has settled the votes of some shells.
         for pair in self.shells.doubles.iter().filter(|[back, _]| !is_dropped[*back as usize]) {
             pair.iter().for_each(|&shell| is_wanted[shell as usize] = false);
         }
         let (spare, mut backed) = (doubles.as_given(spare.into_iter(), &self.two_sided)?, Vec::new());
+        let is_kept = |&face: &u32| {
+            self.shell_of(face).is_some_and(|it| is_nested(it as usize) && !is_dropped[it as usize])
+        };
+        let kept = doubles.as_given(self.given_faces().filter(is_kept), &[])?;
+        // Each spare face with the shells that it lies on.
+        let nearest =
+            doubles.nearest(&spare, &kept)?.into_iter().map(|[face, other]| (face, self.shell_of(other)));
+        let mut nearest = memory::collect(nearest)?;
+        self.job.sort_by(&mut nearest, Ord::cmp)?;
         for shell in (0..is_wanted.len()).filter(|&shell| is_wanted[shell] && !is_dropped[shell]) {
-            doubles.backed_by(&spare, shell)?.into_iter().try_for_each(|face| backed.try_push(face))?;
+            let lies_on_it = |face: u32| nearest.binary_search(&(face, Some(shell as u32))).is_ok();
+            doubles
+                .backed_by(&spare, shell, lies_on_it)?
+                .into_iter()
+                .try_for_each(|face| backed.try_push(face))?;
         }
         self.measures_without(&backed)
     }

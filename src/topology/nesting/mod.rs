@@ -133,14 +133,20 @@ impl<'a> Nesting<'a> {
 
     /// The shells' measures, with new votes. Two shells that need each other's faces or edges to close are parts of
     /// one body. If one is within the other, the later faces as the earlier does, so that neither is a cavity.
-    /// A bore and what lies in it keep their facings.
-    fn facing_like_lenders(&self, all: &[Measures], poll: &mut CancelPoll) -> Result<Vec<Measures>> {
+    /// A bore and what lies in it keep their facings, as do two shells that lie on each other.
+    fn facing_like_lenders(
+        &self,
+        all: &[Measures],
+        doubles: &[Double],
+        poll: &mut CancelPoll,
+    ) -> Result<Vec<Measures>> {
         let (mut all, mut loans) = (memory::copied(all)?, memory::copied(&self.shells.loans)?);
         // The largest lender comes last, and decides.
         self.job.sort_by_key(&mut loans, |&[shell, lender]| {
             (shell, all[lender as usize].volume.to_bits(), lender)
         })?;
         loans.dedup();
+        loans.retain(|&[shell, lender]| originals(doubles, shell).all(|original| original != lender));
         for [shell, lender] in loans {
             poll.count(16)?;
             let is_larger = all[shell as usize].volume > all[lender as usize].volume;
@@ -210,7 +216,10 @@ impl<'a> Nesting<'a> {
                 }
             }
         }
-        joints.into_iter().for_each(|joint| is_dropped[joint as usize] = true);
+        // What lies on a joint is its other side.
+        self.job.sort_by(&mut joints, Ord::cmp)?;
+        let backs = doubles.iter().filter(|it| joints.binary_search(&it.original).is_ok()).map(|it| it.shell);
+        backs.chain(joints.iter().copied()).for_each(|shell| is_dropped[shell as usize] = true);
         Ok(())
     }
 
@@ -223,7 +232,7 @@ impl<'a> Nesting<'a> {
             return Ok(kinds);
         }
         let mut poll = CancelPoll::new(self.job);
-        let all = &self.facing_like_lenders(measures, &mut poll)?;
+        let all = &self.facing_like_lenders(measures, doubles, &mut poll)?;
         let size = |shell: u32| (all[shell as usize].volume.to_bits(), shell);
         let mut largest_first =
             memory::collect((0..all.len() as u32).filter(|&shell| kinds[shell as usize] != Kind::Copy))?;
@@ -253,7 +262,7 @@ impl<'a> Nesting<'a> {
                 let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
                 if !self.is_within(shell, other, &mut poll)? {
                     continue;
-                } else if is_volume_of(outer, (own.volume, own.volume_error())) {
+                } else if !lies_on(other, shell) && is_volume_of(outer, (own.volume, own.volume_error())) {
                     kinds[shell as usize] = Kind::Copy;
                     votes[other as usize].vote += own.vote;
                 } else {

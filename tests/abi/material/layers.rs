@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use plumbray_kit::models::Shape;
-use plumbray_kit::models::figures::{band, ring, shape_of};
+use plumbray_kit::models::figures::{Convex, Figure, band, ring, shape_of};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 use std::f64::consts::FRAC_PI_2;
 
@@ -178,6 +178,83 @@ fn a_closed_lining_is_solid_in_an_uncapped_pipe_whose_outside_has_both_sides() {
     let lining = pipe([0.3, 0.7], 2.6).into_iter().map(|face| meshed(face, 16).placed(&inset));
     let walls = [outside, (outside.0, true), bore].map(|face| meshed(face, 20));
     assert_has_layers(lining.chain(walls), &[0.3, 0.7, 1.1]);
+}
+
+/// Thin layers, each with its radii, its ends along the axis, and whether it is capped.
+fn thin_layers(sides: usize, layers: &[([f64; 2], [f64; 2], bool)]) -> Shape {
+    let faces = layers.iter().flat_map(|&(radii, [low, high], is_capped)| {
+        let faces = pipe(radii, high - low).into_iter().step_by(if is_capped { 1 } else { 2 });
+        faces.map(move |face| meshed(face, sides).placed(&DAffine3::from_translation(DVec3::Z * low)))
+    });
+    faces.reduce(Shape::joined).unwrap()
+}
+
+/// Asks at the bore, a wall from 0.3 to 0.304, and what is round that.
+#[track_caller]
+fn assert_has_a_thin_wall(shape: &Shape, is_lagged: bool) {
+    let subject = Subject::new(shape, DAffine3::IDENTITY, false);
+    assert_eq!([0.0, 0.302, 0.32].map(|x| subject.holds([x, 1e-5, 0.5])), [false, true, is_lagged]);
+}
+
+#[test]
+fn a_wall_that_is_thinner_than_its_chord_error_stays_despite_doubled_faces() {
+    for_seeds(150, |rng| {
+        let [wall, lagging] = [[0.3, 0.304], [0.304, 0.33]].map(|radii| (radii, [0.0, 3.0], rng.bool()));
+        let sides = rng.pick(&[6, 8, 16]);
+        if wall.2 && lagging.2 {
+            let mut shape = thin_layers(sides, &[wall, lagging]);
+            shape.triangles.push(rng.pick(&shape.triangles));
+            assert_has_a_thin_wall(&shape, true);
+        }
+        assert_has_a_thin_wall(&thin_layers(sides, &[wall, lagging, lagging]), true);
+    });
+}
+
+#[test]
+fn a_thin_uncapped_wall_stays_in_lagging_that_comes_in_lengths() {
+    for (sides, gap, is_capped) in [(16, 0.005, false), (16, 0.0, true), (4, 0.05, false)] {
+        let [first, second] = [[0.0, 1.5 - gap], [1.5, 3.0]].map(|ends| ([0.304, 0.34], ends, is_capped));
+        assert_has_a_thin_wall(
+            &thin_layers(sides, &[([0.3, 0.304], [0.0, 3.0], false), first, second]),
+            true,
+        );
+    }
+}
+
+#[test]
+fn thin_uncapped_ducts_in_line_keep_their_bores_across_a_gap() {
+    for (sides, gap) in
+        [4, 24].into_iter().flat_map(|sides| [0.001, 0.003, 0.005, 0.02].map(|gap| (sides, gap)))
+    {
+        let lengths = [[0.0, 3.0], [3.0 + gap, 6.0]].map(|ends| ([0.3, 0.304], ends, false));
+        assert_has_a_thin_wall(&thin_layers(sides, &lengths), false);
+    }
+}
+
+#[test]
+fn a_closed_rod_stays_in_an_uncapped_sheath_that_is_given_twice() {
+    let sheath = ([0.304, 0.4], [0.0, 1.0], false);
+    let rod = Figure::of([Convex::prism(12, 0.304, [0.0, 1.0])]).shape();
+    let subject = Subject::new(&thin_layers(12, &[sheath, sheath]).joined(rod), DAffine3::IDENTITY, false);
+    assert_eq!([0.0, 0.35, 0.5].map(|x| subject.holds([x, 1e-5, 0.5])), [true, true, false]);
+}
+
+#[test]
+fn uncapped_walls_keep_their_room_despite_a_doubled_triangle() {
+    let wall = |min: [f64; 2], max: [f64; 2]| Convex::cuboid([min[0], min[1], 0.0], [max[0], max[1], 3.0]);
+    let walls = [
+        ([-0.2, -0.2], [4.2, 0.0]),
+        ([-0.2, 3.0], [4.2, 3.2]),
+        ([-0.2, 0.0], [0.0, 3.0]),
+        ([4.0, 0.0], [4.2, 3.0]),
+    ];
+    let room = Figure::of(walls.map(|(min, max)| wall(min, max))).uncapped(2).shape();
+    for &triangle in &room.triangles {
+        let mut shape = room.clone();
+        shape.triangles.push(triangle);
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert_eq!([-0.1, 2.0, 4.1].map(|x| subject.holds([x, 1.4, 1.3])), [true, false, true]);
+    }
 }
 
 #[test]
