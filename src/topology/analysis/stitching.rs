@@ -33,6 +33,15 @@ struct Stitching {
     is_wide: Vec<bool>,
 }
 
+/// What `decompose` finds besides shells.
+struct Leftovers {
+    /// The faces of each sheet.
+    sheets: Vec<Vec<u32>>,
+    collapsed: Vec<u32>,
+    /// A face at each seam where more than two meet.
+    junctions: Vec<u32>,
+}
+
 /// What stitching has left.
 pub struct Stitched {
     /// The faces of each sheet.
@@ -79,9 +88,8 @@ impl Analysis<'_> {
                 (stitching, limits) = self.stitch_where_needed(&edges, components, &mut in_doubt)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
-            let junctions;
-            (sheets, self.collapsed, junctions) =
-                self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            let left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            (sheets, self.collapsed) = (left.sheets, left.collapsed);
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
                 stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
             }
@@ -92,7 +100,7 @@ impl Analysis<'_> {
                 };
                 let slivers = memory::collect(self.pending.iter().copied().filter(is_in_sliver))?;
                 self.doubt(&slivers, true, &mut stitching.connected, &mut in_doubt)?;
-                self.doubt(&junctions, false, &mut stitching.connected, &mut in_doubt)?;
+                self.doubt(&left.junctions, false, &mut stitching.connected, &mut in_doubt)?;
             }
             (self.shells, widest_between) = (shells, stitching.widest_between);
             self.pending = memory::collect(sheets.iter().flatten().chain(&self.collapsed).copied())?;
@@ -171,7 +179,7 @@ impl Analysis<'_> {
     /// The shells that a stitching would give. The faces of sheets have that role.
     fn trial(&self, edges: &Edges, stitching: &Stitching) -> Result<Shells> {
         let mut shells = Shells::new(self.corners.len())?;
-        let (sheets, ..) = self.decompose(edges, stitching, None, &mut shells)?;
+        let sheets = self.decompose(edges, stitching, None, &mut shells)?.sheets;
         sheets.iter().flatten().for_each(|&face| shells.roles[face as usize] = Role::SHEET);
         Ok(shells)
     }
@@ -309,15 +317,14 @@ impl Analysis<'_> {
         Ok(stitching)
     }
 
-    /// Adds the solids and cavities to `shells`. Returns the faces of each sheet, those that have
-    /// collapsed, and one at each junction. A trial has nothing `declared`.
+    /// Adds the solids and cavities to `shells`. A trial has nothing `declared`.
     fn decompose(
         &self,
         edges: &Edges,
         Stitching { stitches, vertex_error, .. }: &Stitching,
         declared: Option<Declared>,
         shells: &mut Shells,
-    ) -> Result<(Vec<Vec<u32>>, Vec<u32>, Vec<u32>)> {
+    ) -> Result<Leftovers> {
         let (is_trial, declared) = (declared.is_none(), declared.unwrap_or_default());
         let (faces, job, mut pending) = (self.faces(), self.job, memory::copied(&self.pending)?);
         let is_collapsed = |face: &mut u32| {
@@ -360,6 +367,6 @@ impl Analysis<'_> {
             )?;
             sheets.retain(|sheet| shells.roles[sheet[0] as usize].shell().is_none());
         }
-        Ok((sheets, collapsed, junctions))
+        Ok(Leftovers { sheets, collapsed, junctions })
     }
 }
