@@ -8,7 +8,7 @@ use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Facet, penetration_depth};
 use crate::memory::TryPush;
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use std::ops::ControlFlow::{Break, Continue};
 
 /// A probe lies this fraction of a line's length to its side, which clears the chord error of a curve.
@@ -59,14 +59,16 @@ impl ShellIndex {
     }
 
     pub fn winding(&self, point: DVec3, poll: &mut CancelPoll) -> Result<i64> {
-        let mut winding = 0;
-        into_result(self.index.meeting(
-            &Bounds { min: point, max: point.with_z(self.bounds.max.z) },
-            |at| {
-                winding += Triangle(self.facets[at].corners).upward_crossing(point).map_or(0, i64::from);
-                break_on_error(poll.count(16))
-            },
-        ))?;
+        // The ray takes the shortest way out. Along a pipe, it would pass the box of every facet in its line.
+        let axis = (self.bounds.size().zxy().min_position() + 2) % 3;
+        let upright = |at: DVec3| DVec3::new(at[(axis + 1) % 3], at[(axis + 2) % 3], at[axis]);
+        let (mut winding, mut end) = (0, point);
+        end[axis] = self.bounds.max[axis];
+        into_result(self.index.meeting(&Bounds { min: point, max: end }, |at| {
+            let triangle = Triangle(self.facets[at].corners.map(upright));
+            winding += triangle.upward_crossing(upright(point)).map_or(0, i64::from);
+            break_on_error(poll.count(16))
+        }))?;
         Ok(winding)
     }
 
