@@ -34,7 +34,8 @@ struct Cells {
     of_side: Vec<u32>,
     /// The kind of each cell, by its number.
     kinds: Vec<Cell>,
-    /// In the order of their numbers, the walls of each cell, facing out of it, and the volume of its material.
+    /// In the order of their numbers, the walls of each cell, facing out of it, and its volume. That is negative
+    /// for the space round an open solid, and zero for others without material.
     chains: Vec<Vec<(u32, bool)>>,
     volumes: Vec<f64>,
 }
@@ -99,7 +100,10 @@ impl PatchComplex<'_> {
                     (Cell::Flat, 0.0)
                 }
                 Some(closed) if closed.measures.volume > 0.0 => (Cell::Material, closed.measures.volume),
-                _ => (Cell::Air, 0.0),
+                closed => (
+                    Cell::Air,
+                    closed.filter(|it| it.opening_count() > 0).map_or(0.0, |it| it.measures.volume),
+                ),
             };
             let cell = cells.within(chain[0]);
             cells.kinds[cell] = kind;
@@ -109,7 +113,8 @@ impl PatchComplex<'_> {
     }
 
     /// If coincident faces are put in an order that they cannot have, cells leak into each other. So each
-    /// connected set gets, of several orders, the one that encloses most.
+    /// connected set gets, of several orders, the one that encloses most. Only one cell can be round it. Any other
+    /// that seems so is counted within two cells, and is taken off.
     fn best_cells(&self, connected: &mut UnionFind, is_solid: bool, job: &Job) -> Result<Cells> {
         let mut has_choices = false;
         self.each_seam(job, |radial_cycle| {
@@ -119,11 +124,14 @@ impl PatchComplex<'_> {
         let orders = (SEAMS_TRIED / self.seams.len().max(1)).clamp(FEWEST_ORDERS, MAX_ORDERS) as u32;
         let mut best = memory::filled((0.0, 0), self.patches.len())?;
         for order in (0..orders).filter(|_| has_choices) {
-            let (cells, mut enclosed) =
-                (self.cells(|_| order, is_solid, job)?, memory::filled(0.0, best.len())?);
-            for (chain, volume) in cells.chains.iter().zip(&cells.volumes) {
-                enclosed[connected.root(chain[0].0) as usize] += volume;
+            // For each set, the volume of its cells, and that of the largest one round it.
+            let (cells, mut sums) =
+                (self.cells(|_| order, is_solid, job)?, memory::filled((0.0, 0f64), best.len())?);
+            for (chain, &volume) in cells.chains.iter().zip(&cells.volumes) {
+                let (sum, hull) = &mut sums[connected.root(chain[0].0) as usize];
+                (*sum, *hull) = (*sum + volume.max(0.0) + 2.0 * volume.min(0.0), hull.max(-volume));
             }
+            let enclosed = sums.into_iter().map(|(sum, hull)| sum + 2.0 * hull);
             for (best, enclosed) in
                 best.iter_mut().zip(enclosed).filter(|(best, enclosed)| *enclosed > best.0 * 1.001)
             {

@@ -141,7 +141,7 @@ impl Analysis<'_> {
     }
 
     /// Stitches the `open` faces without the `meshes`. Only the meshes of those sets are retained that are then nearer
-    /// to closed than `before`, or as near and rid of one that `is_sure`. Returns the others.
+    /// to closed than `before`, or as near and rid of sure ones. Returns the others.
     fn try_without(
         &self,
         meshes: &mut Vec<SecondMesh>,
@@ -152,15 +152,19 @@ impl Analysis<'_> {
         if meshes.is_empty() {
             return Ok(Vec::new());
         }
-        // For each set with a mesh, whether a tie will do, and whether one is sure.
-        let (second, mut terms) = (self.faces_of(meshes.iter())?, memory::filled(None, self.corners.len())?);
+        // For each set with a mesh, whether one is curved, and whether all are sure.
+        let (second, mut sorts) = (self.faces_of(meshes.iter())?, memory::filled(None, self.corners.len())?);
         for mesh in meshes.iter() {
-            let may_tie = mesh.is_curved || (mesh.is_sure && before[mesh.set] < Closure::Open);
-            terms[mesh.set] = terms[mesh.set].max(Some((may_tie, mesh.is_sure)));
+            let (has_curved, are_sure) = sorts[mesh.set].get_or_insert((false, true));
+            (*has_curved, *are_sure) = (*has_curved || mesh.is_curved, *are_sure && mesh.is_sure);
         }
+        let is_sure = |set: usize| sorts[set].is_some_and(|(has_curved, are_sure)| has_curved || are_sure);
+        let may_tie = |set: usize| {
+            is_sure(set) && (before[set] < Closure::Open || matches!(sorts[set], Some((true, _))))
+        };
         let rest = open
             .iter()
-            .filter(|it| terms[it.set as usize].is_some() && second.binary_search(&it.face).is_err());
+            .filter(|it| sorts[it.set as usize].is_some() && second.binary_search(&it.face).is_err());
         let rest = self.job.collect(rest.copied())?;
         let mut trial = Analysis {
             corners: self.corners[..].into(),
@@ -176,15 +180,13 @@ impl Analysis<'_> {
             ..*self
         };
         trial.close_cracks(None, &WIDTH_SCALES, components, Declared::default())?;
-        let after = trial.closures(&rest, |set| match terms[set as usize] {
-            Some((_, true)) => Closure::Closed,
-            _ => Closure::Open,
-        })?;
+        let after = trial
+            .closures(&rest, |set| if is_sure(set as usize) { Closure::Closed } else { Closure::Open })?;
         let refused = memory::collect(meshes.extract_if(.., |&mut SecondMesh { set, .. }| {
             // Where copies misled the rules, several solids may be the right answer.
             let is_as_near =
                 after[set] <= before[set] || (before[set], after[set]) == (Closure::Capped, Closure::Split);
-            after[set] >= before[set] && !(is_as_near && matches!(terms[set], Some((true, _))))
+            after[set] >= before[set] && !(is_as_near && may_tie(set))
         }))?;
         // The back of a partition bounds nothing.
         let is_left_out = |&face: &u32| {

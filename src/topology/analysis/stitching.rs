@@ -186,6 +186,7 @@ impl Analysis<'_> {
 
     /// For each face, what the `shells` of narrow stitches show of the wide ones that it may take. Surfaces that they close take
     /// none, nor does a solid that is near nothing else: its caps depend less on its triangles than stitches do.
+    /// Nor does a partition among solids alone.
     /// Four times a solid's volume over the area of its given faces is the bore of a tube of any length.
     fn limits(
         &self,
@@ -196,6 +197,7 @@ impl Analysis<'_> {
         let is_capped = shells.are_open()?;
         let is_closed = |role: &Role| role.shell().is_some_and(|(shell, _)| !is_capped[shell as usize]);
         let mut is_open = memory::filled(false, self.corners.len())?;
+        let mut has_sheet = memory::filled(false, self.corners.len())?;
         let (mut is_mixed, shell_of) = (memory::filled(false, is_open.len())?, |face: u32| {
             shells.roles[face as usize].shell().map(|it| it.0)
         });
@@ -206,6 +208,7 @@ impl Analysis<'_> {
             if let Some((shell, _)) = role.shell() {
                 areas[shell as usize] += Measures::of(self.faces().triangle(face)).area;
             }
+            has_sheet[connected.root(face) as usize] |= role == Role::SHEET;
             is_open[connected.root(face) as usize] |=
                 role == Role::SHEET || role.shell().is_some_and(|(shell, _)| is_capped[shell as usize]);
         }
@@ -213,6 +216,7 @@ impl Analysis<'_> {
             |(shell, _): (u32, bool)| 4.0 * shells.measures[shell as usize].volume / areas[shell as usize];
         self.job.collect((0..).zip(&shells.roles).map(|(face, role)| Limit {
             scale: match !is_closed(role)
+                && (*role != Role::NONE || has_sheet[connected.root(face) as usize])
                 && is_open[connected.root(face) as usize]
                 && is_mixed[widely_connected.root(face) as usize]
             {

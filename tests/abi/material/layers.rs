@@ -249,11 +249,18 @@ fn uncapped_walls_keep_their_room_despite_a_doubled_triangle() {
         ([4.0, 0.0], [4.2, 3.0]),
     ];
     let room = Figure::of(walls.map(|(min, max)| wall(min, max))).uncapped(2).shape();
-    for &triangle in &room.triangles {
-        let mut shape = room.clone();
-        shape.triangles.push(triangle);
-        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
-        assert_eq!([-0.1, 2.0, 4.1].map(|x| subject.holds([x, 1.4, 1.3])), [true, false, true]);
+    let slab = Figure::of([Convex::cuboid([-0.2, -0.2, -0.2], [4.2, 3.2, 0.0])]).shape();
+    for whole in [room.clone(), room.joined(slab)] {
+        for copy in whole.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]) {
+            let mut shape = whole.clone();
+            shape.triangles.push(copy);
+            let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+            assert_eq!(
+                [-0.1, 2.0, 4.1].map(|x| subject.holds([x, 1.4, 1.3])),
+                [true, false, true],
+                "{copy:?}"
+            );
+        }
     }
 }
 
