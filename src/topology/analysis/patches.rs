@@ -36,7 +36,7 @@ struct Patch {
     is_settled: bool,
     /// Whether its set has sheets, or loose stitches have left it with openings.
     is_loose: bool,
-    /// Whether its set may have tubes that were given several times.
+    /// Whether it may be a spare copy of a wall of a tube.
     may_repeat: bool,
     is_two_sided: bool,
     is_second: bool,
@@ -73,7 +73,7 @@ impl Analysis<'_> {
                 is_closed: own.iter().all(|it| doubt_of(it.0).is_closed),
                 is_settled: own.iter().all(|it| doubt_of(it.0).is_settled),
                 is_loose: has_sheets || (is_loose && has_openings),
-                may_repeat: has_tubes || has_sheets,
+                may_repeat: (has_tubes || has_sheets) && own.iter().any(|it| self.shell_of(it.0).is_none()),
                 is_two_sided: self.two_sided.binary_search(&face).is_ok(),
                 is_second: false,
             })?;

@@ -141,7 +141,7 @@ impl Analysis<'_> {
     }
 
     /// Stitches the `open` faces without the `meshes`. Only the meshes of those sets are retained that are then nearer
-    /// to closed than `before`, or as near and rid of sure ones. Returns the others.
+    /// to closed than `before`, or as near, without sheets and rid of sure ones. Returns the others.
     fn try_without(
         &self,
         meshes: &mut Vec<SecondMesh>,
@@ -159,9 +159,7 @@ impl Analysis<'_> {
             (*has_curved, *are_sure) = (*has_curved || mesh.is_curved, *are_sure && mesh.is_sure);
         }
         let is_sure = |set: usize| sorts[set].is_some_and(|(has_curved, are_sure)| has_curved || are_sure);
-        let may_tie = |set: usize| {
-            is_sure(set) && (before[set] < Closure::Open || matches!(sorts[set], Some((true, _))))
-        };
+        let may_tie = |set: usize| is_sure(set) && before[set] < Closure::Open;
         let rest = open
             .iter()
             .filter(|it| sorts[it.set as usize].is_some() && second.binary_search(&it.face).is_err());
