@@ -18,7 +18,7 @@ use glam::{DVec2, DVec3};
 use std::ops::Range;
 
 /// Faces that leave an edge within this many radians of each other lie on each other.
-const COINCIDENT: f64 = two_to(-10);
+pub const COINCIDENT: f64 = two_to(-10);
 /// Faces at a greater angle than this never count as coincident, however uncertain their angles are.
 const APART: f64 = two_to(-3);
 
@@ -192,8 +192,7 @@ impl<'a> PatchComplex<'a> {
         Ok(complex)
     }
 
-    /// Orders a seam's faces by angle. Those that lie on each other are taken to be moved back by an
-    /// infinitely small step that grows with their patch's area, which orders them alike at every seam.
+    /// Orders a seam's faces by angle, in layers.
     fn sort_radially(
         &mut self,
         seam: u32,
@@ -224,13 +223,7 @@ impl<'a> PatchComplex<'a> {
             layer += u32::from(step > 0 && starts_a_layer((first + step) % count));
             *entry = EdgeUse { layer, ..radial_cycle[(first + step) % count].3 };
         }
-        let rank = |entry: &EdgeUse| {
-            (self.patches[entry.patch as usize].measures.area.to_bits(), entry.patch, entry.side)
-        };
-        job.sort_by(uses, |a, b| {
-            let by_step = if a.is_forward { rank(b).cmp(&rank(a)) } else { rank(a).cmp(&rank(b)) };
-            (a.layer, !a.is_forward).cmp(&(b.layer, !b.is_forward)).then(by_step)
-        })
+        sort_layers(uses, &self.patches, job)
     }
 
     fn index_uses(&mut self, job: &Job) -> Result<()> {
@@ -357,6 +350,17 @@ impl<'a> PatchComplex<'a> {
         let [low, high] = self.seams[entry.seam as usize].ends;
         BoundaryEdge { ends: if entry.is_forward { [low, high] } else { [high, low] }, side: entry.side }
     }
+}
+
+/// Faces that lie on each other are taken to be moved back by an infinitely small step that grows with their patch's
+/// area, which orders them alike at every seam.
+pub fn sort_layers(uses: &mut [EdgeUse], patches: &[Patch], job: &Job) -> Result<()> {
+    let rank =
+        |entry: &EdgeUse| (patches[entry.patch as usize].measures.area.to_bits(), entry.patch, entry.side);
+    job.sort_by(uses, |a, b| {
+        let by_step = if a.is_forward { rank(b).cmp(&rank(a)) } else { rank(a).cmp(&rank(b)) };
+        (a.layer, !a.is_forward).cmp(&(b.layer, !b.is_forward)).then(by_step)
+    })
 }
 
 /// Orients the faces that meet two at an edge, and gives the other edges.

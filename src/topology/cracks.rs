@@ -34,6 +34,9 @@ const MAX_SLIDE: f64 = 256.0;
 const SHORTEST_PIECE: f64 = 1.0 / 16384.0;
 /// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
 const MATE_GAP_RATIO: f64 = 4.0;
+/// Where several solids meet, each edge may have taken the nearest of another solid. Two such seams are one if their
+/// faces disagree at each, and they are within this many times the width of their stitches.
+const MAX_CROSSED: f64 = 16.0;
 /// The least cosine between edges that run side by side.
 const PARALLEL: f64 = 0.8;
 const MAX_PASSES: usize = 16;
@@ -54,6 +57,7 @@ pub struct Limit {
 /// One face's side, at a boundary vertex.
 struct Side {
     ends: [u32; 2],
+    is_forward: bool,
     face: u32,
     normal: DVec3,
     conormal: DVec3,
@@ -69,6 +73,8 @@ struct Piece {
     side: u32,
     /// Whether the surface ends at the piece: all its faces leave it in one direction.
     is_free: bool,
+    /// How many more of its faces run from its lower end than back.
+    imbalance: i32,
     /// The least height of the faces along the piece.
     height: f64,
     /// The width of the stitches at its ends.
@@ -110,7 +116,16 @@ impl<'a> Cracks<'a> {
                 let rounding = given_rounding_of(&faces.triangle(half.face()).bounds());
                 let limit = limit_of(half.face());
                 let (face, normal) = (half.face(), normals[half.face() as usize]);
-                sides.try_push(Side { ends, face, normal, conormal, height, rounding, limit })?;
+                sides.try_push(Side {
+                    ends,
+                    is_forward: half.is_forward(),
+                    face,
+                    normal,
+                    conormal,
+                    height,
+                    rounding,
+                    limit,
+                })?;
             }
             Ok(())
         })?;
@@ -236,6 +251,7 @@ impl<'a> Cracks<'a> {
                     ends,
                     side: number,
                     is_free: false,
+                    imbalance: if (a < b) == side.is_forward { 1 } else { -1 },
                     height: 0.0,
                     slack: 2.0 * vertex_error[a as usize].max(vertex_error[b as usize]),
                     patch,
@@ -251,7 +267,8 @@ impl<'a> Cracks<'a> {
             let first = self.sides[same[0].side as usize].conormal;
             let is_free = sides().skip(1).all(|side| side.conormal.dot(first) > FOLDED);
             let height = sides().map(|side| side.height).fold(f64::INFINITY, f64::min);
-            same.iter_mut().for_each(|piece| *piece = Piece { is_free, height, ..*piece });
+            let imbalance = same.iter().map(|piece| piece.imbalance).sum();
+            same.iter_mut().for_each(|piece| *piece = Piece { is_free, imbalance, height, ..*piece });
         }
         Ok(pieces)
     }
@@ -275,7 +292,8 @@ impl<'a> Cracks<'a> {
         } else {
             0.0
         };
-        let mut radius = widest.max(64.0 * rounding).max(own.slack);
+        let mut radius =
+            widest.max(64.0 * rounding).max(own.slack * if own.imbalance == 0 { 1.0 } else { MAX_CROSSED });
         let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |run, radius| {
             let others = starts[run]..starts[run + 1];
             let (candidate, [c, d]) = (&pieces[others.start], self.line(&pieces[others.start]));
@@ -353,8 +371,10 @@ impl<'a> Cracks<'a> {
         // the same edge if it is much nearer than the next row of edges.
         let is_overlap = own.patch == other.patch && (start + end).dot(side.conormal) > gap / 2.0;
         if !own.is_free && !other.is_free {
-            // Only where a stitch has already brought their ends together.
-            let slack = if own.ends.iter().any(|end| other.ends.contains(end)) {
+            // Only where stitches may have crossed, or have already brought their ends together.
+            let slack = if own.imbalance != 0 && other.imbalance != 0 {
+                MAX_CROSSED * own.slack.min(other.slack)
+            } else if own.ends.iter().any(|end| other.ends.contains(end)) {
                 own.slack.min(other.slack)
             } else {
                 0.0

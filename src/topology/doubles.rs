@@ -3,6 +3,7 @@
 
 use super::copies::MAX_AT_A_SEAM;
 use super::doubled_shells::Double;
+use super::edges::FOLDED;
 use super::faces::{Faces, Measures};
 use super::faceting::{Cover, Surface};
 use super::nesting::BoxNesting;
@@ -228,6 +229,13 @@ impl<'a> Doubles<'a> {
             found.iter().try_for_each(|it| pairs.try_push([face, others.faces[it.0].0]))?;
         }
         Ok(pairs)
+    }
+
+    /// Whether each face of a member is parallel to a nearest face of the `other`.
+    pub fn is_flush(&self, member: usize, other: usize, normals: &[DVec3]) -> Result<bool> {
+        let is_parallel = |&[a, b]: &[u32; 2]| normals[a as usize].dot(normals[b as usize]).abs() > FOLDED;
+        let pairs = self.nearest(&self.members[member], &self.members[other])?;
+        Ok(pairs.chunk_by(|a, b| a[0] == b[0]).all(|own| own.iter().any(is_parallel)))
     }
 
     /// The faces of a shell that are back to back with those of the `others` that count.

@@ -119,6 +119,11 @@ impl Measures {
         2.0 * self.error().max(given_rounding_of(&self.bounds))
     }
 
+    /// A unit vector if the faces all face one way, and otherwise shorter.
+    pub fn mean_normal(&self) -> DVec3 {
+        self.vector_area / self.area
+    }
+
     /// Whether closed faces enclose no more than two copies of one surface would.
     pub fn is_flat(&self) -> bool {
         // Two copies that face the same way cannot be a solid's two sides, and may differ as two meshes of a

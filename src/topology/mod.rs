@@ -3,10 +3,12 @@
 //! Closed manifold shells are taken as they are (`manifold`). The other faces are welded (`weld`), rid of
 //! whole copies (`repeats`), stitched across cracks (`rims`, `cracks`), grouped into patches (`complex`) and then
 //! into shells (`decompose`), whose openings are capped (`opening`, `hole_filling`). Solids that touch or overlap
-//! may need `open_pairing`, `overlaps` or `shared_faces`. Last, `nesting` tells cavities from solids, and
-//! `doubled_shells` drops the open shells that `doubles` finds to be second meshes of other shells' faces.
+//! may need `open_pairing`, `overlaps` or `shared_faces`, and the defects among them are found by `joints` and
+//! `corrections`. Last, `nesting` tells cavities from solids, and `doubled_shells` drops the open
+//! shells that `doubles` finds to be second meshes of other shells' faces.
 
 mod analysis;
+mod balance;
 mod bores;
 mod cells;
 mod chord_error;
@@ -14,6 +16,7 @@ mod circuits;
 mod closure;
 mod complex;
 mod copies;
+mod corrections;
 mod cracks;
 mod decompose;
 mod doubled_shells;
@@ -23,6 +26,7 @@ mod faces;
 mod faceting;
 mod flaps;
 mod hole_filling;
+mod joints;
 mod layers;
 mod manifold;
 mod nesting;
@@ -32,6 +36,7 @@ mod overlaps;
 mod rank;
 mod ranking;
 mod repeats;
+mod rim_planes;
 mod rims;
 mod shared_faces;
 mod shell;

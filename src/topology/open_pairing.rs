@@ -1,61 +1,121 @@
 //! Parts open solids that touch, such as uncapped walls round a room. Their cells leak into each other through
 //! the openings, so faces are paired across the material at each seam, and a face that is left over ends there.
 //!
-//! Partitions and flipped faces would mislead this. So it holds only where it makes solids of all that is
-//! connected.
+//! Partitions, and flipped or doubled faces, would mislead this. So it holds only where it accounts for all that is
+//! connected, as given or else with `corrections`.
 
-use super::closure::chains;
-use super::complex::{Chain, EdgeUse, Flips, PatchComplex};
+use super::closure::{Closed, chains};
+use super::complex::{Chain, EdgeUse, Flips, PatchComplex, sort_layers};
+use super::copies::MAX_AT_A_SEAM;
+use super::corrections::Corrections;
 use super::shell::Shells;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, Scratch, TryPush};
 use crate::union_find::UnionFind;
 
+/// What the seams of a connected set of patches show.
+#[derive(Clone, Copy, Default)]
+struct Signs {
+    has_junction: bool,
+    has_rim: bool,
+    has_flip: bool,
+}
+
+/// A connected set, and a solid that some of its patches make.
+type Solid = (u32, Vec<(u32, bool)>, Closed);
+
 impl PatchComplex<'_> {
     pub fn take_open_solids(&mut self, flips: Flips, shells: &mut Shells, job: &Job) -> Result<()> {
-        [false, true].into_iter().try_for_each(|is_lapped| self.take_paired(is_lapped, flips, shells, job))
-    }
-
-    /// Solids that share a corner may nest there. With `is_lapped` each has the outer of one pair of flush faces.
-    fn take_paired(&mut self, is_lapped: bool, flips: Flips, shells: &mut Shells, job: &Job) -> Result<()> {
-        let (mut connected, mut paired) = (self.connected(job)?, UnionFind::new(self.patches.len())?);
-        // For each connected set: whether more than two faces meet, whether one ends, and whether one is flipped.
-        let mut signs = memory::filled([false; 3], self.patches.len())?;
+        let (mut connected, mut signs) =
+            (self.connected(job)?, memory::filled(Signs::default(), self.patches.len())?);
+        let set_of = memory::collect((0..self.patches.len() as u32).map(|patch| connected.root(patch)))?;
         self.each_seam(job, |radial_cycle| {
-            let [has_junction, has_rim, has_flip] =
-                &mut signs[connected.root(radial_cycle[0].patch) as usize];
-            let is_free = radial_cycle.iter().all(|entry| entry.layer == radial_cycle[0].layer);
-            let forward = radial_cycle.iter().filter(|entry| entry.is_forward).count();
-            *has_rim |= is_free;
-            if !is_free {
-                *has_junction |= radial_cycle.len() > 2;
-                *has_flip |= flips == Flips::AreDefects && radial_cycle.len() == 2 && forward != 1;
-                let flush =
-                    radial_cycle.chunk_by_mut(|a, b| (a.layer, a.is_forward) == (b.layer, b.is_forward));
-                flush.filter(|uses| is_lapped && uses[0].is_forward).for_each(<[_]>::reverse);
-                pair_brackets(radial_cycle, |a, b| {
-                    paired.union(a.patch, b.patch);
-                    Ok(())
-                })?;
+            let own = &mut signs[set_of[radial_cycle[0].patch as usize] as usize];
+            match &*radial_cycle {
+                uses if self.is_free(uses[0].seam) => own.has_rim = true,
+                [a, b] => own.has_flip |= flips == Flips::AreDefects && a.is_forward == b.is_forward,
+                _ => own.has_junction = true,
             }
             Ok(())
         })?;
-        let mut is_possible = memory::collect(signs.iter().map(|&[has_junction, has_rim, has_flip]| {
-            (has_junction || flips == Flips::AreRims) && has_rim && !has_flip
-        }))?;
-        let candidates = self.pending().filter(|&patch| is_possible[connected.root(patch) as usize]);
-        let mut all = chains(memory::collect(candidates.map(|at| (paired.root(at), at, false)))?, job)?;
+        for is_corrected in [false, true].into_iter().take(1 + usize::from(flips == Flips::AreDefects)) {
+            let is_candidate = |&patch: &u32| {
+                let Signs { has_junction, has_rim, has_flip } = signs[set_of[patch as usize] as usize];
+                (has_junction || flips == Flips::AreRims) && has_rim && (is_corrected || !has_flip)
+            };
+            let mut patches = memory::collect(self.pending().filter(is_candidate))?;
+            let corrections = match is_corrected && !patches.is_empty() {
+                true => self.corrections(&patches, &set_of, job)?,
+                false => Corrections::none(&patches, self)?,
+            };
+            for is_lapped in [false, true] {
+                if !patches.is_empty() {
+                    let paired = self.pair(&corrections, is_lapped, job)?;
+                    self.take_paired((&patches, &set_of), (paired, &corrections), flips, shells, job)?;
+                    patches.retain(|&patch| self.patches[patch as usize].is_pending);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Solids that share a corner may nest there. With `is_lapped` each has the outer of one pair of flush faces.
+    fn pair(&self, corrections: &Corrections, is_lapped: bool, job: &Job) -> Result<UnionFind> {
+        let (mut paired, mut uses) = (UnionFind::new(self.patches.len())?, Vec::new());
+        self.each_seam(job, |radial_cycle| {
+            let seam = radial_cycle[0].seam;
+            if self.is_free(seam) || corrections.is_rim[seam as usize] {
+                return Ok(());
+            }
+            uses.clear();
+            radial_cycle
+                .iter()
+                .filter_map(|it| corrections.of_use(it))
+                .try_for_each(|it| uses.try_push(it))?;
+            sort_layers(&mut uses, &self.patches, job)?;
+            let flush = uses.chunk_by_mut(|a, b| (a.layer, a.is_forward) == (b.layer, b.is_forward));
+            flush.filter(|uses| is_lapped && uses[0].is_forward).for_each(<[_]>::reverse);
+            pair_brackets(&uses, |a, b| {
+                paired.union(a.patch, b.patch);
+                Ok(())
+            })
+        })?;
+        Ok(paired)
+    }
+
+    /// Takes the sets of `patches` in which each chain is a solid, and what is left out is not in the air.
+    fn take_paired(
+        &mut self,
+        (patches, set_of): (&[u32], &[u32]),
+        (mut paired, corrections): (UnionFind, &Corrections),
+        flips: Flips,
+        shells: &mut Shells,
+        job: &Job,
+    ) -> Result<()> {
+        let kept = patches.iter().filter_map(|&at| Some((paired.root(at), at, corrections.is_reversed(at)?)));
+        let mut all = chains(memory::collect(kept)?, job)?;
         // A scrap fails soonest.
         job.sort_by_key(&mut all, |chain| (self.measures(chain).area.to_bits(), chain[0].0))?;
-        let mut solids = Vec::new();
+        let (mut solids, mut has_failed) = (Vec::<Solid>::new(), memory::filled(false, set_of.len())?);
+        let mut is_spare = memory::filled(false, set_of.len())?;
+        patches.iter().for_each(|&patch| is_spare[patch as usize] = corrections.is_reversed(patch).is_none());
+        // Two copies of a face that are back to back balance, and enclose nothing.
+        all.retain(|chain| {
+            let is_own = |patch: u32| chain.binary_search_by_key(&patch, |it| it.0).is_ok();
+            let is_flat = corrections.are_made && self.lies_on_others(chain, is_own);
+            chain.iter().for_each(|&(patch, _)| is_spare[patch as usize] = is_flat);
+            !is_flat
+        });
+        let is_left_out = |patch: u32| is_spare[patch as usize];
         for chain in all {
             job.poll()?;
-            let set = connected.root(chain[0].0) as usize;
-            if is_possible[set]
-                && !self.lies_on_others(&chain)
+            let set = set_of[chain[0].0 as usize];
+            if !has_failed[set as usize]
+                && (!self.lies_on_others(&chain, |other| !is_left_out(other)) || self.is_between_others(&chain, corrections, &mut paired))
+                && !self.overlaps_itself(&chain, corrections, &mut paired)
                 && let boundary = self.boundary(&chain, job)?
-                && boundary.iter().all(|end| self.is_alone(end, &mut paired))
+                && boundary.iter().all(|end| corrections.is_rim[end.seam as usize] || self.is_alone(end, &mut paired))
                 && let Some(closed) = self.close(&chain, &boundary, false, job)?
                 // One that faces inwards is a bore, if it is open.
                 && (closed.measures.volume > 0.0 || (flips == Flips::AreDefects && closed.caps().next().is_some()))
@@ -64,11 +124,43 @@ impl PatchComplex<'_> {
             {
                 solids.try_push((set, chain, closed))?;
             } else {
-                is_possible[set] = false;
+                has_failed[set as usize] = true;
             }
         }
-        solids.retain(|solid| is_possible[solid.0]);
-        solids.into_iter().try_for_each(|(_, chain, closed)| self.take(&chain, closed, shells))
+        let left_out = patches.iter().filter(|&&patch| is_left_out(patch));
+        let left_out = memory::collect(left_out.map(|&patch| (set_of[patch as usize], patch, false)))?;
+        let mut by_set = memory::collect(&solids)?;
+        job.sort_by_key(&mut by_set, |solid| (solid.0, solid.1[0].0))?;
+        for spare in chains(left_out, job)? {
+            let set = set_of[spare[0].0 as usize];
+            let own = by_set[by_set.partition_point(|it| it.0 < set)..].iter().take_while(|it| it.0 == set);
+            has_failed[set as usize] = has_failed[set as usize] || !self.hold(own.copied(), &spare, job)?;
+            if !has_failed[set as usize] {
+                spare.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
+            }
+        }
+        for (_, chain, closed) in solids.into_iter().filter(|solid| !has_failed[solid.0 as usize]) {
+            shells.paired.try_push(shells.measures.len() as u32)?;
+            self.take(&chain, closed, shells)?;
+        }
+        Ok(())
+    }
+
+    /// Whether each of the `spare` patches is in or on the solids.
+    fn hold<'s>(
+        &self,
+        solids: impl Iterator<Item = &'s Solid> + Clone,
+        spare: &Chain,
+        job: &Job,
+    ) -> Result<bool> {
+        let all = memory::collect(solids.clone().flat_map(|solid| &solid.1).copied())?;
+        if all.is_empty() {
+            return Ok(false);
+        }
+        let index = [self.index(&all, solids.flat_map(|solid| solid.2.caps()), job)?];
+        spare
+            .iter()
+            .try_fold(true, |holds, &(patch, _)| Ok(holds && !self.is_in_the_air(patch, &index, job)?))
     }
 
     /// Whether no other face of its chain is at the seam. Where some are, the copy of a face is left over, and that
@@ -78,13 +170,47 @@ impl PatchComplex<'_> {
         self.radial_cycle(end.seam).filter(|entry| chains.root(entry.patch) == own).nth(1).is_none()
     }
 
-    /// Whether the chain may be no more than doubled faces: at each of its seams, another face lies on its own.
-    pub fn lies_on_others(&self, chain: &Chain) -> bool {
-        let has_copy = |own: &EdgeUse| {
-            let uses = self.all_uses(own.seam);
-            let layer = &uses[uses.partition_point(|other| other.layer < own.layer)..];
-            layer.get(1).is_some_and(|other| other.layer == own.layer)
-        };
+    /// Whether the chain is back to back with several others and lies on nothing else, as the middle leaf of a wall does.
+    fn is_between_others(&self, chain: &Chain, corrections: &Corrections, chains: &mut UnionFind) -> bool {
+        let (mut first, mut has_several) = (None, false);
+        for own in chain.iter().flat_map(|&(patch, _)| self.uses_of(patch)) {
+            let mut flush = self.layer_of(own).filter_map(|it| corrections.of_use(it));
+            match [flush.next(), flush.next(), flush.next()] {
+                [Some(a), Some(b), None] if a.is_forward != b.is_forward => {
+                    let other = chains.root(if a.patch == own.patch { b.patch } else { a.patch });
+                    has_several |= *first.get_or_insert(other) != other;
+                }
+                _ => return false,
+            }
+        }
+        has_several
+    }
+
+    /// Whether two of the chain's faces lie on each other, and face one way.
+    fn overlaps_itself(&self, chain: &Chain, corrections: &Corrections, chains: &mut UnionFind) -> bool {
+        chain.iter().flat_map(|&(patch, _)| self.uses_of(patch)).filter_map(|it| corrections.of_use(it)).any(
+            |own| {
+                let alike = self
+                    .layer_of(&own)
+                    .filter_map(|it| corrections.of_use(it))
+                    .filter(|it| it.is_forward == own.is_forward);
+                alike.filter(|it| chains.root(it.patch) == chains.root(own.patch)).nth(1).is_some()
+            },
+        )
+    }
+
+    /// The faces that lie on each other at a seam, `own` among them.
+    fn layer_of(&self, own: &EdgeUse) -> impl Iterator<Item = &EdgeUse> {
+        let (uses, layer) = (self.all_uses(own.seam), own.layer);
+        let from = &uses[uses.partition_point(|other| other.layer < layer)..];
+        from.iter().take_while(move |other| other.layer == layer).take(MAX_AT_A_SEAM)
+    }
+
+    /// Whether the chain may be no more than doubled faces: at each of its seams, another face that `counts` lies on
+    /// its own.
+    pub fn lies_on_others(&self, chain: &Chain, counts: impl Fn(u32) -> bool) -> bool {
+        let has_copy =
+            |own: &EdgeUse| self.layer_of(own).filter(|other| counts(other.patch)).nth(1).is_some();
         chain.iter().all(|&(patch, _)| self.uses_of(patch).all(has_copy))
     }
 }

@@ -26,7 +26,7 @@ type Solid = (Vec<(u32, bool)>, Closed);
 impl PatchComplex<'_> {
     /// Pairs of points, just behind and just in front of the chain's faces. A face that leaves a solid mostly
     /// does so at a corner, so most are near one.
-    fn samples(&self, chain: &Chain) -> Result<Vec<[DVec3; 2]>> {
+    pub fn samples(&self, chain: &Chain) -> Result<Vec<[DVec3; 2]>> {
         let (count, mut points) = (self.triangles(chain).count(), Vec::new());
         let error = self.measures(chain).error();
         for Triangle([a, b, c]) in self.triangles(chain).step_by(count.div_ceil(SAMPLES)) {
@@ -45,7 +45,12 @@ impl PatchComplex<'_> {
     }
 
     /// An index of the chain's faces, closed along their stitches, and of some caps.
-    fn index(&self, chain: &Chain, caps: impl Iterator<Item = [u32; 3]>, job: &Job) -> Result<ShellIndex> {
+    pub fn index(
+        &self,
+        chain: &Chain,
+        caps: impl Iterator<Item = [u32; 3]>,
+        job: &Job,
+    ) -> Result<ShellIndex> {
         let (mut triangles, mut poll) = (memory::collect(caps)?, CancelPoll::new(job));
         for (face, is_reversed) in self.faces_of(chain) {
             poll.count(16)?;
@@ -204,7 +209,7 @@ impl PatchComplex<'_> {
     }
 
     /// Whether some part of a patch has none of the `taken` shells on either side.
-    fn is_in_the_air(&self, patch: u32, taken: &[ShellIndex], job: &Job) -> Result<bool> {
+    pub fn is_in_the_air(&self, patch: u32, taken: &[ShellIndex], job: &Job) -> Result<bool> {
         let mut poll = CancelPoll::new(job);
         job.poll()?;
         for [behind, ahead] in self.samples(&[(patch, false)])? {

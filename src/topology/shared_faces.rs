@@ -24,7 +24,7 @@ impl PatchComplex<'_> {
         let is_shared = |&patch: &u32| {
             self.shell_of(patch, shells).is_some()
                 && self.uses_of(patch).next().is_some()
-                && self.lies_on_others(&[(patch, false)])
+                && self.lies_on_others(&[(patch, false)], |_| true)
         };
         let shared = job.collect((0..self.patches.len() as u32).filter(is_shared))?;
         let mut smooth = self.smooth_sets(&shared, job)?;

@@ -8,6 +8,7 @@ use crate::memory::{self, TryPush};
 use crate::topology::doubles::Doubles;
 use crate::topology::faceting::Cover;
 use crate::topology::shell::Role;
+use crate::union_find::UnionFind;
 
 /// The ends of a long pipe may be all that votes. Under this fraction of its area, they are rounding.
 const LEAST_VOTE: f64 = two_to(-24);
@@ -43,6 +44,24 @@ impl Analysis<'_> {
         Ok(())
     }
 
+    /// The vote of the faces that have no back. A smooth patch that mostly has one gives none: across a thin wall, all
+    /// but its flipped faces may seem to.
+    fn vote_of_unbacked(&self, covers: &[(u32, Cover)], smooth: &mut UnionFind) -> Result<f64> {
+        let mut by_patch =
+            memory::collect(covers.iter().map(|&(face, cover)| (smooth.root(face), face, cover)))?;
+        self.job.sort_by_key(&mut by_patch, |it| (it.0, it.1))?;
+        let mut vote = 0.0;
+        for patch in by_patch.chunk_by(|a, b| a.0 == b.0) {
+            let (mut own, mut surplus) = (0.0, 0.0);
+            for &(_, face, cover) in patch {
+                own += if cover == Cover::Back { 0.0 } else { self.vote_of(face) };
+                surplus += self.vote_of(face).abs() * if cover == Cover::Back { -1.0 } else { 1.0 };
+            }
+            vote += if surplus > 0.0 { own } else { 0.0 };
+        }
+        Ok(vote)
+    }
+
     fn exchange(&self) -> Result<Exchange> {
         let (shells, job, mut found) = (&self.shells, self.job, Exchange::default());
         let mut ways = memory::filled([false; 2], shells.measures.len())?;
@@ -58,11 +77,16 @@ impl Analysis<'_> {
         job.sort_by_key(&mut lying, |it| (it.original, it.shell))?;
         lying.dedup_by_key(|it| (it.original, it.shell));
         let all = doubles.as_given(self.given_faces(), &self.two_sided)?;
+        let is_original = |face: &u32| {
+            self.shell_of(*face)
+                .is_some_and(|shell| lying.binary_search_by_key(&shell, |it| it.original).is_ok())
+        };
+        let mut smooth = self.join_alike(&job.collect(self.given_faces().filter(is_original))?)?;
         for on_one in lying.chunk_by(|a, b| a.original == b.original) {
             let original = on_one[0].original;
             let covers =
                 doubles.covers(original as usize, &all, |face| self.shell_of(face) != Some(original))?;
-            let vote: f64 = covers.iter().filter(|it| it.1 != Cover::Back).map(|it| self.vote_of(it.0)).sum();
+            let vote = self.vote_of_unbacked(&covers, &mut smooth)?;
             let area = shells.measures[original as usize].area;
             if vote.abs() <= area * LEAST_VOTE {
                 continue;

@@ -39,6 +39,7 @@ impl Topology {
             stitched,
             collapsed,
             two_sided,
+            has_turned: false,
             job,
         };
         let mut sheets = analysis.find_shells(declared)?;

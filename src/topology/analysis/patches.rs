@@ -20,6 +20,7 @@ pub struct SecondMesh {
     /// The `Doubt::set` of its faces.
     pub set: usize,
     pub is_curved: bool,
+    pub has_other_facets: bool,
     /// Whether it goes even if its set closes no better without it.
     pub is_sure: bool,
     /// Whether the two are back to back. It may then be the face of a layer.
@@ -116,7 +117,17 @@ impl Analysis<'_> {
             // A second mesh that is two-sided stands for both.
             let is_back = is_back && !(is_whole && patches[other].is_second);
             let (faces, original) = (faces_of(at)?, faces_of(other)?);
-            meshes.try_push(SecondMesh { faces, original, set, is_curved, is_sure, is_back, is_whole })?;
+            let has_other_facets = is_curved && !doubles.is_flush(at, other, &self.normals)?;
+            meshes.try_push(SecondMesh {
+                faces,
+                original,
+                set,
+                is_curved,
+                has_other_facets,
+                is_sure,
+                is_back,
+                is_whole,
+            })?;
         }
         Ok(meshes)
     }
@@ -147,7 +158,7 @@ impl Analysis<'_> {
     /// Joins the faces that carry on from each other. Where two meshes share an edge, the two faces that are most nearly
     /// in line go on together, so that each mesh keeps the bends that show its chord error. Flat ones end there, unless
     /// both are given twice, or the meshes are back to back.
-    fn join_alike(&self, faces: &[u32]) -> Result<UnionFind> {
+    pub(super) fn join_alike(&self, faces: &[u32]) -> Result<UnionFind> {
         let edges = Edges::new(self.positions.len(), &self.corners, faces, |side| [side], self.job)?;
         let (mut sets, mut pairs) = (UnionFind::new(self.corners.len())?, Vec::new());
         // Between equal meshes, the first of each side go together. That keeps them apart all the way round.

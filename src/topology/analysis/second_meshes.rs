@@ -40,6 +40,7 @@ impl Analysis<'_> {
         let mut meshes =
             self.second_meshes(&open, |set| [before[set] != Closure::Closed, before[set] == Closure::Open])?;
         self.mark_slivers(&open, &meshes, &mut before)?;
+        self.keep_paired(&open, &before, &mut meshes)?;
         let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
         if refused.iter().any(|mesh| !mesh.is_sure) {
             refused.retain(|mesh| mesh.is_sure);
@@ -59,10 +60,12 @@ impl Analysis<'_> {
         let rest = self.stitched.iter().copied().filter(|face| second.binary_search(face).is_err());
         let rest = self.job.collect(rest)?;
         // Wide stitches would make a rival solid of them. A sheet among them lies on a solid, and so is nothing.
-        // The back of a flat end would close that of a layer's curved side.
-        for is_curved in [true, false] {
-            self.pending =
-                self.faces_of(meshes.iter().filter(|mesh| mesh.is_back && mesh.is_curved == is_curved))?;
+        // The back of a flat end would close that of a layer's curved side, and a whole back would take the place
+        // of a shorter one.
+        for sort in [[true, true], [true, false], [false, true], [false, false]] {
+            self.pending = self.faces_of(
+                meshes.iter().filter(|mesh| mesh.is_back && [mesh.is_curved, mesh.is_whole] == sort),
+            )?;
             self.close_cracks(None, &WIDTH_SCALES[1..], components, declared)?;
         }
         let backs = meshes
@@ -101,6 +104,25 @@ impl Analysis<'_> {
             });
         }
         Ok(worst)
+    }
+
+    /// Takes from `meshes` those of the sets whose open shells are all `Shells::paired`. That has accounted for doubled
+    /// faces, unless they have other facets.
+    fn keep_paired(&self, faces: &[Doubt], closures: &[Closure], meshes: &mut Vec<SecondMesh>) -> Result<()> {
+        let (mut is_unpaired, Shells { paired, doubles, .. }) = (self.shells.are_open()?, &self.shells);
+        paired
+            .iter()
+            .chain(doubles.iter().map(|pair| &pair[0]))
+            .for_each(|&it| is_unpaired[it as usize] = false);
+        let mut is_paired =
+            memory::collect(closures.iter().map(|it| matches!(it, Closure::Capped | Closure::Split)))?;
+        for it in faces {
+            is_paired[it.set as usize] &=
+                self.shell_of(it.face).is_none_or(|shell| !is_unpaired[shell as usize]);
+        }
+        meshes.iter().for_each(|mesh| is_paired[mesh.set] &= !mesh.has_other_facets);
+        meshes.retain(|mesh| !is_paired[mesh.set]);
+        Ok(())
     }
 
     /// Marks the sets that have a curved second mesh in a sliver, and no other shells than slivers.

@@ -26,6 +26,8 @@ pub struct Analysis<'a> {
     pub collapsed: Vec<u32>,
     /// Faces that stand for their reverse side too, in order.
     pub two_sided: Vec<u32>,
+    /// Whether the flipped faces of joints have been turned over.
+    pub has_turned: bool,
     pub job: &'a Job<'a>,
 }
 
@@ -49,6 +51,15 @@ impl Analysis<'_> {
             self.corners = memory::copied(given)?.into();
         }
         Ok(self.corners.to_mut())
+    }
+
+    pub fn turn_over(&mut self, faces: &[u32]) -> Result<()> {
+        self.has_turned = true;
+        for &face in faces {
+            self.corners_mut()?[face as usize].swap(1, 2);
+            self.normals[face as usize] *= -1.0;
+        }
+        Ok(())
     }
 
     pub fn edges(&self) -> Result<Edges> {

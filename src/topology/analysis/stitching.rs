@@ -34,12 +34,15 @@ struct Stitching {
 }
 
 /// What `decompose` finds besides shells.
+#[derive(Default)]
 struct Leftovers {
     /// The faces of each sheet.
     sheets: Vec<Vec<u32>>,
     collapsed: Vec<u32>,
     /// A face at each seam where more than two meet.
     junctions: Vec<u32>,
+    /// Faces that must be turned over first. If there are any, nothing else has been found.
+    flipped: Vec<u32>,
 }
 
 /// What stitching has left.
@@ -81,14 +84,19 @@ impl Analysis<'_> {
             if scale < scales[0] && (sheets.is_empty() || widest_between <= scale) {
                 continue;
             }
-            let edges = edges.take().map_or_else(|| self.edges(), Ok)?;
+            let mut edges = edges.take().map_or_else(|| self.edges(), Ok)?;
             let most = if scale > NARROW { NARROW } else { ANY_WIDTH };
             let mut stitching = self.stitch(&edges, (scale, &[]), most, components)?;
             if stitching.widest > most {
                 (stitching, limits) = self.stitch_where_needed(&edges, components, &mut in_doubt)?;
             }
             let (first_shell, mut shells) = (self.shells.measures.len(), std::mem::take(&mut self.shells));
-            let left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            let mut left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            if !left.flipped.is_empty() {
+                self.turn_over(&left.flipped)?;
+                edges = self.edges()?;
+                left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
+            }
             (sheets, self.collapsed) = (left.sheets, left.collapsed);
             if !stitching.stitches.is_empty() && shells.measures.len() > first_shell {
                 stitching.stitches.fill(&edges, first_shell, &mut shells, self.job)?;
@@ -344,6 +352,13 @@ impl Analysis<'_> {
         };
         let mut stitched = (!stitches.is_empty()).then(|| edges_of(&pending)).transpose()?;
         let mut complex = complex_of(&pending, stitched.as_ref().unwrap_or(edges), Flips::AreDefects)?;
+        if !is_trial
+            && !self.has_turned
+            && let flipped = complex.flipped_in_joints(job)?
+            && !flipped.is_empty()
+        {
+            return Ok(Leftovers { flipped, ..Leftovers::default() });
+        }
         // Open solids that touch rim to rim look like one surface, part of which is flipped.
         let may_have_rims = declared != Declared::Sheet && complex.has_reversed_faces();
         let junctions = memory::collect(complex.junctions())?;
@@ -371,6 +386,6 @@ impl Analysis<'_> {
             )?;
             sheets.retain(|sheet| shells.roles[sheet[0] as usize].shell().is_none());
         }
-        Ok(Leftovers { sheets, collapsed, junctions })
+        Ok(Leftovers { sheets, collapsed, junctions, flipped: Vec::new() })
     }
 }

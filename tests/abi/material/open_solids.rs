@@ -179,3 +179,84 @@ fn an_open_box_stays_a_solid_however_often_the_face_that_it_shares_is_given() {
         assert_eq!(subject.counts()[2], 0);
     });
 }
+
+/// Four walls round a room of 4 by 3, from `near` to `far` outside it: butted, as a pinwheel, or mitred.
+fn walls_round_a_room([near, far]: [f64; 2], style: usize) -> [Convex; 4] {
+    let corner = |at: usize, by: f64| {
+        let [x, y] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]][at % 4];
+        DVec3::new(x * (2.0 + by), y * (1.5 + by), 0.0)
+    };
+    std::array::from_fn(|side| {
+        let along = (corner(side + 1, 0.0) - corner(side, 0.0)).normalize() * (far - near);
+        let reach = (side % 2) as f64;
+        // How far its inner and its outer face go past the inner corners, at each end.
+        let [first, last] = [[[reach; 2]; 2], [[1.0; 2], [0.0; 2]], [[0.0, 1.0]; 2]][style];
+        let [from, to, out] = [corner(side, near), corner(side + 1, near), along.cross(DVec3::Z)];
+        let plan = [
+            from - along * first[1] + out,
+            to + along * last[1] + out,
+            to + along * last[0],
+            from - along * first[0],
+        ];
+        Convex::between(plan.to_vec(), plan.map(|at| at + DVec3::Z * 3.0).to_vec())
+    })
+}
+
+#[test]
+fn a_room_among_leaves_of_uncapped_walls_is_air_whichever_face_is_flipped_or_doubled() {
+    for_seeds(400, |rng| {
+        let (style, depths) = (rng.usize(..3), rng.pick(&[&[0.0, 0.1, 0.3][..], &[0.0, 0.1, 0.15, 0.3]]));
+        let walls = depths.array_windows().flat_map(|&leaf| walls_round_a_room(leaf, style));
+        let mut triangles = Figure::of(walls).uncapped(2).shape().all_corners();
+        let at = 2 * rng.usize(..triangles.len() / 2);
+        let [a, b] = [triangles.remove(at), triangles.remove(at)];
+        let [back_of_a, back_of_b] = [a, b].map(|[p, q, r]| [p, r, q]);
+        triangles.extend(rng.pick(&[
+            &[a, b][..],
+            &[a, back_of_b],
+            &[back_of_a, back_of_b],
+            &[a, b, a],
+            &[a, b, back_of_a],
+            &[a, b, a, b],
+            &[a, b, back_of_a, back_of_b],
+        ]));
+        rng.shuffle(&mut triangles);
+        let subject = Subject::new(&soup(triangles), DAffine3::IDENTITY, false);
+        for (by, is_wall) in [(-0.4, false), (0.05, true), (0.12, true), (0.2, true), (0.4, false)] {
+            let points = [[2.0 + by, 0.3], [-2.0 - by, 0.3], [0.3, 1.5 + by], [0.3, -1.5 - by]];
+            assert_eq!(points.map(|[x, y]| subject.holds([x, y, 1.3])), [is_wall; 4], "at {by}");
+        }
+    });
+}
+
+#[test]
+fn lengths_of_lagging_keep_their_bores_on_a_pipe_whose_outside_has_both_sides() {
+    for (sides, gap) in [8, 12, 16].into_iter().flat_map(|sides| [(sides, 0.0), (sides, 0.05)]) {
+        let lagging = [[0.0, 1.5 - gap], [1.5, 3.0]].map(|ends| pipe(sides, [0.07, 0.09], ends));
+        let layers = lagging.into_iter().fold(pipe(sides, [0.05, 0.07], [0.0, 3.0]), Figure::joined);
+        let back = Figure::of([Convex::prism(sides, 0.07, [0.0, 3.0])]).uncapped(2).shape().inside_out();
+        let subject = Subject::new(&layers.shape().joined(back).unwelded(), DAffine3::IDENTITY, false);
+        for z in [1.0, 2.0] {
+            assert_eq!([0.0, 0.06, 0.08].map(|x| subject.holds([x, 1e-3, z])), [false, true, true]);
+        }
+    }
+}
+
+#[test]
+fn a_closed_pipe_keeps_its_bore_in_short_lagging_with_half_its_facets() {
+    for [inner, outer] in [[32, 16], [16, 32], [24, 12]] {
+        let layers = Figure::tube(inner, [0.3, 0.7], [0.0, 1.0]).joined(pipe(outer, [0.7, 1.1], [0.2, 0.8]));
+        expect([layers], [0.1, 0.5, 0.9].map(|x| [x, 0.013, 0.5]));
+    }
+}
+
+#[test]
+fn a_flipped_triangle_at_the_joint_of_two_uncapped_layers_changes_nothing() {
+    let clean = pipe(8, [0.047, 0.05], [0.0, 2.0]).joined(pipe(8, [0.05, 0.06], [0.0, 2.0])).shape();
+    for at in 0..clean.triangles.len() {
+        let mut shape = clean.clone();
+        shape.triangles[at].swap(1, 2);
+        let subject = Subject::new(&shape.unwelded(), DAffine3::IDENTITY, false);
+        assert_eq!(ACROSS_A_PIPE.map(|point| subject.holds(point)), [false, true, true, false], "{at}");
+    }
+}
