@@ -11,7 +11,7 @@ use super::creases::PARALLEL;
 use super::ends::capped;
 use super::flanges::Flanged;
 use super::floors::{least_filling, upward_directions};
-use super::frames::host_faces_in_frame;
+use super::frames::least_frame;
 use super::lofts::Loft;
 use super::pair::Pair;
 use super::piece::Piece;
@@ -102,12 +102,12 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
             if with_caps && filling.is_solid(job)? {
                 return Ok(Some(Vec::new()));
             }
-            let mut polygons = filling.host_faces(job)?;
+            let mut polygons = filling.columns.host_faces(job)?;
             flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
             return Ok(Some(polygons));
         }
-        if let Some(polygons) = host_faces_in_frame(&surface.facets, &runs, job)? {
-            return Ok(Some(polygons));
+        if let Some(columns) = least_frame(&surface.facets, &runs, job)? {
+            return columns.host_faces(job).map(Some);
         }
     }
     Ok(None)

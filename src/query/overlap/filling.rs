@@ -1,16 +1,15 @@
 //! The space between a service's floor and the top of its walls, for one upward direction.
 
+use super::columns::Columns;
 use super::compactness::STRIP;
 use super::lids::lid;
 use super::plan::Plan;
-use super::polytope::{Plane, Polytope};
-use super::sections::{Run, projected};
+use super::sections::Run;
 use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, extent_along, hulls_meet, sides_of};
-use crate::memory;
+use crate::measure::{Facet, extent_along, sides_of};
 use crate::topology::SKEW;
 use glam::DVec3;
 
@@ -23,26 +22,19 @@ const WAIST: f64 = 3.0 / 8.0;
 
 /// All that is over a service's underside and under its roof.
 pub struct Filling<'a> {
-    /// Its z is upwards. All else is in its coordinates.
-    run: Run<'a>,
+    pub columns: Columns<'a>,
     /// The lesser is the better: whether its walls lean, and then its plan's area times its height.
     pub rank: (bool, f64),
-    top: f64,
     /// The greatest thickness of a wall.
     wall: f64,
-    plan: Plan,
     service: Skyline,
-    /// The floor and the leaning walls.
-    underside: Vec<[DVec3; 3]>,
-    /// The top of a duct, or the lid of a tray.
-    roof: Skyline,
 }
 
 impl<'a> Filling<'a> {
     /// None unless the service's `faces` line it, and its rank is under `limit`.
     pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: (bool, f64), job: &Job) -> Result<Option<Self>> {
         let (bounds, flush) = (Bounds::around(faces.iter().flatten().copied()), run.pair.flush);
-        let (bottom, top, height) = (bounds.min.z, bounds.max.z, bounds.size().z);
+        let (bottom, height) = (bounds.min.z, bounds.size().z);
         let (gap, waist) = (flush.max(FLAT * height), bottom + WAIST * height);
         if height <= gap || !corners_rise(&faces, [waist, 2.0 * gap]) {
             return Ok(None);
@@ -64,10 +56,11 @@ impl<'a> Filling<'a> {
             ceiling => ceiling,
         };
         let Some(roof) = roof else { return Ok(None) };
-        let roof = Skyline::of(roof, [flush, gap], job)?;
-        let filling = Self { run, rank, top, wall, plan, service, underside, roof };
+        let (underside, roof) =
+            (Skyline::of(underside, [flush, gap], job)?, Skyline::of(roof, [flush, gap], job)?);
+        let filling = Self { columns: Columns { run, plan, underside, roof }, rank, wall, service };
         // A solid strip is the sheet metal of a tray that runs square to it.
-        let is_a_strip = filling.plan.width() < STRIP * height && filling.is_solid(job)?;
+        let is_a_strip = filling.columns.plan.width() < STRIP * height && filling.is_solid(job)?;
         Ok((!is_a_strip && filling.is_wide(job)? && filling.is_lined(job)?).then_some(filling))
     }
 
@@ -75,14 +68,13 @@ impl<'a> Filling<'a> {
     /// pair's frame. None if the plan is not that wide there.
     fn behind(&self, [from, to]: [DVec3; 2], job: &Job) -> Result<Option<DVec3>> {
         let point = from.midpoint(to) + DVec3::Z.cross(to - from).normalize_or_zero() * self.wall;
-        let ends = self.service.outermost(point, BELOW, job)?.zip(self.roof.outermost(point, ABOVE, job)?);
-        Ok(ends.map(|(low, high)| self.run.axes * point.with_z(low.1.midpoint(high.1))))
+        Ok(self.columns.ends_at(point, job)?.map(|[low, high]| self.columns.run.axes * low.midpoint(high)))
     }
 
     /// Whether no long side of the plan is a wall alone, with nothing behind it.
     fn is_wide(&self, job: &Job) -> Result<bool> {
-        let width = self.plan.width();
-        for side in sides_of(&self.plan.corners).filter(|[from, to]| from.distance(*to) > width) {
+        let width = self.columns.plan.width();
+        for side in sides_of(&self.columns.plan.corners).filter(|[from, to]| from.distance(*to) > width) {
             if self.behind(side, job)?.is_none() {
                 return Ok(false);
             }
@@ -98,24 +90,24 @@ impl<'a> Filling<'a> {
             job.poll()?;
             let middle = facet.centroid();
             let depths =
-                [self.service.depth_of(middle, BELOW, job)?, self.roof.depth_of(middle, ABOVE, job)?];
+                [self.service.depth_of(middle, BELOW, job)?, self.columns.roof.depth_of(middle, ABOVE, job)?];
             let depth = depths.into_iter().flatten().fold(f64::INFINITY, f64::min);
             if depth < -self.wall
                 || depth > self.wall
-                    && !self.plan.is_near(middle, self.wall, job)?
+                    && !self.columns.plan.is_near(middle, self.wall, job)?
                     && !self.is_buried(&facet, job)?
             {
                 return Ok(false);
             }
-            has_a_wall =
-                has_a_wall || depth > self.wall && self.plan.is_near(middle, self.service.gap, job)?;
+            has_a_wall = has_a_wall
+                || depth > self.wall && self.columns.plan.is_near(middle, self.service.gap, job)?;
         }
         Ok(has_a_wall)
     }
 
     /// Whether there is material on both sides, as where two lengths of a solid meet.
     fn is_buried(&self, facet: &Facet, job: &Job) -> Result<bool> {
-        let Run { pair, service, axes, .. } = self.run;
+        let Run { pair, service, axes, .. } = self.columns.run;
         let holds = |side: f64| pair.contains(service, axes * (facet.centroid() + facet.normal * side), job);
         Ok(holds(4.0 * pair.flush)? && holds(-4.0 * pair.flush)?)
     }
@@ -123,51 +115,9 @@ impl<'a> Filling<'a> {
     /// Whether there is material behind the walls.
     pub fn is_solid(&self, job: &Job) -> Result<bool> {
         let length = |[from, to]: &[DVec3; 2]| from.distance_squared(*to);
-        let longest = sides_of(&self.plan.corners).max_by(|a, b| length(a).total_cmp(&length(b)));
+        let longest = sides_of(&self.columns.plan.corners).max_by(|a, b| length(a).total_cmp(&length(b)));
         let within = self.behind(longest.unwrap_or_default(), job)?;
-        within.map_or(Ok(false), |at| self.run.pair.contains(self.run.service, at, job))
-    }
-
-    /// The parts of the host's faces that are in it, in the pair's frame.
-    pub fn host_faces(&self, job: &Job) -> Result<Vec<Polygon>> {
-        let is_flat = self.roof.faces.iter().flatten().all(|at| self.top - at.z <= self.roof.flush);
-        let mut polygons = Vec::new();
-        for &low in &self.underside {
-            let (count, top) = (polygons.len(), low.map(|at| at.with_z(self.top)));
-            self.column([low, top], job)?.add_host_faces(&self.run, &mut polygons, job)?;
-            if is_flat || polygons.len() == count {
-                continue;
-            }
-            polygons.truncate(count);
-            self.roof.near(&low, job, |&high| {
-                if hulls_meet(&projected(low).0, &projected(high).0, 0.0) && !self.roof.is_upright(high) {
-                    self.column([low, high], job)?.add_host_faces(&self.run, &mut polygons, job)?;
-                }
-                Ok(())
-            })?;
-        }
-        Ok(polygons)
-    }
-
-    /// What is over the first face and under the second.
-    fn column(&self, faces: [[DVec3; 3]; 2], job: &Job) -> Result<Polytope> {
-        let mut planes = memory::with_capacity(8)?;
-        for (face, side) in faces.into_iter().zip([-1.0, 1.0]) {
-            let normal = Facet::new(Triangle(face)).normal;
-            planes.push(Plane { point: face[0], outward: normal * side * normal.z.signum(), is_outer: true });
-            for [from, to] in sides_of(&projected(face).0.map(|at| at.extend(0.0))) {
-                let is_outer = self.plan.is_near(from.midpoint(to), self.roof.gap, job)?;
-                planes.push(Plane {
-                    point: from,
-                    outward: (to - from).cross(DVec3::Z).normalize(),
-                    is_outer,
-                });
-            }
-        }
-        Ok(Polytope {
-            bounds: Bounds::around(faces[0].into_iter().chain([faces[0][0].with_z(self.top)])),
-            planes,
-        })
+        within.map_or(Ok(false), |at| self.columns.run.pair.contains(self.columns.run.service, at, job))
     }
 }
 

@@ -1,94 +1,176 @@
-//! A flat ladder or perforated tray. It has no whole floor, so its plan is what its rails and its ends enclose.
+//! A ladder or perforated tray. It has no whole floor, so its plan is what its rails and its ends enclose, and its underside
+//! spans from rail to rail as its top does.
 
+use super::columns::Columns;
 use super::creases::PARALLEL;
+use super::lids::rim;
 use super::plan::Plan;
-use super::polytope::{Polytope, Ring};
-use super::sections::{Run, projected};
+use super::sections::Run;
+use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;
-use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, delaunay, extent_along, sides_of, vector_area};
+use crate::measure::{Facet, delaunay, extent_along, sides_of, vector_area};
 use crate::memory::{self, TryPush};
 use crate::topology::SKEW;
 use glam::DVec3;
 
-/// The top and bottom of a rail come within this share of its height of the plan's outline, as where its folds are round.
+// Shares of the service's least extent.
+/// The top and bottom of a rail come this near the plan's outline, as where its folds are round.
 const NEAR: f64 = 1.0 / 8.0;
 /// The same for the middle of a rail's tip, which may have a lip on one edge only.
 const NEAR_A_TIP: f64 = 3.0 / 8.0;
+/// A rail is at least this high.
+const LOWEST: f64 = 1.0 / 4.0;
 
-/// The two planes between which a service lies.
+/// Between two rails, the middle of an end has less than this share of the height of either.
+const OPEN: f64 = 7.0 / 8.0;
+
+/// A service as it is seen along the upright of its rails.
 struct Frame<'a> {
-    /// Its z is square to them. All else is in its coordinates.
     run: Run<'a>,
-    levels: [f64; 2],
+    service: Skyline,
+    /// The least extent of the service in any direction.
+    size: f64,
 }
 
-/// The parts of the host's faces that are over the plan and between the bottom and top of the rails, in the pair's frame.
-/// The service is flattest along one of the `runs`. None unless it has two ends, and holes between its rails.
-pub fn host_faces_in_frame(facets: &[Facet], runs: &[Run], job: &Job) -> Result<Option<Vec<Polygon>>> {
+/// None unless the rails stand along one of the `runs`, and there are two ends. Rails that are exactly upright come first,
+/// and then the least area times height.
+pub fn least_frame<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Result<Option<Columns<'a>>> {
     let corners = job.collect(facets.iter().flat_map(|it| it.corners))?;
-    let frames = job.collect(
-        runs.iter()
-            .map(|&run| Frame { run, levels: extent_along(&corners, DVec3::ZERO, run.axes.z_axis).into() }),
-    )?;
-    let Some(frame) = frames.iter().min_by(|a, b| a.height().total_cmp(&b.height())) else { return Ok(None) };
-    let Some(plan) = frame.plan(facets, job)? else { return Ok(None) };
-    let mut polygons = Vec::new();
-    for tile in delaunay(&plan.corners, job)? {
-        let [bottom, top] = frame.levels.map(|z| {
-            let corners = memory::collect(projected(tile).0.map(|at| at.extend(z)));
-            corners.map(|corners| Ring { corners, normal: DVec3::Z })
-        });
-        let mut prism = Polytope::between(&bottom?, &top?, frame.run.pair.flush, job)?;
-        // The envelope ends at the top and the bottom, and its rails hide its sides.
-        prism.planes.iter_mut().for_each(|it| it.is_outer = !it.is_outer);
-        prism.add_host_faces(&frame.run, &mut polygons, job)?;
+    let extents = job.collect(runs.iter().map(|run| extent_along(&corners, DVec3::ZERO, run.axes.z_axis)))?;
+    let size = extents.iter().map(|(low, high)| high - low).fold(f64::INFINITY, f64::min);
+    let mut least = None::<((bool, f64), Columns)>;
+    for &run in runs {
+        let faces = job.collect(facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
+        if corners_stand(faces.as_flattened(), size)
+            && let service = Skyline::of(faces, [run.pair.flush, 4.0 * run.pair.flush], job)?
+            && let Some(found) = (Frame { run, service, size }).filled(job)?
+        {
+            least = least.filter(|it| it.0 <= found.0).or(Some(found));
+        }
     }
-    Ok(Some(polygons))
+    Ok(least.map(|it| it.1))
 }
 
-impl Frame<'_> {
-    fn height(&self) -> f64 {
-        self.levels[1] - self.levels[0]
+/// Whether there is a rail at four corners of the plan. This rules out most directions quickly.
+fn corners_stand(points: &[DVec3], size: f64) -> bool {
+    let skew = SKEW.with_z(0.0);
+    [skew, -skew, skew.cross(DVec3::Z), -skew.cross(DVec3::Z)].into_iter().all(|along| {
+        let corner = points.iter().max_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
+        corner.is_some_and(|corner| {
+            let arms = points.iter().map(|at| at - corner);
+            arms.filter(|arm| arm.z.abs() >= LOWEST * size)
+                .any(|arm| arm.truncate().length() <= (NEAR_A_TIP * size).min(arm.z.abs() / 2.0))
+        })
+    })
+}
+
+impl<'a> Frame<'a> {
+    /// Its rank and its envelope.
+    fn filled(&self, job: &Job) -> Result<Option<((bool, f64), Columns<'a>)>> {
+        let (Self { run, service, .. }, flush) = (self, self.run.pair.flush);
+        let faces = job.collect(service.faces.iter().copied().filter(|&face| !service.is_upright(face)))?;
+        let mut loops = Plan::loops(&faces, [flush; 2], job)?;
+        let holes = job.collect(loops.extract_if(.., |points| vector_area(points).z < 0.0))?;
+        let Some(open) = Plan::within(&loops, flush, job)? else { return Ok(None) };
+        let spans = self.spans(&open, job)?;
+        // Between the flanges of a valve there is no floor.
+        if holes.is_empty() && !spans.is_empty() {
+            return Ok(None);
+        }
+        for reach in [0.0, NEAR * self.size] {
+            let Some(plan) = bridged(&open, &spans, flush, job)? else { break };
+            let Some((is_an_end, height)) = self.ends(&plan, reach, job)? else { continue };
+            let ends = (0..is_an_end.len()).filter(|&at| is_an_end[at]).map(|at| plan.around(at));
+            let ends = memory::collect(ends.map(|[_, from, to, _]| [from, to]))?;
+            let Some(columns) = self.columns(plan, &is_an_end, reach, job)? else { continue };
+            // Cuts give a straight run its exact outline, whatever shape its rails have.
+            let is_straight = is_an_end.len() == 4
+                && matches!(ends[..], [[a, b], [c, d]] if (b - a).normalize().dot((c - d).normalize()) > PARALLEL);
+            // A hole with rails all round it is the inside of a ring main, unless all rungs are as deep as the rails.
+            let mut walled = 0;
+            for hole in &holes {
+                walled += usize::from(self.is_walled(hole, &columns, job)?);
+            }
+            // The web of a beam is no floor.
+            for &[from, to] in ends.iter().filter(|_| holes.is_empty()) {
+                let Some([low, high]) = columns.ends_at(from.midpoint(to), job)? else { return Ok(None) };
+                if run.pair.reaches(run.service, run.axes * low.midpoint(high), service.gap, job)? {
+                    return Ok(None);
+                }
+            }
+            let is_a_tray = (reach == 0.0 || !is_straight && !holes.is_empty())
+                && (walled == 0 || walled == holes.len() && spans.len() == ends.len());
+            return Ok(is_a_tray.then(|| ((reach > 0.0, columns.plan.area() * height), columns)));
+        }
+        Ok(None)
     }
 
-    fn plan(&self, facets: &[Facet], job: &Job) -> Result<Option<Plan>> {
-        let flush = self.run.pair.flush;
-        let mut faces = job.collect(facets.iter().map(|it| it.corners.map(|at| self.run.local(at))))?;
-        faces.retain(|&face| projected(face).1 > flush * Bounds::around(face).size().truncate().length());
-        // The outermost points are on rails. This rules out most services quickly.
-        for along in [SKEW, -SKEW].map(|it| it.with_z(0.0)) {
-            let farthest = faces.iter().flatten().max_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
-            if !farthest.map_or(Ok(false), |&at| self.is_a_rail(at, NEAR * self.height(), job))? {
+    /// Whether each side of the plan is an end, and the greatest height of a corner. None unless there are two ends, and
+    /// all corners are on rails.
+    fn ends(&self, plan: &Plan, reach: f64, job: &Job) -> Result<Option<(Vec<bool>, f64)>> {
+        let (mut is_an_end, mut greatest) = (Vec::new(), 0f64);
+        for first in 0..plan.corners.len() {
+            let [own, middle, next] = self.heights(plan, first, reach, job)?;
+            if own < LOWEST * self.size {
+                return Ok(None);
+            }
+            greatest = greatest.max(own);
+            is_an_end.try_push(is_convex(plan, first) && middle < OPEN * own.min(next))?;
+        }
+        Ok((is_an_end.iter().filter(|it| **it).count() > 1).then_some((is_an_end, greatest)))
+    }
+
+    /// At the start, the middle and the end of a side.
+    fn heights(&self, plan: &Plan, first: usize, reach: f64, job: &Job) -> Result<[f64; 3]> {
+        let [_, from, to, _] = plan.around(first);
+        let [start, middle, end] =
+            [from, from.midpoint(to), to].map(|at| self.service.height_at(at, reach, job));
+        Ok([start?, middle?, end?])
+    }
+
+    /// What is between the bottom and the top of the rails. None if the service stands out of it by more than `reach`.
+    fn columns(&self, plan: Plan, is_an_end: &[bool], reach: f64, job: &Job) -> Result<Option<Columns<'a>>> {
+        let Skyline { flush, gap, ref faces, .. } = self.service;
+        let lid = |side: f64| -> Result<Option<Skyline>> {
+            let rim = rim(&self.service, (&plan, is_an_end), [side, reach], reach + 4.0 * gap, job)?;
+            rim.map(|rim| Skyline::of(delaunay(&rim, job)?, [flush, gap], job)).transpose()
+        };
+        let (Some(underside), Some(roof)) = (lid(BELOW)?, lid(ABOVE)?) else { return Ok(None) };
+        let columns = Columns { run: self.run, plan, underside, roof };
+        for &corner in faces.as_flattened() {
+            job.poll()?;
+            if let Some([low, high]) = columns.ends_at(corner, job)?
+                && (low.z - corner.z).max(corner.z - high.z) > reach + 4.0 * gap
+            {
                 return Ok(None);
             }
         }
-        let is_a_hole = |points: &Vec<DVec3>| vector_area(points).z < 0.0;
-        let mut loops = Plan::loops(&faces, [flush; 2], job)?;
-        let holes = job.collect(loops.extract_if(.., |it| is_a_hole(it)))?;
-        if holes.is_empty() {
-            return Ok(None);
+        Ok(Some(columns))
+    }
+
+    /// Whether there is material near the underside and the roof at the middle of each side, and near both its ends. A rail
+    /// may have slots between them.
+    fn is_walled(&self, hole: &[DVec3], columns: &Columns, job: &Job) -> Result<bool> {
+        let Run { pair, service, axes, .. } = self.run;
+        for point in
+            sides_of(hole).flat_map(|[from, to]| [0.5, 0.125, 0.875].map(|share| from.lerp(to, share)))
+        {
+            for end in columns.ends_at(point, job)?.into_iter().flatten() {
+                if !pair.reaches(service, axes * end, NEAR * self.size, job)? {
+                    return Ok(false);
+                }
+            }
         }
-        let Some(open) = Plan::within(&loops, flush, job)? else { return Ok(None) };
-        let spans = self.spans(&open, job)?;
-        let Some(plan) = bridged(&open, &spans, flush, job)? else { return Ok(None) };
-        let Some(ends) = self.ends(&plan, job)? else { return Ok(None) };
-        // A hole with rails all round it is the inside of a ring main, unless all rungs are as deep as the rails.
-        let mut walled = 0;
-        for hole in &holes {
-            walled += usize::from(self.are_rails(sides_of(hole), NEAR * self.height(), job)?);
-        }
-        Ok((ends > 1 && (walled == 0 || walled == holes.len() && spans.len() == ends)).then_some(plan))
+        Ok(true)
     }
 
     /// Where two rails stop side by side past their last rung: the numbers of the corners on their outsides.
     fn spans(&self, plan: &Plan, job: &Job) -> Result<Vec<[usize; 2]>> {
         let (mut tips, mut spans) = (Vec::new(), Vec::new());
-        for first in 0..plan.corners.len() {
-            if let Some([from, to]) = convex_side(plan, first)
-                && self.is_a_rail(from.midpoint(to), NEAR_A_TIP * self.height(), job)?
-            {
+        for first in (0..plan.corners.len()).filter(|&first| is_convex(plan, first)) {
+            let [start, middle, end] = self.heights(plan, first, NEAR_A_TIP * self.size, job)?;
+            if middle >= (LOWEST * self.size).max(OPEN * start.min(end)) {
                 tips.try_push(first + 1)?;
             }
         }
@@ -111,45 +193,6 @@ impl Frame<'_> {
             row.as_chunks().0.iter().try_for_each(|&[left, right]| spans.try_push([left, right + 1]))?;
         }
         Ok(spans)
-    }
-
-    /// How many sides of the plan are ends. None unless the others are rails.
-    fn ends(&self, plan: &Plan, job: &Job) -> Result<Option<usize>> {
-        let (mut ends, mut rails, near) = (Vec::new(), Vec::new(), NEAR * self.height());
-        for first in 0..plan.corners.len() {
-            let side = [1, 2].map(|step| plan.corner(first + step));
-            if self.are_rails([side].into_iter(), near, job)? {
-                rails.try_push(side)?;
-            } else if convex_side(plan, first).is_some()
-                && self.is_a_rail(side[0], near, job)?
-                && self.is_a_rail(side[1], near, job)?
-            {
-                ends.try_push((side[1] - side[0]).normalize())?;
-            } else {
-                return Ok(None);
-            }
-        }
-        // Cuts give a straight run its exact outline, whatever shape its rails have.
-        let is_straight = rails.len() == 2 && matches!(ends[..], [a, b] if a.dot(b) < -PARALLEL);
-        let is_square = !is_straight || self.are_rails(rails.into_iter(), 4.0 * self.run.pair.flush, job)?;
-        Ok(is_square.then_some(ends.len()))
-    }
-
-    /// Whether there is a rail at the middle of each side, and near both its ends.
-    fn are_rails(&self, sides: impl Iterator<Item = [DVec3; 2]>, reach: f64, job: &Job) -> Result<bool> {
-        for point in sides.flat_map(|[from, to]| [0.5, 0.125, 0.875].map(|share| from.lerp(to, share))) {
-            if !self.is_a_rail(point, reach, job)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Whether there is material within `reach` of both planes over a point. A rail may have slots between them.
-    fn is_a_rail(&self, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
-        let Run { pair, service, axes, .. } = self.run;
-        let reaches = |z: f64| pair.reaches(service, axes * point.with_z(z), reach, job);
-        Ok(reaches(self.levels[0])? && reaches(self.levels[1])?)
     }
 }
 
@@ -175,8 +218,7 @@ fn bridged(plan: &Plan, spans: &[[usize; 2]], flush: f64, job: &Job) -> Result<O
     if kept.is_empty() { Ok(None) } else { Plan::within(&[kept], flush, job) }
 }
 
-/// The side after the one that starts at corner `first`, if the plan is convex at both its ends.
-fn convex_side(plan: &Plan, first: usize) -> Option<[DVec3; 2]> {
-    let [before, from, to, after] = [0, 1, 2, 3].map(|step| plan.corner(first + step));
-    ((from - before).cross(to - from).z > 0.0 && (to - from).cross(after - to).z > 0.0).then_some([from, to])
+/// Whether the plan is convex at both ends of a side.
+fn is_convex(plan: &Plan, first: usize) -> bool {
+    plan.around(first).array_windows().all(|[a, b, c]| (b - a).cross(c - b).z > 0.0)
 }

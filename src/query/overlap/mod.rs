@@ -10,6 +10,7 @@ mod bores;
 mod branches;
 mod cells;
 mod collars;
+mod columns;
 mod compactness;
 mod creases;
 mod cuts;

@@ -69,6 +69,11 @@ impl Plan {
         self.corners[number % self.corners.len()]
     }
 
+    /// Four corners in a row: the ends of one side, between their neighbours.
+    pub fn around(&self, first: usize) -> [DVec3; 4] {
+        [0, 1, 2, 3].map(|step| self.corner(first + step))
+    }
+
     /// Whether a point is within `reach` of a side, as seen from above.
     pub fn is_near(&self, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
         let (point, mut is_near) = (point.with_z(0.0), false);

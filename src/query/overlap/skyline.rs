@@ -14,6 +14,9 @@ use glam::DVec3;
 pub const ABOVE: f64 = 1.0;
 pub const BELOW: f64 = -1.0;
 
+/// A fold or a lip rises by more than this slope, and the top of a rail by less.
+const STEEP: f64 = 1.0 / 2.0;
+
 /// Faces under an index of their boxes as seen from above.
 pub struct Skyline {
     pub faces: Vec<[DVec3; 3]>,
@@ -45,24 +48,48 @@ impl Skyline {
         projected(face).1 <= self.flush * Bounds::around(face).size().truncate().length()
     }
 
-    /// The greatest z of the edges over a point.
-    pub fn top_at(&self, point: DVec3, job: &Job) -> Result<f64> {
-        let (point, mut top) = (point.truncate(), f64::NEG_INFINITY);
-        self.near(&[point.extend(0.0)], job, |face| {
+    /// Visits the edges within `reach` of a point as seen from above: how far to one `side` each is where it is nearest,
+    /// and how near that is.
+    fn edges_near(
+        &self,
+        point: DVec3,
+        [side, reach]: [f64; 2],
+        job: &Job,
+        mut visit: impl FnMut(f64, f64),
+    ) -> Result<()> {
+        self.near(&[point - reach, point + reach], job, |face| {
             for [from, to] in sides_of(face) {
                 let along = (to - from).truncate();
                 let share = match along.length() > self.gap {
-                    true => ((point - from.truncate()).dot(along) / along.length_squared()).clamp(0.0, 1.0),
-                    false => f64::from(to.z > from.z),
+                    true => ((point - from).truncate().dot(along) / along.length_squared()).clamp(0.0, 1.0),
+                    false => f64::from(to.z * side > from.z * side),
                 };
                 let nearest = from.lerp(to, share);
-                if nearest.truncate().distance(point) <= self.gap {
-                    top = top.max(nearest.z);
+                let distance = (nearest - point).truncate().length();
+                if distance <= self.gap + reach {
+                    visit(nearest.z * side, distance);
                 }
             }
             Ok(())
-        })?;
-        Ok(top)
+        })
+    }
+
+    /// The outermost z of the edges over a point, or of those within `reach` that rise steeply from there, as round a fold.
+    pub fn rim_at(&self, point: DVec3, [side, reach]: [f64; 2], job: &Job) -> Result<f64> {
+        let mut over = f64::NEG_INFINITY;
+        self.edges_near(point, [side, 0.0], job, |z, _| over = over.max(z))?;
+        let mut rim = over;
+        if reach > 0.0 {
+            self.edges_near(point, [side, reach], job, |z, distance| {
+                rim = if z - over > STEEP * distance { rim.max(z) } else { rim };
+            })?;
+        }
+        Ok(rim * side)
+    }
+
+    /// From the rim below a point to that above it. Negative where there is none.
+    pub fn height_at(&self, point: DVec3, reach: f64, job: &Job) -> Result<f64> {
+        Ok(self.rim_at(point, [ABOVE, reach], job)? - self.rim_at(point, [BELOW, reach], job)?)
     }
 
     /// The face that is seen at a point from one side, with its normal to that side, and its z there.
