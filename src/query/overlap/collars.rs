@@ -3,29 +3,29 @@
 use super::lengths::Length;
 use super::lofts::follow;
 use super::polytope::Ring;
-use super::sections::Run;
+use super::sections::{Run, Section};
 use super::surface::Surface;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
 use crate::measure::{Facet, least_rectangle};
 use crate::memory::TryPush;
+use crate::topology::SKEW;
 use glam::{DVec2, DVec3};
 
 /// A flange is at most this share of its height thick.
 const THICKEST: f64 = 1.0 / 4.0;
+/// No more parts of one plane are tried.
+const MOST_PARTS: usize = 4;
 
 /// The flanges, and the facets of what is between them.
 pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)> {
     let (mut flanges, mut rest) = (Vec::new(), job.collect(surface.facets.iter().copied())?);
     let gap = 2.0 * surface.pair.flush;
-    for port in &surface.ports {
-        let run = Run::towards(port.inward, (surface.pair, surface.service));
-        let at = run.local(port.corner);
-        let end = run.connected((at.z, &[at.truncate()]), &surface.faces_from(&run, at.z, job)?, job)?.0;
+    for (run, end) in ends(surface, job)? {
         let Ok([flange]) = <[Length; 1]>::try_from(follow(&run, &end, surface, gap, job)?) else { continue };
         let size = sides(&end.outline);
-        if run.local(flange.far.middle()).z - at.z > THICKEST * size.min_element() {
+        if run.local(flange.far.middle()).z - end.z > THICKEST * size.min_element() {
             continue;
         }
         let beyond = surface.cut(&flange.far, 1.0, job)?.1.outline;
@@ -44,6 +44,26 @@ pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)
         }
     }
     Ok((flanges, rest))
+}
+
+/// The parts of the cut at each port. The edge of a flange is one, which does not touch the bore.
+fn ends<'a>(surface: &Surface<'a>, job: &Job) -> Result<Vec<(Run<'a>, Section)>> {
+    let mut ends = Vec::new();
+    for port in &surface.ports {
+        let run = Run::towards(port.inward, (surface.pair, surface.service));
+        let z = run.local(port.corner).z;
+        let mut faces = surface.faces_from(&run, z, job)?;
+        // The farthest face first, since a part takes in those within it.
+        for _ in 0..MOST_PARTS {
+            let seeds = faces.iter().flat_map(|face| run.chord(face, z));
+            let place = |at: &DVec2| at.dot(SKEW.truncate());
+            let Some(seed) = seeds.max_by(|a, b| place(a).total_cmp(&place(b))) else { break };
+            let (end, is_taken) = run.connected((z, &[seed]), &faces, job)?;
+            faces = job.collect(faces.iter().zip(is_taken).filter(|it| !it.1).map(|it| *it.0))?;
+            ends.try_push((run, end))?;
+        }
+    }
+    Ok(ends)
 }
 
 /// Of the least rectangle, the longer first.

@@ -98,16 +98,18 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
         {
             (filling, flanges) = (least_filling(&rest, &runs, job)?, found);
         }
+        if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
+            return Ok(Some(Vec::new()));
+        }
+        // Seen from its side, a ladder has one rail as its floor.
+        let frame = least_frame(&surface.facets, &runs, job)?;
+        if let Some(frame) = frame.filter(|it| it.has_holes || filling.is_none()) {
+            return frame.columns.host_faces(job).map(Some);
+        }
         if let Some(filling) = filling {
-            if with_caps && filling.is_solid(job)? {
-                return Ok(Some(Vec::new()));
-            }
             let mut polygons = filling.columns.host_faces(job)?;
             flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
             return Ok(Some(polygons));
-        }
-        if let Some(columns) = least_frame(&surface.facets, &runs, job)? {
-            return columns.host_faces(job).map(Some);
         }
     }
     Ok(None)

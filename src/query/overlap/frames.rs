@@ -25,31 +25,38 @@ const LOWEST: f64 = 1.0 / 4.0;
 /// Between two rails, the middle of an end has less than this share of the height of either.
 const OPEN: f64 = 7.0 / 8.0;
 
+pub struct Frame<'a> {
+    pub columns: Columns<'a>,
+    /// Without any it is a tray whose walls are too thick, or whose floor is too steep, for a `Filling`.
+    pub has_holes: bool,
+    /// The lesser is the better: whether its rails are not exactly upright, and then its plan's area times their height.
+    rank: (bool, f64),
+}
+
 /// A service as it is seen along the upright of its rails.
-struct Frame<'a> {
+struct View<'a> {
     run: Run<'a>,
     service: Skyline,
     /// The least extent of the service in any direction.
     size: f64,
 }
 
-/// None unless the rails stand along one of the `runs`, and there are two ends. Rails that are exactly upright come first,
-/// and then the least area times height.
-pub fn least_frame<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Result<Option<Columns<'a>>> {
+/// None unless the rails stand along one of the `runs`, and there are two ends.
+pub fn least_frame<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Result<Option<Frame<'a>>> {
     let corners = job.collect(facets.iter().flat_map(|it| it.corners))?;
     let extents = job.collect(runs.iter().map(|run| extent_along(&corners, DVec3::ZERO, run.axes.z_axis)))?;
     let size = extents.iter().map(|(low, high)| high - low).fold(f64::INFINITY, f64::min);
-    let mut least = None::<((bool, f64), Columns)>;
+    let mut least = None::<Frame>;
     for &run in runs {
         let faces = job.collect(facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
         if corners_stand(faces.as_flattened(), size)
             && let service = Skyline::of(faces, [run.pair.flush, 4.0 * run.pair.flush], job)?
-            && let Some(found) = (Frame { run, service, size }).filled(job)?
+            && let Some(found) = (View { run, service, size }).frame(job)?
         {
-            least = least.filter(|it| it.0 <= found.0).or(Some(found));
+            least = least.filter(|it| it.rank <= found.rank).or(Some(found));
         }
     }
-    Ok(least.map(|it| it.1))
+    Ok(least)
 }
 
 /// Whether there is a rail at four corners of the plan. This rules out most directions quickly.
@@ -65,9 +72,8 @@ fn corners_stand(points: &[DVec3], size: f64) -> bool {
     })
 }
 
-impl<'a> Frame<'a> {
-    /// Its rank and its envelope.
-    fn filled(&self, job: &Job) -> Result<Option<((bool, f64), Columns<'a>)>> {
+impl<'a> View<'a> {
+    fn frame(&self, job: &Job) -> Result<Option<Frame<'a>>> {
         let (Self { run, service, .. }, flush) = (self, self.run.pair.flush);
         let faces = job.collect(service.faces.iter().copied().filter(|&face| !service.is_upright(face)))?;
         let mut loops = Plan::loops(&faces, [flush; 2], job)?;
@@ -101,7 +107,8 @@ impl<'a> Frame<'a> {
             }
             let is_a_tray = (reach == 0.0 || !is_straight && !holes.is_empty())
                 && (walled == 0 || walled == holes.len() && spans.len() == ends.len());
-            return Ok(is_a_tray.then(|| ((reach > 0.0, columns.plan.area() * height), columns)));
+            let rank = (reach > 0.0, columns.plan.area() * height);
+            return Ok(is_a_tray.then_some(Frame { columns, has_holes: !holes.is_empty(), rank }));
         }
         Ok(None)
     }
