@@ -3,14 +3,15 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_3, FRAC_PI_4, PI};
 
 use glam::{DMat3, DVec2};
-use plumbray_kit::models::cuboid;
+use plumbray_kit::models::defects::{cracked, rounded};
 use plumbray_kit::models::figures::{Convex, Face, band, shape_of};
+use plumbray_kit::models::{cuboid, soup};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::bends::{
     Host, WALL, any_host, any_size, arc, check, clipped, faces_between, shared_corners, tray, with_legs,
 };
-use super::envelopes::{circle, rectangle, rings, solid, tube};
+use super::envelopes::{along_y, circle, rectangle, rings, solid, tube};
 use super::penetrations::{expect, openings, wall};
 use super::*;
 
@@ -45,6 +46,11 @@ fn prism(corners: &[DVec2], heights: [f64; 2]) -> [Face; 2] {
     heights.map(|z| corners.iter().map(|at| at.extend(z)).collect())
 }
 
+fn block(corners: &[DVec2], heights: [f64; 2]) -> Shape {
+    let [low, high] = prism(corners, heights);
+    shape_of(&Convex::between(low, high).0)
+}
+
 impl Plan {
     /// Triangles between the two sides of a bend, which start at the same end.
     fn between(inner: &[DVec2], outer: &[DVec2]) -> Self {
@@ -65,17 +71,18 @@ impl Plan {
         Self { tiles, walls: walls.collect() }
     }
 
+    fn rails(&self, half: f64) -> Vec<Shape> {
+        let rail = |&[from, to]: &[DVec2; 2]| {
+            let inward = (to - from).perp().normalize() * WALL;
+            block(&[from, to, to + inward, from + inward], [-half, half])
+        };
+        self.walls.iter().map(rail).collect()
+    }
+
     /// A tray of plates (0 and 1), a duct (2), a solid (3), or a tray of sheet.
     fn service(&self, kind: u32, half: f64) -> Vec<Shape> {
-        let block = |corners: &[DVec2], heights| {
-            let [low, high] = prism(corners, heights);
-            Convex::between(low, high).0
-        };
-        let plate = |heights| Vec::from_iter(self.tiles.iter().map(|tile| shape_of(&block(tile, heights))));
-        let rails = self.walls.iter().map(|&[from, to]| {
-            let inward = (to - from).perp().normalize() * WALL;
-            shape_of(&block(&[from, to, to + inward, from + inward], [-half, half]))
-        });
+        let plate = |heights| Vec::from_iter(self.tiles.iter().map(|tile| block(tile, heights)));
+        let rails = self.rails(half).into_iter();
         println!("service {kind}");
         match kind {
             0 | 1 => rails.chain(plate([-half, WALL - half])).collect(),
@@ -94,20 +101,28 @@ impl Plan {
     }
 
     fn check_any(&self, rng: &mut Rng, half: DVec2, kinds: &[u32]) {
-        let places =
-            Vec::from_iter(self.tiles.concat().iter().map(|at| DAffine3::from_translation(at.extend(0.0))));
         // The floor and the top may slope apart.
         let slope = rng.pick(&[0.0, 0.0, 0.2]);
-        let tapered = |at: DVec3| at.with_z(at.z * (1.0 + slope * at.y));
-        let length = |tile: &Vec<DVec2>| {
-            prism(tile, [-half.y, half.y]).map(|end| Face::from_iter(end.into_iter().map(tapered)))
-        };
-        let lengths = Vec::from_iter(self.tiles.iter().map(length));
-        let (mut service, host) = (self.service(rng.pick(kinds), half.y), any_host(rng, half, &places));
+        let service = self.service(rng.pick(kinds), half.y);
+        self.check_mapped(rng, service, half, |at| at.with_z(at.z * (1.0 + slope * at.y)));
+    }
+
+    /// The map moves the service up or down, and must keep its faces flat.
+    fn check_mapped(
+        &self,
+        rng: &mut Rng,
+        mut service: Vec<Shape>,
+        half: DVec2,
+        map: impl Fn(DVec3) -> DVec3,
+    ) {
+        let place = |at: &DVec2| DAffine3::from_translation(map(at.extend(0.0)));
+        let host = any_host(rng, half, &Vec::from_iter(self.tiles.concat().iter().map(place)));
+        let length =
+            |tile: &Vec<DVec2>| prism(tile, [-half.y, half.y]).map(|end| end.into_iter().map(&map).collect());
         for at in service.iter_mut().flat_map(|shape| &mut shape.positions) {
-            *at = tapered(DVec3::from(*at)).into();
+            *at = map(DVec3::from(*at)).into();
         }
-        check_any(rng, service, &lengths, &host);
+        check_any(rng, service, &Vec::from_iter(self.tiles.iter().map(length)), &host);
     }
 }
 
@@ -130,36 +145,112 @@ fn a_bend_may_taper_and_have_other_facets_on_each_side() {
     });
 }
 
+/// A tee or a cross whose run is along y.
+fn any_tee(rng: &mut Rng, half: DVec2) -> Plan {
+    let (branch, leg) = (rng.pick(&[half.x, 0.075]), rng.pick(&[0.05, 0.2, 1.0]));
+    let (radius, facets) = rng.pick(&[(0.0, 0), (0.15, 1), (0.05, 3), (0.3, 6)]);
+    let (centre, end) = (DVec2::new(half.x, branch) + radius, branch + radius + leg);
+    let round = (0..=facets)
+        .map(|at| centre - DVec2::from_angle(FRAC_PI_2 * f64::from(at) / f64::from(facets.max(1))) * radius);
+    // From the run round to the end of the branch.
+    let rail = Vec::from_iter(round.chain([DVec2::new(centre.x + leg, branch)]));
+    let flipped = |at: DVec2| at.with_y(-at.y);
+    let mut arm = Plan { tiles: Vec::new(), walls: Vec::new() };
+    for &[a, b] in [&[DVec2::new(half.x, end)], &rail[..]].concat().array_windows() {
+        arm.walls.extend([[b, a], [flipped(a), flipped(b)]]);
+        arm.tiles.extend((b.x - a.x > 1e-9).then(|| vec![a, flipped(a), flipped(b), b]));
+    }
+    let mut plan = Plan { tiles: arm.tiles.clone(), walls: arm.walls.clone() };
+    if rng.u32(..4) == 0 {
+        plan.tiles.extend(arm.tiles.iter().map(|tile| Vec::from_iter(tile.iter().map(|at| -at))));
+        plan.walls.extend(arm.walls.iter().map(|wall| wall.map(|at| -at)));
+    } else {
+        plan.walls.push([DVec2::new(-half.x, end), DVec2::new(-half.x, -end)]);
+    }
+    for [from, to] in [[-end, -centre.y], [-centre.y, centre.y], [centre.y, end]] {
+        let corners = [[half.x, from], [half.x, to], [-half.x, to], [-half.x, from]];
+        plan.tiles.push(corners.map(DVec2::from).into());
+    }
+    plan
+}
+
 #[test]
 fn a_tee_or_a_cross_may_have_square_chamfered_or_round_corners() {
     for_seeds(120, |rng| {
         let half = DVec2::new(rng.pick(&[0.05, 0.15, 0.3]), rng.pick(&[0.025, 0.05, 0.15]));
-        let (branch, leg) = (rng.pick(&[half.x, 0.075]), rng.pick(&[0.05, 0.2, 1.0]));
-        let (radius, facets) = rng.pick(&[(0.0, 0), (0.15, 1), (0.05, 3), (0.3, 6)]);
-        let (centre, end) = (DVec2::new(half.x, branch) + radius, branch + radius + leg);
-        let round = (0..=facets).map(|at| {
-            centre - DVec2::from_angle(FRAC_PI_2 * f64::from(at) / f64::from(facets.max(1))) * radius
+        any_tee(rng, half).check_any(rng, half, &[0, 1, 2, 3, 4]);
+    });
+}
+
+#[test]
+fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
+    for_seeds(60, |rng| {
+        let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
+        let plan = any_tee(rng, half);
+        let size = plan.tiles.concat().into_iter().fold(DVec2::ZERO, DVec2::max);
+        let (mut ladder, low) = (plan.rails(half.y), -half.y);
+        for y in [0.02 - size.y, size.y - 0.04] {
+            ladder.push(cuboid([-half.x, y, low], [half.x, y + 0.02, low + 0.015]));
+        }
+        // A spine goes from the rung of each branch across the run.
+        let ends = plan.walls.iter().flatten().filter(|at| at.x.abs() == size.x && at.y > 0.0);
+        for end in ends {
+            let x = end.x - 0.03 * end.x.signum();
+            ladder.push(cuboid([x - 0.01, -end.y, low], [x + 0.01, end.y, low + 0.015]));
+            let [from, to] = [x.min(-half.x), x.max(half.x)];
+            ladder.push(cuboid([from, -0.01, low], [to, 0.01, low + 0.015]));
+        }
+        let (slope, loss) = rng.pick(&[(0.02, 0.0), (0.2, 0.0), (0.0, 0.2), (0.0, 0.4), (0.1, 0.3)]);
+        let uphill = DVec2::from_angle(rng.between(0.0, 2.0 * PI));
+        plan.check_mapped(rng, ladder, half, |at| {
+            let run = at.truncate().dot(uphill);
+            at + DVec3::Z * run * (slope - loss * (at.z - low) / size.length())
         });
-        // From the run round to the end of the branch.
-        let rail = Vec::from_iter(round.chain([DVec2::new(centre.x + leg, branch)]));
-        let flipped = |at: DVec2| at.with_y(-at.y);
-        let mut arm = Plan { tiles: Vec::new(), walls: Vec::new() };
-        for &[a, b] in [&[DVec2::new(half.x, end)], &rail[..]].concat().array_windows() {
-            arm.walls.extend([[b, a], [flipped(a), flipped(b)]]);
-            arm.tiles.extend((b.x - a.x > 1e-9).then(|| vec![a, flipped(a), flipped(b), b]));
+    });
+}
+
+#[test]
+fn a_duct_tee_with_flanges_may_be_cracked_or_rounded() {
+    for_seeds(30, |rng| {
+        let (half, end) = (DVec2::new(rng.pick(&[0.1, 0.3]), rng.pick(&[0.075, 0.2])), 0.5);
+        let (width, gauge) = (rng.pick(&[0.015, 0.04]), rng.pick(&[WALL, 0.015]));
+        // Each arm goes along y from the middle, and is then turned. The branch is along x.
+        let turns = [DMat3::IDENTITY, DMat3::from_cols(-DVec3::X, -DVec3::Y, DVec3::Z)];
+        let turns = [turns[0], turns[1], DMat3::from_cols(-DVec3::Y, DVec3::X, DVec3::Z)];
+        let turned = |turn: DMat3, face: &Face| Face::from_iter(face.iter().map(|&at| turn * at));
+        let ring = |by: f64, y: f64| rings(&rectangle(half + by), &along_y(&[y])).remove(0);
+        let mut faces = Vec::new();
+        for by in [0.0, -WALL] {
+            let (x, z) = (half.x + by, half.y + by);
+            let [floor, top] = prism(&rectangle(DVec2::splat(x)), [-z, z]);
+            let mut middle = Convex::between(floor, top).0;
+            middle.retain(|face| face.iter().all(|at| at.x < 0.0) || face.iter().all(|at| at.z == face[0].z));
+            middle.iter_mut().filter(|_| by < 0.0).for_each(|face| face.reverse());
+            faces.extend(middle);
         }
-        let mut plan = Plan { tiles: arm.tiles.clone(), walls: arm.walls.clone() };
-        if rng.u32(..4) == 0 {
-            plan.tiles.extend(arm.tiles.iter().map(|tile| Vec::from_iter(tile.iter().map(|at| -at))));
-            plan.walls.extend(arm.walls.iter().map(|wall| wall.map(|at| -at)));
-        } else {
-            plan.walls.push([DVec2::new(-half.x, end), DVec2::new(-half.x, -end)]);
+        // Out along the outside, round the flange, and back along the bore.
+        let steps = [(0.0, half.x), (0.0, end - gauge), (width, end - gauge), (width, end), (-WALL, end)];
+        let arm =
+            Vec::from_iter(steps.into_iter().chain([(-WALL, half.x - WALL)]).map(|(by, y)| ring(by, y)));
+        let mut lengths = vec![prism(&rectangle(DVec2::splat(half.x)), [-half.y, half.y])];
+        for turn in turns {
+            faces.extend(arm.array_windows().flat_map(|[a, b]| band(a, b)).map(|it| turned(turn, &it)));
+            let core = [ring(0.0, end - gauge), ring(0.0, end)];
+            let rims =
+                band(&core[0], &arm[2]).into_iter().zip(band(&core[1], &arm[3])).map(<[Face; 2]>::from);
+            let own = rims.chain([core, [arm[0].clone(), arm[1].clone()]]);
+            lengths.extend(own.map(|ends| ends.map(|it| turned(turn, &it))));
         }
-        for [from, to] in [[-end, -centre.y], [-centre.y, centre.y], [centre.y, end]] {
-            let corners = [[half.x, from], [half.x, to], [-half.x, to], [-half.x, from]];
-            plan.tiles.push(corners.map(DVec2::from).into());
-        }
-        plan.check_any(rng, half, &[0, 1, 2, 3, 4]);
+        let tee = shape_of(&faces);
+        let tee = match rng.u32(..3) {
+            0 => tee,
+            1 => cracked(&tee, 1e-6),
+            _ => soup(tee.all_corners().into_iter().map(rounded)),
+        };
+        let places = [[0.0, end], [end, 0.0], [half.x, end], [end, half.x], [half.x; 2]];
+        let places = places.map(|at| DAffine3::from_translation(DVec2::from(at).extend(0.0)));
+        let host = any_host(rng, half, &places);
+        check_any(rng, vec![tee], &lengths, &host);
     });
 }
 
