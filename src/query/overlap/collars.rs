@@ -1,5 +1,6 @@
 //! The flanges on the ends of a fitting that forks. Without them it is a floor with walls.
 
+use super::compactness::open_sides;
 use super::lengths::Length;
 use super::lofts::follow;
 use super::polytope::Ring;
@@ -28,8 +29,13 @@ pub fn collars(surface: &Surface, job: &Job) -> Result<(Vec<Length>, Vec<Facet>)
         if run.local(flange.far.middle()).z - end.z > THICKEST * size.min_element() {
             continue;
         }
-        let beyond = surface.cut(&flange.far, 1.0, job)?.1.outline;
-        if beyond.len() > 2 && (size - sides(&beyond)).min_element() > gap {
+        let (onward, beyond) = surface.cut(&flange.far, 1.0, job)?;
+        // The side view of a fitting is open at its ends, and the edges of two flanges have air between them.
+        if beyond.outline.len() > 2
+            && (size - sides(&beyond.outline)).min_element() > gap
+            && open_sides(&onward, &beyond, job)?.len() < 2
+            && open_sides(&run, &end, job)?.len() < 2
+        {
             let hull = flange.hull(surface.pair.flush, job)?;
             rest.retain(|facet| !facet.corners.iter().all(|&at| hull.holds(at, gap)));
             // In one mesh the inside of a wall goes on through the flange, and its outside stops at the back.

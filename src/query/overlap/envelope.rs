@@ -9,6 +9,7 @@ use super::branches::branches;
 use super::collars::collars;
 use super::creases::PARALLEL;
 use super::ends::capped;
+use super::filling::Filling;
 use super::flanges::Flanged;
 use super::floors::{least_filling, upward_directions};
 use super::frames::least_frame;
@@ -92,18 +93,20 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
             return loft.host_faces(&surface, job).map(Some);
         }
         let (mut filling, mut flanges) = (least_filling(&surface.facets, &runs, job)?, Vec::new());
+        if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
+            return Ok(Some(Vec::new()));
+        }
         if filling.is_none()
             && let (found, rest) = collars(&surface, job)?
             && !found.is_empty()
         {
             (filling, flanges) = (least_filling(&rest, &runs, job)?, found);
         }
-        if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
-            return Ok(Some(Vec::new()));
-        }
-        // Seen from its side, a ladder has one rail as its floor.
+        // Seen from its side, a ladder has one rail as its floor, and the lips of a rail are steps in that.
         let frame = least_frame(&surface.facets, &runs, job)?;
-        if let Some(frame) = frame.filter(|it| it.has_holes || filling.is_none()) {
+        if let Some(frame) =
+            frame.filter(|it| it.has_holes || filling.as_ref().is_none_or(Filling::has_a_step))
+        {
             return frame.columns.host_faces(job).map(Some);
         }
         if let Some(filling) = filling {

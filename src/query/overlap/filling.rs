@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use super::compactness::STRIP;
-use super::lids::lid;
+use super::lids::{lid, skirt};
 use super::plan::Plan;
 use super::sections::Run;
 use super::skyline::{ABOVE, BELOW, Skyline};
@@ -20,11 +20,13 @@ const THICKEST: f64 = 1.0 / 4.0;
 /// The top of the walls stays above this share of the height.
 const WAIST: f64 = 3.0 / 8.0;
 
+/// The lesser is the better: whether the underside has a step, whether the walls lean, and the plan's area times the height.
+pub type Rank = (bool, bool, f64);
+
 /// All that is over a service's underside and under its roof.
 pub struct Filling<'a> {
     pub columns: Columns<'a>,
-    /// The lesser is the better: whether its walls lean, and then its plan's area times its height.
-    pub rank: (bool, f64),
+    pub rank: Rank,
     /// The greatest thickness of a wall.
     wall: f64,
     service: Skyline,
@@ -32,28 +34,36 @@ pub struct Filling<'a> {
 
 impl<'a> Filling<'a> {
     /// None unless the service's `faces` line it, and its rank is under `limit`.
-    pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: (bool, f64), job: &Job) -> Result<Option<Self>> {
+    pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: Rank, job: &Job) -> Result<Option<Self>> {
         let (bounds, flush) = (Bounds::around(faces.iter().flatten().copied()), run.pair.flush);
         let (bottom, height) = (bounds.min.z, bounds.size().z);
         let (gap, waist) = (flush.max(FLAT * height), bottom + WAIST * height);
         if height <= gap || !corners_rise(&faces, [waist, 2.0 * gap]) {
             return Ok(None);
         }
-        let service = Skyline::of(faces, [flush, 2.0 * gap], job)?;
+        let (mut service, thickness) =
+            (Skyline::of(faces, [flush, 2.0 * gap], job)?, THICKEST * bounds.size().min_element());
+        let (mut skin, mut lip) = (service.skin(BELOW, [thickness, bottom], job)?, 0.0);
+        if skin.is_none()
+            && let (skirt, width) = skirt(&service, thickness, job)?
+            && !skirt.is_empty()
+        {
+            let faces = job.collect(service.faces.into_iter().chain(skirt))?;
+            service = Skyline::of(faces, [flush, 2.0 * gap], job)?;
+            (skin, lip) = (service.skin(BELOW, [thickness, bottom], job)?, width);
+        }
         // There is a step where the roof overhangs an open end.
-        let Some(underside) = service.skin(BELOW, [THICKEST * bounds.size().min_element(), bottom], job)?
-        else {
-            return Ok(None);
-        };
+        let Some((underside, step)) = skin else { return Ok(None) };
         let Some(plan) = Plan::of(&underside, [flush, gap], job)? else { return Ok(None) };
         let wall = THICKEST * height.min(plan.width());
-        let rank = (underside.iter().flatten().any(|at| at.z >= waist), plan.area() * height);
+        let rank =
+            (step > 4.0 * gap, underside.iter().flatten().any(|at| at.z >= waist), plan.area() * height);
         if rank >= limit {
             return Ok(None);
         }
         let roof = match service.skin(ABOVE, [wall, waist], job)? {
             None => lid(&service, &plan, [waist, wall], job)?,
-            ceiling => ceiling,
+            Some((ceiling, _)) => Some(ceiling),
         };
         let Some(roof) = roof else { return Ok(None) };
         let (underside, roof) =
@@ -61,7 +71,11 @@ impl<'a> Filling<'a> {
         let filling = Self { columns: Columns { run, plan, underside, roof }, rank, wall, service };
         // A solid strip is the sheet metal of a tray that runs square to it.
         let is_a_strip = filling.columns.plan.width() < STRIP * height && filling.is_solid(job)?;
-        Ok((!is_a_strip && filling.is_wide(job)? && filling.is_lined(job)?).then_some(filling))
+        Ok((!is_a_strip && filling.is_wide(job)? && filling.is_lined(lip, job)?).then_some(filling))
+    }
+
+    pub fn has_a_step(&self) -> bool {
+        self.rank.0
     }
 
     /// The point halfway between the underside and the roof, a wall's thickness from the middle of a side of the plan, in the
@@ -83,9 +97,9 @@ impl<'a> Filling<'a> {
     }
 
     /// Whether all faces are within a wall's thickness of its surface, and some wall leans or lies on that. Between the
-    /// flanges of a valve none does.
-    fn is_lined(&self, job: &Job) -> Result<bool> {
-        let mut has_a_wall = self.rank.0;
+    /// flanges of a valve none does. A wall may stand a `lip` farther in.
+    fn is_lined(&self, lip: f64, job: &Job) -> Result<bool> {
+        let mut has_a_wall = self.rank.1;
         for facet in self.service.faces.iter().map(|&face| Facet::new(Triangle(face))) {
             job.poll()?;
             let middle = facet.centroid();
@@ -94,7 +108,7 @@ impl<'a> Filling<'a> {
             let depth = depths.into_iter().flatten().fold(f64::INFINITY, f64::min);
             if depth < -self.wall
                 || depth > self.wall
-                    && !self.columns.plan.is_near(middle, self.wall, job)?
+                    && !self.columns.plan.is_near(middle, lip + self.wall, job)?
                     && !self.is_buried(&facet, job)?
             {
                 return Ok(false);
@@ -112,12 +126,17 @@ impl<'a> Filling<'a> {
         Ok(holds(4.0 * pair.flush)? && holds(-4.0 * pair.flush)?)
     }
 
-    /// Whether there is material behind the walls.
+    /// Whether there is material behind all the walls. A rung may be behind one.
     pub fn is_solid(&self, job: &Job) -> Result<bool> {
-        let length = |[from, to]: &[DVec3; 2]| from.distance_squared(*to);
-        let longest = sides_of(&self.columns.plan.corners).max_by(|a, b| length(a).total_cmp(&length(b)));
-        let within = self.behind(longest.unwrap_or_default(), job)?;
-        within.map_or(Ok(false), |at| self.columns.run.pair.contains(self.columns.run.service, at, job))
+        let (Columns { run, plan, .. }, mut is_solid) = (&self.columns, false);
+        for side in sides_of(&plan.corners) {
+            job.poll()?;
+            match self.behind(side, job)? {
+                Some(point) if !run.pair.contains(run.service, point, job)? => return Ok(false),
+                point => is_solid |= point.is_some(),
+            }
+        }
+        Ok(is_solid)
     }
 }
 

@@ -26,7 +26,7 @@ pub fn least_filling<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Resul
     let mut least = None::<Filling>;
     for run in runs.iter().flat_map(|run| [*run, run.reversed()]) {
         let faces = job.collect(facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
-        let limit = least.as_ref().map_or((true, f64::INFINITY), |it| it.rank);
+        let limit = least.as_ref().map_or((true, true, f64::INFINITY), |it| it.rank);
         least = Filling::of(run, faces, limit, job)?.or(least);
     }
     Ok(least)

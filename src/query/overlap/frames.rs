@@ -66,7 +66,8 @@ fn corners_stand(points: &[DVec3], size: f64) -> bool {
         let corner = points.iter().max_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
         corner.is_some_and(|corner| {
             let arms = points.iter().map(|at| at - corner);
-            arms.filter(|arm| arm.z.abs() >= LOWEST * size)
+            // The corner may be a vertex halfway up the rail.
+            arms.filter(|arm| 2.0 * arm.z.abs() >= LOWEST * size)
                 .any(|arm| arm.truncate().length() <= (NEAR_A_TIP * size).min(arm.z.abs() / 2.0))
         })
     })

@@ -1,4 +1,4 @@
-//! The surface that spans a tray's walls, at their top or their bottom. Its Delaunay diagonals go from rail to rail.
+//! The surfaces that span a tray's walls: from rail to rail by Delaunay diagonals, and from each lip down to the floor.
 
 use super::plan::{Plan, corners_of};
 use super::skyline::{ABOVE, BELOW, Skyline};
@@ -7,6 +7,9 @@ use crate::job::Job;
 use crate::measure::{Offset, delaunay};
 use crate::memory::{self, TryPush};
 use glam::DVec3;
+
+/// A lip stands out by at most this share of the width of the plan.
+const WIDEST_LIP: f64 = 1.0 / 4.0;
 
 /// The lid of a tray with a floor. None unless each side is an open end, or a wall whose top is above `waist`. A top that
 /// slopes needs two ends. Walls are at most `wall` thick.
@@ -63,6 +66,38 @@ pub fn rim(
         corners_of(&points, skyline.gap, job)?.into_iter().try_for_each(|corner| rim.try_push(corner))?;
     }
     Ok(Some(rim))
+}
+
+/// The faces from the tips of lips that turn outwards to the feet of their walls, as a cross-section's outline goes.
+/// Lips are at least `drop` above those feet. Also gives the width of the widest.
+pub fn skirt(skyline: &Skyline, drop: f64, job: &Job) -> Result<(Vec<[DVec3; 3]>, f64)> {
+    let (mut struts, mut skirt) = (Vec::new(), Vec::new());
+    let faces = job.collect(skyline.faces.iter().copied().filter(|&face| !skyline.is_upright(face)))?;
+    let Some(plan) = Plan::of(&faces, [skyline.flush, skyline.gap], job)? else { return Ok((skirt, 0.0)) };
+    let reach = WIDEST_LIP * plan.width();
+    for [before, corner, after, _] in (0..plan.corners.len()).map(|first| plan.around(first)) {
+        let tip = corner.with_z(skyline.rim_at(corner, [BELOW, 0.0], job)?);
+        // In an inner corner the foot is on the mitre, though other vertices of a wall may be nearer.
+        let (a, b) = ((corner - before).normalize(), (after - corner).normalize());
+        let off_mitre = if a.cross(b).z < 0.0 { a + b } else { DVec3::ZERO };
+        let (mut foot, mut steepest) = (tip, 1.0);
+        skyline.near(&[tip - reach, tip + reach], job, |face| {
+            for &at in face {
+                let arm = tip - at;
+                let (fall, distance) = (arm.z, arm.truncate().length() + arm.dot(off_mitre).abs());
+                if fall > drop.max(steepest * distance) && distance <= reach {
+                    (foot, steepest) = (at, fall / distance);
+                }
+            }
+            Ok(())
+        })?;
+        struts.try_push([tip, foot])?;
+    }
+    for (&[a, b], &[d, c]) in struts.iter().zip(struts.iter().cycle().skip(1)) {
+        let mut faces = [[a, b, c], [a, c, d]].into_iter().filter(|&face| !skyline.is_upright(face));
+        faces.try_for_each(|face| skirt.try_push(face))?;
+    }
+    Ok((skirt, struts.iter().map(|[tip, foot]| (tip - foot).truncate().length()).fold(0.0, f64::max)))
 }
 
 /// The ends of a side of the plan, and the points between them that a vertex is over.

@@ -107,6 +107,13 @@ impl Loft {
         for length in self.lengths.iter().chain(&self.flanges) {
             hulls.try_push(length.hull(surface.pair.flush, job)?)?;
         }
+        // A rung in one mesh with its tray would else be a run, with all the rest as its flange.
+        if hulls[self.lengths.len()..]
+            .iter()
+            .any(|it| self.lengths.iter().all(|own| it.holds(own.middle(), gap)))
+        {
+            return Ok(false);
+        }
         let index = BoxIndex::build(hulls.iter().map(|it| it.bounds.grown(gap)), DVec3::ZERO, job)?;
         for vertex in surface.folds.vertices() {
             let mut is_within = false;

@@ -23,15 +23,22 @@ impl Plan {
         Self::within(&Self::loops(faces, [snap, gap], job)?, snap, job)
     }
 
-    /// The outlines of that union. Those of its holes run clockwise.
+    /// The outlines of that union. Those of its holes run clockwise. It is the air that is traced, so that plates that touch
+    /// only at a corner are one.
     pub fn loops(faces: &[[DVec3; 3]], [snap, gap]: [f64; 2], job: &Job) -> Result<Vec<Vec<DVec3>>> {
-        let mut curves = Vec::new();
+        let (mut curves, mut far) = (Vec::new(), 0f64);
         for &face in faces {
+            far = face.iter().fold(far, |far, at| far.max(2.0 * at.abs().max_element() + 4.0 * snap));
             sides_of(&projected(face).0.map(|at| at.extend(0.0)))
                 .try_for_each(|side| curves.try_push((side, 0)))?;
         }
-        let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| tags.first().copied(), job)?;
-        loops.retain(|points| 2.0 * vector_area(points).z.abs() > gap * perimeter(points));
+        let border = [[far, far], [-far, far], [-far, -far], [far, -far]].map(|[x, y]| DVec3::new(x, y, 0.0));
+        sides_of(&border).try_for_each(|side| curves.try_push((side, 1)))?;
+        let mut loops = outlines(&curves, DVec3::Z, snap, &|tags| (tags == [1]).then_some(0), job)?;
+        loops.retain(|points| {
+            !border.contains(&points[0]) && 2.0 * vector_area(points).z.abs() > gap * perimeter(points)
+        });
+        loops.iter_mut().for_each(|points| points.reverse());
         Ok(loops)
     }
 

@@ -112,15 +112,15 @@ impl Skyline {
         Ok(self.outermost(point, side, job)?.map(|(facet, _)| -facet.height_of(point)))
     }
 
-    /// The faces that are seen from one side, with those within `thickness` of them. None if one that is seen goes
-    /// below `lowest`, or ends in a step of more than that thickness.
+    /// The faces that are seen from one side, with those within `thickness` of them, and the greatest step between them. None
+    /// if one that is seen goes below `lowest`, or the step is more than that thickness.
     pub fn skin(
         &self,
         side: f64,
         [thickness, lowest]: [f64; 2],
         job: &Job,
-    ) -> Result<Option<Vec<[DVec3; 3]>>> {
-        let mut skin = Vec::new();
+    ) -> Result<Option<(Vec<[DVec3; 3]>, f64)>> {
+        let (mut skin, mut step) = (Vec::new(), 0f64);
         for &face in self.faces.iter().filter(|&&face| !self.is_upright(face)) {
             job.poll()?;
             let depth = self.depth_of(Facet::new(Triangle(face)).centroid(), side, job)?.unwrap_or(0.0);
@@ -134,11 +134,12 @@ impl Skyline {
             for [from, to] in sides_of(&face) {
                 let (middle, outward) = (from.midpoint(to), (to - from).cross(DVec3::Z).normalize_or_zero());
                 let next = self.outermost(middle + outward * (sense * 4.0 * self.flush), side, job)?;
-                if from.z < lowest || next.is_some_and(|it| it.0.height_of(middle).abs() > thickness) {
+                step = next.map_or(step, |it| step.max(it.0.height_of(middle).abs()));
+                if from.z < lowest || step > thickness {
                     return Ok(None);
                 }
             }
         }
-        Ok(Some(skin))
+        Ok(Some((skin, step)))
     }
 }

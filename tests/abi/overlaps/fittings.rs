@@ -183,6 +183,37 @@ fn a_tee_or_a_cross_may_have_square_chamfered_or_round_corners() {
 }
 
 #[test]
+fn a_tray_tee_may_have_lips_that_turn_outwards() {
+    for_seeds(30, |rng| {
+        let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
+        let (plan, width) = (any_tee(rng, half), rng.pick(&[0.01, 0.015]));
+        let (mut service, corners) = (plan.service(0, half.y), plan.tiles.concat());
+        let mut lengths = Vec::from_iter(plan.tiles.iter().map(|tile| prism(tile, [-half.y, half.y])));
+        let is_on = |at: DVec2, [from, to]: [DVec2; 2]| {
+            at.distance(from) + at.distance(to) < from.distance(to) + 1e-9
+        };
+        // Lips are mitred where two walls meet.
+        let tip = |at: DVec2| {
+            let walls = plan.walls.iter().filter(|&&wall| is_on(at, wall));
+            let outward = Vec::from_iter(walls.map(|[from, to]| (from - to).perp().normalize()));
+            let sum: DVec2 = outward.iter().sum();
+            at + sum * width / sum.dot(outward[0])
+        };
+        let sides = plan.tiles.iter().flat_map(|it| it.iter().zip(it.iter().cycle().skip(1)));
+        for (&a, &b) in sides.filter(|(a, b)| plan.walls.iter().any(|&it| is_on(**a, it) && is_on(**b, it))) {
+            service.push(block(&[b, a, tip(a), tip(b)], [half.y - WALL, half.y]));
+            lengths.push([a, b].map(|at| {
+                let lip = [half.y, half.y - WALL].map(|z| tip(at).extend(z));
+                vec![at.extend(-half.y), at.extend(half.y), lip[0], lip[1]]
+            }));
+        }
+        let places = Vec::from_iter(corners.iter().map(|at| DAffine3::from_translation(at.extend(0.0))));
+        let host = any_host(rng, half, &places);
+        check_any(rng, service, &lengths, &host);
+    });
+}
+
+#[test]
 fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
     for_seeds(60, |rng| {
         let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
@@ -247,7 +278,7 @@ fn a_duct_tee_with_flanges_may_be_cracked_or_rounded() {
             1 => cracked(&tee, 1e-6),
             _ => soup(tee.all_corners().into_iter().map(rounded)),
         };
-        let places = [[0.0, end], [end, 0.0], [half.x, end], [end, half.x], [half.x; 2]];
+        let places = [[0.0, end], [end, 0.0], [half.x, end], [end, half.x], [half.x; 2], [-half.x, 0.0]];
         let places = places.map(|at| DAffine3::from_translation(DVec2::from(at).extend(0.0)));
         let host = any_host(rng, half, &places);
         check_any(rng, vec![tee], &lengths, &host);
