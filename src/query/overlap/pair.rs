@@ -129,8 +129,12 @@ impl Pair<'_> {
 
     /// Whether a point is in a side's material, or within `reach` of its surface.
     pub fn reaches(&self, side: usize, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
-        Ok(self.sides[side].closest_point(self.frame.point(point), reach, job)?.is_some()
-            || self.contains(side, point, job)?)
+        Ok(self.is_near(side, point, reach, job)? || self.contains(side, point, job)?)
+    }
+
+    /// Whether a point is within `reach` of a side's surface.
+    pub fn is_near(&self, side: usize, point: DVec3, reach: f64, job: &Job) -> Result<bool> {
+        Ok(self.sides[side].closest_point(self.frame.point(point), reach, job)?.is_some())
     }
 
     /// Visits a side's faces within `margin` of some points' hull, and others nearby, with whether each is a

@@ -33,8 +33,8 @@ pub struct Piece {
     pub length: f64,
     /// The first moment of its volume, or else of its area, or else of its length.
     pub moment: DVec3,
-    /// The radius of a ball that it holds.
-    pub inner_radius: f64,
+    /// The radius and the centre of a ball that it holds.
+    pub ball: (f64, DVec3),
     /// Its convex hull is theirs.
     pub points: Vec<DVec3>,
     /// The unit normals of faces that its box may lie against, with their weights.

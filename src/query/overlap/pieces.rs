@@ -11,6 +11,9 @@ use crate::memory::{self, MakeRoom};
 use crate::query::clash::{self, ElementPair};
 use crate::scene::Instance;
 
+/// A verdict may excuse a little over the tolerance, but never this many times it.
+const MARGIN: f64 = 1.5;
+
 /// The volume of the material that two sets of instances both have, however thin it is.
 pub fn shared_volume(instances: [&[&Instance]; 2], job: &Job) -> Result<f64> {
     Pair::with(instances, 0.0, job, |pair| {
@@ -48,9 +51,7 @@ pub(super) fn with_pieces<R: Default>(
         if pieces.is_empty() {
             pieces = cuts::pieces(pair, Lines::Touching, job)?;
         }
-        // Neither a move nor a bite within the tolerance frees a ball of that radius.
-        let is_deep = pieces.iter().any(|piece| piece.inner_radius > tolerance.max(2.0 * pair.noise));
-        if pieces.is_empty() || !(is_deep || clash::is_hard(elements, job)?) {
+        if pieces.is_empty() || !(is_deep(&pieces, pair, tolerance, job)? || clash::is_hard(elements, job)?) {
             return Ok(R::default());
         }
         job.sort_by(&mut pieces, |a, b| {
@@ -58,4 +59,23 @@ pub(super) fn with_pieces<R: Default>(
         })?;
         task(pair, &pieces)
     })
+}
+
+/// Whether a shared point is so far within either element that no move or bite within the tolerance frees it. This
+/// spares most hard pairs the search for a verdict.
+fn is_deep(pieces: &[Piece], pair: &Pair, tolerance: f64, job: &Job) -> Result<bool> {
+    let least = tolerance.max(2.0 * pair.noise);
+    if pieces.iter().any(|piece| piece.ball.0 > least) {
+        return Ok(true);
+    }
+    for (_, centre) in
+        pieces.iter().map(|piece| piece.ball).filter(|ball| ball.0 > pair.flush.max(2.0 * pair.noise))
+    {
+        for side in [pair.smaller, 1 - pair.smaller] {
+            if !pair.is_near(side, centre, MARGIN * least, job)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }

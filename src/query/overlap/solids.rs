@@ -49,7 +49,10 @@ pub fn pieces(pair: &Pair, job: &Job) -> Result<Vec<Piece>> {
         piece.volume += cell.volume;
         piece.moment += cell.centroid * cell.volume;
         if kinds[at] != Kind::Film {
-            piece.inner_radius = piece.inner_radius.max(cells.inner_radius(cell));
+            let radius = cells.inner_radius(cell);
+            if radius > piece.ball.0 {
+                piece.ball = (radius, cell.centroid);
+            }
             let first = piece.points.len();
             let is_skin = kinds[at] == Kind::Skin;
             let points = if is_skin { std::slice::from_ref(&cell.centroid) } else { cells.vertices(cell) };
