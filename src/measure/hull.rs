@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::exact::two_to;
 use crate::memory::TryPush;
 use glam::DVec2;
+use std::hint::select_unpredictable;
 
 /// A rectangle is tried along at most this many edges of a hull.
 const MAX_EDGES: usize = 32;
@@ -24,37 +25,49 @@ pub fn convex_hull(points: &mut [DVec2], flat: f64, hull: &mut Vec<DVec2>) -> Re
     };
     let first = farthest(any);
     let second = farthest(first);
-    for edge in [[first, second], [second, first]] {
-        hull.try_push(edge[0])?;
-        add_corners(points, edge, flat, hull)?;
-    }
-    Ok(())
+    hull.try_push(first)?;
+    let taken = add_corners(points, [first, second], flat, hull)?;
+    hull.try_push(second)?;
+    add_corners(&mut points[taken..], [second, first], flat, hull).map(drop)
 }
 
-/// Adds the corners to the right of an edge. Each level quarters the area left, which bounds the recursion.
-fn add_corners(points: &mut [DVec2], [from, to]: [DVec2; 2], flat: f64, hull: &mut Vec<DVec2>) -> Result<()> {
-    let along = (to - from).normalize_or_zero();
-    let (mut count, mut greatest, mut apex) = (0, flat, from);
+/// Adds the corners to the right of an edge, moves the points that are there to the front, and counts them. Each level
+/// quarters the area left, which bounds the recursion.
+#[inline(always)]
+fn add_corners(
+    points: &mut [DVec2],
+    [from, to]: [DVec2; 2],
+    flat: f64,
+    hull: &mut Vec<DVec2>,
+) -> Result<usize> {
+    let along = to - from;
+    let least = flat * along.length();
+    let (mut count, mut greatest, mut apex) = (0, least, 0);
+    // No branch depends on a height, since none could be predicted.
     for at in 0..points.len() {
-        let (point, height) = (points[at], (points[at] - from).perp_dot(along));
-        if height > flat {
-            points.swap(at, count);
-            count += 1;
-            if height > greatest {
-                (greatest, apex) = (height, point);
-            }
-        }
+        let height = (points[at] - from).perp_dot(along);
+        points.swap(at, count);
+        apex = select_unpredictable(height > greatest, count, apex);
+        greatest = select_unpredictable(height > greatest, height, greatest);
+        count += usize::from(height > least);
     }
-    if count == 0 {
-        return Ok(());
+    if count > 0 {
+        points.swap(0, apex);
+        add_apex(&mut points[..count], [from, to], flat, hull)?;
     }
-    add_corners(&mut points[..count], [from, apex], flat, hull)?;
+    Ok(count)
+}
+
+/// The same for points that are all to the right, of which the first is the farthest.
+fn add_apex(points: &mut [DVec2], [from, to]: [DVec2; 2], flat: f64, hull: &mut Vec<DVec2>) -> Result<()> {
+    let apex = points[0];
+    let taken = add_corners(&mut points[1..], [from, apex], flat, hull)?;
     let place = hull.len();
     hull.try_push(apex)?;
-    add_corners(&mut points[..count], [apex, to], flat, hull)?;
+    add_corners(&mut points[1 + taken..], [apex, to], flat, hull)?;
     // All points of a side that is parallel to the edge tie, so the apex may be in the middle of one.
     let (before, after) = (hull[place - 1], hull.get(place + 1).copied().unwrap_or(to));
-    if (apex - before).perp_dot((after - before).normalize_or_zero()) <= flat / 4.0 {
+    if (apex - before).perp_dot(after - before) <= flat / 4.0 * after.distance(before) {
         hull.remove(place);
     }
     Ok(())
@@ -70,7 +83,7 @@ pub fn rectangle_along(points: &[DVec2], along: DVec2) -> [DVec2; 2] {
 
 /// The direction of a side of the least rectangle round a hull, and its size along and across that.
 pub fn least_rectangle(hull: &[DVec2]) -> (DVec2, DVec2) {
-    let edge = |at: usize| hull[(at + 1) % hull.len()] - hull[at];
+    let edge = |at: usize| hull.get(at + 1).unwrap_or(&hull[0]) - hull[at];
     let (run, mut best) = (hull.len().div_ceil(MAX_EDGES).max(1), (f64::INFINITY, DVec2::X, DVec2::ZERO));
     for start in (0..hull.len()).step_by(run) {
         let edges = (start..hull.len().min(start + run)).map(edge);

@@ -1,7 +1,7 @@
 //! A small oriented box round a shape: the least that lies flat against one of its main faces.
 
 use super::facet::extent_along;
-use super::hull::{PADDING, convex_hull, least_rectangle};
+use super::hull::{PADDING, convex_hull, hull_area, least_rectangle};
 use crate::error::Result;
 use crate::exact::{Bounds, two_to};
 use crate::job::Job;
@@ -47,8 +47,11 @@ impl TightBox {
                 points.iter().map(|&at| DVec2::new((at - points[0]).dot(x), (at - points[0]).dot(y))),
             );
             convex_hull(&mut flat, noise, &mut hull)?;
-            let ((along, size), (low, high)) =
-                (least_rectangle(&hull), extent_along(points, points[0], normal));
+            let (low, high) = extent_along(points, points[0], normal);
+            if hull_area(&hull) * (high - low) >= least {
+                continue;
+            }
+            let (along, size) = least_rectangle(&hull);
             let size = size.extend(high - low);
             let padded = (size + size.max_element() * PADDING).element_product();
             if padded < least {
