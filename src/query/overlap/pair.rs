@@ -13,6 +13,9 @@ use glam::{DMat3, DVec3};
 /// Faces within this fraction of the tolerance of each other are flush.
 const FLUSH: f64 = 1.0 / 64.0;
 
+/// Testing this many vertices against a plane costs less than cutting off a cell and testing a point in it.
+const FEW_VERTICES: usize = 128;
+
 /// All points that its methods take and give are in the frame.
 pub struct Pair<'a> {
     sides: [Element<'a>; 2],
@@ -112,6 +115,14 @@ impl Pair<'_> {
         let along = Transform { axes: directions.transpose(), origin: DVec3::ZERO };
         let colliders = self.sides[side].colliders.iter();
         Bounds::enclosing(colliders.map(|it| along.after(&self.placing(it)).bounds(&it.oriented_box.bounds)))
+    }
+
+    /// False if all of a side is behind a plane, or within `margin` of it. Only a side with few vertices is tested.
+    pub fn may_pass(&self, side: usize, (point, normal): (DVec3, DVec3), margin: f64) -> bool {
+        let [only] = self.sides[side].colliders else { return true };
+        let (Transform { axes, origin }, positions) = (self.placing(only), &only.mesh.positions);
+        let (along, limit) = (axes.transpose_mul_vec3(normal), (point - origin).dot(normal) + margin);
+        positions.len() > FEW_VERTICES || positions.iter().any(|at| at.dot(along) > limit)
     }
 
     /// Whether a point is in a side's material. One within rounding of the surface may fall either way.

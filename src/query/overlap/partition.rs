@@ -12,7 +12,7 @@ use crate::measure::{Cell, Facet, extent_along};
 use crate::memory::{self, MakeRoom, TryPush};
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
-use std::mem::{swap, take};
+use std::mem::swap;
 
 /// An element with no more fragments than this in a cell is cut out first, which may discard the other's.
 const FEW: usize = 8;
@@ -34,7 +34,16 @@ impl Plane {
     }
 }
 
-/// The convex part of a face that lies in one cell.
+/// The next plane to cut by.
+struct Splitter {
+    plane: Plane,
+    /// The side with the fewer fragments.
+    side: usize,
+    /// The face that the plane is of, unless it halves the cell.
+    face: Option<usize>,
+}
+
+/// The part of a face that lies in one cell.
 #[derive(Clone, Copy)]
 struct Fragment {
     /// Where its corners are among the points.
@@ -82,19 +91,17 @@ pub fn shared_cells(pair: &Pair, job: &Job, mut visit: impl FnMut(&Cell) -> Resu
     }
     while let Some(mut node) = waiting.pop() {
         partition.points.truncate(node.point_count);
-        while partition.may_be_shared(&mut node)? {
+        loop {
             poll.count(256 + 8 * (node.fragments[0].len() + node.fragments[1].len()))?;
-            let Some((plane, face)) = partition.splitter(&node) else {
+            let Some(splitter) = partition.splitter(&node) else {
                 visit(&node.cell)?;
                 break;
             };
             let mut front: Node = spare.pop().unwrap_or_default();
-            if partition.split(&mut node, (plane, face), &mut front)?
-                && partition.may_be_shared(&mut front)?
-            {
-                waiting.try_push(front)?;
-            } else {
-                spare.try_push(front)?;
+            let [keeps_back, keeps_front] = partition.split([&mut node, &mut front], splitter)?;
+            if keeps_front { &mut waiting } else { &mut spare }.try_push(front)?;
+            if !keeps_back {
+                break;
             }
         }
         spare.try_push(node)?;
@@ -102,8 +109,25 @@ pub fn shared_cells(pair: &Pair, job: &Job, mut visit: impl FnMut(&Cell) -> Resu
     Ok(())
 }
 
+/// The outline of two triangles that lie side by side in one plane. Most faces of a building are such halves, and come
+/// in turn. It starts with the larger, which gives the plane. It need not be convex: too large a fragment only costs a cut.
+#[inline]
+fn quad([a, b, c]: [DVec3; 3], other: [DVec3; 3], snap: f64) -> Option<[DVec3; 4]> {
+    let mut corners = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[from, to, own]| {
+        let at = (0..3).find(|&at| other[at] == to && other[(at + 1) % 3] == from)?;
+        Some([to, own, from, other[(at + 2) % 3]])
+    })?;
+    let [to, own, from, apex] = corners;
+    let (mut larger, mut smaller) = ((own - to).cross(from - to), (apex - from).cross(to - from));
+    if larger.length_squared() < smaller.length_squared() {
+        (corners, larger, smaller) = ([from, apex, to, own], smaller, larger);
+    }
+    let is_flat = (corners[3] - to).dot(larger).abs() <= snap * larger.length();
+    (is_flat && larger.dot(smaller) > 0.0).then_some(corners)
+}
+
 impl Partition<'_> {
-    /// The cell where the two boxes meet, if they do.
+    /// The cell where the two boxes meet, if they do and it may be shared.
     fn root(&mut self) -> Result<Option<Node>> {
         let pair = self.pair;
         let (own, normals) = (pair.extent(pair.smaller, DMat3::IDENTITY), pair.box_normals(1 - pair.smaller));
@@ -133,49 +157,53 @@ impl Partition<'_> {
         planes.extend(walls(DMat3::IDENTITY, own));
         let snap = self.snap;
         planes.retain(|plane| extent_along(node.cell.vertices(), plane.point, plane.normal).1 >= -snap);
-        for side in 0..2 {
-            node.fragments[side].make_room(MANY / 2)?;
+        for (side, fragments) in node.fragments.iter_mut().enumerate() {
+            fragments.make_room(MANY / 2)?;
+            let mut last = None;
             pair.faces(side, (node.cell.vertices(), 0.0), self.job, |corners, is_sheet| {
-                match if is_sheet { None } else { self.clipped(corners, &planes)? } {
-                    Some(fragment) => node.fragments[side].try_push(fragment),
-                    None => Ok(()),
+                let Some(before) = (!is_sheet).then(|| last.replace(corners)).flatten() else {
+                    return Ok(());
+                };
+                match quad(before, corners, snap) {
+                    Some(quad) => {
+                        last = None;
+                        self.add_clipped(&quad, &planes, fragments)
+                    }
+                    None => self.add_clipped(&before, &planes, fragments),
                 }
             })?;
+            last.map_or(Ok(()), |corners| self.add_clipped(&corners, &planes, fragments))?;
         }
         node.point_count = self.points.len();
-        Ok(Some(node))
+        Ok((self.may_be_within(0, &mut node)? && self.may_be_within(1, &mut node)?).then_some(node))
     }
 
-    /// The part of a face that is behind all the planes.
-    #[inline]
-    fn clipped(&mut self, corners: [DVec3; 3], planes: &[Plane]) -> Result<Option<Fragment>> {
-        let ([a, b, c], face) = (corners, self.points.len());
-        self.points.make_room(3)?;
+    /// Adds the part of a face that is behind all the planes.
+    fn add_clipped(&mut self, corners: &[DVec3], planes: &[Plane], to: &mut Vec<Fragment>) -> Result<()> {
+        let (face, size) =
+            (self.points.len(), (corners[1] - corners[0]).cross(corners[2] - corners[0]).length_squared());
+        self.points.make_room(corners.len())?;
         self.points.extend(corners);
-        let mut fragment =
-            Fragment { first: face, count: 3, face, size: (b - a).cross(c - a).length_squared() };
+        let mut fragment = Fragment { first: face, count: corners.len() as u32, face, size };
         for plane in planes {
             match self.sides_of(&fragment, plane) {
                 [true, false] => {}
                 [true, true] => fragment = self.part_of(&fragment, plane, -1.0)?,
                 [false, _] => {
                     self.points.truncate(face);
-                    return Ok(None);
+                    return Ok(());
                 }
             }
         }
-        Ok(Some(fragment))
+        to.try_push(fragment)
     }
 
-    /// False once the cell is found to lie outside either material.
-    fn may_be_shared(&self, node: &mut Node) -> Result<bool> {
-        for side in 0..2 {
-            if node.fragments[side].is_empty() && !node.is_inside[side] {
-                if !self.pair.contains(side, node.cell.inner_point(), self.job)? {
-                    return Ok(false);
-                }
-                node.is_inside[side] = true;
-            }
+    /// False once the cell is found to lie outside a side's material.
+    #[inline]
+    fn may_be_within(&self, side: usize, node: &mut Node) -> Result<bool> {
+        if node.fragments[side].is_empty() && !node.is_inside[side] {
+            node.is_inside[side] = self.pair.contains(side, node.cell.inner_point(), self.job)?;
+            return Ok(node.is_inside[side]);
         }
         Ok(true)
     }
@@ -189,21 +217,21 @@ impl Partition<'_> {
         Facet::new(Triangle([self.points[face], self.points[face + 1], self.points[face + 2]]))
     }
 
-    /// The next plane to cut by, with the face that it is of. None if no fragment is left.
-    fn splitter(&self, node: &Node) -> Option<(Plane, Option<usize>)> {
-        let sides = node.fragments.iter().filter(|side| !side.is_empty());
-        let (fewer, more) =
-            (sides.clone().min_by_key(|side| side.len())?, sides.max_by_key(|side| side.len())?);
+    /// None if no fragment is left.
+    fn splitter(&self, node: &Node) -> Option<Splitter> {
+        let [a, b] = node.fragments.each_ref().map(Vec::len);
+        let side = usize::from(a == 0 || b != 0 && b < a);
+        let (fewer, more) = (&node.fragments[side], &node.fragments[usize::from(b >= a)]);
         if fewer.len() > FEW
             && more.len() > MANY
             && let Some(plane) = self.halving(more)
         {
-            return Some((plane, None));
+            return Some(Splitter { plane, side, face: None });
         }
         // The plane of a large face is the best known, and takes the small ones that lie in it along.
         let face = fewer.iter().reduce(|best, next| if next.size > best.size { next } else { best })?.face;
         let Facet { corners, normal } = self.facet(face);
-        Some((Plane { point: corners[0], normal }, Some(face)))
+        Some(Splitter { plane: Plane { point: corners[0], normal }, side, face: Some(face) })
     }
 
     /// A plane that leaves well under all of the fragments on either side: across an axis, or for pipes and
@@ -269,50 +297,62 @@ impl Partition<'_> {
         Ok(sides)
     }
 
-    /// Moves what is in front of the plane to `front`, and drops the fragments that lie in it. False if the
-    /// cell lies on one side, and so stays whole.
-    fn split(
-        &mut self,
-        node: &mut Node,
-        (plane, face): (Plane, Option<usize>),
-        front: &mut Node,
-    ) -> Result<bool> {
+    /// Moves what is in front of the plane to `front`, and drops the fragments that lie in it. Says for the back and the
+    /// front whether there is one that may be shared.
+    fn split(&mut self, [node, front]: [&mut Node; 2], splitter: Splitter) -> Result<[bool; 2]> {
+        let Splitter { mut plane, side, face } = splitter;
         if plane.normal == DVec3::ZERO {
-            node.fragments.iter_mut().for_each(|side| side.retain(|fragment| Some(fragment.face) != face));
-            return Ok(false);
+            node.fragments[side].retain(|fragment| Some(fragment.face) != face);
+            return Ok([self.may_be_within(side, node)?, false]);
         }
         let [has_back, has_front] = self.measure(&node.cell, &plane)?;
-        for (behind, ahead) in node.fragments.iter_mut().zip(&mut front.fragments) {
-            ahead.clear();
-            ahead.make_room(behind.len())?;
-            let mut kept = 0;
-            for at in 0..behind.len() {
-                let fragment = behind[at];
-                match if Some(fragment.face) == face { [false; 2] } else { self.sides_of(&fragment, &plane) }
-                {
-                    [false, false] => continue,
-                    [false, true] => {
-                        ahead.push(fragment);
-                        continue;
-                    }
-                    [true, false] => behind[kept] = fragment,
-                    [true, true] => {
-                        ahead.push(self.part_of(&fragment, &plane, 1.0)?);
-                        behind[kept] = self.part_of(&fragment, &plane, -1.0)?;
-                    }
-                }
-                kept += 1;
-            }
-            behind.truncate(kept);
-        }
+        let mut is_kept = [true, false];
         if has_back && has_front {
-            node.cell.clip(&self.heights, 1.0, &mut front.cell, &mut self.numbers)?;
+            is_kept[1] = face.is_none() || self.pair.may_pass(side, (plane.point, plane.normal), self.snap);
+            if is_kept[1] {
+                node.cell.clip(&self.heights, 1.0, &mut front.cell, &mut self.numbers)?;
+                front.is_inside = node.is_inside;
+            }
             node.cell.clip(&self.heights, -1.0, &mut self.spare_cell, &mut self.numbers)?;
             swap(&mut node.cell, &mut self.spare_cell);
-            (front.is_inside, front.point_count) = (node.is_inside, self.points.len());
         } else if has_front {
-            node.fragments = take(&mut front.fragments);
+            plane.normal = -plane.normal;
         }
-        Ok(has_back && has_front)
+        // A half that is outside the first side needs none of the other's fragments.
+        for side in [side, 1 - side] {
+            let halves = [&mut node.fragments[side], &mut front.fragments[side]];
+            self.share_out(halves, is_kept, &plane, face)?;
+            is_kept[0] = is_kept[0] && self.may_be_within(side, node)?;
+            is_kept[1] = is_kept[1] && self.may_be_within(side, front)?;
+        }
+        front.point_count = self.points.len();
+        Ok(is_kept)
+    }
+
+    /// Gives each half that is kept its parts of the fragments, which start in the first.
+    fn share_out(
+        &mut self,
+        [behind, ahead]: [&mut Vec<Fragment>; 2],
+        is_kept: [bool; 2],
+        plane: &Plane,
+        face: Option<usize>,
+    ) -> Result<()> {
+        ahead.clear();
+        ahead.make_room(if is_kept[1] { behind.len() } else { 0 })?;
+        let mut count = 0;
+        for at in 0..behind.len() {
+            let fragment = behind[at];
+            let [has_back, has_front] =
+                if Some(fragment.face) == face { [false; 2] } else { self.sides_of(&fragment, plane) };
+            if has_front && is_kept[1] {
+                ahead.push(if has_back { self.part_of(&fragment, plane, 1.0)? } else { fragment });
+            }
+            if has_back && is_kept[0] {
+                behind[count] = if has_front { self.part_of(&fragment, plane, -1.0)? } else { fragment };
+                count += 1;
+            }
+        }
+        behind.truncate(count);
+        Ok(())
     }
 }
