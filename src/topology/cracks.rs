@@ -19,6 +19,7 @@ use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
 use std::ops::ControlFlow::{Break, Continue};
+use std::ops::Range;
 
 /// A crack is at most this fraction of the width of the wider smooth patch beside it, and `NARROW_PATCH`
 /// times that fraction of the narrower.
@@ -40,6 +41,7 @@ const MAX_CROSSED: f64 = 16.0;
 /// The least cosine between edges that run side by side.
 const PARALLEL: f64 = 0.8;
 const MAX_PASSES: usize = 16;
+const FEW_SEARCH: usize = 4;
 /// The stitches of an edge serve all its faces, so only this many look for them.
 const MAX_USES: usize = 16;
 
@@ -96,6 +98,10 @@ pub struct Cracks<'a> {
 
 /// Two faces that a stitch has joined, across a gap that needed this width scale.
 pub type Joint = ([u32; 2], f64);
+
+fn starts_a_run(pieces: &[Piece], at: usize) -> bool {
+    at == 0 || pieces[at - 1].ends != pieces[at].ends
+}
 
 impl<'a> Cracks<'a> {
     pub fn new(
@@ -189,22 +195,20 @@ impl<'a> Cracks<'a> {
                 let changed = piece.ends.iter().filter(|&&end| is_changed[end as usize]).count();
                 piece.is_free || changed > usize::from(pass == 0)
             };
-            let Some(first) = pieces.iter().find(|piece| must_search(piece)) else { break };
-            let is_new = |&at: &usize| at == 0 || pieces[at - 1].ends != pieces[at].ends;
-            let starts = job.collect((0..pieces.len()).filter(is_new).chain([pieces.len()]))?;
-            let boxes = starts[..starts.len() - 1].iter().map(|&at| Bounds::around(self.line(&pieces[at])));
-            let index = BoxIndex::build(boxes, self.faces.point(first.ends[0]), job)?;
+            // One face searches for all that share an edge which has its mates.
+            let searchers = (0..pieces.len())
+                .filter(|&at| must_search(&pieces[at]) && (pieces[at].is_free || starts_a_run(&pieces, at)));
+            let searchers = job.collect(searchers)?;
+            self.stitches.is_watertight = !pieces.iter().any(|piece| piece.is_free);
+            if searchers.is_empty() {
+                break;
+            }
+            let (index, runs) = self.index_for(&searchers, &pieces, job)?;
             let (mut poll, mut mates) = (CancelPoll::new(job), Vec::new());
-            for at in 0..pieces.len() {
-                // One face searches for all that share an edge which has its mates.
-                if must_search(&pieces[at])
-                    && (pieces[at].is_free || at == 0 || pieces[at - 1].ends != pieces[at].ends)
-                {
-                    let first = mates.len();
-                    pieces[at].reach =
-                        self.find_mates(at, &pieces, (&index, &starts), &mut mates, &mut poll)?;
-                    self.drop_far_sides(&pieces, first, &mut mates);
-                }
+            for at in searchers {
+                let first = mates.len();
+                pieces[at].reach = self.find_mates(at, &pieces, (&index, &runs), &mut mates, &mut poll)?;
+                self.drop_far_sides(&pieces, first, &mut mates);
             }
             let mut has_changed = false;
             is_changed.fill(false);
@@ -273,29 +277,54 @@ impl<'a> Cracks<'a> {
         Ok(pieces)
     }
 
-    /// Lists the mates that pass the piece's middle, and gives its reach. `index` has a box for each run of
-    /// pieces with equal ends, and `starts` says where those begin.
+    /// A piece's middle, and how far from that a mate may be.
+    fn search_sphere(&self, own: &Piece) -> (Bounds, f64) {
+        let ([from, to], side) = (self.line(own), &self.sides[own.side as usize]);
+        let widest =
+            if own.is_free { NARROW_PATCH * own.width * FRACTION_OF_PATCH * side.limit.scale } else { 0.0 };
+        let slack = own.slack * if own.imbalance == 0 { 1.0 } else { MAX_CROSSED };
+        // A mate's triangle, and so its rounding, may be much larger than this one.
+        (Bounds::around([from.midpoint(to)]), widest.max(64.0 * side.rounding).max(slack))
+    }
+
+    /// The runs of pieces with equal ends that the `searchers` may reach, and an index with a box for each.
+    fn index_for(
+        &self,
+        searchers: &[usize],
+        pieces: &[Piece],
+        job: &Job,
+    ) -> Result<(BoxIndex, Vec<Range<usize>>)> {
+        let starts =
+            job.collect((0..pieces.len()).filter(|&at| starts_a_run(pieces, at)).chain([pieces.len()]))?;
+        let mut runs = job.collect(starts.array_windows().map(|&[start, end]| start..end))?;
+        let (origin, bounds_of) = (self.line(&pieces[searchers[0]])[0], |run: &Range<usize>| {
+            Bounds::around(self.line(&pieces[run.start]))
+        });
+        // After the first passes few search, and most of the time would go into sorting boxes that none of them meets.
+        if FEW_SEARCH * searchers.len() < runs.len() {
+            let spheres = searchers.iter().map(|&at| self.search_sphere(&pieces[at]));
+            let reached = BoxIndex::build(spheres.map(|(middle, radius)| middle.grown(radius)), origin, job)?;
+            runs = job.collect(
+                runs.into_iter().filter(|run| reached.meeting(&bounds_of(run), |_| Break(())).is_break()),
+            )?;
+        }
+        Ok((BoxIndex::build(runs.iter().map(bounds_of), origin, job)?, runs))
+    }
+
+    /// Lists the mates that pass the piece's middle, and gives its reach.
     fn find_mates(
         &self,
         at: usize,
         pieces: &[Piece],
-        (index, starts): (&BoxIndex, &[usize]),
+        (index, runs): (&BoxIndex, &[Range<usize>]),
         mates: &mut Vec<(usize, usize, f64)>,
         poll: &mut CancelPoll,
     ) -> Result<f64> {
         let (own, mut reach, mut candidates) = (&pieces[at], f64::INFINITY, 0);
-        let (line, rounding) = (self.line(own), self.sides[own.side as usize].rounding);
-        let (middle, along) = (Bounds::around([line[0].midpoint(line[1])]), line[1] - line[0]);
-        // A mate's triangle, and so its rounding, may be much larger than this one.
-        let widest = if own.is_free {
-            NARROW_PATCH * own.width * FRACTION_OF_PATCH * self.sides[own.side as usize].limit.scale
-        } else {
-            0.0
-        };
-        let mut radius =
-            widest.max(64.0 * rounding).max(own.slack * if own.imbalance == 0 { 1.0 } else { MAX_CROSSED });
+        let ([from, to], (middle, mut radius)) = (self.line(own), self.search_sphere(own));
+        let along = to - from;
         let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |run, radius| {
-            let others = starts[run]..starts[run + 1];
+            let others = runs[run].clone();
             let (candidate, [c, d]) = (&pieces[others.start], self.line(&pieces[others.start]));
             candidates += others.len();
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));

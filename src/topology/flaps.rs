@@ -14,15 +14,21 @@ impl PatchComplex<'_> {
     pub fn flaps(&self, job: &Job) -> Result<Vec<bool>> {
         let cosine =
             |a: &EdgeUse, b: &EdgeUse| self.faces.conormal(a.side).0.dot(self.faces.conormal(b.side).0);
-        // Whether each patch ends somewhere, and whether it leaves some seam in a direction of its own.
-        let (mut is_flap, mut parts) =
-            (memory::filled(false, self.patches.len())?, memory::filled(false, self.patches.len())?);
+        let mut is_flap = memory::filled(false, self.patches.len())?;
         self.each_seam(job, |radial_cycle| {
-            for own in radial_cycle.iter() {
+            is_flap[radial_cycle[0].patch as usize] |= radial_cycle.len() == 1;
+            Ok(())
+        })?;
+        if !is_flap.contains(&true) {
+            return Ok(is_flap);
+        }
+        // Whether each patch leaves some seam in a direction of its own.
+        let mut parts = memory::filled(false, self.patches.len())?;
+        self.each_seam(job, |radial_cycle| {
+            for own in radial_cycle.iter().filter(|_| radial_cycle.len() > 1) {
                 let mut others = radial_cycle.iter().take(MAX_AT_A_SEAM).filter(|it| it.side != own.side);
-                is_flap[own.patch as usize] |= radial_cycle.len() == 1;
-                parts[own.patch as usize] |=
-                    radial_cycle.len() > 1 && !others.any(|it| cosine(it, own) > SMOOTH);
+                let parts = &mut parts[own.patch as usize];
+                *parts = *parts || !others.any(|it| cosine(it, own) > SMOOTH);
             }
             Ok(())
         })?;

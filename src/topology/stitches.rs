@@ -19,6 +19,8 @@ pub struct Stitches {
     pub(super) merged: Vec<u32>,
     /// The vertices that split each edge, in order along it.
     pub(super) splits: HashMap<[u32; 2], Vec<Split>>,
+    /// Whether they are known to leave no edge free.
+    pub is_watertight: bool,
 }
 
 impl Stitches {

@@ -168,6 +168,9 @@ impl Analysis<'_> {
         in_doubt: &mut Vec<Doubt>,
     ) -> Result<(Stitching, Vec<Limit>)> {
         let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
+        if narrow.stitches.is_watertight {
+            return Ok((narrow, Vec::new()));
+        }
         let shells = self.trial(edges, &narrow)?;
         if shells.caps.is_empty() && !shells.roles.contains(&Role::SHEET) {
             return Ok((narrow, Vec::new()));
