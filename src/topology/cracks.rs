@@ -3,18 +3,19 @@
 //! In each pass, every boundary edge finds its nearest mate, and takes the mates that are not much farther
 //! than that for either edge. Patches grow as they are joined, and so allow wider cracks.
 
-use super::edges::{Edges, FOLDED, imbalance};
+use super::edges::{Edges, FOLDED};
 use super::faces::Faces;
 use super::rims;
 use super::smooth::{SMOOTH, SmoothPatches};
 use super::stitches::Stitches;
+use super::t_junctions::mark_junctions;
 use super::weld::MAX_CANDIDATES;
 use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Offset, given_rounding_of, noise_of, perpendicular_part};
+use crate::measure::{given_rounding_of, noise_of, perpendicular_part};
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
@@ -112,7 +113,7 @@ impl<'a> Cracks<'a> {
         limit_of: &dyn Fn(u32) -> Limit,
         job: &Job,
     ) -> Result<Self> {
-        mark_junctions(faces, edges, &mut is_on_boundary, job)?;
+        mark_junctions(faces, edges, 1.0 / MAX_SLIDE, &mut is_on_boundary, job)?;
         let mut sides = Vec::new();
         edges.each(job, |(ends, uses)| {
             for half in
@@ -467,34 +468,4 @@ impl<'a> Cracks<'a> {
         }
         Ok(has_changed)
     }
-}
-
-/// Marks the T-junctions: vertices that lie on a boundary edge, such as where it meets two faces that join
-/// each other.
-fn mark_junctions(faces: Faces, edges: &Edges, is_on_boundary: &mut [bool], job: &Job) -> Result<()> {
-    let (mut lines, mut is_closed) = (Vec::new(), memory::filled(false, is_on_boundary.len())?);
-    edges.each(job, |(ends, uses)| {
-        ends.into_iter().for_each(|end| is_closed[end as usize] = !is_on_boundary[end as usize]);
-        match imbalance(uses) != 0 || (uses.len() > 1 && ends.iter().all(|&end| is_on_boundary[end as usize]))
-        {
-            true => {
-                lines.try_push((ends.map(|end| faces.point(end)), faces.height(uses[0].face()) / MAX_SLIDE))
-            }
-            false => Ok(()),
-        }
-    })?;
-    let Some(first) = lines.first().filter(|_| is_closed.contains(&true)) else { return Ok(()) };
-    let boxes = lines.iter().map(|&(line, reach)| Bounds::around(line).grown(reach));
-    let (index, mut poll) = (BoxIndex::build(boxes, first.0[0], job)?, CancelPoll::new(job));
-    for (vertex, &point) in faces.positions.iter().enumerate().filter(|&(vertex, _)| is_closed[vertex]) {
-        let mut candidates = 0;
-        let _ = index.meeting(&Bounds { min: point, max: point }, |at| {
-            let ([from, to], reach) = lines[at];
-            is_on_boundary[vertex] = Offset::from_segment(from, to, point).vector.length() <= reach;
-            candidates += 1;
-            if is_on_boundary[vertex] || candidates == MAX_CANDIDATES { Break(()) } else { Continue(()) }
-        });
-        poll.count(16 + 4 * candidates)?;
-    }
-    Ok(())
 }

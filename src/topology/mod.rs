@@ -44,6 +44,7 @@ mod shell_index;
 mod smooth;
 mod stitches;
 mod surroundings;
+mod t_junctions;
 mod weld;
 
 pub use analysis::Topology;

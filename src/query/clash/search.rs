@@ -15,8 +15,10 @@ use std::sync::Arc;
 const LARGE: usize = 1 << 14;
 /// What classifying any pair costs, in triangles.
 const BASE_WEIGHT: usize = 64;
-/// A thread takes this many pairs of elements at a time.
-const PAIRS_AT_A_TIME: usize = 64;
+/// This many pairs of elements are worth starting a thread for.
+const PAIRS_FOR_A_THREAD: usize = 64;
+/// A thread takes few at a time, since the first pair with a dirty mesh must work out its material.
+const PAIRS_AT_A_TIME: usize = 8;
 
 /// The clashes between two sides, in the order of their elements.
 pub fn between(state: &State, sides: [&Side; 2], rules: &Rules, job: &Job) -> Result<Vec<Listed>> {
@@ -150,11 +152,16 @@ fn classify_all(
     let (large, mut clashes) =
         (memory::collect(pairs.extract_if(.., |candidates| weight_of(candidates) > LARGE))?, Vec::new());
     classify_pairs(&mut clashes, &large, job)?;
-    let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
-    job.each(found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME)), |(found, pairs), job| {
-        classify_pairs(found, pairs, job)
-    })?;
-    found.into_iter().flatten().try_for_each(|clash| clashes.try_push(clash))?;
+    if pairs.len() <= PAIRS_FOR_A_THREAD {
+        classify_pairs(&mut clashes, &pairs, job)?;
+    } else {
+        let mut found = memory::filled(Vec::new(), pairs.len().div_ceil(PAIRS_AT_A_TIME))?;
+        let chunks = found.iter_mut().zip(pairs.chunks(PAIRS_AT_A_TIME));
+        job.narrowed(pairs.len().div_ceil(PAIRS_FOR_A_THREAD), |job| {
+            job.each(chunks, |(found, pairs), job| classify_pairs(found, pairs, job))
+        })?;
+        found.into_iter().flatten().try_for_each(|clash| clashes.try_push(clash))?;
+    }
     job.sort_by_key(&mut clashes, |listed| listed.clash.elements)?;
     Ok(clashes)
 }
