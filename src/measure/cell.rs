@@ -52,13 +52,14 @@ impl Cell {
         if twin % 3 == 2 { twin - 2 } else { twin + 1 }
     }
 
-    /// A point inside. Its weights are uneven, so that it lies on no plane of symmetry.
     pub fn inner_point(&self) -> DVec3 {
-        const WEIGHTS: [f64; 7] = [1.0, 1.414, 1.732, 1.118, 1.618, 1.259, 1.913];
-        let weighted = self.vertices.iter().zip(WEIGHTS.iter().cycle());
-        let (sum, total) = weighted
-            .fold((DVec3::ZERO, 0.0), |(sum, total), (&at, &weight)| (sum + at * weight, total + weight));
-        sum / total
+        uneven_mean(self.vertices.iter())
+    }
+
+    /// The same for the part with positive heights, without making it. `back` is the other part, which has the cut.
+    pub fn inner_point_ahead(&self, heights: &[f64], back: &Self) -> DVec3 {
+        let cut = &back.vertices[heights.iter().filter(|&&height| height < 0.0).count()..];
+        uneven_mean(self.vertices.iter().zip(heights).filter(|it| *it.1 > 0.0).map(|it| it.0).chain(cut))
     }
 
     /// Makes `part` what lies where `sign` times the height is positive. There is a height for each vertex.
@@ -135,4 +136,14 @@ impl Cell {
         }
         Ok(())
     }
+}
+
+/// A point among some others. Its weights are uneven, so that it lies on no plane of symmetry.
+#[inline(always)]
+fn uneven_mean<'a>(points: impl Iterator<Item = &'a DVec3>) -> DVec3 {
+    const WEIGHTS: [f64; 7] = [1.0, 1.414, 1.732, 1.118, 1.618, 1.259, 1.913];
+    let weighted = points.enumerate().map(|(at, &point)| (point, WEIGHTS[at % WEIGHTS.len()]));
+    let (sum, total) =
+        weighted.fold((DVec3::ZERO, 0.0), |(sum, total), (at, weight)| (sum + at * weight, total + weight));
+    sum / total
 }

@@ -40,6 +40,9 @@ fn add_corners(
     flat: f64,
     hull: &mut Vec<DVec2>,
 ) -> Result<usize> {
+    if points.is_empty() {
+        return Ok(0);
+    }
     let along = to - from;
     let least = flat * along.length();
     let (mut count, mut greatest, mut apex) = (0, least, 0);

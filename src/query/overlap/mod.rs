@@ -21,6 +21,7 @@ mod filling;
 mod flanges;
 mod floors;
 mod folds;
+mod fragments;
 mod frames;
 mod ladders;
 mod lengths;

@@ -149,7 +149,7 @@ impl Pair<'_> {
     }
 
     /// Visits a side's faces within `margin` of some points' hull, and others nearby, with whether each is a
-    /// sheet. The corners of a solid's face run anticlockwise, seen from outside.
+    /// sheet. They come in their meshes' order. The corners of a solid's face run anticlockwise, seen from outside.
     pub fn faces(
         &self,
         side: usize,
@@ -161,7 +161,7 @@ impl Pair<'_> {
         points.iter().try_for_each(|&point| world.try_push(self.frame.point(point)))?;
         self.sides[side].near(&world, margin + self.noise, job, |collider| {
             let placed = self.face_placer(collider);
-            collider.meeting(&collider.around(&world, margin), job, |face| {
+            collider.meeting_in_order(&collider.around(&world, margin), job, |face| {
                 let is_sheet = collider.face(face).kind == Kind::Sheet;
                 visit(placed(collider.mesh.triangle(face)), is_sheet).and_then(|()| stop_if(false))
             })?;

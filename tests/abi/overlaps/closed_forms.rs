@@ -110,6 +110,18 @@ fn totals(pieces: &[Overlap]) -> (f64, DVec3) {
 }
 
 #[test]
+fn a_thin_plate_has_a_piece_only_if_it_is_sunk_by_more_than_the_tolerance() {
+    for_seeds(100, |rng| {
+        let (tolerance, depth) = (0.001, rng.pick(&[0.5, 0.9, 1.1, 1.6, 2.0, 5.0]) * 0.001);
+        let gauge = rng.pick(&[0.0001, 0.0004]);
+        let plate = cuboid([-0.5, -0.25, -depth], [0.5, 0.25, gauge - depth]);
+        let pieces = any_site(rng).pieces([&[plate], &[cuboid([-1.0; 3], [1.0, 1.0, 0.0])]], tolerance);
+        assert_eq!(pieces.len(), usize::from(depth > tolerance), "{depth}: {pieces:?}");
+        pieces.iter().for_each(|piece| assert_near(piece.volume, 0.5 * gauge, 1e-7));
+    });
+}
+
+#[test]
 fn defects_change_nothing() {
     for_seeds(600, |rng| {
         let motion = DAffine3::from_mat3_translation(rng.rotation(), rng.lattice_point(2.0) / 8.0);
