@@ -60,7 +60,8 @@ pub fn pieces(pair: &Pair, job: &Job) -> Result<Vec<Piece>> {
             blunt_spikes((&cells, cell), &mut piece.points[first..], flush);
         }
     }
-    pieces.retain(|piece| !piece.points.is_empty());
+    // A skin gives one point. On its own it is a sliver along a crack, too narrow to join what it lies on.
+    pieces.retain(|piece| piece.points.len() > 1);
     Ok(pieces)
 }
 

@@ -47,7 +47,7 @@ fn components(mut cubes: Vec<IVec3>) -> Vec<Vec<IVec3>> {
 #[test]
 fn cubes_share_the_cubes_that_both_have() {
     use Meshing::*;
-    for_seeds(400, |rng| {
+    let round = |rng: &mut Rng| {
         let (a, b, shift) = (Voxels::random(rng), Voxels::random(rng), rng.lattice_point(1.0));
         let meshings = [(); 2].map(|()| rng.pick(&[Closed, Closed, InsideOut, Blocks, TJunctions, Cracked]));
         let shapes =
@@ -76,7 +76,10 @@ fn cubes_share_the_cubes_that_both_have() {
             let upright = Bounds::around(corners).size().element_product();
             assert!(8.0 * axes.determinant().abs() <= upright * 1.001, "{axes} is no tighter than {upright}");
         }
-    });
+    };
+    for_seeds(400, round);
+    // A sliver along a crack that joins nothing.
+    round(&mut Rng::with_seed(2447));
 }
 
 #[test]
