@@ -303,7 +303,7 @@ def test_what_cannot_be_swept_is_told():
             ),
         ),
         ("no area", lambda b: b.bar("fixed", straight(b), section=open_profile(b, "IfcArbitraryOpenProfileDef"))),
-        ("no area", lambda b: b.bar("fixed", straight(b), section=open_profile(b, "IfcCenterLineProfileDef", 10.0))),
+        ("malformed", lambda b: b.bar("fixed", straight(b), section=open_profile(b, "IfcCenterLineProfileDef", 0.0))),
     ]:
         b = Bars()
         assert reason in b.failure(item(b))

@@ -46,7 +46,7 @@ def evaluated(item: entity_instance, meshes: dict[int, Mesh], length_unit: float
         return meshes[item.TreeRootExpression.id()]
 
     def solid(operand: entity_instance) -> Manifold:
-        shells, sheets = shells_of(meshes.get(operand.id()) or _tessellated(operand, deflection))
+        shells, sheets = shells_of(meshes.get(operand.id()) or tessellated(operand, deflection))
         if len(sheets):
             raise Fault("has an operand that is no solid")
         return solid_from(shells)
@@ -75,7 +75,7 @@ def evaluated(item: entity_instance, meshes: dict[int, Mesh], length_unit: float
     return Mesh(*arrays_of(result))
 
 
-def _tessellated(solid: entity_instance, deflection: float) -> Mesh:
+def tessellated(solid: entity_instance, deflection: float) -> Mesh:
     settings = ifcopenshell.geom.settings()
     settings.set("no-normals", True)
     settings.set("boolean-attempt-2d", False)

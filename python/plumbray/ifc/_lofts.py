@@ -1,5 +1,6 @@
 """Flat faces through a row of sections, in metres."""
 
+import math
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from ._references import Fault
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
+_FEWEST_SIDES = 26
+"""As IfcOpenShell gives a small circle. They hold 99% of its area."""
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
@@ -43,6 +46,12 @@ def closed_sections(profiles: list[entity_instance], length_unit: float, deflect
     regions = dict(zip(distinct, outlines([*distinct.values()], length_unit, deflection), strict=True))
     points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
     return np.array(points), Outline.closed([[*map(len, it)] for it in regions[profiles[0].id()]])
+
+
+def circle(radius: float, deflection: float) -> Floats:
+    check_size(count := max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2))))
+    angles = np.arange(count) * (math.tau / count)
+    return radius * np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
 
 
 def refined(

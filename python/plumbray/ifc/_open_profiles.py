@@ -22,12 +22,12 @@ def open_outlines(profiles: list[entity_instance], units: dict[str, float], defl
         rows = [it[numbers] for it, numbers in zip(rows, _breaklines(parents).T, strict=True)]
     else:
         alike = zip(*(segments_of(it.Curve, units) for it in parents), strict=True)
-        first, *others = (_sampled(it, deflection) for it in alike)
+        first, *others = (sampled(it, deflection) for it in alike)
         rows = [*np.vstack([first, *(it[1:] for it in others)]).swapaxes(0, 1)]
     return np.array([it[:, :2] @ of[:2, :2].T + of[:2, 3] for it, of in zip(rows, matrices, strict=True)])
 
 
-def _sampled(segments: Sequence[Segment], deflection: float) -> Floats:
+def sampled(segments: Sequence[Segment], deflection: float) -> Floats:
     def points_at(shares: Floats) -> Floats:
         return np.stack([it.at(shares)[0] for it in segments], 1)
 

@@ -3,7 +3,6 @@
 IfcOpenShell ignores StartParam and EndParam, and often the reference. It caps a ring, and loses parts of other sweeps.
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -11,7 +10,7 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._directrices import Directrix, Span, bridged, transported, upright
-from ._lofts import Loft, Outline, closed_sections, cross, unit
+from ._lofts import Loft, Outline, circle, closed_sections, cross, unit
 from ._mitres import swept
 from ._profiles import direction_of, matrix_of
 from ._references import Fault
@@ -21,8 +20,6 @@ _Axes = Callable[[Floats, Floats], Floats]
 """The profile's Y axis at some distances, given the frames there."""
 _PARALLEL = 1e-6
 _SAMPLES = 9
-_FEWEST_SIDES = 26
-"""As IfcOpenShell gives a small circle. They hold 99% of its area."""
 
 
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
@@ -61,11 +58,9 @@ def _section(solid: entity_instance, length_unit: float, deflection: float) -> t
     radius, bore = solid.Radius * length_unit, (solid.InnerRadius or 0) * length_unit
     if bore >= radius:
         raise ValueError("it has no wall")
-    count = max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2)))
-    angles = np.arange(count) * (math.tau / count)
-    circle = np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
-    loops = [radius * circle, bore * circle * (1, -1, 1)] if bore else [radius * circle]
-    return np.vstack(loops), Outline.closed([[count] * len(loops)])
+    rim = circle(radius, deflection)
+    loops = [rim, rim * (1, -1, 1) * (bore / radius)] if bore else [rim]
+    return np.vstack(loops), Outline.closed([[len(rim)] * len(loops)])
 
 
 def _is_round(points: Floats, outline: Outline) -> bool:

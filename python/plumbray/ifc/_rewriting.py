@@ -1,7 +1,8 @@
 """Rewrites the curves, solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
 
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import ifcopenshell
 import numpy as np
@@ -13,17 +14,22 @@ from ._csg import evaluated, is_csg, results_of
 from ._excerpt import replace
 from ._facing import facing_out
 from ._gradients import turn_circles
-from ._lofts import Loft
+from ._half_spaces import Bounder
+from ._lofts import Loft, unit
 from ._parsing import MALFORMED
+from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
+from ._profiles import direction_of, underived
 from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
-from ._tapers import flatten, tapered
+from ._tapers import primitive, tapered
 
 _LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
+    "IfcRightCircularCone": primitive,
+    "IfcRightCircularCylinder": primitive,
     "IfcSectionedSolidHorizontal": sectioned,
     "IfcSectionedSurface": sectioned,
     "IfcFixedReferenceSweptAreaSolid": along_directrix,
@@ -34,14 +40,20 @@ _LOFTS = {
 }
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
-# Lofts need their directrices rewritten, and their profiles as written.
-_ORDER = "IfcGradientCurve", *_LOFTS, "IfcGeometricSet", "IfcDerivedProfileDef", "IfcMirroredProfileDef"
+# Lofts need their directrices and basic profiles rewritten, and their derived profiles as written.
+_ORDER = (
+    *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
+    *("IfcZShapeProfileDef", "IfcArbitraryProfileDefWithVoids"),
+    *(*_LOFTS, "IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
+    *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
+)
 
 
 def rewrite(
     copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str]
 ) -> dict[int, Mesh]:
     """Each that is malformed is added to `refused`. Lofts, and booleans of them, are returned as meshes."""
+    _give_x_axes(copy)
     meshes: dict[int, Mesh] = {}
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
     for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
@@ -51,6 +63,11 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
+    bounder = Bounder(meshes, units, deflection)
+    for entity in copy.by_type("IfcBooleanResult"):
+        if entity.id() not in refused:
+            with _refusing(copy, entity, refused):
+                bounder.bound(entity)
     for number in (results := results_of(copy, [*meshes])):
         if number not in refused:
             with _refusing(copy, entity := copy.by_id(number), refused):
@@ -82,10 +99,36 @@ def _rewrite(
     elif entity.is_a("IfcGeometricSet"):
         _map_elements(copy, entity)
     elif entity.is_a("IfcProfileDef"):
-        flatten(copy, entity, units, deflection)
+        make_plain(copy, entity, units, deflection)
+    elif entity.is_a("IfcManifoldSolidBrep"):
+        _subtract_voids(copy, entity)
+    elif entity.is_a() == "IfcRevolvedAreaSolid":
+        # IfcOpenShell revolves only one region.
+        if underived(entity.SweptArea)[0].is_a("IfcCompositeProfileDef"):
+            return tapered(entity, units, _SHARE * deflection)
     else:
         return _LOFTS[entity.is_a()](entity, units, _SHARE * deflection)
     return None
+
+
+def _give_x_axes(copy: ifcopenshell.file) -> None:
+    """The standard's default is X, or Y if the axis is X. IfcOpenShell has its own."""
+    for placement in copy.by_type("IfcAxis2Placement3D"):
+        with suppress(*MALFORMED):
+            if placement.RefDirection is None and (axis := placement.Axis) is not None:
+                x, y, z = direction_of(axis).tolist()
+                if abs(z) < 1 and (x > 0 or math.hypot(y, z) > 1e-9):
+                    ratios = (y * y + z * z, -x * y, -x * z) if math.hypot(y, z) > 1e-9 else (0.0, 1.0, 0.0)
+                    placement.RefDirection = copy.create_entity("IfcDirection", unit(np.array(ratios)).tolist())
+
+
+def _subtract_voids(copy: ifcopenshell.file, brep: entity_instance) -> None:
+    """IfcOpenShell fails on a solid of several shells."""
+    kind = brep.is_a().removesuffix("WithVoids")
+    solid = copy.create_entity(kind, brep.Outer)
+    for void in brep.Voids:
+        solid = copy.create_entity("IfcBooleanResult", "DIFFERENCE", solid, copy.create_entity(kind, void))
+    replace(copy, brep, solid)
 
 
 def _map_elements(copy: ifcopenshell.file, geometric_set: entity_instance) -> None:

@@ -1,38 +1,30 @@
-"""Tapered solids and scaled profiles, as flat faces.
+"""Tapered solids, cones and cylinders, as flat faces.
 
-IfcOpenShell scales some profiles twice, doubles the ends of a tapered extrusion, and does not taper a revolution.
+IfcOpenShell doubles the ends of a tapered extrusion, does not taper a revolution, and has no cone or cylinder.
 """
 
-import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._boundaries import trimmed_boundary, united_boundary
-from ._excerpt import replace
-from ._lofts import Loft, closed_sections, refined, unit
-from ._profiles import direction_of, matrix_of, outlines, underived
+from ._lofts import Loft, Outline, circle, closed_sections, lofted, refined, unit
+from ._profiles import direction_of, matrix_of
 
 
-def flatten(copy: ifcopenshell.file, profile: entity_instance, units: dict[str, float], deflection: float) -> None:
-    parent, matrix = underived(profile)
-    if parent.ProfileType != "AREA" or np.allclose(matrix[:2, :2].T @ matrix[:2, :2], np.eye(2), 0, 1e-9):
-        return
-
-    def polyline(loop: Floats) -> entity_instance:
-        points = [copy.create_entity("IfcCartesianPoint", it) for it in (loop[:, :2] / units["LENGTHUNIT"]).tolist()]
-        return copy.create_entity("IfcPolyline", [*points, points[0]])
-
-    parts = []
-    for region in outlines([profile], units["LENGTHUNIT"], deflection)[0]:
-        outer, *holes = map(polyline, region)
-        kind, more = ("IfcArbitraryProfileDefWithVoids", [holes]) if holes else ("IfcArbitraryClosedProfileDef", [])
-        parts.append(copy.create_entity(kind, "AREA", None, outer, *more))
-    replace(copy, profile, copy.create_entity("IfcCompositeProfileDef", "AREA", None, parts) if parts[1:] else parts[0])
+def primitive(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
+    """A cylinder or a cone."""
+    height, radius = solid.Height, solid.BottomRadius if solid.is_a("IfcRightCircularCone") else solid.Radius
+    if not (height > 0 and radius > 0):
+        raise ValueError("it has no volume")
+    foot = circle(radius * units["LENGTHUNIT"], deflection)
+    top = foot * solid.is_a("IfcRightCircularCylinder") + (0, 0, height * units["LENGTHUNIT"])
+    return lofted(np.array([foot, top]), Outline.closed([[len(foot)]])).placed(matrix_of(solid.Position))
 
 
 def tapered(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
-    (first, last), outline = closed_sections([solid.SweptArea, solid.EndSweptArea], units["LENGTHUNIT"], deflection)
+    profiles = [solid.SweptArea, getattr(solid, "EndSweptArea", solid.SweptArea)]
+    (first, last), outline = closed_sections(profiles, units["LENGTHUNIT"], deflection)
     if solid.is_a("IfcExtrudedAreaSolid"):
         if not solid.Depth > 0:
             raise ValueError("it has no depth")

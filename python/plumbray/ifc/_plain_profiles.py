@@ -1,0 +1,109 @@
+"""Profiles that IfcOpenShell gets wrong, as ones that it gets right."""
+
+from contextlib import suppress
+
+import ifcopenshell
+import numpy as np
+import shapely  # type: ignore[import-untyped]
+from ifcopenshell import entity_instance
+
+from .._arrays import Floats
+from ._curves import segments_of
+from ._excerpt import replace
+from ._lofts import unit
+from ._open_profiles import sampled
+from ._parsing import MALFORMED
+from ._profiles import Region, outlines, underived
+
+_SHORTEST_SIDE = 2e-4
+"""In metres."""
+
+
+def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[str, float], deflection: float) -> None:
+    length_unit = units["LENGTHUNIT"]
+    if profile.is_a("IfcRectangleProfileDef"):
+        _keep_sides(profile, _SHORTEST_SIDE / length_unit)
+    elif profile.is_a("IfcZShapeProfileDef"):
+        # IfcOpenShell measures a flange from the middle of the web, and not from its far face.
+        profile.FlangeWidth -= profile.WebThickness / 2
+    elif profile.is_a("IfcArbitraryProfileDefWithVoids"):
+        if (area := _less_stray_holes(profile, units, deflection)) is not None:
+            replace(copy, profile, _polygons(copy, profile.ProfileType, _regions(area), length_unit))
+    elif profile.is_a("IfcCenterLineProfileDef"):
+        replace(copy, profile, _polygons(copy, "AREA", [_widened(profile, units, deflection)], length_unit))
+    elif profile.is_a("IfcCompositeProfileDef"):
+        profile.Profiles = _parts(profile)
+    # IfcOpenShell applies an operator twice to some profiles, and not at all to others.
+    elif _is_closed(underived(profile)[0]):
+        [regions] = outlines([profile], length_unit, deflection)
+        replace(copy, profile, _polygons(copy, profile.ProfileType, regions, length_unit))
+
+
+def _parts(profile: entity_instance) -> list[entity_instance]:
+    """IfcOpenShell sweeps no composite within another."""
+    return [it for of in profile.Profiles for it in _parts(of)] if profile.is_a("IfcCompositeProfileDef") else [profile]
+
+
+def _is_closed(profile: entity_instance) -> bool:
+    parents = (underived(it)[0] for it in _parts(profile))
+    return not any(it.is_a() in ("IfcArbitraryOpenProfileDef", "IfcOpenCrossProfileDef") for it in parents)
+
+
+def _keep_sides(rectangle: entity_instance, shortest: float) -> None:
+    """IfcOpenShell fails where fillets take up a whole side, as in a flat oval duct or a slotted hole."""
+    outer = min(rectangle.XDim, rectangle.YDim)
+    inner = outer - 2 * getattr(rectangle, "WallThickness", 0)
+    for name, width in ("RoundingRadius", outer), ("OuterFilletRadius", outer), ("InnerFilletRadius", inner):
+        if abs(width - 2 * (getattr(rectangle, name, None) or 0)) < shortest < width:
+            setattr(rectangle, name, (width - shortest) / 2)
+
+
+def _widened(profile: entity_instance, units: dict[str, float], deflection: float) -> Region:
+    """IfcOpenShell takes a centre line itself for the outline."""
+    # Finely, since the sides lie further out on a bend, and the ends are square to the last chords.
+    points, half = _points(profile.Curve, units, deflection / 16), profile.Thickness * units["LENGTHUNIT"] / 2
+    is_ring = np.linalg.norm(points[0] - points[-1]) < _SHORTEST_SIDE
+    line = shapely.LinearRing(points[:-1]) if is_ring else shapely.LineString(points)
+    [loops] = _regions(line.buffer(half, cap_style="flat", join_style="mitre", mitre_limit=100))
+    # The two profiles of a taper must start at the same corner.
+    x, y = unit(points[1] - points[0])
+    return [np.roll(it, -np.linalg.norm(it - points[0] - (half * y, -half * x), axis=1).argmin(), 0) for it in loops]
+
+
+def _less_stray_holes(profile: entity_instance, units: dict[str, float], deflection: float) -> shapely.Geometry | None:
+    """Its area, if a hole crosses the outline or another hole. IfcOpenShell fills what lies in two loops."""
+    with suppress(*MALFORMED, shapely.errors.GEOSException):
+        curves = profile.OuterCurve, *profile.InnerCurves
+        outer, *holes = loops = [shapely.Polygon(_points(it, units, deflection / 4)) for it in curves]
+        if shapely.is_valid(loops).all():
+            cores = shapely.buffer(holes, -deflection / 2)
+            first, second = shapely.STRtree(cores).query(cores, "intersects")
+            if (first != second).any() or not (shapely.covers(outer, cores) | shapely.is_empty(cores)).all():
+                return outer.difference(shapely.union_all(holes))
+    return None
+
+
+def _points(curve: entity_instance, units: dict[str, float], deflection: float) -> Floats:
+    ends = np.array([0.0, 1.0])
+    runs = [it.at(ends)[0] if it.is_straight else sampled([it], deflection)[:, 0] for it in segments_of(curve, units)]
+    return np.vstack([*(it[:-1] for it in runs), runs[-1][-1:]])[:, :2]
+
+
+def _regions(area: shapely.Geometry) -> list[Region]:
+    if area.is_empty:
+        raise ValueError("it has no area")
+    polygons = map(shapely.geometry.polygon.orient, shapely.get_parts(area))
+    return [[np.array(it.coords[:-1]) for it in (of.exterior, *of.interiors)] for of in polygons]
+
+
+def _polygons(copy: ifcopenshell.file, profile_type: str, regions: list[Region], length_unit: float) -> entity_instance:
+    def polyline(loop: Floats) -> entity_instance:
+        points = [copy.create_entity("IfcCartesianPoint", it) for it in (loop[:, :2] / length_unit).tolist()]
+        return copy.create_entity("IfcPolyline", [*points, points[0]])
+
+    parts = []
+    for region in regions:
+        outer, *holes = map(polyline, region)
+        kind, more = ("IfcArbitraryProfileDefWithVoids", [holes]) if holes else ("IfcArbitraryClosedProfileDef", [])
+        parts.append(copy.create_entity(kind, profile_type, None, outer, *more))
+    return copy.create_entity("IfcCompositeProfileDef", profile_type, None, parts) if parts[1:] else parts[0]
