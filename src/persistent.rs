@@ -96,7 +96,7 @@ impl<T: Clone + Default, const N: usize> Slab<T, N> {
     }
 }
 
-/// A contiguous array as a build left it, which never changes, followed by a slab for what edits add.
+/// A contiguous array that a build fills, and that never changes after, followed by a slab for what edits add.
 #[derive(Clone, Default)]
 pub struct Pool<T> {
     built: Option<Arc<Vec<T>>>,
@@ -108,8 +108,9 @@ pub struct Pool<T> {
 }
 
 impl<T: Clone + Default> Pool<T> {
+    /// Insertions fill the vector's spare room first. Until an item is freed, they get consecutive indices.
     pub fn new(built: Vec<T>) -> Self {
-        let (built_in_use, offset) = (built.len(), built.len());
+        let (built_in_use, offset) = (built.len(), built.capacity());
         Self { built: (offset > 0).then(|| Arc::new(built)), built_in_use, offset, added: Slab::default() }
     }
 
@@ -145,8 +146,15 @@ impl<T: Clone + Default> Pool<T> {
         4 * self.built_in_use < 3 * self.built().len()
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, item: T) -> Result<usize> {
-        Ok(self.offset + self.added.insert(item)?)
+        let Some(built) = self.built.as_mut().filter(|it| it.len() < self.offset).and_then(Arc::get_mut)
+        else {
+            return Ok(self.offset + self.added.insert(item)?);
+        };
+        built.push(item);
+        self.built_in_use += 1;
+        Ok(built.len() - 1)
     }
 
     pub fn free(&mut self, index: usize) -> Result<()> {

@@ -23,6 +23,11 @@ impl Aabb {
     }
 
     #[inline(always)]
+    pub fn enclosing(boxes: impl IntoIterator<Item = Self>) -> Self {
+        boxes.into_iter().fold(Self::EMPTY, Self::union)
+    }
+
+    #[inline(always)]
     pub fn with(self, point: Vec3A) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }

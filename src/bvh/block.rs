@@ -4,7 +4,7 @@ use super::aabb::Aabb;
 use super::node::Child;
 use super::quad::Quad;
 use crate::error::Result;
-use crate::memory::TryPush;
+use crate::persistent::Pool;
 use crate::simd::{LANES, Lanes, Row, Simd};
 use glam::Vec3A;
 
@@ -57,7 +57,7 @@ impl TriangleBlock {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, place: usize, quad: &Quad) {
+    fn set(&mut self, place: usize, quad: &Quad) {
         let ([a, b, c, d], lane) = (quad.corners(), place % QUADS * 2);
         let d = quad.second_id().map_or(Vec3A::NAN, |_| d);
         self.ids[lane..lane + 2].copy_from_slice(&quad.ids);
@@ -82,37 +82,36 @@ impl TriangleBlock {
     }
 }
 
-/// Appends the blocks of one leaf.
+/// Adds the blocks of one leaf to a pool. If they are several, nothing in the pool may have been freed.
 pub struct LeafWriter<'a> {
-    blocks: &'a mut Vec<TriangleBlock>,
-    first: usize,
+    blocks: &'a mut Pool<TriangleBlock>,
+    open: TriangleBlock,
     count: usize,
     whole: Aabb,
 }
 
 impl<'a> LeafWriter<'a> {
     #[inline(always)]
-    pub fn new(blocks: &'a mut Vec<TriangleBlock>) -> Self {
-        Self { first: blocks.len(), blocks, count: 0, whole: Aabb::EMPTY }
+    pub fn new(blocks: &'a mut Pool<TriangleBlock>) -> Self {
+        Self { blocks, open: TriangleBlock::EMPTY, count: 0, whole: Aabb::EMPTY }
     }
 
     #[inline(always)]
     pub fn push(&mut self, quad: &Quad) -> Result<()> {
-        if self.count.is_multiple_of(QUADS) {
-            self.blocks[self.first..].last_mut().into_iter().for_each(|last| last.ids[0] |= CONTINUES);
-            self.blocks.try_push(TriangleBlock::EMPTY)?;
+        if self.count > 0 && self.count.is_multiple_of(QUADS) {
+            self.open.ids[0] |= CONTINUES;
+            self.blocks.insert(std::mem::take(&mut self.open))?;
         }
-        self.blocks[self.first + self.count / QUADS].set(self.count, quad);
+        self.open.set(self.count, quad);
         (self.count, self.whole) = (self.count + 1, self.whole.union(quad.bounds()));
         Ok(())
     }
 
     /// `pieces` holds the parts of the quads that belong to this leaf.
     #[inline(always)]
-    pub fn finish(self, pieces: Aabb) -> Child {
-        match self.count {
-            0 => Child::NONE,
-            _ => Child::leaf(self.first, self.whole.intersection(pieces).with_margin_for(self.whole)),
-        }
+    pub fn finish(&mut self, pieces: Aabb) -> Result<Child> {
+        let Some(last) = self.count.checked_sub(1) else { return Ok(Child::NONE) };
+        let first = self.blocks.insert(self.open)? - last / QUADS;
+        Ok(Child::leaf(first, self.whole.intersection(pieces).with_margin_for(self.whole)))
     }
 }

@@ -4,7 +4,6 @@
 //! on every machine. It needs no margins, since rounding keeps the order of numbers.
 
 use super::aabb::{Aabb, F32_ROUNDING};
-use super::build::{Settings, balanced};
 use super::frame::Frame;
 use super::intersect::{BoxDistance, BoxOverlap};
 use super::tree::Bvh;
@@ -29,8 +28,7 @@ fn local(bounds: &Bounds, origin: DVec3) -> Aabb {
 impl BoxIndex {
     /// No box may be empty. `origin` should lie among them.
     pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, job: &Job) -> Result<Self> {
-        let subtree = balanced(boxes.map(|bounds| local(&bounds, origin)), job)?;
-        Ok(Self(Bvh::new(Frame::shift(origin), subtree, Settings::default())))
+        Bvh::balanced(Frame::shift(origin), boxes.map(|bounds| local(&bounds, origin)), job).map(Self)
     }
 
     /// Visits each box that starts by `query.max` and ends at or past `query.min`, and a few that nearly do.

@@ -96,6 +96,10 @@ impl Node {
         (0..LANES).filter(move |&slot| children[slot] != NodeRef::NONE)
     }
 
+    pub fn children(&self) -> impl Iterator<Item = Child> {
+        self.slots().map(|slot| self.child(slot))
+    }
+
     #[inline]
     pub fn child(&self, slot: usize) -> Child {
         let side = |side: usize| Vec3A::from(self.planes.each_ref().map(|axis| axis[side].0[slot]));
@@ -117,7 +121,7 @@ impl Node {
     /// For the node at this index.
     #[inline]
     pub fn as_child(&self, index: usize) -> Child {
-        let bounds = (0..LANES).map(|slot| self.child(slot).bounds).fold(Aabb::EMPTY, Aabb::union);
+        let bounds = Aabb::enclosing((0..LANES).map(|slot| self.child(slot).bounds));
         Child { root: NodeRef::node(index), bounds, height: self.heights.into_iter().fold(0, u8::max) + 1 }
     }
 }

@@ -6,18 +6,17 @@
 
 use super::aabb::Aabb;
 use super::block::LeafWriter;
-use super::build::{Settings, Subtree};
 use super::frame::{Frame, TRIANGLE_HEADROOM};
 use super::node::{Child, MAX_DEPTH, Node};
 use super::quad::{LocalTriangle, Quad};
 use super::source::TriangleSource;
-use super::tree::Bvh;
+use super::tree::{Bvh, Settings};
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::limits;
 use crate::memory::{self, MakeRoom, TryPush};
-use crate::simd::{LANES, prefer_huge_pages};
+use crate::simd::LANES;
 use glam::{DMat3, DVec3, Vec3A};
 
 /// Changes whenever the words of one release would mean something else to another.
@@ -51,7 +50,7 @@ impl Bvh {
         job: &Job,
     ) -> Result<()> {
         job.poll()?;
-        let children = || node.slots().map(|slot| node.child(slot));
+        let children = || node.children();
         let inner = children().zip(COUNT_BITS..).map(|(child, bit)| u32::from(!child.root.is_leaf()) << bit);
         words.try_push(children().count() as u32 + inner.sum::<u32>())?;
         // The reader puts the triangles where they are, which is up to this far from where a moved BVH has them.
@@ -77,15 +76,8 @@ impl Bvh {
     ) -> Result<Option<Self>> {
         let Some((header, words)) = words.split_first_chunk::<HEADER_WORDS>() else { return Ok(None) };
         let Some((frame, rescale)) = frame_of(header, source) else { return Ok(None) };
-        let [node_count, block_count] =
-            [header[25], header[26]].map(|count| (count as usize).min(words.len() / 8));
-        let mut tree = Subtree {
-            nodes: memory::with_capacity(node_count)?,
-            blocks: memory::with_capacity(block_count)?,
-            ..Subtree::EMPTY
-        };
-        prefer_huge_pages(&mut tree.nodes);
-        prefer_huge_pages(&mut tree.blocks);
+        let mut tree = Self::empty(frame, settings, true);
+        tree.allocate([header[25], header[26]].map(|count| (count as usize).min(words.len() / 8)))?;
         let pieces = memory::filled(0, source.count())?;
         let mut reader =
             Reader { words, source, frame: &frame, rescale, tree, pieces, poll: CancelPoll::new(job) };
@@ -96,9 +88,9 @@ impl Bvh {
             Err(Some(error)) => return Err(error),
             _ => return Ok(None),
         }
-        let bvh = Self::new(frame, reader.tree, settings);
+        let bvh = reader.tree;
         let wear = f64::from(f32::from_bits(header[24]).clamp(1.0, f32::MAX)).max(1.0);
-        Ok(Some(Self { cost_when_built: bvh.wear() / wear, has_triangles: true, ..bvh }))
+        Ok(Some(Self { cost_when_built: bvh.wear() / wear, ..bvh }))
     }
 }
 
@@ -130,7 +122,7 @@ struct Reader<'a, S> {
     source: &'a S,
     frame: &'a Frame,
     rescale: f32,
-    tree: Subtree,
+    tree: Bvh,
     /// For each triangle, 1 for a leaf that holds a part of it, and 2 for one that holds it all.
     pieces: Vec<u8>,
     poll: CancelPoll<'a>,
@@ -158,16 +150,11 @@ impl<'a, S: TriangleSource> Reader<'a, S> {
         for slot in slots(false) {
             node.set_child(slot, self.read_leaf()?);
         }
-        // Siblings are adjacent, as a build leaves them.
-        let first = self.tree.nodes.len();
-        slots(true).try_for_each(|_| self.tree.nodes.try_push(Node::EMPTY))?;
-        for (slot, index) in slots(true).zip(first..) {
-            self.tree.nodes[index] = self.read_node(depth + 1)?;
+        for slot in slots(true) {
+            let inner = self.read_node(depth + 1)?;
             node.set_child(
                 slot,
-                Some(self.tree.nodes[index].as_child(index))
-                    .filter(|it| !it.bounds.is_empty())
-                    .ok_or(None)?,
+                Some(self.tree.add_node(&inner)?).filter(|it| !it.bounds.is_empty()).ok_or(None)?,
             );
         }
         Ok(node)
@@ -206,6 +193,6 @@ impl<'a, S: TriangleSource> Reader<'a, S> {
                 },
             )?;
         }
-        Ok(writer.finish(stored))
+        Ok(writer.finish(stored)?)
     }
 }

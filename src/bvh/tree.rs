@@ -1,19 +1,47 @@
-//! The BVH itself, and its builds over triangles and over boxes.
+//! The BVH itself.
 
 use super::aabb::Aabb;
-use super::axes::{Sample, median};
 use super::block::TriangleBlock;
-use super::build::{Primitives, Settings, Subtree, TreeKind};
-use super::frame::{BOX_HEADROOM, Frame, TRIANGLE_HEADROOM};
+use super::frame::Frame;
 use super::node::{Child, Node};
 use super::quad::Quad;
-use super::source::TriangleSource;
 use crate::error::Result;
-use crate::exact::Bounds;
-use crate::job::Job;
+use crate::memory;
 use crate::persistent::Pool;
-use crate::simd::LANES;
-use glam::DMat3;
+use crate::simd::{LANES, prefer_huge_pages};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TreeKind {
+    #[default]
+    Sah,
+    Midpoint,
+    Octree,
+    None,
+}
+
+/// The preset that a host has chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub kind: TreeKind,
+    /// 0 for one block.
+    pub max_leaf_triangles: u32,
+}
+
+impl Settings {
+    /// What edits add has leaves of one block.
+    pub(super) fn for_edits(self) -> Self {
+        let kind = if self.kind == TreeKind::None { TreeKind::Midpoint } else { self.kind };
+        Self { kind, max_leaf_triangles: self.max_leaf_triangles.min(LANES as u32) }
+    }
+
+    pub(super) fn leaf_size(self) -> usize {
+        match (self.kind, self.max_leaf_triangles) {
+            (TreeKind::None, _) => usize::MAX,
+            (_, 0) => LANES,
+            (_, size) => size as usize,
+        }
+    }
+}
 
 /// Clones share their memory, and an edit of one copies only what it changes. A triangle that a spatial split
 /// has cut stands in several leaves.
@@ -32,34 +60,28 @@ pub struct Bvh {
 }
 
 impl Bvh {
-    pub(super) fn new(frame: Frame, Subtree { root, nodes, blocks }: Subtree, settings: Settings) -> Self {
-        let (has_triangles, nodes, blocks) = (!blocks.is_empty(), Pool::new(nodes), Pool::new(blocks));
+    pub(super) fn empty(frame: Frame, settings: Settings, has_triangles: bool) -> Self {
+        let (root, (nodes, blocks)) = (Child::NONE, Default::default());
         Self { frame, root, nodes, blocks, has_triangles, settings, rebuild_budget: 0, cost_when_built: 1.0 }
     }
 
-    /// Counts off one unit of `job` for each triangle.
-    pub fn over_triangles(source: &impl TriangleSource, settings: Settings, job: &Job) -> Result<Self> {
-        let sample = Sample::of(source);
-        let is_one_leaf = settings.kind == TreeKind::None || source.count() <= LANES;
-        let axes = if is_one_leaf { DMat3::IDENTITY } else { sample.best_axes() };
-        let frame = Frame::new(axes, sample.middle(), &source.bounds(), TRIANGLE_HEADROOM);
-        let subtree = Primitives::of(source, &frame, settings, job)?.build(settings, job)?;
-        let bvh = Self::new(frame, subtree, settings);
-        Ok(Self { cost_when_built: bvh.sah_cost(), has_triangles: true, ..bvh })
+    /// Starts new arrays, with room for so many nodes and blocks.
+    pub(super) fn allocate(&mut self, [nodes, blocks]: [usize; 2]) -> Result<()> {
+        let (mut nodes, mut blocks) = (memory::with_capacity(nodes)?, memory::with_capacity(blocks)?);
+        prefer_huge_pages(&mut nodes);
+        prefer_huge_pages(&mut blocks);
+        (self.nodes, self.blocks) = (Pool::new(nodes), Pool::new(blocks));
+        Ok(())
     }
 
-    /// Each box has a leaf, with the box's number.
-    pub fn over_boxes(boxes: &[(usize, Bounds)], kind: TreeKind, job: &Job) -> Result<Self> {
-        job.expect(LANES * boxes.len());
-        let mut centres: Vec<_> =
-            boxes.iter().step_by(boxes.len() / 256 + 1).map(|it| it.1.centre()).collect();
-        let whole = Bounds::enclosing(boxes.iter().map(|it| it.1));
-        let frame =
-            Frame::new(DMat3::IDENTITY, median(&mut centres).unwrap_or_default(), &whole, BOX_HEADROOM);
-        let settings = Settings { kind, max_leaf_triangles: 0 };
-        let leaves =
-            boxes.iter().map(|(number, bounds)| (*number, frame.aabb([bounds.min, bounds.max], 0.0)));
-        Ok(Self::new(frame, Primitives::opaque(leaves)?.build(settings, job)?, settings))
+    #[inline]
+    pub(super) fn add_node(&mut self, node: &Node) -> Result<Child> {
+        self.nodes.insert(*node).map(|index| node.as_child(index))
+    }
+
+    /// How many nodes and blocks are in use.
+    pub(super) fn size(&self) -> usize {
+        self.nodes.len() + self.blocks.len()
     }
 
     /// The blocks of the leaf with this number.
@@ -89,9 +111,8 @@ impl Bvh {
     }
 
     /// How many boxes a random line through the root's box is expected to meet. For a BVH without edits.
-    fn sah_cost(&self) -> f64 {
-        let boxes =
-            self.nodes.built().iter().flat_map(|node| node.slots().map(|slot| node.child(slot).bounds));
+    pub(super) fn sah_cost(&self) -> f64 {
+        let boxes = self.nodes.built().iter().flat_map(|node| node.children().map(|child| child.bounds));
         let (area, root_area) =
             (boxes.map(Aabb::half_area).map(f64::from).sum::<f64>(), self.root.bounds.half_area());
         if root_area > 0.0 { 1.0 + area / f64::from(root_area) } else { 1.0 }

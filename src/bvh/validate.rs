@@ -45,7 +45,7 @@ impl Bvh {
             ensure((fitted.bounds, fitted.height) == (child.bounds, child.height), || {
                 format!("node {index} has not the box or the height of its children")
             })?;
-            waiting.extend(node.slots().map(|slot| node.child(slot)));
+            waiting.extend(node.children());
         }
         ensure(seen.len() - leaves.len() == self.nodes.len(), || "a node is in use but unreachable".into())?;
         Ok(leaves)

@@ -2,12 +2,14 @@
 //!
 //! Clash searches build one for each mesh that they meet, and `bench/run clashes` is mostly this.
 
-use super::subtree::Subtree;
 use crate::bvh::aabb::Aabb;
+use crate::bvh::frame::Frame;
 use crate::bvh::node::{Child, Node};
+use crate::bvh::tree::{Bvh, Settings};
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory;
+use crate::persistent::Pool;
 use crate::simd::LANES;
 use glam::Vec3A;
 
@@ -51,16 +53,22 @@ fn emit(entries: &[(Aabb, u32, i32)], nodes: &mut Vec<Node>, job: &Job) -> Resul
     Ok(nodes[index].as_child(index))
 }
 
-/// Each box has a leaf, numbered in the order given. Even one box has a node, which tests it.
-pub fn balanced(boxes: impl Iterator<Item = Aabb>, job: &Job) -> Result<Subtree> {
-    let mut entries = job.collect(boxes.zip(0..).map(|(bounds, number)| (bounds, number, 0)))?;
-    if entries.is_empty() {
-        return Ok(Subtree::EMPTY);
-    } else if entries.len() > UNSORTED {
-        sort(&mut entries, job)?;
+impl Bvh {
+    /// Each box has a leaf, numbered in the order given. Even one box has a node, which tests it.
+    pub(in crate::bvh) fn balanced(
+        frame: Frame,
+        boxes: impl Iterator<Item = Aabb>,
+        job: &Job,
+    ) -> Result<Self> {
+        let mut entries = job.collect(boxes.zip(0..).map(|(bounds, number)| (bounds, number, 0)))?;
+        if entries.len() > UNSORTED {
+            sort(&mut entries, job)?;
+        }
+        let levels = std::iter::successors(Some(entries.len().div_ceil(LANES)), |&n| {
+            (n > 1).then(|| n.div_ceil(LANES))
+        });
+        let mut nodes = memory::with_capacity(levels.sum())?;
+        let root = if entries.is_empty() { Child::NONE } else { emit(&entries, &mut nodes, job)? };
+        Ok(Self { root, nodes: Pool::new(nodes), ..Self::empty(frame, Settings::default(), false) })
     }
-    let levels =
-        std::iter::successors(Some(entries.len().div_ceil(LANES)), |&n| (n > 1).then(|| n.div_ceil(LANES)));
-    let mut nodes = memory::with_capacity(levels.sum())?;
-    Ok(Subtree { root: emit(&entries, &mut nodes, job)?, nodes, blocks: Vec::new() })
 }

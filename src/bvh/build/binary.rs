@@ -1,13 +1,14 @@
 //! The top-down build that all tree kinds share. They differ only in where they split.
 
+use super::collapse::BinaryTree;
 use super::prim_ref::{PrimRef, Summary};
-use super::settings::{Settings, TreeKind};
 use super::{sah, simple, spatial};
 use crate::bvh::node::MAX_DEPTH;
 use crate::bvh::quad::Quad;
+use crate::bvh::tree::{Settings, TreeKind};
 use crate::error::Result;
 use crate::job::Job;
-use crate::memory::{self, MakeRoom, TryPush};
+use crate::memory::{self, TryPush};
 
 /// From here on every split halves the items, of which there are fewer than 2^31.
 const FREE_DEPTH: usize = MAX_DEPTH - 31;
@@ -15,48 +16,6 @@ const FREE_DEPTH: usize = MAX_DEPTH - 31;
 const SPLIT_ROOM: f32 = 0.2;
 /// A subtree of this many items is worth a thread, and is the step in which progress is counted.
 const TASK_ITEMS: usize = 2048;
-
-#[derive(Clone, Copy)]
-pub(super) enum Contents {
-    Leaf {
-        first_item: u32,
-        count: u32,
-    },
-    /// The children are `first_child` and the next. Only branches of one `level` may share a wide node.
-    Branch {
-        first_child: u32,
-        level: u8,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct BinaryNode {
-    pub area: f32,
-    pub contents: Contents,
-}
-
-const UNBUILT: BinaryNode = BinaryNode { area: 0.0, contents: Contents::Leaf { first_item: 0, count: 0 } };
-
-/// A binary tree with its root first and children after their parents.
-pub struct BinaryTree {
-    pub(super) nodes: Vec<BinaryNode>,
-    pub(super) items: Vec<PrimRef>,
-}
-
-impl BinaryTree {
-    pub fn leaves(&self) -> impl Iterator<Item = &[PrimRef]> {
-        (0..self.nodes.len()).filter_map(|node| self.leaf_items(node))
-    }
-
-    pub(super) fn leaf_items(&self, node: usize) -> Option<&[PrimRef]> {
-        match self.nodes[node].contents {
-            Contents::Leaf { first_item, count } => {
-                Some(&self.items[first_item as usize..][..count as usize])
-            }
-            Contents::Branch { .. } => None,
-        }
-    }
-}
 
 /// Items that wait for their subtree. They fill the start of `room`; the rest is for split pieces.
 struct Group<'a> {
@@ -68,149 +27,105 @@ struct Group<'a> {
     units: usize,
 }
 
-struct Builder<'a> {
-    settings: Settings,
-    quads: Option<&'a [Quad]>,
+/// The top of a tree in post-order: subtrees for threads to build, and the areas of the branches that join them.
+enum Step<'a> {
+    Subtree(Group<'a>, BinaryTree),
+    Join(f32),
 }
 
-/// Counts off `units` of `job`.
-pub fn build_binary(
-    (mut items, units): (Vec<PrimRef>, usize),
-    settings: Settings,
-    quads: &[Quad],
-    job: &Job,
-) -> Result<BinaryTree> {
-    if items.is_empty() {
-        return Ok(BinaryTree { nodes: Vec::new(), items });
-    }
-    let summary = Summary::of(&items);
-    let quads = Some(quads).filter(|all| !all.is_empty() && settings.kind == TreeKind::Sah);
-    if quads.is_some() {
-        let room = (items.len() as f32 * SPLIT_ROOM) as usize;
-        memory::make_exact_room(&mut items, room)?;
-        items.resize(items.len() + room, PrimRef::default());
-    }
-    let builder = Builder { settings, quads };
-    let root = Group { room: &mut items, offset: 0, summary, depth: 0, units };
-    let mut nodes = vec![UNBUILT];
-    let mut tasks = Vec::new();
-    let task_items =
-        TASK_ITEMS.max(if summary.count > TASK_ITEMS { summary.count / (4 * job.threads()) } else { 0 });
-    builder.grow(root, 0, &mut nodes, job, &mut |group, node, _| {
-        if group.summary.count > task_items {
-            return Ok(Some(group));
-        }
-        tasks.try_push((Some(group), node, Vec::new()))?;
-        Ok(None)
-    })?;
-    tasks.sort_unstable_by_key(|(group, ..)| {
-        std::cmp::Reverse(group.as_ref().map(|group| group.summary.count))
-    });
-    job.each(tasks.iter_mut(), |(group, _, subtree), job| {
-        *subtree = builder.subtree(group.take().expect("each task runs once"), job)?;
-        Ok(())
-    })?;
-    memory::make_exact_room(&mut nodes, tasks.iter().map(|task| task.2.len()).sum())?;
-    for (_, node, subtree) in tasks {
-        graft(&mut nodes, node, &subtree);
-    }
-    Ok(BinaryTree { nodes, items })
+pub struct Builder<'a> {
+    pub settings: Settings,
+    pub quads: &'a [Quad],
 }
-
-/// Puts `subtree`'s root at `at`, and the rest of it at the end.
-fn graft(nodes: &mut Vec<BinaryNode>, at: usize, subtree: &[BinaryNode]) {
-    let shift = nodes.len() as u32 - 1;
-    let mut shifted = subtree.iter().copied().map(|mut node| {
-        if let Contents::Branch { first_child, .. } = &mut node.contents {
-            *first_child += shift;
-        }
-        node
-    });
-    nodes[at] = shifted.next().unwrap_or(UNBUILT);
-    nodes.extend(shifted);
-}
-
-/// Sees each group with its node's index before it is split, and keeps it or hands it back.
-type Gate<'g, 'a> = &'g mut dyn FnMut(Group<'a>, usize, &Job) -> Result<Option<Group<'a>>>;
 
 impl Builder<'_> {
-    fn subtree(&self, group: Group, job: &Job) -> Result<Vec<BinaryNode>> {
-        let mut nodes = memory::with_capacity(group.summary.count)?;
-        nodes.push(UNBUILT);
-        self.grow(group, 0, &mut nodes, job, &mut |mut group, _, job| {
-            if group.units > 0 && group.summary.count <= TASK_ITEMS {
-                job.advance(std::mem::take(&mut group.units))?;
+    /// Reorders one or more items, and may add to them. Counts off `units` of `job`.
+    pub fn build(&self, items: &mut Vec<PrimRef>, units: usize, job: &Job) -> Result<BinaryTree> {
+        let summary = Summary::of(items);
+        if !self.quads.is_empty() && self.settings.kind == TreeKind::Sah {
+            let room = (items.len() as f32 * SPLIT_ROOM) as usize;
+            memory::make_exact_room(items, room)?;
+            items.resize(items.len() + room, PrimRef::default());
+        }
+        let mut root = Group { room: items, offset: 0, summary, depth: 0, units };
+        let (mut tree, mut steps) = (BinaryTree(memory::with_capacity(summary.count)?), Vec::new());
+        if summary.count <= TASK_ITEMS || job.threads() == 1 {
+            return self.grow(&mut root, &mut tree, job).map(|()| tree);
+        }
+        self.plan(root, TASK_ITEMS.max(summary.count / (4 * job.threads())), &mut steps, job)?;
+        let mut tasks = memory::collect(steps.iter_mut().filter_map(|step| match step {
+            Step::Subtree(group, subtree) => Some((group, subtree)),
+            Step::Join(_) => None,
+        }))?;
+        tasks.sort_unstable_by_key(|(group, _)| std::cmp::Reverse(group.summary.count));
+        job.each(tasks.into_iter(), |(group, subtree), job| self.grow(group, subtree, job))?;
+        for step in steps {
+            match step {
+                Step::Subtree(_, subtree) => tree.append(subtree)?,
+                Step::Join(area) => tree.join(area)?,
             }
-            Ok(Some(group))
-        })?;
-        Ok(nodes)
+        }
+        Ok(tree)
     }
 
-    fn grow<'a>(
+    /// Splits a group until no part has over `most` items.
+    fn plan<'a>(
         &self,
-        group: Group<'a>,
-        node: usize,
-        nodes: &mut Vec<BinaryNode>,
+        mut group: Group<'a>,
+        most: usize,
+        steps: &mut Vec<Step<'a>>,
         job: &Job,
-        gate: Gate<'_, 'a>,
     ) -> Result<()> {
-        let Some(mut group) = gate(group, node, job)? else { return Ok(()) };
+        let halves = if group.summary.count > most { self.split(&mut group, job)? } else { None };
+        let Some(halves) = halves else { return steps.try_push(Step::Subtree(group, BinaryTree::default())) };
         let area = group.summary.bounds.half_area();
-        let Some((halves, level)) = self.split(&mut group, job)? else {
-            let contents =
-                Contents::Leaf { first_item: group.offset as u32, count: group.summary.count as u32 };
-            nodes[node] = BinaryNode { area, contents };
-            return Ok(());
+        group.divide(halves).into_iter().try_for_each(|half| self.plan(half, most, steps, job))?;
+        steps.try_push(Step::Join(area))
+    }
+
+    /// Adds a group's subtree to the end of `tree`.
+    fn grow(&self, group: &mut Group, tree: &mut BinaryTree, job: &Job) -> Result<()> {
+        if group.units > 0 && group.summary.count <= TASK_ITEMS {
+            job.advance(std::mem::take(&mut group.units))?;
+        }
+        let Some(halves) = self.split(group, job)? else {
+            return tree.push_leaf(group.offset..group.offset + group.summary.count);
         };
-        let first_child = nodes.len();
-        nodes.make_room(2)?;
-        nodes.extend([UNBUILT; 2]);
-        nodes[node] =
-            BinaryNode { area, contents: Contents::Branch { first_child: first_child as u32, level } };
-        let [left, right] = group.divide(halves);
-        self.grow(left, first_child, nodes, job, gate)?;
-        self.grow(right, first_child + 1, nodes, job, gate)
+        for half in &mut (Group { room: group.room, ..*group }).divide(halves) {
+            self.grow(half, tree, job)?;
+        }
+        tree.join(group.summary.bounds.half_area())
     }
 
     /// Orders the group's items as a left and a right half, or gives None for a leaf.
     #[inline(never)]
-    fn split(&self, group: &mut Group, job: &Job) -> Result<Option<([Summary; 2], u8)>> {
-        let summary = &group.summary;
-        let fits = summary.weight <= self.settings.leaf_size();
-        if summary.count == 1 || (fits && (self.settings.kind != TreeKind::Sah || group.depth >= FREE_DEPTH))
-        {
+    fn split(
+        &self,
+        Group { room, summary, depth, .. }: &mut Group,
+        job: &Job,
+    ) -> Result<Option<[Summary; 2]>> {
+        let (kind, leaf_size, count) = (self.settings.kind, self.settings.leaf_size(), summary.count);
+        let fits = summary.weight <= leaf_size;
+        if count == 1 || (fits && (kind != TreeKind::Sah || *depth >= FREE_DEPTH)) {
             return Ok(None);
         }
-        let items = &mut group.room[..summary.count];
-        let mut level = 0;
-        let halves = match self.settings.kind {
-            _ if group.depth >= FREE_DEPTH => None,
-            TreeKind::Sah => {
-                let block = self.settings.leaf_size();
-                let cut = sah::best_object_split(items, summary, block, job)?;
-                if fits && !cut.as_ref().is_some_and(|cut| cut.beats_one_leaf(summary)) {
-                    return Ok(None);
+        let halves = match kind {
+            _ if *depth >= FREE_DEPTH => None,
+            TreeKind::Sah => match sah::best_object_split(&room[..count], summary, leaf_size, job)? {
+                Some(cut) if !fits => {
+                    match spatial::split(room, summary, &cut.plane, leaf_size, self.quads, job)? {
+                        None => cut.apply(&mut room[..count], job)?,
+                        halves => halves,
+                    }
                 }
-                let spatial = match self.quads.filter(|_| !fits) {
-                    Some(quads) => spatial::split(group.room, summary, cut.as_ref(), block, quads, job)?,
-                    None => None,
-                };
-                match (spatial, cut) {
-                    (None, Some(cut)) => cut.apply(&mut group.room[..summary.count], job)?,
-                    (halves, _) => halves,
-                }
-            }
-            TreeKind::Octree => {
-                let halves;
-                (halves, level) = simple::at_octree_plane(items, summary, job)?;
-                halves
-            }
-            TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(items, summary, job)?,
+                Some(cut) if cut.beats_one_leaf(summary) => cut.apply(&mut room[..count], job)?,
+                _ if fits => return Ok(None),
+                _ => None,
+            },
+            TreeKind::Octree => simple::at_octree_plane(&mut room[..count], summary, job)?,
+            TreeKind::Midpoint | TreeKind::None => simple::at_midpoint(&mut room[..count], summary, job)?,
         };
-        Ok(Some((
-            halves.unwrap_or_else(|| simple::at_median(&mut group.room[..summary.count], summary)),
-            level,
-        )))
+        Ok(halves.or_else(|| Some(simple::at_median(&mut room[..count], summary))))
     }
 }
 

@@ -7,12 +7,7 @@ mod pairing;
 mod prim_ref;
 mod primitives;
 mod sah;
-mod settings;
 mod simple;
 mod spatial;
-mod subtree;
 
-pub use balanced::balanced;
-pub use primitives::{Piece, Primitives};
-pub use settings::{Settings, TreeKind};
-pub use subtree::Subtree;
+pub use primitives::Primitives;

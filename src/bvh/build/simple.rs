@@ -43,17 +43,11 @@ pub fn at_median(items: &mut [PrimRef], summary: &Summary) -> [Summary; 2] {
     halves_at(items, middle)
 }
 
-/// Splits at the coarsest plane of an octree over -1..1 that parts the centres, and gives that plane's
-/// level. The up to three splits of one cell share a level, and so become one node.
-pub fn at_octree_plane(
-    items: &mut [PrimRef],
-    summary: &Summary,
-    job: &Job,
-) -> Result<(Option<[Summary; 2]>, u8)> {
+/// Splits at the coarsest plane of an octree over -1..1 that parts the centres.
+pub fn at_octree_plane(items: &mut [PrimRef], summary: &Summary, job: &Job) -> Result<Option<[Summary; 2]>> {
     let cell = |coordinate: f32| ((f64::from(coordinate) + 1.0) * f64::from(1 << 30)) as u32;
     let parting = [0, 1, 2].map(|axis| cell(summary.centres.min[axis]) ^ cell(summary.centres.max[axis]));
     let axis = (0..3).max_by_key(|&axis| parting[axis]).unwrap_or(0);
-    let Some(bit) = parting[axis].checked_ilog2() else { return Ok((None, 0)) };
-    let halves = partition(items, job, |item| cell(item.bounds().centre()[axis]) >> bit & 1 == 0)?;
-    Ok((halves, bit as u8 + 1))
+    let Some(bit) = parting[axis].checked_ilog2() else { return Ok(None) };
+    partition(items, job, |item| cell(item.bounds().centre()[axis]) >> bit & 1 == 0)
 }

@@ -2,7 +2,7 @@
 //! triangles, whose boxes would otherwise overlap all that stands beside them.
 
 use super::prim_ref::{PrimRef, Summary};
-use super::sah::{Bin, Binning, ObjectSplit, SplitPlane, cheapest_plane};
+use super::sah::{Bin, Binning, SplitPlane, cheapest_plane};
 use crate::bvh::aabb::Aabb;
 use crate::bvh::quad::Quad;
 use crate::error::Result;
@@ -18,12 +18,11 @@ const WORTH_CUTTING: f32 = 1.05;
 pub fn split(
     room: &mut [PrimRef],
     summary: &Summary,
-    rival: Option<&ObjectSplit>,
+    rival: &SplitPlane,
     leaf_size: usize,
     quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
-    let Some(ObjectSplit { plane: rival, .. }) = rival else { return Ok(None) };
     let overlap = rival.sides[0].0.intersection(rival.sides[1].0);
     if room.len() == summary.count
         || overlap.is_empty()

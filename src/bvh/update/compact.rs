@@ -1,11 +1,10 @@
 //! Frees the built arrays once edits have left much of them unused.
 
 use crate::bvh::block::TriangleBlock;
-use crate::bvh::node::{Child, Node, NodeRef};
+use crate::bvh::node::{Child, NodeRef};
 use crate::bvh::tree::Bvh;
 use crate::error::Result;
 use crate::job::Job;
-use crate::memory;
 use crate::persistent::Pool;
 
 /// An insertion moves this many nodes and blocks out of a wasteful pool.
@@ -15,12 +14,47 @@ const MOVED_AT_ONCE: usize = 2048;
 const COPIED_AT_ONCE: usize = 1 << 16;
 
 impl Bvh {
+    /// The same tree in new arrays, over what `copy_leaf` makes of each leaf.
+    pub(super) fn copied(
+        &self,
+        job: &Job,
+        mut copy_leaf: impl FnMut(Child, &mut Pool<TriangleBlock>) -> Result<Child>,
+    ) -> Result<Self> {
+        let mut copy = self.clone();
+        copy.allocate([self.nodes.len(), self.blocks.len()])?;
+        copy.root = self.copy_to(self.root, &mut copy, job, &mut copy_leaf)?;
+        Ok(copy)
+    }
+
+    fn copy_to(
+        &self,
+        at: Child,
+        copy: &mut Self,
+        job: &Job,
+        copy_leaf: &mut impl FnMut(Child, &mut Pool<TriangleBlock>) -> Result<Child>,
+    ) -> Result<Child> {
+        if at.root.is_leaf() {
+            return if self.has_triangles && !at.is_none() {
+                copy_leaf(at, &mut copy.blocks)
+            } else {
+                Ok(at)
+            };
+        }
+        job.poll()?;
+        let mut node = *self.nodes.get(at.root.index());
+        for slot in node.slots() {
+            node.set_child(slot, self.copy_to(node.child(slot), copy, job, copy_leaf)?);
+        }
+        copy.add_node(&node)
+    }
+
     /// Copies what is in use to new arrays.
-    pub(super) fn compact(&mut self) -> Result<()> {
-        let (mut nodes, mut blocks) =
-            (memory::with_capacity(self.nodes.len())?, memory::with_capacity(self.blocks.len())?);
-        self.root = self.copy_to(self.root, &mut nodes, &mut blocks);
-        (self.nodes, self.blocks) = (Pool::new(nodes), Pool::new(blocks));
+    pub(super) fn compact(&mut self, job: &Job) -> Result<()> {
+        *self = self.copied(job, |leaf, blocks| {
+            let root = NodeRef::leaf(blocks.len());
+            self.leaf(leaf.root.index()).try_for_each(|block| blocks.insert(*block).map(drop))?;
+            Ok(Child { root, ..leaf })
+        })?;
         Ok(())
     }
 
@@ -28,27 +62,10 @@ impl Bvh {
     pub(super) fn compact_a_little(&mut self, job: &Job) -> Result<()> {
         if !self.nodes.is_wasteful() && !self.blocks.is_wasteful() {
             Ok(())
-        } else if self.nodes.len() + self.blocks.len() <= COPIED_AT_ONCE {
-            self.compact()
+        } else if self.size() <= COPIED_AT_ONCE {
+            self.compact(job)
         } else {
             self.move_out_of_built(self.root, &mut { MOVED_AT_ONCE }, job).map(|root| self.root = root)
-        }
-    }
-
-    fn copy_to(&self, at: Child, nodes: &mut Vec<Node>, blocks: &mut Vec<TriangleBlock>) -> Child {
-        if !at.root.is_leaf() {
-            let (index, node) = (nodes.len(), self.nodes.get(at.root.index()));
-            nodes.push(*node);
-            for slot in node.slots() {
-                nodes[index].children[slot] = self.copy_to(node.child(slot), nodes, blocks).root;
-            }
-            Child { root: NodeRef::node(index), ..at }
-        } else if self.has_triangles && !at.is_none() {
-            let root = NodeRef::leaf(blocks.len());
-            blocks.extend(self.leaf(at.root.index()));
-            Child { root, ..at }
-        } else {
-            at
         }
     }
 

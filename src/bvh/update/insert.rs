@@ -2,10 +2,10 @@
 
 use super::rebuild::REBUILT_AT_ONCE;
 use crate::bvh::aabb::Aabb;
-use crate::bvh::build::{Primitives, TreeKind};
+use crate::bvh::build::Primitives;
 use crate::bvh::node::{Child, Node};
 use crate::bvh::source::TriangleSource;
-use crate::bvh::tree::Bvh;
+use crate::bvh::tree::{Bvh, TreeKind};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
@@ -27,8 +27,7 @@ impl Bvh {
         if source.count() > WORTH_SAH {
             settings.kind = TreeKind::Midpoint;
         }
-        let subtree = Primitives::of(source, &self.frame, settings, job)?.build(settings, job)?;
-        let child = self.graft(&subtree, subtree.root, &[])?;
+        let child = self.build(Primitives::of(source, &self.frame, settings, job)?, settings, job)?;
         self.insert(child, source.count().div_ceil(2), job)
     }
 

@@ -6,10 +6,6 @@ use crate::error::Result;
 use crate::simd::LANES;
 
 impl Bvh {
-    pub(super) fn add_node(&mut self, node: &Node) -> Result<Child> {
-        self.nodes.insert(*node).map(|index| node.as_child(index))
-    }
-
     /// A child whose own children fit in the free slots is merged in, which spares rays its test.
     pub(super) fn replace_node(&mut self, old: Child, mut node: Node) -> Result<Child> {
         self.nodes.free(old.root.index())?;

@@ -21,19 +21,19 @@ impl Bvh {
         job: &Job,
     ) -> Result<()> {
         let mut regions = memory::collect(regions.map(|(corners, margin)| self.frame.aabb(corners, margin)))?;
-        let whole = regions.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let whole = Aabb::enclosing(regions.iter().copied());
         if regions.len() > MOST_PASSES
             || regions.iter().map(|it| it.half_area()).sum::<f32>() >= whole.half_area()
         {
             regions = vec![whole];
         }
-        let before = self.nodes.len() + self.blocks.len();
+        let before = self.size();
         for region in regions {
             self.root = self.remove_below(self.root, region, keeps, job)?;
         }
         // A large removal pays for copying the rest, so that a small remnant does not hold on to large arrays.
-        if 4 * (self.nodes.len() + self.blocks.len()) < 3 * before {
-            self.compact()?;
+        if 4 * self.size() < 3 * before {
+            self.compact(job)?;
         }
         self.limit_depth(job)
     }

@@ -1,20 +1,17 @@
 //! The same BVH over moved vertices, in linear time.
 
-use super::aabb::Aabb;
-use super::axes::Sample;
-use super::block::LeafWriter;
-use super::build::Subtree;
-use super::quad::Quad;
-use super::source::TriangleSource;
-use super::tree::Bvh;
+use crate::bvh::aabb::Aabb;
+use crate::bvh::axes::Sample;
+use crate::bvh::block::LeafWriter;
+use crate::bvh::quad::Quad;
+use crate::bvh::source::TriangleSource;
+use crate::bvh::tree::Bvh;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::memory;
-use crate::simd::prefer_huge_pages;
 
 impl Bvh {
-    /// For a BVH without edits. `moved` gives the new triangle for an id; `source` has the same triangles.
+    /// `moved` gives the new triangle for an id; `source` has the same triangles.
     pub fn refitted(
         &self,
         source: &impl TriangleSource,
@@ -22,21 +19,16 @@ impl Bvh {
         job: &Job,
     ) -> Result<Self> {
         let (frame, rescale) = self.frame.refitted(Sample::of(source).middle(), &source.bounds());
-        let (nodes, blocks) =
-            (memory::copied(self.nodes.built())?, memory::with_capacity(self.blocks.len())?);
-        let (mut subtree, placed) = (
-            Subtree { root: self.root, nodes, blocks },
-            #[inline(always)]
-            |id| frame.triangle(id, &moved(id)),
-        );
-        prefer_huge_pages(&mut subtree.blocks);
-        subtree.fit_boxes(job, |blocks, leaf| {
+        let mut bvh = self.copied(job, |leaf, blocks| {
             let (mut writer, mut shifts, mut has_parted) = (LeafWriter::new(blocks), Aabb::EMPTY, false);
             for block in self.leaf(leaf.root.index()) {
                 for old in block.quads() {
                     Quad::each_of(
-                        placed(old.ids[0]),
-                        old.second_id().map(placed),
+                        frame.triangle(old.ids[0], &moved(old.ids[0])),
+                        old.second_id().map(
+                            #[inline(always)]
+                            |id| frame.triangle(id, &moved(id)),
+                        ),
                         #[inline(always)]
                         |new| {
                             let moves = new.corners().into_iter().zip(old.corners());
@@ -52,12 +44,12 @@ impl Bvh {
             let Aabb { min, max } = leaf.bounds;
             let followed = Aabb { min: min * rescale + shifts.min, max: max * rescale + shifts.max };
             let is_usable = (0.25..=4.0).contains(&rescale) && !followed.is_empty() && !has_parted;
-            Ok(writer.finish(if is_usable { followed.with_margin_for(shifts) } else { Aabb::EVERYTHING }))
+            writer.finish(if is_usable { followed.with_margin_for(shifts) } else { Aabb::EVERYTHING })
         })?;
-        Ok(Self {
-            cost_when_built: self.cost_when_built,
-            has_triangles: true,
-            ..Self::new(frame, subtree, self.settings)
-        })
+        // Quads that have parted take more blocks than the array had room for.
+        if bvh.blocks.len() > self.blocks.len() {
+            bvh.compact(job)?;
+        }
+        Ok(Self { frame, ..bvh })
     }
 }
