@@ -16,43 +16,35 @@ pub(super) const WORTH_THREADS: usize = 8192;
 /// Instances that lie very far apart get groups of their own, until there are so many small groups.
 const MOST_SMALL_GROUPS: usize = 16;
 
-/// The next step in putting instances into the BVH.
-pub(super) enum Plan {
-    /// New entries, groups first, for the instances that are not better inserted into a group.
-    Adopt(Vec<Entry>),
-    /// For each group by number, the instances to insert.
-    Join(Vec<Vec<Arc<Instance>>>),
-}
-
 fn room_for_small_groups(top: &TopLevel) -> usize {
     MOST_SMALL_GROUPS.saturating_sub(top.groups().filter(|(_, group)| group.is_small()).count())
 }
 
-/// For each group by number, the instances that are to join it, and last those that fit in none.
-fn assign(top: &TopLevel, instances: impl Iterator<Item = Arc<Instance>>) -> Result<Vec<Vec<Arc<Instance>>>> {
+/// For each group by number, the flattened instances that are to join it, and last those that fit in none.
+pub(super) fn assign(top: &TopLevel, instances: &[Arc<Instance>]) -> Result<Vec<Vec<Arc<Instance>>>> {
     let (groups, homeless) = (memory::collect(top.groups())?, top.groups.end());
     let (mut joining, mut weights) =
         (memory::filled(Vec::new(), homeless + 1)?, memory::filled(0, homeless + 1)?);
     let has_room = room_for_small_groups(top) > 0;
-    for instance in instances {
+    for instance in instances.iter().filter(|instance| instance.flattened) {
         let misfits = groups.iter().filter_map(|&(number, group)| {
-            Some((number, group.misfit(&instance, weights[number], has_room)?))
+            Some((number, group.misfit(instance, weights[number], has_room)?))
         });
         let best = misfits.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(homeless, |best| best.0);
         weights[best] += instance.weight();
-        joining[best].try_push(instance)?;
+        joining[best].try_push(instance.clone())?;
     }
     Ok(joining)
 }
 
-/// A group that changes much is built anew with its members.
-pub(super) fn plan(
+/// New entries, groups first, for the instances that are not better inserted as `assign` has said. A group that changes
+/// much is built anew with its members.
+pub(super) fn build_entries(
     top: &TopLevel,
-    instances: &[Arc<Instance>],
+    (instances, joining): (&[Arc<Instance>], &mut Vec<Vec<Arc<Instance>>>),
     settings: Settings,
     job: &Job,
-) -> Result<Plan> {
-    let mut joining = assign(top, instances.iter().filter(|instance| instance.flattened).cloned())?;
+) -> Result<Vec<Entry>> {
     let mut loose = joining.pop().unwrap_or_default();
     for (number, joining) in joining.iter().enumerate().filter(|(_, joining)| !joining.is_empty()) {
         if top.group(number).is_better_rebuilt(joining, settings.kind) {
@@ -66,7 +58,7 @@ pub(super) fn plan(
         poll.count(64)?;
         entries.try_push(Entry::shared(instance, job)?)?;
     }
-    Ok(if entries.is_empty() { Plan::Join(joining) } else { Plan::Adopt(entries) })
+    Ok(entries)
 }
 
 fn build_groups(

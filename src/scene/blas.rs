@@ -86,7 +86,7 @@ impl PlacedBvh {
     }
 
     #[inline(always)]
-    pub fn blas<'a>(&'a self, owners: Owners<'a>) -> Blas<'a> {
-        Blas { frame: &self.frame, bvh: &self.bvh, owners }
+    pub fn blas<'a>(&'a self, body: Body<'a>) -> Blas<'a> {
+        Blas { frame: &self.frame, bvh: &self.bvh, owners: Owners::One(body) }
     }
 }

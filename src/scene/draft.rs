@@ -2,7 +2,7 @@
 //!
 //! An edit takes an instance out of the BVH and leaves it *pending*, until `arrange` puts it back.
 
-use super::arrangement::{Plan, plan};
+use super::arrangement::{assign, build_entries};
 use super::group::Group;
 use super::instance::Instance;
 use super::location::{Location, Slot};
@@ -57,28 +57,20 @@ impl Draft<'_> {
         self.changed.dedup();
         let pending =
             memory::collect(self.changed.iter().filter_map(|&id| self.state.instance(id).ok().cloned()))?;
-        let settings = self.state.settings;
-        match plan(&self.state.top, &pending, settings, self.job)? {
-            Plan::Adopt(entries) => {
-                self.adopt(&entries)?;
-                // Adopting changes the groups, so what is left is assigned again.
-                self.arrange().map(|_| entries)
-            }
-            Plan::Join(by_group) => {
-                for (group, joining) in by_group.iter().enumerate().filter(|(_, joining)| !joining.is_empty())
-                {
-                    let numbers =
-                        self.edit_group(group, |group, job| group.insert(joining, settings.kind, job))?;
-                    for (instance, member) in joining.iter().zip(numbers) {
-                        self.place(
-                            instance,
-                            Location::Member { group: group as u32, member: member as u32 },
-                        )?;
-                    }
-                }
-                Ok(Vec::new())
+        let (settings, mut joining) = (self.state.settings, assign(&self.state.top, &pending)?);
+        let entries = build_entries(&self.state.top, (&pending, &mut joining), settings, self.job)?;
+        if !entries.is_empty() {
+            self.adopt(&entries)?;
+            // Adopting changes the groups, so what is left is assigned again.
+            return self.arrange().map(|_| entries);
+        }
+        for (group, joining) in joining.iter().enumerate().filter(|(_, joining)| !joining.is_empty()) {
+            let numbers = self.edit_group(group, |group, job| group.insert(joining, settings.kind, job))?;
+            for (instance, number) in joining.iter().zip(numbers) {
+                self.place(instance, Slot::new(Some(group), number))?;
             }
         }
+        Ok(entries)
     }
 
     /// Takes over entries that were built from this state or an earlier one. Their instances that have since been
@@ -96,10 +88,10 @@ impl Draft<'_> {
             let numbers = set.insert(alike.iter().cloned(), self.state.settings.kind, self.job)?;
             for (entry, number) in alike.iter().zip(numbers) {
                 for (member, instance) in entry.instances() {
-                    let (group, member) = (number as u32, member as u32);
-                    let location =
-                        if is_shared { Location::Shared(group) } else { Location::Member { group, member } };
-                    self.place(instance, location)?;
+                    self.place(
+                        instance,
+                        if is_shared { Slot::new(None, number) } else { Slot::new(Some(number), member) },
+                    )?;
                 }
             }
         }
@@ -120,13 +112,13 @@ impl Draft<'_> {
     }
 
     /// Notes that an instance is in the BVH, or else that it has no right to be.
-    fn place(&mut self, instance: &Instance, location: Location) -> Result<()> {
+    fn place(&mut self, instance: &Instance, slot: Slot) -> Result<()> {
         if !self.state.holds(instance) {
-            return self.vacate(location);
+            return self.vacated.try_push(slot);
         }
         let top = Arc::make_mut(&mut self.state.top);
         top.most_rounding = top.most_rounding.max(instance.body().most_rounding());
-        self.relocate(instance.id(), location)
+        self.relocate(instance.id(), Location::At(slot))
     }
 
     pub(super) fn relocate(&mut self, id: u64, to: Location) -> Result<()> {
@@ -138,19 +130,15 @@ impl Draft<'_> {
         memory::spend(BYTES_PER_CHANGE)?;
         self.state.pending_count += usize::from(to == Location::Pending);
         self.state.pending_count -= usize::from(from == Location::Pending);
-        self.vacate(from)
-    }
-
-    fn vacate(&mut self, location: Location) -> Result<()> {
-        location.slot().map_or(Ok(()), |slot| self.vacated.try_push(slot))
+        if let Location::At(slot) = from { self.vacated.try_push(slot) } else { Ok(()) }
     }
 
     fn clear_vacated(&mut self) -> Result<()> {
         let mut vacated = std::mem::take(&mut self.vacated);
         vacated.sort_unstable();
-        for same_set in vacated.chunk_by(|a, b| a.0 == b.0) {
-            let numbers = memory::collect(same_set.iter().map(|slot| slot.1))?;
-            match same_set[0].0 {
+        for same_set in vacated.chunk_by(|a, b| a.group == b.group) {
+            let numbers = memory::collect(same_set.iter().map(|slot| slot.number as usize))?;
+            match same_set[0].group.map(|group| group as usize) {
                 Some(group) if numbers.len() < self.state.top.group(group).members.len() => {
                     self.edit_group(group, |group, job| group.remove(&numbers, job))?;
                 }

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::index::Ids;
 use super::instance::{Instance, MeshId};
-use super::location::Location;
+use super::location::{Location, Slot};
 use super::top_level::Entry;
 use crate::bvh::TriangleSource;
 use crate::error::Result;
@@ -105,9 +105,9 @@ impl Draft<'_> {
         let mut by_group = memory::filled(Vec::new(), before.top.groups.end())?;
         for instance in before.instances_of(model, None) {
             self.put(instance.with_transform(motion.after(&instance.placement.transform))?)?;
-            if let Some(Location::Member { group, member }) = before.location(instance.id()) {
+            if let Some(Location::At(Slot { group: Some(group), number })) = before.location(instance.id()) {
                 by_group[group as usize]
-                    .try_push((member as usize, self.state.instance(instance.id())?.clone()))?;
+                    .try_push((number as usize, self.state.instance(instance.id())?.clone()))?;
             }
         }
         let mut followers = Vec::new();

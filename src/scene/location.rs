@@ -7,28 +7,23 @@ use std::sync::Arc;
 /// By id.
 pub(super) type Instances = Map<u64, (Arc<Instance>, Location)>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Location {
     /// It has no triangles.
     Nowhere,
     Pending,
-    /// Its number among the shared entries of the top level.
-    Shared(u32),
-    Member {
-        group: u32,
-        member: u32,
-    },
+    At(Slot),
 }
 
-/// A place in the BVH: a group, or None for the shared entries, and a number there.
-pub(super) type Slot = (Option<usize>, usize);
+/// A member's number in a group, or without a group, a number among the shared entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Slot {
+    pub group: Option<u32>,
+    pub number: u32,
+}
 
-impl Location {
-    pub(super) fn slot(self) -> Option<Slot> {
-        match self {
-            Self::Member { group, member } => Some((Some(group as usize), member as usize)),
-            Self::Shared(number) => Some((None, number as usize)),
-            Self::Nowhere | Self::Pending => None,
-        }
+impl Slot {
+    pub(super) fn new(group: Option<usize>, number: usize) -> Self {
+        Self { group: group.map(|group| group as u32), number: number as u32 }
     }
 }

@@ -4,7 +4,7 @@ use super::arrangement::WORTH_THREADS;
 use super::broad_phase::{BroadPhase, Neighbours};
 use super::index::{Ids, Index, Map};
 use super::instance::{Instance, MeshId};
-use super::location::{Instances, Location};
+use super::location::{Instances, Location, Slot};
 use super::top_level::TopLevel;
 use crate::bvh::{Settings, Validity};
 use crate::error::{Error, Result};
@@ -143,30 +143,27 @@ impl State {
     pub fn validate(&self) -> Validity {
         self.top.validate()?;
         self.shapes().try_for_each(Shape::validate)?;
-        let (mut located, mut pending) = (0, 0);
+        let (top, mut counts) = (&self.top, [0; 2]);
         for (id, (instance, location)) in &self.instances {
-            let held = match *location {
-                Location::Nowhere if instance.bounds.is_empty() => continue,
-                Location::Nowhere => None,
-                Location::Pending => {
-                    pending += 1;
-                    continue;
+            let is_there = match *location {
+                Location::Nowhere => instance.bounds.is_empty(),
+                Location::Pending => true,
+                Location::At(Slot { group, number }) => match group {
+                    Some(group) => top.group(group as usize).member(number as usize),
+                    None => top.shared.get(number as usize).and_then(|it| Some(it.instances().next()?.1)),
                 }
-                Location::Shared(number) => {
-                    self.top.shared.get(number as usize).and_then(|entry| Some(entry.instances().next()?.1))
-                }
-                Location::Member { group, member } => self.top.group(group as usize).member(member as usize),
+                .is_some_and(|held| held.is_same_as(instance)),
             };
-            if !held.is_some_and(|held| held.is_same_as(instance)) {
+            if !is_there {
                 return Err(format!("instance {id} is not at {location:?}"));
             }
-            located += 1;
+            counts[usize::from(*location == Location::Pending)] +=
+                usize::from(*location != Location::Nowhere);
         }
-        let held =
-            self.top.shared.len() + self.top.groups().map(|(_, group)| group.members.len()).sum::<usize>();
+        let held = top.shared.len() + top.groups().map(|(_, group)| group.members.len()).sum::<usize>();
         match [held, self.pending_count] {
-            counts if counts == [located, pending] => Ok(()),
-            counts => Err(format!("{counts:?} instances are held and pending, not [{located}, {pending}]")),
+            found if found == counts => Ok(()),
+            found => Err(format!("{found:?} instances are held and pending, not {counts:?}")),
         }
     }
 

@@ -6,7 +6,7 @@ use super::flattened::{Flattened, split_id};
 use super::group::{FULL, Group};
 use super::index::{Index, map_of};
 use super::instance::{Instance, weight_of};
-use super::location::Location;
+use super::location::{Location, Slot};
 use super::state::State;
 use super::top_level::{Entry, TopLevel};
 use crate::bvh::{Bvh, Settings, TreeKind, TriangleSource};
@@ -58,7 +58,7 @@ impl State {
                     }
                     _ => return Ok(None),
                 }
-                locations[at as usize] = Location::Member { group, member };
+                locations[at as usize] = Location::At(Slot::new(Some(group), member));
             }
             if members.is_empty() || weight_of(&members) > FULL {
                 return Ok(None);
@@ -77,7 +77,7 @@ impl State {
             job.poll_at(64 * step + 63)?;
             top.most_rounding = top.most_rounding.max(instance.body().most_rounding());
             if *location == Location::Nowhere && !instance.bounds.is_empty() {
-                *location = Location::Shared(shared.len() as u32);
+                *location = Location::At(Slot::new(None, shared.len()));
                 shared.try_push(Entry::shared(instance, job)?)?;
             }
         }

@@ -39,7 +39,7 @@ impl Entry {
             Self::Group(group) => {
                 Blas { frame: &group.bvh.frame, bvh: &group.bvh, owners: Owners::Many(&group.members) }
             }
-            Self::Shared(shared) => shared.1.blas(Owners::One(shared.0.body())),
+            Self::Shared(shared) => shared.1.blas(shared.0.body()),
         }
     }
 

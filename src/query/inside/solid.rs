@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::exact::{Bounds, Winding};
 use crate::job::{Job, POLL_STRIDE};
 use crate::mesh::{Body, Closure, Material, Shape, Windings};
-use crate::scene::{Owners, PlacedBvh};
+use crate::scene::PlacedBvh;
 use crate::simd::Kernel;
 use glam::DVec3;
 
@@ -107,7 +107,7 @@ impl<'a> Solid<'a> {
         }
         let body = Body { shape, ..self.body };
         let (tree, mut crossed) = (PlacedBvh::kept(body, job)?, FewCrossed::new());
-        let boundary = Solid { body, blas: tree.blas(Owners::One(body)), ..*self };
+        let boundary = Solid { body, blas: tree.blas(body), ..*self };
         match boundary.cross_quickly(kernel, point, &mut crossed) {
             true => place_in(material, &crossed),
             false => boundary.locate_exactly(kernel, point, material, job),

@@ -14,7 +14,7 @@ use crate::exact::Plane;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::mesh::{Body, Placement};
-use crate::scene::{Owners, PlacedBvh};
+use crate::scene::PlacedBvh;
 use slice::Slice;
 
 /// Triangles for a thread to take at a time.
@@ -78,7 +78,7 @@ impl Cutter<'_> {
         };
         let (boundary, mut near) = (Body { shape, ..body }, Vec::new());
         let (tree, slab) = (PlacedBvh::kept(boundary, job)?, self.slab());
-        let blas = tree.blas(Owners::One(boundary));
+        let blas = tree.blas(boundary);
         self.view.triangles_in(&blas, (&Convex(&slab), 0.0), job, |_, triangle, _| {
             near.try_push(triangle).map(|()| true)
         })?;

@@ -13,7 +13,7 @@ use crate::exact::{Bounds, Ray, Triangle, two_to, unit_scale};
 use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
 use crate::mesh::{Body, Material};
-use crate::scene::{Owners, PlacedBvh};
+use crate::scene::PlacedBvh;
 use events::{Event, Events};
 use glam::DVec3;
 use span::End;
@@ -84,7 +84,7 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) ->
                     .for_each(|triangle| line.intersect(boundary, triangle, false, &mut collector));
             } else if material.repaired().is_some() {
                 let tree = PlacedBvh::kept(boundary, job)?;
-                view.trace_within(&tree.blas(Owners::One(boundary)), &line, &mut collector, job)?;
+                view.trace_within(&tree.blas(boundary), &line, &mut collector, job)?;
             } else {
                 earliest = earliest.min(entry);
                 in_shared_trees.try_push((body, material))?;

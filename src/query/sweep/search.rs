@@ -13,7 +13,7 @@ use crate::mesh::{Body, Surface};
 use crate::query::ray::Cast;
 use crate::query::scan::Scan;
 use crate::query::{Hit, QueryFilter, Selector, Target, View};
-use crate::scene::{Instance, Owners, PlacedBvh};
+use crate::scene::{Instance, PlacedBvh};
 use crate::simd::Kernel;
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -152,20 +152,14 @@ fn judge_against<'a>(
         track.way_of(&facet.bounds().grown(margin), Party::Mover).into_iter().chain(sides).collect();
     let (scan, mut poll) =
         (Scan { kernel, filter: &QueryFilter::EVERYTHING, query: &Convex(&way) }, CancelPoll::new(job));
-    into_result(scan.triangles(
-        &tree.blas(Owners::One(body)),
-        &mut contacts.reach(),
-        &mut |_, triangle, reach| {
-            let corners = body.triangle(triangle).0.map(|corner| track.local(corner, Party::Mover));
-            let may_meet = shadow.may_meet(&corners, [track.range[0], *reach]);
-            let judged = match may_meet.then(|| track.face(body, triangle, Party::Mover)).flatten() {
-                Some(mover) if !contacts.is_culled(&mover, Party::Mover) => {
-                    contacts.judge(&mover, obstacle, job)
-                }
-                _ => Ok(()),
-            };
-            *reach = contacts.reach();
-            break_on_error(judged.and_then(|()| poll.step()))
-        },
-    ))
+    into_result(scan.triangles(&tree.blas(body), &mut contacts.reach(), &mut |_, triangle, reach| {
+        let corners = body.triangle(triangle).0.map(|corner| track.local(corner, Party::Mover));
+        let may_meet = shadow.may_meet(&corners, [track.range[0], *reach]);
+        let judged = match may_meet.then(|| track.face(body, triangle, Party::Mover)).flatten() {
+            Some(mover) if !contacts.is_culled(&mover, Party::Mover) => contacts.judge(&mover, obstacle, job),
+            _ => Ok(()),
+        };
+        *reach = contacts.reach();
+        break_on_error(judged.and_then(|()| poll.step()))
+    }))
 }
