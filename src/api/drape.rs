@@ -9,9 +9,7 @@ use super::trace::{Batch, HitSink, set_each};
 use crate::error::Result;
 use crate::exact::{Ray, length};
 use crate::memory::Unaligned;
-use crate::mesh::Body;
-use crate::query;
-use crate::query::ray::{HitRow, RaySource};
+use crate::query::ray::{HitRow, Outcome, RaySource};
 use crate::simd::{Out, prefetch_items};
 use crate::split::Split;
 use glam::DVec3;
@@ -86,9 +84,9 @@ impl Split for Heights<'_> {
 
 impl HitSink for Heights<'_> {
     #[inline(always)]
-    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>) {
-        let height = hit.as_ref().map_or(f64::NAN, |hit| hit.t * self.scale);
-        set_detailed(&mut self.out, index, height, || Hit::new(hit));
+    fn set(&mut self, index: usize, outcome: Outcome) {
+        let height = if let Outcome::Closest(Some(hit)) = &outcome { hit.t * self.scale } else { f64::NAN };
+        set_detailed(&mut self.out, index, height, || Hit::of(outcome));
     }
 
     #[inline(always)]
@@ -102,9 +100,5 @@ impl HitSink for Heights<'_> {
         for (height, &t) in heights[at..].iter_mut().zip(row.t) {
             height.set(if t < f64::INFINITY { t * self.scale } else { f64::NAN });
         }
-    }
-
-    fn set_invalid(&mut self, index: usize) {
-        set_detailed(&mut self.out, index, f64::NAN, Hit::invalid);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::mesh::Surface;
 use crate::query;
+use crate::query::ray::Outcome;
 use glam::DVec3;
 
 bitflags::bitflags! {
@@ -77,6 +78,12 @@ impl Hit {
 
     pub(super) fn invalid() -> Self {
         Self { flags: HitFlags::INVALID, ..Self::default() }
+    }
+
+    /// For a ray whose closest hit was sought.
+    #[inline(always)]
+    pub(super) fn of(outcome: Outcome) -> Self {
+        if let Outcome::Closest(hit) = outcome { Self::new(hit) } else { Self::invalid() }
     }
 
     #[inline(always)]

@@ -4,9 +4,7 @@ use super::batch::check_length;
 use super::hit::{Hit, HitFlags, unsigned_zeros};
 use super::trace::{HitSink, set_each};
 use crate::error::Result;
-use crate::mesh::Body;
-use crate::query;
-use crate::query::ray::{HitRow, RaySource, Winner};
+use crate::query::ray::{HitRow, Outcome, RaySource, Winner};
 use crate::simd::{Out, prefetch_items};
 use crate::split::Split;
 use glam::DVec3;
@@ -80,12 +78,8 @@ impl Split for ArraySink<'_> {
 
 impl HitSink for ArraySink<'_> {
     #[inline(always)]
-    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>) {
-        self.write(index, Hit::new(hit));
-    }
-
-    fn set_invalid(&mut self, index: usize) {
-        self.write(index, Hit::invalid());
+    fn set(&mut self, index: usize, outcome: Outcome) {
+        self.write(index, Hit::of(outcome));
     }
 
     #[inline(always)]

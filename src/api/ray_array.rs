@@ -2,7 +2,7 @@
 
 use super::batch::{CHUNK, Faults};
 use super::hit::Hit;
-use super::lists::ListsOut;
+use super::lists::{ListsOut, Sink};
 use super::target::Query;
 use crate::error::Result;
 use crate::exact::Ray;
@@ -12,6 +12,7 @@ use crate::mesh::{Geometry, Surface};
 use crate::query;
 use crate::query::ray::{AllHits, Cast, ClosestHit, Cull};
 use crate::simd::Out;
+use std::ops::Range;
 
 pub(super) struct RayArray<'a> {
     rays: &'a [Unaligned<Ray>],
@@ -71,49 +72,20 @@ impl<'a> RayArray<'a> {
     }
 
     pub(super) fn all_hits(&self, query: &Query, out: ListsOut<Hit>, job: &Job) -> Result<()> {
-        if query.clip.is_some() {
-            return self.clipped_hits(query, out, job);
-        }
-        self.list((query.cull, CHUNK), out, job, |index, cast, all, job| {
-            query.view(index).trace(cast, all, job)
+        let search = |index, cast: &Cast, all: &mut AllHits<_>, job: &Job| {
+            let view = query.view(index);
+            let Some(clipped) = view.clipped(cast) else { return Ok(()) };
+            view.trace(&clipped, all, job)?;
+            all.finish(&cast.ray)?;
+            let Some(entry) = view.entry(cast) else { return Ok(()) };
+            let mut cut = Scratch::<_, 16>::new();
+            view.cut_bodies((entry.point, &entry.plane), job, |body| cut.try_push(body))?;
+            job.sort_by_key(&mut cut, |body| body.placement.rank())?;
+            all.prepend_cuts(entry.t, &cut)
+        };
+        self.list((query.cull, CHUNK), out, job, search, |index, cast, body| {
+            Some(query::Hit::on_cut(body, &query.view(index).entry(cast)?))
         })
-    }
-
-    fn clipped_hits(&self, query: &Query, out: ListsOut<Hit>, job: &Job) -> Result<()> {
-        let cast_of = |index: usize| Cast { ray: self.rays[index].get(), cull: query.cull };
-        out.fill(
-            (self.rays.len(), CHUNK),
-            job,
-            |indices, sink, job| {
-                let mut all = AllHits::new(job);
-                for index in indices {
-                    let (view, cast, mut cut) = (query.view(index), cast_of(index), Scratch::<_, 16>::new());
-                    let Some(clipped) = self.checked(index).and_then(|_| view.clipped(&cast)) else {
-                        sink(&[])?;
-                        continue;
-                    };
-                    all.clear();
-                    view.trace(&clipped, &mut all, job)?;
-                    all.finish(&cast.ray)?;
-                    let entry = view.entry(&cast);
-                    if let Some(entry) = entry {
-                        view.cut_bodies((entry.point, &entry.plane), job, |body| cut.try_push(body))?;
-                        job.sort_by_key(&mut cut, |body| body.placement.rank())?;
-                    }
-                    sink(all.after_cuts(entry.map_or(0.0, |entry| entry.t), &cut)?)?;
-                }
-                Ok(())
-            },
-            |index, found| {
-                Hit::new(match found.0.triangle {
-                    Hit::NO_TRIANGLE => query
-                        .view(index)
-                        .entry(&cast_of(index))
-                        .map(|entry| query::Hit::on_cut(found.0.surface, &entry)),
-                    _ => Some(AllHits::describe(&cast_of(index).ray, found)),
-                })
-            },
-        )
     }
 
     pub(super) fn all_hits_on(
@@ -123,36 +95,37 @@ impl<'a> RayArray<'a> {
         out: ListsOut<Hit>,
         job: &Job,
     ) -> Result<()> {
-        self.list((cull, chunk_for(geometry.triangle_count)), out, job, |_, cast, all, job| {
-            cast.against_geometry(geometry, all, job)
-        })
+        let search = |_, cast: &Cast, all: &mut AllHits<_>, job: &Job| {
+            cast.against_geometry(geometry, all, job).and_then(|()| all.finish(&cast.ray))
+        };
+        self.list((cull, chunk_for(geometry.triangle_count)), out, job, search, |_, _, _| None)
     }
 
-    /// A list of hits for each ray, which `search` gathers.
+    /// A list of hits for each ray, which `search` gathers. `on_cut` describes those that are on no triangle.
     fn list<S: Surface + Send + Sync>(
         &self,
         (cull, chunk): (Cull, usize),
         out: ListsOut<Hit>,
         job: &Job,
         search: impl Fn(usize, &Cast, &mut AllHits<S>, &Job) -> Result<()> + Sync,
+        on_cut: impl Fn(usize, &Cast, S) -> Option<query::Hit<S>> + Sync,
     ) -> Result<()> {
-        out.fill(
-            (self.rays.len(), chunk),
-            job,
-            |indices, sink, job| {
-                let mut all = AllHits::new(job);
-                for index in indices {
-                    let Some(ray) = self.checked(index) else {
-                        sink(&[])?;
-                        continue;
-                    };
-                    all.clear();
-                    search(index, &Cast { ray, cull }, &mut all, job)?;
-                    sink(all.finish(&ray)?)?;
-                }
-                Ok(())
-            },
-            |index, crossing| Hit::new(Some(AllHits::describe(&self.rays[index].get(), crossing))),
-        )
+        let find = |indices: Range<usize>, sink: Sink<_>, job: &Job| {
+            let mut all = AllHits::new(job);
+            for index in indices {
+                all.clear();
+                self.checked(index)
+                    .map_or(Ok(()), |ray| search(index, &Cast { ray, cull }, &mut all, job))?;
+                sink(all.found())?;
+            }
+            Ok(())
+        };
+        out.fill((self.rays.len(), chunk), job, find, |index, &(crossing, sides)| {
+            let cast = Cast { ray: self.rays[index].get(), cull };
+            Hit::new(match crossing.triangle {
+                Hit::NO_TRIANGLE => on_cut(index, &cast, crossing.surface),
+                _ => Some(crossing.hit(&crossing.corners().details(&cast.ray, crossing.t), sides)),
+            })
+        })
     }
 }

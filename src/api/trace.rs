@@ -6,15 +6,12 @@ use super::repeated::RepeatedRuns;
 use super::target::Query;
 use crate::bvh::{Beam, RayMask};
 use crate::error::Result;
-use crate::exact::Ray;
 use crate::job::Job;
-use crate::memory::{self, MakeRoom, TryPush, Unaligned};
-use crate::mesh::Body;
+use crate::memory::{self, MakeRoom, TryPush};
 use crate::query::ray::{
-    self, BeamTracer, Cast, HitRow, PacketTracer, RaySource, Rows, TILE_HEIGHT, Tile, TileTracer, Tracer,
-    clip_beam, may_hit_cuts,
+    BeamTracer, Cast, HitRow, Outcome, PacketTracer, RaySource, Rays, Rows, TILE_HEIGHT, Tile, TileTracer,
+    Tracer, clip_beam, may_hit_cuts,
 };
-use crate::query::{self, QueryFilter};
 use crate::simd::{Out, Upcoming, prefetch_items, with_widest_simd};
 use crate::split::Split;
 use parking_lot::Mutex;
@@ -27,10 +24,9 @@ pub(super) struct Batch<'a> {
     pub(super) note_fault: &'a (dyn Fn(usize, &'static str) + Sync),
 }
 
-/// Where first hits go. If an entry is set twice, the second holds.
+/// Where the outcomes of rays go. If an entry is set twice, the second holds.
 pub(super) trait HitSink: Split + Sized {
-    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>);
-    fn set_invalid(&mut self, index: usize);
+    fn set(&mut self, index: usize, outcome: Outcome);
     /// Sets the entries from `at` on. With the rays comes the index of the row's first.
     fn set_row(&mut self, at: usize, row: HitRow, rays: (&RaySource, usize)) {
         set_each(self, at, row, rays);
@@ -48,19 +44,14 @@ pub(super) fn set_each(out: &mut impl HitSink, at: usize, mut row: HitRow, rays:
     row.describe(
         rays,
         #[inline(always)]
-        |x, hit| out.set(at + x, hit),
+        |x, hit| out.set(at + x, Outcome::Closest(hit)),
     );
 }
 
 impl HitSink for &mut [Out<Hit>] {
     #[inline(always)]
-    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>) {
-        self[index].set(Hit::new(hit));
-    }
-
-    #[inline(always)]
-    fn set_invalid(&mut self, index: usize) {
-        self[index].set(Hit::invalid());
+    fn set(&mut self, index: usize, outcome: Outcome) {
+        self[index].set(Hit::of(outcome));
     }
 
     fn prefetch(&self, entries: Range<usize>) {
@@ -73,26 +64,25 @@ impl HitSink for &mut [Out<Hit>] {
     }
 }
 
+impl HitSink for &mut [Out<Answer>] {
+    #[inline(always)]
+    fn set(&mut self, index: usize, outcome: Outcome) {
+        self[index].set(match outcome {
+            Outcome::Closest(hit) => hit.is_some().into(),
+            Outcome::Any(has_hit) => has_hit.into(),
+            Outcome::Bad(_) => Answer::Invalid,
+        });
+    }
+
+    fn upcoming(&self) -> (Upcoming, usize) {
+        (Upcoming::of(self), size_of::<Answer>())
+    }
+}
+
 impl Query<'_> {
-    pub(super) fn first_hits<S: HitSink>(&self, batch: Batch, out: S, job: &Job) -> Result<()> {
-        let tracer = Tracer::new(&self.view(0), self.cull, out.count());
-        let apart = |start, picked: Option<&[usize]>, out: &mut S, job: &Job| {
-            let chunk =
-                Chunk { batch, start, picked, count: out.count(), output: out.upcoming(), query: self, job };
-            tracer.first_hits(
-                &chunk,
-                #[inline(always)]
-                |index, answer| match answer {
-                    Ok(hit) => out.set(chunk.place(index), hit),
-                    Err(fault) => {
-                        (batch.note_fault)(start + chunk.place(index), fault);
-                        out.set_invalid(chunk.place(index));
-                    }
-                },
-            )
-        };
-        let cut = |out: &mut S, place, hit: query::Hit<Body>| out.set(place, Some(hit));
-        self.trace(batch, out, job, (&apart, &cut), &|start, tile, beams: &mut BeamTracer, _, out| {
+    pub(super) fn first_hits(&self, batch: Batch, out: impl HitSink, job: &Job) -> Result<()> {
+        let tracer = BatchTracer::<true>::new(self, batch, out.count());
+        tracer.trace(out, job, |start, tile, beams: &mut BeamTracer, _, out| {
             with_widest_simd!(self.kernel, |_simd| tile.each_row(
                 self.kernel,
                 beams,
@@ -108,76 +98,106 @@ impl Query<'_> {
     }
 
     pub(super) fn any_hits(&self, batch: Batch, out: &mut [Out<Answer>], job: &Job) -> Result<()> {
-        let tracer = Tracer::new(&self.view(0), self.cull, out.len());
-        let apart = |start, picked: Option<&[usize]>, out: &mut &mut [Out<Answer>], job: &Job| {
-            let output = (Upcoming::of(out), size_of::<Answer>());
-            let chunk = Chunk { batch, start, picked, count: out.len(), output, query: self, job };
-            tracer.any_hits(&chunk, |index, answer| {
-                let answer =
-                    answer.inspect_err(|fault| (batch.note_fault)(start + chunk.place(index), fault));
-                out[chunk.place(index)].set(answer.map_or(Answer::Invalid, Answer::from));
-            })
-        };
-        if !self.view(0).hits_cuts(self.cull)
+        let tracer = BatchTracer::<false>::new(self, batch, out.len());
+        if !tracer.hits_cuts
             && let Some(runs) = RepeatedRuns::of(batch.source)?
         {
-            return runs
-                .any_hits(self, out, job, |start, places, out, job| apart(start, Some(places), out, job));
+            return runs.any_hits(self, out, job, |start, places, out, job| {
+                tracer.in_streams(start, Some(places), out, job)
+            });
         }
-        let cut =
-            |out: &mut &mut [Out<Answer>], place: usize, _: query::Hit<Body>| out[place].set(Answer::Yes);
-        self.trace(batch, out, job, (&apart, &cut), &|start, tile, _: &mut PacketTracer, open, out| {
+        tracer.trace(out, job, |start, tile, _: &mut PacketTracer, open, out| {
             tile.each_of(open, |index, is_open| out[index - start].set(Answer::from(!is_open)));
         })
     }
+}
 
-    /// The callbacks get a piece of `out`, and two of them the index at which it starts. `apart` traces all of that piece's
-    /// rays, or those at some places in it, and `report` hears of a tile that a beam has answered. After either, `cut`
-    /// hears of the places whose rays hit a cut.
-    fn trace<'q, S: Split, T: TileTracer<'q>>(
-        &'q self,
-        batch: Batch,
+/// Its methods take a piece of the output, with the index at which that starts. A *place* is an index in the piece.
+struct BatchTracer<'q, const CLOSEST: bool> {
+    query: &'q Query<'q>,
+    batch: Batch<'q>,
+    hits_cuts: bool,
+    streams: Tracer<'q, CLOSEST>,
+}
+
+impl<'q, const CLOSEST: bool> BatchTracer<'q, CLOSEST> {
+    fn new(query: &'q Query, batch: Batch<'q>, count: usize) -> Self {
+        let (view, cull) = (query.view(0), query.cull);
+        Self { query, batch, hits_cuts: view.hits_cuts(cull), streams: Tracer::new(&view, cull, count) }
+    }
+
+    /// Traces the rays at some places, or at all.
+    fn in_streams(
+        &self,
+        start: usize,
+        picked: Option<&[usize]>,
+        out: &mut impl HitSink,
+        job: &Job,
+    ) -> Result<()> {
+        let (filter, count) =
+            (|place| self.query.filter(start + place), picked.map_or(out.count(), <[_]>::len));
+        let filters = (!self.query.sees_everything()).then_some(&filter as _);
+        self.streams.trace(
+            &Rays { source: self.batch.source, start, count, picked, filters, output: out.upcoming() },
+            job,
+            #[inline(always)]
+            |place, outcome| {
+                if let Outcome::Bad(fault) = outcome {
+                    (self.batch.note_fault)(start + place, fault);
+                }
+                out.set(place, outcome);
+            },
+        )
+    }
+
+    /// A hit on a cut replaces whatever a ray has found.
+    fn try_cuts(
+        &self,
+        start: usize,
+        places: impl Iterator<Item = usize>,
+        out: &mut impl HitSink,
+        job: &Job,
+    ) -> Result<()> {
+        for place in places.take_while(|_| self.hits_cuts) {
+            let cast = Cast { ray: self.batch.source.ray(start + place), cull: self.query.cull };
+            if cast.ray.fault().is_none()
+                && let Some(hit) = self.query.view(start + place).cut_hit(&cast, job)?
+            {
+                out.set(place, Outcome::Closest(Some(hit)));
+            }
+        }
+        Ok(())
+    }
+
+    /// `report` hears of each tile that a beam has answered.
+    fn trace<S: HitSink, T: TileTracer<'q>>(
+        &self,
         mut out: S,
         job: &Job,
-        (apart, cut): (
-            &(impl Fn(usize, Option<&[usize]>, &mut S, &Job) -> Result<()> + Sync),
-            &(impl Fn(&mut S, usize, query::Hit<Body>) + Sync),
-        ),
-        report: &(impl Fn(usize, Tile, &mut T, &RayMask, &mut S) + Sync),
+        report: impl Fn(usize, Tile, &mut T, &RayMask, &mut S) + Sync,
     ) -> Result<()> {
-        let (count, hits_cuts) = (out.count(), self.view(0).hits_cuts(self.cull));
-        let try_cuts = |start: usize, places: &mut dyn Iterator<Item = usize>, out: &mut S, job: &Job| {
-            for place in places {
-                let cast = Cast { ray: batch.source.ray(start + place), cull: self.cull };
-                if cast.ray.fault().is_none()
-                    && let Some(hit) = self.view(start + place).cut_hit(&cast, job)?
-                {
-                    cut(out, place, hit);
-                }
-            }
-            Ok(())
-        };
-        let Some(rows) = Rows::of(batch.source, count) else {
+        let (&Self { query, hits_cuts, .. }, count) = (self, out.count());
+        let Some(rows) = Rows::of(self.batch.source, count) else {
             return job.fill_split(out, CHUNK, |start, mut out, job| {
-                apart(start, None, &mut out, job)?;
-                if hits_cuts { try_cuts(start, &mut (0..out.count()), &mut out, job) } else { Ok(()) }
+                self.in_streams(start, None, &mut out, job)?;
+                self.try_cuts(start, 0..out.count(), &mut out, job)
             });
         };
         let (band, spare) = (rows.width * TILE_HEIGHT, Mutex::new(Vec::new()));
         let bands = (0..count).step_by(band).map(|start| (start, out.split_front(band.min(count - start))));
         job.each(bands, |(start, mut out), job| {
-            let new = || Ok((T::new(self.cull)?, Beam::new()?, memory::with_capacity(2 * CHUNK)?));
+            let new = || Ok((T::new(query.cull)?, Beam::new()?, memory::with_capacity(2 * CHUNK)?));
             let worker = spare.lock().pop();
             let (mut beams, mut beam, mut left) = worker.map_or_else::<Result<_>, _, _>(new, Ok)?;
             let height = out.count() / rows.width;
             let mut near_cuts = Vec::new();
             for tile in rows.tiles(start, height) {
-                let (mut rays, view) = (tile.rays(), self.shared_view(tile.indices()));
+                let (mut rays, view) = (tile.rays(), query.shared_view(tile.indices()));
                 let is_tried = view.is_some() && beams.is_worth_trying(&rays);
                 let aimed =
-                    view.filter(|_| (is_tried || hits_cuts) && rows.aim(self.kernel, tile, &mut beam));
-                if let Some(clip) = self.clip.filter(|_| aimed.is_some() && beam.ray(0).is_plainly_good()) {
-                    clip_beam(self.kernel, clip, &mut beam);
+                    view.filter(|_| (is_tried || hits_cuts) && rows.aim(query.kernel, tile, &mut beam));
+                if let Some(clip) = query.clip.filter(|_| aimed.is_some() && beam.ray(0).is_plainly_good()) {
+                    clip_beam(query.kernel, clip, &mut beam);
                 }
                 if hits_cuts {
                     let near = aimed.map_or(Ok(rays), |view| may_hit_cuts(&view, &beam, job))?;
@@ -194,87 +214,18 @@ impl Query<'_> {
                     left.extend(tile.indices().map(|index| index - start));
                 }
                 if left.len() >= CHUNK {
-                    apart(start, Some(&left), &mut out, job)?;
+                    self.in_streams(start, Some(&left), &mut out, job)?;
                     left.clear();
                 }
                 job.advance(tile.len())?;
             }
-            (height * rows.width..out.count()).try_for_each(|place| left.try_push(place))?;
-            apart(start, Some(&left), &mut out, job)?;
+            let rest = height * rows.width..out.count();
+            rest.clone().try_for_each(|place| left.try_push(place))?;
+            self.in_streams(start, Some(&left), &mut out, job)?;
             left.clear();
-            if hits_cuts {
-                try_cuts(
-                    start,
-                    &mut near_cuts.into_iter().chain(height * rows.width..out.count()),
-                    &mut out,
-                    job,
-                )?;
-            }
+            self.try_cuts(start, near_cuts.into_iter().chain(rest.clone()), &mut out, job)?;
             spare.lock().try_push((beams, beam, left))?;
-            job.advance(out.count() - height * rows.width)
+            job.advance(rest.len())
         })
-    }
-}
-
-/// The rays that one thread traces in one go.
-struct Chunk<'a> {
-    batch: Batch<'a>,
-    start: usize,
-    count: usize,
-    /// Where its rays are, from `start`, unless they are the next `count`.
-    picked: Option<&'a [usize]>,
-    /// See [`HitSink::upcoming`].
-    output: (Upcoming, usize),
-    query: &'a Query<'a>,
-    job: &'a Job<'a>,
-}
-
-impl Chunk<'_> {
-    #[inline(always)]
-    fn place(&self, index: usize) -> usize {
-        self.picked.map_or(index, |picked| picked[index])
-    }
-}
-
-impl ray::Rays for Chunk<'_> {
-    #[inline(always)]
-    fn job(&self) -> &Job<'_> {
-        self.job
-    }
-
-    #[inline(always)]
-    fn count(&self) -> usize {
-        self.picked.map_or(self.count, <[_]>::len)
-    }
-
-    #[inline(always)]
-    fn ray(&self, index: usize) -> Ray {
-        self.batch.source.ray(self.start + self.place(index))
-    }
-
-    #[inline(always)]
-    fn as_array(&self) -> Option<&[Unaligned<Ray>]> {
-        let (RaySource::Array(rays), None) = (self.batch.source, self.picked) else { return None };
-        Some(&rays[self.start..])
-    }
-
-    #[inline(always)]
-    fn filter(&self, index: usize) -> QueryFilter<'_> {
-        self.query.filter(self.start + self.place(index))
-    }
-
-    fn see_everything(&self) -> bool {
-        self.query.sees_everything()
-    }
-
-    fn upcoming(&self, indices: Range<usize>) -> [Upcoming; 2] {
-        let (next, (output, size)) = (self.start + indices.end, self.output);
-        match self.picked {
-            Some(_) => [Upcoming::NONE; 2],
-            None => [
-                self.batch.source.upcoming(next..next + indices.len()),
-                output.within(indices.start * size..indices.end * size),
-            ],
-        }
     }
 }

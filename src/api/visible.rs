@@ -7,9 +7,9 @@ use super::trace::{Batch, HitSink};
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, MakeRoom};
-use crate::mesh::{Body, ElementId};
+use crate::mesh::ElementId;
 use crate::query::lasso::Lasso;
-use crate::query::ray::{HitRow, RayGrid, RaySource, TILE_HEIGHT};
+use crate::query::ray::{HitRow, Outcome, RayGrid, RaySource, TILE_HEIGHT};
 use crate::query::select::{Mode, select};
 use crate::query::{self, Element};
 use hashbrown::HashMap;
@@ -28,12 +28,11 @@ pub struct VisibleElement {
 /// A miss is `Element::NONE`.
 impl HitSink for &mut [Element] {
     #[inline(always)]
-    fn set(&mut self, index: usize, hit: Option<query::Hit<Body>>) {
-        self[index] = hit.map_or(Element::NONE, |hit| hit.surface.placement.element_id().into());
-    }
-
-    fn set_invalid(&mut self, index: usize) {
-        self[index] = Element::NONE;
+    fn set(&mut self, index: usize, outcome: Outcome) {
+        self[index] = match outcome {
+            Outcome::Closest(Some(hit)) => hit.surface.placement.element_id().into(),
+            _ => Element::NONE,
+        };
     }
 
     fn set_row(&mut self, at: usize, row: HitRow, _: (&RaySource, usize)) {

@@ -1,12 +1,12 @@
-//! Hits on the cuts that clip planes make through solids, and single rays that honour the planes.
+//! Hits on the cuts that clip planes make through solids.
 
 use super::hit::{Hit, NO_TRIANGLE, Sides};
 use super::inside::Place;
-use super::ray::{AnyHit, Cast, ClosestHit, Cull};
+use super::ray::{Cast, Cull};
 use super::view::View;
 use crate::bvh::Ball;
 use crate::error::Result;
-use crate::exact::{Entry, Plane, Ray, unit};
+use crate::exact::{Entry, Plane, unit};
 use crate::job::Job;
 use crate::mesh::{Body, ElementId, Surface};
 use glam::DVec3;
@@ -96,24 +96,8 @@ impl<'a> View<'a> {
         Ok(self.first_cut_body((entry.point, &entry.plane), None, job)?.map(|body| Hit::on_cut(body, &entry)))
     }
 
-    /// The part of a ray within the clip planes, if it has one.
-    #[inline(always)]
-    pub fn clipped(&self, cast: &Cast) -> Option<Cast> {
-        let ray: Ray = self.clip.map_or(Some(cast.ray), |clip| clip.narrowed(&cast.ray))?;
-        Some(Cast { ray, ..*cast })
-    }
-
-    /// The first hit on a triangle within the clip planes.
-    pub fn first_face(&self, cast: &Cast, job: &Job) -> Result<Option<Hit<Body<'a>>>> {
-        let mut first = ClosestHit::new();
-        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut first, job))?;
-        Ok(first.hit(&cast.ray))
-    }
-
     /// Whether a ray hits a triangle within the clip planes, or a cut.
     pub fn is_blocked(&self, cast: &Cast, job: &Job) -> Result<bool> {
-        let mut any = AnyHit::default();
-        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut any, job))?;
-        Ok(any.found || self.cut_hit(cast, job)?.is_some())
+        Ok(self.meets_face(cast, job)? || self.cut_hit(cast, job)?.is_some())
     }
 }

@@ -50,6 +50,12 @@ pub trait Simd: Copy + Sync {
     /// Bit `bit` of each byte.
     fn bits_at(self, bytes: &[u8; 64], bit: usize) -> u64;
 
+    /// The reverse of `Lanes::to_bits`.
+    #[inline(always)]
+    fn load_bits(self, bits: Tags) -> Self::F32 {
+        self.load(&Row(bits.map(f32::from_bits)))
+    }
+
     /// Compiles `kernel` for the instruction set. It and what it calls must be `#[inline(always)]`.
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {

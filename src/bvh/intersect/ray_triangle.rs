@@ -1,5 +1,6 @@
 //! A ray against eight triangles: the watertight test of Woop, Benthin and Wald (2013), with error bounds.
 
+use super::candidates::Candidates;
 use super::ray::{Cull, RaySetup};
 use crate::bvh::aabb::F32_ROUNDING;
 use crate::bvh::block::TriangleBlock;
@@ -15,17 +16,6 @@ pub struct EdgeFunctions<S: Simd> {
     error: S::F32,
     /// Negative when all three agree on a side that is not culled.
     disagreement: S::F32,
-}
-
-/// The triangles that the ray may hit, and where.
-#[derive(Clone, Copy)]
-pub struct Candidates<S: Simd> {
-    /// The earliest depth of each crossing that is possible, and infinity elsewhere.
-    pub earliest: S::F32,
-    /// The latest depth of each crossing that is certain and after the ray's start, and infinity elsewhere.
-    pub proved_by: S::F32,
-    /// Negative where the triangle is certainly pierced, from a side that is not culled.
-    pub uncertainty: S::F32,
 }
 
 impl TriangleBlock {

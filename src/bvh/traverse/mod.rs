@@ -9,5 +9,5 @@ mod stream;
 
 pub use beam::{BeamLimits, BeamVisitor};
 pub use packets::OpenRays;
-pub use short_stack::ShortStack;
-pub use stream::{ROWS, RayStream, STREAM_SIZE, Slots, StepScratch};
+pub use short_stack::CandidateQueue;
+pub use stream::{ROWS, RayStream, STREAM_SIZE, Slots};

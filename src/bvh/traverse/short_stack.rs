@@ -1,6 +1,9 @@
 //! A short stack of tags with f32 keys, which takes up to eight at a time with no branch on how many.
 
-use crate::simd::{LANES, Lanes, Row, Simd, Tags};
+use crate::simd::{LANES, Lanes, Simd, Tags};
+
+/// Ids, by the earliest depth at which each can be hit.
+pub type CandidateQueue = ShortStack<{ 2 * LANES }>;
 
 /// The keys are the bits of floats. Its user keeps the length, so that the lengths of many lie together.
 /// It is full once fewer than eight of its `N` places are free.
@@ -49,7 +52,7 @@ impl<const N: usize> ShortStack<N> {
         keys.copy_from_slice(&self.keys[range.start..range.start + LANES]);
         tags.copy_from_slice(&self.tags[range.start..range.start + LANES]);
         let used = !(u32::MAX << ((range.end - range.start) % 32));
-        let within = simd.load(&Row(keys.map(f32::from_bits))).at_most(simd.splat(limit)) & used;
+        let within = simd.load_bits(keys).at_most(simd.splat(limit)) & used;
         (within.count_ones(), simd.keep(within, [keys, tags]))
     }
 }

@@ -7,16 +7,14 @@ use crate::exact::{Ray, Triangle};
 use crate::job::Job;
 use crate::memory::{self, Scratch, TryPush};
 use crate::mesh::Surface;
-use crate::query::hit::{Hit, NO_TRIANGLE, Sides};
+use crate::query::hit::{NO_TRIANGLE, Sides};
 use std::cmp::Ordering;
 
 /// A ray with at most half this many hits allocates nothing.
 const ON_THE_STACK: usize = 1024;
 
-/// Crossings, each with the sides of all those merged into it.
-type Crossings<S> = [(Crossing<S>, Sides)];
-
 pub struct AllHits<'w, S> {
+    /// Each with the sides of all those merged into it.
     found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
     job: &'w Job<'w>,
     poll: CancelPoll<'w>,
@@ -33,36 +31,31 @@ impl<'w, S: Surface> AllHits<'w, S> {
         self.found.clear();
     }
 
-    /// The merged crossings, nearest first.
-    pub fn finish(&mut self, ray: &Ray) -> Result<&Crossings<S>> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        self.merge(ray)?;
-        self.job.sort_by(&mut self.found, |a, b| a.0.order(&b.0))?;
-        Ok(&self.found)
+    pub fn found(&self) -> &[(Crossing<S>, Sides)] {
+        &self.found
     }
 
-    /// Puts the cuts of some bodies, which are in order, before what `finish` has given.
-    pub fn after_cuts(&mut self, t: f64, bodies: &[S]) -> Result<&Crossings<S>> {
+    /// Merges the crossings, and puts the nearest first.
+    pub fn finish(&mut self, ray: &Ray) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.merge(ray)?;
+        self.job.sort_by(&mut self.found, |a, b| a.0.order(&b.0))
+    }
+
+    /// After `finish`, puts the cuts of some bodies, which are in order, before the rest.
+    pub fn prepend_cuts(&mut self, t: f64, bodies: &[S]) -> Result<()> {
         for &surface in bodies {
             self.found.try_push((Crossing { t, surface, triangle: NO_TRIANGLE }, Sides::one(true)))?;
         }
         self.found.rotate_right(bodies.len());
-        Ok(&self.found)
-    }
-
-    pub fn describe(ray: &Ray, (crossing, sides): &(Crossing<S>, Sides)) -> Hit<S> {
-        crossing.hit(&crossing.corners().details(ray, crossing.t), *sides)
+        Ok(())
     }
 
     /// Hits at one point can differ in their reported `t`, and hits with equal `t` can be apart, so
     /// this goes by the true parameter.
     fn merge(&mut self, ray: &Ray) -> Result<()> {
-        let by_point = |a: &Crossing<S>, b: &Crossing<S>| match a
-            .surface
-            .placement()
-            .instance
-            .cmp(&b.surface.placement().instance)
-        {
+        let instance = |crossing: &Crossing<S>| crossing.surface.placement().instance;
+        let by_point = |a: &Crossing<S>, b: &Crossing<S>| match instance(a).cmp(&instance(b)) {
             Ordering::Equal if a.triangle != b.triangle => {
                 Triangle::compare_crossings(ray, (a.t, || a.corners()), (b.t, || b.corners()))
             }

@@ -1,6 +1,6 @@
 //! The exact test of one ray and one triangle, which crossings count, and their order.
 
-use crate::bvh::Cull;
+use crate::bvh::{Cull, Wanted};
 use crate::error::Result;
 use crate::exact::{Details, Ray, Triangle};
 use crate::job::Job;
@@ -21,14 +21,6 @@ pub struct Crossing<S> {
     pub t: f64,
     pub surface: S,
     pub triangle: u32,
-}
-
-/// How much a traversal may skip: what lies behind a hit, all else once there is one, or nothing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    Closest,
-    Any,
-    All,
 }
 
 /// What a query makes of the crossings that count. They come in any order, some more than once.
@@ -103,7 +95,7 @@ impl<S: Surface> Crossing<S> {
     }
 
     #[inline(always)]
-    pub(in crate::query) fn corners(&self) -> Triangle {
+    pub fn corners(&self) -> Triangle {
         self.surface.triangle(self.triangle)
     }
 
@@ -113,7 +105,7 @@ impl<S: Surface> Crossing<S> {
     }
 
     #[inline(always)]
-    pub(in crate::query) fn hit(&self, details: &Details, sides: Sides) -> Hit<S> {
+    pub fn hit(&self, details: &Details, sides: Sides) -> Hit<S> {
         Hit {
             surface: self.surface,
             triangle: self.triangle,

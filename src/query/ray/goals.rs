@@ -1,6 +1,7 @@
 //! The goals that keep one hit: the closest, or any.
 
-use super::cast::{Cast, Crossing, Goal, Wanted};
+use super::cast::{Cast, Crossing, Goal};
+use crate::bvh::Wanted;
 use crate::exact::{Ray, Triangle};
 use crate::mesh::Surface;
 use crate::query::hit::Hit;

@@ -1,16 +1,16 @@
 //! One ray's way through a target.
 
-use super::candidates::{self, CandidateQueue, DONE, PIERCED};
-use super::cast::{Cast, Goal, Wanted};
-use crate::bvh::{NodeTest, Query, WorldRay};
+use super::cast::{Cast, Goal};
+use super::goals::{AnyHit, ClosestHit};
+use crate::bvh::{CandidateQueue, DONE, NodeTest, PIERCED, Query, Wanted, WorldRay};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
 use crate::mesh::Body;
-use crate::query::filter::QueryFilter;
+use crate::query::hit::Hit;
 use crate::query::scan::Scan;
 use crate::query::view::View;
-use crate::scene::Blas;
+use crate::scene::{Blas, Owners};
 use crate::simd::{LANES, Simd, with_simd};
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -21,20 +21,8 @@ impl<'a> View<'a> {
     /// Gives `goal` every crossing that it needs.
     #[inline(always)]
     pub fn trace(&self, cast: &Cast, goal: &mut impl Goal<Body<'a>>, job: &Job) -> Result<()> {
-        self.trace_filtered(&self.filter, cast, goal, job)
-    }
-
-    /// The same with another filter.
-    #[inline(always)]
-    pub(super) fn trace_filtered(
-        &self,
-        filter: &QueryFilter,
-        cast: &Cast,
-        goal: &mut impl Goal<Body<'a>>,
-        job: &Job,
-    ) -> Result<()> {
         let (ray, mut poll) = (WorldRay::new(&cast.ray), CancelPoll::new(job));
-        let scan = Scan { kernel: self.kernel, filter, query: &ray };
+        let scan = self.scan(&ray);
         let end = scan.blases(self.target, &mut { cast.ray.t_max }, |blas, t_max| {
             with_simd!(self.kernel, |simd| trace_blas(simd, &scan, blas, cast, goal, &mut poll))?;
             *t_max = goal.t_max(&cast.ray);
@@ -43,7 +31,26 @@ impl<'a> View<'a> {
         end.break_value().unwrap_or(Ok(()))
     }
 
-    /// The same in one BVH, which need not be the target's.
+    /// The part of a ray within the clip planes, if it has one.
+    #[inline(always)]
+    pub fn clipped(&self, cast: &Cast) -> Option<Cast> {
+        Some(Cast { ray: self.clip.map_or(Some(cast.ray), |clip| clip.narrowed(&cast.ray))?, ..*cast })
+    }
+
+    /// The first hit on a triangle within the clip planes.
+    pub fn first_face(&self, cast: &Cast, job: &Job) -> Result<Option<Hit<Body<'a>>>> {
+        let mut first = ClosestHit::new();
+        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut first, job))?;
+        Ok(first.hit(&cast.ray))
+    }
+
+    /// Whether there is one.
+    pub fn meets_face(&self, cast: &Cast, job: &Job) -> Result<bool> {
+        let mut any = AnyHit::default();
+        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut any, job)).map(|()| any.found)
+    }
+
+    /// `trace` in one BVH, which need not be the target's.
     pub fn trace_within<'b>(
         &self,
         blas: &Blas<'b>,
@@ -83,18 +90,18 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
             }
             let mut found = edges.candidates(simd, &ray.setup);
             if is_filtered {
-                candidates::filter(simd, &mut found, *limit, block, |id| {
+                found.filter(simd, block, *limit, |id| {
                     scan.filter.admits(blas.owners.resolve(id).0.placement)
                 });
             }
             if trusts_proofs && *limit != DONE {
-                *limit = candidates::narrowed(simd, &found, *limit, G::WANTED);
+                *limit = found.narrowed(simd, *limit, G::WANTED);
                 if G::WANTED == Wanted::Any && *limit == DONE {
                     goal.take_proof();
                     return Break(Ok(()));
                 }
             }
-            let (entries, count) = candidates::entries(simd, &found, *limit, block);
+            let (entries, count) = found.entries(simd, block, *limit);
             if count > 0 {
                 blas.owners.prefetch(entries[1][0] & !PIERCED);
             }
@@ -102,7 +109,7 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
             if usize::from(len) > LANES {
                 simd.enter(
                     #[inline(always)]
-                    || candidates::test_exactly(simd, (&queue, len), *limit, (cast, blas.owners), goal),
+                    || test_exactly(simd, (&queue, len), *limit, (cast, blas.owners), goal),
                 );
                 (len, *limit) = (0, limit.min(ray.limit(goal.t_max(&cast.ray))));
                 check_end(goal, poll)?;
@@ -110,8 +117,26 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
             Continue(())
         },
     )?;
-    candidates::test_exactly(simd, (&queue, len), limit, (cast, blas.owners), goal);
+    test_exactly(simd, (&queue, len), limit, (cast, blas.owners), goal);
     check_end(goal, poll)
+}
+
+/// Runs the exact test on the first `len` of a queue's candidates that are within `limit`.
+#[inline(always)]
+fn test_exactly<'a>(
+    simd: impl Simd,
+    (queue, len): (&CandidateQueue, u8),
+    limit: f32,
+    (cast, owners): (&Cast, Owners<'a>),
+    goal: &mut impl Goal<Body<'a>>,
+) {
+    for start in (0..usize::from(len)).step_by(LANES) {
+        let (count, [_, tags]) = queue.within(simd, start % (2 * LANES)..len.into(), limit);
+        for &tag in tags.iter().take(count as usize) {
+            let (body, triangle) = owners.resolve(tag & !PIERCED);
+            cast.intersect(body, triangle, tag & PIERCED != 0, goal);
+        }
+    }
 }
 
 #[inline(always)]

@@ -1,12 +1,11 @@
 //! Closest or any hits for the rays of one call: in streams when they are many, and otherwise singly.
 
-use super::cast::{Cast, Goal};
+use super::cast::Cast;
 use super::clip::clip_stream;
-use super::goals::{AnyHit, ClosestHit};
-use super::stream::{ExactStage, StreamTracer, TraceContext};
+use super::source::RaySource;
+use super::stream::{ExactStage, StreamTracer};
 use crate::bvh::{Cull, STREAM_SIZE, Slots};
 use crate::error::Result;
-use crate::exact::Ray;
 use crate::job::Job;
 use crate::memory::{TryPush, Unaligned};
 use crate::mesh::Body;
@@ -21,25 +20,30 @@ use std::ops::Range;
 const WORTH_MEMORY: usize = 256;
 const WORTH_A_STREAM: usize = 32;
 
-/// A ray's answer, or what is wrong with the ray.
-pub type Answer<T> = std::result::Result<T, &'static str>;
+pub enum Outcome<'a> {
+    Closest(Option<Hit<Body<'a>>>),
+    Any(bool),
+    /// What is wrong with the ray.
+    Bad(&'static str),
+}
 
-/// Numbered rays, good or bad.
-pub trait Rays {
-    /// Of the thread that traces them.
-    fn job(&self) -> &Job<'_>;
-    fn count(&self) -> usize;
-    fn ray(&self, index: usize) -> Ray;
-    /// All of them, if they lie so in memory.
-    fn as_array(&self) -> Option<&[Unaligned<Ray>]> {
-        None
-    }
-    fn filter(&self, index: usize) -> QueryFilter<'_>;
-    /// Whether every ray's filter admits everything.
-    fn see_everything(&self) -> bool;
-    /// Where the rays after these lie, and where the answers for these will go.
-    fn upcoming(&self, _indices: Range<usize>) -> [Upcoming; 2] {
-        [Upcoming::NONE; 2]
+/// The rays that one thread traces in one go. Each has a *place*, which counts from `start` in the source.
+pub struct Rays<'r, 'a> {
+    pub source: RaySource<'r>,
+    pub start: usize,
+    pub count: usize,
+    /// Their places, unless those are the first `count`.
+    pub picked: Option<&'r [usize]>,
+    /// What the ray at each place sees, unless all see everything.
+    pub filters: Option<&'r dyn Fn(usize) -> QueryFilter<'a>>,
+    /// The memory for the answers and the size of one, for prefetching.
+    pub output: (Upcoming, usize),
+}
+
+impl Rays<'_, '_> {
+    #[inline(always)]
+    fn place(&self, number: usize) -> usize {
+        self.picked.map_or(number, |picked| picked[number])
     }
 }
 
@@ -59,128 +63,80 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
         Self { view, cull, uses_streams: total >= WORTH_MEMORY, spare: Mutex::new(Vec::new()) }
     }
 
+    /// Gives `answer` each ray's place and outcome. Where it hears of a ray again, the last word holds.
     #[inline(always)]
-    fn single<G: Goal<Body<'a>>>(&self, rays: &impl Rays, index: usize, goal: &mut G) -> Result<Answer<Ray>> {
-        let mut cast = Cast { ray: rays.ray(index), cull: self.cull };
-        if let Some(fault) = cast.ray.fault() {
-            return Ok(Err(fault));
-        } else if let Some(clip) = self.view.clip {
-            let Some(ray) = clip.narrowed(&cast.ray) else { return Ok(Ok(cast.ray)) };
-            cast.ray = ray;
-        }
-        self.view.trace_filtered(&rays.filter(index), &cast, goal, rays.job())?;
-        Ok(Ok(cast.ray))
-    }
-
-    /// Traces each ray in a stream or by `single`. `report` hears of closer hits and `conclude` of each finished stream,
-    /// both with the index of the stream's first ray.
-    #[inline(always)]
-    fn trace<A>(
+    pub fn trace(
         &self,
-        (rays, answer): (&impl Rays, &mut A),
-        single: impl Fn(&mut A, usize) -> Result<()>,
-        report: impl Fn(&mut A, usize, &ExactStage<'a>),
-        conclude: impl Fn(&mut A, usize, &StreamTracer<'a, CLOSEST>),
+        rays: &Rays<'_, 'a>,
+        job: &Job,
+        mut answer: impl FnMut(usize, Outcome<'a>),
     ) -> Result<()> {
-        if !self.uses_streams || rays.count() < WORTH_A_STREAM {
-            return (0..rays.count()).try_for_each(
-                #[inline(always)]
-                |index| single(answer, index),
-            );
+        if !self.uses_streams || rays.count < WORTH_A_STREAM {
+            let mut places = (0..rays.count).map(|number| rays.place(number));
+            return places.try_for_each(|place| self.single(rays, place, job).map(|it| answer(place, it)));
         }
-        let spare = self.spare.lock().pop();
-        let mut stream = spare.map_or_else(StreamTracer::new, Ok)?;
-        for start in (0..rays.count()).step_by(STREAM_SIZE) {
-            // With AVX-512 the compiler would use gathers here, which take three times as long.
-            let indices = start..rays.count().min(start + STREAM_SIZE);
-            match rays.as_array() {
-                Some(array) => stream.rays.load(array[indices].iter().map(Unaligned::get)),
-                None => stream.rays.load(indices.map(
+        let (kernel, spare) = (self.view.kernel, self.spare.lock().pop());
+        let mut stream = spare.map_or_else(|| StreamTracer::new(kernel, self.cull), Ok)?;
+        for first in (0..rays.count).step_by(STREAM_SIZE) {
+            let place = |slot| rays.place(first + slot);
+            self.load(&mut stream, rays, first..rays.count.min(first + STREAM_SIZE));
+            let report = &mut |exact: &ExactStage<'a>| {
+                with_widest_simd!(kernel, |_simd| exact.for_closer_hits(
                     #[inline(always)]
-                    |index| rays.ray(index),
-                )),
+                    |slot, hit| answer(place(slot), Outcome::Closest(Some(hit)))
+                ))
+            };
+            let (dropped, slots) = (stream.run(self.view.target, report, job)?, 0..stream.rays.count());
+            if CLOSEST {
+                let missing = Slots::of(slots, |slot| !stream.rays.has_hit(slot));
+                with_widest_simd!(kernel, |_simd| for slot in missing.iter() {
+                    answer(place(slot), Outcome::Closest(None));
+                });
+            } else {
+                slots.for_each(|slot| answer(place(slot), Outcome::Any(stream.rays.has_hit(slot))));
             }
-            with_widest_simd!(self.view.kernel, |simd| stream
-                .rays
-                .drop_unusual(simd, &mut stream.bottom.dropped));
-            if let Some(clip) = self.view.clip {
-                clip_stream(self.view.kernel, clip, stream.rays.count(), &mut stream.rays.rays);
+            for place in dropped.iter().map(place) {
+                answer(place, self.single(rays, place, job)?);
             }
-            stream.bottom.upcoming = rays.upcoming(start..start + STREAM_SIZE);
-            let filter = |slot| rays.filter(start + slot);
-            let filters = (!rays.see_everything()).then_some(&filter as _);
-            let report = &mut |exact: &ExactStage<'a>| report(answer, start, exact);
-            stream.run(
-                self.view.target,
-                &mut TraceContext {
-                    kernel: self.view.kernel,
-                    cull: self.cull,
-                    filters,
-                    report,
-                    job: rays.job(),
-                },
-            )?;
-            conclude(answer, start, &stream);
-            stream.dropped().iter().try_for_each(|slot| single(answer, start + slot))?;
         }
         self.spare.lock().try_push(stream)
     }
-}
 
-impl<'a> Tracer<'a, true> {
-    /// Gives `answer` each ray's closest hit by its index. Where it hears of a ray again, the last word holds.
-    #[inline(always)]
-    pub fn first_hits(
-        &self,
-        rays: &impl Rays,
-        mut answer: impl FnMut(usize, Answer<Option<Hit<Body<'a>>>>),
-    ) -> Result<()> {
-        self.trace(
-            (rays, &mut answer),
-            #[inline(always)]
-            |answer, index| {
-                let mut closest = ClosestHit::new();
-                let ray = self.single(rays, index, &mut closest)?;
-                answer(
-                    index,
-                    ray.map(
-                        #[inline(always)]
-                        |ray| closest.hit(&ray),
-                    ),
-                );
-                Ok(())
-            },
-            |answer, start, exact| {
-                with_widest_simd!(self.view.kernel, |_simd| exact.for_closer_hits(
-                    #[inline(always)]
-                    |slot, hit| answer(start + slot, Ok(Some(hit)))
-                ));
-            },
-            |answer, start, stream| {
-                let missing = Slots::of(0..stream.rays.count(), |slot| !stream.rays.has_hit(slot));
-                with_widest_simd!(self.view.kernel, |_simd| for slot in missing.iter() {
-                    answer(start + slot, Ok(None));
-                });
-            },
-        )
+    fn single(&self, rays: &Rays<'_, 'a>, place: usize, job: &Job) -> Result<Outcome<'a>> {
+        let cast = Cast { ray: rays.source.ray(rays.start + place), cull: self.cull };
+        let view = View { filter: rays.filters.map_or(QueryFilter::EVERYTHING, |of| of(place)), ..self.view };
+        match cast.ray.fault() {
+            Some(fault) => Ok(Outcome::Bad(fault)),
+            None if CLOSEST => view.first_face(&cast, job).map(Outcome::Closest),
+            None => view.meets_face(&cast, job).map(Outcome::Any),
+        }
     }
-}
 
-impl Tracer<'_, false> {
-    /// Tells `answer` whether each ray has a hit. Where it hears of a ray again, the last word holds.
-    #[inline(always)]
-    pub fn any_hits(&self, rays: &impl Rays, mut answer: impl FnMut(usize, Answer<bool>)) -> Result<()> {
-        self.trace(
-            (rays, &mut answer),
-            #[inline(always)]
-            |answer, index| {
-                let mut any = AnyHit::default();
-                self.single(rays, index, &mut any).map(|ray| answer(index, ray.map(|_| any.found)))
-            },
-            |_, _, _| {},
-            |answer, start, stream| {
-                (0..stream.rays.count()).for_each(|slot| answer(start + slot, Ok(stream.rays.has_hit(slot))))
-            },
-        )
+    fn load(&self, stream: &mut StreamTracer<'a, CLOSEST>, rays: &Rays<'_, 'a>, numbers: Range<usize>) {
+        let (own, bottom, kernel) = (&mut *stream.rays, &mut *stream.bottom, self.view.kernel);
+        let (places, next) = (numbers.clone().map(|number| rays.place(number)), rays.start + numbers.end);
+        // With AVX-512 the compiler would use gathers here, which take three times as long.
+        match (rays.source, rays.picked) {
+            (RaySource::Array(all), None) => {
+                own.load(all[next - numbers.len()..next].iter().map(Unaligned::get))
+            }
+            (source, _) => own.load(places.clone().map(|place| source.ray(rays.start + place))),
+        }
+        own.is_filtered = rays.filters.is_some();
+        if let Some(of) = rays.filters {
+            own.filters.iter_mut().zip(places).for_each(|(filter, place)| *filter = of(place));
+        }
+        with_widest_simd!(kernel, |simd| own.drop_unusual(simd, &mut bottom.dropped));
+        if let Some(clip) = self.view.clip {
+            clip_stream(kernel, clip, own.count(), &mut own.rays);
+        }
+        let (output, size) = rays.output;
+        bottom.upcoming = match rays.picked {
+            Some(_) => [Upcoming::NONE; 2],
+            None => [
+                rays.source.upcoming(next..next + STREAM_SIZE),
+                output.within(numbers.start * size..numbers.end * size),
+            ],
+        };
     }
 }

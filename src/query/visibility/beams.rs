@@ -64,7 +64,7 @@ impl Members {
     pub fn look_from_each<'a>(
         &mut self,
         (tracer, view): (&mut PacketTracer, &View<'a>),
-        sights: &mut Sights<'_, 'a, '_>,
+        sights: &mut Sights<'_, 'a>,
     ) -> Result<()> {
         tracer.load(view.kernel, &self.beam);
         for (number, sensor) in sights.sensors.iter().enumerate() {

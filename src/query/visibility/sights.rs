@@ -3,22 +3,22 @@
 use super::sky::{Sensor, Sky};
 use crate::bvh::STREAM_SIZE;
 use crate::error::Result;
-use crate::exact::Ray;
 use crate::job::Job;
-use crate::memory;
+use crate::memory::{self, Unaligned};
 use crate::query::filter::QueryFilter;
-use crate::query::ray::{Rays, Tracer};
+use crate::query::ray::{Outcome, RaySource, Rays, Tracer};
+use crate::simd::Upcoming;
 use arrayvec::ArrayVec;
 
 /// What each sensor sees, unless all see everything.
 pub type Filters<'s, 'q> = Option<&'s (dyn Fn(usize) -> QueryFilter<'q> + 's)>;
 
-pub struct Sights<'s, 'q, 'a> {
+pub struct Sights<'s, 'a> {
     pub sky: &'s Sky<'s>,
     /// None for a bad one.
     pub sensors: &'s [Option<Sensor>],
     pub job: &'s Job<'s>,
-    filters: Filters<'s, 'q>,
+    filters: Filters<'s, 'a>,
     tracer: &'s Tracer<'a, false>,
     /// A row for each sensor.
     clear: Vec<u8>,
@@ -26,17 +26,17 @@ pub struct Sights<'s, 'q, 'a> {
     waiting: ArrayVec<[u32; 2], STREAM_SIZE>,
 }
 
-impl<'s, 'q, 'a> Sights<'s, 'q, 'a> {
+impl<'s, 'a> Sights<'s, 'a> {
     pub fn new(
         (sky, sensors): (&'s Sky, &'s [Option<Sensor>]),
-        (tracer, filters): (&'s Tracer<'a, false>, Filters<'s, 'q>),
+        (tracer, filters): (&'s Tracer<'a, false>, Filters<'s, 'a>),
         job: &'s Job,
     ) -> Result<Self> {
         let clear = memory::filled(0, sensors.len() * sky.row_bytes())?;
         Ok(Self { sky, sensors, job, filters, tracer, clear, waiting: ArrayVec::new() })
     }
 
-    pub fn filter_of(&self, sensor: usize) -> QueryFilter<'q> {
+    pub fn filter_of(&self, sensor: usize) -> QueryFilter<'a> {
         self.filters.map_or(QueryFilter::EVERYTHING, |of| of(sensor))
     }
 
@@ -54,36 +54,27 @@ impl<'s, 'q, 'a> Sights<'s, 'q, 'a> {
 
     pub fn flush(&mut self) -> Result<()> {
         let mut is_clear = [false; STREAM_SIZE];
-        self.tracer.any_hits(self, |index, answer| is_clear[index] = answer == Ok(false))?;
+        let ray_of = |&[sensor, direction]: &[u32; 2]| {
+            let point = self.sensors[sensor as usize].map(|it| it.point).unwrap_or_default();
+            Unaligned(self.sky.ray(point, direction as usize))
+        };
+        let array: ArrayVec<_, STREAM_SIZE> = self.waiting.iter().map(ray_of).collect();
+        let filter = |place: usize| self.filter_of(self.waiting[place][0] as usize);
+        let rays = Rays {
+            source: RaySource::Array(&array),
+            start: 0,
+            count: array.len(),
+            picked: None,
+            filters: self.filters.and(Some(&filter as _)),
+            output: (Upcoming::NONE, 0),
+        };
+        self.tracer
+            .trace(&rays, self.job, |place, it| is_clear[place] = matches!(it, Outcome::Any(false)))?;
         for (at, &is_clear) in is_clear.iter().enumerate().take(self.waiting.len()) {
             let [sensor, direction] = self.waiting[at].map(|number| number as usize);
             self.row(sensor)[direction / 8] |= u8::from(is_clear) << (direction % 8);
         }
         self.waiting.clear();
         self.job.poll()
-    }
-}
-
-impl Rays for Sights<'_, '_, '_> {
-    fn job(&self) -> &Job<'_> {
-        self.job
-    }
-
-    fn count(&self) -> usize {
-        self.waiting.len()
-    }
-
-    #[inline(always)]
-    fn ray(&self, index: usize) -> Ray {
-        let [sensor, direction] = self.waiting[index];
-        self.sky.ray(self.sensors[sensor as usize].map(|it| it.point).unwrap_or_default(), direction as usize)
-    }
-
-    fn filter(&self, index: usize) -> QueryFilter<'_> {
-        self.filter_of(self.waiting[index][0] as usize)
-    }
-
-    fn see_everything(&self) -> bool {
-        self.filters.is_none()
     }
 }

@@ -142,7 +142,7 @@ impl<'s, 'a> Study<'s, 'a> {
     }
 
     /// Gives the number of sensors that it has counted off.
-    fn trace_beams(&self, projection: Projection, sights: &mut Sights<'_, 'a, '_>) -> Result<usize> {
+    fn trace_beams(&self, projection: Projection, sights: &mut Sights<'_, 'a>) -> Result<usize> {
         let spare = self.spare.lock().pop();
         let (mut worker, mut counted) = (spare.map_or_else(|| self.worker(projection, sights.job), Ok)?, 0);
         let Worker { tracer, beams } = &mut worker;

@@ -9,4 +9,4 @@ mod slots;
 mod steps;
 
 pub use slots::{ROWS, STREAM_SIZE, Slots};
-pub use steps::{RayStream, StepScratch};
+pub use steps::RayStream;

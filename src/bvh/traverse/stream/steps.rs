@@ -1,16 +1,21 @@
 //! The state of a stream's rays, and their steps at nodes and at leaves.
 
 use super::queue::{CHUNK, Queue};
-use super::slots::{ROWS, STREAM_SIZE};
+use super::slots::{ROWS, STREAM_SIZE, Slots};
 use crate::bvh::aabb::F32_ROUNDING;
 use crate::bvh::block::TriangleBlock;
 use crate::bvh::frame::Frame;
-use crate::bvh::intersect::{Candidates, Cull, EdgeFunctions, NodeTest, RaySetup, WorldRay};
+use crate::bvh::intersect::{
+    Candidates, Cull, DONE, EdgeFunctions, NodeTest, Query, RaySetup, Wanted, WorldRay,
+};
 use crate::bvh::node::{Node, NodeRef};
-use crate::bvh::traverse::short_stack::ShortStack;
+use crate::bvh::traverse::short_stack::{CandidateQueue, ShortStack};
 use crate::bvh::tree::Bvh;
+use crate::cancel_poll::CancelPoll;
 use crate::columns::Columns;
+use crate::error::Result;
 use crate::exact::Ray;
+use crate::job::Job;
 use crate::simd::{LANES, Lanes, Simd, Tags, Upcoming};
 use std::hint::{cold_path, select_unpredictable};
 use std::ops::Range;
@@ -19,14 +24,14 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 struct Setups {
     rays: Columns<RaySetup, ROWS>,
-    /// Minus infinity for a ray that misses the BVH, and NaN for one that its frame cannot locate.
+    /// `DONE` for a ray that misses the BVH, and NaN for one that its frame cannot locate.
     limits: [f32; ROWS],
 }
 
-/// Each ray may be in a BVH of its own. Where a step `is_ordered`, it visits near children first, and limits
-/// may shrink on the way.
+/// Each ray may be in a BVH of its own. With `CLOSEST` it visits near children first, and limits shrink on the way.
+/// Without, a ray stops at the first hit that f32 proves.
 #[derive(Clone, Copy)]
-pub struct RayStream<'a> {
+pub struct RayStream<'a, const CLOSEST: bool> {
     setups: Setups,
     /// The rays that a stream cannot serve, or has no more room for. They must be traced singly.
     pub dropped: [bool; STREAM_SIZE],
@@ -40,32 +45,28 @@ pub struct RayStream<'a> {
     /// The children still to visit, by how far past its start a ray enters them. `NodeRef::NONE` lies lowest.
     stacks: [ShortStack<24>; STREAM_SIZE],
     stack_lengths: [u8; STREAM_SIZE],
+    candidates: [CandidateQueue; STREAM_SIZE],
+    candidate_counts: [u8; STREAM_SIZE],
 }
 
 /// A step is several short loops, which overlap better than a long one. This is what each leaves for the next.
-pub struct StepScratch<S: Simd> {
+struct Scratch<S: Simd> {
     keys: [S::F32; CHUNK],
     edge_functions: [EdgeFunctions<S>; CHUNK],
     found: [Candidates<S>; CHUNK],
-    next: [u32; CHUNK],
 }
 
-impl<S: Simd> StepScratch<S> {
+impl<S: Simd> Scratch<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    fn new(simd: S) -> Self {
         let zero = simd.splat(0.0);
         let found = [Candidates { earliest: zero, proved_by: zero, uncertainty: zero }; CHUNK];
-        Self {
-            keys: [zero; CHUNK],
-            edge_functions: [EdgeFunctions::blank(simd); CHUNK],
-            found,
-            next: [0; CHUNK],
-        }
+        Self { keys: [zero; CHUNK], edge_functions: [EdgeFunctions::blank(simd); CHUNK], found }
     }
 }
 
-impl<'a> RayStream<'a> {
-    pub const IDLE: &'static RayStream<'static> = &RayStream {
+impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
+    pub const IDLE: &'static RayStream<'static, CLOSEST> = &RayStream {
         setups: Setups { rays: Columns::BLANK, limits: [0.0; ROWS] },
         dropped: [false; STREAM_SIZE],
         upcoming: [Upcoming::NONE; 2],
@@ -76,9 +77,11 @@ impl<'a> RayStream<'a> {
         at_leaves: Queue::new(&TriangleBlock::EMPTY),
         stacks: [ShortStack::EMPTY; STREAM_SIZE],
         stack_lengths: [0; STREAM_SIZE],
+        candidates: [CandidateQueue::EMPTY; STREAM_SIZE],
+        candidate_counts: [0; STREAM_SIZE],
     };
 
-    /// Brings idle rays into the frame that leads to a BVH, each as far as its `t_max`.
+    /// Brings idle rays into a frame, each as far as its `t_max`. Those that meet the BVH there are to be started.
     #[inline(always)]
     pub fn set_up(
         &mut self,
@@ -99,7 +102,7 @@ impl<'a> RayStream<'a> {
                     let ray = rays.get(slot);
                     let (local, is_located) = WorldRay::ordinary(&ray).try_in(&frame);
                     let limit = local.limit(ray.t_max);
-                    let limit = if local.setup.meets(&bounds, limit) { limit } else { f32::NEG_INFINITY };
+                    let limit = if local.setup.meets(&bounds, limit) { limit } else { DONE };
                     setups.limits[slot] = if is_located { limit } else { f32::NAN };
                     setups.rays.set(slot, local.setup);
                 }
@@ -108,18 +111,18 @@ impl<'a> RayStream<'a> {
         slots.for_each(|slot| self.dropped[slot] |= self.setups.limits[slot].is_nan());
     }
 
-    /// For a ray that has just been set up.
+    /// After `set_up`, whether the ray meets the BVH. After `traverse`, false for one with a proved hit.
     #[inline(always)]
-    pub fn meets_root(&self, slot: usize) -> bool {
-        self.setups.limits[slot] > f32::NEG_INFINITY
+    pub fn is_open(&self, slot: usize) -> bool {
+        self.setups.limits[slot] > DONE
     }
 
-    /// Starts a ray that meets the root of the BVH that it was set up for.
     #[inline(always)]
     pub fn start(&mut self, slot: usize, bvh: &'a Bvh) {
         (self.bvhs[slot], self.built_nodes[slot], self.built_blocks[slot]) =
             (Some(bvh), bvh.nodes.built(), bvh.blocks.built());
         (self.stack_lengths[slot], self.stacks[slot].tags[0]) = (1, NodeRef::NONE.0);
+        self.candidate_counts[slot] = 0;
         match bvh.root.root {
             NodeRef::NONE => {}
             root if root.is_leaf() => self.at_leaves.push(slot, root, block_at(Some(bvh), root)),
@@ -127,45 +130,78 @@ impl<'a> RayStream<'a> {
         }
     }
 
+    /// Takes the started rays through BVHs of triangles. `admits` hears a slot and a candidate's id.
     #[inline(always)]
-    pub fn is_at_nodes(&self) -> bool {
-        self.at_nodes.len > 0
+    pub fn traverse(
+        &mut self,
+        simd: impl Simd,
+        cull: Cull,
+        mut admits: Option<impl FnMut(usize, u32) -> bool>,
+        job: &Job,
+    ) -> Result<()> {
+        let (scratch, mut poll) = (&mut Scratch::new(simd), CancelPoll::new(job));
+        while self.at_nodes.len + self.at_leaves.len > 0 {
+            poll.step()?;
+            self.step_nodes(simd, scratch);
+            self.step_blocks(simd, cull, scratch, &mut admits);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    pub fn is_done(&self) -> bool {
-        self.at_nodes.len + self.at_leaves.len == 0
+    pub fn has_candidates(&self, slot: usize) -> bool {
+        self.candidate_counts[slot] > 0
     }
 
-    /// The slot and the leaf's number of each ray that is at a leaf.
+    /// How many of a ray's candidates are still within its limit, and those.
     #[inline(always)]
-    pub fn at_leaves(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.at_leaves.len).map(|at| (self.at_leaves.slot(at), self.at_leaves.child(at).index()))
+    pub fn candidates(&self, simd: impl Simd, slot: usize) -> (u32, [Tags; 2]) {
+        self.candidates[slot].within(simd, 0..self.candidate_counts[slot].into(), self.setups.limits[slot])
     }
 
+    /// Takes each ray on to a leaf of a BVH of boxes. Gives those that reach one, and notes its number by their slots.
     #[inline(always)]
-    pub fn limit(&self, slot: usize) -> f32 {
-        self.setups.limits[slot]
+    pub fn reach_boxes(&mut self, simd: impl Simd, numbers: &mut [usize; STREAM_SIZE]) -> Slots {
+        let scratch = &mut Scratch::new(simd);
+        while self.at_nodes.len > 0 {
+            self.step_nodes(simd, scratch);
+        }
+        let places = 0..self.at_leaves.len;
+        places.clone().for_each(|at| numbers[self.at_leaves.slot(at)] = self.at_leaves.child(at).index());
+        Slots::of(places.map(|at| self.at_leaves.slot(at)), |_| true)
+    }
+
+    /// Takes them out of those leaves, each as far as its `t_max` is now.
+    #[inline(always)]
+    pub fn leave_boxes(&mut self, simd: impl Simd, rays: &Columns<Ray, ROWS>, frame: &Frame) {
+        for chunk in self.at_leaves.drain() {
+            for slot in chunk.clone().map(|at| self.at_leaves.slot(at)) {
+                let ray = rays.get(slot);
+                self.setups.limits[slot] = WorldRay::new(&ray).seen_in(frame).limit(ray.t_max);
+            }
+            self.leave_leaves(simd, chunk);
+        }
     }
 
     /// Moves on each ray that is at a node.
     #[inline(always)]
-    pub fn step_nodes<S: Simd>(&mut self, simd: S, is_ordered: bool, scratch: &mut StepScratch<S>) {
+    fn step_nodes<S: Simd>(&mut self, simd: S, scratch: &mut Scratch<S>) {
+        let mut next = [0; CHUNK];
         for chunk in self.at_nodes.drain() {
             for (at, keys) in chunk.clone().zip(&mut scratch.keys) {
                 let slot = self.at_nodes.slot(at);
                 let ray = self.setups.rays.get(slot);
                 let (entry, exit) = ray.slab_test(simd, self.at_nodes.item(at), self.setups.limits[slot]);
-                *keys = if is_ordered {
+                *keys = if CLOSEST {
                     (entry - simd.splat(ray.start)).or_sign(exit - entry)
                 } else {
                     exit - entry
                 };
             }
-            for ((at, keys), next) in chunk.clone().zip(&scratch.keys).zip(&mut scratch.next) {
+            for ((at, keys), next) in chunk.clone().zip(&scratch.keys).zip(&mut next) {
                 let (slot, met) = (self.at_nodes.slot(at), keys.unsigned_lanes());
                 let children = self.at_nodes.item(at).children.map(|child| child.0);
-                let entries = if is_ordered {
+                let entries = if CLOSEST {
                     keys.sort_falling(children)
                 } else {
                     simd.keep(met, [[0; LANES], children])
@@ -179,26 +215,18 @@ impl<'a> RayStream<'a> {
                     NodeRef::NONE.0
                 };
             }
-            self.enqueue(
-                simd,
-                chunk,
-                &scratch.next,
-                #[inline(always)]
-                |stream, first| stream.at_nodes.slot_lanes(first),
-            );
+            self.enqueue::<true>(simd, chunk, &next);
         }
     }
 
-    /// Tests the block of each ray that is at a leaf. For each that may have a hit, `sift` and then `visit` hear its slot,
-    /// the block, the candidates and its limit. `visit` gives the new limit.
+    /// Tests the block of each ray that is at a leaf, and moves the ray on.
     #[inline(always)]
-    pub fn step_blocks<S: Simd>(
+    fn step_blocks<S: Simd>(
         &mut self,
         simd: S,
-        (is_ordered, cull): (bool, Cull),
-        scratch: &mut StepScratch<S>,
-        mut sift: Option<impl FnMut(usize, &TriangleBlock, &mut Candidates<S>, f32)>,
-        mut visit: impl FnMut(usize, &TriangleBlock, Candidates<S>, f32) -> f32,
+        cull: Cull,
+        scratch: &mut Scratch<S>,
+        admits: &mut Option<impl FnMut(usize, u32) -> bool>,
     ) {
         for chunk in self.at_leaves.drain() {
             let (mut near, mut count) = ([(0, &TriangleBlock::EMPTY); CHUNK], 0);
@@ -217,78 +245,51 @@ impl<'a> RayStream<'a> {
             for (((slot, _), edges), found) in near().zip(&scratch.edge_functions).zip(&mut scratch.found) {
                 *found = edges.candidates(simd, &self.setups.rays.get(slot));
             }
-            if let Some(sift) = &mut sift {
+            if let Some(admits) = admits {
                 for ((slot, block), found) in near().zip(&mut scratch.found) {
-                    sift(slot, block, found, self.setups.limits[slot]);
+                    found.filter(simd, block, self.setups.limits[slot], |id| admits(slot, id));
                 }
             }
             for ((slot, block), found) in near().zip(&scratch.found) {
-                self.setups.limits[slot] = visit(slot, block, *found, self.setups.limits[slot]);
+                let (limit, len) = (&mut self.setups.limits[slot], &mut self.candidate_counts[slot]);
+                *limit = found.narrowed(simd, *limit, if CLOSEST { Wanted::Closest } else { Wanted::Any });
+                let (entries, count) = found.entries(simd, block, *limit);
+                self.candidates[slot].push(len, entries, count);
+                if usize::from(*len) > LANES {
+                    cold_path();
+                    (self.dropped[slot], *limit, *len) = (true, DONE, 0);
+                }
             }
-            self.leave_leaves(simd, is_ordered, chunk, scratch);
-        }
-    }
-
-    /// Moves on each ray that is at the leaf of a box, with the limit that `limit_of` gives for its slot.
-    #[inline(always)]
-    pub fn step_boxes<S: Simd>(
-        &mut self,
-        simd: S,
-        is_ordered: bool,
-        scratch: &mut StepScratch<S>,
-        limit_of: impl Fn(usize) -> f32,
-    ) {
-        for chunk in self.at_leaves.drain() {
-            for at in chunk.clone() {
-                let slot = self.at_leaves.slot(at);
-                self.setups.limits[slot] = limit_of(slot);
-            }
-            self.leave_leaves(simd, is_ordered, chunk, scratch);
+            self.leave_leaves(simd, chunk);
         }
     }
 
     /// Takes rays from their leaves to the next child within their limits.
     #[inline(always)]
-    fn leave_leaves<S: Simd>(
-        &mut self,
-        simd: S,
-        is_ordered: bool,
-        chunk: Range<usize>,
-        scratch: &mut StepScratch<S>,
-    ) {
-        for (at, next) in chunk.clone().zip(&mut scratch.next) {
+    fn leave_leaves(&mut self, simd: impl Simd, chunk: Range<usize>) {
+        let mut next = [0; CHUNK];
+        for (at, next) in chunk.clone().zip(&mut next) {
             let slot = self.at_leaves.slot(at);
             let reach = self.setups.limits[slot] - self.setups.rays.get(slot).start;
             let (stack, mut len) = (&mut self.stacks[slot], self.stack_lengths[slot]);
-            if is_ordered {
+            if CLOSEST {
                 // Sorting has changed the keys' last bits.
                 stack.prune(simd, &mut len, reach * (1.0 + 32.0 * F32_ROUNDING) + f32::MIN_POSITIVE);
             }
             *next = select_unpredictable(reach < 0.0, NodeRef::NONE.0, stack.pop(&mut len));
             self.stack_lengths[slot] = len;
         }
-        self.enqueue(
-            simd,
-            chunk,
-            &scratch.next,
-            #[inline(always)]
-            |stream, first| stream.at_leaves.slot_lanes(first),
-        );
+        self.enqueue::<false>(simd, chunk, &next);
     }
 
     /// Queues a chunk's rays for their next children, and starts loading those.
     #[inline(always)]
-    fn enqueue(
-        &mut self,
-        simd: impl Simd,
-        chunk: Range<usize>,
-        next: &[u32; CHUNK],
-        slots_from: impl Fn(&Self, usize) -> Tags,
-    ) {
+    fn enqueue<const FROM_NODES: bool>(&mut self, simd: impl Simd, chunk: Range<usize>, next: &[u32; CHUNK]) {
         let before = (self.at_nodes.len, self.at_leaves.len);
         for (first, &children) in chunk.clone().step_by(LANES).zip(next.as_chunks().0) {
-            let (rows, used) =
-                ([slots_from(self, first), children], !(u32::MAX << (chunk.end - first).min(LANES)));
+            let slots =
+                if FROM_NODES { self.at_nodes.slot_lanes(first) } else { self.at_leaves.slot_lanes(first) };
+            let (rows, used) = ([slots, children], !(u32::MAX << (chunk.end - first).min(LANES)));
             self.at_nodes.push_lanes(simd, used & !simd.below(children, 0), rows);
             self.at_leaves.push_lanes(simd, used & simd.below(children, NodeRef::NONE.0), rows);
             self.upcoming[0].load_lines::<2>();

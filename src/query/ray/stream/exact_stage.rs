@@ -4,12 +4,11 @@
 //! arithmetic. So each link is a loop over all candidates, whose turns overlap or vectorise.
 
 use super::rays::StreamRays;
-use crate::bvh::{Cull, Slots};
+use crate::bvh::{Cull, PIERCED, Slots};
 use crate::columns::Columns;
 use crate::exact::Details;
 use crate::mesh::{Body, Surface};
 use crate::query::hit::Hit;
-use crate::query::ray::candidates::PIERCED;
 use crate::query::ray::cast::{Cast, Crossing};
 use crate::query::ray::pairs::Pairs;
 use crate::simd::{Kernel, LANES, Simd, Tags, prefetch, with_widest_simd};
@@ -83,7 +82,8 @@ impl<'a> ExactStage<'a> {
             }
         }
         for row in rows.clone() {
-            self.owners[row] = rays.resolve(usize::from(self.slots[row]), self.tags[row] & !PIERCED);
+            let owners = rays.owners[usize::from(self.slots[row])];
+            self.owners[row] = owners.map(|owners| owners.resolve(self.tags[row] & !PIERCED));
         }
         for &(body, triangle) in self.owners[rows.clone()].iter().flatten() {
             for vertex in body.shape.triangles()[triangle as usize] {

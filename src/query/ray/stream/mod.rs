@@ -6,4 +6,4 @@ mod traversal;
 
 pub use exact_stage::ExactStage;
 pub use rays::ENDED;
-pub use traversal::{StreamTracer, TraceContext};
+pub use traversal::StreamTracer;

@@ -4,8 +4,9 @@ use crate::bvh::{ROWS, STREAM_SIZE, WorldRay};
 use crate::columns::Columns;
 use crate::exact::Ray;
 use crate::mesh::Body;
+use crate::query::filter::QueryFilter;
 use crate::query::ray::cast::Crossing;
-use crate::scene::Owners;
+use crate::scene::{Blas, Owners};
 use crate::simd::Simd;
 use std::hint::select_unpredictable;
 
@@ -17,6 +18,9 @@ pub struct StreamRays<'a> {
     count: usize,
     /// Each `t_max` falls to the closest hit's `t`.
     pub rays: Columns<Ray, ROWS>,
+    /// What each ray sees, if `is_filtered`.
+    pub filters: [QueryFilter<'a>; STREAM_SIZE],
+    pub is_filtered: bool,
     /// Of the BVH that each ray is in.
     pub owners: [Option<Owners<'a>>; STREAM_SIZE],
     has_hit: [bool; STREAM_SIZE],
@@ -27,6 +31,8 @@ impl<'a> StreamRays<'a> {
     pub const BLANK: &'static StreamRays<'static> = &StreamRays {
         count: 0,
         rays: Columns::BLANK,
+        filters: [QueryFilter::EVERYTHING; STREAM_SIZE],
+        is_filtered: false,
         owners: [None; STREAM_SIZE],
         has_hit: [false; STREAM_SIZE],
         closest: [None; STREAM_SIZE],
@@ -69,10 +75,9 @@ impl<'a> StreamRays<'a> {
         self.count.min(STREAM_SIZE)
     }
 
-    /// The body and triangle behind an id of the ray's BVH.
     #[inline(always)]
-    pub fn resolve(&self, slot: usize, id: u32) -> Option<(Body<'a>, u32)> {
-        Some(self.owners[slot]?.resolve(id))
+    pub fn may_see(&self, slot: usize, blas: &Blas) -> bool {
+        !self.is_filtered || self.filters[slot].may_admit(blas)
     }
 
     #[inline(always)]
