@@ -66,10 +66,10 @@ impl<'a> NearestSearch<'a, '_> {
         let sees_all = scan.filter.admits_everything();
         let is_seen = |id| scan.filter.admits(blas.owners.resolve(id).0.placement);
         let (mut candidates, mut guess, mut blocks) = (Candidates::new(), ball.limit(*reach), 0);
-        let end = with_simd!(scan.kernel, |simd| blas.bvh.traverse_best_first(
+        let end = with_simd!(scan.kernel, |simd| blas.bvh.traverse_blocks(
             simd,
             &ball,
-            guess,
+            &mut { guess },
             #[inline(always)]
             |block, limit| {
                 let (met, keys) = block.test_region(simd, &ball, guess);

@@ -1,7 +1,6 @@
 //! The schedules by which queries go through a BVH.
 
 mod beam;
-mod best_first;
 mod packets;
 mod short_stack;
 mod single;

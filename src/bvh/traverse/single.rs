@@ -1,15 +1,16 @@
 //! One query at a time: depth first, and nearest child first.
+//!
+//! Most children that pass a node's test fail by their turn, so they are not sorted. The stack keeps each node's keys,
+//! and the least that is left is picked.
 
 use crate::bvh::block::TriangleBlock;
 use crate::bvh::intersect::NodeTest;
 use crate::bvh::node::{MAX_DEPTH, Node, NodeRef};
 use crate::bvh::tree::Bvh;
-use crate::simd::{LANES, Lanes, SetLanes, Simd, prefetch};
+use crate::simd::{LANES, Lanes, Simd, prefetch};
 use arrayvec::ArrayVec;
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Continue};
-
-type Stack = ArrayVec<(NodeRef, f32), { MAX_DEPTH * (LANES - 1) + 1 }>;
 
 impl Bvh {
     /// Gives `visit` the number of each leaf that is within the limit, which it may lower.
@@ -21,36 +22,36 @@ impl Bvh {
         limit: &mut f32,
         mut visit: impl FnMut(usize, &mut f32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (built, mut stack, mut next) = (self.nodes.built(), Stack::new(), self.root.root);
-        let blocks = self.blocks.built();
-        if next == NodeRef::NONE {
-            return Continue(());
-        }
-        loop {
+        let (nodes, blocks, mut next) = (self.nodes.built(), self.blocks.built(), self.root.root);
+        let mut stack = ArrayVec::<(&Node, u32, S::F32), { MAX_DEPTH + 1 }>::new();
+        while next != NodeRef::NONE {
+            let (mut node, mut met, mut keys) = (&Node::EMPTY, 0, simd.splat(0.0));
             if next.is_leaf() {
                 visit(next.index(), limit)?;
             } else {
-                let node = self.nodes.get_with(built, next.index());
-                let (met, keys) = test.test_node(simd, node, *limit);
-                if met != 0 {
-                    next = nearest_child::<T>(
-                        &node.children,
-                        SetLanes(met),
-                        keys.to_array(),
-                        &mut stack,
-                        |child| Self::prefetch((built, blocks), child),
-                    );
-                    continue;
-                }
+                node = self.nodes.get_with(nodes, next.index());
+                (met, keys) = test.test_node(simd, node, *limit);
             }
-            loop {
-                let Some((waiting, key)) = stack.pop() else { return Continue(()) };
-                if !T::IS_ORDERED || key <= *limit {
-                    next = waiting;
-                    break;
-                }
+            let mut lane = met.trailing_zeros();
+            while met == 0 {
+                let Some(above) = stack.pop() else { return Continue(()) };
+                (node, met, keys) = above;
+                met &= if T::IS_ORDERED { keys.at_most(simd.splat(*limit)) } else { met };
+                lane = (met | 1).ilog2();
             }
+            if met & (met - 1) != 0 {
+                if T::IS_ORDERED {
+                    for child in [met.trailing_zeros(), met.ilog2()] {
+                        Self::prefetch((nodes, blocks), node.children[child as usize % LANES]);
+                    }
+                    let open = simd.load_bits(simd.set_lanes(!met, keys.to_bits(), f32::INFINITY.to_bits()));
+                    lane = (met & open.at_most(simd.splat(open.least()))).trailing_zeros();
+                }
+                stack.push((node, met & !(1 << lane), keys));
+            }
+            next = node.children[lane as usize % LANES];
         }
+        Continue(())
     }
 
     /// The same for each block of those leaves.
@@ -83,40 +84,4 @@ impl Bvh {
             (nodes.as_ptr().wrapping_add(child.index()), blocks.as_ptr().wrapping_add(child.index()));
         prefetch(select_unpredictable(child.is_leaf(), block, node.cast()));
     }
-}
-
-/// Pushes the other children in `met`, farthest first. One or two are by far the commonest.
-#[inline(always)]
-fn nearest_child<T: NodeTest>(
-    children: &[NodeRef; LANES],
-    mut met: SetLanes,
-    keys: [f32; LANES],
-    stack: &mut Stack,
-    prefetch: impl Fn(NodeRef),
-) -> NodeRef {
-    let first = met.next().unwrap_or(0);
-    if !T::IS_ORDERED {
-        stack.extend(met.map(|lane| (children[lane], 0.0)));
-        return children[first];
-    }
-    prefetch(children[first]);
-    let Some(second) = met.next() else { return children[first] };
-    prefetch(children[second]);
-    let (mut nearest, farther) =
-        select_unpredictable(keys[first] <= keys[second], (first, second), (second, first));
-    let base = stack.len();
-    stack.push((children[farther], keys[farther]));
-    for mut lane in met {
-        prefetch(children[lane]);
-        if keys[lane] < keys[nearest] {
-            std::mem::swap(&mut lane, &mut nearest);
-        }
-        let mut at = stack.len();
-        stack.push((children[lane], keys[lane]));
-        while at > base && stack[at - 1].1 <= keys[lane] {
-            stack.swap(at - 1, at);
-            at -= 1;
-        }
-    }
-    children[nearest]
 }
