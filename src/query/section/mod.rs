@@ -12,9 +12,10 @@ use crate::bvh::{Convex, HalfSpace};
 use crate::error::Result;
 use crate::exact::Plane;
 use crate::job::Job;
-use crate::memory::{self, TryPush};
+use crate::memory::{self, MakeRoom, TryPush};
 use crate::mesh::{Body, Placement};
 use crate::scene::PlacedBvh;
+use hashbrown::HashMap;
 use slice::Slice;
 
 /// Triangles for a thread to take at a time.
@@ -41,28 +42,36 @@ impl Cutter<'_> {
     pub fn cuts(&self, number: usize, job: &Job) -> Result<Vec<Cut>> {
         let (slab, mut bodies, mut near) = (self.slab(), Vec::new(), Vec::new());
         // A cap may be cut where the host gave no triangle, so bodies are found by their boxes.
-        self.view.bodies((&Convex(&slab), 0.0), job, |body, _, _| bodies.try_push((body, Vec::new())))?;
+        self.view.bodies((&Convex(&slab), 0.0), job, |body, _, _| {
+            bodies.try_push((body.placement.rank(), body))
+        })?;
+        job.sort_by_key(&mut bodies, |body| body.0)?;
+        let mut positions = HashMap::new();
+        positions.make_room(bodies.len())?;
+        positions.extend(bodies.iter().map(|(_, body)| body.placement.instance).zip(0u64..));
+        // A body's position and a triangle, as one small number, which is the quickest to sort.
         self.view.triangles((&Convex(&slab), 0.0), job, |body, triangle, _| {
-            near.try_push((body.placement.instance, triangle)).map(|()| true)
+            let Some(position) = positions.get(&body.placement.instance) else { return Ok(true) };
+            near.try_push(position << 32 | u64::from(triangle)).map(|()| true)
         })?;
-        // One number compares without a branch.
-        job.sort_by_key(&mut near, |&(instance, triangle)| {
-            u128::from(instance) << 32 | u128::from(triangle)
-        })?;
+        job.sort_by(&mut near, Ord::cmp)?;
         near.dedup();
-        job.sort_by_key(&mut bodies, |(body, _)| body.placement.rank())?;
 
-        let bodies_per_chunk = (CHUNK * bodies.len() / near.len().max(1)).max(1);
-        job.each(bodies.chunks_mut(bodies_per_chunk), |bodies, job| {
-            for (body, polylines) in bodies {
-                let from = &near[near.partition_point(|near| near.0 < body.placement.instance)..];
-                let count = from.iter().take_while(|near| near.0 == body.placement.instance).count();
-                *polylines = self.cut(*body, from[..count].iter().map(|near| near.1), job)?;
+        let mut cuts = memory::collect(
+            bodies.iter().zip(0u64..).map(|(&(_, body), position)| (body, position, Vec::new())),
+        )?;
+        job.each(cuts.chunks_mut((CHUNK * bodies.len() / near.len().max(1)).max(1)), |cuts, job| {
+            let mut rest = &near[near.partition_point(|near| near >> 32 < cuts[0].1)..];
+            for (body, position, polylines) in cuts {
+                let own;
+                (own, rest) = rest.split_at(rest.iter().take_while(|&near| near >> 32 == *position).count());
+                *polylines = self.cut(*body, own.iter().map(|&near| near as u32), job)?;
             }
             job.poll()
         })?;
-        let cut = |(body, polylines): (Body, _)| Cut { plane: number, placement: *body.placement, polylines };
-        memory::collect(bodies.into_iter().filter(|(_, polylines)| !polylines.is_empty()).map(cut))
+        let cut =
+            |(body, _, polylines): (Body, _, _)| Cut { plane: number, placement: *body.placement, polylines };
+        memory::collect(cuts.into_iter().filter(|cut| !cut.2.is_empty()).map(cut))
     }
 
     /// The plane as a region.
