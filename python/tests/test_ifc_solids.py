@@ -176,3 +176,50 @@ def test_the_default_x_axis(b, axis, bounds):
     box = b.box(1, 2, 3)
     box.Position = b.file.createIfcAxis2Placement3D(b.point(0, 0, 0), direction(b, *axis))
     check(b, box, 6, bounds)
+
+
+@pytest.mark.parametrize("gap", [5e-7, 5e-6, 1e-4, 2e-3])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_gap_that_rounding_left_is_closed(b, gap, way):
+    b.model.Precision, sides = 1e-5 / b.unit, polyline(b, (-1, way * gap), (-1, -1), (1, -1), (1 + gap, 0))
+    parts = [b.file.createIfcCompositeCurveSegment("CONTINUOUS", True, it) for it in (half_circle(b), sides)]
+    curve = b.file.createIfcCompositeCurve(parts, False)
+    check(b, prism(b, b.file.createIfcArbitraryClosedProfileDef("AREA", None, curve)), 2 + pi / 2)
+
+
+def bent(b):
+    return b.file.createIfcArbitraryOpenProfileDef("CURVE", None, polyline(b, (1, 0), (2, 0), (2, 1)))
+
+
+def extruded(b, section):
+    return b.file.createIfcSurfaceOfLinearExtrusion(section, b.axes((0, 0, 1)), direction(b, 0, 0, 1), 2 / b.unit)
+
+
+def revolved(b):
+    axis = b.file.createIfcAxis1Placement(b.point(0, 0, 0), direction(b, 0, 1, 0))
+    return b.file.createIfcSurfaceOfRevolution(bent(b), b.axes((0, 0, 1)), axis)
+
+
+def flat(b):
+    return b.file.createIfcCurveBoundedPlane(b.file.createIfcPlane(b.axes((0, 0, 1))), rectangle(b, 0, 0, 2, 1), [])
+
+
+@pytest.mark.parametrize("is_in_set", [False, True])
+@pytest.mark.parametrize(
+    ("surface", "area", "bounds"),
+    [
+        (lambda b: extruded(b, bent(b)), 4, [(1, 0, 1), (2, 1, 3)]),
+        (lambda b: extruded(b, profile(b, "Rectangle", 2, 2)), 16, [(-1, -1, 1), (1, 1, 3)]),
+        (revolved, 7 * pi, [(-2, 0, -1), (2, 1, 3)]),
+        (flat, 2, [(0, 0, 1), (2, 1, 1)]),
+    ],
+)
+def test_a_surface_is_an_item(b, surface, area, bounds, is_in_set):
+    item = b.file.createIfcGeometricSet([surface(b)]) if is_in_set else surface(b)
+    plate = b.add("IfcPlate", "Plate", b.shape(item))
+    project = ifc.load(b.file)
+    [mesh] = project.meshes
+    first, second, third = mesh.arrays().vertices[mesh.arrays().triangles].swapaxes(0, 1)
+    assert np.linalg.norm(np.cross(second - first, third - first), axis=1).sum() / 2 == pytest.approx(area, rel=1e-3)
+    assert_allclose(project.scene.bounds(plate.id()), bounds, atol=1e-3)
+    assert not project.failures

@@ -16,7 +16,7 @@ from ._references import Fault
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
-_FEWEST_SIDES = 26
+FEWEST_SIDES = 26
 """As IfcOpenShell gives a small circle. They hold 99% of its area."""
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
@@ -49,7 +49,7 @@ def closed_sections(profiles: list[entity_instance], length_unit: float, deflect
 
 
 def circle(radius: float, deflection: float) -> Floats:
-    check_size(count := max(_FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2))))
+    check_size(count := max(FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2))))
     angles = np.arange(count) * (math.tau / count)
     return radius * np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
 

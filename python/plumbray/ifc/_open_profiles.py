@@ -27,11 +27,11 @@ def open_outlines(profiles: list[entity_instance], units: dict[str, float], defl
     return np.array([it[:, :2] @ of[:2, :2].T + of[:2, 3] for it, of in zip(rows, matrices, strict=True)])
 
 
-def sampled(segments: Sequence[Segment], deflection: float) -> Floats:
+def sampled(segments: Sequence[Segment], deflection: float, fewest_chords: int = 1) -> Floats:
     def points_at(shares: Floats) -> Floats:
         return np.stack([it.at(shares)[0] for it in segments], 1)
 
-    return refined(points_at, np.array([0.0, 1.0]), Outline.open(1), deflection)[1]
+    return refined(points_at, np.linspace(0, 1, fewest_chords + 1), Outline.open(1), deflection)[1]
 
 
 def cross_profile(profile: entity_instance, units: dict[str, float]) -> Floats:

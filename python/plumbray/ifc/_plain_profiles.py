@@ -1,6 +1,8 @@
 """Profiles that IfcOpenShell gets wrong, as ones that it gets right."""
 
+import math
 from contextlib import suppress
+from itertools import pairwise
 
 import ifcopenshell
 import numpy as np
@@ -8,15 +10,18 @@ import shapely  # type: ignore[import-untyped]
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._curves import segments_of
+from ._curves import Segment, segments_of
+from ._directrices import LARGEST_GAP
 from ._excerpt import replace
-from ._lofts import unit
+from ._lofts import FEWEST_SIDES, unit
 from ._open_profiles import sampled
 from ._parsing import MALFORMED
 from ._profiles import Region, outlines, underived
 
 _SHORTEST_SIDE = 2e-4
-"""In metres."""
+_LEAST_GAP = 1e-7
+"""Both in metres."""
+_ENDS = np.array([0.0, 1.0])
 
 
 def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[str, float], deflection: float) -> None:
@@ -26,8 +31,8 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
     elif profile.is_a("IfcZShapeProfileDef"):
         # IfcOpenShell measures a flange from the middle of the web, and not from its far face.
         profile.FlangeWidth -= profile.WebThickness / 2
-    elif profile.is_a("IfcArbitraryProfileDefWithVoids"):
-        if (area := _less_stray_holes(profile, units, deflection)) is not None:
+    elif profile.is_a("IfcArbitraryClosedProfileDef"):
+        if (area := _redrawn(profile, units, deflection)) is not None:
             replace(copy, profile, _polygons(copy, profile.ProfileType, _regions(area), length_unit))
     elif profile.is_a("IfcCenterLineProfileDef"):
         replace(copy, profile, _polygons(copy, "AREA", [_widened(profile, units, deflection)], length_unit))
@@ -70,23 +75,43 @@ def _widened(profile: entity_instance, units: dict[str, float], deflection: floa
     return [np.roll(it, -np.linalg.norm(it - points[0] - (half * y, -half * x), axis=1).argmin(), 0) for it in loops]
 
 
-def _less_stray_holes(profile: entity_instance, units: dict[str, float], deflection: float) -> shapely.Geometry | None:
-    """Its area, if a hole crosses the outline or another hole. IfcOpenShell fills what lies in two loops."""
+def _redrawn(profile: entity_instance, units: dict[str, float], deflection: float) -> shapely.Geometry | None:
+    """Its area, if a curve has a gap, on which IfcOpenShell fails; or if two loops cross, where it fills both."""
+    curves = profile.OuterCurve, *getattr(profile, "InnerCurves", ())
     with suppress(*MALFORMED, shapely.errors.GEOSException):
-        curves = profile.OuterCurve, *profile.InnerCurves
+        has_gap = any(it.is_a("IfcCompositeCurve") and _has_gap([*segments_of(it, units)]) for it in curves)
+        if not has_gap and len(curves) == 1:
+            return None
         outer, *holes = loops = [shapely.Polygon(_points(it, units, deflection / 4)) for it in curves]
-        if shapely.is_valid(loops).all():
-            cores = shapely.buffer(holes, -deflection / 2)
-            first, second = shapely.STRtree(cores).query(cores, "intersects")
-            if (first != second).any() or not (shapely.covers(outer, cores) | shapely.is_empty(cores)).all():
-                return outer.difference(shapely.union_all(holes))
+        if shapely.is_valid(loops).all() and (has_gap or _do_cross(outer, holes, deflection / 2)):
+            return outer.difference(shapely.union_all(holes))
     return None
 
 
+def _has_gap(segments: list[Segment]) -> bool:
+    starts, ends = np.array([it.at(_ENDS)[0] for it in segments]).swapaxes(0, 1)
+    gaps = np.linalg.norm(np.roll(ends, 1, 0) - starts, axis=1)
+    return bool(((gaps > _LEAST_GAP) & (gaps < LARGEST_GAP)).any())
+
+
+def _do_cross(outer: shapely.Polygon, holes: list[shapely.Polygon], slack: float) -> bool:
+    cores = shapely.buffer(holes, -slack)
+    first, second = shapely.STRtree(cores).query(cores, "intersects")
+    return bool((first != second).any() or not (shapely.covers(outer, cores) | shapely.is_empty(cores)).all())
+
+
 def _points(curve: entity_instance, units: dict[str, float], deflection: float) -> Floats:
-    ends = np.array([0.0, 1.0])
-    runs = [it.at(ends)[0] if it.is_straight else sampled([it], deflection)[:, 0] for it in segments_of(curve, units)]
-    return np.vstack([*(it[:-1] for it in runs), runs[-1][-1:]])[:, :2]
+    """An end that only rounding parts from the next start is moved to it."""
+    runs = []
+    for it in segments_of(curve, units):
+        chords = max(math.ceil(it.angle / math.tau * FEWEST_SIDES), 1)
+        runs.append((it.at(_ENDS)[0] if it.is_straight else sampled([it], deflection, chords)[:, 0])[:, :2])
+    reach = LARGEST_GAP if curve.is_a("IfcCompositeCurve") else _LEAST_GAP
+    for run, after in pairwise([*runs, runs[0]]):
+        if math.dist(run[-1], after[0]) < min(reach, math.dist(run[0], after[0]) / 2):
+            run[-1] = after[0]
+    points = np.vstack(runs)
+    return np.compress(np.append(True, np.linalg.norm(np.diff(points, axis=0), axis=1) > 1e-9), points, 0)
 
 
 def _regions(area: shapely.Geometry) -> list[Region]:

@@ -18,6 +18,7 @@ class Fault(Exception):
 class _Rule(NamedTuple):
     place: int
     is_optional: bool
+    may_be_empty: bool
     list_levels: int
     expected: str
     classes: frozenset[str]
@@ -69,7 +70,7 @@ class SoundEntities:
         if values[0] is None and rule.is_optional:
             return []
         for _ in range(rule.list_levels):
-            if not all(isinstance(it, tuple) and (it or rule.is_optional) for it in values):
+            if not all(isinstance(it, tuple) and (it or rule.may_be_empty) for it in values):
                 raise Fault(f"{_named(entity)} has no list of {rule.expected} as its {attribute}")
             values = [it for row in values for it in row]
         for it in values:
@@ -93,11 +94,14 @@ def _rules(schema: str, ifc_class: str) -> dict[str, _Rule]:
         zip(declaration.all_attributes(), declaration.derived(), strict=True)
     ):
         kind, levels = attribute.type_of_attribute(), 0
+        may_be_empty = attribute.optional() or (kind.as_aggregation_type() and kind.as_aggregation_type().bound1() == 0)
         while kind.as_aggregation_type():
             kind, levels = kind.as_aggregation_type().type_of_element(), levels + 1
         target = kind.as_named_type() and kind.as_named_type().declared_type()
         if target and (target.as_entity() or target.as_select_type()) and not is_derived:
-            rules[attribute.name()] = _Rule(place, attribute.optional(), levels, target.name(), _classes(target))
+            rules[attribute.name()] = _Rule(
+                place, attribute.optional(), bool(may_be_empty), levels, target.name(), _classes(target)
+            )
     return rules
 
 

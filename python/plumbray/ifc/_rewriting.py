@@ -23,28 +23,34 @@ from ._profiles import direction_of, underived
 from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
-from ._tapers import primitive, tapered
+from ._tapers import primitive, swept_surface, tapered
 
-_LOFTS = {
+_MATCHED = {
     "IfcExtrudedAreaSolidTapered": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
-    "IfcRightCircularCone": primitive,
-    "IfcRightCircularCylinder": primitive,
     "IfcSectionedSolidHorizontal": sectioned,
     "IfcSectionedSurface": sectioned,
+}
+"""Lofts of several profiles, whose corners must match."""
+_UNMATCHED = {
     "IfcFixedReferenceSweptAreaSolid": along_directrix,
     "IfcDirectrixDerivedReferenceSweptAreaSolid": along_directrix,
     "IfcSurfaceCurveSweptAreaSolid": along_directrix,
     "IfcSweptDiskSolid": along_directrix,
     "IfcSweptDiskSolidPolygonal": along_directrix,
+    "IfcRightCircularCone": primitive,
+    "IfcRightCircularCylinder": primitive,
+    "IfcSurfaceOfLinearExtrusion": swept_surface,
+    "IfcSurfaceOfRevolution": swept_surface,
 }
+_LOFTS = _MATCHED | _UNMATCHED
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
-# Lofts need their directrices and basic profiles rewritten, and their derived profiles as written.
+# Lofts need their directrices rewritten, and their derived profiles as written. A redrawn curve gains corners.
 _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
-    *("IfcZShapeProfileDef", "IfcArbitraryProfileDefWithVoids"),
-    *(*_LOFTS, "IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
+    *("IfcZShapeProfileDef", *_MATCHED, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids", *_UNMATCHED),
+    *("IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
 
@@ -106,9 +112,15 @@ def _rewrite(
         # IfcOpenShell revolves only one region.
         if underived(entity.SweptArea)[0].is_a("IfcCompositeProfileDef"):
             return tapered(entity, units, _SHARE * deflection)
-    else:
+    elif not entity.is_a("IfcSweptSurface") or _is_item(copy, entity):
         return _LOFTS[entity.is_a()](entity, units, _SHARE * deflection)
     return None
+
+
+def _is_item(copy: ifcopenshell.file, surface: entity_instance) -> bool:
+    """Rather than the surface of a face, or the reference of a sweep."""
+    holders = copy.get_inverse(surface)
+    return not holders or any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in holders)
 
 
 def _give_x_axes(copy: ifcopenshell.file) -> None:
@@ -134,7 +146,7 @@ def _subtract_voids(copy: ifcopenshell.file, brep: entity_instance) -> None:
 def _map_elements(copy: ifcopenshell.file, geometric_set: entity_instance) -> None:
     """IfcOpenShell would tessellate a whole set, but a mapped item is resolved here, to the meshes of its lofts."""
     create, elements = copy.create_entity, geometric_set.Elements
-    if any(it.is_a("IfcSectionedSurface") for it in elements):
+    if any(it.is_a() in _LOFTS for it in elements):
         [context] = copy.by_type("IfcGeometricRepresentationContext")
         surfaces = [it for it in elements if not it.is_a("IfcCurve") and not it.is_a("IfcPoint")]
         origin = create("IfcCartesianPoint", (0.0, 0.0, 0.0))

@@ -1,7 +1,9 @@
-"""Tapered solids, cones and cylinders, as flat faces.
+"""Tapered solids, cones, cylinders and swept surfaces, as flat faces.
 
 IfcOpenShell doubles the ends of a tapered extrusion, does not taper a revolution, and has no cone or cylinder.
 """
+
+import math
 
 import numpy as np
 from ifcopenshell import entity_instance
@@ -9,7 +11,8 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._boundaries import trimmed_boundary, united_boundary
 from ._lofts import Loft, Outline, circle, closed_sections, lofted, refined, unit
-from ._profiles import direction_of, matrix_of
+from ._open_profiles import open_outlines
+from ._profiles import direction_of, matrix_of, underived
 
 
 def primitive(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
@@ -31,9 +34,42 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
         last = last + direction_of(solid.ExtrudedDirection) * solid.Depth * units["LENGTHUNIT"]
         origin, axis, angle = np.zeros(3), np.zeros(3), 0.0
     else:
-        origin = np.multiply(solid.Axis.Location.Coordinates, units["LENGTHUNIT"])
-        axis = direction_of(solid.Axis.Axis) if solid.Axis.Axis else np.array([0.0, 0, 1])
-        angle = solid.Angle * units["PLANEANGLEUNIT"]
+        (origin, axis), angle = _axis_of(solid.Axis, units), solid.Angle * units["PLANEANGLEUNIT"]
+    sections = _turned(first, last, origin, axis, angle, outline, deflection)
+    # Normals, since a point may move further within its section than out of it.
+    normals = unit(np.cross(*sections[:, outline.edges.T].swapaxes(0, 1)).sum(1))
+    way = np.sign((np.diff(sections.mean(1), axis=0) * normals[:-1]).sum())
+    rows = sections, way * normals, outline
+    return (trimmed_boundary(*rows, deflection) or united_boundary(*rows)).placed(matrix_of(solid.Position))
+
+
+def swept_surface(surface: entity_instance, units: dict[str, float], deflection: float) -> Loft:
+    """IfcOpenShell never finishes some, and gives others no triangles."""
+    if underived(profile := surface.SweptCurve)[0].is_a("IfcArbitraryOpenProfileDef"):
+        points = np.pad(open_outlines([profile], units, deflection)[0], [(0, 0), (0, 1)])
+        outline = Outline.open(len(points))
+    else:
+        [points], outline = closed_sections([profile], units["LENGTHUNIT"], deflection)
+    if surface.is_a("IfcSurfaceOfLinearExtrusion"):
+        if not surface.Depth:
+            raise ValueError("it has no depth")
+        step = direction_of(surface.ExtrudedDirection) * surface.Depth * units["LENGTHUNIT"]
+        sections = np.array([points, points + step])
+    else:
+        sections = _turned(points, points, *_axis_of(surface.AxisPosition, units), math.tau, outline, deflection)
+        sections[-1] = sections[0]
+    return lofted(sections, outline._replace(caps=[])).placed(matrix_of(surface.Position))
+
+
+def _axis_of(placement: entity_instance, units: dict[str, float]) -> tuple[Floats, Floats]:
+    origin = np.multiply(placement.Location.Coordinates, units["LENGTHUNIT"])
+    return origin, direction_of(placement.Axis) if placement.Axis else np.array([0.0, 0, 1])
+
+
+def _turned(
+    first: Floats, last: Floats, origin: Floats, axis: Floats, angle: float, outline: Outline, deflection: float
+) -> Floats:
+    """The sections from one profile to another, as they turn about an axis."""
 
     def sections_at(stations: Floats) -> Floats:
         shares = stations[:, None, None]
@@ -42,9 +78,4 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
         sections: Floats = origin + along + (points - along) * cos + np.cross(axis, points) * sin
         return sections
 
-    _, sections = refined(sections_at, np.linspace(0, 1, 2 + int(min(abs(angle), 256))), outline, deflection)
-    # Normals, since a point may move further within its section than out of it.
-    normals = unit(np.cross(*sections[:, outline.edges.T].swapaxes(0, 1)).sum(1))
-    way = np.sign((np.diff(sections.mean(1), axis=0) * normals[:-1]).sum())
-    rows = sections, way * normals, outline
-    return (trimmed_boundary(*rows, deflection) or united_boundary(*rows)).placed(matrix_of(solid.Position))
+    return refined(sections_at, np.linspace(0, 1, 2 + int(min(abs(angle), 256))), outline, deflection)[1]
