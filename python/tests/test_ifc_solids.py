@@ -223,3 +223,37 @@ def test_a_surface_is_an_item(b, surface, area, bounds, is_in_set):
     assert np.linalg.norm(np.cross(second - first, third - first), axis=1).sum() / 2 == pytest.approx(area, rel=1e-3)
     assert_allclose(project.scene.bounds(plate.id()), bounds, atol=1e-3)
     assert not project.failures
+
+
+@pytest.mark.parametrize("kind", ["IShape", "AsymmetricIShape"])
+def test_a_sloped_flange_has_its_thickness_a_quarter_of_the_way_across(kind):
+    b, slope = Building("IFC4", "millimetre"), 0.14
+    section = profile(b, kind, 0.9, 2, 0.075, 0.113)
+    if kind == "IShape":
+        section.FlangeSlope = np.arctan(slope)
+    else:
+        section.TopFlangeWidth, section.TopFlangeThickness = 900, 113
+        section.BottomFlangeSlope = section.TopFlangeSlope = np.arctan(slope)
+    tip, root = 0.113 - 0.225 * slope, 0.113 + (0.225 - 0.0375) * slope
+    check(b, prism(b, section), 2 * 0.075 + (0.9 - 0.075) * (tip + root), rel=1e-6)
+
+
+def test_a_surface_is_an_item_and_the_reference_of_a_sweep(b):
+    surface = extruded(b, bent(b))
+    rail = b.file.createIfcPolyline([b.point(1, 0, 2), b.point(2, 0, 2)])
+    section = profile(b, "Rectangle", 0.1, 0.1)
+    sweep = b.file.createIfcSurfaceCurveSweptAreaSolid(section, b.axes(), rail, None, None, surface)
+    shapes = [b.shape(surface), b.shape(sweep), b.shape(surface, sweep)]
+    beams = [b.add("IfcBeam", "Beam", it) for it in shapes]
+    project = ifc.load(b.file)
+    assert not project.failures
+    assert_allclose(project.scene.bounds(beams[0].id()), [(1, 0, 1), (2, 1, 3)], atol=1e-3)
+    assert project.scene.info()["solid_count"] == 2
+
+
+def test_holes_that_cross_add_nothing_to_a_taper():
+    b = Building("IFC4", "foot")
+    holes = [rectangle(b, 1, 1, 2, 2), rectangle(b, 1.5, 1.5, 3, 3)]
+    section = b.file.createIfcArbitraryProfileDefWithVoids("AREA", None, rectangle(b, 0, 0, 4, 4), holes)
+    up = direction(b, 0, 0, 1)
+    check(b, b.file.createIfcExtrudedAreaSolidTapered(section, b.axes(), up, 1 / b.unit, section), 13)

@@ -31,6 +31,8 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
     elif profile.is_a("IfcZShapeProfileDef"):
         # IfcOpenShell measures a flange from the middle of the web, and not from its far face.
         profile.FlangeWidth -= profile.WebThickness / 2
+    elif profile.is_a("IfcIShapeProfileDef") or profile.is_a("IfcAsymmetricIShapeProfileDef"):
+        _thin_flanges(profile, units["PLANEANGLEUNIT"])
     elif profile.is_a("IfcArbitraryClosedProfileDef"):
         if (area := _redrawn(profile, units, deflection)) is not None:
             replace(copy, profile, _polygons(copy, profile.ProfileType, _regions(area), length_unit))
@@ -61,6 +63,17 @@ def _keep_sides(rectangle: entity_instance, shortest: float) -> None:
     for name, width in ("RoundingRadius", outer), ("OuterFilletRadius", outer), ("InnerFilletRadius", inner):
         if abs(width - 2 * (getattr(rectangle, name, None) or 0)) < shortest < width:
             setattr(rectangle, name, (width - shortest) / 2)
+
+
+def _thin_flanges(section: entity_instance, angle_unit: float) -> None:
+    """Steel tables give a sloped flange's thickness a quarter of its width in, and IfcOpenShell takes it at the tip."""
+    for flange in "Flange", "BottomFlange", "TopFlange":
+        if (slope := getattr(section, f"{flange}Slope", None)) and (
+            thickness := getattr(section, f"{flange}Thickness")
+        ):
+            width = getattr(section, f"{flange}Width", None) or section.OverallWidth
+            at_tip = thickness - width / 4 * math.tan(slope * angle_unit)
+            setattr(section, f"{flange}Thickness", at_tip if at_tip > 0 else thickness)
 
 
 def _widened(profile: entity_instance, units: dict[str, float], deflection: float) -> Region:

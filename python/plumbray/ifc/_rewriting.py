@@ -49,22 +49,26 @@ _SHARE = 0.4
 # Lofts need their directrices rewritten, and their derived profiles as written. A redrawn curve gains corners.
 _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
-    *("IfcZShapeProfileDef", *_MATCHED, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids", *_UNMATCHED),
+    *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef", "IfcArbitraryProfileDefWithVoids"),
+    *(*_MATCHED, "IfcArbitraryClosedProfileDef", *_UNMATCHED),
     *("IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
 
 
 def rewrite(
-    copy: ifcopenshell.file, units: dict[str, float], deflection: float, refused: dict[int, str]
+    copy: ifcopenshell.file, items: set[int], units: dict[str, float], deflection: float, refused: dict[int, str]
 ) -> dict[int, Mesh]:
-    """Each that is malformed is added to `refused`. Lofts, and booleans of them, are returned as meshes."""
+    """Each that is malformed is added to `refused`. Lofts, and booleans of them, are returned as meshes.
+
+    `items` are those of the products' own representations, which are not in the copy.
+    """
     _give_x_axes(copy)
     meshes: dict[int, Mesh] = {}
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
     for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
-        if number not in refused:
-            with _refusing(copy, entity := copy.by_id(number), refused):
+        if number not in refused and not _is_basis(copy, entity := copy.by_id(number), items):
+            with _refusing(copy, entity, refused):
                 if (loft := _rewrite(copy, entity, units, deflection)) is None:
                     continue
                 triangles = loft.triangles.astype(np.int32)
@@ -112,15 +116,16 @@ def _rewrite(
         # IfcOpenShell revolves only one region.
         if underived(entity.SweptArea)[0].is_a("IfcCompositeProfileDef"):
             return tapered(entity, units, _SHARE * deflection)
-    elif not entity.is_a("IfcSweptSurface") or _is_item(copy, entity):
+    else:
         return _LOFTS[entity.is_a()](entity, units, _SHARE * deflection)
     return None
 
 
-def _is_item(copy: ifcopenshell.file, surface: entity_instance) -> bool:
-    """Rather than the surface of a face, or the reference of a sweep."""
-    holders = copy.get_inverse(surface)
-    return not holders or any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in holders)
+def _is_basis(copy: ifcopenshell.file, entity: entity_instance, items: set[int]) -> bool:
+    """Whether it is only the surface of a face, or the reference of a sweep."""
+    if not entity.is_a("IfcSweptSurface") or entity.id() in items:
+        return False
+    return not any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in copy.get_inverse(entity))
 
 
 def _give_x_axes(copy: ifcopenshell.file) -> None:

@@ -53,7 +53,8 @@ def tessellate(
     refuse_guided(file, copy, forms.values(), units, _DEFLECTION, refused)
     hosts = [it for it in forms.values() if it.openings]
     openings = {it.number: it for host in hosts for it in host.openings}
-    lofts = rewrite(copy, units, _DEFLECTION, refused)
+    items = {it for form in (openings | forms).values() for body in form.bodies for it in body.items}
+    lofts = rewrite(copy, items, units, _DEFLECTION, refused)
 
     def run(stand_ins: StandIns, faults: Faults, counted: Container[int]) -> dict[int, list[Tessellated]]:
         log = Log()
