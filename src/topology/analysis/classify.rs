@@ -77,9 +77,9 @@ impl Analysis<'_> {
             Ok(two_sided[shell as usize] == Some(true))
         };
         let mut nested = |is_dropped: &[bool]| {
-            let measures = self.measures_without_backs(&boxes, doubles, is_dropped)?;
+            let mut measures = self.measures_without_backs(&boxes, doubles, is_dropped)?;
             let mut is_dropped = memory::copied(is_dropped)?;
-            nesting.drop_joints(&measures, &lying, &mut is_two_sided, &mut is_dropped)?;
+            nesting.drop_joints(&mut measures, &lying, &mut is_two_sided, &mut is_dropped)?;
             nesting.kinds(&measures, &is_dropped, &lying)
         };
         let mut kinds = nested(&is_dropped)?;

@@ -175,15 +175,15 @@ impl<'a> Nesting<'a> {
     }
 
     /// Drops the two-sided shells between a solid and its bore. Each is a joint: the bore of one layer and the outside
-    /// of the next, as where a pipe has lagging.
+    /// of the next, as where a pipe has lagging. A solid with joints and no facing comes to face against its bore.
     pub fn drop_joints(
         &self,
-        all: &[Measures],
+        measures: &mut [Measures],
         doubles: &[Double],
         mut is_two_sided: impl FnMut(u32) -> Result<bool>,
         is_dropped: &mut [bool],
     ) -> Result<()> {
-        let (mut joints, mut poll) = (Vec::new(), CancelPoll::new(self.job));
+        let (all, mut joints, mut poll) = (&memory::copied(measures)?, Vec::new(), CancelPoll::new(self.job));
         let facing = |shell: u32| all[shell as usize].facing();
         for (bore, own) in (0..).zip(all).filter(|&(shell, _)| !is_dropped[shell as usize]) {
             let (mut near, mut around) = (self.around(&own.bounds, own.reach(), &mut poll)?, Vec::new());
@@ -213,6 +213,9 @@ impl<'a> Nesting<'a> {
             for &joint in around[..count].iter().filter(|_| facing(solid) == facing(outermost)) {
                 if self.is_within(joint, solid, &mut poll)? {
                     joints.try_push(joint)?;
+                    if facing(solid) == 0 {
+                        measures[solid as usize].vote = all[solid as usize].area;
+                    }
                 }
             }
         }

@@ -180,6 +180,15 @@ fn a_closed_lining_is_solid_in_an_uncapped_pipe_whose_outside_has_both_sides() {
     assert_has_layers(lining.chain(walls), &[0.3, 0.7, 1.1]);
 }
 
+#[test]
+fn a_closed_layer_is_material_between_uncapped_ones_whose_outside_has_both_sides() {
+    let radii = [0.3, 0.7, 1.1, 1.5];
+    let layers =
+        radii.array_windows().zip([2, 1, 2]).map(|(&radii, step)| pipe(radii, 3.0).into_iter().step_by(step));
+    let back = (pipe([1.1, 1.5], 3.0)[0].0, true);
+    assert_has_layers(layers.flatten().chain([back]).map(|face| meshed(face, 20)), &radii);
+}
+
 /// Thin layers, each with its radii, its ends along the axis, and whether it is capped.
 fn thin_layers(sides: usize, layers: &[([f64; 2], [f64; 2], bool)]) -> Shape {
     let faces = layers.iter().flat_map(|&(radii, [low, high], is_capped)| {

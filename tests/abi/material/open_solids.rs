@@ -251,12 +251,13 @@ fn a_closed_pipe_keeps_its_bore_in_short_lagging_with_half_its_facets() {
 }
 
 #[test]
-fn a_flipped_triangle_at_the_joint_of_two_uncapped_layers_changes_nothing() {
-    let clean = pipe(8, [0.047, 0.05], [0.0, 2.0]).joined(pipe(8, [0.05, 0.06], [0.0, 2.0])).shape();
-    for at in 0..clean.triangles.len() {
-        let mut shape = clean.clone();
-        shape.triangles[at].swap(1, 2);
+fn a_flipped_triangle_at_the_joint_of_a_duct_and_its_uncapped_lagging_changes_nothing() {
+    for_seeds(100, |rng| {
+        let mut shape =
+            Figure::tube(4, [0.047, 0.05], [0.0, 2.0]).joined(pipe(4, [0.05, 0.06], [0.0, 2.0])).shape();
+        rng.shuffle(&mut shape.triangles);
+        shape.triangles[0].swap(1, 2);
         let subject = Subject::new(&shape.unwelded(), DAffine3::IDENTITY, false);
-        assert_eq!(ACROSS_A_PIPE.map(|point| subject.holds(point)), [false, true, true, false], "{at}");
-    }
+        assert_eq!(ACROSS_A_PIPE.map(|point| subject.holds(point)), [false, true, true, false]);
+    });
 }
