@@ -2,6 +2,7 @@
 //! way its copy does, so the two would pass for a doubled face.
 
 use super::complex::{EdgeUse, PatchComplex};
+use super::edges::FOLDED;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
@@ -44,7 +45,13 @@ impl PatchComplex<'_> {
             surplus[joints.root(a.patch) as usize] +=
                 from.distance(to) * (f64::from(runs_forward(a) != runs_forward(b)) - LEAST_BACKED);
         }
-        let in_joints = job.collect(self.pending().filter(|&at| surplus[joints.root(at) as usize] > 0.0))?;
+        // A joint has a seam at every crease, so a patch that bends goes on beyond it.
+        let is_flat = |&patch: &u32| {
+            let normal = self.patches[patch as usize].measures.mean_normal();
+            self.triangles(&[(patch, false)]).all(|it| it.normal().dot(normal).abs() > FOLDED)
+        };
+        let in_joints = self.pending().filter(|&at| surplus[joints.root(at) as usize] > 0.0).filter(is_flat);
+        let in_joints = job.collect(in_joints)?;
         for &patch in &in_joints {
             let (root, is_reversed) = sides.find(patch);
             votes[root as usize] += if is_reversed { -vote(patch) } else { vote(patch) };
