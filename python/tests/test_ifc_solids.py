@@ -7,7 +7,7 @@ import pytest
 from boxes import CORNERS, SIDES
 from ifc_files import Building
 from numpy.testing import assert_allclose
-from test_ifc_tapers import pair, profile
+from test_ifc_tapers import load_mesh, pair, profile
 
 from plumbray import ifc
 
@@ -18,17 +18,12 @@ def b(request):
 
 
 def check(b, item, volume, bounds=None, cut=None, rel=2e-3):
-    beam = b.add("IfcBeam", "Beam", b.shape(item))
-    if cut:
-        b.cut(beam, *cut)
-    project = ifc.load(b.file)
-    assert not project.failures
-    [mesh] = project.meshes
+    mesh, found = load_mesh(b, item, cut)
     vertices, triangles, _ = mesh.arrays()
     assert np.linalg.det(vertices[triangles] - vertices[0]).sum() / 6 == pytest.approx(volume, rel=rel)
     assert not mesh.info()["sheet_count"]
     if bounds:
-        assert_allclose(project.scene.bounds(beam.id()), bounds, atol=1e-3)
+        assert_allclose(found, bounds, atol=1e-3)
 
 
 def direction(b, *ratios):

@@ -29,16 +29,22 @@ def pair(building):
     return building.file.createIfcCompositeProfileDef("AREA", None, parts)
 
 
-def load(building, solid, cut=None):
-    """The volume and the bounds."""
+def load_mesh(building, solid, cut=None):
+    """The one mesh, and the bounds."""
     column = building.add("IfcColumn", "Column", building.shape(solid))
     if cut:
         building.cut(column, *cut)
     project = ifc.load(building.file)
     assert not project.failures
     [mesh] = project.meshes
+    return mesh, project.scene.bounds(column.id())
+
+
+def load(building, solid, cut=None):
+    """The volume and the bounds."""
+    mesh, bounds = load_mesh(building, solid, cut)
     vertices, triangles, _ = mesh.arrays()
-    return np.linalg.det(vertices[triangles]).sum() / 6, project.scene.bounds(column.id())
+    return np.linalg.det(vertices[triangles]).sum() / 6, bounds
 
 
 AREAS = {

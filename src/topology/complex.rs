@@ -192,6 +192,11 @@ impl<'a> PatchComplex<'a> {
         Ok(complex)
     }
 
+    /// Whether a face runs forward at its seam, once its patch faces as most of its area was given.
+    pub fn runs_forward(&self, entry: &EdgeUse) -> bool {
+        entry.is_forward != (self.patches[entry.patch as usize].measures.vote < 0.0)
+    }
+
     /// Orders a seam's faces by angle, in layers.
     fn sort_radially(
         &mut self,

@@ -1,7 +1,7 @@
 //! Finds the flipped faces of a joint: the surface that two solids share, given once by each. A flipped one faces the
 //! way its copy does, so the two would pass for a doubled face.
 
-use super::complex::{EdgeUse, PatchComplex};
+use super::complex::PatchComplex;
 use super::edges::FOLDED;
 use crate::error::Result;
 use crate::job::Job;
@@ -36,14 +36,13 @@ impl PatchComplex<'_> {
             }
         }
         let vote = |patch: u32| self.patches[patch as usize].measures.vote;
-        let runs_forward = |entry: EdgeUse| entry.is_forward != (vote(entry.patch) < 0.0);
         let (mut surplus, mut votes) =
             (memory::filled(0.0, self.patches.len())?, memory::filled(0.0, self.patches.len())?);
         for (step, &[a, b]) in creases.as_flattened().iter().enumerate() {
             job.poll_at(step)?;
             let [from, to] = self.edge(&a).ends.map(|end| self.faces.point(end));
-            surplus[joints.root(a.patch) as usize] +=
-                from.distance(to) * (f64::from(runs_forward(a) != runs_forward(b)) - LEAST_BACKED);
+            surplus[joints.root(a.patch) as usize] += from.distance(to)
+                * (f64::from(self.runs_forward(&a) != self.runs_forward(&b)) - LEAST_BACKED);
         }
         // A joint has a seam at every crease, so a patch that bends goes on beyond it.
         let is_flat = |&patch: &u32| {

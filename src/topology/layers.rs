@@ -87,14 +87,12 @@ impl PatchComplex<'_> {
     /// Whether a copy that faced against the patch was dropped for it, or lies on it at most of its seams and is in no
     /// shell.
     fn has_back(&self, patch: u32, shells: &Shells) -> bool {
-        let runs_forward =
-            |entry: &EdgeUse| entry.is_forward != (self.patches[entry.patch as usize].measures.vote < 0.0);
         let is_backed = |own: &&EdgeUse| {
             self.all_uses(own.seam).iter().take(MAX_AT_A_SEAM).any(|other| {
                 other.layer == own.layer
                     && self.shell_of(other.patch, shells).is_none()
                     && (self.patches[other.patch as usize].is_two_sided
-                        || runs_forward(other) != runs_forward(own))
+                        || self.runs_forward(other) != self.runs_forward(own))
             })
         };
         self.patches[patch as usize].is_two_sided

@@ -39,13 +39,16 @@ impl PatchComplex<'_> {
             }
             Ok(())
         })?;
-        for is_corrected in [false, true].into_iter().take(1 + usize::from(flips == Flips::AreDefects)) {
+        for is_corrected in [false, true].into_iter().filter(|&is| !is || flips == Flips::AreDefects) {
             let is_candidate = |&patch: &u32| {
                 let Signs { has_junction, has_rim, has_flip } = signs[set_of[patch as usize] as usize];
                 (has_junction || flips == Flips::AreRims) && has_rim && (is_corrected || !has_flip)
             };
             let mut patches = memory::collect(self.pending().filter(is_candidate))?;
-            let corrections = match is_corrected && !patches.is_empty() {
+            if patches.is_empty() {
+                continue;
+            }
+            let corrections = match is_corrected {
                 true => self.corrections(&patches, &set_of, job)?,
                 false => Corrections::none(&patches, self)?,
             };

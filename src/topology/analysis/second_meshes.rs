@@ -78,12 +78,18 @@ impl Analysis<'_> {
         Ok(self.close_cracks(None, &WIDTH_SCALES, components, declared)?.sheets)
     }
 
+    /// For each shell, whether it is open and no mere back of another's faces.
+    fn are_capped(&self) -> Result<Vec<bool>> {
+        let mut is_capped = self.shells.are_open()?;
+        self.shells.doubles.iter().for_each(|&[shell, _]| is_capped[shell as usize] = false);
+        Ok(is_capped)
+    }
+
     /// For each set, the worst that has become of its `faces`. Those that were dropped count as `if_dropped`,
     /// unless they are two-sided, as a joint is.
     fn closures(&self, faces: &[Doubt], if_dropped: impl Fn(u32) -> Closure) -> Result<Vec<Closure>> {
-        let (mut is_capped, mut worst) =
-            (self.shells.are_open()?, memory::filled(Closure::Closed, self.corners.len())?);
-        self.shells.doubles.iter().for_each(|&[shell, _]| is_capped[shell as usize] = false);
+        let (is_capped, mut worst) =
+            (self.are_capped()?, memory::filled(Closure::Closed, self.corners.len())?);
         let (mut first_capped, mut is_joint) =
             (memory::filled(None, worst.len())?, memory::filled(false, worst.len())?);
         self.two_sided.iter().for_each(|&face| is_joint[face as usize] = true);
@@ -109,11 +115,8 @@ impl Analysis<'_> {
     /// Takes from `meshes` those of the sets whose open shells are all `Shells::paired`. That has accounted for doubled
     /// faces, unless they have other facets.
     fn keep_paired(&self, faces: &[Doubt], closures: &[Closure], meshes: &mut Vec<SecondMesh>) -> Result<()> {
-        let (mut is_unpaired, Shells { paired, doubles, .. }) = (self.shells.are_open()?, &self.shells);
-        paired
-            .iter()
-            .chain(doubles.iter().map(|pair| &pair[0]))
-            .for_each(|&it| is_unpaired[it as usize] = false);
+        let mut is_unpaired = self.are_capped()?;
+        self.shells.paired.iter().for_each(|&shell| is_unpaired[shell as usize] = false);
         let mut is_paired =
             memory::collect(closures.iter().map(|it| matches!(it, Closure::Capped | Closure::Split)))?;
         for it in faces {
