@@ -252,3 +252,19 @@ def test_holes_that_cross_add_nothing_to_a_taper():
     section = b.file.createIfcArbitraryProfileDefWithVoids("AREA", None, rectangle(b, 0, 0, 4, 4), holes)
     up = direction(b, 0, 0, 1)
     check(b, b.file.createIfcExtrudedAreaSolidTapered(section, b.axes(), up, 1 / b.unit, section), 13)
+
+
+@pytest.mark.parametrize("gap", [0, 5e-10, 5e-8, 5e-7, 5e-6, 9e-5, 2e-4, 2e-3])
+@pytest.mark.parametrize("place", ["end of a polyline", "end", "middle"])
+@pytest.mark.parametrize("height", [2, 300])
+def test_a_gap_in_the_boundary_of_a_half_space_is_closed(b, gap, place, height):
+    at_middle, at_end = (gap, 0) if place == "middle" else (0, gap)
+    runs = [(-1, -1), (2, -1), (2, 2)], [(2 - at_middle, 2), (-1, 2), (-1, at_end - 1)]
+    if place == "end of a polyline":
+        boundary = polyline(b, *runs[0], *runs[1][1:])
+    else:
+        parts = [b.file.createIfcCompositeCurveSegment("CONTINUOUS", True, polyline(b, *it)) for it in runs]
+        boundary = b.file.createIfcCompositeCurve(parts, False)
+    plane = b.file.createIfcPlane(b.axes((0, 0, 1)))
+    half = b.file.createIfcPolygonalBoundedHalfSpace(plane, False, b.axes(), boundary)
+    check(b, b.file.createIfcBooleanResult("DIFFERENCE", b.box(4, 1, height), half), 2 * height + 2)

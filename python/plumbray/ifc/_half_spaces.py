@@ -1,14 +1,12 @@
 """IfcOpenShell ends a bounded half space 100 m from its position, and ignores a boundary that is not closed."""
 
-import math
-
 import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from .._mesh import Mesh
 from ._csg import tessellated
-from ._curves import segments_of
+from ._plain_profiles import closed
 from ._profiles import matrix_of
 
 _REACH = 100.0
@@ -26,27 +24,13 @@ class Bounder:
         for at, other in (1, result.SecondOperand), (2, result.FirstOperand):
             if not (half := result[at]).is_a("IfcPolygonalBoundedHalfSpace"):
                 continue
-            self._close(half)
+            half.PolygonalBoundary = closed(half.PolygonalBoundary, self._units, self._deflection)
             if result.Operator == "UNION" or (at == 1 and result.Operator == "DIFFERENCE"):
                 continue
             position = matrix_of(half.Position)
             heights = (self._hull(other) - position[:3, 3]) @ position[:3, 2]
             if abs(heights).max(initial=0) > _REACH - _MARGIN:
                 result[at] = self._prism(half, position, heights.min() - _MARGIN, heights.max() + _MARGIN)
-
-    def _close(self, half: entity_instance) -> None:
-        curve, create = half.PolygonalBoundary, half.file.create_entity
-        segments = [*segments_of(curve, self._units)]
-        start, end = segments[0].at(np.zeros(1))[0][0], segments[-1].at(np.ones(1))[0][0]
-        if math.dist(start, end) > 1e-6:
-            ends = [create("IfcCartesianPoint", (it[:2] / self._units["LENGTHUNIT"]).tolist()) for it in (end, start)]
-            if curve.is_a("IfcPolyline"):
-                half.PolygonalBoundary = create("IfcPolyline", [*curve.Points, curve.Points[0]])
-            elif math.dist(start, end) > 1e-4:
-                parts = (curve, create("IfcPolyline", ends))
-                half.PolygonalBoundary = create(
-                    "IfcCompositeCurve", [create("IfcCompositeCurveSegment", "CONTINUOUS", True, it) for it in parts]
-                )
 
     def _hull(self, operand: entity_instance) -> Floats:
         """Points whose convex hull holds it, if it has bounds."""

@@ -20,7 +20,8 @@ from ._profiles import Region, outlines, underived
 
 _SHORTEST_SIDE = 2e-4
 _LEAST_GAP = 1e-7
-"""Both in metres."""
+_SAME_POINT = 1e-9
+"""All in metres."""
 _ENDS = np.array([0.0, 1.0])
 
 
@@ -44,6 +45,16 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
     elif _is_closed(underived(profile)[0]):
         [regions] = outlines([profile], length_unit, deflection)
         replace(copy, profile, _polygons(copy, profile.ProfileType, regions, length_unit))
+
+
+def closed(curve: entity_instance, units: dict[str, float], deflection: float) -> entity_instance:
+    """The curve itself, or a closed polyline along it if it has a gap of any width."""
+    if _gaps([*segments_of(curve, units)]).max() <= _SAME_POINT:
+        return curve
+    points = _points(curve, units, deflection / 4)
+    return _polyline(
+        curve.file, points[:-1] if math.dist(points[0], points[-1]) < _SHORTEST_SIDE else points, units["LENGTHUNIT"]
+    )
 
 
 def _parts(profile: entity_instance) -> list[entity_instance]:
@@ -101,9 +112,15 @@ def _redrawn(profile: entity_instance, units: dict[str, float], deflection: floa
     return None
 
 
-def _has_gap(segments: list[Segment]) -> bool:
+def _gaps(segments: list[Segment]) -> Floats:
+    """From the end of each to the start of the next, all the way round."""
     starts, ends = np.array([it.at(_ENDS)[0] for it in segments]).swapaxes(0, 1)
-    gaps = np.linalg.norm(np.roll(ends, 1, 0) - starts, axis=1)
+    gaps: Floats = np.linalg.norm(np.roll(ends, 1, 0) - starts, axis=1)
+    return gaps
+
+
+def _has_gap(segments: list[Segment]) -> bool:
+    gaps = _gaps(segments)
     return bool(((gaps > _LEAST_GAP) & (gaps < LARGEST_GAP)).any())
 
 
@@ -124,7 +141,7 @@ def _points(curve: entity_instance, units: dict[str, float], deflection: float) 
         if math.dist(run[-1], after[0]) < min(reach, math.dist(run[0], after[0]) / 2):
             run[-1] = after[0]
     points = np.vstack(runs)
-    return np.compress(np.append(True, np.linalg.norm(np.diff(points, axis=0), axis=1) > 1e-9), points, 0)
+    return np.compress(np.append(True, np.linalg.norm(np.diff(points, axis=0), axis=1) > _SAME_POINT), points, 0)
 
 
 def _regions(area: shapely.Geometry) -> list[Region]:
@@ -134,14 +151,15 @@ def _regions(area: shapely.Geometry) -> list[Region]:
     return [[np.array(it.coords[:-1]) for it in (of.exterior, *of.interiors)] for of in polygons]
 
 
-def _polygons(copy: ifcopenshell.file, profile_type: str, regions: list[Region], length_unit: float) -> entity_instance:
-    def polyline(loop: Floats) -> entity_instance:
-        points = [copy.create_entity("IfcCartesianPoint", it) for it in (loop[:, :2] / length_unit).tolist()]
-        return copy.create_entity("IfcPolyline", [*points, points[0]])
+def _polyline(copy: ifcopenshell.file, loop: Floats, length_unit: float) -> entity_instance:
+    points = [copy.create_entity("IfcCartesianPoint", it) for it in (loop[:, :2] / length_unit).tolist()]
+    return copy.create_entity("IfcPolyline", [*points, points[0]])
 
+
+def _polygons(copy: ifcopenshell.file, profile_type: str, regions: list[Region], length_unit: float) -> entity_instance:
     parts = []
     for region in regions:
-        outer, *holes = map(polyline, region)
+        outer, *holes = (_polyline(copy, it, length_unit) for it in region)
         kind, more = ("IfcArbitraryProfileDefWithVoids", [holes]) if holes else ("IfcArbitraryClosedProfileDef", [])
         parts.append(copy.create_entity(kind, profile_type, None, outer, *more))
     return copy.create_entity("IfcCompositeProfileDef", profile_type, None, parts) if parts[1:] else parts[0]
