@@ -173,15 +173,6 @@ def test_the_default_x_axis(b, axis, bounds):
     check(b, box, 6, bounds)
 
 
-@pytest.mark.parametrize("gap", [5e-7, 5e-6, 1e-4, 2e-3])
-@pytest.mark.parametrize("way", [1, -1])
-def test_a_gap_that_rounding_left_is_closed(b, gap, way):
-    b.model.Precision, sides = 1e-5 / b.unit, polyline(b, (-1, way * gap), (-1, -1), (1, -1), (1 + gap, 0))
-    parts = [b.file.createIfcCompositeCurveSegment("CONTINUOUS", True, it) for it in (half_circle(b), sides)]
-    curve = b.file.createIfcCompositeCurve(parts, False)
-    check(b, prism(b, b.file.createIfcArbitraryClosedProfileDef("AREA", None, curve)), 2 + pi / 2)
-
-
 def bent(b):
     return b.file.createIfcArbitraryOpenProfileDef("CURVE", None, polyline(b, (1, 0), (2, 0), (2, 1)))
 

@@ -10,7 +10,7 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._lofts import unit
-from ._profiles import matrix_of
+from ._transforms import matrix_of
 
 
 class Segment(NamedTuple):

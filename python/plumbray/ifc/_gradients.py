@@ -5,7 +5,7 @@ import math
 import ifcopenshell
 from ifcopenshell import entity_instance
 
-from ._profiles import matrix_of
+from ._transforms import matrix_of
 
 
 def turn_circles(copy: ifcopenshell.file, gradient_curve: entity_instance) -> None:

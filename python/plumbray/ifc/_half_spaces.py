@@ -6,8 +6,8 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from .._mesh import Mesh
 from ._csg import tessellated
-from ._plain_profiles import closed
-from ._profiles import matrix_of
+from ._loops import closed
+from ._transforms import matrix_of
 
 _REACH = 100.0
 _MARGIN = 1.0

@@ -6,12 +6,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._booleans import triangles_of
-from ._profiles import outlines
 from ._references import Fault
 
 _FLAT = 1e-9
@@ -38,14 +36,6 @@ class Outline(NamedTuple):
     @classmethod
     def open(cls, size: int) -> "Outline":
         return cls(np.stack([np.arange(size - 1), np.arange(1, size)], 1), [])
-
-
-def closed_sections(profiles: list[entity_instance], length_unit: float, deflection: float) -> tuple[Floats, Outline]:
-    """The points of each profile, which match, and how they are joined."""
-    distinct = {it.id(): it for it in profiles}
-    regions = dict(zip(distinct, outlines([*distinct.values()], length_unit, deflection), strict=True))
-    points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
-    return np.array(points), Outline.closed([[*map(len, it)] for it in regions[profiles[0].id()]])
 
 
 def circle(radius: float, deflection: float) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._arrays import Floats
 from ._curves import Segment, segments_of
 from ._lofts import Outline, refined
-from ._profiles import underived
+from ._transforms import underived
 
 
 def open_outlines(profiles: list[entity_instance], units: dict[str, float], deflection: float) -> Floats:

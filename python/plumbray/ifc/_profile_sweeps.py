@@ -10,10 +10,11 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._directrices import Directrix, Span, bridged, transported, upright
-from ._lofts import Loft, Outline, circle, closed_sections, cross, unit
+from ._lofts import Loft, Outline, circle, cross, unit
 from ._mitres import swept
-from ._profiles import direction_of, matrix_of
+from ._profiles import closed_sections
 from ._references import Fault
+from ._transforms import direction_of, matrix_of
 from ._trims import trimmed
 
 _Axes = Callable[[Floats, Floats], Floats]
@@ -24,7 +25,7 @@ _SAMPLES = 9
 
 def along_directrix(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     is_disk, (directrix, stations) = solid.is_a("IfcSweptDiskSolid"), trimmed(solid, units)
-    points, outline = _section(solid, units["LENGTHUNIT"], deflection)
+    points, outline = _section(solid, units, deflection)
     spans = bridged(directrix.between(*stations))
     distances, frames = _samples(spans)
     if is_round := _is_round(points, outline):
@@ -51,11 +52,11 @@ def _samples(spans: list[Span]) -> tuple[Floats, Floats]:
     return distances.ravel(), np.vstack([it.frames(of) for it, of in zip(spans, distances, strict=True)])
 
 
-def _section(solid: entity_instance, length_unit: float, deflection: float) -> tuple[Floats, Outline]:
+def _section(solid: entity_instance, units: dict[str, float], deflection: float) -> tuple[Floats, Outline]:
     if not solid.is_a("IfcSweptDiskSolid"):
-        [points], outline = closed_sections([solid.SweptArea], length_unit, deflection)
+        [points], outline = closed_sections([solid.SweptArea], units, deflection)
         return points, outline
-    radius, bore = solid.Radius * length_unit, (solid.InnerRadius or 0) * length_unit
+    radius, bore = solid.Radius * units["LENGTHUNIT"], (solid.InnerRadius or 0) * units["LENGTHUNIT"]
     if bore >= radius:
         raise ValueError("it has no wall")
     rim = circle(radius, deflection)

@@ -1,7 +1,6 @@
 """The outlines of profiles, as polygons in metres."""
 
 import math
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,8 +10,11 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._lofts import Outline
 from ._log import Log
+from ._loops import runs_of
 from ._references import Fault
+from ._transforms import matrix_of, underived
 
 Region = list[Floats]
 """An outer loop, then those of its holes."""
@@ -22,37 +24,20 @@ _FINER = 4
 _SAME_POINT = 1e-5
 
 
-def matrix_of(entity: entity_instance | None) -> Floats:
-    """Of a placement or an operator, in metres."""
-    if entity is None:
-        return np.eye(4)
-    matrix: Any = ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), entity)
-    return np.array(matrix.components)
+def closed_sections(
+    profiles: list[entity_instance], units: dict[str, float], deflection: float
+) -> tuple[Floats, Outline]:
+    """The points of each profile, which match, and how they are joined."""
+    distinct = {it.id(): it for it in profiles}
+    regions = dict(zip(distinct, outlines([*distinct.values()], units, deflection), strict=True))
+    points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
+    return np.array(points), Outline.closed([[*map(len, it)] for it in regions[profiles[0].id()]])
 
 
-def mapping_of(item: entity_instance, matrix: Callable[[entity_instance], Floats] = matrix_of) -> Floats:
-    """Of a mapped item."""
-    return matrix(item.MappingTarget) @ matrix(item.MappingSource.MappingOrigin)
-
-
-def direction_of(direction: entity_instance) -> Floats:
-    return np.array([it / math.hypot(*direction.DirectionRatios) for it in (*direction.DirectionRatios, 0.0)[:3]])
-
-
-def underived(profile: entity_instance) -> tuple[entity_instance, Floats]:
-    """The profile that it is derived from, and the transform from there."""
-    matrix = np.eye(4)
-    while profile.is_a("IfcDerivedProfileDef"):
-        is_mirrored = profile.is_a("IfcMirroredProfileDef")
-        matrix = matrix @ (np.diag([-1.0, 1, 1, 1]) if is_mirrored else matrix_of(profile.Operator))
-        profile = profile.ParentProfile
-    return profile, matrix
-
-
-def outlines(profiles: list[entity_instance], length_unit: float, deflection: float) -> list[list[Region]]:
+def outlines(profiles: list[entity_instance], units: dict[str, float], deflection: float) -> list[list[Region]]:
     """The regions of each. Their loops match point for point, or it raises ValueError."""
     matched = []
-    for regions in zip(*(_regions(it, np.eye(4), length_unit, deflection / _FINER**2) for it in profiles), strict=True):
+    for regions in zip(*(_regions(it, np.eye(4), units, deflection / _FINER**2) for it in profiles), strict=True):
         matched.append([*zip(*(_matched(it) for it in zip(*regions, strict=True)), strict=True)])
     return [[list(region[at]) for region in matched] for at in range(len(profiles))]
 
@@ -65,7 +50,7 @@ class _Edge(NamedTuple):
         """Without its end. Those of an arc lie on it: faces that are all but flat defeat IfcOpenShell's booleans."""
         points, shares = self.points[:, 0] + 1j * self.points[:, 1], np.arange(count) / count
         turns = 2 * np.angle((points[-1] - points[1:-1]) / (points[1:-1] - points[0]))
-        if len(turns) and np.ptp(turns) < 1e-6 < abs(turn := turns.mean()):
+        if len(turns) and np.ptp(turns) < 1e-6 < abs(turn := turns.mean()) < math.tau - 1e-3:
             points = points[0] + (points[-1] - points[0]) * np.expm1(1j * turn * shares) / np.expm1(1j * turn)
         else:
             along = np.append(0, abs(np.diff(points)).cumsum())
@@ -82,15 +67,17 @@ def _matched(loops: tuple[list[_Edge], ...]) -> list[Floats]:
 
 
 def _regions(
-    profile: entity_instance, placement: Floats, length_unit: float, deflection: float
+    profile: entity_instance, placement: Floats, units: dict[str, float], deflection: float
 ) -> list[list[list[_Edge]]]:
     """The edges of each loop of each region."""
     profile, matrix = underived(profile)
     matrix = placement @ matrix
     if profile.is_a("IfcCompositeProfileDef"):
-        return [region for it in profile.Profiles for region in _regions(it, matrix, length_unit, deflection)]
-    if polygons := _polygons(profile):
-        return [[[_Edge(np.array(it) * length_unit, matrix) for it in pairwise([*of, of[0]])] for of in polygons]]
+        return [region for it in profile.Profiles for region in _regions(it, matrix, units, deflection)]
+    if profile.is_a("IfcArbitraryClosedProfileDef"):
+        curves = enumerate((profile.OuterCurve, *getattr(profile, "InnerCurves", ())))
+        deflection /= float(np.linalg.norm(matrix[:2, :2], 2))
+        return [[[_Edge(it, matrix) for it in _loop(of, at > 0, units, deflection)] for at, of in curves]]
     # The points of two ellipses match only as those of circles.
     if profile.is_a("IfcEllipseProfileDef"):
         matrix = matrix @ matrix_of(profile.Position) @ np.diag([1, profile.SemiAxis2 / profile.SemiAxis1, 1, 1])
@@ -113,30 +100,12 @@ def _regions(
     return [region]
 
 
-def _polygons(profile: entity_instance) -> list[Floats]:
-    """Its loops, if all are straight. IfcOpenShell would drop a repeated point, which may part in another profile."""
-    if not profile.is_a("IfcArbitraryClosedProfileDef"):
-        return []
-    loops: list[Floats] = []
-    for curve in profile.OuterCurve, *getattr(profile, "InnerCurves", ()):
-        if curve.is_a("IfcPolyline"):
-            rows = [it.Coordinates for it in curve.Points]
-        elif curve.is_a("IfcIndexedPolyCurve") and not any(it.is_a("IfcArcIndex") for it in curve.Segments or ()):
-            rows = curve.Points.CoordList
-            if curve.Segments:
-                rows = [
-                    rows[at - 1] for at in (curve.Segments[0][0][0], *(it for of in curve.Segments for it in of[0][1:]))
-                ]
-        else:
-            return []
-        loop = np.array([(*it[:2], 0.0) for it in rows])
-        if math.dist(loop[0], loop[-1]) <= 1e-6 * np.ptp(loop, axis=0).max():
-            loop = loop[:-1]
-        if not (area := _area(loop[None] - loop[0])):
-            raise ValueError("it has no area")
-        # Holes run clockwise.
-        loops.append(loop if (area < 0) == bool(loops) else np.roll(loop[::-1], 1, 0))
-    return loops
+def _loop(curve: entity_instance, is_hole: bool, units: dict[str, float], deflection: float) -> list[Floats]:
+    """Anticlockwise, or clockwise for a hole. It keeps a repeated point, which may part in another profile."""
+    runs = runs_of(curve, units, deflection, _FINER)
+    if not (area := _area(np.vstack(runs)[None] - runs[0][0])):
+        raise ValueError("it has no area")
+    return runs if (area < 0) == is_hole else [it[::-1] for it in runs[::-1]]
 
 
 def _tessellated(profile: entity_instance, deflection: float, finer: int) -> tuple[Floats, NDArray[np.int64]]:

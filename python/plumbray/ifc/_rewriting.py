@@ -16,23 +16,21 @@ from ._facing import facing_out
 from ._gradients import turn_circles
 from ._half_spaces import Bounder
 from ._lofts import Loft, unit
+from ._loops import close_gaps
 from ._parsing import MALFORMED
 from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
-from ._profiles import direction_of, underived
 from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
 from ._tapers import primitive, swept_surface, tapered
+from ._transforms import direction_of, underived
 
-_MATCHED = {
+_LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
     "IfcSectionedSolidHorizontal": sectioned,
     "IfcSectionedSurface": sectioned,
-}
-"""Lofts of several profiles, whose corners must match."""
-_UNMATCHED = {
     "IfcFixedReferenceSweptAreaSolid": along_directrix,
     "IfcDirectrixDerivedReferenceSweptAreaSolid": along_directrix,
     "IfcSurfaceCurveSweptAreaSolid": along_directrix,
@@ -43,14 +41,13 @@ _UNMATCHED = {
     "IfcSurfaceOfLinearExtrusion": swept_surface,
     "IfcSurfaceOfRevolution": swept_surface,
 }
-_LOFTS = _MATCHED | _UNMATCHED
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
-# Lofts need their directrices rewritten, and their derived profiles as written. A redrawn curve gains corners.
+# Lofts need their directrices rewritten, and their derived profiles as written.
 _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef", "IfcArbitraryProfileDefWithVoids"),
-    *(*_MATCHED, "IfcArbitraryClosedProfileDef", *_UNMATCHED),
+    *_LOFTS,
     *("IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
@@ -73,6 +70,9 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
+    for profile in copy.by_type("IfcArbitraryClosedProfileDef"):
+        with suppress(*MALFORMED):
+            close_gaps(profile, units, deflection)
     bounder = Bounder(meshes, units, deflection)
     for entity in copy.by_type("IfcBooleanResult"):
         if entity.id() not in refused:

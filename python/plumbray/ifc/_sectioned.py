@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._directrices import LARGEST_GAP, SHORTEST, Directrix, upright
-from ._lofts import Loft, Outline, closed_sections, unit
+from ._lofts import Loft, Outline, unit
 from ._mitres import swept
 from ._open_profiles import open_outlines
-from ._profiles import direction_of
+from ._profiles import closed_sections
 from ._references import Fault
 from ._tags import check_tags
+from ._transforms import direction_of
 
 
 def sectioned(item: entity_instance, units: dict[str, float], deflection: float) -> Loft:
@@ -33,7 +34,7 @@ def sectioned(item: entity_instance, units: dict[str, float], deflection: float)
         points = open_outlines(profiles, units, deflection)
         outline = Outline.open(points.shape[1])
     else:
-        points, outline = closed_sections(profiles, units["LENGTHUNIT"], deflection)
+        points, outline = closed_sections(profiles, units, deflection)
     check_tags(profiles, points, units)
 
     # A section with an Axis keeps its tilt from the vertical. One without follows the gradient and the cant.

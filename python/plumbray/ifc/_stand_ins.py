@@ -19,9 +19,9 @@ from ._bodies import Body, Form, noting
 from ._faceting import faceted
 from ._joining import Shape, joined
 from ._parsing import MALFORMED
-from ._profiles import mapping_of, matrix_of
 from ._references import Fault
 from ._relations import is_plain
+from ._transforms import mapping_of, matrix_of
 
 _IDENTITY = np.eye(4)
 

@@ -16,9 +16,9 @@ from ._directrices import LARGEST_GAP, Directrix
 from ._lofts import nearest_on
 from ._open_profiles import cross_profile
 from ._parsing import MALFORMED
-from ._profiles import mapping_of, matrix_of, underived
 from ._references import Fault
 from ._sweeps import refuse
+from ._transforms import mapping_of, matrix_of, underived
 
 _SECTIONED = "IfcSectionedSolidHorizontal", "IfcSectionedSurface"
 _STEP = 0.25

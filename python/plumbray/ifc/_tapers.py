@@ -10,9 +10,10 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._boundaries import trimmed_boundary, united_boundary
-from ._lofts import Loft, Outline, circle, closed_sections, lofted, refined, unit
+from ._lofts import Loft, Outline, circle, lofted, refined, unit
 from ._open_profiles import open_outlines
-from ._profiles import direction_of, matrix_of, underived
+from ._profiles import closed_sections
+from ._transforms import direction_of, matrix_of, underived
 
 
 def primitive(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
@@ -27,7 +28,7 @@ def primitive(solid: entity_instance, units: dict[str, float], deflection: float
 
 def tapered(solid: entity_instance, units: dict[str, float], deflection: float) -> Loft:
     profiles = [solid.SweptArea, getattr(solid, "EndSweptArea", solid.SweptArea)]
-    (first, last), outline = closed_sections(profiles, units["LENGTHUNIT"], deflection)
+    (first, last), outline = closed_sections(profiles, units, deflection)
     if solid.is_a("IfcExtrudedAreaSolid"):
         if not solid.Depth > 0:
             raise ValueError("it has no depth")
@@ -49,7 +50,7 @@ def swept_surface(surface: entity_instance, units: dict[str, float], deflection:
         points = np.pad(open_outlines([profile], units, deflection)[0], [(0, 0), (0, 1)])
         outline = Outline.open(len(points))
     else:
-        [points], outline = closed_sections([profile], units["LENGTHUNIT"], deflection)
+        [points], outline = closed_sections([profile], units, deflection)
     if surface.is_a("IfcSurfaceOfLinearExtrusion"):
         if not surface.Depth:
             raise ValueError("it has no depth")

@@ -1,0 +1,111 @@
+"""Outlines with gaps, or with segments out of order, give the solid of the clean outline."""
+
+from math import pi
+
+import pytest
+from ifc_files import Building
+from test_ifc_solids import check, direction, half_circle, polyline, prism, rectangle
+from test_ifc_tapers import scaled
+
+ARCH = 2 + pi / 2
+
+
+def composite(b, *curves):
+    parts = [b.file.createIfcCompositeCurveSegment("CONTINUOUS", True, it) for it in curves]
+    return b.file.createIfcCompositeCurve(parts, False)
+
+
+def indexed_arch(b, x, y):
+    points = [(-1, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (x - 1, y - 1)]
+    parts = ("IfcLineIndex", (1, 2, 3)), ("IfcArcIndex", (3, 4, 5)), ("IfcLineIndex", (5, 6))
+    rows = b.file.createIfcCartesianPointList2D([(x / b.unit, y / b.unit) for x, y in points])
+    return b.file.createIfcIndexedPolyCurve(rows, [b.file.create_entity(*it) for it in parts])
+
+
+def sides(b, x, y):
+    return polyline(b, (x - 1, y), (-1, -1), (1, -1), (1, 0))
+
+
+def outline(b, curve):
+    return b.file.createIfcArbitraryClosedProfileDef("AREA", None, curve)
+
+
+def taper(b, start, end):
+    return b.file.createIfcExtrudedAreaSolidTapered(*prism(b, start), end)
+
+
+def check_solid(b, use, curve, area, rel=2e-3):
+    """The curve is symmetric about the Y axis, and within 2 of the origin."""
+    section = outline(b, curve)
+    if "hole" in use:
+        section = b.file.createIfcArbitraryProfileDefWithVoids("AREA", None, rectangle(b, -2, -2, 2, 2), [curve])
+        area = 16 - area
+    if "taper" in use:
+        check(b, taper(b, section, scaled(b, section, 0.5, 0.5)), area * 7 / 12, rel=rel)
+    elif use == "revolution":
+        axis = b.file.createIfcAxis1Placement(b.point(-3, 0, 0), direction(b, 0, 1, 0))
+        check(b, b.file.createIfcRevolvedAreaSolid(section, b.axes(), axis, 1.0), area * 3, rel=rel)
+    else:
+        check(b, prism(b, section), area, rel=rel)
+
+
+USES = "prism", "taper", "hole", "hole in a taper", "revolution"
+GAPPED = {
+    "polyline": (lambda b, x, y: polyline(b, (-1, -1), (1, -1), (1, 1), (-1, 1), (x - 1, y - 1)), 4),
+    "indexed": (indexed_arch, ARCH),
+    "composite": (lambda b, x, y: composite(b, half_circle(b), sides(b, x, y)), ARCH),
+    "composite's ends": (lambda b, x, y: composite(b, sides(b, x, y), half_circle(b)), ARCH),
+}
+
+
+@pytest.mark.parametrize("gap", [(0, 5e-7), (0, -5e-6), (5e-5, -7e-5), (0, 1e-4), (0, 2e-3), (0, -2e-3)])
+@pytest.mark.parametrize("use", USES)
+@pytest.mark.parametrize("kind", GAPPED)
+def test_a_gap_that_rounding_left_is_closed(kind, use, gap):
+    b, (curve, area) = Building(unit="millimetre"), GAPPED[kind]
+    b.model.Precision = 1e-5 / b.unit
+    check_solid(b, use, curve(b, *gap), area)
+
+
+@pytest.mark.parametrize("gap", [5e-7, 5e-6, 1e-4, 2e-3])
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("file", [("IFC2X3", "millimetre"), ("IFC4", "foot")])
+def test_gaps_at_both_ends_of_an_arc_are_closed(file, gap, way):
+    b = Building(*file)
+    b.model.Precision, lines = 1e-5 / b.unit, polyline(b, (-1, way * gap), (-1, -1), (1, -1), (1 + gap, 0))
+    check_solid(b, "prism", composite(b, half_circle(b), lines), ARCH)
+
+
+@pytest.mark.parametrize("kind", GAPPED)
+def test_an_outline_with_a_gap_tapers_to_a_clean_one(kind):
+    b, (curve, area) = Building(unit="millimetre"), GAPPED[kind]
+    check(b, taper(b, outline(b, curve(b, 5e-5, 5e-5)), outline(b, curve(b, 0, 0))), area)
+
+
+@pytest.mark.parametrize("order", ["AB BC CD DA", "BA BC CD DA", "AB CB CD AD", "AB CD BC DA", "AB CD DA"])
+@pytest.mark.parametrize("use", USES)
+def test_segments_are_joined_by_their_ends(use, order):
+    b, corners = Building(), dict(zip("ABCD", [(-1, 0), (-1, -1), (1, -1), (1, 0)], strict=True))
+    parts = [half_circle(b) if {*it} == {*"DA"} else polyline(b, *map(corners.get, it)) for it in order.split()]
+    curve = composite(b, *parts)
+    curve.Segments[-1].SameSense = not order.endswith("AD")
+    check_solid(b, use, curve, ARCH)
+
+
+@pytest.mark.parametrize("is_composite", [False, True])
+@pytest.mark.parametrize("use", ["prism", "taper"])
+def test_a_thin_plate_gets_the_side_that_was_left_out(use, is_composite):
+    b = Building()
+    curve = polyline(b, (-1, 0), (1, 0), (1, 0.005), (-1, 0.005))
+    check_solid(b, use, composite(b, curve) if is_composite else curve, 0.01, rel=1e-6)
+
+
+def test_a_centre_line_keeps_a_slit():
+    b = Building()
+    curve = composite(b, polyline(b, (0.004, 0), (0.05, 0), (0.05, 0.1), (-0.05, 0.1), (-0.05, 0), (-0.004, 0)))
+    check(b, prism(b, b.file.createIfcCenterLineProfileDef("AREA", None, curve, 0.002)), 0.392 * 0.002, rel=1e-6)
+
+
+def test_a_whole_circle_tapers():
+    b = Building()
+    check_solid(b, "taper", half_circle(b).BasisCurve, pi)
