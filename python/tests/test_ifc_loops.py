@@ -2,10 +2,13 @@
 
 from math import pi
 
+import numpy as np
 import pytest
 from ifc_files import Building
 from test_ifc_solids import check, direction, half_circle, polyline, prism, rectangle
-from test_ifc_tapers import scaled
+from test_ifc_tapers import load, load_mesh, scaled
+
+from plumbray import ifc
 
 ARCH = 2 + pi / 2
 
@@ -45,11 +48,17 @@ def check_solid(b, use, curve, area, rel=2e-3):
     elif use == "revolution":
         axis = b.file.createIfcAxis1Placement(b.point(-3, 0, 0), direction(b, 0, 1, 0))
         check(b, b.file.createIfcRevolvedAreaSolid(section, b.axes(), axis, 1.0), area * 3, rel=rel)
+    elif use == "half space":
+        half = b.file.createIfcPolygonalBoundedHalfSpace(
+            b.file.createIfcPlane(b.axes((0, 0, 0.5))), False, b.axes(), curve
+        )
+        slab = prism(b, outline(b, rectangle(b, -2, -2, 2, 2)))
+        check(b, b.file.createIfcBooleanClippingResult("DIFFERENCE", slab, half), 16 - area / 2, rel=rel)
     else:
         check(b, prism(b, section), area, rel=rel)
 
 
-USES = "prism", "taper", "hole", "hole in a taper", "revolution"
+USES = "prism", "taper", "hole", "hole in a taper", "revolution", "half space"
 GAPPED = {
     "polyline": (lambda b, x, y: polyline(b, (-1, -1), (1, -1), (1, 1), (-1, 1), (x - 1, y - 1)), 4),
     "indexed": (indexed_arch, ARCH),
@@ -109,3 +118,83 @@ def test_a_centre_line_keeps_a_slit():
 def test_a_whole_circle_tapers():
     b = Building()
     check_solid(b, "taper", half_circle(b).BasisCurve, pi)
+
+
+def spline(b, *points):
+    points = [b.point(*it) for it in points]
+    return b.file.createIfcBSplineCurveWithKnots(
+        3, points, "UNSPECIFIED", False, False, [4, 4], [0.0, 1.0], "UNSPECIFIED"
+    )
+
+
+@pytest.mark.parametrize("use", USES)
+def test_a_composite_curve_may_have_a_spline(use):
+    b = Building()
+    curve = composite(b, polyline(b, (-1.5, 0), (1.5, 0)), spline(b, (1.5, 0), (0.5, 1), (-0.5, 1), (-1.5, 0)))
+    check_solid(b, use, curve, 1.5)
+
+
+def test_a_composite_directrix_may_have_a_spline():
+    b = Building()
+    path = composite(b, polyline(b, (-1, 0, 0), (0, 0, 0)), spline(b, *((it, 0, 0) for it in range(4))))
+    check(b, b.file.createIfcSweptDiskSolid(path, 0.5), pi, [(-1, -0.5, -0.5), (3, 0.5, 0.5)])
+
+
+@pytest.mark.parametrize("order", ["AB BB BC CD DA", "AB CB BB DC DA", "BA AA BC CD DA", "CC AB CD BC DA"])
+@pytest.mark.parametrize("use", USES)
+def test_a_segment_may_have_no_length(use, order):
+    b, corners = Building(), dict(zip("ABCD", [(-1, 0), (-1, -1), (1, -1), (1, 0)], strict=True))
+    parts = [half_circle(b) if it == "DA" else polyline(b, *map(corners.get, it)) for it in order.split()]
+    check_solid(b, use, composite(b, *parts), ARCH)
+
+
+def test_a_centre_line_has_no_mitre_at_a_repeated_point():
+    b = Building()
+    curve = polyline(b, (0, 0), (1, 0), (1 - 5e-5, 1e-5), (2, 0))
+    section = b.file.createIfcCenterLineProfileDef("AREA", None, curve, 0.1)
+    check(b, prism(b, section), 0.2, [(0, -0.05, 0), (2, 0.05, 1)])
+
+
+@pytest.mark.parametrize("end", [6.28318531, 6.2832])
+@pytest.mark.parametrize("use", USES)
+def test_a_turn_that_is_rounded_up_is_a_whole_circle(use, end):
+    b = Building()
+    trims = ([b.file.createIfcParameterValue(it)] for it in (0.0, end))
+    check_solid(b, use, b.file.createIfcTrimmedCurve(half_circle(b).BasisCurve, *trims, True, "PARAMETER"), pi)
+
+
+def test_a_derived_ellipse_keeps_its_tips():
+    b = Building()
+    ellipse = b.file.createIfcEllipse(b.file.createIfcAxis2Placement2D(b.point(0, 0)), 3.0, 0.5)
+    mesh, _ = load_mesh(b, prism(b, scaled(b, outline(b, ellipse), 1.0, 1.0)))
+    ways = np.array([np.cos(angles := np.linspace(0, 2 * pi, 999)), np.sin(angles)])
+    assert (mesh.arrays().vertices[:, :2] @ ways).max(0) == pytest.approx(np.hypot(3 * ways[0], ways[1] / 2), abs=1e-3)
+
+
+TOUCHING = {
+    "spike": ([(-1, -1), (1, -1), (1, 1), (0, 1), (0, 1.5), (0, 1), (-1, 1)], 4),
+    "keyhole": ([(0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (0, -1), (0, 0), (-0.5, 0.5), (0.5, 0.5), (0, 0)], 3.75),
+}
+CROSSING = {
+    "bow tie": ([(-1, -1), (1, -1), (-0.5, 0.5), (0.5, 0.5)], 1.25),
+    "twice around": ([(-1, -1), (1, -1), (1, 1), (-1, 1)] * 2, 4),
+}
+
+
+@pytest.mark.parametrize("use", USES)
+@pytest.mark.parametrize("kind", TOUCHING | CROSSING)
+def test_an_outline_holds_all_that_it_winds_around(kind, use):
+    b, (corners, area) = Building(unit="millimetre"), (TOUCHING | CROSSING)[kind]
+    check_solid(b, use, polyline(b, *corners, corners[0]), area)
+
+
+@pytest.mark.parametrize("kind", TOUCHING | CROSSING)
+def test_a_taper_between_two_outlines_may_touch_itself_but_not_cross(kind):
+    b, (corners, area) = Building(), (TOUCHING | CROSSING)[kind]
+    solid = taper(b, *(outline(b, polyline(b, *np.multiply(corners, it).tolist())) for it in (1, 0.5)))
+    if kind in TOUCHING:
+        assert load(b, solid)[0] == pytest.approx(area * 7 / 12)
+    else:
+        b.add("IfcColumn", "Column", b.shape(solid))
+        [failure] = ifc.load(b.file).failures
+        assert "loops cross" in failure.reason

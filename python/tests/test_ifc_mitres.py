@@ -170,9 +170,21 @@ def test_a_gap_in_an_alignment_is_bridged():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_segment_that_runs_the_wrong_way_is_told(kind):
+@pytest.mark.parametrize("senses", ["TFT", "FTT", "TTF", "FFF"])
+@pytest.mark.parametrize(("angle", "leg"), [(90, [(0, 2, 0), (-1, 2, 0)]), (180, [(-2, 0, 0), (-2, -1, 0)])])
+def test_a_segment_that_runs_the_wrong_way_is_turned(kind, senses, angle, leg):
     b = Bars()
-    path = b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.arc(90, 0, False), b.polyline((0, 2, 0), (-1, 2, 0)))
+    path = b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.arc(0, angle), b.polyline(*leg))
+    for segment, sense in zip(path.Segments, senses, strict=True):
+        segment.SameSense = sense == "T"
+    assert b.load(b.bar(kind, path, 0, 1 + angle)).has_length(1 + angle * pi / 90)
+    assert b.hits((2, -2, 0), (0, 1, 0))[0] == near(1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_gap_that_runs_backwards_is_told(kind):
+    b = Bars()
+    path = b.chain(b.polyline((2, -1, 0), (2, 0, 0)), b.polyline((0, 2, 0), (1, 1, 0)))
     assert "gap" in b.failure(b.bar(kind, path))
 
 

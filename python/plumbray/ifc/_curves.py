@@ -9,8 +9,13 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._chains import ROUNDING, chain_of, gaps_of, reach_of
 from ._lofts import unit
 from ._transforms import matrix_of
+
+ENDS = np.array([0.0, 1.0])
+_TURN = math.tau + 1e-3
+"""The most that a rounded angle, or a rounded degree, makes of one turn."""
 
 
 class Segment(NamedTuple):
@@ -37,12 +42,11 @@ def first_parameter(curve: entity_instance) -> float:
 def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Segment]:
     length_unit, angle_unit = units["LENGTHUNIT"], units["PLANEANGLEUNIT"]
     if curve.is_a("IfcCompositeCurve"):
-        for part in curve.Segments:
-            segments = [*segments_of(part.ParentCurve, units)]
-            if part.is_a("IfcReparametrisedCompositeCurveSegment"):
-                scale = part.ParamLength / sum(it.size for it in segments)
-                segments = [it._replace(size=it.size * scale) for it in segments]
-            yield from segments if part.SameSense else _reversed(segments)
+        parts = parts_of(curve, units)
+        if gaps_of(ends := ends_of(parts))[:-1].max(initial=0) > ROUNDING:
+            reach = reach_of([it.at(np.linspace(0, 1, 3))[0] for of in parts for it in of])
+            parts = [_reversed(parts[at]) if is_reversed else parts[at] for at, is_reversed in chain_of(ends, reach)]
+        yield from (it for of in parts for it in of)
     elif curve.is_a("IfcSurfaceCurve"):
         yield from segments_of(curve.Curve3D, units)
     elif curve.is_a("IfcPolyline"):
@@ -59,6 +63,26 @@ def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Seg
         yield from _trimmed_chain(curve, units)
     else:
         yield _trimmed(curve, length_unit, angle_unit)
+
+
+def parts_of(curve: entity_instance, units: dict[str, float]) -> list[list[Segment]]:
+    """The segments of each curve within a composite one, in the order and the sense that the file gives."""
+    if not curve.is_a("IfcCompositeCurve"):
+        return [[*segments_of(curve, units)]]
+    parts = []
+    for segment in curve.Segments:
+        inner = parts_of(segment.ParentCurve, units)
+        if segment.is_a("IfcReparametrisedCompositeCurveSegment"):
+            scale = segment.ParamLength / sum(it.size for of in inner for it in of)
+            inner = [[it._replace(size=it.size * scale) for it in of] for of in inner]
+        parts += inner if segment.SameSense else [_reversed(it) for it in inner[::-1]]
+    return [it for it in parts if it]
+
+
+def ends_of(parts: list[list[Segment]]) -> Floats:
+    return np.array(
+        [(it[0].at(ENDS[:1])[0][0], it[-1].at(ENDS[1:])[0][0]) if it[1:] else it[0].at(ENDS)[0] for it in parts]
+    )
 
 
 def _reversed(segments: list[Segment]) -> list[Segment]:
@@ -149,7 +173,8 @@ def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> S
     start, end = _trims(curve, lambda it: math.atan2(*inverse @ (it - origin)), length_unit, angle_unit)
     way = 1 if curve.SenseAgreement else -1
     # Trims that meet leave the whole conic.
-    turn = (way * (end - start) - 1e-9) % math.tau + 1e-9
+    if not 1e-9 < (turn := way * (end - start)) < _TURN:
+        turn = (turn - 1e-9) % math.tau + 1e-9
     return _conic(origin, x, y, start, start + way * turn, angle_unit)
 
 

@@ -11,17 +11,16 @@ from ifcopenshell import entity_instance
 from ifcopenshell.ifcopenshell_wrapper import function_item_evaluator
 
 from .._arrays import Floats
-from ._curves import Segment, first_parameter, segments_of
+from ._chains import LARGEST_GAP
+from ._curves import ENDS, Segment, first_parameter, segments_of
 from ._lofts import cross, unit
 
 SHORTEST = 1e-4
 """Distances that differ by less are one station."""
-LARGEST_GAP = 0.01
-"""The most that rounding in a file explains."""
 NEAR = 1e-3
 """Ends and corners that are nearer are taken for one."""
 _HAIRPIN = -0.99
-_ENDS, _SHARES = np.array([0.0, 1.0]), np.linspace(0, 1, 2_049)
+_SHARES = np.linspace(0, 1, 2_049)
 
 
 class Span(NamedTuple):
@@ -159,7 +158,7 @@ def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Spa
     spans, parameters, distances = [], [], []
     parameter, distance = first_parameter(curve), 0.0
     for segment in segments_of(curve, units):
-        points, _ = segment.at(shares := _ENDS if segment.is_straight else _SHARES)
+        points, _ = segment.at(shares := ENDS if segment.is_straight else _SHARES)
         distances.append(distance + np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()))
         parameters.append(parameter + shares * segment.size)
         spans.append(_span(segment, distances[-1]))
@@ -169,7 +168,7 @@ def _measured(curve: entity_instance, units: dict[str, float]) -> tuple[list[Spa
 
 def _span(segment: Segment, table: Floats) -> Span:
     if segment.is_straight:
-        (start, end), _ = segment.at(_ENDS)
+        (start, end), _ = segment.at(ENDS)
         return _straight(np.vstack([upright(unit(end - start)), start]), *table)
     evenly = np.linspace(segment.start, segment.end, len(table))
 

@@ -1,4 +1,4 @@
-"""IfcOpenShell ends a bounded half space 100 m from its position, and ignores a boundary that is not closed."""
+"""IfcOpenShell ends a bounded half space 100 m from its position, and ignores a boundary that is not a simple loop."""
 
 import numpy as np
 from ifcopenshell import entity_instance
@@ -6,7 +6,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from .._mesh import Mesh
 from ._csg import tessellated
-from ._loops import closed
+from ._plain_profiles import redrawn
 from ._transforms import matrix_of
 
 _REACH = 100.0
@@ -24,13 +24,15 @@ class Bounder:
         for at, other in (1, result.SecondOperand), (2, result.FirstOperand):
             if not (half := result[at]).is_a("IfcPolygonalBoundedHalfSpace"):
                 continue
-            half.PolygonalBoundary = closed(half.PolygonalBoundary, self._units, self._deflection)
+            outline = half.file.create_entity("IfcArbitraryClosedProfileDef", "AREA", None, half.PolygonalBoundary)
+            profile = redrawn(outline, self._units, self._deflection)
+            half.PolygonalBoundary = outline.OuterCurve
             if result.Operator == "UNION" or (at == 1 and result.Operator == "DIFFERENCE"):
                 continue
             position = matrix_of(half.Position)
             heights = (self._hull(other) - position[:3, 3]) @ position[:3, 2]
-            if abs(heights).max(initial=0) > _REACH - _MARGIN:
-                result[at] = self._prism(half, position, heights.min() - _MARGIN, heights.max() + _MARGIN)
+            if abs(heights).max(initial=0) > _REACH - _MARGIN or (profile != outline and len(heights)):
+                result[at] = self._prism(half, profile, position, heights.min() - _MARGIN, heights.max() + _MARGIN)
 
     def _hull(self, operand: entity_instance) -> Floats:
         """Points whose convex hull holds it, if it has bounds."""
@@ -47,13 +49,15 @@ class Bounder:
             self._points[operand.id()] = mesh.arrays().vertices
         return self._points[operand.id()]
 
-    def _prism(self, half: entity_instance, position: Floats, low: float, high: float) -> entity_instance:
+    def _prism(
+        self, half: entity_instance, profile: entity_instance, position: Floats, low: float, high: float
+    ) -> entity_instance:
         """The part of it between two heights."""
         create, length_unit = half.file.create_entity, self._units["LENGTHUNIT"]
         foot = create("IfcCartesianPoint", (position[:3] @ (0, 0, low, 1) / length_unit).tolist())
         prism = create(
             "IfcExtrudedAreaSolid",
-            create("IfcArbitraryClosedProfileDef", "AREA", None, half.PolygonalBoundary),
+            profile,
             create("IfcAxis2Placement3D", foot, half.Position.Axis, half.Position.RefDirection),
             create("IfcDirection", (0.0, 0.0, 1.0)),
             float(high - low) / length_unit,

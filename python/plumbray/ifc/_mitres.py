@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._boundaries import may_touch, trimmed_boundary, united_boundary
-from ._directrices import LARGEST_GAP, SHORTEST, Span, is_ring
+from ._chains import LARGEST_GAP
+from ._directrices import SHORTEST, Span, is_ring
 from ._folds import STILL, advances_of, crossings, divided
 from ._lofts import Loft, Outline, cross, refined, unit
 from ._references import Fault

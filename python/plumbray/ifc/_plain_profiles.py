@@ -8,11 +8,12 @@ import numpy as np
 import shapely  # type: ignore[import-untyped]
 from ifcopenshell import entity_instance
 
+from ._crossings import Region, regions_of, uncrossed
 from ._excerpt import replace
 from ._lofts import unit
-from ._loops import centre_line, corners_of, polyline, runs_of
+from ._loops import centre_line, closed, corners_of, polyline, runs_of
 from ._parsing import MALFORMED
-from ._profiles import Region, outlines
+from ._profiles import outlines
 from ._transforms import underived
 
 _SHORTEST_SIDE = 2e-4
@@ -28,9 +29,9 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
         profile.FlangeWidth -= profile.WebThickness / 2
     elif profile.is_a("IfcIShapeProfileDef") or profile.is_a("IfcAsymmetricIShapeProfileDef"):
         _thin_flanges(profile, units["PLANEANGLEUNIT"])
-    elif profile.is_a("IfcArbitraryProfileDefWithVoids"):
-        if (area := _uncrossed(profile, units, deflection)) is not None:
-            replace(copy, profile, _polygons(copy, profile.ProfileType, _regions(area), length_unit))
+    elif profile.is_a("IfcArbitraryClosedProfileDef"):
+        if (plain := redrawn(profile, units, deflection)) != profile:
+            replace(copy, profile, plain)
     elif profile.is_a("IfcCenterLineProfileDef"):
         replace(copy, profile, _polygons(copy, "AREA", [_widened(profile, units, deflection)], length_unit))
     elif profile.is_a("IfcCompositeProfileDef"):
@@ -39,6 +40,20 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
     elif _is_closed(underived(profile)[0]):
         [regions] = outlines([profile], units, deflection)
         replace(copy, profile, _polygons(copy, profile.ProfileType, regions, length_unit))
+
+
+def redrawn(profile: entity_instance, units: dict[str, float], deflection: float) -> entity_instance:
+    """The arbitrary profile with its gaps closed, or a new one if its loops cross or touch."""
+    curves = profile.OuterCurve, *getattr(profile, "InnerCurves", ())
+    # IfcOpenShell may know a curve that is not read here.
+    with suppress(*MALFORMED, shapely.errors.GEOSException):
+        loops = [corners_of(runs_of(it, units, deflection / 4)) for it in curves]
+        if regions := uncrossed(loops):
+            return _polygons(profile.file, profile.ProfileType, regions, units["LENGTHUNIT"])
+        profile.OuterCurve, *holes = (closed(*it, units) for it in zip(curves, loops, strict=True))
+        if holes:
+            profile.InnerCurves = holes
+    return profile
 
 
 def _parts(profile: entity_instance) -> list[entity_instance]:
@@ -77,33 +92,10 @@ def _widened(profile: entity_instance, units: dict[str, float], deflection: floa
     points, half = centre_line(profile.Curve, units, deflection / 16), profile.Thickness * units["LENGTHUNIT"] / 2
     is_ring = np.linalg.norm(points[0] - points[-1]) < _SHORTEST_SIDE
     line = shapely.LinearRing(points[:-1]) if is_ring else shapely.LineString(points)
-    [loops] = _regions(line.buffer(half, cap_style="flat", join_style="mitre", mitre_limit=100))
+    [loops] = regions_of(line.buffer(half, cap_style="flat", join_style="mitre", mitre_limit=100))
     # The two profiles of a taper must start at the same corner.
     x, y = unit(points[1] - points[0])
     return [np.roll(it, -np.linalg.norm(it - points[0] - (half * y, -half * x), axis=1).argmin(), 0) for it in loops]
-
-
-def _uncrossed(profile: entity_instance, units: dict[str, float], deflection: float) -> shapely.Geometry | None:
-    """Its area, if two loops cross. IfcOpenShell fills both."""
-    curves = profile.OuterCurve, *profile.InnerCurves
-    with suppress(*MALFORMED, shapely.errors.GEOSException):
-        outer, *holes = loops = [shapely.Polygon(corners_of(runs_of(it, units, deflection / 4))) for it in curves]
-        if shapely.is_valid(loops).all() and _do_cross(outer, holes, deflection / 2):
-            return outer.difference(shapely.union_all(holes))
-    return None
-
-
-def _do_cross(outer: shapely.Polygon, holes: list[shapely.Polygon], slack: float) -> bool:
-    cores = shapely.buffer(holes, -slack)
-    first, second = shapely.STRtree(cores).query(cores, "intersects")
-    return bool((first != second).any() or not (shapely.covers(outer, cores) | shapely.is_empty(cores)).all())
-
-
-def _regions(area: shapely.Geometry) -> list[Region]:
-    if area.is_empty:
-        raise ValueError("it has no area")
-    polygons = map(shapely.geometry.polygon.orient, shapely.get_parts(area))
-    return [[np.array(it.coords[:-1]) for it in (of.exterior, *of.interiors)] for of in polygons]
 
 
 def _polygons(copy: ifcopenshell.file, profile_type: str, regions: list[Region], length_unit: float) -> entity_instance:

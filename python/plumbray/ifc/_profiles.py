@@ -1,6 +1,7 @@
 """The outlines of profiles, as polygons in metres."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,18 +11,16 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._lofts import Outline
+from ._chains import ROUNDING
+from ._crossings import Region, crosses, uncrossed
+from ._lofts import Outline, refined
 from ._log import Log
 from ._loops import runs_of
 from ._references import Fault
 from ._transforms import matrix_of, underived
 
-Region = list[Floats]
-"""An outer loop, then those of its holes."""
-
 _FINER = 4
 """A curve is sampled so many times as densely as it is needed, so that the samples can be spaced anew."""
-_SAME_POINT = 1e-5
 
 
 def closed_sections(
@@ -36,34 +35,69 @@ def closed_sections(
 
 def outlines(profiles: list[entity_instance], units: dict[str, float], deflection: float) -> list[list[Region]]:
     """The regions of each. Their loops match point for point, or it raises ValueError."""
+    parents, matrices = zip(*map(underived, profiles), strict=True)
+    if len({it.id() for it in parents}) > 1:
+        matched = _matched_regions(profiles, units, deflection)
+        # The corners of the uncrossed loops would not match.
+        if any(crosses(it) for of in matched for it in of):
+            raise Fault("has a profile whose loops cross")
+        return matched
+    [written] = _matched_regions(parents[:1], units, deflection / max(map(_stretch, matrices)))
+    regions = [it for of in written for it in uncrossed(of) or [of]]
+    return [[[_placed(it, matrix) for it in of] for of in regions] for matrix in matrices]
+
+
+def _matched_regions(
+    profiles: Sequence[entity_instance], units: dict[str, float], deflection: float
+) -> list[list[Region]]:
     matched = []
     for regions in zip(*(_regions(it, np.eye(4), units, deflection / _FINER**2) for it in profiles), strict=True):
-        matched.append([*zip(*(_matched(it) for it in zip(*regions, strict=True)), strict=True)])
+        matched.append([*zip(*(_matched(it, deflection) for it in zip(*regions, strict=True)), strict=True)])
     return [[list(region[at]) for region in matched] for at in range(len(profiles))]
+
+
+def _stretch(matrix: Floats) -> float:
+    return float(np.linalg.norm(matrix[:2, :2], 2))
+
+
+def _placed(points: Floats, matrix: Floats) -> Floats:
+    placed: Floats = points[:, :2] @ matrix[:3, :2].T + matrix[:3, 3]
+    return placed * (1, 1, 0)
 
 
 class _Edge(NamedTuple):
     points: Floats
     matrix: Floats
 
-    def sampled(self, count: int) -> Floats:
-        """Without its end. Those of an arc lie on it: faces that are all but flat defeat IfcOpenShell's booleans."""
-        points, shares = self.points[:, 0] + 1j * self.points[:, 1], np.arange(count) / count
+    def at(self, shares: Floats) -> Floats:
+        """Those of an arc lie on it: faces that are all but flat defeat IfcOpenShell's booleans."""
+        points = self.points[:, 0] + 1j * self.points[:, 1]
         turns = 2 * np.angle((points[-1] - points[1:-1]) / (points[1:-1] - points[0]))
         if len(turns) and np.ptp(turns) < 1e-6 < abs(turn := turns.mean()) < math.tau - 1e-3:
             points = points[0] + (points[-1] - points[0]) * np.expm1(1j * turn * shares) / np.expm1(1j * turn)
         else:
             along = np.append(0, abs(np.diff(points)).cumsum())
             points = np.interp(shares * along[-1], along, points)
-        placed: Floats = np.stack([points.real, points.imag], 1) @ self.matrix[:2, :2].T + self.matrix[:2, 3]
-        return np.pad(placed, [(0, 0), (0, 1)])
+        return _placed(np.stack([points.real, points.imag], 1), self.matrix)
 
 
-def _matched(loops: tuple[list[_Edge], ...]) -> list[Floats]:
+def _matched(loops: tuple[list[_Edge], ...], deflection: float) -> list[Floats]:
     if len({*map(len, loops)}) > 1:
-        loops = tuple([it for it in loop if np.ptp(it.points, axis=0).max() > _SAME_POINT] for loop in loops)
-    counts = [math.ceil((max(len(it.points) for it in edges) - 1) / _FINER) for edges in zip(*loops, strict=True)]
-    return [np.vstack([*map(_Edge.sampled, loop, counts)]) for loop in loops]
+        loops = tuple([it for it in loop if np.ptp(it.points, axis=0).max() > ROUNDING] for loop in loops)
+    return [*np.vstack([_sampled(it, deflection) for it in zip(*loops, strict=True)]).swapaxes(0, 1)]
+
+
+def _sampled(edges: tuple[_Edge, ...], deflection: float) -> Floats:
+    """The points of all at each of the same shares of their lengths, without their ends."""
+
+    def points_at(shares: Floats) -> Floats:
+        return np.stack([it.at(shares) for it in edges], 1)
+
+    if (most := max(len(it.points) for it in edges)) == 2:
+        return np.stack([_placed(it.points[:1], it.matrix) for it in edges], 1)
+    # Even steps are too long where an ellipse or a spline bends most.
+    shares = np.linspace(0, 1, math.ceil((most - 1) / _FINER) + 1)
+    return refined(points_at, shares, Outline(np.empty((0, 2), np.int64), []), deflection)[1][:-1]
 
 
 def _regions(
@@ -76,13 +110,13 @@ def _regions(
         return [region for it in profile.Profiles for region in _regions(it, matrix, units, deflection)]
     if profile.is_a("IfcArbitraryClosedProfileDef"):
         curves = enumerate((profile.OuterCurve, *getattr(profile, "InnerCurves", ())))
-        deflection /= float(np.linalg.norm(matrix[:2, :2], 2))
+        deflection /= _stretch(matrix)
         return [[[_Edge(it, matrix) for it in _loop(of, at > 0, units, deflection)] for at, of in curves]]
     # The points of two ellipses match only as those of circles.
     if profile.is_a("IfcEllipseProfileDef"):
         matrix = matrix @ matrix_of(profile.Position) @ np.diag([1, profile.SemiAxis2 / profile.SemiAxis1, 1, 1])
         profile = profile.file.create_entity("IfcCircleProfileDef", "AREA", None, None, profile.SemiAxis1)
-    vertices, triangles = _tessellated(profile, deflection / float(np.linalg.norm(matrix[:2, :2], 2)), _FINER)
+    vertices, triangles = _tessellated(profile, deflection / _stretch(matrix), _FINER)
     # So coarse a tessellation has only corners. They come in the same order for any size of one kind of profile.
     coarse, used = _tessellated(profile, 1e6, 1)
     coarse = coarse[np.unique(used)]

@@ -16,7 +16,6 @@ from ._facing import facing_out
 from ._gradients import turn_circles
 from ._half_spaces import Bounder
 from ._lofts import Loft, unit
-from ._loops import close_gaps
 from ._parsing import MALFORMED
 from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
@@ -43,11 +42,11 @@ _LOFTS = {
 }
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
-# Lofts need their directrices rewritten, and their derived profiles as written.
+# Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
 _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
-    *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef", "IfcArbitraryProfileDefWithVoids"),
-    *_LOFTS,
+    *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
+    *(*_LOFTS, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids"),
     *("IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
@@ -70,9 +69,6 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
-    for profile in copy.by_type("IfcArbitraryClosedProfileDef"):
-        with suppress(*MALFORMED):
-            close_gaps(profile, units, deflection)
     bounder = Bounder(meshes, units, deflection)
     for entity in copy.by_type("IfcBooleanResult"):
         if entity.id() not in refused:

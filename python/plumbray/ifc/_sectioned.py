@@ -8,7 +8,8 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._directrices import LARGEST_GAP, SHORTEST, Directrix, upright
+from ._chains import LARGEST_GAP
+from ._directrices import SHORTEST, Directrix, upright
 from ._lofts import Loft, Outline, unit
 from ._mitres import swept
 from ._open_profiles import open_outlines

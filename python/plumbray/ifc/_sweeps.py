@@ -7,6 +7,7 @@ import ifcopenshell
 import ifcopenshell.geom
 from ifcopenshell import entity_instance
 
+from ._loops import has_spline_part
 from ._parsing import MALFORMED
 
 _LARGEST_RADIUS = 1e4
@@ -23,7 +24,8 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
             points = [it.Coordinates for it in held if it.is_a("IfcCartesianPoint")]
             points += (row for it in held if it.is_a("IfcCartesianPointList") for row in it.CoordList)
             overflows = any(abs(it) > 1e100 for point in points for it in point)
-            return not overflows and ifcopenshell.geom.map_shape(settings, part) is not None
+            # What has such a spline is redrawn before IfcOpenShell sees it.
+            return not overflows and (has_spline_part(part) or ifcopenshell.geom.map_shape(settings, part) is not None)
         except MALFORMED:
             return False
 

@@ -12,7 +12,8 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._bodies import Form
-from ._directrices import LARGEST_GAP, Directrix
+from ._chains import LARGEST_GAP
+from ._directrices import Directrix
 from ._lofts import nearest_on
 from ._open_profiles import cross_profile
 from ._parsing import MALFORMED
