@@ -47,7 +47,7 @@ impl Voxels {
                 shape.joined(cuboid(cell.as_dvec3(), cell.as_dvec3() + 1.0))
             });
         }
-        let mut triangles = Vec::new();
+        let (mut triangles, mut flipped_in_the_middle) = (Vec::new(), 0);
         for (cell, axis, sign) in
             self.0.iter().flat_map(|&cell| (0..6).map(move |i| (cell, i / 2, i as i32 % 2 * 2 - 1)))
         {
@@ -55,8 +55,13 @@ impl Voxels {
                 continue;
             }
             let start = cell.as_dvec3() + DVec3::AXES[axis] * f64::from(sign.max(0));
-            let is_flipped =
-                meshing == Meshing::InsideOut || (meshing == Meshing::SomeFlipped && rng.one_in(3));
+            let mut is_flipped = meshing == Meshing::SomeFlipped && rng.one_in(3);
+            // With most of its walls flipped, a cavity would be a solid within a solid.
+            if is_flipped && cell + IVec3::AXES[axis] * sign == IVec3::ONE {
+                flipped_in_the_middle += 1;
+                is_flipped = flipped_in_the_middle <= 3;
+            }
+            is_flipped |= meshing == Meshing::InsideOut;
             let [u, v] = if (sign > 0) != is_flipped { [1, 2] } else { [2, 1] }
                 .map(|turn| DVec3::AXES[(axis + turn) % 3]);
             let pieces = if matches!(meshing, Meshing::TJunctions | Meshing::Cracked) {
