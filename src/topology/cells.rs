@@ -164,10 +164,20 @@ impl PatchComplex<'_> {
             let cell = within(chain[0]);
             if cells[cell] == Cell::Material && !is_outer[cell] {
                 let outward = outer_votes[connected.root(chain[0].0) as usize].signum();
-                // Partitions face any way, so only among solids that touch does a majority decide.
-                let is_room = match chain.iter().any(|&(patch, _)| self.adjoins_a_copy(patch)) {
-                    true => self.measures(chain).facing() == -outward as i8,
-                    false => chain.iter().all(|&wall| vote(wall) * outward < 0.0),
+                // Partitions face any way. So a majority decides only among solids that touch, or for a shell of its
+                // own, which meets other faces only at the outside.
+                let is_outside = |entry: EdgeUse| {
+                    [false, true].iter().any(|&way| found.kinds[within((entry.patch, way))] == Cell::Air)
+                };
+                let mut seams =
+                    chain.iter().flat_map(|it| self.uses_of(it.0)).map(|it| self.radial_cycle(it.seam));
+                let facing = self.measures(chain).facing() * outward as i8;
+                let is_room = if seams.all(|mut uses| uses.clone().nth(2).is_none() || uses.any(is_outside)) {
+                    facing <= 0
+                } else if chain.iter().any(|&(patch, _)| self.adjoins_a_copy(patch)) {
+                    facing < 0
+                } else {
+                    chain.iter().all(|&wall| vote(wall) * outward < 0.0)
                 };
                 if is_room {
                     cells[cell] = Cell::Air;

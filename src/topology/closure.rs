@@ -32,6 +32,10 @@ impl Closed {
         self.caps.len()
     }
 
+    pub fn is_warped(&self) -> bool {
+        self.caps.iter().any(|cap| !cap.is_flat)
+    }
+
     pub fn caps(&self) -> impl Iterator<Item = [u32; 3]> {
         self.caps.iter().flat_map(|cap| cap.triangles.iter().copied())
     }

@@ -1,7 +1,7 @@
 //! A non-manifold surface complex: faces grouped into manifold patches, and the seams at which patches end or
 //! meet.
 
-use super::edges::{ACUTE, Edge, Edges, HalfEdge};
+use super::edges::{ACUTE, Edge, Edges, FOLDED, HalfEdge};
 use super::faces::{Faces, Measures};
 use super::opening::BoundaryEdge;
 use super::rank::Rank;
@@ -377,9 +377,22 @@ fn join_faces<'e>(
     job: &Job,
 ) -> Result<(UnionFind, Vec<Edge<'e>>)> {
     let is_flip = |(_, halves): &Edge| matches!(halves, [a, b] if a.is_forward() == b.is_forward());
+    let mut free_at = memory::filled(None, faces.positions.len())?;
+    edges.each(job, |(ends, halves)| {
+        ends.iter()
+            .filter(|_| halves.len() == 1)
+            .for_each(|&end| free_at[end as usize] = Some(halves[0].side()));
+        Ok(())
+    })?;
+    // Where two faces are in line, and a rim goes on square to them, each may be the end of its own solid.
+    let continues_a_rim = |(ends, halves): &Edge| {
+        ends.iter().filter_map(|&end| free_at[end as usize]).any(|free| {
+            halves.iter().all(|half| faces.conormal(half.side()).0.dot(faces.conormal(free).0).abs() > FOLDED)
+        })
+    };
     let is_joint = |edge: &Edge| {
         matches!(edge.1, [a, b] if a.cosine_to(*b, normals) <= 1.0 - APART * APART / 2.0)
-            && (flips == Flips::AreDefects || !is_flip(edge))
+            && if is_flip(edge) { flips == Flips::AreDefects } else { !continues_a_rim(edge) }
     };
     let is_rim = |edge: &Edge| is_flip(edge) && edge.1[0].cosine_to(edge.1[1], normals) > ACUTE;
     let join = |sets: &mut UnionFind, (_, halves): &Edge| {

@@ -61,45 +61,6 @@ impl PatchComplex<'_> {
         Ok(are_copies.then_some(is_reversed))
     }
 
-    /// Where all the patches of a connected set come in pairs, keeps one of each pair. This finds the repeated
-    /// surfaces whose copies have different triangles, which `repeats` cannot.
-    pub fn halve_repeats(&mut self, job: &Job) -> Result<()> {
-        let (order, mut connected, mut poll) =
-            (self.by_seams(job)?, self.connected(job)?, CancelPoll::new(job));
-        let groups = memory::collect(order.chunk_by(|&a, &b| self.seams_of(a).eq(self.seams_of(b))))?;
-        let mut has_single = memory::filled(false, self.patches.len())?;
-        for same in &groups {
-            poll.count(4)?;
-            has_single[connected.root(same[0]) as usize] |= same.len() % 2 != 0;
-        }
-        // For each patch, whether it faces against the first of its group.
-        let mut is_reversed = memory::filled(false, self.patches.len())?;
-        for same in &groups {
-            let root = connected.root(same[0]) as usize;
-            for &other in &same[1..] {
-                poll.count(64)?;
-                match if has_single[root] { None } else { self.as_copies(same[0], other, job)? } {
-                    Some(way) => is_reversed[other as usize] = way,
-                    None => has_single[root] = true,
-                }
-            }
-        }
-        let sign = |patch: u32| if is_reversed[patch as usize] { -1.0 } else { 1.0 };
-        for same in groups.iter().filter(|same| !has_single[connected.root(same[0]) as usize]) {
-            poll.count(4 * same.len())?;
-            let vote: f64 = same.iter().map(|&at| sign(at) * self.patches[at as usize].measures.vote).sum();
-            let (kept, dropped) = same.split_at(same.len() / 2);
-            kept.iter().for_each(|&at| {
-                self.patches[at as usize].measures.vote = sign(at) * vote / kept.len() as f64
-            });
-            for &at in dropped {
-                let patch = &mut self.patches[at as usize];
-                (patch.is_pending, patch.copy_of) = (false, Some((same[0], is_reversed[at as usize])));
-            }
-        }
-        Ok(())
-    }
-
     /// Keeps one of each set of patches that have one boundary and nothing between them, with the votes of
     /// all.
     pub fn drop_copies(&mut self, job: &Job) -> Result<bool> {
@@ -190,7 +151,8 @@ impl PatchComplex<'_> {
         Ok(pairs)
     }
 
-    /// `halve_repeats` for the sets that come in pairs but for scraps.
+    /// Where the patches of a connected set come in pairs, but for scraps, keeps one of each pair. This finds the repeated
+    /// surfaces whose copies have different triangles, which `repeats` cannot.
     pub fn halve_ragged_repeats(&mut self, job: &Job) -> Result<()> {
         let pairs = self.ragged_copies(job)?;
         if pairs.is_empty() {

@@ -55,6 +55,8 @@ pub struct Limit {
     pub bore: f64,
     /// Whether that solid has no opening.
     pub is_closed: bool,
+    /// Whether the face is flipped in that solid.
+    pub is_flipped: bool,
 }
 
 /// One face's side, at a boundary vertex.
@@ -122,7 +124,8 @@ impl<'a> Cracks<'a> {
                 let (conormal, height) = faces.conormal(half.side());
                 let rounding = given_rounding_of(&faces.triangle(half.face()).bounds());
                 let limit = limit_of(half.face());
-                let (face, normal) = (half.face(), normals[half.face() as usize]);
+                let (face, normal) =
+                    (half.face(), normals[half.face() as usize] * if limit.is_flipped { -1.0 } else { 1.0 });
                 sides.try_push(Side {
                     ends,
                     is_forward: half.is_forward(),
@@ -393,9 +396,16 @@ impl<'a> Cracks<'a> {
         let [start, end] =
             [first, last].map(|fraction| -perpendicular_part(a + along * fraction.clamp(0.0, 1.0) - c, its));
         let gap = start.length().max(end.length());
-        let mut limit = self.widest_crack(own, other) * side.limit.scale.min(mate.limit.scale);
-        if side.conormal.dot(mate.conormal).abs() > SMOOTH || !own.is_free || !other.is_free {
-            limit = limit.min(side.limit.bore.max(mate.limit.bore) * FRACTION_OF_BORE);
+        let scale = side.limit.scale.min(mate.limit.scale);
+        let mut limit = self.widest_crack(own, other) * scale;
+        // The bores are those of the solids that narrow stitches make, so they limit only wide ones.
+        if scale >= 1.0 && (side.conormal.dot(mate.conormal).abs() > SMOOTH || !own.is_free || !other.is_free)
+        {
+            let bore = side.limit.bore.max(mate.limit.bore);
+            // The outside of a thin wall does not go on into the bore of the next.
+            let is_far_side =
+                side.conormal.dot(mate.conormal) < -SMOOTH && side.normal.dot(mate.normal) < 0.0;
+            limit = if is_far_side && bore.is_finite() { 0.0 } else { limit.min(bore * FRACTION_OF_BORE) };
         }
         // An edge that already has its mate, or one reached across the patch's own faces, is only taken for
         // the same edge if it is much nearer than the next row of edges.

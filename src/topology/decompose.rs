@@ -38,7 +38,6 @@ impl PatchComplex<'_> {
         self.take_shells(Rule::Closed, is_solid, shells, &mut sheets, job)?;
         self.take_uncovered(shells, job)?;
         self.find_ranks(job)?;
-        self.halve_repeats(job)?;
         self.halve_ragged_repeats(job)?;
         let has_cells = declared != Declared::Sheet;
         if has_cells {

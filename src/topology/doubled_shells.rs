@@ -33,11 +33,20 @@ impl Double {
 /// For each shell, whether it is the reverse side of a solid's outside, and no bore. It must go before it can take
 /// the solid's place.
 pub fn reversed_outsides(doubles: &[Double], shells: &Shells, kinds: &[Kind]) -> Result<Vec<bool>> {
-    let mut is_found = memory::filled(false, kinds.len())?;
-    for double in doubles.iter().filter(|it| kinds[it.original as usize] != Kind::Copy) {
-        is_found[double.shell as usize] |= kinds[double.shell as usize] == Kind::Solid
+    let is_reversed = |double: &&Double| {
+        kinds[double.original as usize] != Kind::Copy
+            && kinds[double.shell as usize] == Kind::Solid
             && !double.is_alike
-            && double.holds_material(shells, kinds);
+            && double.holds_material(shells, kinds)
+    };
+    let mut seems = memory::filled(false, kinds.len())?;
+    doubles.iter().filter(is_reversed).for_each(|double| seems[double.shell as usize] = true);
+    // A cavity of one of these is none, so what lies on it waits until that has gone.
+    let mut is_found = memory::filled(false, kinds.len())?;
+    for &Double { shell, original, .. } in doubles.iter().filter(is_reversed) {
+        let waits =
+            matches!(kinds[original as usize], Kind::CavityOf(it) if it != shell && seems[it as usize]);
+        is_found[shell as usize] |= !waits;
     }
     Ok(is_found)
 }

@@ -238,17 +238,34 @@ impl Surface {
         (others, counts): (&Self, impl Fn(usize) -> bool),
         poll: &mut CancelPoll,
     ) -> Result<Cover> {
-        let (facet, sample) = (&self.facets[at], self.samples[at].widened(self.shift, self.shift));
+        let (facet, sample) = (&self.facets[at], self.samples[at]);
+        // A flat face and its back may each be stitched to the next face, from opposite sides.
+        let error = self.shift.max(if sample.is_curved { 0.0 } else { 2.0 * sample.height });
+        let sample = sample.widened(error, error);
+        // Chord errors may reach across a thin wall. What is nearer to its far side lies on that.
+        let (centroid, mut wall) = (facet.centroid(), f64::INFINITY);
+        self.each_near(centroid, sample, poll, |other, gap| {
+            if self.facets[other].normal.dot(sample.normal) < 0.0
+                && gap.abs() < wall.abs()
+                && gap.abs() > self.rounding
+            {
+                wall = gap;
+            }
+        })?;
         let mut has = |point: DVec3, must_be_back: bool| {
             let is_found = |at: usize, both: Sample| {
                 (!must_be_back || (both.normal.dot(sample.normal) < 0.0) != is_reversed)
                     && counts(at)
                     && others.is_near(at, point, both)
+                    && (point != centroid || {
+                        let gap = sample.normal.dot(-others.facets[at].offset_of(point).vector);
+                        gap * wall <= 0.0 || gap.abs() <= wall.abs() / 2.0
+                    })
             };
             others.find((Bounds::around([point]), sample), poll, is_found).map(|found| found.is_some())
         };
         let mut is_back = true;
-        for point in [facet.centroid()].into_iter().chain(facet.corners) {
+        for point in [centroid].into_iter().chain(facet.corners) {
             is_back = is_back && has(point, true)?;
             if !is_back && !has(point, false)? {
                 return Ok(Cover::None);

@@ -9,6 +9,7 @@ use super::complex::{Chain, EdgeUse, Flips, PatchComplex, sort_layers};
 use super::copies::MAX_AT_A_SEAM;
 use super::corrections::Corrections;
 use super::shell::Shells;
+use super::shell_index::NEAR_PROBE;
 use crate::error::Result;
 use crate::job::Job;
 use crate::memory::{self, Scratch, TryPush};
@@ -39,7 +40,7 @@ impl PatchComplex<'_> {
             }
             Ok(())
         })?;
-        for is_corrected in [false, true].into_iter().filter(|&is| !is || flips == Flips::AreDefects) {
+        for is_corrected in [false, true].into_iter().filter(|&is| !is || flips != Flips::AreRims) {
             let is_candidate = |&patch: &u32| {
                 let Signs { has_junction, has_rim, has_flip } = signs[set_of[patch as usize] as usize];
                 (has_junction || flips == Flips::AreRims) && has_rim && (is_corrected || !has_flip)
@@ -104,12 +105,12 @@ impl PatchComplex<'_> {
         let mut is_spare = memory::filled(false, set_of.len())?;
         patches.iter().for_each(|&patch| is_spare[patch as usize] = corrections.is_reversed(patch).is_none());
         // Two copies of a face that are back to back balance, and enclose nothing.
-        all.retain(|chain| {
+        for chain in all.iter().filter(|_| corrections.are_made) {
             let is_own = |patch: u32| chain.binary_search_by_key(&patch, |it| it.0).is_ok();
-            let is_flat = corrections.are_made && self.lies_on_others(chain, is_own);
+            let is_flat = self.lies_on_others(chain, is_own) && self.boundary(chain, job)?.is_empty();
             chain.iter().for_each(|&(patch, _)| is_spare[patch as usize] = is_flat);
-            !is_flat
-        });
+        }
+        all.retain(|chain| !is_spare[chain[0].0 as usize]);
         let is_left_out = |patch: u32| is_spare[patch as usize];
         for chain in all {
             job.poll()?;
@@ -121,8 +122,10 @@ impl PatchComplex<'_> {
                 && boundary.iter().all(|end| corrections.is_rim[end.seam as usize] || self.is_alone(end, &mut paired))
                 && let Some(closed) = self.close(&chain, &boundary, false, job)?
                 // One that faces inwards is a bore, if it is open.
-                && (closed.measures.volume > 0.0 || (flips == Flips::AreDefects && closed.caps().next().is_some()))
+                && (closed.measures.volume > 0.0 || ((flips == Flips::AreDefects || corrections.are_made) && closed.caps().next().is_some()))
                 && !closed.measures.is_flat()
+                // The copy of a neighbour's face may carry on from one of its own, and warp its rim.
+                && (corrections.are_made || !closed.is_warped() || !chain.iter().any(|&it| self.lies_on_others(&[it], |_| true)))
                 && !self.cancels(&chain, &closed, job)?
             {
                 solids.try_push((set, chain, closed))?;
@@ -149,21 +152,31 @@ impl PatchComplex<'_> {
         Ok(())
     }
 
-    /// Whether each of the `spare` patches is in or on the solids.
-    fn hold<'s>(
-        &self,
-        solids: impl Iterator<Item = &'s Solid> + Clone,
-        spare: &Chain,
-        job: &Job,
-    ) -> Result<bool> {
-        let all = memory::collect(solids.clone().flat_map(|solid| &solid.1).copied())?;
-        if all.is_empty() {
+    /// Whether each of the `spare` patches is in or on those solids that meet one of them.
+    fn hold<'s>(&self, solids: impl Iterator<Item = &'s Solid>, spare: &Chain, job: &Job) -> Result<bool> {
+        let mut seams =
+            job.collect(spare.iter().flat_map(|it| self.uses_of(it.0)).map(|entry| entry.seam))?;
+        job.sort_by(&mut seams, Ord::cmp)?;
+        let (mut faces, mut caps) = (Vec::new(), Vec::new());
+        for (_, chain, closed) in solids {
+            job.poll()?;
+            if chain.iter().flat_map(|it| self.uses_of(it.0)).any(|it| seams.binary_search(&it.seam).is_ok())
+            {
+                // As it faces, a bore would cancel the solid within it.
+                let is_bore = closed.measures.volume < 0.0;
+                chain.iter().try_for_each(|&(patch, way)| faces.try_push((patch, way != is_bore)))?;
+                closed
+                    .caps()
+                    .try_for_each(|[a, b, c]| caps.try_push(if is_bore { [a, c, b] } else { [a, b, c] }))?;
+            }
+        }
+        if faces.is_empty() {
             return Ok(false);
         }
-        let index = [self.index(&all, solids.flat_map(|solid| solid.2.caps()), job)?];
-        spare
-            .iter()
-            .try_fold(true, |holds, &(patch, _)| Ok(holds && !self.is_in_the_air(patch, &index, job)?))
+        let index = [self.index(&faces, caps.into_iter(), job)?];
+        spare.iter().try_fold(true, |holds, &(patch, _)| {
+            Ok(holds && !self.is_in_the_air(patch, &index, NEAR_PROBE, job)?)
+        })
     }
 
     /// Whether no other face of its chain is at the seam. Where some are, the copy of a face is left over, and that
@@ -203,7 +216,7 @@ impl PatchComplex<'_> {
     }
 
     /// The faces that lie on each other at a seam, `own` among them.
-    fn layer_of(&self, own: &EdgeUse) -> impl Iterator<Item = &EdgeUse> {
+    pub fn layer_of(&self, own: &EdgeUse) -> impl Iterator<Item = &EdgeUse> {
         let (uses, layer) = (self.all_uses(own.seam), own.layer);
         let from = &uses[uses.partition_point(|other| other.layer < layer)..];
         from.iter().take_while(move |other| other.layer == layer).take(MAX_AT_A_SEAM)

@@ -4,7 +4,7 @@
 use super::closure::{Closed, chains};
 use super::complex::{Chain, PatchComplex, Sheets};
 use super::shell::{NO_SOURCE, Shells};
-use super::shell_index::ShellIndex;
+use super::shell_index::{FAR_PROBE, ShellIndex};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::{Triangle, two_to};
@@ -140,7 +140,7 @@ impl PatchComplex<'_> {
             let mut taken = memory::collect(self.index_of_shells(set, shells, job)?)?;
             for &patch in &spare {
                 is_loose[patch as usize] =
-                    is_loose[patch as usize] || self.is_in_the_air(patch, &taken, job)?;
+                    is_loose[patch as usize] || self.is_in_the_air(patch, &taken, FAR_PROBE, job)?;
             }
             let (of_shells, before) = (taken.len(), shells.measures.len());
             for &start in &spare {
@@ -158,7 +158,7 @@ impl PatchComplex<'_> {
             }
             for patch in spare.into_iter().filter(|&patch| is_loose[patch as usize]) {
                 is_left[patch as usize] = self.shell_of(patch, shells).is_none()
-                    && (!has_more || self.is_in_the_air(patch, &taken, job)?);
+                    && (!has_more || self.is_in_the_air(patch, &taken, FAR_PROBE, job)?);
             }
         }
         self.close_with_shared_faces(&is_left, shells, job)?;
@@ -202,14 +202,14 @@ impl PatchComplex<'_> {
             let taken = self.index_of_shells(set, shells, job)?;
             for &(patch, _) in set.iter().filter(|entry| is_left[entry.0 as usize]) {
                 let is_exposed = &mut is_exposed[surfaces.root(patch) as usize];
-                *is_exposed = *is_exposed || self.is_in_the_air(patch, taken.as_slice(), job)?;
+                *is_exposed = *is_exposed || self.is_in_the_air(patch, taken.as_slice(), FAR_PROBE, job)?;
             }
         }
         job.collect(left_at.into_iter().map(|at| at.is_some_and(|at| is_exposed[surfaces.root(at) as usize])))
     }
 
     /// Whether some part of a patch has none of the `taken` shells on either side.
-    pub fn is_in_the_air(&self, patch: u32, taken: &[ShellIndex], job: &Job) -> Result<bool> {
+    pub fn is_in_the_air(&self, patch: u32, taken: &[ShellIndex], probe: f64, job: &Job) -> Result<bool> {
         let mut poll = CancelPoll::new(job);
         job.poll()?;
         for [behind, ahead] in self.samples(&[(patch, false)])? {
@@ -222,7 +222,7 @@ impl PatchComplex<'_> {
         for facet in self.triangles(&[(patch, false)]).map(Facet::new) {
             let step = facet.normal * reach;
             for shells in taken {
-                for point in shells.probes(&facet, reach, &mut poll)? {
+                for point in shells.probes(&facet, probe, reach, &mut poll)? {
                     if !(holds(taken, point - step, &mut poll)? || holds(taken, point + step, &mut poll)?) {
                         return Ok(true);
                     }

@@ -2,7 +2,7 @@
 //! finding its own.
 
 use super::closure::chains;
-use super::complex::{Chain, PatchComplex};
+use super::complex::{Chain, EdgeUse, PatchComplex};
 use super::copies::MAX_AT_A_SEAM;
 use super::shell::Shells;
 use crate::error::Result;
@@ -21,10 +21,14 @@ impl PatchComplex<'_> {
         if !is_left.contains(&true) {
             return Ok(());
         }
+        // Away from the open solid's edges, the copies may be divided differently.
         let is_shared = |&patch: &u32| {
+            let is_met = |own: &&EdgeUse| {
+                self.all_uses(own.seam).iter().take(MAX_AT_A_SEAM).any(|it| is_left[it.patch as usize])
+            };
             self.shell_of(patch, shells).is_some()
-                && self.uses_of(patch).next().is_some()
-                && self.lies_on_others(&[(patch, false)], |_| true)
+                && self.uses_of(patch).any(|own| self.layer_of(own).nth(1).is_some())
+                && self.uses_of(patch).filter(is_met).all(|own| self.layer_of(own).nth(1).is_some())
         };
         let shared = job.collect((0..self.patches.len() as u32).filter(is_shared))?;
         let mut smooth = self.smooth_sets(&shared, job)?;

@@ -11,8 +11,10 @@ use crate::memory::TryPush;
 use glam::{DVec3, Vec3Swizzles};
 use std::ops::ControlFlow::{Break, Continue};
 
-/// A probe lies this fraction of a line's length to its side, which clears the chord error of a curve.
-const PROBE_STEP: f64 = 0.25;
+/// A probe lies some fraction of a line's length to its side. The first clears the chord error of a curve, and the second
+/// finds a narrow gap.
+pub const FAR_PROBE: f64 = 1.0 / 4.0;
+pub const NEAR_PROBE: f64 = 1.0 / 1024.0;
 
 pub struct ShellIndex {
     facets: Vec<Facet>,
@@ -73,30 +75,41 @@ impl ShellIndex {
     }
 
     pub fn touches(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
-        self.reaches(point, reach, 0.0, poll)
+        self.reaches(point, |_| reach, poll)
+    }
+
+    pub fn touches_a_cap(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
+        self.reaches(point, |slack| if slack > 0.0 { reach } else { -1.0 }, poll)
     }
 
     /// Whether the point is within `reach` of where the surface may be.
     fn is_near(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         Ok(self.touches(point, reach, poll)?
-            || (self.most_slack > 0.0 && self.reaches(point, reach, self.most_slack, poll)?))
+            || (self.most_slack > 0.0 && self.reaches(point, |slack| reach + slack, poll)?))
     }
 
-    /// Each facet reaches farther by its slack, up to `most_slack`.
-    fn reaches(&self, point: DVec3, reach: f64, most_slack: f64, poll: &mut CancelPoll) -> Result<bool> {
-        let end = self.index.meeting(&Bounds::around([point]).grown(reach + most_slack), |at| {
-            let distance = self.facets[at].distance_to(point);
-            match poll.count(16).map(|()| distance <= reach + self.slacks[at].min(most_slack)) {
-                Ok(false) => Continue(()),
-                outcome => Break(outcome),
-            }
-        });
+    /// `reach_of` gives a facet's reach, and must not fall as its slack rises.
+    fn reaches(&self, point: DVec3, reach_of: impl Fn(f64) -> f64, poll: &mut CancelPoll) -> Result<bool> {
+        let end =
+            self.index.meeting(&Bounds::around([point]).grown(reach_of(self.most_slack).max(0.0)), |at| {
+                match poll.count(16).map(|()| self.facets[at].distance_to(point) <= reach_of(self.slacks[at]))
+                {
+                    Ok(false) => Continue(()),
+                    outcome => Break(outcome),
+                }
+            });
         end.break_value().unwrap_or(Ok(false))
     }
 
     /// Points of `facet` on either side of each line along which this shell meets it. Any part of the facet that is
     /// outside the shell is bounded by such lines. A line that is not much longer than `reach` gives none.
-    pub fn probes(&self, facet: &Facet, reach: f64, poll: &mut CancelPoll) -> Result<Vec<DVec3>> {
+    pub fn probes(
+        &self,
+        facet: &Facet,
+        fraction: f64,
+        reach: f64,
+        poll: &mut CancelPoll,
+    ) -> Result<Vec<DVec3>> {
         let (mut points, mut count) = (Vec::new(), 0);
         self.any(&facet.bounds().grown(reach), poll, |other, _| {
             let is_on = |corner: &DVec3| facet.height_of(*corner).abs() <= reach;
@@ -104,12 +117,18 @@ impl ShellIndex {
             let mut ends = (other.corners.into_iter().filter(is_on))
                 .chain(crossings.filter_map(|ends| facet.plane_crossing(ends)));
             if let (Some(from), Some(to), None) = (ends.next(), ends.next(), ends.next())
-                && let step = (to - from).cross(facet.normal) * PROBE_STEP
-                && step.length() > 4.0 * reach
+                && let (across, length) = (to - from).cross(facet.normal).normalize_and_length()
+                && length * FAR_PROBE > 4.0 * reach
             {
+                let step = across * (length * fraction).max(4.0 * reach);
                 for point in [from.midpoint(to) + step, from.midpoint(to) - step] {
                     let point = point - facet.normal * facet.height_of(point);
-                    if facet.sides().iter().all(|&(start, out)| (point - start).dot(out) <= 0.0) {
+                    // One on the facet's edge may be on the shell's too, and so fall either way.
+                    if facet
+                        .sides()
+                        .iter()
+                        .all(|&(start, out)| (point - start).dot(out) < -reach * out.length())
+                    {
                         points.try_push(point)?;
                     }
                 }

@@ -17,23 +17,26 @@ impl Analysis<'_> {
     pub(super) fn classify(&mut self, sheets: &mut Vec<Vec<u32>>, declared: Declared) -> Result<Vec<Kind>> {
         let has_material = !self.shells.measures.is_empty() && declared != Declared::Sheet;
         let has_open = has_material && self.shells.measures.len() > 1 && !self.shells.caps.is_empty();
-        if has_open {
-            self.exchange_sides()?;
-        }
-        let (all, job) = (&self.shells.measures, self.job);
-        let (has_sheets, mut collapsed) =
-            (has_material && !sheets.is_empty(), std::mem::take(&mut self.collapsed));
+        let (has_sheets, mut collapsed, job) =
+            (has_material && !sheets.is_empty(), std::mem::take(&mut self.collapsed), self.job);
         if sheets.is_empty() && declared != Declared::Sheet {
             collapsed.clear();
         }
-        let is_left = |&face: &u32| self.shells.roles[face as usize] == Role::NONE;
-        let has_defects = has_sheets || has_open || (all.len() > 1 && self.stitched.iter().any(is_left));
-        let nesting = (has_defects || may_nest(all))
-            .then(|| Nesting::new(self.faces(), &self.shells, job))
-            .transpose()?;
-        let doubles = (has_defects || (nesting.is_some() && all.len() > 2))
-            .then(|| Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, job))
-            .transpose()?;
+        let (count, is_left) =
+            (self.shells.measures.len(), |&face: &u32| self.shells.roles[face as usize] == Role::NONE);
+        let has_defects = has_sheets || has_open || (count > 1 && self.stitched.iter().any(is_left));
+        let has_nesting = has_defects || may_nest(&self.shells.measures);
+        let mut doubles = (has_defects || (has_nesting && count > 2)).then(|| self.doubles()).transpose()?;
+        if let Some(exchange) =
+            doubles.as_ref().filter(|_| has_open).map(|it| self.find_exchange(it)).transpose()?
+            && !exchange.votes.is_empty()
+        {
+            drop(doubles);
+            self.exchange_sides(exchange)?;
+            doubles = Some(self.doubles()?);
+        }
+        let all = &self.shells.measures;
+        let nesting = has_nesting.then(|| Nesting::new(self.faces(), &self.shells, job)).transpose()?;
         let kinds = match (&nesting, &doubles) {
             (Some(nesting), Some(doubles)) => self.kinds_despite_defects(nesting, doubles)?,
             (Some(nesting), None) => nesting.kinds(all, &memory::filled(false, all.len())?, &[])?,
@@ -60,6 +63,10 @@ impl Analysis<'_> {
 
         bores::open(&mut self.shells, &kinds, self.positions, job)?;
         Ok(kinds)
+    }
+
+    fn doubles(&self) -> Result<Doubles<'_>> {
+        Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, self.job)
     }
 
     /// Nests the shells, and again while that shows some to be doubled faces or partitions.

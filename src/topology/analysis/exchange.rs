@@ -14,17 +14,16 @@ use crate::union_find::UnionFind;
 const LEAST_VOTE: f64 = two_to(-24);
 
 #[derive(Default)]
-struct Exchange {
+pub struct Exchange {
     /// The faces to turn over: those of open shells, and those that they lie on.
     faces: Vec<u32>,
     backed: Vec<u32>,
     /// Shells, each with its new vote.
-    votes: Vec<(u32, f64)>,
+    pub votes: Vec<(u32, f64)>,
 }
 
 impl Analysis<'_> {
-    pub(super) fn exchange_sides(&mut self) -> Result<()> {
-        let Exchange { mut faces, backed, votes } = self.exchange()?;
+    pub(super) fn exchange_sides(&mut self, Exchange { mut faces, backed, votes }: Exchange) -> Result<()> {
         backed.iter().try_for_each(|&face| faces.try_push(face))?;
         self.job.sort_by(&mut faces, Ord::cmp)?;
         faces.dedup();
@@ -44,11 +43,14 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    /// The vote of the faces that have no back. A smooth patch that mostly has one gives none: across a thin wall, all
-    /// but its flipped faces may seem to.
-    fn vote_of_unbacked(&self, covers: &[(u32, Cover)], smooth: &mut UnionFind) -> Result<f64> {
-        let mut by_patch =
-            memory::collect(covers.iter().map(|&(face, cover)| (smooth.root(face), face, cover)))?;
+    /// The vote of the faces that have no back. A smooth patch that mostly has one gives none: cracks may hide the
+    /// backs of the rest.
+    fn vote_of_unbacked(
+        &self,
+        covers: impl Iterator<Item = (u32, Cover)>,
+        smooth: &mut UnionFind,
+    ) -> Result<f64> {
+        let mut by_patch = memory::collect(covers.map(|(face, cover)| (smooth.root(face), face, cover)))?;
         self.job.sort_by_key(&mut by_patch, |it| (it.0, it.1))?;
         let mut vote = 0.0;
         for patch in by_patch.chunk_by(|a, b| a.0 == b.0) {
@@ -62,7 +64,7 @@ impl Analysis<'_> {
         Ok(vote)
     }
 
-    fn exchange(&self) -> Result<Exchange> {
+    pub(super) fn find_exchange(&self, doubles: &Doubles) -> Result<Exchange> {
         let (shells, job, mut found) = (&self.shells, self.job, Exchange::default());
         let mut ways = memory::filled([false; 2], shells.measures.len())?;
         for (shell, faces_in) in shells.roles.iter().filter_map(|role| role.shell()) {
@@ -72,7 +74,6 @@ impl Analysis<'_> {
         if shells.doubles.is_empty() && !(0..ways.len()).any(is_in_doubt) {
             return Ok(found);
         }
-        let doubles = Doubles::of_shells(self.faces(), shells, &self.vertex_error, job)?;
         let mut lying = doubles.of_open_shells(shells, &memory::filled(false, ways.len())?, is_in_doubt)?;
         job.sort_by_key(&mut lying, |it| (it.original, it.shell))?;
         lying.dedup_by_key(|it| (it.original, it.shell));
@@ -86,7 +87,11 @@ impl Analysis<'_> {
             let original = on_one[0].original;
             let covers =
                 doubles.covers(original as usize, &all, |face| self.shell_of(face) != Some(original))?;
-            let vote = self.vote_of_unbacked(&covers, &mut smooth)?;
+            // One that faces as another shell does there is a flipped face of their joint.
+            let is_of_another = |face| self.shell_of(face).is_some_and(|shell| shell != original);
+            let at_joints = doubles.covers(original as usize, &all, is_of_another)?;
+            let unflipped = covers.iter().zip(at_joints).filter(|it| it.1.1 != Cover::Alike).map(|it| *it.0);
+            let vote = self.vote_of_unbacked(unflipped, &mut smooth)?;
             let area = shells.measures[original as usize].area;
             if vote.abs() <= area * LEAST_VOTE {
                 continue;

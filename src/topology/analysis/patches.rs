@@ -20,7 +20,6 @@ pub struct SecondMesh {
     /// The `Doubt::set` of its faces.
     pub set: usize,
     pub is_curved: bool,
-    pub has_other_facets: bool,
     /// Whether it goes even if its set closes no better without it.
     pub is_sure: bool,
     /// Whether the two are back to back. It may then be the face of a layer.
@@ -33,7 +32,8 @@ pub struct SecondMesh {
 struct Patch {
     set: usize,
     is_curved: bool,
-    is_closed: bool,
+    /// The fraction of it that is in closed shells. Those may have taken some faces from each of two equal meshes.
+    closed: f64,
     is_settled: bool,
     /// Whether its set has sheets, or loose stitches have left it with openings.
     is_loose: bool,
@@ -49,7 +49,7 @@ const RELATIONS: [[bool; 2]; 4] = [[true, true], [false, true], [false, false], 
 
 impl Analysis<'_> {
     /// The patches among `faces` that lie on another. `state_of` says whether a set has openings, and whether it has
-    /// sheets.
+    /// sheets. A set no longer `is_paired` if it has one with other facets, which pairing cannot account for.
     ///
     /// The rules for shells know flat copies, and need those where solids touch. So flat ones count only where there
     /// are sheets or loose stitches have left openings, or if they are whole: beside curved ones, or as repeats of a tube's walls.
@@ -57,6 +57,7 @@ impl Analysis<'_> {
         &self,
         faces: &[Doubt],
         state_of: impl Fn(usize) -> [bool; 2],
+        is_paired: &mut [bool],
     ) -> Result<Vec<SecondMesh>> {
         let (job, mut is_wanted) = (self.job, memory::filled(false, self.corners.len())?);
         faces.iter().for_each(|it| is_wanted[it.set as usize] |= !it.is_settled);
@@ -68,10 +69,16 @@ impl Analysis<'_> {
             job.poll()?;
             let Doubt { face, set, is_loose, .. } = doubt_of(own[0].0);
             let (first, [has_openings, has_sheets]) = (self.normals[face as usize], state_of(set as usize));
+            let area_of = |counts: &dyn Fn(u32) -> bool| -> f64 {
+                own.iter()
+                    .filter(|it| counts(it.0))
+                    .map(|it| Measures::of(self.faces().triangle(it.0)).area)
+                    .sum()
+            };
             patches.try_push(Patch {
                 set: set as usize,
                 is_curved: own.iter().any(|it| self.normals[it.0 as usize].dot(first).abs() < FOLDED),
-                is_closed: own.iter().all(|it| doubt_of(it.0).is_closed),
+                closed: area_of(&|face| doubt_of(face).is_closed) / area_of(&|_| true),
                 is_settled: own.iter().all(|it| doubt_of(it.0).is_settled),
                 is_loose: has_sheets || (is_loose && has_openings),
                 may_repeat: (has_tubes || has_sheets) && own.iter().any(|it| self.shell_of(it.0).is_none()),
@@ -92,7 +99,7 @@ impl Analysis<'_> {
                 let is_sure =
                     is_curved || (is_whole && (has_curved[own.set] || (is_alike && own.may_repeat)));
                 // A closed solid may lie on part of another's face, and needs its own there.
-                let is_needed = if is_whole { own.is_settled } else { own.is_closed };
+                let is_needed = if is_whole { own.is_settled } else { own.closed > FOLDED };
                 if own.is_curved != is_curved || is_needed || own.is_second || !(is_sure || own.is_loose) {
                     continue;
                 }
@@ -105,6 +112,7 @@ impl Analysis<'_> {
                 if let Some(other) = doubles.original_of_patch(at, relation, may_be, is_settled)? {
                     let is_back = !is_alike || own.is_two_sided || (!is_whole && patches[other].is_two_sided);
                     patches[other].is_two_sided |= is_whole && is_back;
+                    patches[other].closed += if is_whole { own.closed } else { 0.0 };
                     (patches[at].is_second, has_curved[own.set]) = (true, has_curved[own.set] || is_curved);
                     found.try_push((at, other, is_sure, is_back, is_whole))?;
                 }
@@ -117,17 +125,8 @@ impl Analysis<'_> {
             // A second mesh that is two-sided stands for both.
             let is_back = is_back && !(is_whole && patches[other].is_second);
             let (faces, original) = (faces_of(at)?, faces_of(other)?);
-            let has_other_facets = is_curved && !doubles.is_flush(at, other, &self.normals)?;
-            meshes.try_push(SecondMesh {
-                faces,
-                original,
-                set,
-                is_curved,
-                has_other_facets,
-                is_sure,
-                is_back,
-                is_whole,
-            })?;
+            is_paired[set] = is_paired[set] && (!is_curved || doubles.is_flush(at, other, &self.normals)?);
+            meshes.try_push(SecondMesh { faces, original, set, is_curved, is_sure, is_back, is_whole })?;
         }
         Ok(meshes)
     }

@@ -37,10 +37,11 @@ impl Analysis<'_> {
             return Ok(sheets);
         }
         let mut before = self.closures(&open, |_| Closure::Closed)?;
-        let mut meshes =
-            self.second_meshes(&open, |set| [before[set] != Closure::Closed, before[set] == Closure::Open])?;
+        let mut is_paired = self.paired_sets(&open, &before)?;
+        let state_of = |set: usize| [before[set] != Closure::Closed, before[set] == Closure::Open];
+        let mut meshes = self.second_meshes(&open, state_of, &mut is_paired)?;
         self.mark_slivers(&open, &meshes, &mut before)?;
-        self.keep_paired(&open, &before, &mut meshes)?;
+        meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers);
         let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
         if refused.iter().any(|mesh| !mesh.is_sure) {
             refused.retain(|mesh| mesh.is_sure);
@@ -112,9 +113,8 @@ impl Analysis<'_> {
         Ok(worst)
     }
 
-    /// Takes from `meshes` those of the sets whose open shells are all `Shells::paired`. That has accounted for doubled
-    /// faces, unless they have other facets.
-    fn keep_paired(&self, faces: &[Doubt], closures: &[Closure], meshes: &mut Vec<SecondMesh>) -> Result<()> {
+    /// For each set, whether its open shells are all `Shells::paired`. That has accounted for its doubled faces.
+    fn paired_sets(&self, faces: &[Doubt], closures: &[Closure]) -> Result<Vec<bool>> {
         let mut is_unpaired = self.are_capped()?;
         self.shells.paired.iter().for_each(|&shell| is_unpaired[shell as usize] = false);
         let mut is_paired =
@@ -123,9 +123,7 @@ impl Analysis<'_> {
             is_paired[it.set as usize] &=
                 self.shell_of(it.face).is_none_or(|shell| !is_unpaired[shell as usize]);
         }
-        meshes.iter().for_each(|mesh| is_paired[mesh.set] &= !mesh.has_other_facets);
-        meshes.retain(|mesh| !is_paired[mesh.set]);
-        Ok(())
+        Ok(is_paired)
     }
 
     /// Marks the sets that have a curved second mesh in a sliver, and no other shells than slivers.

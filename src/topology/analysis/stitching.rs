@@ -225,17 +225,22 @@ impl Analysis<'_> {
         }
         let bore =
             |(shell, _): (u32, bool)| 4.0 * shells.measures[shell as usize].volume / areas[shell as usize];
-        self.job.collect((0..).zip(&shells.roles).map(|(face, role)| Limit {
-            scale: match !is_closed(role)
-                && (*role != Role::NONE || has_sheet[connected.root(face) as usize])
-                && is_open[connected.root(face) as usize]
-                && is_mixed[widely_connected.root(face) as usize]
-            {
-                true => 1.0,
-                false => NARROW,
-            },
-            bore: role.shell().map_or(f64::INFINITY, bore),
-            is_closed: is_closed(role),
+        self.job.collect((0..).zip(&shells.roles).map(|(face, role)| {
+            Limit {
+                scale: match !is_closed(role)
+                    && (*role != Role::NONE || has_sheet[connected.root(face) as usize])
+                    && is_open[connected.root(face) as usize]
+                    && is_mixed[widely_connected.root(face) as usize]
+                {
+                    true => 1.0,
+                    false => NARROW,
+                },
+                bore: role.shell().map_or(f64::INFINITY, bore),
+                is_flipped: role
+                    .shell()
+                    .is_some_and(|(at, faces_in)| faces_in != (shells.measures[at as usize].vote < 0.0)),
+                is_closed: is_closed(role) && !has_sheet[connected.root(face) as usize],
+            }
         }))
     }
 
@@ -302,6 +307,7 @@ impl Analysis<'_> {
                 scale,
                 bore: f64::INFINITY,
                 is_closed: false,
+                is_flipped: false,
             })
         };
         let mut cracks =
@@ -371,7 +377,9 @@ impl Analysis<'_> {
             as_given.take_uncovered(shells, job)?;
             as_given.take_open_solids(Flips::MayBeRims, shells, job)?;
             if shells.measures.len() > before {
-                pending.retain(|&face| shells.roles[face as usize].shell().is_none());
+                pending =
+                    job.collect(as_given.pending().flat_map(|at| as_given.members(at)).map(|it| it.0))?;
+                job.sort_by(&mut pending, Ord::cmp)?;
                 complex = complex_of(&pending, stitched.insert(edges_of(&pending)?), Flips::AreDefects)?;
             }
         }

@@ -13,6 +13,7 @@ use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Facet, given_rounding_of};
 use crate::memory::{self, TryPush};
+use glam::DVec3;
 use std::cell::OnceCell;
 
 /// Two copies of a shell differ by at most this fraction of their volume.
@@ -293,7 +294,18 @@ impl<'a> Nesting<'a> {
             }
         }
         self.find_linings(&largest_first, all, &mut parents, &mut poll)?;
-        self.uncross_layers(&largest_first, all, &mut parents, &mut poll)?;
+        // As a cavity, a shell with a face in a cap would have air on both sides of that face.
+        for &shell in &largest_first {
+            if let Some(parent) = parents[shell as usize].filter(|_| votes[shell as usize].facing() == 0) {
+                let (index, own) = (self.index(parent)?, &mut votes[shell as usize]);
+                for centroid in self.centroids(shell) {
+                    if index.touches_a_cap(centroid, own.reach(), &mut poll)? {
+                        own.vote = own.area * f64::from(all[parent as usize].facing());
+                        break;
+                    }
+                }
+            }
+        }
         // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
         let mut cavity_volumes = memory::filled((0.0, 0.0), all.len())?;
         for (shell, parent) in parents.iter().enumerate() {
@@ -365,37 +377,14 @@ impl<'a> Nesting<'a> {
         Ok(())
     }
 
-    /// Where two layers were meshed apart, the bore of the outer may seem to lie within the inner. It then has the
-    /// inner one's bore within it. Each is given to its own layer.
-    fn uncross_layers(
-        &self,
-        largest_first: &[u32],
-        all: &[Measures],
-        parents: &mut [Option<u32>],
-        poll: &mut CancelPoll,
-    ) -> Result<()> {
-        let facing = |shell: u32| all[shell as usize].facing();
-        for &shell in largest_first {
-            if let Some(bore) = parents[shell as usize].filter(|&it| facing(it) * facing(shell) > 0)
-                && let Some(inner) = parents[bore as usize].filter(|&it| facing(it) * facing(shell) < 0)
-                && let Some(outer) = parents[inner as usize].filter(|&it| facing(it) == facing(inner))
-                && let reach = all[bore as usize].reach().max(all[inner as usize].reach())
-                && self.lies_on(bore, self.index(inner)?, 2.0 * reach, poll)?
-            {
-                (parents[bore as usize], parents[shell as usize]) = (Some(outer), Some(inner));
-            }
-        }
-        Ok(())
-    }
-
     /// Whether all the faces that the host gave for a shell are on the surface of another.
     fn lies_on(&self, shell: u32, other: &ShellIndex, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
-        for entry in self.triangles_of(shell).filter(|entry| entry.3) {
-            let [a, b, c] = entry.1.map(|at| self.faces.point(at));
-            if !other.touches(a + ((b - a) + (c - a)) / 3.0, reach, poll)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.centroids(shell).try_fold(true, |is_on, at| Ok(is_on && other.touches(at, reach, poll)?))
+    }
+
+    /// The centroids of the faces that the host gave for a shell.
+    fn centroids(&self, shell: u32) -> impl Iterator<Item = DVec3> {
+        let given = self.triangles_of(shell).filter(|entry| entry.3);
+        given.map(|entry| Facet::new(Triangle(entry.1.map(|at| self.faces.point(at)))).centroid())
     }
 }

@@ -7,6 +7,7 @@ use crate::exact::{Bounds, Triangle};
 use crate::measure::Facet;
 use crate::memory::{self, TryPush};
 use crate::topology::shell::Kind;
+use crate::topology::shell_index::FAR_PROBE;
 use glam::DVec3;
 
 #[derive(PartialEq)]
@@ -92,7 +93,7 @@ impl Nesting<'_> {
         // It may span a hole between those points, as a lid does over a bore.
         for shell in self.around(&Bounds::around([centroid]), margin, poll)? {
             let reach = self.shells.measures[shell as usize].reach() + margin;
-            for point in self.index(shell)?.probes(facet, reach, poll)? {
+            for point in self.index(shell)?.probes(facet, FAR_PROBE, reach, poll)? {
                 if self.place_of(point, margin, kinds, poll)? == Place::Air {
                     return Ok(false);
                 }

@@ -5,6 +5,7 @@ use plumbray::*;
 use plumbray_kit::models::defects::rounded;
 use plumbray_kit::models::figures::{Convex, Face, Figure, band, reversed, ring, shape_of};
 use plumbray_kit::models::shapes;
+use plumbray_kit::models::voxels::{Meshing, Voxels};
 use plumbray_kit::models::{Shape, cuboid, height_field, soup};
 use plumbray_kit::random::{Draw, for_seeds};
 
@@ -157,6 +158,18 @@ fn a_room_that_solids_surround_is_air() {
         let mut flawed = block.clone();
         (0..3).for_each(|_| flawed.triangles[rng.usize(..26 * 12)].reverse());
         check(&flawed);
+    });
+}
+
+#[test]
+fn a_cavity_that_meets_the_outside_at_edges_faces_as_most_of_its_walls_do() {
+    // The cube in front of the middle one is joined to the rest at edges alone.
+    let missing = [[1, 1, 1], [0, 0, 1], [2, 0, 1], [1, 0, 0], [1, 0, 2]];
+    let cells = (0..27).map(|at| [at % 3, at / 3 % 3, at / 9]).filter(|cell| !missing.contains(cell));
+    let voxels = Voxels(cells.map(Into::into).collect());
+    for_seeds(20, |rng| {
+        let subject = Subject::new(&voxels.shape(rng, Meshing::SomeFlipped), DAffine3::IDENTITY, false);
+        assert_eq!([0.5, 1.5, 2.5].map(|y| subject.holds([1.4, y, 1.3])), [true, false, true]);
     });
 }
 

@@ -86,7 +86,7 @@ fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have(
     };
     for_seeds(100, round);
     // Arrangements too rare for that many rounds to meet.
-    for seed in [226, 411, 448, 524, 799] {
+    for seed in [226, 411, 448, 524, 799, 833, 936] {
         round(&mut Rng::with_seed(seed));
     }
 }
@@ -189,6 +189,86 @@ fn a_closed_layer_is_material_between_uncapped_ones_whose_outside_has_both_sides
     assert_has_layers(layers.flatten().chain([back]).map(|face| meshed(face, 20)), &radii);
 }
 
+#[test]
+fn an_uncapped_lining_stays_in_two_closed_layers_whose_outside_has_both_sides() {
+    let radii = [0.3, 0.7, 1.1, 1.5];
+    let layers =
+        radii.array_windows().zip([2, 1, 1]).map(|(&radii, step)| pipe(radii, 1.0).into_iter().step_by(step));
+    let back = meshed((pipe([1.1, 1.5], 1.0)[0].0, true), 32);
+    assert_has_layers(layers.flatten().map(|face| meshed(face, 16)).chain([back]), &radii);
+}
+
+#[test]
+fn a_flipped_end_of_a_closed_layer_among_uncapped_ones_changes_nothing() {
+    let sizes: [&[f64]; 3] = [&[0.3, 0.7, 1.1, 1.5], &[0.3, 0.304, 0.324, 0.344], &[0.3, 0.32, 0.324]];
+    for (radii, sides) in sizes.into_iter().flat_map(|radii| [(radii, 4), (radii, 8)]) {
+        let mut faces = faces_of(pipe, radii, 3.0);
+        faces[5].1 = true;
+        let kept = faces.into_iter().enumerate().filter(|(at, _)| at % 2 == 0 || at / 4 == 1);
+        let shape = kept.map(|(_, face)| meshed(face, sides)).reduce(Shape::joined).unwrap();
+        assert_is_layered(&shape, radii, 0.5);
+    }
+}
+
+/// Asks near the corners of the facets, where the radii are exact.
+#[track_caller]
+fn assert_is_layered(shape: &Shape, radii: &[f64], z: f64) {
+    let subject = Subject::new(shape, DAffine3::IDENTITY, false);
+    let holds = |x: f64| subject.holds([x, 1e-5, z]);
+    assert!(!holds(0.0) && !holds(radii[radii.len() - 1] + 0.01), "air: {:?}", subject.counts());
+    assert!(radii.array_windows().all(|[a, b]| holds(a.midpoint(*b))), "material: {:?}", subject.counts());
+}
+
+#[test]
+fn a_closed_layer_may_have_a_two_sided_wall_beside_an_uncapped_layer_of_another_length() {
+    let radii @ [bore, joint, outside] = [0.3, 0.35, 0.4];
+    for_seeds(60, |rng| {
+        let (sides, gap) = (rng.pick(&[8, 12, 24]), rng.pick(&[0.0, 0.005, 0.05]));
+        let ([closed, open], ends) = rng.pick(&[
+            ([[bore, joint], [joint, outside]], [1.35, 1.6]),
+            ([[joint, outside], [bore, joint]], [0.0, 3.0]),
+        ]);
+        let lengths = [[0.0, 1.5 - gap], [1.5, 3.0]];
+        let layers = thin_layers(
+            sides,
+            &[(closed, lengths[0], true), (closed, lengths[1], true), (open, ends, false)],
+        );
+        let [low, high] = rng.pick(&lengths);
+        let back = meshed((pipe(closed, high - low)[rng.pick(&[0, 2])].0, true), sides);
+        let mut shape = layers.joined(back.placed(&DAffine3::from_translation(DVec3::Z * low)));
+        rng.shuffle(&mut shape.triangles);
+        [1.4, 1.55].into_iter().for_each(|z| assert_is_layered(&shape, &radii, z));
+    });
+}
+
+#[test]
+fn a_joint_of_square_layers_may_have_one_flipped_face_and_one_doubled() {
+    let radii = [0.3, 0.35, 0.4];
+    for_seeds(100, |rng| {
+        let is_capped = rng.bool();
+        let mut shape =
+            thin_layers(4, &[([0.3, 0.35], [0.0, 3.0], is_capped), ([0.35, 0.4], [0.0, 3.0], !is_capped)]);
+        let is_at_joint =
+            |&at: &usize| shape.corners(at).iter().all(|it| (it.truncate().length() - 0.35).abs() < 1e-9);
+        let joint = Vec::from_iter((0..shape.triangles.len()).step_by(2).filter(is_at_joint));
+        let [doubled, flipped] = [(); 2].map(|()| rng.pick(&joint));
+        shape.triangles.extend_from_within(doubled..doubled + 2);
+        shape.triangles[flipped..flipped + 2].iter_mut().for_each(|corners| corners.reverse());
+        assert_is_layered(&shape, &radii, 0.5);
+    });
+}
+
+#[test]
+fn a_rod_with_one_end_stays_in_a_closed_sleeve_that_has_a_flipped_face() {
+    let rod = Figure::of([Convex::prism(4, 0.3, [0.0, 3.0])]).uncapped(1).shape();
+    for face in 0..4 {
+        let mut sleeve = thin_layers(4, &[([0.3, 0.35], [0.0, 3.0], true)]);
+        sleeve.triangles[2 * face..][..2].iter_mut().for_each(|corners| corners.reverse());
+        let subject = Subject::new(&sleeve.joined(rod.clone()), DAffine3::IDENTITY, false);
+        assert_eq!([0.0, 0.32, 0.4].map(|x| subject.holds([x, 1e-5, 0.5])), [true, true, false]);
+    }
+}
+
 /// Thin layers, each with its radii, its ends along the axis, and whether it is capped.
 fn thin_layers(sides: usize, layers: &[([f64; 2], [f64; 2], bool)]) -> Shape {
     let faces = layers.iter().flat_map(|&(radii, [low, high], is_capped)| {
@@ -237,6 +317,22 @@ fn thin_uncapped_ducts_in_line_keep_their_bores_across_a_gap() {
     {
         let lengths = [[0.0, 3.0], [3.0 + gap, 6.0]].map(|ends| ([0.3, 0.304], ends, false));
         assert_has_a_thin_wall(&thin_layers(sides, &lengths), false);
+    }
+}
+
+#[test]
+fn thin_ducts_in_line_keep_their_bores_despite_a_flipped_face_or_a_gap_at_the_limit() {
+    let ducts = |sides, gap: f64| {
+        thin_layers(sides, &[[0.0, 1.5 - gap], [1.5, 3.0]].map(|ends| ([0.3, 0.304], ends, false)))
+    };
+    for face in 0..16 {
+        let mut shape = ducts(4, 0.002);
+        shape.triangles[2 * face..][..2].iter_mut().for_each(|corners| corners.reverse());
+        assert_has_a_thin_wall(&shape, false);
+    }
+    // At some of these, the outsides may be stitched and the bores may not.
+    for step in 0..30 {
+        assert_has_a_thin_wall(&ducts(8, 0.006 + f64::from(step) * 1e-4), false);
     }
 }
 

@@ -3,7 +3,7 @@
 use plumbray_kit::models::defects::in_four;
 use plumbray_kit::models::figures::{Convex, Figure, fan};
 use plumbray_kit::models::soup;
-use plumbray_kit::random::{Draw, for_seeds};
+use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::*;
 
@@ -160,7 +160,7 @@ fn a_stray_triangle_on_its_neighbour_leaves_an_open_box_a_solid() {
 
 #[test]
 fn an_open_box_stays_a_solid_however_often_the_face_that_it_shares_is_given() {
-    for_seeds(1100, |rng| {
+    let round = |rng: &mut Rng| {
         let closed = Convex::cuboid([0.0, -0.3, -0.5], [1.0, 0.3, 0.5]);
         let mut face = closed.0.iter().find(|face| face.iter().all(|at| at.x == 0.0)).unwrap().clone();
         let open =
@@ -177,6 +177,36 @@ fn an_open_box_stays_a_solid_however_often_the_face_that_it_shares_is_given() {
         let subject = Subject::new(&soup(triangles), DAffine3::IDENTITY, false);
         assert_eq!([-0.5, 0.5].map(|x| subject.holds([x, 0.1, 0.2])), [true; 2]);
         assert_eq!(subject.counts()[2], 0);
+    };
+    for_seeds(1100, round);
+    // Here the copies are divided so differently that some have no other at an inner edge.
+    for seed in [8301, 8846] {
+        round(&mut Rng::with_seed(seed));
+    }
+}
+
+#[test]
+fn uncapped_blocks_in_running_bond_stay_solid_whichever_face_is_flipped_or_doubled() {
+    for_seeds(400, |rng| {
+        let mut blocks = Vec::new();
+        for (course, leaf) in (0..6).map(|at| (f64::from(at / 3), f64::from(at % 3))) {
+            let start = DVec3::new(rng.pick(&[0.0, 0.5]), 0.25 * leaf, 3.0 * course);
+            blocks.extend((0..rng.u32(1..=3)).map(|at| start + DVec3::X * f64::from(at)));
+        }
+        let size = DVec3::new(1.0, 0.25, 3.0);
+        let figure = Figure::of(blocks.iter().map(|&min| Convex::cuboid(min, min + size)));
+        let mut shape = figure.uncapped(2).shape().unwelded();
+        let (first, is_doubled) = (2 * rng.usize(..shape.triangles.len() / 2), rng.bool());
+        let face = first..first + rng.usize(1..=2);
+        if is_doubled {
+            shape.triangles.extend_from_within(face.clone());
+        }
+        if !is_doubled || rng.bool() {
+            shape.triangles[face].iter_mut().for_each(|corners| corners.reverse());
+        }
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert!(blocks.iter().all(|&min| subject.holds(min + size * 0.4)), "{:?}", subject.counts());
+        assert!(!subject.holds([3.6, 0.1, 1.0]) && subject.counts()[2] == 0);
     });
 }
 

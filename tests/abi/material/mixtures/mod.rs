@@ -30,7 +30,7 @@ fn no_mixture_changes_the_material() {
 fn mixtures_that_need_the_rarest_rules() {
     let solids_that_cancel = [7208, 9213, 9385, 10907, 6718, 9222];
     let faces_left_in_the_air = [2108, 2179, 9909, 7059, 10257, 10809];
-    let stitches_that_undo_a_solid = [6693, 2266, 10195, 1539, 6782, 8762];
+    let stitches_that_undo_a_solid = [6693, 2266, 10195, 1539, 6782, 8762, 1777];
     let ends_that_stay_apart = [5999, 9272, 1186, 3361];
     let seeds = solids_that_cancel.into_iter().chain(faces_left_in_the_air);
     for seed in seeds.chain(stitches_that_undo_a_solid).chain(ends_that_stay_apart) {
