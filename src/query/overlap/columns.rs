@@ -1,7 +1,8 @@
 //! The space over a plan between two surfaces, as convex columns.
 
+use super::fragments::Plane;
 use super::plan::Plan;
-use super::polytope::{Plane, Polytope};
+use super::polytope::{Polytope, Side};
 use super::sections::{Run, projected};
 use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;
@@ -12,8 +13,9 @@ use crate::memory;
 use glam::DVec3;
 
 pub struct Columns<'a> {
-    /// Its z is upwards. All else is in its coordinates.
+    /// Its z is upwards. All else is in its coordinates, with z measured from a plane of this `slope`.
     pub run: Run<'a>,
+    pub slope: DVec3,
     pub plan: Plan,
     /// The floor and the leaning walls, or what spans the bottom of the rails.
     pub underside: Skyline,
@@ -22,6 +24,15 @@ pub struct Columns<'a> {
 }
 
 impl Columns<'_> {
+    fn sloped(&self, point: DVec3) -> DVec3 {
+        point + DVec3::Z * point.dot(self.slope)
+    }
+
+    /// A point in the pair's frame.
+    pub fn placed(&self, point: DVec3) -> DVec3 {
+        self.run.axes * self.sloped(point)
+    }
+
     /// The points of the underside and of the roof that are over a point. None if that is off the plan.
     pub fn ends_at(&self, point: DVec3, job: &Job) -> Result<Option<[DVec3; 2]>> {
         let ends = self.underside.outermost(point, BELOW, job)?.zip(self.roof.outermost(point, ABOVE, job)?);
@@ -56,20 +67,20 @@ impl Columns<'_> {
 
     /// What is over the first face and under the second.
     fn column(&self, faces: [[DVec3; 3]; 2], job: &Job) -> Result<Polytope> {
-        let mut planes = memory::with_capacity(8)?;
-        for (face, side) in faces.into_iter().zip([-1.0, 1.0]) {
+        let mut sides = memory::with_capacity(8)?;
+        for (face, side) in faces.map(|face| face.map(|at| self.sloped(at))).into_iter().zip([-1.0, 1.0]) {
             let normal = Facet::new(Triangle(face)).normal;
-            planes.push(Plane { point: face[0], outward: normal * side * normal.z.signum(), is_outer: true });
+            let plane = Plane { point: face[0], normal: normal * side * normal.z.signum() };
+            sides.push(Side { plane, is_outer: true });
             for [from, to] in sides_of(&projected(face).0.map(|at| at.extend(0.0))) {
-                let is_outer = self.plan.is_near(from.midpoint(to), self.roof.gap, job)?;
-                planes.push(Plane {
-                    point: from,
-                    outward: (to - from).cross(DVec3::Z).normalize(),
-                    is_outer,
+                let plane = Plane { point: from, normal: (to - from).cross(DVec3::Z).normalize() };
+                sides.push(Side {
+                    plane,
+                    is_outer: self.plan.is_near(from.midpoint(to), self.roof.gap, job)?,
                 });
             }
         }
-        let bounds = Bounds::around(faces[0].into_iter().chain(faces[1].map(|at| faces[0][0].with_z(at.z))));
-        Ok(Polytope { bounds, planes })
+        let above = faces[0].into_iter().flat_map(|low| faces[1].map(|high| low.with_z(high.z)));
+        Ok(Polytope { bounds: Bounds::around(above.chain(faces[0]).map(|at| self.sloped(at))), sides })
     }
 }

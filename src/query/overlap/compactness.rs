@@ -8,7 +8,7 @@ use super::walls::wall_ahead;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{hull_centroid, hulls_meet, least_rectangle, sides_of};
+use crate::measure::{hull_centroid, hulls_meet, sides_of};
 use crate::memory::TryPush;
 use glam::{DVec2, DVec3};
 
@@ -40,8 +40,7 @@ const SOLID_CHANGE: f64 = 64.0;
 /// The cube of a cut's weighted length, times its length over its width. Work stops once that is known to pass `limit`.
 /// `is_square` says whether it is square to its creases.
 pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &Job) -> Result<f64> {
-    let sides = least_rectangle(&section.outline).1;
-    let (length, width) = (sides.max_element(), sides.min_element());
+    let [length, width] = section.sides().to_array();
     if width <= 0.0 {
         return Ok(f64::INFINITY);
     }
@@ -51,7 +50,7 @@ pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &
         from.distance(to) > DETAIL * width
     });
     let slant = long.map(|&face| Triangle(face).normal().z.abs()).fold(0.0, f64::max);
-    let is_open = !open_sides(run, section, job)?.is_empty();
+    let is_open = !open_sides(run, section, width, job)?.is_empty();
     let oblique =
         if is_open && !is_square { SKEW } else { 1.0 } / ((1.0 - slant) * (1.0 - slant)).max(DETAIL);
     let size = |weight: f64| {
@@ -67,7 +66,7 @@ pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &
         (.., false) => CLOSED,
         (.., true) => 1.0,
     };
-    let may_be_blocked = !is_along_a_wall && (is_open || is_solid && is_thin(section));
+    let may_be_blocked = !is_along_a_wall && (is_open || is_solid && width < THIN * length);
     if size(weight) < limit && may_be_blocked && wall_ahead(run, section, job)?.is_some() {
         weight = BLOCKED;
     }
@@ -78,13 +77,13 @@ pub fn size_of(run: &Run, section: &Section, is_square: bool, limit: f64, job: &
 }
 
 pub fn is_thin(section: &Section) -> bool {
-    let sides = least_rectangle(&section.outline).1;
-    sides.min_element() < THIN * sides.max_element()
+    let [length, width] = section.sides().to_array();
+    width < THIN * length
 }
 
-/// The sides of the outline that have no material near their middle.
-pub fn open_sides(run: &Run, section: &Section, job: &Job) -> Result<Vec<[DVec2; 2]>> {
-    let (gap, mut sides) = (DETAIL * least_rectangle(&section.outline).1.min_element(), Vec::new());
+/// The sides of the outline that have no material near their middle. `width` is the lesser of the section's `sides`.
+pub fn open_sides(run: &Run, section: &Section, width: f64, job: &Job) -> Result<Vec<[DVec2; 2]>> {
+    let (gap, mut sides) = (DETAIL * width, Vec::new());
     let chords = job.collect(section.faces.iter().map(|it| run.chord(it, section.z)))?;
     for [from, to] in sides_of(&section.outline).filter(|[from, to]| from.distance(*to) > 2.0 * gap) {
         job.poll()?;

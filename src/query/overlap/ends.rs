@@ -6,7 +6,7 @@ use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{Facet, extent_along, least_rectangle};
+use crate::measure::{Facet, extent_along};
 use crate::memory::TryPush;
 use glam::{DVec2, DVec3};
 
@@ -30,14 +30,11 @@ fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job)
     if section.outline.is_empty() {
         return Ok(());
     }
-    let sides = least_rectangle(&section.outline).1;
-    let thin = THIN * sides.max_element();
+    let [length, width] = section.sides().to_array();
     // A plane that holds a side of the outline is a wall, or the top of a tray.
     let holds_a_side = |corner: DVec3, normal: DVec3| {
         let mut arms = section.outline.iter().map(|at| at.extend(section.z) - corner);
-        arms.any(|arm| {
-            arm.length() > sides.min_element() / 4.0 && arm.dot(normal).abs() <= IN_PLANE * arm.length()
-        })
+        arms.any(|arm| arm.length() > width / 4.0 && arm.dot(normal).abs() <= IN_PLANE * arm.length())
     };
     for face in &section.faces {
         job.poll()?;
@@ -45,7 +42,7 @@ fn add_caps(run: &Run, section: &Section, caps: &mut Vec<[DVec3; 3]>, job: &Job)
         let is_corner = |at: &DVec2| section.outline.iter().any(|it| it.distance(*at) <= run.pair.flush);
         for corner in chord.into_iter().filter(is_corner).map(|at| at.extend(section.z)) {
             // A wall with a thickness ends in a face, and a sheet in an edge.
-            let own = (chord[0].distance(chord[1]) < thin).then_some(facet.normal);
+            let own = (chord[0].distance(chord[1]) < THIN * length).then_some(facet.normal);
             let edges = facet.edges().into_iter().filter_map(|[from, to]| {
                 let across = (to - from).cross(facet.normal).try_normalize()?;
                 ((corner - from).dot(across).abs() <= run.pair.flush).then_some(across)

@@ -6,10 +6,9 @@
 
 use super::bores::host_faces_in_bores;
 use super::branches::branches;
-use super::collars::collars;
+use super::collars::host_faces_with_collars;
 use super::creases::PARALLEL;
 use super::ends::capped;
-use super::filling::Filling;
 use super::flanges::Flanged;
 use super::floors::{least_filling, upward_directions};
 use super::frames::least_frame;
@@ -92,27 +91,26 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
         if let Some(loft) = loft {
             return loft.host_faces(&surface, job).map(Some);
         }
-        let (mut filling, mut flanges) = (least_filling(&surface.facets, &runs, job)?, Vec::new());
+        let filling = least_filling(&surface.facets, &runs, job)?;
         if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
             return Ok(Some(Vec::new()));
         }
-        if filling.is_none()
-            && let (found, rest) = collars(&surface, job)?
-            && !found.is_empty()
+        // A flange may pass for a step in the floor, or for a lip.
+        if filling.as_ref().is_none_or(|it| it.has_a_step() || it.lip > 0.0)
+            && let Some(polygons) = host_faces_with_collars(&surface, &runs, job)?
         {
-            (filling, flanges) = (least_filling(&rest, &runs, job)?, found);
+            return Ok(Some(polygons));
         }
-        // Seen from its side, a ladder has one rail as its floor, and the lips of a rail are steps in that.
-        let frame = least_frame(&surface.facets, &runs, job)?;
-        if let Some(frame) =
-            frame.filter(|it| it.has_holes || filling.as_ref().is_none_or(Filling::has_a_step))
+        // Seen from its side, a ladder has one rail as its floor and one as its ceiling, and their lips are steps.
+        let even = filling.as_ref().filter(|it| !it.has_a_step());
+        if even.is_none_or(|it| it.has_a_ceiling)
+            && let Some(frame) = least_frame(&surface.facets, &runs, job)?
+            && (even.is_none() || frame.has_holes)
         {
             return frame.columns.host_faces(job).map(Some);
         }
         if let Some(filling) = filling {
-            let mut polygons = filling.columns.host_faces(job)?;
-            flanges.iter().try_for_each(|flange| flange.add_host_faces(&surface, &mut polygons, job))?;
-            return Ok(Some(polygons));
+            return filling.columns.host_faces(job).map(Some);
         }
     }
     Ok(None)

@@ -9,7 +9,7 @@ use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, extent_along, sides_of};
+use crate::measure::{Facet, extent_along, sides_of, vector_area};
 use crate::topology::SKEW;
 use glam::DVec3;
 
@@ -27,14 +27,19 @@ pub type Rank = (bool, bool, f64);
 pub struct Filling<'a> {
     pub columns: Columns<'a>,
     pub rank: Rank,
+    /// Whether its roof is the service's own, as in a duct.
+    pub has_a_ceiling: bool,
     /// The greatest thickness of a wall.
     wall: f64,
+    /// The width of the widest lip that turns outwards.
+    pub lip: f64,
     service: Skyline,
 }
 
 impl<'a> Filling<'a> {
     /// None unless the service's `faces` line it, and its rank is under `limit`.
-    pub fn of(run: Run<'a>, faces: Vec<[DVec3; 3]>, limit: Rank, job: &Job) -> Result<Option<Self>> {
+    pub fn of(run: Run<'a>, mut faces: Vec<[DVec3; 3]>, limit: Rank, job: &Job) -> Result<Option<Self>> {
+        let slope = level(&mut faces, run.pair.flush);
         let (bounds, flush) = (Bounds::around(faces.iter().flatten().copied()), run.pair.flush);
         let (bottom, height) = (bounds.min.z, bounds.size().z);
         let (gap, waist) = (flush.max(FLAT * height), bottom + WAIST * height);
@@ -61,35 +66,47 @@ impl<'a> Filling<'a> {
         if rank >= limit {
             return Ok(None);
         }
-        let roof = match service.skin(ABOVE, [wall, waist], job)? {
+        let ceiling = service.skin(ABOVE, [wall, waist], job)?;
+        let has_a_ceiling = ceiling.is_some();
+        let roof = match ceiling {
             None => lid(&service, &plan, [waist, wall], job)?,
             Some((ceiling, _)) => Some(ceiling),
         };
         let Some(roof) = roof else { return Ok(None) };
         let (underside, roof) =
             (Skyline::of(underside, [flush, gap], job)?, Skyline::of(roof, [flush, gap], job)?);
-        let filling = Self { columns: Columns { run, plan, underside, roof }, rank, wall, service };
+        let filling = Self {
+            columns: Columns { run, slope, plan, underside, roof },
+            rank,
+            has_a_ceiling,
+            wall,
+            lip,
+            service,
+        };
         // A solid strip is the sheet metal of a tray that runs square to it.
-        let is_a_strip = filling.columns.plan.width() < STRIP * height && filling.is_solid(job)?;
-        Ok((!is_a_strip && filling.is_wide(job)? && filling.is_lined(lip, job)?).then_some(filling))
+        let is_a_strip = !filling.is_wide(STRIP * height, job)? && filling.is_solid(job)?;
+        Ok((!is_a_strip && filling.is_wide(wall, job)? && filling.is_lined(job)?).then_some(filling))
     }
 
     pub fn has_a_step(&self) -> bool {
         self.rank.0
     }
 
-    /// The point halfway between the underside and the roof, a wall's thickness from the middle of a side of the plan, in the
+    /// The point halfway between the underside and the roof, `depth` from the middle of a side of the plan, in the
     /// pair's frame. None if the plan is not that wide there.
-    fn behind(&self, [from, to]: [DVec3; 2], job: &Job) -> Result<Option<DVec3>> {
-        let point = from.midpoint(to) + DVec3::Z.cross(to - from).normalize_or_zero() * self.wall;
-        Ok(self.columns.ends_at(point, job)?.map(|[low, high]| self.columns.run.axes * low.midpoint(high)))
+    fn behind(&self, [from, to]: [DVec3; 2], depth: f64, job: &Job) -> Result<Option<DVec3>> {
+        let point = from.midpoint(to) + DVec3::Z.cross(to - from).normalize_or_zero() * depth;
+        if self.columns.plan.is_near(point, self.service.flush, job)? {
+            return Ok(None);
+        }
+        Ok(self.columns.ends_at(point, job)?.map(|[low, high]| self.columns.placed(low.midpoint(high))))
     }
 
-    /// Whether no long side of the plan is a wall alone, with nothing behind it.
-    fn is_wide(&self, job: &Job) -> Result<bool> {
+    /// Whether the plan goes on for `depth` behind each long side.
+    fn is_wide(&self, depth: f64, job: &Job) -> Result<bool> {
         let width = self.columns.plan.width();
         for side in sides_of(&self.columns.plan.corners).filter(|[from, to]| from.distance(*to) > width) {
-            if self.behind(side, job)?.is_none() {
+            if self.behind(side, depth, job)?.is_none() {
                 return Ok(false);
             }
         }
@@ -97,8 +114,8 @@ impl<'a> Filling<'a> {
     }
 
     /// Whether all faces are within a wall's thickness of its surface, and some wall leans or lies on that. Between the
-    /// flanges of a valve none does. A wall may stand a `lip` farther in.
-    fn is_lined(&self, lip: f64, job: &Job) -> Result<bool> {
+    /// flanges of a valve none does. A wall may stand a lip's width farther in.
+    fn is_lined(&self, job: &Job) -> Result<bool> {
         let mut has_a_wall = self.rank.1;
         for facet in self.service.faces.iter().map(|&face| Facet::new(Triangle(face))) {
             job.poll()?;
@@ -108,7 +125,7 @@ impl<'a> Filling<'a> {
             let depth = depths.into_iter().flatten().fold(f64::INFINITY, f64::min);
             if depth < -self.wall
                 || depth > self.wall
-                    && !self.columns.plan.is_near(middle, lip + self.wall, job)?
+                    && !self.columns.plan.is_near(middle, self.lip + self.wall, job)?
                     && !self.is_buried(&facet, job)?
             {
                 return Ok(false);
@@ -121,8 +138,10 @@ impl<'a> Filling<'a> {
 
     /// Whether there is material on both sides, as where two lengths of a solid meet.
     fn is_buried(&self, facet: &Facet, job: &Job) -> Result<bool> {
-        let Run { pair, service, axes, .. } = self.columns.run;
-        let holds = |side: f64| pair.contains(service, axes * (facet.centroid() + facet.normal * side), job);
+        let Run { pair, service, .. } = self.columns.run;
+        let holds = |side: f64| {
+            pair.contains(service, self.columns.placed(facet.centroid() + facet.normal * side), job)
+        };
         Ok(holds(4.0 * pair.flush)? && holds(-4.0 * pair.flush)?)
     }
 
@@ -131,13 +150,26 @@ impl<'a> Filling<'a> {
         let (Columns { run, plan, .. }, mut is_solid) = (&self.columns, false);
         for side in sides_of(&plan.corners) {
             job.poll()?;
-            match self.behind(side, job)? {
+            match self.behind(side, self.wall, job)? {
                 Some(point) if !run.pair.contains(run.service, point, job)? => return Ok(false),
                 point => is_solid |= point.is_some(),
             }
         }
         Ok(is_solid)
     }
+}
+
+/// Shears a service along z until its floor is level, if that makes it lower. Gives the slope that it had.
+fn level(faces: &mut [[DVec3; 3]], flush: f64) -> DVec3 {
+    let floors = faces.iter().map(|face| vector_area(face)).filter(|it| it.z.abs() > it.truncate().length());
+    let floor = floors.max_by(|a, b| a.z.abs().total_cmp(&b.z.abs())).unwrap_or(DVec3::Z);
+    let (points, up) = (faces.as_flattened_mut(), floor / floor.z);
+    let [before, after] = [DVec3::Z, up].map(|it| extent_along(points, DVec3::ZERO, it));
+    if after.1 - after.0 >= before.1 - before.0 - flush {
+        return DVec3::ZERO;
+    }
+    points.iter_mut().for_each(|at| at.z = at.dot(up));
+    DVec3::Z - up
 }
 
 /// Whether some faces rise to `waist` at four corners of their plan. This rules out most directions quickly.

@@ -3,13 +3,12 @@
 use super::compactness::{STRIP, open_sides};
 use super::creases::PARALLEL;
 use super::piece::Piece;
-use super::polytope::{Polytope, Ring};
+use super::polytope::Polytope;
 use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
 use crate::measure::{Facet, Polygon, extent_along, least_rectangle, rectangle_along};
-use crate::memory;
 use glam::{DVec2, DVec3};
 
 /// A flange takes up at most this share of the length.
@@ -33,7 +32,7 @@ impl<'a> Flanged<'a> {
     /// None unless the service is straight, and has a flange that is square to `run`.
     pub fn of(run: Run<'a>, facets: &[Facet], pieces: &[Piece], job: &Job) -> Result<Option<Self>> {
         let (along, flush) = (run.axes.z_axis, run.pair.flush);
-        let whole = Bounds::around(facets.iter().flat_map(|it| it.corners).map(|at| run.local(at)));
+        let whole = Bounds::around(run.local_faces(facets).flatten());
         let [start, end] = [THICKEST, 1.0 - THICKEST].map(|share| whole.min.lerp(whole.max, share).z);
         let is_a_plate = |facet: &&Facet| facet.normal.dot(along).abs() > PARALLEL;
         let fits = |facet: &Facet| {
@@ -63,7 +62,7 @@ impl<'a> Flanged<'a> {
             return Ok(None);
         }
         let is_square = section.area() > PARALLEL * size.element_product();
-        let open = open_sides(&run, &section, job)?;
+        let open = open_sides(&run, &section, size.min_element(), job)?;
         let flanged = Self { run, section, plates, ends: [whole.min.z, whole.max.z] };
         let is_straight = match open[..] {
             [] => true,
@@ -109,11 +108,7 @@ impl<'a> Flanged<'a> {
         for &[from, to] in levels.array_windows() {
             let section = self.run.section(from.midpoint(to), &self.section.outline, job)?;
             if section.outline.len() > 2 && !self.run.is_solid(&section, job)? {
-                let ring = |z: f64| {
-                    let corners = memory::collect(section.outline.iter().map(|at| at.extend(z)));
-                    corners.map(|corners| Ring { corners, normal: DVec3::Z })
-                };
-                let prism = Polytope::between(&ring(from)?, &ring(to)?, flush, job)?;
+                let prism = Polytope::prism(&section.outline, [from, to], flush, job)?;
                 prism.add_host_faces(&self.run, &mut polygons, job)?;
             }
         }

@@ -48,7 +48,7 @@ pub fn least_frame<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Result<
     let size = extents.iter().map(|(low, high)| high - low).fold(f64::INFINITY, f64::min);
     let mut least = None::<Frame>;
     for &run in runs {
-        let faces = job.collect(facets.iter().map(|it| it.corners.map(|at| run.local(at))))?;
+        let faces = job.collect(run.local_faces(facets))?;
         if corners_stand(faces.as_flattened(), size)
             && let service = Skyline::of(faces, [run.pair.flush, 4.0 * run.pair.flush], job)?
             && let Some(found) = (View { run, service, size }).frame(job)?
@@ -145,7 +145,7 @@ impl<'a> View<'a> {
             rim.map(|rim| Skyline::of(delaunay(&rim, job)?, [flush, gap], job)).transpose()
         };
         let (Some(underside), Some(roof)) = (lid(BELOW)?, lid(ABOVE)?) else { return Ok(None) };
-        let columns = Columns { run: self.run, plan, underside, roof };
+        let columns = Columns { run: self.run, slope: DVec3::ZERO, plan, underside, roof };
         for &corner in faces.as_flattened() {
             job.poll()?;
             if let Some([low, high]) = columns.ends_at(corner, job)?

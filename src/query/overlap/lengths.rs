@@ -30,15 +30,19 @@ pub enum Next {
 
 impl Length {
     /// The far ring is flat to within `gap`. The corners of a cut need not be vertices.
-    pub fn after(near: Ring, is_a_cut: bool, folds: &Folds, gap: f64, job: &Job) -> Result<Next> {
+    pub fn after(mut near: Ring, is_a_cut: bool, folds: &Folds, gap: f64, job: &Job) -> Result<Next> {
         let (mut ends, mut middles) = (Vec::new(), Vec::new());
-        for (own, &corner) in near.corners.iter().enumerate() {
+        for own in 0..near.corners.len() {
             // A corner has several where a face is warped, or a square end becomes a round one.
-            let (first, mut sum) = (ends.len(), DVec3::ZERO);
+            let (corner, first, mut sum) = (near.corners[own], ends.len(), DVec3::ZERO);
             let leaves = |it: &Fold| it.direction().dot(near.normal) > LEAVES;
             let is_midway = is_a_cut && !folds.leaving(corner).any(|it| leaves(&it));
             let passing = is_midway.then(|| folds.through(corner)).into_iter().flatten();
             for fold in folds.leaving(corner).chain(passing).filter(leaves) {
+                // Rounding tilts the plane of a thin end, so a cut there may pass just behind its vertices.
+                if fold.from.distance(corner) <= 4.0 * gap {
+                    near.corners[own] = fold.from;
+                }
                 let end = folds.extended(fold, job)?.to;
                 sum += end;
                 ends.try_push((own, end))?;
@@ -51,6 +55,7 @@ impl Length {
             return Ok(if ends.is_empty() { Next::End } else { Next::Neither });
         }
         let Some(normal) = vector_area(&middles).try_normalize() else { return Ok(Next::Neither) };
+        near.normal = vector_area(&near.corners).normalize_or(near.normal);
         let points = memory::collect(ends.iter().map(|it| it.1))?;
         let (low, high) = extent_along(&points, points[0], normal);
         let arrives =
@@ -109,7 +114,7 @@ impl Length {
             let apex = Ring { corners: memory::collect([middle])?, normal: base.normal };
             let mut cone = Polytope::between(&apex, base, flush, job)?;
             // Only the base of a cone on a side is the envelope's surface.
-            cone.planes.iter_mut().for_each(|it| it.is_outer = !it.is_outer && at > 1);
+            cone.sides.iter_mut().for_each(|it| it.is_outer = !it.is_outer && at > 1);
             cones.try_push(cone)?;
         }
         Ok(cones)

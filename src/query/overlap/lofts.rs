@@ -71,7 +71,8 @@ impl Loft {
             flanges = std::mem::replace(&mut lengths, follow(&run, &end, surface, gap, job)?);
         }
         let [first, .., last] = &lengths[..] else { return Ok(None) };
-        let lack = 1.0 - end.area() / least_rectangle(&end.outline).1.element_product();
+        let sides = end.sides();
+        let lack = 1.0 - end.area() / sides.element_product();
         let rank = ((PARTS * lack).round(), lengths.iter().map(Length::volume).sum());
         if rank >= limit {
             return Ok(None);
@@ -83,8 +84,12 @@ impl Loft {
                 flange.into_iter().try_for_each(|it| flanges.try_push(it))?;
             }
         }
-        let open = open_sides(&run, &end, job)?;
-        let is_solid = open.is_empty() && pair.contains(service, first.middle(), job)?;
+        let open = open_sides(&run, &end, sides.y, job)?;
+        // From a facet of its web, the first length of a bent channel is solid too.
+        let mut is_solid = open.is_empty();
+        for length in &lengths {
+            is_solid = is_solid && pair.contains(service, length.middle(), job)?;
+        }
         // A solid strip is the sheet metal of a tray that runs square to it, and a blind end is one of its walls.
         let is_blind = |end: &Ring| facets.iter().any(|it| it.distance_to(end.middle()) <= gap);
         let is_a_run = match open[..] {
@@ -139,7 +144,7 @@ impl Loft {
 }
 
 /// The lengths from a cut to where no fold goes on. There are none if the folds part company on the way.
-pub fn follow(run: &Run, cut: &Section, surface: &Surface, gap: f64, job: &Job) -> Result<Vec<Length>> {
+fn follow(run: &Run, cut: &Section, surface: &Surface, gap: f64, job: &Job) -> Result<Vec<Length>> {
     let (folds, mut outline, mut lengths) = (&surface.folds, Vec::new(), Vec::new());
     convex_hull(&mut memory::copied(&cut.outline)?, folds.gap, &mut outline)?;
     let corners = memory::collect(outline.iter().map(|it| run.axes * it.extend(cut.z)))?;

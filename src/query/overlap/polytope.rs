@@ -1,20 +1,20 @@
 //! A convex part of a service's envelope, and the host's faces within it.
 
 use super::creases::PARALLEL;
+use super::fragments::Plane;
 use super::pair::Pair;
 use super::sections::Run;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
 use crate::measure::{Polygon, extent_along, sides_of};
-use crate::memory::TryPush;
+use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
 
 /// One side of a polytope.
-pub struct Plane {
-    pub point: DVec3,
-    /// The unit normal.
-    pub outward: DVec3,
+pub struct Side {
+    /// Its normal is a unit vector, and points out.
+    pub plane: Plane,
     /// Whether the envelope ends here, rather than going on in another polytope.
     pub is_outer: bool,
 }
@@ -36,16 +36,16 @@ impl Ring {
 /// In the coordinates of a `Run`.
 pub struct Polytope {
     pub bounds: Bounds,
-    pub planes: Vec<Plane>,
+    pub sides: Vec<Side>,
 }
 
 impl Polytope {
     /// The hull of two rings, whose normals lead from the first to the second. The envelope may go on past either.
     pub fn between(near: &Ring, far: &Ring, flush: f64, job: &Job) -> Result<Self> {
-        let mut planes = Vec::new();
+        let mut sides = Vec::new();
         for (Ring { corners: own, normal }, other, sign) in [(near, far, 1.0), (far, near, -1.0)] {
             let inward = normal * sign;
-            planes.try_push(Plane { point: own[0], outward: -inward, is_outer: false })?;
+            sides.try_push(Side { plane: Plane { point: own[0], normal: -inward }, is_outer: false })?;
             for [from, to] in sides_of(own) {
                 job.poll()?;
                 if let Some(outward) = (to - from).cross(*normal).try_normalize()
@@ -53,15 +53,22 @@ impl Polytope {
                 {
                     // Rounding leaves a very short edge with any direction, so the plane is moved clear of all corners.
                     let point = from + outward * extent_along(own, from, outward).1;
-                    planes.try_push(Plane { point, outward, is_outer: true })?;
+                    sides.try_push(Side { plane: Plane { point, normal: outward }, is_outer: true })?;
                 }
             }
         }
-        Ok(Self { bounds: Bounds::around(near.corners.iter().chain(&far.corners).copied()), planes })
+        Ok(Self { bounds: Bounds::around(near.corners.iter().chain(&far.corners).copied()), sides })
+    }
+
+    /// What is within a convex outline, from one z to another.
+    pub fn prism(outline: &[DVec2], ends: [f64; 2], flush: f64, job: &Job) -> Result<Self> {
+        let [near, far] = ends.map(|z| memory::collect(outline.iter().map(|at| at.extend(z))));
+        let ring = |corners| Ring { corners, normal: DVec3::Z };
+        Self::between(&ring(near?), &ring(far?), flush, job)
     }
 
     pub fn holds(&self, point: DVec3, margin: f64) -> bool {
-        self.planes.iter().all(|it| (point - it.point).dot(it.outward) <= margin)
+        self.sides.iter().all(|it| it.plane.height_of(point) <= margin)
     }
 
     /// Adds the parts that are within it, in the pair's frame. A face that is flush with an outer side is not within.
@@ -72,23 +79,22 @@ impl Polytope {
         })?;
         while let Some((face, mut polygon, first)) = waiting.pop() {
             job.poll()?;
-            for (at, &Plane { point, outward, .. }) in self.planes.iter().enumerate().skip(first) {
+            for (at, Side { plane, .. }) in self.sides.iter().enumerate().skip(first) {
                 if let Some(half) = polygon.split_off_excess() {
                     waiting.try_push((face, half, at))?;
                 }
-                let height = |corner: DVec3| (corner - point).dot(outward);
-                polygon =
-                    polygon.below(|corner| Some(height(corner)).filter(|it| it.abs() > noise).unwrap_or(0.0));
+                polygon = polygon
+                    .below(|at| Some(plane.height_of(at)).filter(|it| it.abs() > noise).unwrap_or(0.0));
             }
             // The tip of a face that goes on deeper is no film, however thin it is here.
-            let is_flush = |it: &Plane| {
-                let is_shallow = |corners| extent_along(corners, it.point, it.outward).0 >= -flush;
+            let is_flush = |&Side { plane, .. }: &Side| {
+                let is_shallow = |corners| extent_along(corners, plane.point, plane.normal).0 >= -flush;
                 is_shallow(polygon.corners())
-                    && (is_shallow(&face) || Triangle(face).normal().dot(it.outward).abs() > PARALLEL)
+                    && (is_shallow(&face) || Triangle(face).normal().dot(plane.normal).abs() > PARALLEL)
             };
             if polygon.corners().len() > 2
                 && polygon.width() > noise
-                && !self.planes.iter().filter(|it| it.is_outer).any(is_flush)
+                && !self.sides.iter().filter(|it| it.is_outer).any(is_flush)
             {
                 polygons.try_push(polygon.mapped(|corner| run.axes * corner))?;
             }

@@ -7,7 +7,7 @@ use super::walls::wall_ahead;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, hull_centroid, hulls_meet, least_rectangle};
+use crate::measure::{Facet, hull_centroid, hulls_meet};
 use crate::memory::TryPush;
 use glam::{DMat3, DVec3};
 
@@ -28,7 +28,7 @@ pub fn whole_section<'a>(
     let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(None) };
     let ahead = if run.is_solid(&own, job)? { wall_ahead(&run, &own, job)? } else { None };
     let mut best = (run, with_other_rails(&run, own, job)?);
-    let area = |section: &Section| least_rectangle(&section.outline).1.element_product();
+    let area = |section: &Section| section.sides().element_product();
     for side in ahead.into_iter().chain([largest_face(service, job)?]) {
         let Some((tray, rail)) = Run::along((&side, true), piece, service, job)? else { continue };
         let whole = with_other_rails(&tray, rail, job)?;

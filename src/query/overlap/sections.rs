@@ -5,7 +5,7 @@ use super::segments::Segments;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{convex_hull, hull_area, hull_centroid, hulls_meet};
+use crate::measure::{Facet, convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle};
 use crate::memory::{self, TryPush};
 use glam::{DMat3, DVec2, DVec3};
 
@@ -37,6 +37,12 @@ impl Section {
     /// The diagonal of its box.
     pub fn size(&self) -> f64 {
         self.bounds().size().length()
+    }
+
+    /// The length and the width of its least rectangle.
+    pub fn sides(&self) -> DVec2 {
+        let size = least_rectangle(&self.outline).1;
+        DVec2::new(size.max_element(), size.min_element())
     }
 
     pub fn area(&self) -> f64 {
@@ -80,6 +86,10 @@ impl<'a> Run<'a> {
 
     pub fn local(&self, point: DVec3) -> DVec3 {
         self.axes.transpose_mul_vec3(point)
+    }
+
+    pub fn local_faces(&self, facets: &[Facet]) -> impl Iterator<Item = [DVec3; 3]> {
+        facets.iter().map(|it| it.corners.map(|at| self.local(at)))
     }
 
     /// Visits a side's faces that meet a box, and others nearby.

@@ -34,8 +34,7 @@ impl<'a> Surface<'a> {
 
     /// The facets that reach `z` and go on beyond it, in the coordinates of a run.
     pub fn faces_from(&self, run: &Run, z: f64, job: &Job) -> Result<Vec<[DVec3; 3]>> {
-        let faces = self.facets.iter().map(|it| it.corners.map(|at| run.local(at)));
-        job.collect(faces.filter(|face| run.goes_on(face, z)))
+        job.collect(run.local_faces(&self.facets).filter(|face| run.goes_on(face, z)))
     }
 
     /// The cut that meets a ring, towards its normal times `side`.

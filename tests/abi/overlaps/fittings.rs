@@ -16,7 +16,7 @@ use super::penetrations::{expect, openings, wall};
 use super::*;
 
 /// The service's filled solid is the union of convex `lengths`, which meet face to face. A buried one is skipped.
-fn check_any(rng: &mut Rng, service: Vec<Shape>, lengths: &[[Face; 2]], host: &Host) {
+pub fn check_any(rng: &mut Rng, service: Vec<Shape>, lengths: &[[Face; 2]], host: &Host) {
     let mut parts = Vec::<Vec<DVec3>>::new();
     for [from, to] in lengths {
         let mut corners = shared_corners(&faces_between(from, to), &host.faces());
@@ -184,33 +184,45 @@ fn a_tee_or_a_cross_may_have_square_chamfered_or_round_corners() {
 
 #[test]
 fn a_tray_tee_may_have_lips_that_turn_outwards() {
-    for_seeds(30, |rng| {
-        let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
-        let (plan, width) = (any_tee(rng, half), rng.pick(&[0.01, 0.015]));
-        let (mut service, corners) = (plan.service(0, half.y), plan.tiles.concat());
-        let mut lengths = Vec::from_iter(plan.tiles.iter().map(|tile| prism(tile, [-half.y, half.y])));
-        let is_on = |at: DVec2, [from, to]: [DVec2; 2]| {
-            at.distance(from) + at.distance(to) < from.distance(to) + 1e-9
-        };
-        // Lips are mitred where two walls meet.
-        let tip = |at: DVec2| {
-            let walls = plan.walls.iter().filter(|&&wall| is_on(at, wall));
-            let outward = Vec::from_iter(walls.map(|[from, to]| (from - to).perp().normalize()));
-            let sum: DVec2 = outward.iter().sum();
-            at + sum * width / sum.dot(outward[0])
-        };
-        let sides = plan.tiles.iter().flat_map(|it| it.iter().zip(it.iter().cycle().skip(1)));
-        for (&a, &b) in sides.filter(|(a, b)| plan.walls.iter().any(|&it| is_on(**a, it) && is_on(**b, it))) {
-            service.push(block(&[b, a, tip(a), tip(b)], [half.y - WALL, half.y]));
-            lengths.push([a, b].map(|at| {
-                let lip = [half.y, half.y - WALL].map(|z| tip(at).extend(z));
-                vec![at.extend(-half.y), at.extend(half.y), lip[0], lip[1]]
-            }));
-        }
-        let places = Vec::from_iter(corners.iter().map(|at| DAffine3::from_translation(at.extend(0.0))));
-        let host = any_host(rng, half, &places);
-        check_any(rng, service, &lengths, &host);
+    for_seeds(30, |rng| check_lipped_tee(rng, DVec2::ZERO));
+}
+
+#[test]
+fn a_tray_with_lips_may_be_sheared_along_a_slope() {
+    for_seeds(20, |rng| {
+        let slope = DVec2::from_angle(rng.between(0.0, 2.0 * PI)) * rng.pick(&[0.1, 0.2, 0.4]);
+        check_lipped_tee(rng, slope);
     });
+}
+
+fn check_lipped_tee(rng: &mut Rng, slope: DVec2) {
+    let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
+    let (plan, width) = (any_tee(rng, half), rng.pick(&[0.01, 0.015]));
+    let (mut service, corners) = (plan.service(0, half.y), plan.tiles.concat());
+    let mut lengths = Vec::from_iter(plan.tiles.iter().map(|tile| prism(tile, [-half.y, half.y])));
+    let is_on =
+        |at: DVec2, [from, to]: [DVec2; 2]| at.distance(from) + at.distance(to) < from.distance(to) + 1e-9;
+    // Lips are mitred where two walls meet.
+    let tip = |at: DVec2| {
+        let walls = plan.walls.iter().filter(|&&wall| is_on(at, wall));
+        let outward = Vec::from_iter(walls.map(|[from, to]| (from - to).perp().normalize()));
+        let sum: DVec2 = outward.iter().sum();
+        at + sum * width / sum.dot(outward[0])
+    };
+    let sides = plan.tiles.iter().flat_map(|it| it.iter().zip(it.iter().cycle().skip(1)));
+    for (&a, &b) in sides.filter(|(a, b)| plan.walls.iter().any(|&it| is_on(**a, it) && is_on(**b, it))) {
+        service.push(block(&[b, a, tip(a), tip(b)], [half.y - WALL, half.y]));
+        lengths.push([a, b].map(|at| {
+            let lip = [half.y, half.y - WALL].map(|z| tip(at).extend(z));
+            vec![at.extend(-half.y), at.extend(half.y), lip[0], lip[1]]
+        }));
+    }
+    let sheared = |at: DVec3| at + DVec3::Z * slope.dot(at.truncate());
+    lengths.iter_mut().flatten().flatten().for_each(|at| *at = sheared(*at));
+    service.iter_mut().flat_map(|it| &mut it.positions).for_each(|at| *at = sheared((*at).into()).into());
+    let places = Vec::from_iter(corners.iter().map(|at| DAffine3::from_translation(sheared(at.extend(0.0)))));
+    let host = any_host(rng, half, &places);
+    check_any(rng, service, &lengths, &host);
 }
 
 #[test]
@@ -238,6 +250,58 @@ fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
             at + DVec3::Z * run * (slope - loss * (at.z - low) / size.length())
         });
     });
+}
+
+#[test]
+fn a_ladder_cross_does_not_lie_on_one_of_its_chamfers() {
+    let rail = [[0.475, 0.075], [0.375, 0.075], [0.075, 0.375], [0.075, 0.475]].map(DVec2::from);
+    let mut ladder = Vec::new();
+    for turn in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
+        let walls = rail.map(|at| turn.rotate(at)).array_windows().copied().collect();
+        ladder.extend(Plan { tiles: Vec::new(), walls }.rails(0.05));
+        let rung = [[0.44, -0.075], [0.46, -0.075], [0.46, 0.075], [0.44, 0.075]];
+        ladder.push(block(&rung.map(|at| turn.rotate(at.into())), [-0.05, -0.035]));
+    }
+    ladder.push(cuboid([-0.45, -0.012, -0.05], [0.45, 0.012, -0.035]));
+    let pier = [cuboid([0.43, -0.03, -1.5], [0.47, 0.03, 1.5])];
+    expect(&ladder, &pier, [0.45, 0.0, 0.0], [0.06, 0.1, 0.04], true);
+}
+
+#[test]
+fn the_low_end_of_a_ladder_may_have_vertices_halfway_up_its_rails() {
+    for_seeds(6, |rng| {
+        let downhill = DVec2::from_angle(rng.between(0.0, 2.0 * PI));
+        let top = |at: DVec2| 0.1 - 0.05 * at.dot(downhill) / downhill.abs().dot(DVec2::new(0.3, 0.5));
+        let rung = |y: f64| cuboid([-0.299, y - 0.012, 0.0], [0.299, y + 0.012, 0.012]);
+        let mut ladder = Vec::from([-0.45, 0.0, 0.45].map(rung));
+        for x in [-0.3, 0.3 - WALL] {
+            let mut rail = cuboid([x, -0.5, 0.0], [x + WALL, 0.5, 1.0]);
+            rail.positions.iter_mut().for_each(|at| at[2] *= top(DVec2::new(at[0], at[1])));
+            ladder.push(rail.subdivided());
+        }
+        let height = rectangle(DVec2::new(0.05, 0.02)).into_iter().map(top).fold(0.0, f64::max);
+        let post = [cuboid([-0.05, -0.02, -1.5], [0.05, 0.02, 1.5])];
+        for site in sites() {
+            let [found] = &openings(&site, &ladder, &post)[..] else { panic!("{site:?}") };
+            assert_at(found.center, [0.0, 0.0, height / 2.0], 1e-6);
+            assert_at(DVec3::new(found.width, found.height, found.depth), [0.1, height, 0.04], 1e-6);
+        }
+    });
+}
+
+#[test]
+fn the_plates_of_a_ladder_may_touch_only_at_their_corners() {
+    let rail = [[0.4, 0.1], [0.1, 0.1], [0.1, 0.4]].map(DVec2::from);
+    let mut ladder = Vec::new();
+    for turn in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
+        let walls = rail.map(|at| turn.rotate(at)).array_windows().copied().collect();
+        ladder.extend(Plan { tiles: Vec::new(), walls }.rails(0.05));
+        let rung = [[0.34, -0.1], [0.36, -0.1], [0.36, 0.1], [0.34, 0.1]];
+        ladder.push(block(&rung.map(|at| turn.rotate(at.into())), [-0.05, -0.035]));
+    }
+    // It meets one rail of a leg, and stops short of the next leg.
+    let pier = [cuboid([0.15, 0.05, -1.5], [0.25, 0.35, 1.5])];
+    expect(&ladder, &pier, [0.2, 0.075, 0.0], [0.05, 0.1, 0.1], true);
 }
 
 #[test]

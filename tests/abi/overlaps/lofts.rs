@@ -8,7 +8,7 @@ use plumbray_kit::models::{cuboid, loft};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::bends::{
-    WALL, any_host, any_size, arc, check, check_any, check_mapped, parts, plate, tray, with_legs,
+    Host, WALL, any_host, any_size, arc, check, check_any, check_mapped, parts, plate, tray, with_legs,
 };
 use super::envelopes::{circle, rectangle, rings, solid};
 use super::penetrations::{expect, openings, wall};
@@ -111,6 +111,50 @@ fn a_narrow_bend_may_lose_most_of_its_height_in_a_few_facets() {
         let path = with_legs(&arc(0.175, FRAC_PI_2, 6), [0.0, 1.0]);
         let floor = DVec3::Z * -0.3;
         check_mapped(rng, DVec2::new(0.025, 0.3), &path, |at| floor + (at - floor) / (0.7 + 4.0 * at.y));
+    });
+}
+
+#[test]
+fn a_facet_of_a_bent_channel_is_not_the_end_of_a_solid() {
+    for_seeds(40, |rng| {
+        let (half, path) = (DVec2::new(0.025, 0.15), with_legs(&arc(0.055, FRAC_PI_4, 4), [0.05, 0.0]));
+        let ([x, z], [u, w]) = (half.to_array(), (half - WALL).to_array());
+        let channel = [[-x, -z], [x, -z], [x, z], [-x, z], [-x, w], [u, w], [u, -w], [-x, -w]];
+        // It tapers towards the inner side, so that its ends are less square than the facets of its web.
+        let (towards, top) = (DVec2::from_angle(rng.between(2.0, 4.0)).extend(0.0), DVec3::Z * z);
+        let [channel, filled] = [channel.map(DVec2::from).into(), rectangle(half)].map(|outline| {
+            let mut rings = rings(&outline, &path);
+            rings.iter_mut().flatten().for_each(|at| *at = top + (*at - top) / (1.0 + 7.0 * at.dot(towards)));
+            rings
+        });
+        let host = any_host(rng, half, &path);
+        let mut faces = Vec::from_iter(channel.array_windows().flat_map(|[a, b]| band(a, b)));
+        for plate in [[0, 1, 6, 7], [1, 2, 5, 6], [2, 3, 4, 5]] {
+            faces.push(plate.iter().rev().map(|&at| channel[0][at]).collect());
+            faces.push(plate.iter().map(|&at| channel[channel.len() - 1][at]).collect());
+        }
+        let lengths = Vec::from_iter(filled.array_windows().cloned());
+        fittings::check_any(rng, vec![shape_of(&faces)], &lengths, &host);
+    });
+}
+
+#[test]
+fn rounding_may_tilt_the_thin_end_of_a_run() {
+    for_seeds(60, |rng| {
+        let place = DAffine3::from_translation(DVec3::new(20.0, -30.0, 5.0))
+            * DAffine3::from_rotation_z(rng.between(0.0, PI))
+            * DAffine3::from_rotation_x(0.1);
+        let path = Vec::from_iter(arc(0.45, FRAC_PI_2, 4).iter().map(|it| place * *it));
+        let half = DVec2::splat(0.3);
+        let mut plates = tray(half, 2, &path);
+        for at in plates.iter_mut().flat_map(|it| &mut it.positions) {
+            *at = DVec3::from(*at).as_vec3().as_dvec3().into();
+        }
+        // The host meets the web, and leaves through the end in the open.
+        let turn = DAffine3::from_rotation_z(-0.2);
+        let corners = [DVec3::new(-1.0, -0.5, -0.1), DVec3::new(0.25, 0.03, 0.1)];
+        let host = Host(corners, place * turn);
+        check(&rng.pick(&sites()), &plates, &host, &parts(&rings(&rectangle(half), &path), &host));
     });
 }
 

@@ -9,6 +9,7 @@ mod fittings;
 mod flanges;
 mod lofts;
 mod penetrations;
+mod products;
 mod real_models;
 mod routes;
 mod sheets;
