@@ -1,6 +1,6 @@
 """Outlines with gaps, or with segments out of order, give the solid of the clean outline."""
 
-from math import pi
+from math import dist, pi
 
 import numpy as np
 import pytest
@@ -155,6 +155,71 @@ def test_a_centre_line_has_no_mitre_at_a_repeated_point():
     check(b, prism(b, section), 0.2, [(0, -0.05, 0), (2, 0.05, 1)])
 
 
+def arc(b, centre, start, end):
+    circle = b.file.createIfcCircle(b.file.createIfcAxis2Placement2D(b.point(*centre)), dist(centre, start))
+    return b.file.createIfcTrimmedCurve(circle, [b.point(*start)], [b.point(*end)], True, "CARTESIAN")
+
+
+def ring(b, radius, start=0.0):
+    circle = b.file.createIfcCircle(b.file.createIfcAxis2Placement2D(b.point(0, 0), direction(b, 1, start)), radius)
+    trims = ([b.file.createIfcParameterValue(it)] for it in (0.0, 2 * pi))
+    return b.file.createIfcTrimmedCurve(circle, *trims, True, "PARAMETER")
+
+
+def centre_line(b, curve, thickness):
+    return b.file.createIfcCenterLineProfileDef("AREA", None, curve, thickness)
+
+
+def test_the_mitre_of_a_centre_line_follows_the_tangent_of_a_curve():
+    b = Building()
+    curve = composite(b, polyline(b, (1, -0.2), (0, 0)), arc(b, (0, 1), (0, 0), (1, 1)))
+    tip = -0.05 / np.tan(np.arctan(0.2) / 2)
+    assert load(b, prism(b, centre_line(b, curve, 0.1)))[1][0, 0] == pytest.approx(tip, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("curve", "thickness", "area"),
+    [
+        (lambda b: ring(b, 1), 3.0, 6.25 * pi),
+        (lambda b: composite(b, half_circle(b), polyline(b, (-1, -0.003), (-1, -1))), 0.2, 0.2 * (pi + 1)),
+        (lambda b: polyline(b, (0, 0), (2, 0), (1, 0)), 0.1, 0.2),
+        (lambda b: spline(b, (0, 0), (0, 0), (2, 0), (2, 0)), 0.1, 0.2),
+    ],
+    ids=["tight ring", "gap", "doubled back", "repeated control points"],
+)
+def test_a_centre_line_covers_all_that_its_width_passes_over(curve, thickness, area):
+    b = Building()
+    check(b, prism(b, centre_line(b, curve(b), thickness)), area, rel=2e-4)
+
+
+def test_a_centre_line_tapers_to_another():
+    b = Building()
+    start, end = (centre_line(b, polyline(b, (0, 0), (it, 0), (it, it), (2 * it, it)), it / 10) for it in (1, 0.5))
+    check(b, taper(b, start, end), 0.3 * 7 / 12, rel=1e-6)
+
+
+@pytest.mark.parametrize("order", ["BC CD AB", "CD AB BC", "CD BC AB"])
+def test_a_shuffled_open_curve_is_no_ring(order):
+    b, corners = Building(), dict(zip("ABCD", [(0, 0), (2, 0), (2, 1), (0, 1)], strict=True))
+    curve = composite(b, *(polyline(b, *map(corners.get, it)) for it in order.split()))
+    check(b, prism(b, centre_line(b, curve, 0.1)), 0.5, rel=1e-6)
+
+
+@pytest.mark.parametrize("use", ["prism", "taper"])
+@pytest.mark.parametrize(("radius", "wall", "turn"), [(1, 2e-4, 0.3), (1, 4e-4, 0.1), (0.1, 1e-4, 0.3)])
+def test_a_thin_tube_keeps_its_wall_and_its_bore(radius, wall, turn, use):
+    b = Building()
+    section = b.file.createIfcArbitraryProfileDefWithVoids(
+        "AREA", None, ring(b, radius), [ring(b, radius - wall, turn)]
+    )
+    solid = taper(b, section, section) if use == "taper" else prism(b, section)
+    mesh, _ = load_mesh(b, solid)
+    vertices, triangles, _ = mesh.arrays()
+    assert np.hypot(*vertices[triangles].mean(1).T[:2]) == pytest.approx(radius, abs=1e-3)
+    # The Euler number of one unbroken ring.
+    assert len(np.unique(vertices, axis=0)) - len(triangles) / 2 == 0
+
+
 @pytest.mark.parametrize("end", [6.28318531, 6.2832])
 @pytest.mark.parametrize("use", USES)
 def test_a_turn_that_is_rounded_up_is_a_whole_circle(use, end):
@@ -177,6 +242,7 @@ TOUCHING = {
 }
 CROSSING = {
     "bow tie": ([(-1, -1), (1, -1), (-0.5, 0.5), (0.5, 0.5)], 1.25),
+    "even bow tie": ([(-1, -1), (1, -1), (-1, 1), (1, 1)], 2),
     "twice around": ([(-1, -1), (1, -1), (1, 1), (-1, 1)] * 2, 4),
 }
 
@@ -198,3 +264,19 @@ def test_a_taper_between_two_outlines_may_touch_itself_but_not_cross(kind):
         b.add("IfcColumn", "Column", b.shape(solid))
         [failure] = ifc.load(b.file).failures
         assert "loops cross" in failure.reason
+
+
+@pytest.mark.parametrize(
+    ("starts", "ends", "volume"),
+    [
+        ([(3, 1)], [(3.5, 1)], 15.25),
+        ([(0.5, 1), (1, 1)], [(0.5, 1), (1.5, 1)], 13.25),
+        ([(0.5, 0.25), (1.5, 2.5)], [(0.5, 2.5), (1.5, 0.25)], 12 + 2 / 9),
+    ],
+    ids=["the outline", "each other", "on the way"],
+)
+def test_the_holes_of_a_taper_may_cross(starts, ends, volume):
+    b = Building()
+    holes = ([rectangle(b, x, y, x + 2, y + 1) for x, y in of] for of in (starts, ends))
+    pair = (b.file.createIfcArbitraryProfileDefWithVoids("AREA", None, rectangle(b, 0, 0, 4, 4), it) for it in holes)
+    check(b, taper(b, *pair), volume, rel=1e-6)

@@ -80,6 +80,20 @@ def test_a_composite_profile_is_revolved(b):
     check(b, b.file.createIfcRevolvedAreaSolid(pair(b), b.axes(), axis, 2 * pi), 2 * pi * (0.36 + 4))
 
 
+@pytest.mark.parametrize("angle", [0.7, 5.0, 6.28318, 6.2832, 360.0])
+@pytest.mark.parametrize(("major", "minor"), [(1, 0.5), (20, 0.02)])
+def test_a_revolution_is_within_a_millimetre(major, minor, angle):
+    b = Building()
+    axis = b.file.createIfcAxis1Placement(b.point(-major, 0, 0), direction(b, 0, 1, 0))
+    solid = b.file.createIfcRevolvedAreaSolid(profile(b, "Circle", minor), None, axis, angle)
+    vertices, triangles, _ = load_mesh(b, solid)[0].arrays()
+    corners = vertices[triangles] + (major, 0, 0)
+    # Only a part of a turn has caps.
+    corners = corners[np.ptp(np.arctan2(corners[..., 2], corners[..., 0]), axis=1) > (1e-9 if angle < 6 else -1)]
+    x, y, z = ((corners + np.roll(corners, 1, 1)) / 2).T
+    assert abs(np.hypot(np.hypot(x, z) - major, y) - minor).max() < 1e-3
+
+
 @pytest.mark.parametrize(
     ("kind", "sizes", "area"),
     [

@@ -20,7 +20,7 @@ def trimmed_boundary(sections: Floats, tangents: Floats, outline: Outline, defle
     is_still = abs(advances_of(sections, tangents)).max(1) <= STILL
     # Where two legs set the profile differently, its points move within the mitre.
     has_step = abs(np.diff(sections, axis=0)[is_still]).max(initial=0) > STILL
-    needs_union = outline.caps and (has_step or may_touch(sections, tangents, outline))
+    needs_union = outline.caps and (has_step or outline.has_stray_holes or may_touch(sections, tangents, outline))
     if needs_union or not (trimmed := unfolded(sections, tangents, outline, deflection)):
         return None
     # Folds that meet, as in the middle of a small ring, may leave four faces on one edge.

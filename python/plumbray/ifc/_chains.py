@@ -10,11 +10,10 @@ LARGEST_GAP = 0.01
 """The most that rounding in a file explains."""
 
 
-def reach_of(segments: list[Floats]) -> float:
-    """The widest gap that is a joint, given points along each segment."""
+def reach_of(extents: Floats) -> float:
+    """The widest gap that is a joint, given the extent of each segment."""
     # A gap that is about as long as a side is a side that was left out, as at the end of a thin plate.
-    sizes = (size for it in segments if (size := np.ptp(it, axis=0).max()) > ROUNDING)
-    return max(ROUNDING, min(LARGEST_GAP, min(sizes, default=0) / 2))
+    return max(ROUNDING, min(LARGEST_GAP, min(extents[extents > ROUNDING].tolist(), default=0) / 2))
 
 
 def gaps_of(ends: Floats) -> Floats:
@@ -23,7 +22,7 @@ def gaps_of(ends: Floats) -> Floats:
     return gaps
 
 
-def chain_of(ends: Floats, reach: float) -> list[tuple[int, bool]]:
+def chain_of(ends: Floats, reach: float, is_loop: bool) -> list[tuple[int, bool]]:
     """The number of each part, and whether it is reversed, given both ends of each."""
     # A part that ends where it starts goes first, or the chain would pass it by.
     rest = sorted(range(1, len(ends)), key=lambda it: bool(np.linalg.norm(ends[it, 0] - ends[it, 1]) > reach))
@@ -44,5 +43,4 @@ def chain_of(ends: Floats, reach: float) -> list[tuple[int, bool]]:
         rest.remove(at := min(rest))
         after += (at, False), *following(at, False)
     # A loop keeps its first corner, by which a taper matches it.
-    is_loop = len(ends) > 2 and gaps_of(ends)[-1] <= reach
     return [(0, is_reversed), *after, *before] if is_loop else [*before, (0, is_reversed), *after]

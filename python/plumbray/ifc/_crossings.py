@@ -1,6 +1,7 @@
 """The area within loops that cross or touch, in metres: all that the outer one winds around, less the holes."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import shapely  # type: ignore[import-untyped]
@@ -15,15 +16,30 @@ _SLIVER = 1e-5
 """The area for each metre of its edge."""
 
 
-def uncrossed(region: Region) -> list[Region] | None:
-    """None if it is a simple polygon already."""
-    return None if _polygon(region).is_valid else regions_of(_area(region))
+def apart(sample: Callable[[float], list[Region]], deflection: float) -> list[Region]:
+    """Sampled more finely if only their chords cross, as in a thin wall."""
+    if all(map(is_simple, coarse := sample(deflection))):
+        return coarse
+    return next((it for it in map(sample, (deflection / 8, deflection / 64)) if all(map(is_simple, it))), coarse)
 
 
-def crosses(region: Region) -> bool:
+def is_simple(region: Region) -> bool:
+    return bool(_polygon(region).is_valid)
+
+
+def clearance_of(region: Region) -> float:
+    """The least distance from a corner to a side that it is not on."""
+    return float(shapely.minimum_clearance(_polygon(region)))
+
+
+def uncrossed(region: Region) -> list[Region]:
+    return [region] if is_simple(region) else regions_of(_area(region))
+
+
+def crosses_itself(loop: Floats) -> bool:
     """Whether it does more than touch."""
-    written = _polygon(region)
-    return not written.is_valid and bool(abs(_area(region).area - written.area) > _SLIVER * written.length)
+    written = _polygon([loop])
+    return not written.is_valid and bool(abs(_filled(loop).area - written.area) > _SLIVER * written.length)
 
 
 def regions_of(area: shapely.Geometry) -> list[Region]:
@@ -43,8 +59,8 @@ def regions_of(area: shapely.Geometry) -> list[Region]:
 
 
 def _polygon(region: Region) -> shapely.Polygon:
-    outer, *holes = (it[:, :2] for it in region)
-    return shapely.Polygon(outer, holes)
+    outer, *holes = (shapely.linearrings(it[:, :2]) for it in region)
+    return shapely.polygons(outer, holes or None)
 
 
 def _area(region: Region) -> shapely.Geometry:

@@ -10,10 +10,11 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._chains import ROUNDING, chain_of, gaps_of, reach_of
-from ._lofts import unit
+from ._lofts import cross, unit
 from ._transforms import matrix_of
 
 ENDS = np.array([0.0, 1.0])
+_ENDS_AND_MIDDLE = np.array([0.0, 0.5, 1.0])
 _TURN = math.tau + 1e-3
 """The most that a rounded angle, or a rounded degree, makes of one turn."""
 
@@ -28,6 +29,8 @@ class Segment(NamedTuple):
     angle: float = 0.0
     """Of a conic, in radians."""
     is_straight: bool = False
+    radius: float = 0.0
+    """Of a conic: its longer semi-axis."""
 
     def at(self, shares: Floats) -> tuple[Floats, Floats]:
         return self.curve(self.start + shares[:, None] * (self.end - self.start))
@@ -42,21 +45,17 @@ def first_parameter(curve: entity_instance) -> float:
 def segments_of(curve: entity_instance, units: dict[str, float]) -> Iterator[Segment]:
     length_unit, angle_unit = units["LENGTHUNIT"], units["PLANEANGLEUNIT"]
     if curve.is_a("IfcCompositeCurve"):
-        parts = parts_of(curve, units)
-        if gaps_of(ends := ends_of(parts))[:-1].max(initial=0) > ROUNDING:
-            reach = reach_of([it.at(np.linspace(0, 1, 3))[0] for of in parts for it in of])
-            parts = [_reversed(parts[at]) if is_reversed else parts[at] for at, is_reversed in chain_of(ends, reach)]
-        yield from (it for of in parts for it in of)
+        yield from joined(parts_of(curve, units))
     elif curve.is_a("IfcSurfaceCurve"):
         yield from segments_of(curve.Curve3D, units)
     elif curve.is_a("IfcPolyline"):
-        yield from _lines(_points([it.Coordinates for it in curve.Points], length_unit))
+        yield from lines_through(_points([it.Coordinates for it in curve.Points], length_unit))
     elif curve.is_a("IfcIndexedPolyCurve"):
         points = _points(curve.Points.CoordList, length_unit)
         for part in curve.Segments or ():
             used = points[np.subtract(part.wrappedValue, 1)]
-            yield from _arc(used, angle_unit) if part.is_a("IfcArcIndex") else _lines(used)
-        yield from () if curve.Segments else _lines(points)
+            yield from _arc(used, angle_unit) if part.is_a("IfcArcIndex") else lines_through(used)
+        yield from () if curve.Segments else lines_through(points)
     elif curve.is_a("IfcBSplineCurveWithKnots"):
         yield from _spline(curve, length_unit)
     elif curve.is_a("IfcTrimmedCurve") and curve.BasisCurve.is_a("IfcBoundedCurve"):
@@ -79,10 +78,24 @@ def parts_of(curve: entity_instance, units: dict[str, float]) -> list[list[Segme
     return [it for it in parts if it]
 
 
-def ends_of(parts: list[list[Segment]]) -> Floats:
-    return np.array(
-        [(it[0].at(ENDS[:1])[0][0], it[-1].at(ENDS[1:])[0][0]) if it[1:] else it[0].at(ENDS)[0] for it in parts]
-    )
+def joined(parts: list[list[Segment]], is_loop: bool = False) -> list[Segment]:
+    """Their segments, in the order and the sense in which their ends meet."""
+    segments, counts = [it for of in parts for it in of], np.cumsum([0, *map(len, parts)])
+    starts, ends = ends_of(segments).swapaxes(0, 1)
+    tips = np.stack([starts[counts[:-1]], ends[counts[1:] - 1]], 1)
+    if gaps_of(tips)[:-1].max(initial=0) <= ROUNDING:
+        return segments
+    chain = chain_of(tips, reach_of(extents_of(segments)), is_loop)
+    return [it for at, is_reversed in chain for it in (_reversed(parts[at]) if is_reversed else parts[at])]
+
+
+def ends_of(segments: list[Segment]) -> Floats:
+    return np.array([it.at(ENDS)[0] for it in segments])
+
+
+def extents_of(segments: list[Segment]) -> Floats:
+    extents: Floats = np.ptp([it.at(_ENDS_AND_MIDDLE)[0] for it in segments], axis=1).max(1)
+    return extents
 
 
 def _reversed(segments: list[Segment]) -> list[Segment]:
@@ -97,24 +110,26 @@ def _line(origin: Floats, step: Floats, start: float, end: float) -> Segment:
     return Segment(lambda t: (origin + t * step, np.ones_like(t) * step), start, end, abs(end - start), 0.0, True)
 
 
-def _lines(points: Floats) -> list[Segment]:
+def lines_through(points: Floats) -> list[Segment]:
     return [_line(a, b - a, 0, 1) for a, b in pairwise(points)]
 
 
 def _conic(centre: Floats, x: Floats, y: Floats, start: float, end: float, angle_unit: float) -> Segment:
     def curve(t: Floats) -> tuple[Floats, Floats]:
-        return centre + np.cos(t) * x + np.sin(t) * y, np.cos(t) * y - np.sin(t) * x
+        cos, sin = np.cos(t), np.sin(t)
+        return centre + cos * x + sin * y, cos * y - sin * x
 
-    return Segment(curve, start, end, abs(end - start) / angle_unit, abs(end - start))
+    radius = math.sqrt(max(x @ x, y @ y))
+    return Segment(curve, start, end, abs(end - start) / angle_unit, abs(end - start), False, radius)
 
 
 def _arc(points: Floats, angle_unit: float) -> list[Segment]:
     first, middle, last = points
     a, b = middle - first, last - first
-    if np.linalg.norm(normal := np.cross(a, b)) <= 1e-9 * (b @ b):
-        return _lines(points[::2])
-    x = np.cross(normal, (a @ a) * b - (b @ b) * a) / (2 * normal @ normal)
-    y = np.cross(unit(normal), x)
+    if np.linalg.norm(normal := cross(a, b)) <= 1e-9 * (b @ b):
+        return lines_through(points[::2])
+    x = cross(normal, (a @ a) * b - (b @ b) * a) / (2 * normal @ normal)
+    y = cross(unit(normal), x)
     return [_conic(first - x, x, y, 0, math.atan2((b + x) @ y, (b + x) @ x) % math.tau, angle_unit)]
 
 

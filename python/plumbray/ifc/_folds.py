@@ -67,7 +67,8 @@ def divided(sections: Floats, outline: Outline, counts: NDArray[np.int64], place
     if not outline.caps:
         return sections, Outline.open(sections.shape[1])
     sizes = iter(np.bincount(edges, minlength=len(outline.edges)) + 1)
-    return sections, Outline.closed([[sum(next(sizes) for _ in range(it)) for it in of] for of in outline.caps])
+    caps = [[sum(next(sizes) for _ in range(it)) for it in of] for of in outline.caps]
+    return sections, Outline.closed(caps, outline.has_stray_holes)
 
 
 def crossings(first: Floats, second: Floats, slack: float) -> Iterator[tuple[Floats, Floats, int, int]]:

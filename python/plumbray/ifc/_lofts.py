@@ -14,7 +14,7 @@ from ._references import Fault
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
-FEWEST_SIDES = 26
+_FEWEST_SIDES = 26
 """As IfcOpenShell gives a small circle. They hold 99% of its area."""
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
@@ -25,21 +25,30 @@ class Outline(NamedTuple):
     edges: NDArray[np.int64]
     caps: list[list[int]]
     """For each region, the number of points in its outer loop and in each hole. An open profile has none."""
+    has_stray_holes: bool = False
+    """Whether a hole crosses another loop in some section."""
 
     @classmethod
-    def closed(cls, caps: list[list[int]]) -> "Outline":
+    def closed(cls, caps: list[list[int]], has_stray_holes: bool = False) -> "Outline":
         sizes = [it for region in caps for it in region]
         loops = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
         edges = np.vstack([np.stack([it, np.roll(it, -1)], 1) for it in loops])
-        return cls(edges, caps)
+        return cls(edges, caps, has_stray_holes)
 
     @classmethod
     def open(cls, size: int) -> "Outline":
         return cls(np.stack([np.arange(size - 1), np.arange(1, size)], 1), [])
 
 
+def chord_count(angle: float, radius: float = 0.0, deflection: float = 1.0) -> int:
+    """For an arc of a circle."""
+    count = max(math.ceil(abs(angle) * max(_FEWEST_SIDES / math.tau, math.sqrt(radius / deflection / 8)) - 1e-9), 1)
+    check_size(count)
+    return count
+
+
 def circle(radius: float, deflection: float) -> Floats:
-    check_size(count := max(FEWEST_SIDES, math.ceil(math.pi * math.sqrt(radius / deflection / 2))))
+    count = chord_count(math.tau, radius, deflection)
     angles = np.arange(count) * (math.tau / count)
     return radius * np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], 1)
 
@@ -54,8 +63,7 @@ def refined(
         chords = np.diff(sections, axis=0)
         sags = (sections_at(stations[:-1] + it * steps) - sections[:-1] - it * chords for it in (1 / 3, 2 / 3))
         sag = np.linalg.norm([*sags], axis=3).max((0, 2)) * 9 / 8
-        a, b, c, d = _quads(sections, outline)
-        twist = (abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4).max(1, initial=0)
+        twist = _twists(sections, outline) if len(outline.edges) else 0.0
         # The sag falls with the square of the step, and the twist with the step.
         counts = np.ceil((twist + np.sqrt(twist**2 + 4 * sag * deflection)) / (2 * deflection))
         counts[(counts < 1) | (steps < _FLAT)] = 1
@@ -65,6 +73,13 @@ def refined(
             raise ValueError("a section is not finite")
         check_size(counts.sum() * sections.shape[1])
         stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
+
+
+def _twists(sections: Floats, outline: Outline) -> Floats:
+    """For each step, the furthest that two triangles lie from the warped face that they stand for."""
+    a, b, c, d = _quads(sections, outline)
+    twists: Floats = (abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4).max(1)
+    return twists
 
 
 def check_size(point_count: float) -> None:

@@ -4,14 +4,13 @@ import math
 from contextlib import suppress
 
 import ifcopenshell
-import numpy as np
 import shapely  # type: ignore[import-untyped]
 from ifcopenshell import entity_instance
 
-from ._crossings import Region, regions_of, uncrossed
+from ._centre_lines import widened
+from ._crossings import Region, apart, clearance_of, is_simple, uncrossed
 from ._excerpt import replace
-from ._lofts import unit
-from ._loops import centre_line, closed, corners_of, polyline, runs_of
+from ._loops import path_of, polyline
 from ._parsing import MALFORMED
 from ._profiles import outlines
 from ._transforms import underived
@@ -33,7 +32,8 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
         if (plain := redrawn(profile, units, deflection)) != profile:
             replace(copy, profile, plain)
     elif profile.is_a("IfcCenterLineProfileDef"):
-        replace(copy, profile, _polygons(copy, "AREA", [_widened(profile, units, deflection)], length_unit))
+        # Finely, since two sides that meet at a sharp angle cross far from where their chords do.
+        replace(copy, profile, _polygons(copy, "AREA", [widened(profile, units, deflection / 16)], length_unit))
     elif profile.is_a("IfcCompositeProfileDef"):
         profile.Profiles = _parts(profile)
     # IfcOpenShell applies an operator twice to some profiles, and not at all to others.
@@ -43,16 +43,24 @@ def make_plain(copy: ifcopenshell.file, profile: entity_instance, units: dict[st
 
 
 def redrawn(profile: entity_instance, units: dict[str, float], deflection: float) -> entity_instance:
-    """The arbitrary profile with its gaps closed, or a new one if its loops cross or touch."""
-    curves = profile.OuterCurve, *getattr(profile, "InnerCurves", ())
+    """The arbitrary profile with polylines where IfcOpenShell needs them, or a new one if its loops cross or touch."""
+    curves, length_unit = [profile.OuterCurve, *getattr(profile, "InnerCurves", ())], units["LENGTHUNIT"]
     # IfcOpenShell may know a curve that is not read here.
     with suppress(*MALFORMED, shapely.errors.GEOSException):
-        loops = [corners_of(runs_of(it, units, deflection / 4)) for it in curves]
-        if regions := uncrossed(loops):
-            return _polygons(profile.file, profile.ProfileType, regions, units["LENGTHUNIT"])
-        profile.OuterCurve, *holes = (closed(*it, units) for it in zip(curves, loops, strict=True))
-        if holes:
-            profile.InnerCurves = holes
+        paths = [path_of(it, units) for it in curves]
+        [loops] = apart(lambda within: [[it.corners(within) for it in paths]], deflection / 4)
+        if not is_simple(loops):
+            return _polygons(profile.file, profile.ProfileType, uncrossed(loops), length_unit)
+        # Its own chords may cross in a thin wall, and it then fills the hole.
+        is_curved = not all(it.is_straight for of in paths for it in of.segments)
+        is_thin = is_curved and clearance_of(loops) < 1.25 * deflection
+        if is_thin or not all(it.is_sound for it in paths):
+            profile.OuterCurve, *holes = (
+                curve if path.is_sound and not is_thin else polyline(profile.file, loop, length_unit)
+                for curve, path, loop in zip(curves, paths, loops, strict=True)
+            )
+            if holes:
+                profile.InnerCurves = holes
     return profile
 
 
@@ -84,18 +92,6 @@ def _thin_flanges(section: entity_instance, angle_unit: float) -> None:
             width = getattr(section, f"{flange}Width", None) or section.OverallWidth
             at_tip = thickness - width / 4 * math.tan(slope * angle_unit)
             setattr(section, f"{flange}Thickness", at_tip if at_tip > 0 else thickness)
-
-
-def _widened(profile: entity_instance, units: dict[str, float], deflection: float) -> Region:
-    """IfcOpenShell takes a centre line itself for the outline."""
-    # Finely, since the sides lie further out on a bend, and the ends are square to the last chords.
-    points, half = centre_line(profile.Curve, units, deflection / 16), profile.Thickness * units["LENGTHUNIT"] / 2
-    is_ring = np.linalg.norm(points[0] - points[-1]) < _SHORTEST_SIDE
-    line = shapely.LinearRing(points[:-1]) if is_ring else shapely.LineString(points)
-    [loops] = regions_of(line.buffer(half, cap_style="flat", join_style="mitre", mitre_limit=100))
-    # The two profiles of a taper must start at the same corner.
-    x, y = unit(points[1] - points[0])
-    return [np.roll(it, -np.linalg.norm(it - points[0] - (half * y, -half * x), axis=1).argmin(), 0) for it in loops]
 
 
 def _polygons(copy: ifcopenshell.file, profile_type: str, regions: list[Region], length_unit: float) -> entity_instance:

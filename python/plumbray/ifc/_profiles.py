@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._chains import ROUNDING
-from ._crossings import Region, crosses, uncrossed
+from ._crossings import Region, apart, crosses_itself, is_simple, uncrossed
 from ._lofts import Outline, refined
 from ._log import Log
-from ._loops import runs_of
+from ._loops import path_of
 from ._references import Fault
 from ._transforms import matrix_of, underived
 
@@ -30,30 +31,37 @@ def closed_sections(
     distinct = {it.id(): it for it in profiles}
     regions = dict(zip(distinct, outlines([*distinct.values()], units, deflection), strict=True))
     points = [np.vstack([loop for region in regions[it.id()] for loop in region]) for it in profiles]
-    return np.array(points), Outline.closed([[*map(len, it)] for it in regions[profiles[0].id()]])
+    caps = [[*map(len, it)] for it in regions[profiles[0].id()]]
+    pairs = (it for a, b in pairwise(profiles) if a != b for it in zip(regions[a.id()], regions[b.id()], strict=True))
+    return np.array(points), Outline.closed(caps, any(_holes_stray(*it) for it in pairs))
+
+
+def _holes_stray(first: Region, last: Region) -> bool:
+    """Whether one meets another loop, on the way from one region to the other."""
+    between = ([a + it * (b - a) for a, b in zip(first, last, strict=True)] for it in np.linspace(0, 1, 9))
+    return len(first) > 1 and not all(map(is_simple, between))
 
 
 def outlines(profiles: list[entity_instance], units: dict[str, float], deflection: float) -> list[list[Region]]:
     """The regions of each. Their loops match point for point, or it raises ValueError."""
     parents, matrices = zip(*map(underived, profiles), strict=True)
     if len({it.id() for it in parents}) > 1:
-        matched = _matched_regions(profiles, units, deflection)
+        matched = apart(partial(_matched_regions, profiles, units), deflection)
         # The corners of the uncrossed loops would not match.
-        if any(crosses(it) for of in matched for it in of):
-            raise Fault("has a profile whose loops cross")
-        return matched
-    [written] = _matched_regions(parents[:1], units, deflection / max(map(_stretch, matrices)))
-    regions = [it for of in written for it in uncrossed(of) or [of]]
+        if any(crosses_itself(it) for of in matched for it in of):
+            raise Fault("has a profile whose loops cross themselves")
+        return [matched[at :: len(profiles)] for at in range(len(profiles))]
+    written = apart(partial(_matched_regions, parents[:1], units), deflection / max(map(_stretch, matrices)))
+    regions = [it for of in written for it in uncrossed(of)]
     return [[[_placed(it, matrix) for it in of] for of in regions] for matrix in matrices]
 
 
-def _matched_regions(
-    profiles: Sequence[entity_instance], units: dict[str, float], deflection: float
-) -> list[list[Region]]:
-    matched = []
+def _matched_regions(profiles: Sequence[entity_instance], units: dict[str, float], deflection: float) -> list[Region]:
+    """The first region of each, then the second of each, and so on."""
+    matched: list[Region] = []
     for regions in zip(*(_regions(it, np.eye(4), units, deflection / _FINER**2) for it in profiles), strict=True):
-        matched.append([*zip(*(_matched(it, deflection) for it in zip(*regions, strict=True)), strict=True)])
-    return [[list(region[at]) for region in matched] for at in range(len(profiles))]
+        matched += map(list, zip(*(_matched(it, deflection) for it in zip(*regions, strict=True)), strict=True))
+    return matched
 
 
 def _stretch(matrix: Floats) -> float:
@@ -97,7 +105,7 @@ def _sampled(edges: tuple[_Edge, ...], deflection: float) -> Floats:
         return np.stack([_placed(it.points[:1], it.matrix) for it in edges], 1)
     # Even steps are too long where an ellipse or a spline bends most.
     shares = np.linspace(0, 1, math.ceil((most - 1) / _FINER) + 1)
-    return refined(points_at, shares, Outline(np.empty((0, 2), np.int64), []), deflection)[1][:-1]
+    return refined(points_at, shares, Outline.open(1), deflection)[1][:-1]
 
 
 def _regions(
@@ -136,8 +144,8 @@ def _regions(
 
 def _loop(curve: entity_instance, is_hole: bool, units: dict[str, float], deflection: float) -> list[Floats]:
     """Anticlockwise, or clockwise for a hole. It keeps a repeated point, which may part in another profile."""
-    runs = runs_of(curve, units, deflection, _FINER)
-    if not (area := _area(np.vstack(runs)[None] - runs[0][0])):
+    runs = path_of(curve, units).runs(deflection, _FINER)
+    if not (area := _area((points := np.vstack(runs))[None] - runs[0][0])) and not crosses_itself(points):
         raise ValueError("it has no area")
     return runs if (area < 0) == is_hole else [it[::-1] for it in runs[::-1]]
 

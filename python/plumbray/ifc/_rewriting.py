@@ -1,7 +1,7 @@
 """Rewrites the curves, solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 
 import ifcopenshell
@@ -23,10 +23,11 @@ from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
 from ._tapers import primitive, swept_surface, tapered
-from ._transforms import direction_of, underived
+from ._transforms import direction_of
 
 _LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
+    "IfcRevolvedAreaSolid": tapered,
     "IfcRevolvedAreaSolidTapered": tapered,
     "IfcSectionedSolidHorizontal": sectioned,
     "IfcSectionedSurface": sectioned,
@@ -47,7 +48,7 @@ _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
     *(*_LOFTS, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids"),
-    *("IfcRevolvedAreaSolid", "IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
+    *("IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
 
@@ -63,7 +64,7 @@ def rewrite(
     meshes: dict[int, Mesh] = {}
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
     for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
-        if number not in refused and not _is_basis(copy, entity := copy.by_id(number), items):
+        if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):
             with _refusing(copy, entity, refused):
                 if (loft := _rewrite(copy, entity, units, deflection)) is None:
                     continue
@@ -108,20 +109,18 @@ def _rewrite(
         make_plain(copy, entity, units, deflection)
     elif entity.is_a("IfcManifoldSolidBrep"):
         _subtract_voids(copy, entity)
-    elif entity.is_a() == "IfcRevolvedAreaSolid":
-        # IfcOpenShell revolves only one region.
-        if underived(entity.SweptArea)[0].is_a("IfcCompositeProfileDef"):
-            return tapered(entity, units, _SHARE * deflection)
     else:
         return _LOFTS[entity.is_a()](entity, units, _SHARE * deflection)
     return None
 
 
-def _is_basis(copy: ifcopenshell.file, entity: entity_instance, items: set[int]) -> bool:
-    """Whether it is only the surface of a face, or the reference of a sweep."""
+def _is_needed(copy: ifcopenshell.file, entity: entity_instance, items: set[int], lofts: Container[int]) -> bool:
+    """Not if it is only the profile of finished lofts, the surface of a face, or the reference of a sweep."""
+    if entity.is_a("IfcProfileDef"):
+        return any(it.id() not in lofts for it in copy.get_inverse(entity))
     if not entity.is_a("IfcSweptSurface") or entity.id() in items:
-        return False
-    return not any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in copy.get_inverse(entity))
+        return True
+    return any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in copy.get_inverse(entity))
 
 
 def _give_x_axes(copy: ifcopenshell.file) -> None:

@@ -7,7 +7,6 @@ import ifcopenshell
 import ifcopenshell.geom
 from ifcopenshell import entity_instance
 
-from ._loops import has_spline_part
 from ._parsing import MALFORMED
 
 _LARGEST_RADIUS = 1e4
@@ -24,8 +23,8 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
             points = [it.Coordinates for it in held if it.is_a("IfcCartesianPoint")]
             points += (row for it in held if it.is_a("IfcCartesianPointList") for row in it.CoordList)
             overflows = any(abs(it) > 1e100 for point in points for it in point)
-            # What has such a spline is redrawn before IfcOpenShell sees it.
-            return not overflows and (has_spline_part(part) or ifcopenshell.geom.map_shape(settings, part) is not None)
+            # IfcOpenShell reads no composite curve that has a spline, so it is given a polyline.
+            return not overflows and (_has_spline_part(part) or ifcopenshell.geom.map_shape(settings, part) is not None)
         except MALFORMED:
             return False
 
@@ -43,6 +42,11 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
         if not is_sound:
             refuse(copy, sweep, "has a degenerate path, profile or radius", reasons)
     return reasons
+
+
+def _has_spline_part(entity: entity_instance) -> bool:
+    parts = (it for it in entity.file.traverse(entity) if it.is_a("IfcCompositeCurveSegment"))
+    return any(it.is_a("IfcBSplineCurveWithKnots") for of in parts for it in entity.file.traverse(of))
 
 
 def refuse(

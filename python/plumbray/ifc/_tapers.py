@@ -1,6 +1,7 @@
-"""Tapered solids, cones, cylinders and swept surfaces, as flat faces.
+"""Tapered solids, revolutions, cones, cylinders and swept surfaces, as flat faces.
 
-IfcOpenShell doubles the ends of a tapered extrusion, does not taper a revolution, and has no cone or cylinder.
+IfcOpenShell doubles the ends of a tapered extrusion, does not taper a revolution, and has no cone or cylinder. It
+revolves only one region, and its triangles stray by centimetres from a face that is curved both ways.
 """
 
 import math
@@ -10,7 +11,8 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._boundaries import trimmed_boundary, united_boundary
-from ._lofts import Loft, Outline, circle, lofted, refined, unit
+from ._chains import ROUNDING
+from ._lofts import Loft, Outline, check_size, chord_count, circle, lofted, refined, unit
 from ._open_profiles import open_outlines
 from ._profiles import closed_sections
 from ._transforms import direction_of, matrix_of, underived
@@ -34,6 +36,8 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
             raise ValueError("it has no depth")
         last = last + direction_of(solid.ExtrudedDirection) * solid.Depth * units["LENGTHUNIT"]
         origin, axis, angle = np.zeros(3), np.zeros(3), 0.0
+    elif not solid.Angle:
+        raise ValueError("it has no angle")
     else:
         (origin, axis), angle = _axis_of(solid.Axis, units), solid.Angle * units["PLANEANGLEUNIT"]
     sections = _turned(first, last, origin, axis, angle, outline, deflection)
@@ -71,6 +75,11 @@ def _turned(
     first: Floats, last: Floats, origin: Floats, axis: Floats, angle: float, outline: Outline, deflection: float
 ) -> Floats:
     """The sections from one profile to another, as they turn about an axis."""
+    radius = np.linalg.norm(np.cross(axis, [first - origin, last - origin]), axis=2).max()
+    # A whole turn may be rounded either way.
+    if angle and (first == last).all() and (math.tau - abs(angle)) * radius < ROUNDING:
+        angle = math.copysign(math.tau, angle)
+    check_size((count := chord_count(angle, radius, deflection)) * len(first))
 
     def sections_at(stations: Floats) -> Floats:
         shares = stations[:, None, None]
@@ -79,4 +88,4 @@ def _turned(
         sections: Floats = origin + along + (points - along) * cos + np.cross(axis, points) * sin
         return sections
 
-    return refined(sections_at, np.linspace(0, 1, 2 + int(min(abs(angle), 256))), outline, deflection)[1]
+    return refined(sections_at, np.linspace(0, 1, count + 1), outline, deflection)[1]
