@@ -10,6 +10,7 @@ from ifcopenshell import entity_instance
 
 from .._errors import InvalidGeometryError
 from .._mesh import Mesh
+from ._bent_faces import divide_at_corners
 from ._csg import evaluated, is_csg, results_of
 from ._excerpt import replace
 from ._facing import facing_out
@@ -45,6 +46,7 @@ _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
 _ORDER = (
+    *("IfcFaceSurface", "IfcAdvancedFace"),
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
     *(*_LOFTS, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids"),
@@ -105,6 +107,8 @@ def _rewrite(
         turn_circles(copy, entity)
     elif entity.is_a("IfcGeometricSet"):
         _map_elements(copy, entity)
+    elif entity.is_a("IfcFaceSurface"):
+        divide_at_corners(entity, units)
     elif entity.is_a("IfcProfileDef"):
         make_plain(copy, entity, units, deflection)
     elif entity.is_a("IfcManifoldSolidBrep"):
