@@ -67,6 +67,10 @@ impl Loft {
         let (mut lengths, mut flanges) = (follow(&run, &end, surface, gap, job)?, Vec::new());
         // The edges of a flange stop at its back, and those of the run go on from within it.
         if let [flange] = &lengths[..] {
+            // The edges of two flanges have air between them.
+            if open_sides(&run, &end, end.sides().y, job)?.len() > 1 {
+                return Ok(None);
+            }
             (run, end) = surface.cut(&flange.far, 1.0, job)?;
             flanges = std::mem::replace(&mut lengths, follow(&run, &end, surface, gap, job)?);
         }

@@ -253,7 +253,7 @@ fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
 }
 
 #[test]
-fn a_ladder_cross_does_not_lie_on_one_of_its_chamfers() {
+fn a_ladder_cross_may_have_chamfered_corners() {
     let rail = [[0.475, 0.075], [0.375, 0.075], [0.075, 0.375], [0.075, 0.475]].map(DVec2::from);
     let mut ladder = Vec::new();
     for turn in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {

@@ -4,11 +4,11 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use plumbray_kit::models::cuboid;
-use plumbray_kit::models::figures::{Face, shape_of};
+use plumbray_kit::models::figures::{Face, band, shape_of};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::bends::{WALL, any_host, tray};
-use super::envelopes::along_y;
+use super::envelopes::{along_y, rectangle, tube};
 use super::fittings::check_any;
 use super::penetrations::{expect, openings};
 use super::*;
@@ -142,13 +142,51 @@ fn a_tee_may_have_flanges_on_some_of_its_short_legs() {
 
 #[test]
 fn one_flange_is_no_lip_of_a_tee_that_lies_on_its_back() {
-    let [own, _] = flanged_tee(DVec2::new(0.3, 0.1), 0.35, &[false, true, false], &[([0.337, 0.34], 0.02)]);
+    let [inner, outer] = [0.0, 0.02].map(|by| rectangle(DVec2::new(0.3, 0.1) + by));
+    let flange =
+        tube([&inner, &outer], &along_y(&[0.337, 0.34])).placed(&DAffine3::from_rotation_z(-TAU / 4.0));
+    let mut tee = vec![flange, cuboid([-0.3, -0.35, -0.1], [WALL - 0.3, 0.35, 0.1])];
+    let plan = [
+        [-0.3, -0.35],
+        [0.3, -0.35],
+        [0.3, -0.3],
+        [0.35, -0.3],
+        [0.35, 0.3],
+        [0.3, 0.3],
+        [0.3, 0.35],
+        [-0.3, 0.35],
+    ];
+    for z in [-0.1, 0.1 - WALL] {
+        let [low, high] = [z, z + WALL].map(|z| Face::from(plan.map(|[x, y]| DVec3::new(x, y, z))));
+        let mut faces = band(&low, &high);
+        for tile in [[0, 1, 2, 2], [0, 2, 5, 7], [2, 3, 4, 5], [5, 6, 7, 7]] {
+            faces.push(tile.iter().rev().map(|&at| low[at]).collect());
+            faces.push(tile.iter().map(|&at| high[at]).collect());
+        }
+        faces.iter_mut().for_each(Vec::dedup);
+        tee.push(shape_of(&faces));
+    }
+    for sign in [1.0, -1.0] {
+        let from = [0.3 - WALL, (0.3 - WALL) * sign, -0.1];
+        tee.extend(plates(&[[0.3, 0.35 * sign, 0.1], [0.35, 0.3 * sign, 0.1]].map(|to| block(from, to))));
+    }
     let post = [cuboid([-0.05, 0.1, -1.5], [0.05, 0.14, 1.5])];
-    let (duct, flange): (Vec<_>, Vec<_>) = own.iter().partition(|it| it.min.x < 0.33);
-    for tee in
-        [rings(&own), [plates(&duct), vec![fused(&flange)]].concat(), vec![fused(&duct), fused(&flange)]]
-    {
-        expect(&tee, &post, [0.0, 0.12, 0.0], [0.1, 0.2, 0.04], true);
+    expect(&tee, &post, [0.0, 0.12, 0.0], [0.1, 0.2, 0.04], true);
+}
+
+#[test]
+fn the_edges_of_two_flanges_are_no_flange_of_a_tapering_branch() {
+    let flanges = [([0.247, 0.25], 0.03)];
+    let [mut own, _] = flanged_tee(DVec2::new(0.15, 0.2), 0.25, &[true, false, true], &flanges);
+    // This adds vertices where the taper starts.
+    own.push(block([0.2, -0.15, -0.2], [0.25, 0.15, WALL - 0.2]));
+    let mut tee = fused(&own);
+    tee.positions.iter_mut().filter(|at| at[0] > 0.21).for_each(|at| at[1] *= 0.8);
+    let post = [cuboid([-0.05, 0.0, -1.5], [0.05, 0.04, 1.5])];
+    for site in sites() {
+        let [found] = &openings(&site, std::slice::from_ref(&tee), &post)[..] else { panic!("{site:?}") };
+        assert_at(found.center, [0.0, 0.02, 0.0], 1e-6);
+        assert_at(DVec3::new(found.width, found.height, found.depth), [0.1, 0.4, 0.04], 1e-6);
     }
 }
 
