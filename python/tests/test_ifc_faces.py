@@ -1,4 +1,4 @@
-"""Faces that are bent across the corners of an extruded curve."""
+"""Faces on an extruded curve: across its corners, and around its bends."""
 
 from itertools import pairwise
 from math import pi
@@ -113,3 +113,55 @@ def test_a_face_whose_edges_cut_a_corner_is_listed():
     b.add("IfcPlate", "Plate", b.shape(sheet(b, face(b, extruded(b, polyline(b, *BOX)), outer))))
     [failure] = ifc.load(b.file).failures
     assert "leaves its surface" in failure.reason
+
+
+def elliptic_column(b, angles, has_seams, width=0.5):
+    """Its sides part at these angles."""
+
+    def at(angle, z):
+        return np.cos(angle), np.sin(angle) * width, z
+
+    def loop_of(*edges):
+        uses = (
+            b.file.create_entity("IfcOrientedEdge", EdgeElement=it.EdgeElement, Orientation=way) for it, way in edges
+        )
+        return b.file.createIfcEdgeLoop([*uses])
+
+    radii, spans = (1 / b.unit, width / b.unit), [*pairwise([*angles, angles[0]])]
+    foot, top = (
+        [edge(b, at(start, z), at(end, z), b.file.createIfcEllipse(b.axes((0, 0, z)), *radii)) for start, end in spans]
+        for z in (0, 3)
+    )
+    seams = [lines(b, at(it, 0), at(it, 3)) for it in angles]
+    surface = extruded(b, b.file.createIfcEllipse(b.file.createIfcAxis2Placement2D(b.point(0, 0)), *radii))
+    surface.SweptCurve = b.file.createIfcArbitraryClosedProfileDef("CURVE", None, surface.SweptCurve.Curve)
+    faces = [
+        face(b, surface, loop_of((low, True), (right, True), (high, False), (left, False)))
+        if has_seams
+        else face(b, surface, loop_of((low, True)), loop_of((high, False)))
+        for low, high, (left, right) in zip(foot, top, pairwise([*seams, seams[0]]), strict=True)
+    ]
+    for z, edges in (0, [(it, False) for it in foot[::-1]]), (3, [(it, True) for it in top]):
+        faces.append(face(b, b.file.createIfcPlane(b.axes((0, 0, z))), loop_of(*edges)))
+    return b.file.createIfcAdvancedBrep(b.file.createIfcClosedShell(faces))
+
+
+@pytest.mark.parametrize("unit", ["metre", "millimetre"])
+@pytest.mark.parametrize(
+    ("angles", "has_seams"), [([0, pi], True), ([1, 4], True), ([0], True), ([2], True), ([2], False)]
+)
+def test_the_sides_of_a_column_follow_its_ellipse_wherever_they_part(angles, has_seams, unit):
+    b = Building("IFC4", unit)
+    vertices, triangles, _ = load_mesh(b, elliptic_column(b, angles, has_seams))[0].arrays()
+    corners = vertices[triangles]
+    assert np.linalg.det(corners).sum() / 6 == pytest.approx(1.5 * pi, rel=2e-3)
+    sides = corners[np.ptp(corners[..., 2], axis=1) > 0]
+    x, y, _ = ((sides + np.roll(sides, 1, 1)) / 2).T
+    assert abs(np.hypot(x, 2 * y) - 1).max() < 1e-3
+
+
+def test_a_closed_edge_starts_at_its_vertex():
+    b = Building()
+    column = elliptic_column(b, [2], True, 1)
+    column.Outer.CfsFaces[0].FaceSurface = b.file.createIfcCylindricalSurface(b.axes(), 1.0)
+    check(b, column, 3 * pi)

@@ -142,21 +142,26 @@ def _trims(
         yield parameter_of(_points([trim[0]], length_unit)[0]) if trim.is_a("IfcCartesianPoint") else trim[0] * scale
 
 
-def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segment]:
-    segments = [*segments_of(curve.BasisCurve, units)]
-    joints = np.cumsum([first_parameter(curve.BasisCurve), *(it.size for it in segments)])
-
-    def nearest(segment: Segment, joint: float, point: Floats) -> tuple[float, float]:
-        """The distance and the parameter."""
+def nearest_place(segments: list[Segment], point: Floats) -> tuple[int, float]:
+    """The number of a segment, and a share of it."""
+    places = []
+    for at, segment in enumerate(segments):
         share = 0.5
         for reach in 0.5, 1e-2, 2e-4, 4e-6:
             shares = np.clip(share + np.linspace(-reach, reach, 101), 0, 1)
             distances = np.linalg.norm(segment.at(shares)[0] - point, axis=1)
             share = shares[distances.argmin()]
-        return distances.min(), joint + share * segment.size
+        places.append((distances.min(), at, share))
+    return min(places)[1:]
+
+
+def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segment]:
+    segments = [*segments_of(curve.BasisCurve, units)]
+    joints = np.cumsum([first_parameter(curve.BasisCurve), *(it.size for it in segments)])
 
     def parameter_of(point: Floats) -> float:
-        return min(nearest(*it, point) for it in zip(segments, joints, strict=False))[1]
+        at, share = nearest_place(segments, point)
+        return float(joints[at] + share * segments[at].size)
 
     def between(low: float, high: float) -> Iterator[Segment]:
         for it, ends in zip(segments, pairwise(joints), strict=True):

@@ -10,9 +10,10 @@ from ifcopenshell import entity_instance
 
 from .._errors import InvalidGeometryError
 from .._mesh import Mesh
-from ._bent_faces import divide_at_corners
 from ._csg import evaluated, is_csg, results_of
+from ._edge_curves import split_if_closed
 from ._excerpt import replace
+from ._extruded_faces import make_faces_plain
 from ._facing import facing_out
 from ._gradients import turn_circles
 from ._half_spaces import Bounder
@@ -46,6 +47,7 @@ _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
 _ORDER = (
+    "IfcEdgeCurve",
     *("IfcFaceSurface", "IfcAdvancedFace"),
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
@@ -107,8 +109,10 @@ def _rewrite(
         turn_circles(copy, entity)
     elif entity.is_a("IfcGeometricSet"):
         _map_elements(copy, entity)
+    elif entity.is_a("IfcEdgeCurve"):
+        split_if_closed(entity, units)
     elif entity.is_a("IfcFaceSurface"):
-        divide_at_corners(entity, units)
+        make_faces_plain(entity, units)
     elif entity.is_a("IfcProfileDef"):
         make_plain(copy, entity, units, deflection)
     elif entity.is_a("IfcManifoldSolidBrep"):
