@@ -96,4 +96,24 @@ impl Quad {
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.corners())
     }
+
+    /// The boxes of what it has within `bounds`, on each side of a plane.
+    pub fn clip(&self, bounds: Aabb, axis: usize, position: f32) -> [Aabb; 2] {
+        if bounds.max[axis] <= position {
+            return [bounds, Aabb::EMPTY];
+        } else if bounds.min[axis] >= position {
+            return [Aabb::EMPTY, bounds];
+        }
+        let (mut sides, [a, b, c, d]) = ([Aabb::EMPTY; 2], self.corners());
+        for (from, to) in [(a, b), (b, c), (c, d), (d, a), (a, c)] {
+            let side = usize::from(from[axis] > position);
+            sides[side] = sides[side].with(from);
+            if (from[axis] > position) != (to[axis] > position) {
+                let mut crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
+                crossing[axis] = position;
+                sides = sides.map(|side| side.with(crossing));
+            }
+        }
+        sides.map(|side| side.intersection(bounds))
+    }
 }

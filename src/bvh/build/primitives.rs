@@ -18,6 +18,7 @@ use crate::memory::TryPush;
 use crate::simd::LANES;
 use glam::DMat3;
 
+#[derive(Default)]
 pub struct Primitives {
     quads: Vec<Quad>,
     /// What becomes part of the result as it is.
@@ -53,6 +54,29 @@ impl Primitives {
             quads.try_push(same[0].0)?;
         }
         Ok(Self { quads, subtrees, references, units })
+    }
+
+    pub fn len(&self) -> usize {
+        self.references.len()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::enclosing(self.references.iter().map(PrimRef::bounds))
+    }
+
+    /// What its quads have on each side of a plane.
+    pub fn halves(&self, axis: usize, position: f32) -> Result<[Self; 2]> {
+        let mut halves = [Self { units: self.units, ..Self::default() }, Self::default()];
+        for reference in &self.references {
+            let quad = self.quads[reference.number()];
+            for (half, piece) in halves.iter_mut().zip(quad.clip(reference.bounds(), axis, position)) {
+                if !piece.is_empty() {
+                    half.references.try_push(PrimRef::new(piece, half.quads.len()))?;
+                    half.quads.try_push(quad)?;
+                }
+            }
+        }
+        Ok(halves)
     }
 }
 

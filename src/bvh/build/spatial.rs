@@ -110,7 +110,7 @@ fn cut_at(
             let all_right = growth(right_box, right_weight) - left_box.half_area() * item.weight() as f32;
             to_left = all_left < all_right;
             if all_left.min(all_right) > 0.0 && !item.is_opaque() {
-                let [low, high] = clip(&item, axis, position, quads);
+                let [low, high] = quads[item.number()].clip(item.bounds(), axis, position);
                 to_left = !low.is_empty();
                 if !low.is_empty() && !high.is_empty() {
                     room[i] = PrimRef::new(low, item.number());
@@ -123,20 +123,4 @@ fn cut_at(
         left += usize::from(to_left);
     }
     Ok(Some([Summary::of(&room[..left]), Summary::of(&room[left..end])]))
-}
-
-/// The boxes of what an item holds on each side of a plane.
-fn clip(item: &PrimRef, axis: usize, position: f32, quads: &[Quad]) -> [Aabb; 2] {
-    let mut sides = [Aabb::EMPTY; 2];
-    let [a, b, c, d] = quads[item.number()].corners();
-    for (from, to) in [(a, b), (b, c), (c, d), (d, a), (a, c)] {
-        let side = usize::from(from[axis] > position);
-        sides[side] = sides[side].with(from);
-        if (from[axis] > position) != (to[axis] > position) {
-            let mut crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
-            crossing[axis] = position;
-            sides = sides.map(|side| side.with(crossing));
-        }
-    }
-    sides.map(|side| side.intersection(item.bounds()))
 }

@@ -5,7 +5,7 @@ use crate::bvh::aabb::Aabb;
 use crate::bvh::build::Primitives;
 use crate::bvh::node::{Child, Node};
 use crate::bvh::source::TriangleSource;
-use crate::bvh::tree::{Bvh, TreeKind};
+use crate::bvh::tree::{Bvh, Settings, TreeKind};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
@@ -17,6 +17,11 @@ const STALE: f32 = 4.0;
 const REBUILT_PER_INSERTED: usize = 4;
 /// More triangles than this are inserted by the quickest build, and left to later rebuilds.
 const WORTH_SAH: usize = 6144;
+/// Inserted triangles are clipped while their box has this share of the area of the whole, if the BVH has so many
+/// nodes and blocks. That adds at most `CLIPPING_ROOM` pieces.
+const LARGE: f32 = 0.01;
+const WORTH_CLIPPING: usize = 64;
+const CLIPPING_ROOM: usize = 1024;
 /// The search for an insertion's place looks into so many nodes from each level.
 const SEARCHED_NODES: usize = 32;
 
@@ -27,8 +32,29 @@ impl Bvh {
         if source.count() > WORTH_SAH {
             settings.kind = TreeKind::Midpoint;
         }
-        let child = self.build(Primitives::of(source, &self.frame, settings, job)?, settings, job)?;
-        self.insert(child, source.count().div_ceil(2), job)
+        let room = if settings.kind == TreeKind::Sah { CLIPPING_ROOM } else { 0 };
+        self.insert_clipped(Primitives::of(source, &self.frame, settings, job)?, room, settings, job)
+    }
+
+    /// A wall's box would overlap all that stands beside it, so a large one goes in as several parts: early split
+    /// clipping (Ernst and Greiner, 2007). Cuts lie on a grid, so that the parts of different walls line up.
+    fn insert_clipped(&mut self, new: Primitives, room: usize, settings: Settings, job: &Job) -> Result<()> {
+        let (bounds, count) = (new.bounds(), new.len());
+        if room > 0
+            && self.size() > WORTH_CLIPPING
+            && bounds.half_area() > LARGE * self.root.bounds.half_area()
+        {
+            let axis = bounds.size().max_position();
+            let step = f32::from_bits((0.9 * bounds.size()[axis]).to_bits() & f32::INFINITY.to_bits());
+            let halves = new.halves(axis, (bounds.centre()[axis] / step).round() * step)?;
+            if let Some(left) = (room + count).checked_sub(halves[0].len() + halves[1].len() + 1) {
+                return halves
+                    .into_iter()
+                    .try_for_each(|half| self.insert_clipped(half, left / 2, settings, job));
+            }
+        }
+        let child = self.build(new, settings, job)?;
+        self.insert(child, count, job)
     }
 
     /// The frame must cover the box.
