@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::memory::{self, TryPush};
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 const PAGES_IN_A_DIRECTORY: usize = 64;
@@ -131,6 +132,19 @@ impl<T: Clone + Default> Pool<T> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> &T {
         self.get_with(self.built(), index)
+    }
+
+    /// `get_with` with no branch on where the item is, which a stream of rays would often mispredict. None in a pool
+    /// that has never had an item.
+    #[inline(always)]
+    pub fn select<'a>(&'a self, built: &'a [T], index: usize) -> Option<&'a T> {
+        let added = self.has_added().then(|| self.added.get(index.saturating_sub(self.offset)));
+        select_unpredictable(index < self.offset, built.get(index.min(built.len().wrapping_sub(1))), added)
+    }
+
+    #[inline(always)]
+    pub fn has_added(&self) -> bool {
+        self.added.end > 0
     }
 
     pub fn len(&self) -> usize {

@@ -80,6 +80,27 @@ fn every_instance_of_a_building_moved_twice() {
     }
 }
 
+/// Each triangle spans the scene, so it is clipped into as many pieces as an insertion has room for.
+#[test]
+fn slabs_and_long_slivers_moved_through_small_things() {
+    for_seeds(2, |rng| {
+        let mut world = balls(rng, 160);
+        world.shapes.extend([cube(), ball(rng, 12)]);
+        for (shape, size) in [(40, DVec3::new(30.0, 30.0, 0.2)), (41, DVec3::new(300.0, 0.5, 0.5))] {
+            world.place(shape, tags(0, shape as u64, 0), DAffine3::from_scale(size));
+        }
+        let mut scene = Edited::new(world, &BuildOptions::default());
+        for _ in 0..8 {
+            // Enough other moves come between that it does not count as dragged.
+            for number in (0..20).chain([160, 161]) {
+                scene.shift(number, DAffine3::from_rotation_z(rng.f64()));
+            }
+        }
+        let memory = scene.check(rng);
+        assert!(memory < 3.0, "{memory}");
+    });
+}
+
 #[test]
 fn moves_drags_and_mirrored_models_with_every_preset() {
     for (seed, build) in (0..).zip(builds()) {

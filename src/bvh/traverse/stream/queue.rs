@@ -3,6 +3,7 @@
 use super::slots::STREAM_SIZE;
 use crate::bvh::node::NodeRef;
 use crate::simd::{LANES, Simd, Tags, prefetch};
+use std::hint::cold_path;
 
 /// Each loop of a step takes this many rays at a time.
 pub const CHUNK: usize = 32;
@@ -15,11 +16,13 @@ pub struct Queue<'a, T> {
     slots: [u32; CAPACITY],
     children: [u32; CAPACITY],
     items: [&'a T; CAPACITY],
+    /// Stands in for the block that the leaf of a box lacks.
+    blank: &'a T,
 }
 
 impl<'a, T> Queue<'a, T> {
-    pub const fn new(filler: &'a T) -> Self {
-        Self { len: 0, slots: [0; CAPACITY], children: [0; CAPACITY], items: [filler; CAPACITY] }
+    pub const fn new(blank: &'a T) -> Self {
+        Self { len: 0, slots: [0; CAPACITY], children: [0; CAPACITY], items: [blank; CAPACITY], blank }
     }
 
     /// Empties it, and gives the places of its entries a chunk at a time. A step refills the queue behind itself.
@@ -31,9 +34,10 @@ impl<'a, T> Queue<'a, T> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, slot: usize, child: NodeRef, item: &'a T) {
+    pub fn push(&mut self, slot: usize, child: NodeRef, item: Option<&'a T>) {
         let at = self.len % STREAM_SIZE;
-        (self.slots[at], self.children[at], self.items[at]) = (slot as u32, child.0, item);
+        (self.slots[at], self.children[at], self.items[at]) =
+            (slot as u32, child.0, item.unwrap_or(self.blank));
         self.len += 1;
     }
 
@@ -48,9 +52,12 @@ impl<'a, T> Queue<'a, T> {
 
     /// Looks up the items of the entries from `first` on, and starts loading them.
     #[inline(always)]
-    pub fn fetch_from(&mut self, first: usize, item_of: impl Fn(usize, NodeRef) -> &'a T) {
+    pub fn fetch_from(&mut self, first: usize, item_of: impl Fn(usize, NodeRef) -> Option<&'a T>) {
         for at in first..self.len.min(STREAM_SIZE) {
-            self.items[at] = item_of(self.slot(at), NodeRef(self.children[at]));
+            self.items[at] = item_of(self.slot(at), self.child(at)).unwrap_or_else(|| {
+                cold_path();
+                self.blank
+            });
             prefetch(self.items[at]);
         }
     }

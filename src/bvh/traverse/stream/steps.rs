@@ -40,6 +40,8 @@ pub struct RayStream<'a, const CLOSEST: bool> {
     bvhs: [Option<&'a Bvh>; STREAM_SIZE],
     built_nodes: [&'a [Node]; STREAM_SIZE],
     built_blocks: [&'a [TriangleBlock]; STREAM_SIZE],
+    /// Whether any BVH so far has nodes or blocks beyond those.
+    has_edits: bool,
     at_nodes: Queue<'a, Node>,
     at_leaves: Queue<'a, TriangleBlock>,
     /// The children still to visit, by how far past its start a ray enters them. `NodeRef::NONE` lies lowest.
@@ -73,6 +75,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
         bvhs: [None; STREAM_SIZE],
         built_nodes: [&[]; STREAM_SIZE],
         built_blocks: [&[]; STREAM_SIZE],
+        has_edits: false,
         at_nodes: Queue::new(&Node::EMPTY),
         at_leaves: Queue::new(&TriangleBlock::EMPTY),
         stacks: [ShortStack::EMPTY; STREAM_SIZE],
@@ -108,6 +111,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
                 }
             },
         );
+        self.has_edits |= bvh.nodes.has_added() | bvh.blocks.has_added();
         slots.for_each(|slot| self.dropped[slot] |= self.setups.limits[slot].is_nan());
     }
 
@@ -125,8 +129,10 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
         self.candidate_counts[slot] = 0;
         match bvh.root.root {
             NodeRef::NONE => {}
-            root if root.is_leaf() => self.at_leaves.push(slot, root, block_at(Some(bvh), root)),
-            root => self.at_nodes.push(slot, root, bvh.nodes.get(root.index())),
+            root if root.is_leaf() => {
+                self.at_leaves.push(slot, root, bvh.blocks.select(bvh.blocks.built(), root.index()))
+            }
+            root => self.at_nodes.push(slot, root, Some(bvh.nodes.get(root.index()))),
         }
     }
 
@@ -295,28 +301,18 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
             self.upcoming[0].load_lines::<2>();
             self.upcoming[1].load_lines::<4>();
         }
-        let Self { bvhs, built_nodes, built_blocks, at_nodes, at_leaves, .. } = self;
-        at_nodes.fetch_from(
-            before.0,
-            #[inline(always)]
-            |slot, child| match built_nodes[slot].get(child.0 as usize) {
-                Some(node) => node,
-                None => bvhs[slot].map_or(&Node::EMPTY, |bvh| bvh.nodes.get_with(&[], child.0 as usize)),
-            },
-        );
-        at_leaves.fetch_from(
-            before.1,
-            #[inline(always)]
-            |slot, child| match built_blocks[slot].get(child.index()) {
-                Some(block) => block,
-                None => block_at(bvhs[slot], child),
-            },
-        );
+        if self.has_edits {
+            return self.fetch_edited(before);
+        }
+        self.at_nodes.fetch_from(before.0, |slot, child| self.built_nodes[slot].get(child.0 as usize));
+        self.at_leaves.fetch_from(before.1, |slot, child| self.built_blocks[slot].get(child.index()));
     }
-}
 
-/// An empty block for the leaf of a box.
-#[inline(always)]
-fn block_at(bvh: Option<&Bvh>, leaf: NodeRef) -> &TriangleBlock {
-    bvh.filter(|bvh| bvh.has_triangles).map_or(&TriangleBlock::EMPTY, |bvh| bvh.blocks.get(leaf.index()))
+    #[inline(never)]
+    fn fetch_edited(&mut self, from: (usize, usize)) {
+        let Self { bvhs, built_nodes, built_blocks, at_nodes, at_leaves, .. } = self;
+        at_nodes.fetch_from(from.0, |slot, child| bvhs[slot]?.nodes.select(built_nodes[slot], child.index()));
+        at_leaves
+            .fetch_from(from.1, |slot, child| bvhs[slot]?.blocks.select(built_blocks[slot], child.index()));
+    }
 }
