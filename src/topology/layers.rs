@@ -44,17 +44,20 @@ impl PatchComplex<'_> {
             };
             chain.into_iter().filter(is_wall).try_for_each(|entry| walls.try_push(entry))?;
         }
+        let mut is_tube = memory::filled(false, shells.measures.len())?;
+        shells.caps.array_windows().for_each(|[a, b]| is_tube[a.shell as usize] |= a.shell == b.shell);
         for chain in self.surfaces_of(&walls, shells, job)? {
             job.poll()?;
             let Some((original, _)) = self.shell_of(chain[0].0, shells) else { continue };
             // Stitches to the other mesh of the face hide how its ends are met, so any tube will do. One round all
-            // that the shell holds can add nothing to it.
+            // that another tube holds can add nothing to it.
             if let Some(mut closed) = self.close(&chain, &self.boundary(&chain, job)?, true, job)?
                 && closed.opening_count() >= 2
-                && !is_volume_of(
-                    &shells.measures[original as usize],
-                    (closed.measures.volume.abs(), f64::INFINITY),
-                )
+                && !(is_tube[original as usize]
+                    && is_volume_of(
+                        &shells.measures[original as usize],
+                        (closed.measures.volume.abs(), f64::INFINITY),
+                    ))
                 && !self.is_flat(&chain, &closed.measures, job)?
             {
                 // It faces into its original, until `exchange_sides` knows which way that faces.

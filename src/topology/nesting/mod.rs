@@ -205,7 +205,12 @@ impl<'a> Nesting<'a> {
             self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
             let Some(&outermost) = around.last().filter(|&&it| may_be_bore_of(it)) else { continue };
             // A lining that is shorter than its pipe is a layer of its own.
-            let is_lining = |shell: u32| originals(doubles, shell).any(|original| around.contains(&original));
+            let is_lining = |shell: u32| {
+                originals(doubles, shell).any(|original| {
+                    around.contains(&original)
+                        && !is_volume_of(&all[original as usize], (all[shell as usize].volume, f64::INFINITY))
+                })
+            };
             let mut count = 0;
             while around[count] != outermost && !is_lining(around[count]) && is_two_sided(around[count])? {
                 count += 1;
@@ -264,7 +269,11 @@ impl<'a> Nesting<'a> {
             }
             for (at, &other) in around.iter().enumerate() {
                 let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
-                if !self.is_within(shell, other, &mut poll)? {
+                // As a cavity, a shell with a face in a cap would have air on both sides of that face.
+                if !self.is_within(shell, other, &mut poll)?
+                    || (own.facing() * outer.facing() == 0
+                        && self.has_face_in_a_cap(shell, other, &mut poll)?)
+                {
                     continue;
                 } else if !lies_on(other, shell) && is_volume_of(outer, (own.volume, own.volume_error())) {
                     kinds[shell as usize] = Kind::Copy;
@@ -294,18 +303,6 @@ impl<'a> Nesting<'a> {
             }
         }
         self.find_linings(&largest_first, all, &mut parents, &mut poll)?;
-        // As a cavity, a shell with a face in a cap would have air on both sides of that face.
-        for &shell in &largest_first {
-            if let Some(parent) = parents[shell as usize].filter(|_| votes[shell as usize].facing() == 0) {
-                let (index, own) = (self.index(parent)?, &mut votes[shell as usize]);
-                for centroid in self.centroids(shell) {
-                    if index.touches_a_cap(centroid, own.reach(), &mut poll)? {
-                        own.vote = own.area * f64::from(all[parent as usize].facing());
-                        break;
-                    }
-                }
-            }
-        }
         // Cavities that would leave nothing of their solid are the reverse sides of its parts. They replace it.
         let mut cavity_volumes = memory::filled((0.0, 0.0), all.len())?;
         for (shell, parent) in parents.iter().enumerate() {
@@ -320,7 +317,7 @@ impl<'a> Nesting<'a> {
         let is_filled = memory::collect((0..all.len()).map(|shell| {
             let is_cavity = parents[shell].is_some_and(|parent| {
                 parents[parent as usize].is_none()
-                    && votes[shell].facing() * votes[parent as usize].facing() < 0
+                    && votes[shell].facing() * votes[parent as usize].facing() <= 0
             });
             !is_cavity && cavity_volumes[shell].0 > 0.0 && is_volume_of(&all[shell], cavity_volumes[shell])
         }))?;
@@ -380,6 +377,11 @@ impl<'a> Nesting<'a> {
     /// Whether all the faces that the host gave for a shell are on the surface of another.
     fn lies_on(&self, shell: u32, other: &ShellIndex, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         self.centroids(shell).try_fold(true, |is_on, at| Ok(is_on && other.touches(at, reach, poll)?))
+    }
+
+    fn has_face_in_a_cap(&self, shell: u32, other: u32, poll: &mut CancelPoll) -> Result<bool> {
+        let (index, reach) = (self.index(other)?, self.shells.measures[shell as usize].reach());
+        self.centroids(shell).try_fold(false, |has, at| Ok(has || index.touches_a_cap(at, reach, poll)?))
     }
 
     /// The centroids of the faces that the host gave for a shell.

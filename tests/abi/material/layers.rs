@@ -1,8 +1,8 @@
 //! Layered pipes and tanks, and other turned parts, as a host gives them when it meshes each face by itself.
 
 use glam::{DAffine3, DVec3};
-use plumbray_kit::models::Shape;
 use plumbray_kit::models::figures::{Convex, Figure, band, ring, shape_of};
+use plumbray_kit::models::{Shape, soup};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 use std::f64::consts::FRAC_PI_2;
 
@@ -255,6 +255,42 @@ fn a_joint_of_square_layers_may_have_one_flipped_face_and_one_doubled() {
         shape.triangles.extend_from_within(doubled..doubled + 2);
         shape.triangles[flipped..flipped + 2].iter_mut().for_each(|corners| corners.reverse());
         assert_is_layered(&shape, &radii, 0.5);
+    });
+}
+
+#[test]
+fn a_closed_rod_stays_in_an_uncapped_sleeve_whatever_is_round_that() {
+    let rod = |sides| Figure::of([Convex::prism(sides, 0.3, [0.0, 3.0])]).shape();
+    for_seeds(80, |rng| {
+        let (sides, joint) = (rng.pick(&[4, 8, 16]), rng.pick(&[0.304, 0.35]));
+        let layers = [([0.3, joint], [0.0, 3.0], false), ([joint, 0.4], [0.0, 3.0], rng.bool())];
+        let mut shape = thin_layers(sides, &layers).joined(rod(sides));
+        if rng.bool() {
+            let copy = meshed(pipe([0.3, joint], 3.0)[rng.pick(&[0, 2])], sides);
+            shape = shape.joined(if rng.bool() { copy } else { copy.inside_out() });
+        }
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert_eq!([0.0, 0.302, 0.38, 0.5].map(|x| subject.holds([x, 1e-5, 0.5])), [true, true, true, false]);
+    });
+}
+
+#[test]
+fn uncapped_layers_stay_hollow_if_their_joint_has_a_third_copy_and_t_junctions() {
+    let radii = [0.3, 0.35, 0.4];
+    for_seeds(100, |rng| {
+        let (sides, layers) =
+            (rng.pick(&[8, 16]), [[0.3, 0.35], [0.35, 0.4]].map(|it| (it, [0.0, 3.0], false)));
+        let copy = meshed(pipe([0.3, 0.35], 3.0)[0], sides);
+        let copy = if rng.bool() { copy } else { copy.inside_out() };
+        let mut triangles = thin_layers(sides, &layers).joined(copy).all_corners();
+        for _ in 0..3 {
+            let mut corners = triangles.swap_remove(rng.usize(..triangles.len()));
+            corners.rotate_left(rng.usize(..3));
+            let [a, b, c] = corners;
+            triangles.extend([[a, a.lerp(b, 0.37), c], [a.lerp(b, 0.37), b, c]]);
+        }
+        rng.shuffle(&mut triangles);
+        assert_is_layered(&soup(triangles), &radii, 0.5);
     });
 }
 
