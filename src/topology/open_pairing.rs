@@ -8,6 +8,7 @@ use super::closure::{Closed, chains};
 use super::complex::{Chain, EdgeUse, Flips, PatchComplex, sort_layers};
 use super::copies::MAX_AT_A_SEAM;
 use super::corrections::Corrections;
+use super::edges::FOLDED;
 use super::shell::Shells;
 use super::shell_index::NEAR_PROBE;
 use crate::error::Result;
@@ -21,6 +22,8 @@ struct Signs {
     has_junction: bool,
     has_rim: bool,
     has_flip: bool,
+    /// Whether two faces disagree in one plane, as those of blocks that meet only at their rims do.
+    has_flat_flip: bool,
 }
 
 /// A connected set, and a solid that some of its patches make.
@@ -35,15 +38,23 @@ impl PatchComplex<'_> {
             let own = &mut signs[set_of[radial_cycle[0].patch as usize] as usize];
             match &*radial_cycle {
                 uses if self.is_free(uses[0].seam) => own.has_rim = true,
-                [a, b] => own.has_flip |= flips == Flips::AreDefects && a.is_forward == b.is_forward,
+                [a, b] if a.is_forward == b.is_forward => {
+                    own.has_flip = flips == Flips::AreDefects;
+                    own.has_flat_flip |=
+                        self.faces.conormal(a.side).0.dot(self.faces.conormal(b.side).0) < -FOLDED;
+                }
+                [_, _] => {}
                 _ => own.has_junction = true,
             }
             Ok(())
         })?;
         for is_corrected in [false, true].into_iter().filter(|&is| !is || flips != Flips::AreRims) {
             let is_candidate = |&patch: &u32| {
-                let Signs { has_junction, has_rim, has_flip } = signs[set_of[patch as usize] as usize];
-                (has_junction || flips == Flips::AreRims) && has_rim && (is_corrected || !has_flip)
+                let Signs { has_junction, has_rim, has_flip, has_flat_flip } =
+                    signs[set_of[patch as usize] as usize];
+                (has_junction || flips == Flips::AreRims)
+                    && has_rim
+                    && if is_corrected { flips == Flips::AreDefects || has_flat_flip } else { !has_flip }
             };
             let mut patches = memory::collect(self.pending().filter(is_candidate))?;
             if patches.is_empty() {

@@ -377,9 +377,6 @@ impl Analysis<'_> {
             as_given.take_uncovered(shells, job)?;
             as_given.take_open_solids(Flips::MayBeRims, shells, job)?;
             if shells.measures.len() > before {
-                if !is_trial {
-                    as_given.take_backs(shells, job)?;
-                }
                 pending =
                     job.collect(as_given.pending().flat_map(|at| as_given.members(at)).map(|it| it.0))?;
                 job.sort_by(&mut pending, Ord::cmp)?;

@@ -86,7 +86,7 @@ fn layers_stay_hollow_whatever_facets_cracks_and_second_meshes_their_faces_have(
     };
     for_seeds(100, round);
     // Arrangements too rare for that many rounds to meet.
-    for seed in [226, 411, 448, 524, 799, 833, 936] {
+    for seed in [226, 411, 448, 524, 603, 678, 799, 833, 936] {
         round(&mut Rng::with_seed(seed));
     }
 }
