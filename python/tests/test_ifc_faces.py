@@ -5,10 +5,12 @@ from math import pi
 
 import numpy as np
 import pytest
+import shapely
+from boxes import CORNERS, SIDES
 from ifc_files import Building
 from test_ifc_loops import composite
 from test_ifc_solids import check, direction, half_circle, polyline, rectangle
-from test_ifc_tapers import load_mesh
+from test_ifc_tapers import load_mesh, profile
 
 from plumbray import ifc
 
@@ -165,3 +167,94 @@ def test_a_closed_edge_starts_at_its_vertex():
     column = elliptic_column(b, [2], True, 1)
     column.Outer.CfsFaces[0].FaceSurface = b.file.createIfcCylindricalSurface(b.axes(), 1.0)
     check(b, column, 3 * pi)
+
+
+@pytest.mark.parametrize("unit", ["metre", "millimetre"])
+@pytest.mark.parametrize(("angles", "has_seams"), [([0, 3], True), ([2], True), ([2], False)])
+def test_a_column_on_a_closed_spline_may_have_a_slanted_top(angles, has_seams, unit):
+    b = Building("IFC4", unit)
+    column = elliptic_column(b, angles, has_seams)
+    corners = np.array([(6, 0), (3, 4), (-2, 3), (-5, 0), (-1, -4), (4, -2), (6, 0), (3, 4)], float)
+
+    def at(places):
+        spans, t = np.divmod(np.atleast_1d(places)[:, None], 1)
+        first, second, third = (corners[spans[:, 0].astype(int) + it] for it in range(3))
+        return ((1 - t) ** 2 * first + (1 + 2 * t * (1 - t)) * second + t**2 * third) / 2
+
+    def raised(point, is_top):
+        return b.point(*point.tolist(), is_top * (3 + 0.3 * float(point[0])))
+
+    def spline(points):
+        form = "UNSPECIFIED", True, False, [1] * 11, [*map(float, range(11))], "UNSPECIFIED"
+        return b.file.createIfcBSplineCurveWithKnots(2, points, *form)
+
+    for vertex in b.file.by_type("IfcVertexPoint"):
+        x, y, z = vertex.VertexGeometry.Coordinates
+        vertex.VertexGeometry = raised(at(np.arctan2(2 * y, x))[0], z > 0)
+    for it in b.file.by_type("IfcEdgeCurve"):
+        if it.EdgeGeometry.is_a("IfcEllipse"):
+            it.EdgeGeometry = spline([raised(of, it.EdgeGeometry.Position.Location[0][2] > 0) for of in corners])
+        else:
+            it.EdgeGeometry.Points = it.EdgeStart.VertexGeometry, it.EdgeEnd.VertexGeometry
+    side, *_, top = column.Outer.CfsFaces
+    side.FaceSurface.SweptCurve.OuterCurve = spline([b.point(*it) for it in corners.tolist()])
+    top.FaceSurface.Position.Axis = direction(b, -0.3, 0, 1)
+
+    plan = shapely.Polygon(at(np.arange(0, 6, 0.002)))
+    vertices, triangles, _ = load_mesh(b, column)[0].arrays()
+    facets = vertices[triangles]
+    assert np.linalg.det(facets).sum() / 6 == pytest.approx(plan.area * (3 + 0.3 * plan.centroid.x), rel=1e-3)
+    sides = facets[(facets[..., 2].min(1) < 1e-9) & (facets[..., 2].max(1) > 1)]
+    assert shapely.distance(plan.exterior, shapely.points((sides + np.roll(sides, 1, 1)) / 2)).max() < 1e-3
+
+
+def test_a_face_that_goes_right_round_keeps_a_hole_above_its_vertex():
+    b = Building()
+    tube = elliptic_column(b, [0], False).Outer.CfsFaces[0]
+    x, y = np.cos(0.5), np.sin(0.5) / 2
+    low, high = (edge(b, (x, -y, z), (x, y, z), b.file.createIfcEllipse(b.axes((0, 0, z)), 1.0, 0.5)) for z in (1, 2))
+    high.Orientation = False
+    hole = b.file.createIfcEdgeLoop([low, lines(b, (x, y, 1), (x, y, 2)), high, lines(b, (x, -y, 2), (x, -y, 1))])
+    tube.Bounds += (b.file.createIfcFaceBound(hole, True),)
+    angles = np.linspace(-0.5, 0.5, 1001)
+    width = shapely.LineString(np.c_[np.cos(angles), np.sin(angles) / 2]).length
+    assert area_and_middles(b, sheet(b, tube))[0] == pytest.approx(3 * 4.84422 - width, rel=1e-3)
+
+
+@pytest.mark.parametrize("angles", [[1, 4], [2]])
+def test_extruded_faces_meet_a_face_on_a_spline_surface(angles):
+    b = Building()
+    column = elliptic_column(b, angles, True)
+    grid = [[b.point(x, y, 3) for y in (-2, 2)] for x in (-2, 2)]
+    form = "UNSPECIFIED", False, False, False, [2, 2], [2, 2], [0.0, 1.0], [0.0, 1.0], "UNSPECIFIED"
+    column.Outer.CfsFaces[-1].FaceSurface = b.file.createIfcBSplineSurfaceWithKnots(1, 1, grid, *form)
+    check(b, column, 1.5 * pi)
+
+
+def test_a_void_may_have_extruded_faces():
+    b = Building()
+    corners = np.where(np.greater(CORNERS, np.mean(CORNERS)), 4, -1).tolist()
+    loops = (loop(b, "points", *(corners[it] for it in of)) for of in SIDES)
+    outer = b.file.createIfcClosedShell([b.file.createIfcFace([b.file.createIfcFaceBound(it, True)]) for it in loops])
+    check(b, b.file.createIfcAdvancedBrepWithVoids(outer, [elliptic_column(b, [2], True).Outer]), 125 - 1.5 * pi)
+
+
+@pytest.mark.parametrize("kind", ["column", "revolution"])
+def test_a_mapped_item_does_not_enlarge_the_error_of_chords(kind):
+    b = Building()
+    axis = b.file.createIfcAxis1Placement(b.point(0, 0, 0), direction(b, 0, 1, 0))
+    drum = b.file.createIfcRevolvedAreaSolid(profile(b, "Rectangle", 1, 1, at=(0.5, 0)), b.axes(), axis, 2 * pi)
+    item = drum if kind == "revolution" else elliptic_column(b, [2], True, 1)
+    b.add("IfcColumn", "Column", b.shape(b.mapped(b.source(item), scale=(20, 20, 20))))
+    x, y = 20 * np.cos(angles := np.arange(500)), 20 * np.sin(angles)
+    points = np.c_[x, 0 * x, y] if kind == "revolution" else np.c_[x, y, 0 * x + 30]
+    assert abs(ifc.load(b.file).scene.closest_point(points)["point"] - points).max() < 1e-3
+
+
+def test_an_extruded_curve_that_ifcopenshell_cannot_read_is_listed():
+    b = Building()
+    curve = half_circle(b)
+    curve.Trim2 = curve.Trim1
+    b.add("IfcPlate", "Plate", b.shape(extruded(b, curve)))
+    [failure] = ifc.load(b.file).failures
+    assert "degenerate" in failure.reason

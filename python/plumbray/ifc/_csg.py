@@ -82,5 +82,5 @@ def tessellated(solid: entity_instance, deflection: float) -> Mesh:
     settings.set("mesher-linear-deflection", deflection)
     shape: Any = ifcopenshell.geom.create_shape(settings, solid, logger=(log := Log()).logger)
     if any(log.errors()):
-        raise Fault("has an operand that is malformed")
+        raise Fault("has a part that is malformed")
     return Mesh(shape.verts, shape.faces)

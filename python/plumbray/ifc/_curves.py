@@ -142,7 +142,7 @@ def _trims(
         yield parameter_of(_points([trim[0]], length_unit)[0]) if trim.is_a("IfcCartesianPoint") else trim[0] * scale
 
 
-def nearest_place(segments: list[Segment], point: Floats) -> tuple[int, float]:
+def _nearest_place(segments: list[Segment], point: Floats) -> tuple[int, float]:
     """The number of a segment, and a share of it."""
     places = []
     for at, segment in enumerate(segments):
@@ -160,7 +160,7 @@ def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segm
     joints = np.cumsum([first_parameter(curve.BasisCurve), *(it.size for it in segments)])
 
     def parameter_of(point: Floats) -> float:
-        at, share = nearest_place(segments, point)
+        at, share = _nearest_place(segments, point)
         return float(joints[at] + share * segments[at].size)
 
     def between(low: float, high: float) -> Iterator[Segment]:

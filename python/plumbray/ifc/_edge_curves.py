@@ -9,20 +9,51 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._chains import ROUNDING
-from ._curves import nearest_place, segments_of
+from ._curves import segments_of
+from ._lofts import chord_count, nearest_on
+from ._open_profiles import sampled
 from ._parsing import MALFORMED
+from ._references import Fault
+
+FINE = 1e-5
+"""In metres. Chords that are this near a curve stand for the curve itself."""
+STRAY = 1.2e-3
+"""The furthest that a triangle may lie from its face."""
 
 
-def trimmed_to(edge: entity_instance) -> entity_instance:
-    """The curve of an IfcEdgeCurve, from its start to its end."""
+def points_along(edge: entity_instance, units: dict[str, float], deflection: float) -> Floats:
+    """From its start to its end."""
     trims = [edge.EdgeStart.VertexGeometry], [edge.EdgeEnd.VertexGeometry]
-    return edge.file.create_entity("IfcTrimmedCurve", edge.EdgeGeometry, *trims, edge.SameSense, "CARTESIAN")
+    ends = np.multiply([it.Coordinates for [it] in trims], units["LENGTHUNIT"])
+    curve = getattr(edge, "EdgeGeometry", None)
+    curve = getattr(curve, "Curve3D", curve)
+    if curve is None or curve.is_a("IfcLine") or (curve.is_a("IfcPolyline") and len(curve.Points) == 2):
+        return np.asarray(ends)
+    trimmed = edge.file.create_entity("IfcTrimmedCurve", curve, *trims, edge.SameSense, "CARTESIAN")
+    try:
+        segments = [*segments_of(trimmed, units)]
+    except ValueError:
+        # An open curve has only one way between two points, whatever the sense says.
+        trimmed.SenseAgreement = not edge.SameSense
+        segments = [*segments_of(trimmed, units)]
+    points = np.vstack([sampled([it], deflection, chord_count(it.angle))[1:, 0] for it in segments])
+    return np.vstack([ends[:1], points[:-1], ends[1:]])
 
 
-def nearest_point(curve: entity_instance, point: Floats, units: dict[str, float]) -> Floats:
-    """IfcOpenShell trims a curve rightly only at a vertex that lies on it."""
-    at, share = nearest_place(segments := [*segments_of(curve, units)], point)
-    return np.asarray(segments[at].at(np.array([share]))[0][0])
+def points_among(points: Floats, edge: entity_instance, units: dict[str, float]) -> Floats:
+    """Those that lie on an edge, from its start to its end."""
+    fine = points_along(edge, units, FINE)
+    first, last = points[np.linalg.norm(points - fine[[0, -1], None], axis=2).argmin(1)]
+    lengths = np.append(0, np.linalg.norm(np.diff(fine, axis=0), axis=1).cumsum())
+    places = {}
+    for point in points[(points != first).any(1) & (points != last).any(1)]:
+        at = np.linalg.norm((nearest := nearest_on(fine[:-1], fine[1:], point)) - point, axis=1).argmin()
+        if math.dist(nearest[at], point) < ROUNDING:
+            places[lengths[at] + math.dist(fine[at], nearest[at])] = point
+    found = np.array([first, *(places[it] for it in sorted(places)), last])
+    if any(np.linalg.norm(nearest_on(found[:-1], found[1:], it) - it, axis=1).min() > STRAY for it in fine):
+        raise Fault("has a curved face that leaves its edges")
+    return found
 
 
 def split_if_closed(edge: entity_instance, units: dict[str, float]) -> None:

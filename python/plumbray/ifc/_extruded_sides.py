@@ -1,54 +1,130 @@
-"""A smooth side of an extruded curve, as a surface that IfcOpenShell facets well."""
+"""The triangles of a face on an extruded curve, found where its surface is unrolled."""
 
-from itertools import combinations, pairwise
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import shapely  # type: ignore[import-untyped]
 from ifcopenshell import entity_instance
-from shapely.ops import substring  # type: ignore[import-untyped]
+from manifold3d import triangulate
+from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._chains import ROUNDING
-from ._loops import distinct
+from ._curves import segments_of
+from ._edge_curves import FINE, STRAY
+from ._facing import edges_of
+from ._lofts import circle
+from ._open_profiles import sampled
 from ._references import Fault
+from ._transforms import direction_of, matrix_of, underived
 
-_FLAT = 1e-5
-_MARGIN = 0.01
-"""Both in metres."""
-
-
-def is_straight(side: Floats) -> bool:
-    return bool(shapely.distance(shapely.LineString(side[[0, -1]]), shapely.points(side)).max() < _FLAT)
+_SEAMS = 40
+_GAIN = 1e-12
+"""In square metres. Rounding must not flip an edge back and forth."""
 
 
-def side_of(
-    whole: entity_instance, side: Floats, edges: list[Floats], placement: Floats, length_unit: float
-) -> entity_instance:
-    """The surface for a face with these edges. `placement` leads from where the side is extruded along Z."""
-    create = whole.file.create_entity
+class Side(NamedTuple):
+    line: shapely.LineString
+    inverse: Floats
+    """Leads to where the line is extruded along Z."""
 
-    def points(rows: Floats) -> list[entity_instance]:
-        return [create("IfcCartesianPoint", it) for it in (rows / length_unit).tolist()]
-
-    if is_straight(side):
-        line = create("IfcArbitraryOpenProfileDef", "CURVE", None, create("IfcPolyline", points(side[[0, -1]])))
-        return create(whole.is_a(), line, *[*whole][1:])
-    if whole.file.schema == "IFC2X3":
-        raise Fault("lies on an extruded bend, which is read only from IFC4 on")
-    side = distinct(side)
-    heights = np.vstack(edges)[:, 2]
-    ends = [float(heights.min() - _MARGIN), float(heights.max() + _MARGIN)]
-    grid = [points(np.array([(x, y, z, 1) for z in ends]) @ placement[:3].T) for x, y in side]
-    knots = np.append(0, np.linalg.norm(np.diff(side, axis=0), axis=1).cumsum()).tolist()
-    form, counts = ("UNSPECIFIED", False, False, False), [2, *[1] * (len(side) - 2), 2]
-    return create("IfcBSplineSurfaceWithKnots", 1, 1, grid, *form, counts, [2, 2], knots, ends, "UNSPECIFIED")
+    def local(self, points: Floats) -> Floats:
+        return np.asarray(points @ self.inverse[:3, :3].T + self.inverse[:3, 3])
 
 
-def halved(ring: Floats, edges: list[Floats]) -> list[Floats]:
-    """Two sides that part at a face's seam, if it has one. IfcOpenShell spoils a face that goes right round."""
-    twice = (a for a, b in combinations(edges, 2) if a.shape == b.shape and abs(a - b[::-1]).max() < ROUNDING)
-    if np.ptp(seam := next(twice, edges[0][:1])[:, :2], axis=0).max() > ROUNDING:
-        raise Fault("has a seam that runs across its extrusion")
-    once, laps = shapely.LineString(ring), shapely.LineString([*ring, *ring[1:]])
-    cuts = once.project(shapely.Point(seam[0])) + np.array([0, 0.5, 1]) * once.length
-    return [shapely.get_coordinates(substring(laps, *it)) for it in pairwise(cuts)]
+def side_of(surface: entity_instance, units: dict[str, float]) -> Side | None:
+    """Of a cylinder or a linear extrusion. None if it is flat."""
+    shear = np.eye(4)
+    if surface.is_a("IfcCylindricalSurface"):
+        points = np.vstack([ring := circle(surface.Radius * units["LENGTHUNIT"], FINE), ring[:1]])
+    else:
+        profile, matrix = underived(surface.SweptCurve)
+        curve = getattr(profile, "Curve", None) or profile.OuterCurve
+        # A face may reach past the trims of its curve.
+        while curve.is_a("IfcTrimmedCurve"):
+            curve = curve.BasisCurve
+        if curve.is_a("IfcLine"):
+            return None
+        points = np.vstack([sampled([it], FINE)[:, 0] for it in segments_of(curve, units)])
+        shear[:3, 2] = direction_of(surface.ExtrudedDirection)
+        points = (points @ matrix[:3, :3].T + matrix[:3, 3]) @ np.linalg.inv(shear)[:3, :3].T
+    if shapely.distance(shapely.LineString(points[[0, -1], :2]), shapely.points(points)).max() < FINE:
+        return None
+    return Side(
+        shapely.LineString(points[:, :2]), np.asarray(np.linalg.inv(matrix_of(surface.Position) @ shear), float)
+    )
+
+
+def triangles_on(side: Side, points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
+    """They have no corners but those of the loops, so they meet the faces beside them."""
+    ends = shapely.get_coordinates(side.line)[[0, -1]]
+    lap = side.line.length if np.linalg.norm(ends[1] - ends[0]) < ROUNDING else 0.0
+    rings = []
+    for loop in loops:
+        local = side.local(points[numbers := [*loop, loop[0]]])
+        along = side.line.project(shapely.points(local))
+        rings.append(np.c_[np.unwrap(along, period=lap) if lap else along, local[:, 2], numbers])
+    for region in _regions(rings, lap):
+        polygon = shapely.Polygon(region[0], region[1:])
+        # Chords may cross a little where two edges touch.
+        if abs(shapely.make_valid(polygon).area - polygon.area) < FINE * polygon.length:
+            break
+    else:
+        raise Fault("has a face whose bounds cross")
+    region = [it[:: 1 if shapely.LinearRing(it).is_ccw == (it is region[0]) else -1] for it in region]
+    corners = np.vstack(region)
+    places = _narrowed(corners, triangulate([it[:, :2].copy() for it in region], allow_convex=False).tolist())
+    triangles: NDArray[np.int64] = corners[places, 2].astype(np.int64)
+    middles = shapely.points(side.local(points[edges_of(triangles)].mean(1)))
+    shapely.prepare(side.line)
+    if not shapely.dwithin(side.line, middles, STRAY).all():
+        raise Fault("has an edge that leaves its surface")
+    return triangles
+
+
+def _narrowed(corners: Floats, triangles: list[list[int]]) -> NDArray[np.int64]:
+    """Lawson's flips, with heights counted as nothing, so that triangles run along the extrusion and not across it."""
+    x, y, _ = corners.T.tolist()
+
+    def area(a: int, b: int, c: int) -> float:
+        return float((x[b] - x[a]) * (y[c] - y[a]) - (x[c] - x[a]) * (y[b] - y[a]))
+
+    facing = {edge: c for a, b, d in triangles for edge, c in (((a, b), d), ((b, d), a), ((d, a), b))}
+    pending = [*facing]
+    while pending:
+        a, b = pending.pop()
+        if (a, b) in facing and (b, a) in facing:
+            c, d = facing[a, b], facing[b, a]
+            left, right = area(a, d, c), area(d, b, c)
+            gain = (x[a] - x[d]) ** 2 * right + (x[b] - x[d]) ** 2 * left - (x[c] - x[d]) ** 2 * area(b, a, d)
+            if min(left, right) > 0 and gain > _GAIN * (left + right) and (c, d) not in facing:
+                del facing[a, b], facing[b, a]
+                facing |= {(a, d): c, (d, c): a, (c, a): d, (d, b): c, (b, c): d, (c, d): b}
+                pending += (a, d), (d, b), (b, c), (c, a)
+    return np.array([(a, b, c) for (a, b), c in facing.items() if a < min(b, c)], np.int64).reshape(-1, 3)
+
+
+def _regions(rings: list[Floats], lap: float) -> Iterator[list[Floats]]:
+    """Each way to lay the rings out: the outer one, then its holes. `lap` is the length of a closed curve."""
+    rounds = [it for it in rings if abs(it[-1, 0] - it[0, 0]) > lap / 2]
+    holes = [it[:-1] for it in rings if abs(it[-1, 0] - it[0, 0]) <= lap / 2]
+    holes.sort(key=lambda it: shapely.Polygon(it).area)
+    for outer in _seamed(rounds, lap) if rounds else [holes.pop()]:
+        middle = (outer[:, 0].min() + outer[:, 0].max()) / 2
+        shifts = (lap and lap * round((middle - it[:, 0].mean()) / lap) for it in holes)
+        yield [outer, *(it + np.array([by, 0, 0]) for it, by in zip(holes, shifts, strict=True))]
+
+
+def _seamed(rounds: list[Floats], lap: float) -> Iterator[Floats]:
+    """Two rings that go right round as one, with a seam at several places in turn, since one may cross a hole."""
+    step = np.array([lap, 0, 0])
+
+    def lap_from(ring: Floats, at: int) -> Floats:
+        return np.vstack([ring[at:-1], ring[: at + 1] + step])
+
+    low, high = (it if it[-1, 0] > it[0, 0] else it[::-1] for it in rounds)
+    for at in range(0, len(low) - 1, 1 + len(low) // _SEAMS):
+        laps = (low[at, 0] - high[:-1, 0]) / lap
+        to = int(abs(laps - laps.round()).argmin())
+        yield np.vstack([lap_from(low, at), lap_from(high, to)[::-1] + step * laps[to].round()])

@@ -104,7 +104,7 @@ def lofted(sections: Floats, outline: Outline) -> Loft:
     for row, way in ((0, -1), (-1, 1)) if (numbers[0] != numbers[-1]).any() else ():
         indices = iter(numbers[row].tolist())
         for sizes in outline.caps:
-            loops = [_without_repeats([*islice(indices, it)])[::way] for it in sizes]
+            loops = [without_repeats([*islice(indices, it)])[::way] for it in sizes]
             if len(loops[0]) > 2:
                 faces.append(triangles_of(points, loops))
     # A point may stand still, as at a mitre, or be the same as the next.
@@ -112,7 +112,7 @@ def lofted(sections: Floats, outline: Outline) -> Loft:
     return Loft(points, triangles[(triangles != np.roll(triangles, 1, 1)).all(1)])
 
 
-def _without_repeats(loop: list[int]) -> list[int]:
+def without_repeats(loop: list[int]) -> list[int]:
     """It keeps a point that it comes back to, where it touches itself."""
     return [it for it, after in zip(loop, [*loop[1:], loop[0]], strict=True) if it != after] or loop[:1]
 

@@ -58,11 +58,11 @@ def _run(curved: Segment, deflection: float, finer: int) -> Floats:
 
 def corners_of(loop: Floats) -> Floats:
     """Each once."""
-    corners = distinct(loop)
+    corners = _distinct(loop)
     return corners[:-1] if math.dist(corners[0], corners[-1]) <= _SHORTEST_SIDE else corners
 
 
-def distinct(points: Floats) -> Floats:
+def _distinct(points: Floats) -> Floats:
     """In the plane, without those that repeat the one before."""
     first, *rest = points[:, :2].tolist()
     kept = [first]

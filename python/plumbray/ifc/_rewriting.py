@@ -13,7 +13,7 @@ from .._mesh import Mesh
 from ._csg import evaluated, is_csg, results_of
 from ._edge_curves import split_if_closed
 from ._excerpt import replace
-from ._extruded_faces import make_faces_plain
+from ._extruded_faces import extruded_items, faceted_item
 from ._facing import facing_out
 from ._gradients import turn_circles
 from ._half_spaces import Bounder
@@ -25,7 +25,7 @@ from ._references import Fault
 from ._sectioned import sectioned
 from ._sweeps import refuse
 from ._tapers import primitive, swept_surface, tapered
-from ._transforms import direction_of
+from ._transforms import direction_of, enlargements
 
 _LOFTS = {
     "IfcExtrudedAreaSolidTapered": tapered,
@@ -47,8 +47,6 @@ _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
 _ORDER = (
-    "IfcEdgeCurve",
-    *("IfcFaceSurface", "IfcAdvancedFace"),
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
     *(*_LOFTS, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids"),
@@ -66,11 +64,22 @@ def rewrite(
     """
     _give_x_axes(copy)
     meshes: dict[int, Mesh] = {}
+    scales = enlargements(copy)
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
-    for number in [it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False)]:
+    for edge in copy.by_type("IfcEdgeCurve"):
+        if edge.id() not in refused:
+            with _refusing(copy, edge, refused):
+                split_if_closed(edge, units)
+    extruded = dict.fromkeys(extruded_items(copy))
+    others = (it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False))
+    for number in extruded | dict.fromkeys(others):
         if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):
             with _refusing(copy, entity, refused):
-                if (loft := _rewrite(copy, entity, units, deflection)) is None:
+                if number in extruded:
+                    loft: Loft | None = faceted_item(entity, units, _SHARE * deflection / scales.get(number, 1))
+                else:
+                    loft = _rewrite(copy, entity, units, deflection / scales.get(number, 1))
+                if loft is None:
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
@@ -82,7 +91,7 @@ def rewrite(
     for number in (results := results_of(copy, [*meshes])):
         if number not in refused:
             with _refusing(copy, entity := copy.by_id(number), refused):
-                meshes[number] = evaluated(entity, meshes, units["LENGTHUNIT"], deflection)
+                meshes[number] = evaluated(entity, meshes, units["LENGTHUNIT"], deflection / scales.get(number, 1))
     # An empty result is a fault in an item, but not in an operand.
     for number in results:
         if number in meshes and not meshes[number].info()["triangle_count"]:
@@ -109,10 +118,6 @@ def _rewrite(
         turn_circles(copy, entity)
     elif entity.is_a("IfcGeometricSet"):
         _map_elements(copy, entity)
-    elif entity.is_a("IfcEdgeCurve"):
-        split_if_closed(entity, units)
-    elif entity.is_a("IfcFaceSurface"):
-        make_faces_plain(entity, units)
     elif entity.is_a("IfcProfileDef"):
         make_plain(copy, entity, units, deflection)
     elif entity.is_a("IfcManifoldSolidBrep"):

@@ -22,6 +22,9 @@ def degenerate_sweeps(copy: ifcopenshell.file, settings: ifcopenshell.geom.setti
             held = copy.traverse(part := copy.by_id(number))
             points = [it.Coordinates for it in held if it.is_a("IfcCartesianPoint")]
             points += (row for it in held if it.is_a("IfcCartesianPointList") for row in it.CoordList)
+            # IfcOpenShell crashes on an open profile whose curve it cannot read.
+            if not all(converts(it.Curve.id()) for it in held if it.is_a("IfcArbitraryOpenProfileDef")):
+                return False
             overflows = any(abs(it) > 1e100 for point in points for it in point)
             # IfcOpenShell reads no composite curve that has a spline, so it is given a polyline.
             return not overflows and (_has_spline_part(part) or ifcopenshell.geom.map_shape(settings, part) is not None)

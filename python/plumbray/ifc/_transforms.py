@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import ifcopenshell.geom
@@ -9,6 +10,9 @@ import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._parsing import MALFORMED
+
+_LARGEST_SCALE = 1024
 
 
 def matrix_of(entity: entity_instance | None) -> Floats:
@@ -22,6 +26,26 @@ def matrix_of(entity: entity_instance | None) -> Floats:
 def mapping_of(item: entity_instance, matrix: Callable[[entity_instance], Floats] = matrix_of) -> Floats:
     """Of a mapped item."""
     return matrix(item.MappingTarget) @ matrix(item.MappingSource.MappingOrigin)
+
+
+def enlargements(copy: ifcopenshell.file) -> dict[int, float]:
+    """The most that mapped items enlarge each solid or surface, by its #id. Its chords must be that much finer."""
+    scales: dict[int, float] = {}
+    pending = [(it, 1.0) for it in copy.by_type("IfcMappedItem")]
+    while pending:
+        item, scale = pending.pop()
+        with suppress(*MALFORMED):
+            if item.is_a("IfcMappedItem"):
+                first = (target := item.MappingTarget).Scale or 1
+                scale *= max(abs(getattr(target, it, None) or first) for it in ("Scale", "Scale2", "Scale3"))
+                inner = item.MappingSource.MappedRepresentation.Items
+            else:
+                is_group = any(map(item.is_a, ("IfcBooleanResult", "IfcCsgSolid", "IfcGeometricSet")))
+                inner = copy.traverse(item, 1)[1:] if is_group else ()
+            if (scale := min(scale, _LARGEST_SCALE)) > scales.get(item.id(), 1):
+                scales[item.id()] = scale
+                pending += ((it, scale) for it in inner)
+    return scales
 
 
 def direction_of(direction: entity_instance) -> Floats:
