@@ -39,6 +39,14 @@ def loop(b, kind, *corners):
     return b.file.createIfcEdgeLoop([lines(b, *it) for it in (pairwise(ring) if kind == "edges" else [ring])])
 
 
+def loop_of(b, *edges):
+    """Each comes with whether it runs forwards."""
+    create = b.file.create_entity
+    return b.file.createIfcEdgeLoop(
+        [create("IfcOrientedEdge", EdgeElement=it.EdgeElement, Orientation=way) for it, way in edges]
+    )
+
+
 def face(b, surface, outer, *holes):
     bounds = [b.file.createIfcFaceOuterBound(outer, True), *(b.file.createIfcFaceBound(it, True) for it in holes)]
     kind = "IfcFaceSurface" if b.file.schema == "IFC2X3" else "IfcAdvancedFace"
@@ -123,12 +131,6 @@ def elliptic_column(b, angles, has_seams, width=0.5):
     def at(angle, z):
         return np.cos(angle), np.sin(angle) * width, z
 
-    def loop_of(*edges):
-        uses = (
-            b.file.create_entity("IfcOrientedEdge", EdgeElement=it.EdgeElement, Orientation=way) for it, way in edges
-        )
-        return b.file.createIfcEdgeLoop([*uses])
-
     radii, spans = (1 / b.unit, width / b.unit), [*pairwise([*angles, angles[0]])]
     foot, top = (
         [edge(b, at(start, z), at(end, z), b.file.createIfcEllipse(b.axes((0, 0, z)), *radii)) for start, end in spans]
@@ -138,13 +140,13 @@ def elliptic_column(b, angles, has_seams, width=0.5):
     surface = extruded(b, b.file.createIfcEllipse(b.file.createIfcAxis2Placement2D(b.point(0, 0)), *radii))
     surface.SweptCurve = b.file.createIfcArbitraryClosedProfileDef("CURVE", None, surface.SweptCurve.Curve)
     faces = [
-        face(b, surface, loop_of((low, True), (right, True), (high, False), (left, False)))
+        face(b, surface, loop_of(b, (low, True), (right, True), (high, False), (left, False)))
         if has_seams
-        else face(b, surface, loop_of((low, True)), loop_of((high, False)))
+        else face(b, surface, loop_of(b, (low, True)), loop_of(b, (high, False)))
         for low, high, (left, right) in zip(foot, top, pairwise([*seams, seams[0]]), strict=True)
     ]
     for z, edges in (0, [(it, False) for it in foot[::-1]]), (3, [(it, True) for it in top]):
-        faces.append(face(b, b.file.createIfcPlane(b.axes((0, 0, z))), loop_of(*edges)))
+        faces.append(face(b, b.file.createIfcPlane(b.axes((0, 0, z))), loop_of(b, *edges)))
     return b.file.createIfcAdvancedBrep(b.file.createIfcClosedShell(faces))
 
 

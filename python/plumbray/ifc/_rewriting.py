@@ -13,7 +13,6 @@ from .._mesh import Mesh
 from ._csg import evaluated, is_csg, results_of
 from ._edge_curves import split_if_closed
 from ._excerpt import replace
-from ._extruded_faces import extruded_items, faceted_item
 from ._facing import facing_out
 from ._gradients import turn_circles
 from ._half_spaces import Bounder
@@ -22,8 +21,10 @@ from ._parsing import MALFORMED
 from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
 from ._references import Fault
+from ._revolved_faces import place_and_check, revolved_faces
 from ._sectioned import sectioned
 from ._sweeps import refuse
+from ._swept_faces import faceted_item, swept_items
 from ._tapers import primitive, swept_surface, tapered
 from ._transforms import direction_of, enlargements
 
@@ -70,12 +71,16 @@ def rewrite(
         if edge.id() not in refused:
             with _refusing(copy, edge, refused):
                 split_if_closed(edge, units)
-    extruded = dict.fromkeys(extruded_items(copy))
+    swept = dict.fromkeys(swept_items(copy))
+    for face in revolved_faces(copy):
+        if face.id() not in refused:
+            with _refusing(copy, face, refused):
+                place_and_check(face, units, deflection)
     others = (it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False))
-    for number in extruded | dict.fromkeys(others):
+    for number in swept | dict.fromkeys(others):
         if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):
             with _refusing(copy, entity, refused):
-                if number in extruded:
+                if number in swept:
                     loft: Loft | None = faceted_item(entity, units, _SHARE * deflection / scales.get(number, 1))
                 else:
                     loft = _rewrite(copy, entity, units, deflection / scales.get(number, 1))

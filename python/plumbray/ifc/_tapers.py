@@ -39,7 +39,7 @@ def tapered(solid: entity_instance, units: dict[str, float], deflection: float) 
     elif not solid.Angle:
         raise ValueError("it has no angle")
     else:
-        (origin, axis), angle = _axis_of(solid.Axis, units), solid.Angle * units["PLANEANGLEUNIT"]
+        (origin, axis), angle = axis_of(solid.Axis, units), solid.Angle * units["PLANEANGLEUNIT"]
     sections = _turned(first, last, origin, axis, angle, outline, deflection)
     # Normals, since a point may move further within its section than out of it.
     normals = unit(np.cross(*sections[:, outline.edges.T].swapaxes(0, 1)).sum(1))
@@ -61,12 +61,12 @@ def swept_surface(surface: entity_instance, units: dict[str, float], deflection:
         step = direction_of(surface.ExtrudedDirection) * surface.Depth * units["LENGTHUNIT"]
         sections = np.array([points, points + step])
     else:
-        sections = _turned(points, points, *_axis_of(surface.AxisPosition, units), math.tau, outline, deflection)
+        sections = _turned(points, points, *axis_of(surface.AxisPosition, units), math.tau, outline, deflection)
         sections[-1] = sections[0]
     return lofted(sections, outline._replace(caps=[])).placed(matrix_of(surface.Position))
 
 
-def _axis_of(placement: entity_instance, units: dict[str, float]) -> tuple[Floats, Floats]:
+def axis_of(placement: entity_instance, units: dict[str, float]) -> tuple[Floats, Floats]:
     origin = np.multiply(placement.Location.Coordinates, units["LENGTHUNIT"])
     return origin, direction_of(placement.Axis) if placement.Axis else np.array([0.0, 0, 1])
 

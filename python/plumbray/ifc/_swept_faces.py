@@ -1,6 +1,6 @@
-"""Items with a face on an extruded curve, as triangles.
+"""Items with a face on an extruded or revolved curve, as triangles.
 
-IfcOpenShell cuts across the corners of such a face, strays a centimetre from its bends, and loses some whole.
+IfcOpenShell cuts across the corners of an extruded face, strays a centimetre from its bends, and loses some whole.
 """
 
 from collections import defaultdict
@@ -26,13 +26,13 @@ _WELD = 2e-5
 """In metres."""
 
 
-def extruded_items(copy: ifcopenshell.file) -> list[int]:
+def swept_items(copy: ifcopenshell.file) -> list[int]:
     """The #id of each brep or surface model with such a face, and of each shell or face that stands alone."""
 
     def holders(entity: entity_instance, kind: str) -> list[entity_instance]:
         return [it for it in copy.get_inverse(entity) if it.is_a(kind)]
 
-    faces = (it for of in copy.by_type(_RULED[0]) for it in holders(of, "IfcFace"))
+    faces = (it for of in copy.by_type("IfcSweptSurface") for it in holders(of, "IfcFace"))
     shells = {it for of in faces for it in holders(of, "IfcConnectedFaceSet") or [of]}
     return sorted({it.id() for of in shells for it in holders(of, "IfcGeometricRepresentationItem") or [of]})
 
