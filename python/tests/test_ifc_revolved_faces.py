@@ -7,6 +7,9 @@ import pytest
 from ifc_files import Building
 from test_ifc_faces import edge, face, lines, loop_of
 from test_ifc_solids import check, direction, polyline
+from test_ifc_tapers import load_mesh
+
+from plumbray.ifc._facing import is_closed
 
 
 def point_at(radius, height, angle):
@@ -108,3 +111,65 @@ def turned(b, kind, seams, is_placed):
 def test_a_turned_solid_is_whole(kind, share, seams, is_placed):
     b = Building("IFC4", "millimetre")
     check(b, turned(b, kind, seams, is_placed), share * pi * 0.2**3, rel=6e-3)
+
+
+def test_a_cone_may_reach_past_the_ends_of_its_line():
+    b = Building("IFC4", "millimetre")
+    solid = turned(b, "frustum", (0, pi), False)
+    [surface] = b.file.by_type("IfcSurfaceOfRevolution")
+    surface.SweptCurve.Curve = polyline(b, (0.175, 0, 0.05), (0.125, 0, 0.15))
+    check(b, solid, 7 / 12 * pi * 0.2**3, rel=6e-3)
+
+
+@pytest.mark.parametrize("turn", [1, 4.5])
+def test_an_elbow_with_no_seam_lies_between_its_ends(turn):
+    b = Building("IFC4", "millimetre")
+    solid = elbow(b, (0,), turn)
+    side = solid.Outer.CfsFaces[0]
+    _, stop, _, start = side.Bounds[0].Bound.EdgeList
+    side.Bounds = [b.file.createIfcFaceBound(b.file.createIfcEdgeLoop([it]), True) for it in (stop, start)]
+    curve = side.FaceSurface.SweptCurve.Curve
+    curve.Trim1, curve.Trim2 = ([b.file.createIfcParameterValue(it)] for it in (0.0, 2 * pi))
+    check(b, solid, pi / 16 * turn)
+
+
+@pytest.mark.parametrize("turn", [1, 4.5])
+def test_a_wedge_of_a_ball_lies_between_its_flat_faces(turn):
+    b = Building("IFC4", "millimetre")
+    f, poles = b.file, ((0, 0, -0.5), (0, 0, 0.5))
+    axes = [(direction(b, sin(it), -cos(it), 0), direction(b, cos(it), sin(it), 0)) for it in (0, turn)]
+    places = [f.createIfcAxis2Placement3D(b.point(0, 0, 0), *it) for it in axes]
+    first, last = (edge(b, *poles, f.createIfcCircle(it, 500.0)) for it in places)
+    core, circle = lines(b, *poles), f.createIfcCircle(f.createIfcAxis2Placement2D(b.point(0, 0)), 500.0)
+    arc = f.createIfcTrimmedCurve(circle, [b.point(0, -0.5)], [b.point(0, 0.5)], True, "CARTESIAN")
+    faces = [
+        face(b, revolved(b, arc), loop_of(b, (last, True), (first, False))),
+        face(b, f.createIfcPlane(places[0]), loop_of(b, (first, True), (core, False))),
+        face(b, f.createIfcPlane(places[1]), loop_of(b, (core, True), (last, False))),
+    ]
+    faces[-1].SameSense = False
+    check(b, f.createIfcAdvancedBrep(f.createIfcClosedShell(faces)), turn / 12, rel=4e-3)
+
+
+def test_each_face_may_have_its_own_copy_of_an_edge():
+    b = Building("IFC4", "millimetre")
+    solid = elbow(b, (0, pi), 1)
+    for use in b.file.by_type("IfcOrientedEdge"):
+        use.EdgeElement = b.file.createIfcEdgeCurve(*use.EdgeElement)
+    assert is_closed(load_mesh(b, solid)[0].arrays().triangles)
+
+
+@pytest.mark.parametrize("has_revolved_face", [False, True])
+def test_a_spline_surface_keeps_its_weights(has_revolved_face):
+    b = Building("IFC4", "millimetre")
+    solid, weights = turned(b, "frustum", (0, pi), False), [1.0, 0.5**0.5, 1.0, 0.5**0.5, 1.0]
+    for side, start in [*zip(solid.Outer.CfsFaces, (0, pi), strict=False)][has_revolved_face:]:
+        rows = [
+            [b.point(*point_at(radius / weight, z, start + at * pi / 4)) for radius, z in ((0.2, 0), (0.1, 0.2))]
+            for at, weight in enumerate(weights)
+        ]
+        knots = [3, 2, 3], [2, 2], [0.0, 0.5, 1.0], [0.0, 1.0], "UNSPECIFIED"
+        side.FaceSurface = b.file.createIfcRationalBSplineSurfaceWithKnots(
+            2, 1, rows, "UNSPECIFIED", False, False, False, *knots, [[it, it] for it in weights]
+        )
+    check(b, solid, 7 / 12 * pi * 0.2**3, bounds=[(-0.2, -0.2, 0), (0.2, 0.2, 0.2)], rel=8e-3)

@@ -6,18 +6,22 @@ import shapely  # type: ignore[import-untyped]
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
+from ._chains import ROUNDING
 from ._csg import tessellated
 from ._curves import segments_of
-from ._edge_curves import FINE
+from ._edge_curves import FINE, points_along
 from ._facing import edges_of
 from ._lofts import unit
 from ._open_profiles import sampled
 from ._references import Fault
+from ._swept_faces import ring_of
 from ._tapers import axis_of
 from ._transforms import matrix_of, underived
 
-_STRAY = 2e-3
-"""In metres. Right triangles keep within 1.3 mm."""
+_STRAY = 3
+"""In deflections. IfcOpenShell's triangles often stray by two."""
+_FAR = 1e3
+"""In metres."""
 
 
 def revolved_faces(copy: ifcopenshell.file) -> list[entity_instance]:
@@ -44,7 +48,7 @@ def place_and_check(face: entity_instance, units: dict[str, float], deflection: 
         axes = (create("IfcDirection", it.tolist()) for it in directions)
         return create(kind, create("IfcCartesianPoint", (at / length_unit).tolist()), *axes)
 
-    line = meridian(points)
+    line, same_sense = meridian(points), face.SameSense
     is_curved = len(points) > len(rest) + 2
     if is_curved and face.file.schema != "IFC2X3" and (torus := _torus(line)):
         major, height, minor = torus
@@ -63,12 +67,37 @@ def place_and_check(face: entity_instance, units: dict[str, float], deflection: 
         section = create("IfcArbitraryOpenProfileDef", "CURVE", None, curve)
         axes = placement("IfcAxis2Placement3D", np.zeros(3)), placement("IfcAxis1Placement", origin, axis)
         face.FaceSurface = create(surface.is_a(), section, *axes)
+    rings = [ring_of(it, lambda edge: points_along(edge, units, deflection), length_unit) for it in face.Bounds]
+    traces = [*map(meridian, rings)]
+    # A face may reach past the trims of its curve, along a line or as far as its edges do.
+    reach = line if len(line) > 2 else line + np.outer((-1, 1), unit(line[1] - line[0])) * _FAR
+    shapely.prepare(generatrix := shapely.MultiLineString([reach, *traces]))
+    poles = [height for it in traces for radius, height in it if radius < ROUNDING]
+    is_band = len(rings) > 1 and np.linalg.norm(line[0] - line[-1]) < ROUNDING
+    has_two_sides = is_band or np.ptp(poles or [0]) > ROUNDING
+
+    def is_on_its_side(centres: Floats) -> bool:
+        """Seen from the front, a face lies to the left of its bounds."""
+        starts, ends = np.vstack([it[:-1] for it in rings]), np.vstack([it[1:] for it in rings])
+        middles, votes = (starts + ends) / 2, 0
+        for middle, step, place in zip(middles, ends - starts, meridian(middles), strict=True):
+            around = np.cross(axis, middle - origin)
+            out, up = np.diff(line, axis=0)[np.linalg.norm((line[1:] + line[:-1]) / 2 - place, axis=1).argmin()]
+            normal = np.cross(around, out * np.cross(around, axis) + up * place[0] * axis)
+            nearest = centres[np.linalg.norm(centres - middle, axis=1).argmin()]
+            votes += np.sign(np.cross(step, nearest - middle) @ normal)
+        return votes >= 0 if same_sense else votes <= 0
+
     alone = create("IfcShellBasedSurfaceModel", [create("IfcOpenShell", [face])])
-    vertices, triangles, _ = tessellated(alone, deflection).arrays()
-    middles = shapely.points(meridian(vertices[edges_of(triangles)].mean(1)))
-    shapely.prepare(generatrix := shapely.LineString(line))
-    if not len(triangles) or not shapely.dwithin(generatrix, middles, _STRAY).all():
-        raise Fault("has triangles that leave its surface")
+    for _ in range(2):
+        vertices, triangles = tessellated(alone, deflection).arrays()[:2]
+        middles = shapely.points(meridian(vertices[edges_of(triangles)].mean(1)))
+        is_near = len(triangles) and shapely.dwithin(generatrix, middles, _STRAY * deflection + FINE).all()
+        if is_near and (not has_two_sides or is_on_its_side(vertices[triangles].mean(1))):
+            return
+        # On a closed surface, IfcOpenShell may fill the wrong side of the bounds.
+        face.SameSense = not face.SameSense
+    raise Fault("has triangles that leave its surface")
 
 
 def _torus(line: Floats) -> tuple[float, float, float] | None:

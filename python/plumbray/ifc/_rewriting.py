@@ -20,6 +20,7 @@ from ._lofts import Loft, unit
 from ._parsing import MALFORMED
 from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
+from ._rational_surfaces import remove_weights
 from ._references import Fault
 from ._revolved_faces import place_and_check, revolved_faces
 from ._sectioned import sectioned
@@ -44,6 +45,7 @@ _LOFTS = {
     "IfcSurfaceOfLinearExtrusion": swept_surface,
     "IfcSurfaceOfRevolution": swept_surface,
 }
+_RATIONAL = "IfcRationalBSplineSurfaceWithKnots"
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
@@ -71,11 +73,17 @@ def rewrite(
         if edge.id() not in refused:
             with _refusing(copy, edge, refused):
                 split_if_closed(edge, units)
+    for surface in copy.by_type(_RATIONAL) if _RATIONAL in classes else ():
+        if surface.id() not in refused:
+            with _refusing(copy, surface, refused):
+                remove_weights(surface, units["LENGTHUNIT"])
     swept = dict.fromkeys(swept_items(copy))
     for face in revolved_faces(copy):
         if face.id() not in refused:
             with _refusing(copy, face, refused):
-                place_and_check(face, units, deflection)
+                holders = (it for shell in copy.get_inverse(face) for it in copy.get_inverse(shell))
+                scale = max((scales.get(it.id(), 1) for it in holders), default=1)
+                place_and_check(face, units, _SHARE * deflection / scale)
     others = (it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False))
     for number in swept | dict.fromkeys(others):
         if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):

@@ -3,8 +3,9 @@
 IfcOpenShell cuts across the corners of an extruded face, strays a centimetre from its bends, and loses some whole.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 import ifcopenshell
@@ -15,11 +16,13 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._booleans import triangles_of
+from ._chains import ROUNDING
 from ._csg import tessellated
 from ._edge_curves import points_along, points_among
 from ._extruded_sides import Side, side_of, triangles_on
 from ._facing import edges_of
 from ._lofts import Loft, cross, without_repeats
+from ._references import Fault
 
 _RULED = "IfcSurfaceOfLinearExtrusion", "IfcCylindricalSurface"
 _WELD = 2e-5
@@ -55,19 +58,28 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
     create = faces[0].file.create_entity
     surfaces = {it: getattr(it, "FaceSurface", None) for it in faces}
     own = {it: of for it, of in surfaces.items() if of is None or of.is_a() in ("IfcPlane", *_RULED)}
-    given, triangles, common = np.zeros((0, 3)), np.zeros((0, 3), np.uint32), set()
+    given, triangles = np.zeros((0, 3)), np.zeros((0, 3), np.uint32)
     if others := [it for it in faces if it not in own]:
         model = create("IfcShellBasedSurfaceModel", [create("IfcOpenShell", others)])
-        given, triangles, _ = tessellated(model, deflection).arrays()
-        common = {it.EdgeElement for of in others for bound in of.Bounds for it in getattr(bound.Bound, "EdgeList", ())}
+        # Its triangles stray from a spline by up to five deflections.
+        has_spline = any(it.FaceSurface.is_a("IfcBSplineSurface") for it in others)
+        given, triangles, _ = tessellated(model, deflection / 2 if has_spline else deflection).arrays()
     pairs, counts = np.unique(np.sort(edges_of(triangles)), axis=0, return_counts=True)
     rim = given[np.unique(pairs[counts == 1])]
+    common, uses = _uses(others), _uses([*own])
 
     @cache
     def along(edge: entity_instance) -> Floats:
-        return points_among(rim, edge, units) if edge in common else points_along(edge, units, deflection)
+        if edge in common:
+            return points_among(rim, edge, units)
+        points = points_along(edge, units, deflection)
+        # Some files give each face its own copy of an edge.
+        if uses[edge] == 1 and (np.linalg.norm(rim - points[[0, -1], None], axis=2) < ROUNDING).any(1).all():
+            with suppress(Fault):
+                return points_among(rim, edge, units)
+        return points
 
-    rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in own]
+    rings = [[ring_of(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in own]
     points = np.vstack([given, *(it for of in rings for it in of)])
     numbers, start = _welded(points), len(given)
     parts = [numbers[triangles]]
@@ -83,7 +95,11 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
     return Loft(points[used], _facing_alike(whole.reshape(-1, 3)))
 
 
-def _ring(bound: entity_instance, along: Callable[[entity_instance], Floats], length_unit: float) -> Floats:
+def _uses(faces: list[entity_instance]) -> Counter[entity_instance]:
+    return Counter(it.EdgeElement for of in faces for bound in of.Bounds for it in getattr(bound.Bound, "EdgeList", ()))
+
+
+def ring_of(bound: entity_instance, along: Callable[[entity_instance], Floats], length_unit: float) -> Floats:
     if (loop := bound.Bound).is_a("IfcPolyLoop"):
         points = np.multiply([it.Coordinates for it in loop.Polygon], length_unit)
     else:
