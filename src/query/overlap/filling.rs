@@ -18,7 +18,7 @@ const FLAT: f64 = 1.0 / 1024.0;
 /// A wall is at most this share of the lesser of the width and the height.
 const THICKEST: f64 = 1.0 / 4.0;
 /// The top of the walls stays above this share of the height.
-const WAIST: f64 = 3.0 / 8.0;
+const WAIST: f64 = 1.0 / 4.0;
 
 /// The lesser is the better: whether the underside has a step, whether the walls lean, and the plan's area times the height.
 pub type Rank = (bool, bool, f64);

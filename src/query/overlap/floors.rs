@@ -56,9 +56,9 @@ pub fn upward_directions<'a>(surface: &Surface<'a>, job: &Job) -> Result<Vec<Run
     }))?;
     job.sort_by(&mut ports, |a, b| a.0.total_cmp(&b.0))?;
     let ends = memory::collect(ports.iter().take(MOST_WALLS).map(|port| port.1))?;
-    // The ends of a U-bend are in one plane, and so meet in no line.
+    // The ends of a U-bend are parallel, and so meet in no line. The first port may be a tray's open top.
     let in_an_end =
-        ends.iter().take(1).flat_map(|&end| walls.iter().map(move |&it| perpendicular_part(it, end)));
+        ends.iter().take(2).flat_map(|&end| walls.iter().map(move |&it| perpendicular_part(it, end)));
     let steep = in_an_end.filter(|it| it.length() > 0.5).map(DVec3::normalize);
     for direction in creases(&walls).chain(creases(&ends)).chain(steep) {
         if directions.iter().all(|other| other.cross(direction).length() > SAME) {

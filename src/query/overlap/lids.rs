@@ -94,7 +94,10 @@ pub fn skirt(skyline: &Skyline, drop: f64, job: &Job) -> Result<(Vec<[DVec3; 3]>
         struts.try_push([tip, foot])?;
     }
     for (&[a, b], &[d, c]) in struts.iter().zip(struts.iter().cycle().skip(1)) {
-        let mut faces = [[a, b, c], [a, c, d]].into_iter().filter(|&face| !skyline.is_upright(face));
+        // Under a sloping lip the four corners are in no plane. They fold outwards, as the side of a loft does.
+        let is_convex = (b - a).cross(c - a).dot(d - a) <= 0.0;
+        let faces = if is_convex { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+        let mut faces = faces.into_iter().filter(|&face| !skyline.is_upright(face));
         faces.try_for_each(|face| skirt.try_push(face))?;
     }
     Ok((skirt, struts.iter().map(|[tip, foot]| (tip - foot).truncate().length()).fold(0.0, f64::max)))

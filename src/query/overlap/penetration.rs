@@ -5,7 +5,7 @@ use super::mouths::{Mouth, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
-use super::rungs::whole_section;
+use super::rungs::{is_on_a_rung, whole_section};
 use super::sections::Run;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
@@ -153,6 +153,9 @@ fn straightened(run: DVec3, piece: &Piece, service: (&Pair, usize), job: &Job) -
     let Some(axis) = axis.filter(|&axis| all_along(&sides, axis) && !all_along(&sides, run)) else {
         return Ok(run);
     };
+    if is_on_a_rung(piece, axis, service, job)? {
+        return Ok(run);
+    }
     let ahead = service.0.frame.vector(axis);
     let sense = Some(axis.dot(run)).filter(|it| it.abs() > ALONG).unwrap_or(forwards(ahead).dot(ahead));
     Ok(axis * sense.signum())

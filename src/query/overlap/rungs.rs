@@ -1,5 +1,7 @@
 //! The cross-section of a ladder or a basket tray, whose rails are apart between the rungs.
 
+use super::compactness::STRIP;
+use super::creases::PARALLEL;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::sections::{Run, Section, projected};
@@ -32,9 +34,8 @@ pub fn whole_section<'a>(
     for side in ahead.into_iter().chain([largest_face(service, job)?]) {
         let Some((tray, rail)) = Run::along((&side, true), piece, service, job)? else { continue };
         let whole = with_other_rails(&tray, rail, job)?;
-        let holds = |&at: &DVec3| hulls_meet(&whole.outline, &[tray.local(at).truncate()], run.pair.flush);
         if area(&whole) > area(&best.1)
-            && piece.points.iter().all(holds)
+            && holds(&tray, &whole, piece)
             && is_hollow(&tray, &whole, job)?
             && (ahead.is_some() || tray.is_profile(&whole, job)?)
         {
@@ -42,6 +43,31 @@ pub fn whole_section<'a>(
         }
     }
     Ok(Some(best))
+}
+
+/// Whether the bar that runs along `axis` at a piece is a rung: the envelope is larger than it, and it comes up against a rail.
+pub fn is_on_a_rung(piece: &Piece, axis: DVec3, service: (&Pair, usize), job: &Job) -> Result<bool> {
+    // The branch of a solid tee has no air over it.
+    let (pair, mut has_air) = (service.0, false);
+    for &point in &piece.points {
+        has_air = has_air || !pair.reaches(service.1, point, 2.0 * pair.flush, job)?;
+    }
+    if !has_air {
+        return Ok(false);
+    }
+    let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(false) };
+    // The floor of a tray is a strip, which may come up against a rail too.
+    let is_a_bar = own.sides().min_element() >= STRIP * own.sides().max_element();
+    Ok(is_a_bar
+        && run.axes.z_axis.dot(axis).abs() > PARALLEL
+        && !holds(&run, &own, piece)
+        && run.is_solid(&own, job)?
+        && wall_ahead(&run, &own, job)?.is_some())
+}
+
+/// Whether a piece is within the outline of a section, as seen along the run.
+fn holds(run: &Run, section: &Section, piece: &Piece) -> bool {
+    piece.points.iter().all(|&at| hulls_meet(&section.outline, &[run.local(at).truncate()], run.pair.flush))
 }
 
 /// Whether the middle of a section is empty, or is filled only by a deep rung: its outline goes on, empty, past two such.

@@ -226,6 +226,57 @@ fn check_lipped_tee(rng: &mut Rng, slope: DVec2) {
 }
 
 #[test]
+fn a_tray_with_lips_may_lose_two_thirds_of_its_height() {
+    let top = |x: f64| 0.15 - 0.1 * (x + 0.075) / 0.35;
+    let [x, end, lip] = [0.075, 0.275, 0.09];
+    let plate = |[x0, y0, x1, y1]: [f64; 4], low: Option<f64>| {
+        let mut plate = cuboid([x0.min(x1), y0.min(y1), 0.0], [x0.max(x1), y0.max(y1), 1.0]);
+        for at in &mut plate.positions {
+            at[2] = if at[2] > 0.0 { top(at[0]) } else { low.unwrap_or(top(at[0]) - WALL) };
+        }
+        plate
+    };
+    let mut tee = vec![cuboid([-x, -end, 0.0], [x, end, WALL]), cuboid([x, -x, 0.0], [end, x, WALL])];
+    tee.extend([plate([-x, -end, WALL - x, end], Some(0.0)), plate([-lip, -end, -x, end], None)]);
+    for sign in [1.0, -1.0] {
+        let rails = [[x - WALL, (x - WALL) * sign, x, end * sign], [x, (x - WALL) * sign, end, x * sign]];
+        let lips = [[x, lip * sign, lip, end * sign], [x, x * sign, end, lip * sign]];
+        tee.extend(rails.map(|it| plate(it, Some(0.0))).into_iter().chain(lips.map(|it| plate(it, None))));
+    }
+    let post = [cuboid([0.1, -0.02, -1.5], [0.16, 0.02, 1.5])];
+    for site in sites() {
+        let [found] = &openings(&site, &tee, &post)[..] else { panic!("{site:?}") };
+        assert_at(found.center, [0.13, 0.0, 0.05], 1e-6);
+        assert_at(DVec3::new(found.width, found.height, found.depth), [0.06, 0.1, 0.04], 1e-6);
+    }
+    // The skew edge of the slab crosses the root of the branch, and goes on over the air beside it.
+    let edge = DAffine3::from_translation(DVec3::X * 0.05) * DAffine3::from_rotation_z(-0.3);
+    let slab = [cuboid([-4.0, -3.0, 0.035], [0.0, 3.0, 0.075]).placed(&edge)];
+    let [left, right] = [-1.0, 1.0].map(|side| side * (x + (lip - x) * 0.075 / (top(side * lip) - WALL)));
+    for site in sites() {
+        let [found] = &openings(&site, &tee, &slab)[..] else { panic!("{site:?}") };
+        assert_at(found.center, [left.midpoint(right), 0.0, 0.055], 1e-6);
+        assert_at(DVec3::new(found.width, found.height, found.depth), [2.0 * end, right - left, 0.04], 1e-6);
+    }
+}
+
+#[test]
+fn the_side_under_a_sloping_lip_folds_outwards() {
+    let top = |y: f64| 0.15 - 0.075 * y;
+    let mut tray = vec![cuboid([-0.075, 0.0, 0.0], [0.075, 1.0, WALL])];
+    for [from, to] in [[-0.075, WALL - 0.075], [0.075 - WALL, 0.075], [-0.09, -0.075], [0.075, 0.09]] {
+        let mut plate =
+            cuboid([from, 0.0, if to - from > 0.01 { 0.15 - WALL } else { 0.0 }], [to, 1.0, 0.15]);
+        plate.positions.iter_mut().filter(|at| at[2] > 0.0).for_each(|at| at[2] += top(at[1]) - 0.15);
+        tray.push(plate);
+    }
+    // On both sides the fold goes from the foot of the high end to the tip of the low one, which is under the beam.
+    let beam = [cuboid([-2.0, 0.48, 0.04], [2.0, 0.5, 0.07])];
+    let out = 0.5 + (0.07 - 0.5 * (top(1.0) - WALL)) / (top(0.0) - WALL);
+    expect(&tray, &beam, [0.0, 0.49, 0.055], [0.15 + 0.03 * out, 0.03, 0.02], true);
+}
+
+#[test]
 fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
     for_seeds(60, |rng| {
         let half = DVec2::new(rng.pick(&[0.075, 0.15, 0.3]), rng.pick(&[0.03, 0.05]));
@@ -285,6 +336,12 @@ fn the_low_end_of_a_ladder_may_have_vertices_halfway_up_its_rails() {
             let [found] = &openings(&site, &ladder, &post)[..] else { panic!("{site:?}") };
             assert_at(found.center, [0.0, 0.0, height / 2.0], 1e-6);
             assert_at(DVec3::new(found.width, found.height, found.depth), [0.1, height, 0.04], 1e-6);
+            // From the centroid of one trapezoid to that of the other.
+            let [near, far] = [-0.02, 0.02].map(|y| {
+                let [a, b] = [-0.05, 0.05].map(|x| top(DVec2::new(x, y)));
+                DVec3::new(0.05 * (b - a), 0.0, a * a + a * b + b * b) / (3.0 * (a + b)) + DVec3::Y * y
+            });
+            assert_at(found.axis, (near - far).normalize() * found.normal.y, 1e-6);
         }
     });
 }
@@ -387,6 +444,44 @@ fn a_tee_whose_rails_lean_and_whose_top_slopes_may_stand_any_way_up() {
         let site = Site { transform: DAffine3::from_mat3(tilt), is_baked: rng.bool() };
         check(&site, &[tee], &host, &[[&run[..], &branch].concat(), run, branch]);
     });
+}
+
+#[test]
+fn a_u_bend_whose_rails_lean_may_have_a_sloping_floor_under_a_level_top() {
+    // A perspective keeps the faces and the top flat, and the ends parallel.
+    let map = |at: DVec3| (at - DVec3::X * 0.125) / (1.0 + 3.3 * at.y);
+    let side = |radius: f64, facets: u32, lean: f64| {
+        let level = |(inset, z): (f64, f64)| {
+            let (step, radius) = (PI / f64::from(facets), radius + inset * lean);
+            let arc = (0..=facets).map(|at| DVec2::from_angle(step * f64::from(at)) * radius);
+            let all = [DVec2::new(radius, -0.1)].into_iter().chain(arc).chain([DVec2::new(-radius, -0.05)]);
+            Vec::from_iter(all.map(|at| at.extend(z)))
+        };
+        [(0.02, -0.15), (0.0, 0.0)].map(level)
+    };
+    let (inner, outer) = (side(0.05, 4, 1.0), side(0.2, 12, -1.0));
+    let [low, high] = [0, 1].map(|level| {
+        let [inner, outer] =
+            [&inner, &outer].map(|it| Vec::from_iter(it[level].iter().map(|at| at.truncate())));
+        let lifted =
+            |tile: &Vec<DVec2>| Face::from_iter(tile.iter().map(|at| map(at.extend([-0.15, 0.0][level]))));
+        let plan = Plan::between(&inner, &outer);
+        (
+            Vec::from_iter(plan.tiles.iter().map(lifted)),
+            Vec::from_iter(plan.walls.iter().map(|it| lifted(&it.to_vec()))),
+        )
+    });
+    let rails = low.1.iter().zip(&high.1).map(|(low, high)| vec![low[0], high[0], high[1], low[1]]);
+    let faces = Vec::from_iter(low.0.iter().cloned().chain(rails));
+    let (tray, filled) = ([shape_of(&faces)], [shape_of(&[faces, high.0].concat())]);
+    let post = [cuboid([-0.12, -0.02, -1.5], [-0.06, 0.02, 1.5])];
+    for site in sites() {
+        let [found, wanted] = [&tray, &filled].map(|it| openings(&site, it, &post));
+        let ([found], [wanted]) = (&found[..], &wanted[..]) else { panic!("{found:?}") };
+        let size = |it: &Penetration| DVec3::new(it.width, it.height, it.depth);
+        assert_at(found.center, wanted.center, 1e-6);
+        assert_at(size(found), size(wanted), 1e-6);
+    }
 }
 
 #[test]
