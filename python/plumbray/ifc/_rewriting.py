@@ -1,7 +1,7 @@
 """Rewrites the curves, solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 import ifcopenshell
@@ -69,21 +69,20 @@ def rewrite(
     meshes: dict[int, Mesh] = {}
     scales = enlargements(copy)
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
-    for edge in copy.by_type("IfcEdgeCurve"):
-        if edge.id() not in refused:
-            with _refusing(copy, edge, refused):
-                split_if_closed(edge, units)
-    for surface in copy.by_type(_RATIONAL) if _RATIONAL in classes else ():
-        if surface.id() not in refused:
-            with _refusing(copy, surface, refused):
-                remove_weights(surface, units["LENGTHUNIT"])
+
+    def each(entities: Iterable[entity_instance], step: Callable[[entity_instance], None]) -> None:
+        for entity in (it for it in entities if it.id() not in refused):
+            with _refusing(copy, entity, refused):
+                step(entity)
+
+    def place(face: entity_instance) -> None:
+        holders = (it for shell in copy.get_inverse(face) for it in copy.get_inverse(shell))
+        place_and_check(face, units, _SHARE * deflection / max((scales.get(it.id(), 1) for it in holders), default=1))
+
+    each(copy.by_type("IfcEdgeCurve"), lambda it: split_if_closed(it, units))
+    each(copy.by_type(_RATIONAL) if _RATIONAL in classes else (), lambda it: remove_weights(it, units["LENGTHUNIT"]))
     swept = dict.fromkeys(swept_items(copy))
-    for face in revolved_faces(copy):
-        if face.id() not in refused:
-            with _refusing(copy, face, refused):
-                holders = (it for shell in copy.get_inverse(face) for it in copy.get_inverse(shell))
-                scale = max((scales.get(it.id(), 1) for it in holders), default=1)
-                place_and_check(face, units, _SHARE * deflection / scale)
+    each(revolved_faces(copy), place)
     others = (it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False))
     for number in swept | dict.fromkeys(others):
         if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):
@@ -96,11 +95,7 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
-    bounder = Bounder(meshes, units, deflection)
-    for entity in copy.by_type("IfcBooleanResult"):
-        if entity.id() not in refused:
-            with _refusing(copy, entity, refused):
-                bounder.bound(entity)
+    each(copy.by_type("IfcBooleanResult"), Bounder(meshes, units, deflection).bound)
     for number in (results := results_of(copy, [*meshes])):
         if number not in refused:
             with _refusing(copy, entity := copy.by_id(number), refused):
