@@ -17,7 +17,7 @@ from ._facing import edges_of
 from ._lofts import circle
 from ._open_profiles import sampled
 from ._references import Fault
-from ._transforms import direction_of, matrix_of, underived
+from ._transforms import direction_of, matrix_of, transformed, underived
 
 _SEAMS = 40
 _GAIN = 1e-12
@@ -30,7 +30,7 @@ class Side(NamedTuple):
     """Leads to where the line is extruded along Z."""
 
     def local(self, points: Floats) -> Floats:
-        return np.asarray(points @ self.inverse[:3, :3].T + self.inverse[:3, 3])
+        return transformed(points, self.inverse)
 
 
 def side_of(surface: entity_instance, units: dict[str, float]) -> Side | None:
@@ -48,7 +48,7 @@ def side_of(surface: entity_instance, units: dict[str, float]) -> Side | None:
             return None
         points = np.vstack([sampled([it], FINE)[:, 0] for it in segments_of(curve, units)])
         shear[:3, 2] = direction_of(surface.ExtrudedDirection)
-        points = (points @ matrix[:3, :3].T + matrix[:3, 3]) @ np.linalg.inv(shear)[:3, :3].T
+        points = transformed(points, matrix) @ np.linalg.inv(shear)[:3, :3].T
     if shapely.distance(shapely.LineString(points[[0, -1], :2]), shapely.points(points)).max() < FINE:
         return None
     return Side(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .._arrays import Floats
 from ._booleans import triangles_of
 from ._references import Fault
+from ._transforms import transformed
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
@@ -92,7 +93,7 @@ class Loft(NamedTuple):
     triangles: NDArray[np.int64]
 
     def placed(self, matrix: Floats) -> "Loft":
-        return self._replace(points=self.points @ matrix[:3, :3].T + matrix[:3, 3])
+        return self._replace(points=transformed(self.points, matrix))
 
 
 def lofted(sections: Floats, outline: Outline) -> Loft:

@@ -16,7 +16,7 @@ from ._open_profiles import sampled
 from ._references import Fault
 from ._swept_faces import ring_of
 from ._tapers import axis_of
-from ._transforms import matrix_of, underived
+from ._transforms import matrix_of, transformed, underived
 
 _STRAY = 3
 """In deflections. IfcOpenShell's triangles often stray by two."""
@@ -37,7 +37,7 @@ def place_and_check(face: entity_instance, units: dict[str, float], deflection: 
     origin, axis, matrix = position[:3] @ (*origin, 1), position[:3, :3] @ axis, position @ matrix
     segments = segments_of(getattr(profile, "Curve", None) or profile.OuterCurve, units)
     first, *rest = (sampled([it], FINE, 1 if it.is_straight else 4)[:, 0] for it in segments)
-    points = np.vstack([first, *(it[1:] for it in rest)]) @ matrix[:3, :3].T + matrix[:3, 3]
+    points = transformed(np.vstack([first, *(it[1:] for it in rest)]), matrix)
 
     def meridian(points: Floats) -> Floats:
         """The distance from the axis, and along it."""

@@ -19,7 +19,7 @@ from ._open_profiles import cross_profile
 from ._parsing import MALFORMED
 from ._references import Fault
 from ._sweeps import refuse
-from ._transforms import mapping_of, matrix_of, underived
+from ._transforms import mapping_of, matrix_of, transformed, underived
 
 _SECTIONED = "IfcSectionedSolidHorizontal", "IfcSectionedSurface"
 _STEP = 0.25
@@ -92,7 +92,7 @@ def refuse_guided(
             return math.inf
         moves = (np.linalg.solve(to, it) for to in places(item) for owner in owners[basis] for it in places(owner))
         distinct = {it.round(9).tobytes(): it for it in moves}.values()
-        courses = (course(guide) @ it[:3, :3].T + it[:3, 3] for it in distinct)
+        courses = (transformed(course(guide), np.asarray(it, np.float64)) for it in distinct)
         return max((_departure_between(own, lofted, it) for it in courses), default=0.0)
 
     for item in items:

@@ -23,6 +23,10 @@ def matrix_of(entity: entity_instance | None) -> Floats:
     return np.array(matrix.components)
 
 
+def transformed(points: Floats, matrix: Floats) -> Floats:
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+
+
 def mapping_of(item: entity_instance, matrix: Callable[[entity_instance], Floats] = matrix_of) -> Floats:
     """Of a mapped item."""
     return matrix(item.MappingTarget) @ matrix(item.MappingSource.MappingOrigin)

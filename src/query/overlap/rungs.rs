@@ -57,7 +57,8 @@ pub fn is_on_a_rung(piece: &Piece, axis: DVec3, service: (&Pair, usize), job: &J
     }
     let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(false) };
     // The floor of a tray is a strip, which may come up against a rail too.
-    let is_a_bar = own.sides().min_element() >= STRIP * own.sides().max_element();
+    let sides = own.sides();
+    let is_a_bar = sides.min_element() >= STRIP * sides.max_element();
     Ok(is_a_bar
         && run.axes.z_axis.dot(axis).abs() > PARALLEL
         && !holds(&run, &own, piece)

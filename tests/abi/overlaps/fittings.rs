@@ -303,16 +303,23 @@ fn a_ladder_tee_may_be_sheared_along_a_slope_and_its_rails_may_lose_height() {
     });
 }
 
-#[test]
-fn a_ladder_cross_may_have_chamfered_corners() {
-    let rail = [[0.475, 0.075], [0.375, 0.075], [0.075, 0.375], [0.075, 0.475]].map(DVec2::from);
+/// A rail and a rung, in plan, at each quarter turn.
+fn ladder_cross(rail: &[[f64; 2]], rung: [[f64; 2]; 4]) -> Vec<Shape> {
     let mut ladder = Vec::new();
     for turn in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
-        let walls = rail.map(|at| turn.rotate(at)).array_windows().copied().collect();
+        let walls = rail.array_windows().map(|wall| wall.map(|at| turn.rotate(at.into()))).collect();
         ladder.extend(Plan { tiles: Vec::new(), walls }.rails(0.05));
-        let rung = [[0.44, -0.075], [0.46, -0.075], [0.46, 0.075], [0.44, 0.075]];
         ladder.push(block(&rung.map(|at| turn.rotate(at.into())), [-0.05, -0.035]));
     }
+    ladder
+}
+
+#[test]
+fn a_ladder_cross_may_have_chamfered_corners() {
+    let mut ladder = ladder_cross(
+        &[[0.475, 0.075], [0.375, 0.075], [0.075, 0.375], [0.075, 0.475]],
+        [[0.44, -0.075], [0.46, -0.075], [0.46, 0.075], [0.44, 0.075]],
+    );
     ladder.push(cuboid([-0.45, -0.012, -0.05], [0.45, 0.012, -0.035]));
     let pier = [cuboid([0.43, -0.03, -1.5], [0.47, 0.03, 1.5])];
     expect(&ladder, &pier, [0.45, 0.0, 0.0], [0.06, 0.1, 0.04], true);
@@ -348,14 +355,10 @@ fn the_low_end_of_a_ladder_may_have_vertices_halfway_up_its_rails() {
 
 #[test]
 fn the_plates_of_a_ladder_may_touch_only_at_their_corners() {
-    let rail = [[0.4, 0.1], [0.1, 0.1], [0.1, 0.4]].map(DVec2::from);
-    let mut ladder = Vec::new();
-    for turn in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
-        let walls = rail.map(|at| turn.rotate(at)).array_windows().copied().collect();
-        ladder.extend(Plan { tiles: Vec::new(), walls }.rails(0.05));
-        let rung = [[0.34, -0.1], [0.36, -0.1], [0.36, 0.1], [0.34, 0.1]];
-        ladder.push(block(&rung.map(|at| turn.rotate(at.into())), [-0.05, -0.035]));
-    }
+    let ladder = ladder_cross(
+        &[[0.4, 0.1], [0.1, 0.1], [0.1, 0.4]],
+        [[0.34, -0.1], [0.36, -0.1], [0.36, 0.1], [0.34, 0.1]],
+    );
     // It meets one rail of a leg, and stops short of the next leg.
     let pier = [cuboid([0.15, 0.05, -1.5], [0.25, 0.35, 1.5])];
     expect(&ladder, &pier, [0.2, 0.075, 0.0], [0.05, 0.1, 0.1], true);
