@@ -118,16 +118,19 @@ impl PatchComplex<'_> {
             return Ok(false);
         }
         let (count, mut poll, mut lone, mut sampled) = (faces().count(), CancelPoll::new(job), 0, 0);
-        let samples = self.triangles(chain).zip(faces()).step_by(count.div_ceil(SAMPLES));
-        for (triangle, face) in samples {
+        // If half the faces were given reversed, they are the second copy. The far side of a thin wall is none.
+        let has_halves = measures.vote.abs() < measures.area / 16.0;
+        let members = || self.triangles(chain).zip(self.faces_of(chain));
+        for (triangle, (face, is_reversed)) in members().step_by(count.div_ceil(SAMPLES)) {
             poll.count(16 * count)?;
             let (own, reach) = (Facet::new(triangle), self.faces.height(face) / 4.0 + measures.error());
             // In a closed chain, two copies face opposite ways.
-            let is_copy = |other: Facet| {
-                other.normal.dot(own.normal) < -SMOOTH && other.distance_to(own.centroid()) <= reach
+            let is_copy = |(other, (_, way)): (Triangle, (u32, bool))| {
+                let (other, is_own_half) = (Facet::new(other), has_halves && way == is_reversed);
+                other.normal.dot(own.normal) < -SMOOTH
+                    && other.distance_to(own.centroid()) <= if is_own_half { measures.reach() } else { reach }
             };
-            (lone, sampled) =
-                (lone + usize::from(!self.triangles(chain).map(Facet::new).any(is_copy)), sampled + 1);
+            (lone, sampled) = (lone + usize::from(!members().any(is_copy)), sampled + 1);
         }
         // A sheet that its cap has closed has no copy among its own faces.
         Ok(measures.area > self.measures(chain).area * 1.9 || 4 * lone <= sampled)

@@ -18,8 +18,10 @@ use std::f64::consts::PI;
 /// An opening is small if, within this many of its radii, the shell has most of the area of a flat disc.
 const SURROUNDINGS: f64 = 4.0;
 const FRACTION_OF_DISC: f64 = 0.6;
-/// Faces overhang a loop if they cover this fraction of it, and reach into this fraction of its warp.
+/// Faces overhang a loop if they cover this fraction of it, and reach into this fraction of its warp or width.
 const OVERHANG: f64 = 1.0 / 64.0;
+/// The sine of the least lean at which a face is the start of a curve.
+const LEAST_LEAN: f64 = 1.0 / 256.0;
 
 /// The centre and radius of the ball round a loop.
 fn ball_of(edges: &[BoundaryEdge], faces: Faces) -> (DVec3, f64) {
@@ -68,8 +70,8 @@ impl<'a> Surroundings<'a> {
         Ok(area >= area_needed(edges, self.faces))
     }
 
-    /// Whether the faces at a warped loop curve in over it, within its own extent along `axis`. The floor of a tray
-    /// with a U-bend does, though it leaves the loop as the wall of a saddled pipe would.
+    /// Whether the faces at a warped loop start to curve in over it, within its own extent along `axis`. The floor of
+    /// a tray with a U-bend does, though it leaves the loop as the wall of a saddled pipe would.
     pub fn overhangs(
         &self,
         edges: &[BoundaryEdge],
@@ -81,12 +83,15 @@ impl<'a> Surroundings<'a> {
         let arm = |vertex: u32| faces.point(vertex) - centre;
         let heights = edges.iter().map(|edge| arm(edge.ends[0]).dot(axis));
         let (low, high) = heights.fold((0f64, 0f64), |(low, high), at| (low.min(at), high.max(at)));
-        let margin = OVERHANG * (high - low);
-        let mut near = self.near(centre, radius, job)?;
-        near.retain(|&(face, _)| {
-            let heights = DVec3::from(faces.corners[face as usize].map(|at| arm(at).dot(axis)));
-            heights.max_element() > low - margin && heights.min_element() < high - margin
-        });
+        let whole: f64 = edges.iter().map(|edge| arm(edge.ends[0]).cross(arm(edge.ends[1])).dot(axis)).sum();
+        let margin = OVERHANG * (high - low).min(whole.sqrt() / 8.0);
+        let heights = |face: u32| DVec3::from(faces.corners[face as usize].map(|at| arm(at).dot(axis)));
+        let is_beyond = |face: u32| heights(face).min_element() >= high - margin;
+        let leans = |(face, is_reversed): (u32, bool)| {
+            faces.triangle(face).normal().dot(if is_reversed { -axis } else { axis }) > LEAST_LEAN
+        };
+        let mut near = self.near(centre, 1.5 * radius, job)?;
+        near.retain(|&it| heights(it.0).max_element() > low - margin && (!is_beyond(it.0) || leans(it)));
         // Twice the vector area of each face, and the pieces of its sides. The loop comes last.
         let (mut areas, mut sides) = (Vec::new(), Vec::new());
         let key = |[from, to]: [u32; 2]| [from.min(to), from.max(to)];
@@ -103,15 +108,21 @@ impl<'a> Surroundings<'a> {
         edges.iter().try_for_each(|edge| sides.try_push((key(edge.ends), rim)))?;
         job.sort_by(&mut sides, Ord::cmp)?;
         let normal = |at: u32| areas[at as usize].normalize_or_zero();
+        // Past the loop's extent, only a curve that has begun is followed.
+        let goes_on = |pair: [u32; 2]| {
+            let pair = pair.map(|at| near[at as usize]);
+            pair.iter().all(|it| !is_beyond(it.0)) || pair.into_iter().all(leans)
+        };
         for &[(side, a), (next, b)] in sides.array_windows() {
-            if side == next && (b == rim || normal(a).dot(normal(b)) >= SHARPEST_BEND) {
+            let is_met = || !is_beyond(near[a as usize].0);
+            let is_smooth = || normal(a).dot(normal(b)) >= SHARPEST_BEND && goes_on([a, b]);
+            if side == next && a != rim && if b == rim { is_met() } else { is_smooth() } {
                 smooth.union(a, b);
             }
         }
         let leaning =
             (0..rim).filter(|&at| normal(at).dot(axis) > STEEP && smooth.root(at) == smooth.root(rim));
         let covered: f64 = leaning.map(|at| areas[at as usize].dot(axis)).sum();
-        let whole: f64 = edges.iter().map(|edge| arm(edge.ends[0]).cross(arm(edge.ends[1])).dot(axis)).sum();
         Ok(covered > OVERHANG * whole)
     }
 }

@@ -131,6 +131,36 @@ fn equal_walls_that_overlap_at_a_cracked_corner() {
 }
 
 #[test]
+fn a_floor_and_a_rail_that_share_a_strip_are_no_copies_of_each_other() {
+    // A plate in many cells, so that most of its triangles have the far side of the plate just behind them.
+    let plate = |xs: &[f64], ys: &[f64]| {
+        let (zs, mut faces) = (Vec::from_iter((0..=12).map(|at| f64::from(at) / 4.0)), Vec::new());
+        let far = DVec3::new(xs[xs.len() - 1], ys[ys.len() - 1], 3.0);
+        for ((&[x, next_x], &[y, next_y]), &[z, next_z]) in (xs.array_windows())
+            .flat_map(|x| ys.array_windows().map(move |y| (x, y)))
+            .flat_map(|xy| zs.array_windows().map(move |z| (xy, z)))
+        {
+            faces.extend(Convex::cuboid([x, y, z], [next_x, next_y, next_z]).0);
+        }
+        let is_in =
+            |face: &Face, side: DVec3| (0..3).any(|axis| face.iter().all(|at| at[axis] == side[axis]));
+        shape_of(faces.iter().filter(|face| is_in(face, DVec3::ZERO) || is_in(face, far)))
+    };
+    for_seeds(8, |rng| {
+        let (gauge, width) = (rng.pick(&[0.001, 0.002]), rng.pick(&[0.3, 0.6]));
+        let height = width * rng.pick(&[0.9, 1.0, 1.1]);
+        let steps = |size: f64| Vec::from_iter((0..=12).map(|at| size * f64::from(at) / 12.0));
+        let mut across = steps(width);
+        across.insert(1, gauge);
+        let tray = plate(&across, &[0.0, gauge]).joined(plate(&[0.0, gauge], &steps(height)));
+        for subject in Subject::everywhere(&tray.welded()) {
+            let points = [[width, gauge], [gauge, height], [width, height]];
+            assert_eq!(points.map(|[x, y]| subject.holds([x / 2.0, y / 2.0, 0.1])), [true, true, false]);
+        }
+    });
+}
+
+#[test]
 fn a_shell_with_both_sides_has_no_facing() {
     let inner = || cuboid([1.0, 0.1, 1.0], [2.0, 0.2, 2.0]);
     assert_plan(&wall().joined(inner()).joined(inner().inside_out()), 1.5, 0.9);

@@ -16,16 +16,18 @@ fn swept(stations: &[Face]) -> Shape {
 
 #[test]
 fn a_channel_with_a_u_bend_is_a_sheet_whichever_side_is_open() {
-    for_seeds(60, |rng| {
-        let (inner, height) = (rng.pick(&[0.3, 0.6, 1.0]), rng.pick(&[0.05, 0.3]));
-        let (outer, leg, steps) = (inner + rng.pick(&[0.05, 0.3]), rng.pick(&[0.05, 2.0]), rng.usize(3..=24));
+    for_seeds(600, |rng| {
+        let (inner, height) = (rng.pick(&[0.03, 0.1, 0.3, 0.6, 1.0]), rng.pick(&[0.05, 0.3, 0.6]));
+        let (outer, steps) = (inner + rng.pick(&[0.05, 0.1, 0.3]), rng.usize(3..=24));
+        let [first, last] = [(); 2].map(|()| rng.pick(&[0.05, 1.0, 2.0]));
         let mut profile = [(inner, 0.0), (outer, 0.0), (outer, height), (inner, height)];
         profile.rotate_left(rng.usize(..4));
         let bend = (0..=steps).map(|at| (PI * at as f64 / steps as f64, 0.0));
         let station = |(angle, drop): (f64, f64)| {
             profile.map(|(radius, z)| DVec3::new(radius * angle.cos(), radius * angle.sin() - drop, z)).into()
         };
-        let stations: Vec<_> = [(0.0, leg)].into_iter().chain(bend).chain([(PI, leg)]).map(station).collect();
+        let stations: Vec<_> =
+            [(0.0, first)].into_iter().chain(bend).chain([(PI, last)]).map(station).collect();
         assert_counts(&swept(&stations), [0, 0, 1]);
     });
 }
