@@ -22,6 +22,10 @@ struct Signs {
     has_junction: bool,
     has_rim: bool,
     has_flip: bool,
+    /// Whether more faces enter some junction than leave it.
+    is_unbalanced: bool,
+    /// Whether two faces are back to back at some junction.
+    has_joint: bool,
     /// Whether two faces disagree in one plane, as those of blocks that meet only at their rims do.
     has_flat_flip: bool,
 }
@@ -44,16 +48,21 @@ impl PatchComplex<'_> {
                         self.faces.conormal(a.side).0.dot(self.faces.conormal(b.side).0) < -FOLDED;
                 }
                 [_, _] => {}
-                _ => own.has_junction = true,
+                uses => {
+                    own.has_junction = true;
+                    own.is_unbalanced |= 2 * uses.iter().filter(|it| it.is_forward).count() != uses.len();
+                    own.has_joint |=
+                        uses.array_windows().any(|[a, b]| a.layer == b.layer && a.is_forward != b.is_forward);
+                }
             }
             Ok(())
         })?;
         for is_corrected in [false, true].into_iter().filter(|&is| !is || flips != Flips::AreRims) {
             let is_candidate = |&patch: &u32| {
-                let Signs { has_junction, has_rim, has_flip, has_flat_flip } =
+                let Signs { has_junction, has_rim, has_flip, has_flat_flip, is_unbalanced, has_joint } =
                     signs[set_of[patch as usize] as usize];
                 (has_junction || flips == Flips::AreRims)
-                    && has_rim
+                    && (has_rim || (is_corrected && flips == Flips::AreDefects && is_unbalanced && has_joint))
                     && if is_corrected { flips == Flips::AreDefects || has_flat_flip } else { !has_flip }
             };
             let mut patches = memory::collect(self.pending().filter(is_candidate))?;
@@ -67,7 +76,13 @@ impl PatchComplex<'_> {
             for is_lapped in [false, true] {
                 if !patches.is_empty() {
                     let paired = self.pair(&corrections, is_lapped, job)?;
-                    self.take_paired((&patches, &set_of), (paired, &corrections), flips, shells, job)?;
+                    self.take_paired(
+                        (&patches, &set_of, &signs),
+                        (paired, &corrections),
+                        flips,
+                        shells,
+                        job,
+                    )?;
                     patches.retain(|&patch| self.patches[patch as usize].is_pending);
                 }
             }
@@ -102,7 +117,7 @@ impl PatchComplex<'_> {
     /// Takes the sets of `patches` in which each chain is a solid, and what is left out is not in the air.
     fn take_paired(
         &mut self,
-        (patches, set_of): (&[u32], &[u32]),
+        (patches, set_of, signs): (&[u32], &[u32], &[Signs]),
         (mut paired, corrections): (UnionFind, &Corrections),
         flips: Flips,
         shells: &mut Shells,
@@ -151,7 +166,9 @@ impl PatchComplex<'_> {
         for spare in chains(left_out, job)? {
             let set = set_of[spare[0].0 as usize];
             let own = by_set[by_set.partition_point(|it| it.0 < set)..].iter().take_while(|it| it.0 == set);
-            has_failed[set as usize] = has_failed[set as usize] || !self.hold(own.copied(), &spare, job)?;
+            has_failed[set as usize] = has_failed[set as usize]
+                || (!signs[set as usize].has_rim && self.has_a_tube(&spare, job)?)
+                || !self.hold(own.copied(), &spare, job)?;
             if !has_failed[set as usize] {
                 spare.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
             }
@@ -161,6 +178,19 @@ impl PatchComplex<'_> {
             self.take(&chain, closed, shells)?;
         }
         Ok(())
+    }
+
+    /// Whether some `spare` patches that are back to back with others go round, as a tube does. They may then be the side of
+    /// an uncapped layer, whose rims are edges of closed ones.
+    fn has_a_tube(&self, spare: &Chain, job: &Job) -> Result<bool> {
+        let is_backed = |own: &EdgeUse| self.layer_of(own).any(|it| it.is_forward != own.is_forward);
+        let backs = job.collect(spare.iter().copied().filter(|it| self.uses_of(it.0).any(is_backed)))?;
+        let uses = (0..).zip(&backs).flat_map(|(at, it)| self.uses_of(it.0).map(move |it| (it.seam, at)));
+        let (mut uses, mut sets) = (job.collect(uses)?, UnionFind::new(backs.len())?);
+        job.sort_by(&mut uses, Ord::cmp)?;
+        uses.array_windows().filter(|[a, b]| a.0 == b.0).for_each(|[a, b]| sets.union(a.1, b.1));
+        let entries = job.collect((0..).zip(backs).map(|(at, (patch, way))| (sets.root(at), patch, way)))?;
+        Ok(chains(entries, job)?.iter().any(|chain| self.measures(chain).mean_normal().length() < 0.25))
     }
 
     /// Whether each of the `spare` patches is in or on those solids that meet one of them.

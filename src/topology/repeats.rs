@@ -1,9 +1,10 @@
 //! Finds connected surfaces that the host gave several times over, or with both sides.
 //!
-//! A single pair of equal triangles proves nothing, since two solids that touch have those too.
+//! A single pair of equal polygons proves nothing, since two solids that touch have those too.
 
 use super::edges::{Edges, FOLDED, HalfEdge};
 use super::faces::Faces;
+use super::polygons::{Polygon, Polygons, is_level};
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::job::Job;
@@ -11,13 +12,13 @@ use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
 
-struct Entry {
-    component: u32,
-    /// The face's vertices, in ascending order.
-    corners: [u32; 3],
-    face: u32,
-    /// Whether the face runs against `corners`.
-    is_reversed: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Undecided,
+    Kept,
+    /// Kept, and it stands for its reverse too.
+    TwoSided,
+    Dropped,
 }
 
 fn gcd(a: usize, b: usize) -> usize {
@@ -33,37 +34,61 @@ pub fn drop_repeats(
     two_sided: &mut Vec<u32>,
     job: &Job,
 ) -> Result<bool> {
-    let entries = candidates(faces, edges, pending, job)?;
-    let (mut dropped, mut poll) = (Vec::new(), CancelPoll::new(job));
-    for component in entries.chunk_by(|a, b| a.component == b.component) {
-        // Among single faces, a flat one may be where two solids touch, with cracks all round it.
-        let normal = normals[component[0].face as usize];
-        poll.count(component.len())?;
-        if entries.len() < pending.len()
-            && component.iter().all(|entry| normals[entry.face as usize].dot(normal).abs() > FOLDED)
-        {
-            continue;
+    let (mut chosen, mut components) = candidates(faces, (edges, normals), pending, job)?;
+    let (has_singles, mut dropped, mut poll) =
+        (chosen.len() < pending.len(), Vec::new(), CancelPoll::new(job));
+    for has_backs in [true, false] {
+        if chosen.is_empty() {
+            break;
         }
-        let groups = || component.chunk_by(|a, b| a.corners == b.corners);
-        let (mut times, mut is_two_sided) = (0, true);
-        for same in groups() {
-            poll.count(8 * same.len())?;
-            let reversed = same.iter().filter(|entry| entry.is_reversed).count();
-            times = gcd(gcd(times, reversed), same.len());
-            is_two_sided &= 2 * reversed == same.len();
-        }
-        for same in groups() {
-            poll.count(8 * same.len())?;
-            if is_two_sided {
-                // Hosts mostly give the front first, which helps to pair the faces of solids that touch.
-                let (fronts, others) = same.split_at(same.len() / (2 * times));
-                fronts.iter().try_for_each(|entry| two_sided.try_push(entry.face))?;
-                others.iter().try_for_each(|entry| dropped.try_push(entry.face))?;
+        let is_shared =
+            |[backs, fronts]: [usize; 2]| if has_backs { backs == fronts } else { gcd(backs, fronts) > 1 };
+        let mut polygons = Polygons::new(faces, (edges, normals), &chosen, is_shared, job)?;
+        let component_of = |polygon: &Polygon| components.root(faces.corners[polygon.first as usize][0]);
+        let mut order = job.collect(polygons.all.iter().map(component_of).zip(&polygons.all))?;
+        let compare = |a: &Polygon, b: &Polygon| polygons.outline(a).cmp(polygons.outline(b));
+        job.sort_by(&mut order, |a, b| {
+            a.0.cmp(&b.0).then_with(|| compare(a.1, b.1)).then(a.1.first.cmp(&b.1.first))
+        })?;
+        let mut fates = memory::filled(Fate::Undecided, faces.corners.len())?;
+        for component in order.chunk_by(|a, b| a.0 == b.0) {
+            poll.count(32 * component.len())?;
+            let groups = || component.chunk_by(|a, b| compare(a.1, b.1).is_eq());
+            let counts =
+                || groups().map(|same| (same.iter().filter(|it| it.1.is_reversed).count(), same.len()));
+            let times = counts().fold(0, |times, (reversed, all)| gcd(gcd(times, reversed), all));
+            // Among single faces, a flat one may be where two solids touch, with cracks all round it.
+            let normal = |it: &(u32, &Polygon)| normals[it.1.first as usize];
+            let is_plane = component.iter().all(|it| normal(it).dot(normal(&component[0])).abs() > FOLDED);
+            let is_repeated =
+                if has_backs { counts().all(|(reversed, all)| 2 * reversed == all) } else { times > 1 };
+            if !is_repeated || (has_singles && is_plane) || component.iter().any(|it| !it.1.is_flat) {
                 continue;
             }
-            for way in [false, true] {
-                let alike = || same.iter().filter(|entry| entry.is_reversed == way);
-                alike().skip(alike().count() / times).try_for_each(|entry| dropped.try_push(entry.face))?;
+            for same in groups() {
+                poll.count(8 * same.len())?;
+                same.iter().for_each(|it| fates[it.1.first as usize] = Fate::Dropped);
+                if has_backs {
+                    // Hosts mostly give the front first.
+                    let fronts = &same[..same.len() / (2 * times)];
+                    fronts.iter().for_each(|it| fates[it.1.first as usize] = Fate::TwoSided);
+                    continue;
+                }
+                for way in [false, true] {
+                    let alike = || same.iter().filter(|it| it.1.is_reversed == way);
+                    alike()
+                        .take(alike().count() / times)
+                        .for_each(|it| fates[it.1.first as usize] = Fate::Kept);
+                }
+            }
+        }
+        for face in std::mem::take(&mut chosen) {
+            poll.count(2)?;
+            match fates[polygons.sets.root(face) as usize] {
+                Fate::Undecided => chosen.try_push(face)?,
+                Fate::Kept => {}
+                Fate::TwoSided => two_sided.try_push(face)?,
+                Fate::Dropped => dropped.try_push(face)?,
             }
         }
     }
@@ -74,29 +99,24 @@ pub fn drop_repeats(
     Ok(!dropped.is_empty())
 }
 
-/// The faces of the components in which no edge shows a face to be single, with equal ones together.
-fn candidates(faces: Faces, edges: &Edges, pending: &[u32], job: &Job) -> Result<Vec<Entry>> {
+/// The faces of the components in which no edge shows a face to be single, and the components of the vertices.
+fn candidates(
+    faces: Faces,
+    (edges, normals): (&Edges, &[DVec3]),
+    pending: &[u32],
+    job: &Job,
+) -> Result<(Vec<u32>, UnionFind)> {
     let apex = |half: &HalfEdge| faces.apex(half.side());
     let mut components = UnionFind::new(faces.positions.len())?;
     let mut has_single = memory::filled(false, faces.positions.len())?;
     edges.each(job, |(ends, uses)| {
-        let is_single =
-            uses.len() == 1 || (uses.len() < 4 && uses.iter().any(|half| apex(half) != apex(&uses[0])));
+        let differ = || uses.iter().any(|half| apex(half) != apex(&uses[0])) && !is_level(uses, normals);
+        let is_single = uses.len() == 1 || (uses.len() < 4 && differ());
         let [a, b] = ends.map(|end| components.root(end));
         components.union(a, b);
         has_single[a.min(b) as usize] |= is_single || has_single[a.max(b) as usize];
         Ok(())
     })?;
-    let (mut entries, mut poll) = (Vec::new(), CancelPoll::new(job));
-    for &face in pending {
-        poll.count(8)?;
-        let mut corners @ [a, b, c] = faces.corners[face as usize];
-        let component = components.root(a);
-        if !has_single[component as usize] {
-            corners.sort_unstable();
-            entries.try_push(Entry { component, corners, face, is_reversed: (a < b) ^ (b < c) ^ (c < a) })?;
-        }
-    }
-    job.sort_by_key(&mut entries, |entry| (entry.component, entry.corners, entry.face))?;
-    Ok(entries)
+    let is_candidate = |face: &u32| !has_single[components.root(faces.corners[*face as usize][0]) as usize];
+    Ok((job.collect(pending.iter().copied().filter(is_candidate))?, components))
 }

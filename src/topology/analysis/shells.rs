@@ -7,11 +7,13 @@ use crate::error::Result;
 use crate::exact::Triangle;
 use crate::measure::{f32_rounding_of, given_rounding_of};
 use crate::memory;
+use crate::topology::complex::{Flips, PatchComplex};
 use crate::topology::edges::Edges;
 use crate::topology::faces::Faces;
 use crate::topology::manifold::take_closed;
 use crate::topology::repeats::drop_repeats;
 use crate::topology::shell::{Declared, Role};
+use crate::topology::stitches::Stitches;
 use crate::topology::weld;
 use crate::union_find::UnionFind;
 use glam::DVec3;
@@ -51,6 +53,7 @@ impl Analysis<'_> {
         }
         let faces = Faces { positions: self.positions, corners: &self.corners };
         if drop_repeats(faces, (&geometric, &self.normals), &mut self.pending, &mut self.two_sided, job)? {
+            self.orient_two_sided()?;
             (edges, components) = self.take_closed()?;
             geometric = edges.map_or_else(|| self.edges(), Ok)?;
             is_on_boundary = weld::boundary_vertices(vertex_count, &geometric, &self.normals, job)?;
@@ -75,6 +78,19 @@ impl Analysis<'_> {
         let edges = (self.pending.len() == before).then_some(geometric);
         self.stitched = memory::copied(&self.pending)?;
         self.close_cracks_despite_second_meshes(edges, &mut components, declared)
+    }
+
+    /// The faces that are left of both sides may face any way.
+    fn orient_two_sided(&mut self) -> Result<()> {
+        if self.two_sided.is_empty() {
+            return Ok(());
+        }
+        let (job, stitches) = (self.job, Stitches::default());
+        let edges = Edges::new(self.positions.len(), &self.corners, &self.two_sided, |side| [side], job)?;
+        let (joints, errors) = ((&edges, &stitches), (&self.normals[..], &self.vertex_error[..]));
+        let complex = PatchComplex::new(self.faces(), &self.two_sided, joints, errors, Flips::AreRims, job)?;
+        let faces = complex.misoriented(job)?;
+        self.turn_over(&faces)
     }
 
     fn set_aside(&mut self, is_sliver: impl Fn(Faces, u32) -> bool) {

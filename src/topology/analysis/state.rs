@@ -54,7 +54,6 @@ impl Analysis<'_> {
     }
 
     pub fn turn_over(&mut self, faces: &[u32]) -> Result<()> {
-        self.has_turned = true;
         for &face in faces {
             self.corners_mut()?[face as usize].swap(1, 2);
             self.normals[face as usize] *= -1.0;

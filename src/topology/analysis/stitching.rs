@@ -94,6 +94,7 @@ impl Analysis<'_> {
             let mut left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
             if !left.flipped.is_empty() {
                 self.turn_over(&left.flipped)?;
+                self.has_turned = true;
                 edges = self.edges()?;
                 left = self.decompose(&edges, &stitching, Some(declared), &mut shells)?;
             }

@@ -1,7 +1,7 @@
 //! Uncapped solids of one mesh that touch.
 
 use plumbray_kit::models::defects::in_four;
-use plumbray_kit::models::figures::{Convex, Figure, fan};
+use plumbray_kit::models::figures::{Convex, Face, Figure, fan, reversed};
 use plumbray_kit::models::soup;
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
@@ -289,5 +289,48 @@ fn a_flipped_triangle_at_the_joint_of_a_duct_and_its_uncapped_lagging_changes_no
         shape.triangles[0].swap(1, 2);
         let subject = Subject::new(&shape.unwelded(), DAffine3::IDENTITY, false);
         assert_eq!(ACROSS_A_PIPE.map(|point| subject.holds(point)), [false, true, true, false]);
+    });
+}
+
+/// Leaves of walls round a room. Closed ones have a floor and a roof.
+fn room(rng: &mut Rng, is_closed: bool) -> Figure {
+    let (style, depths) = (rng.usize(..3), rng.pick(&[&[0.0, 0.3][..], &[0.0, 0.1, 0.3]]));
+    let walls = Figure::of(depths.array_windows().flat_map(|&leaf| walls_round_a_room(leaf, style)));
+    let slabs = [[-0.25, 0.0], [3.0, 3.25]]
+        .map(|[low, high]| Convex::cuboid([-(2.0 + 0.3), -(1.5 + 0.3), low], [2.0 + 0.3, 1.5 + 0.3, high]));
+    if is_closed { walls.joined(Figure::of(slabs)) } else { walls.uncapped(rng.usize(..3)) }
+}
+
+/// Cuts each face into triangles from any of its corners, and shuffles them all.
+#[track_caller]
+fn assert_is_a_room(rng: &mut Rng, mut faces: Vec<Face>) {
+    faces.iter_mut().for_each(|face| face.rotate_left(rng.usize(..4)));
+    let mut triangles = Vec::from_iter(faces.iter().flat_map(|face| fan(face)));
+    rng.shuffle(&mut triangles);
+    let subject = Subject::new(&soup(triangles), DAffine3::IDENTITY, false);
+    for (by, is_wall) in [(-0.4, false), (0.05, true), (0.2, true), (0.4, false)] {
+        let points = [[2.0 + by, 0.3], [-2.0 - by, 0.3], [0.3, 1.5 + by], [0.3, -1.5 - by]];
+        assert_eq!(points.map(|[x, y]| subject.holds([x, y, 1.3])), [is_wall; 4], "at {by}");
+    }
+}
+
+#[test]
+fn a_room_of_closed_walls_is_air_whichever_face_is_flipped_or_doubled() {
+    for_seeds(300, |rng| {
+        let mut faces = room(rng, true).shells.concat();
+        let face = faces.swap_remove(rng.usize(..faces.len()));
+        let back = reversed(&face);
+        faces.extend(rng.pick(&[vec![back.clone()], vec![face.clone(), back], vec![face.clone(), face]]));
+        assert_is_a_room(rng, faces);
+    });
+}
+
+#[test]
+fn a_room_that_is_given_again_with_other_diagonals_is_air_whichever_way_the_copy_faces() {
+    for_seeds(300, |rng| {
+        let (is_closed, is_reversed) = (rng.bool(), rng.bool());
+        let faces = room(rng, is_closed).shells.concat();
+        let copies = faces.iter().map(|face| if is_reversed { reversed(face) } else { face.clone() });
+        assert_is_a_room(rng, copies.chain(faces.clone()).collect());
     });
 }
