@@ -114,7 +114,7 @@ def lines_through(points: Floats) -> list[Segment]:
     return [_line(a, b - a, 0, 1) for a, b in pairwise(points)]
 
 
-def _conic(centre: Floats, x: Floats, y: Floats, start: float, end: float, angle_unit: float) -> Segment:
+def conic(centre: Floats, x: Floats, y: Floats, start: float, end: float, angle_unit: float = 1.0) -> Segment:
     def curve(t: Floats) -> tuple[Floats, Floats]:
         cos, sin = np.cos(t), np.sin(t)
         return centre + cos * x + sin * y, cos * y - sin * x
@@ -130,7 +130,7 @@ def _arc(points: Floats, angle_unit: float) -> list[Segment]:
         return lines_through(points[::2])
     x = cross(normal, (a @ a) * b - (b @ b) * a) / (2 * normal @ normal)
     y = cross(unit(normal), x)
-    return [_conic(first - x, x, y, 0, math.atan2((b + x) @ y, (b + x) @ x) % math.tau, angle_unit)]
+    return [conic(first - x, x, y, 0, math.atan2((b + x) @ y, (b + x) @ x) % math.tau, angle_unit)]
 
 
 def _trims(
@@ -188,14 +188,14 @@ def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> S
     radii = [basis.Radius] * 2 if basis.is_a("IfcCircle") else [basis.SemiAxis1, basis.SemiAxis2]
     x, y, _, origin = matrix_of(basis.Position)[:3].T * [[radii[0] * length_unit], [radii[1] * length_unit], [0], [1]]
     if basis is curve:
-        return _conic(origin, x, y, 0, math.tau, angle_unit)
+        return conic(origin, x, y, 0, math.tau, angle_unit)
     inverse = np.array([y / (y @ y), x / (x @ x)])
     start, end = _trims(curve, lambda it: math.atan2(*inverse @ (it - origin)), length_unit, angle_unit)
     way = 1 if curve.SenseAgreement else -1
     # Trims that meet leave the whole conic.
     if not 1e-9 < (turn := way * (end - start)) < _TURN:
         turn = (turn - 1e-9) % math.tau + 1e-9
-    return _conic(origin, x, y, start, start + way * turn, angle_unit)
+    return conic(origin, x, y, start, start + way * turn, angle_unit)
 
 
 def _spline(spline: entity_instance, length_unit: float) -> Iterator[Segment]:

@@ -15,7 +15,7 @@ from ._transforms import transformed
 
 _FLAT = 1e-9
 _MOST_POINTS = 2_000_000
-_FEWEST_SIDES = 26
+FEWEST_SIDES = 26
 """As IfcOpenShell gives a small circle. They hold 99% of its area."""
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
@@ -43,7 +43,7 @@ class Outline(NamedTuple):
 
 def chord_count(angle: float, radius: float = 0.0, deflection: float = 1.0) -> int:
     """For an arc of a circle."""
-    count = max(math.ceil(abs(angle) * max(_FEWEST_SIDES / math.tau, math.sqrt(radius / deflection / 8)) - 1e-9), 1)
+    count = max(math.ceil(abs(angle) * max(FEWEST_SIDES / math.tau, math.sqrt(radius / deflection / 8)) - 1e-9), 1)
     check_size(count)
     return count
 

@@ -1,7 +1,7 @@
 """Rewrites the curves, solids, surfaces and profiles of a copy that IfcOpenShell gets wrong with no error."""
 
 import math
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 
 import ifcopenshell
@@ -10,8 +10,8 @@ from ifcopenshell import entity_instance
 
 from .._errors import InvalidGeometryError
 from .._mesh import Mesh
+from ._breps import advanced_items, faceted_item, whole_spline
 from ._csg import evaluated, is_csg, results_of
-from ._edge_curves import split_if_closed
 from ._excerpt import replace
 from ._facing import facing_out
 from ._gradients import turn_circles
@@ -20,12 +20,9 @@ from ._lofts import Loft, unit
 from ._parsing import MALFORMED
 from ._plain_profiles import make_plain
 from ._profile_sweeps import along_directrix
-from ._rational_surfaces import remove_weights
 from ._references import Fault
-from ._revolved_faces import place_and_check, revolved_faces
 from ._sectioned import sectioned
 from ._sweeps import refuse
-from ._swept_faces import faceted_item, swept_items
 from ._tapers import primitive, swept_surface, tapered
 from ._transforms import direction_of, enlargements
 
@@ -44,8 +41,9 @@ _LOFTS = {
     "IfcRightCircularCylinder": primitive,
     "IfcSurfaceOfLinearExtrusion": swept_surface,
     "IfcSurfaceOfRevolution": swept_surface,
+    "IfcBSplineSurfaceWithKnots": whole_spline,
+    "IfcRationalBSplineSurfaceWithKnots": whole_spline,
 }
-_RATIONAL = "IfcRationalBSplineSurfaceWithKnots"
 _SHARE = 0.4
 """Of a loft's error. The sides of a section and the chords between sections each take one, and a mitre half of one."""
 # Lofts need their directrices rewritten, and their derived and arbitrary profiles as written.
@@ -53,7 +51,7 @@ _ORDER = (
     *("IfcGradientCurve", "IfcCenterLineProfileDef", "IfcRoundedRectangleProfileDef", "IfcRectangleHollowProfileDef"),
     *("IfcZShapeProfileDef", "IfcIShapeProfileDef", "IfcAsymmetricIShapeProfileDef"),
     *(*_LOFTS, "IfcArbitraryClosedProfileDef", "IfcArbitraryProfileDefWithVoids"),
-    *("IfcGeometricSet", "IfcFacetedBrepWithVoids", "IfcAdvancedBrepWithVoids"),
+    *("IfcGeometricSet", "IfcFacetedBrepWithVoids"),
     *("IfcDerivedProfileDef", "IfcMirroredProfileDef", "IfcCompositeProfileDef"),
 )
 
@@ -70,24 +68,12 @@ def rewrite(
     scales = enlargements(copy)
     classes = {it.name() for it in ifcopenshell.schema_by_name(copy.schema_identifier).entities()}
 
-    def each(entities: Iterable[entity_instance], step: Callable[[entity_instance], None]) -> None:
-        for entity in (it for it in entities if it.id() not in refused):
-            with _refusing(copy, entity, refused):
-                step(entity)
-
-    def place(face: entity_instance) -> None:
-        holders = (it for shell in copy.get_inverse(face) for it in copy.get_inverse(shell))
-        place_and_check(face, units, _SHARE * deflection / max((scales.get(it.id(), 1) for it in holders), default=1))
-
-    each(copy.by_type("IfcEdgeCurve"), lambda it: split_if_closed(it, units))
-    each(copy.by_type(_RATIONAL) if _RATIONAL in classes else (), lambda it: remove_weights(it, units["LENGTHUNIT"]))
-    swept = dict.fromkeys(swept_items(copy))
-    each(revolved_faces(copy), place)
+    breps = dict.fromkeys(advanced_items(copy))
     others = (it.id() for name in _ORDER if name in classes for it in copy.by_type(name, False))
-    for number in swept | dict.fromkeys(others):
+    for number in breps | dict.fromkeys(others):
         if number not in refused and _is_needed(copy, entity := copy.by_id(number), items, meshes):
             with _refusing(copy, entity, refused):
-                if number in swept:
+                if number in breps:
                     loft: Loft | None = faceted_item(entity, units, _SHARE * deflection / scales.get(number, 1))
                 else:
                     loft = _rewrite(copy, entity, units, deflection / scales.get(number, 1))
@@ -95,7 +81,10 @@ def rewrite(
                     continue
                 triangles = loft.triangles.astype(np.int32)
                 meshes[number] = Mesh(loft.points, facing_out(loft.points, triangles, np.zeros_like(triangles[:, 0])))
-    each(copy.by_type("IfcBooleanResult"), Bounder(meshes, units, deflection).bound)
+    bounder = Bounder(meshes, units, deflection)
+    for entity in (it for it in copy.by_type("IfcBooleanResult") if it.id() not in refused):
+        with _refusing(copy, entity, refused):
+            bounder.bound(entity)
     for number in (results := results_of(copy, [*meshes])):
         if number not in refused:
             with _refusing(copy, entity := copy.by_id(number), refused):
@@ -139,7 +128,7 @@ def _is_needed(copy: ifcopenshell.file, entity: entity_instance, items: set[int]
     """Not if it is only the profile of finished lofts, the surface of a face, or the reference of a sweep."""
     if entity.is_a("IfcProfileDef"):
         return any(it.id() not in lofts for it in copy.get_inverse(entity))
-    if not entity.is_a("IfcSweptSurface") or entity.id() in items:
+    if not entity.is_a("IfcSurface") or entity.id() in items:
         return True
     return any(it.is_a("IfcRepresentation") or it.is_a("IfcGeometricSet") for it in copy.get_inverse(entity))
 

@@ -1,12 +1,13 @@
-"""Items with a face on an extruded or revolved curve, as triangles.
+"""Breps and surface models whose faces have surfaces or edge curves, as triangles.
 
-IfcOpenShell cuts across the corners of an extruded face, strays a centimetre from its bends, and loses some whole.
+IfcOpenShell cuts across the corners of such faces, strays a centimetre from their bends, and loses some whole. It fails
+most where rounding has moved a vertex off its curve.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 
 import ifcopenshell
 import numpy as np
@@ -16,28 +17,36 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._booleans import triangles_of
-from ._chains import ROUNDING
-from ._csg import tessellated
-from ._edge_curves import points_along, points_among
-from ._extruded_sides import Side, side_of, triangles_on
-from ._facing import edges_of
+from ._corners import Corners
+from ._curved_faces import CurvedFace
+from ._edge_curves import points_along
+from ._facing import edges_of, is_manifold
 from ._lofts import Loft, cross, without_repeats
-from ._references import Fault
+from ._spline_surfaces import spline_surface
+from ._surfaces import Surface
+from ._swept_surfaces import extruded, revolved
 
-_RULED = "IfcSurfaceOfLinearExtrusion", "IfcCylindricalSurface"
 _WELD = 2e-5
 """In metres."""
 
 
-def swept_items(copy: ifcopenshell.file) -> list[int]:
-    """The #id of each brep or surface model with such a face, and of each shell or face that stands alone."""
+def advanced_items(copy: ifcopenshell.file) -> list[int]:
+    """The #id of each, and of each such shell or face that stands alone."""
 
     def holders(entity: entity_instance, kind: str) -> list[entity_instance]:
         return [it for it in copy.get_inverse(entity) if it.is_a(kind)]
 
-    faces = (it for of in copy.by_type("IfcSweptSurface") for it in holders(of, "IfcFace"))
+    bounds = (it for of in copy.by_type("IfcEdgeLoop") for it in holders(of, "IfcFaceBound"))
+    faces = {*copy.by_type("IfcFaceSurface"), *(it for of in bounds for it in holders(of, "IfcFace"))}
     shells = {it for of in faces for it in holders(of, "IfcConnectedFaceSet") or [of]}
     return sorted({it.id() for of in shells for it in holders(of, "IfcGeometricRepresentationItem") or [of]})
+
+
+def whole_spline(surface: entity_instance, units: dict[str, float], deflection: float) -> Loft:
+    """Of a B-spline surface that is an item."""
+    corners = Corners(np.zeros((0, 3)))
+    face = CurvedFace(spline_surface(surface, units["LENGTHUNIT"], deflection), corners, [], deflection)
+    return _loft([face.whole()], corners)
 
 
 def faceted_item(item: entity_instance, units: dict[str, float], deflection: float) -> Loft:
@@ -54,54 +63,50 @@ def faceted_item(item: entity_instance, units: dict[str, float], deflection: flo
 
 
 def _shell(faces: list[entity_instance], units: dict[str, float], deflection: float) -> Loft:
-    """IfcOpenShell facets the faces that are curved both ways, and the rest take its points on their common edges."""
-    create = faces[0].file.create_entity
-    surfaces = {it: getattr(it, "FaceSurface", None) for it in faces}
-    own = {it: of for it, of in surfaces.items() if of is None or of.is_a() in ("IfcPlane", *_RULED)}
-    given, triangles = np.zeros((0, 3)), np.zeros((0, 3), np.uint32)
-    if others := [it for it in faces if it not in own]:
-        model = create("IfcShellBasedSurfaceModel", [create("IfcOpenShell", others)])
-        # Its triangles stray from a spline by up to five deflections.
-        has_spline = any(it.FaceSurface.is_a("IfcBSplineSurface") for it in others)
-        given, triangles, _ = tessellated(model, deflection / 2 if has_spline else deflection).arrays()
-    pairs, counts = np.unique(np.sort(edges_of(triangles)), axis=0, return_counts=True)
-    rim = given[np.unique(pairs[counts == 1])]
-    common, uses = _uses(others), _uses([*own])
+    along = cache(lambda edge: points_along(edge, units, deflection))
+    rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
+    corners = Corners(np.vstack([it for of in rings for it in of]))
+    numbers = iter(_welded(corners.points).tolist())
+    loops = [[without_repeats([next(numbers) for _ in it]) for it in of] for of in rings]
+    curved = {
+        face: CurvedFace(surface, corners, bounds, deflection)
+        for face, points, bounds in zip(faces, rings, loops, strict=True)
+        if (surface := _surface(getattr(face, "FaceSurface", None), np.vstack(points), units, deflection))
+    }
+    parts = []
+    for face, bounds in zip(faces, loops, strict=True):
+        if face in curved:
+            parts.append(curved[face].triangles(face.SameSense, any(it.is_a("IfcFaceOuterBound") for it in face.Bounds)))
+        elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
+            parts.append(_flat_face(corners.points, bounds))
+    return _loft(parts, corners)
 
-    @cache
-    def along(edge: entity_instance) -> Floats:
-        if edge in common:
-            return points_among(rim, edge, units)
-        points = points_along(edge, units, deflection)
-        # Some files give each face its own copy of an edge.
-        if uses[edge] == 1 and (np.linalg.norm(rim - points[[0, -1], None], axis=2) < ROUNDING).any(1).all():
-            with suppress(Fault):
-                return points_among(rim, edge, units)
-        return points
 
-    rings = [[ring_of(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in own]
-    points = np.vstack([given, *(it for of in rings for it in of)])
-    numbers, start = _welded(points), len(given)
-    parts = [numbers[triangles]]
-    for face, of in zip(own, rings, strict=True):
-        loops = []
-        for ring in of:
-            loops.append(without_repeats(numbers[start : (start := start + len(ring))].tolist()))
-        side = side_of(surface, units) if (surface := own[face]) and surface.is_a() in _RULED else None
-        if loops := [it for it in loops if len(it) > 2]:
-            parts.append(_face(side, points, loops))
-    whole = np.vstack(parts)
+def _surface(
+    entity: entity_instance | None, bounds: Floats, units: dict[str, float], deflection: float
+) -> Surface | None:
+    """None if it is flat."""
+    while entity and hasattr(entity, "BasisSurface"):
+        entity = entity.BasisSurface
+    if entity is None or entity.is_a("IfcPlane"):
+        return None
+    if entity.is_a("IfcBSplineSurface"):
+        return spline_surface(entity, units["LENGTHUNIT"], deflection)
+    is_extruded = entity.is_a() in ("IfcCylindricalSurface", "IfcSurfaceOfLinearExtrusion")
+    return (extruded if is_extruded else revolved)(entity, bounds, units, deflection)
+
+
+def _loft(parts: list[NDArray[np.int64]], corners: Corners) -> Loft:
+    whole = corners.firsts()[np.vstack(parts)]
     used, whole = np.unique(whole[(whole != np.roll(whole, 1, 1)).all(1)], return_inverse=True)
-    return Loft(points[used], _facing_alike(whole.reshape(-1, 3)))
+    return Loft(corners.points[used], _facing_alike(whole.reshape(-1, 3)))
 
 
-def _uses(faces: list[entity_instance]) -> Counter[entity_instance]:
-    return Counter(it.EdgeElement for of in faces for bound in of.Bounds for it in getattr(bound.Bound, "EdgeList", ()))
-
-
-def ring_of(bound: entity_instance, along: Callable[[entity_instance], Floats], length_unit: float) -> Floats:
+def _ring(bound: entity_instance, along: Callable[[entity_instance], Floats], length_unit: float) -> Floats:
     if (loop := bound.Bound).is_a("IfcPolyLoop"):
         points = np.multiply([it.Coordinates for it in loop.Polygon], length_unit)
+    elif loop.is_a("IfcVertexLoop"):
+        points = np.multiply([loop.LoopVertex.VertexGeometry.Coordinates], length_unit)
     else:
         runs = [along(it.EdgeElement)[:: 1 if it.Orientation else -1] for it in loop.EdgeList]
         points = np.vstack(_end_to_end(runs))
@@ -127,12 +132,8 @@ def _welded(points: Floats) -> NDArray[np.int64]:
     return numbers
 
 
-def _face(side: Side | None, points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
+def _flat_face(points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
     """It faces as its outer loop runs."""
-    if side:
-        triangles = triangles_on(side, points, loops)
-        is_reversed = (edges_of(triangles) == loops[0][:2]).all(1).any()
-        return triangles[:, :: -1 if is_reversed else 1]
     rings = (points[it] - points[it[0]] for it in loops)
     areas = np.array([cross(it, np.roll(it, -1, 0)).sum(0) for it in rings])
     outer = np.linalg.norm(areas, axis=1).argmax()
@@ -142,6 +143,8 @@ def _face(side: Side | None, points: Floats, loops: list[list[int]]) -> NDArray[
 
 def _facing_alike(triangles: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each faces as its neighbours do, since files get the sense of a face wrong."""
+    if is_manifold(triangles):
+        return triangles
     rows, users = edges_of(triangles).reshape(-1, 3, 2).tolist(), defaultdict(list)
     for at, row in enumerate(rows):
         for a, b in row:

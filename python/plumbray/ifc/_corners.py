@@ -1,0 +1,50 @@
+"""The corners that the faces of a shell share."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arrays import Floats
+
+_Numbers = NDArray[np.int64]
+
+
+class Corners:
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+        self._between: dict[tuple[int, int], int] = {}
+        self._merged: list[_Numbers] = []
+
+    def add(self, points: Floats) -> _Numbers:
+        self.points = np.vstack([self.points, points])
+        return np.arange(len(self.points) - len(points), len(self.points))
+
+    def part(self, chords: _Numbers, shares: Floats) -> _Numbers:
+        """Puts a corner so far along each, and returns the parts."""
+        starts, ends = self.points[chords.T]
+        added = self.add(starts + shares[:, None] * (ends - starts))
+        for (a, b), it in zip(chords.tolist(), added.tolist(), strict=True):
+            self._between[a, b] = self._between[b, a] = it
+        return self.chords(map(tuple, chords.tolist()))
+
+    def chords(self, pairs: Iterable[tuple[int, int]]) -> _Numbers:
+        """The parts of each, in order."""
+        parts, pending = [], [*pairs][::-1]
+        while pending:
+            a, b = pending.pop()
+            if (between := self._between.get((a, b))) is None:
+                parts.append((a, b))
+            else:
+                pending += (between, b), (a, between)
+        return np.array(parts, np.int64).reshape(-1, 2)
+
+    def merge(self, first: _Numbers, second: _Numbers) -> None:
+        self._merged.append(np.array([first, second]))
+
+    def firsts(self) -> _Numbers:
+        """For each, the first that it has been merged with."""
+        numbers, (a, b) = np.arange(len(self.points)), np.hstack([np.zeros((2, 0), np.int64), *self._merged])
+        while (numbers[a] != numbers[b]).any():
+            np.minimum.at(numbers, np.append(a, b), numbers[np.append(b, a)])
+        return numbers
