@@ -76,7 +76,9 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
     parts = []
     for face, bounds in zip(faces, loops, strict=True):
         if face in curved:
-            parts.append(curved[face].triangles(face.SameSense, any(it.is_a("IfcFaceOuterBound") for it in face.Bounds)))
+            parts.append(
+                curved[face].triangles(face.SameSense, any(it.is_a("IfcFaceOuterBound") for it in face.Bounds))
+            )
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
             parts.append(_flat_face(corners.points, bounds))
     return _loft(parts, corners)
@@ -133,12 +135,20 @@ def _welded(points: Floats) -> NDArray[np.int64]:
 
 
 def _flat_face(points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
-    """It faces as its outer loop runs."""
-    rings = (points[it] - points[it[0]] for it in loops)
+    """It faces as its largest loop runs. A loop within an odd number of others is a hole, however it runs."""
+    if len(loops) == 1:
+        return triangles_of(points, loops)
+    rings = [points[it] - points[loops[0][0]] for it in loops]
     areas = np.array([cross(it, np.roll(it, -1, 0)).sum(0) for it in rings])
     outer = np.linalg.norm(areas, axis=1).argmax()
-    holes = (it[:: -1 if areas[at] @ areas[outer] > 0 else 1] for at, it in enumerate(loops) if at != outer)
-    return triangles_of(points, [loops[outer], *holes])
+    axes = np.linalg.svd(areas[outer, None])[2][1:].T
+    regions = shapely.make_valid([shapely.Polygon(it @ axes) for it in rings])
+    a, b = shapely.STRtree(regions).query(regions, "intersects")
+    # By area, since the chords of a thin tube cross.
+    sizes, overlaps = shapely.area(regions), shapely.area(shapely.intersection(regions[a], regions[b]))
+    are_holes = np.bincount(a, (sizes[a] < sizes[b]) & (overlaps > sizes[a] / 2), len(loops)) % 2
+    ways = np.where((areas @ areas[outer] < 0) == are_holes, 1, -1)
+    return triangles_of(points, [loops[it][:: ways[it]] for it in (outer, *np.delete(range(len(loops)), outer))])
 
 
 def _facing_alike(triangles: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -39,6 +39,9 @@ class Corners:
                 pending += (between, b), (a, between)
         return np.array(parts, np.int64).reshape(-1, 2)
 
+    def lengths(self, chords: _Numbers) -> Floats:
+        return np.asarray(np.linalg.norm(np.subtract(*self.points[chords.T]), axis=1))
+
     def merge(self, first: _Numbers, second: _Numbers) -> None:
         self._merged.append(np.array([first, second]))
 

@@ -1,15 +1,9 @@
-"""The triangles of a face on a curved surface.
-
-Its bounds are drawn in the surface's coordinates, where they part the rectangle of its extents into pieces.
-"""
+"""The triangles of a face on a curved surface."""
 
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
-import shapely  # type: ignore[import-untyped]
-from manifold3d import triangulate
-from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._chains import ROUNDING
@@ -17,9 +11,9 @@ from ._corners import Corners
 from ._delaunay import Numbers, following
 from ._edge_curves import FINE, STRAY
 from ._references import Fault
-from ._surfaces import LONGEST, SAG, Extent, Surface
+from ._regions import TOUCH, Region, as_complex, regions_of
+from ._surfaces import LONGEST, SAG, Surface
 
-_TOUCH = 1e-9
 _SNAP = 0.25
 """The furthest that a corner moves onto a crease, in steps."""
 
@@ -40,44 +34,41 @@ class CurvedFace:
 
     def triangles(self, same_sense: bool, has_outer_bound: bool) -> Numbers:
         """They face as its bounds run."""
-        surface, chords = self._surface, self._corners.chords(self._bounds)
-        ends, chords = self._drawn(chords)
-        shapely.prepare(lines := shapely.MultiLineString([*ends]))
-        sides = _sides(surface.extents, ends)
-        borders = [(axis, at) for axis, it in enumerate(surface.extents) for at in (0, it.length) if at not in it.poles]
-        is_torus = len(borders) == 4 and all(it.is_closed for it in surface.extents)
-        # An outer bound on a torus encloses the face.
-        if not (is_torus and has_outer_bound and not len(self._seams) and len(ends) and surface.within(ends).all()):
-            borders = [it for it in borders if not surface.extents[it[0]].is_closed]
-        sides = [it for it in sides if it and not _reaches(it, borders, lines)]
-        if len(self._seams) and len(sides) > 1:
-            within = shapely.points(self._places(self._corners.points[self._seams].mean(1)))
-            sides = [max(sides, key=lambda it: shapely.intersects(np.c_[it], within).sum())]
-        if not sides:
+        ends, chords = self._drawn()
+        extents, regions = self._surface.extents, regions_of(self._surface.extents, ends)
+        borders = [(axis, at) for axis, it in enumerate(extents) for at in (0, it.length) if at not in it.poles]
+        is_torus = len(borders) == 4 and all(it.is_closed for it in extents)
+        # On a torus, an outer bound that does not go round it encloses the face.
+        if not (
+            is_torus and has_outer_bound and not len(self._seams) and len(ends) and self._surface.within(ends).all()
+        ):
+            borders = [it for it in borders if not extents[it[0]].is_closed]
+        regions = [it for it in regions if not any(it.reaches(*border) for border in borders)]
+        if not regions:
             if self._bounds:
                 raise Fault("has a face that its bounds do not enclose")
             return np.zeros((0, 3), np.int64)
-        lengths = np.linalg.norm(np.subtract(*self._corners.points[chords.T]), axis=1)
-        turns = [_lengths_to_the_left(it, ends, lengths) for it in sides]
+        if len(self._seams) and len(regions) > 1:
+            middles = self._places(self._corners.points[self._seams].mean(1))
+            regions = [max(regions, key=lambda it: it.count_within(middles))]
+        turns = [self._corners.lengths(chords) @ it.ways(ends) for it in regions]
         at = int(np.argmax(turns) if same_sense else np.argmin(turns))
         is_reversed = turns[at] < 0 if turns[at] else not same_sense
-        return self._covered(sides[at], ends, chords)[:, :: -1 if is_reversed else 1]
+        return self._covered(regions[at], ends, chords)[:, :: -1 if is_reversed else 1]
 
     def whole(self) -> Numbers:
         """The triangles of its whole surface, if it has no bounds."""
-        ends, chords = self._drawn(self._corners.chords([]))
-        return self._covered(_sides(self._surface.extents, ends)[0], ends, chords)
+        ends, chords = self._drawn()
+        return self._covered(regions_of(self._surface.extents, ends)[0], ends, chords)
 
-    def _covered(self, pieces: list[shapely.Polygon], ends: Floats, chords: Numbers) -> Numbers:
-        places, triangles, rims = _filled(pieces)
-        shapely.prepare(lines := shapely.MultiLineString([*ends]))
+    def _covered(self, region: Region, ends: Floats, chords: Numbers) -> Numbers:
+        places, triangles, rims = region.triangulated()
         are_short = np.linalg.norm(np.subtract(*places[rims.T]), axis=1) < 1.01 * LONGEST
-        fixed = rims[are_short & _are_on(lines, places[rims].mean(1))]
+        fixed = rims[are_short & region.are_on_bounds(places[rims].mean(1))]
         places, triangles = following(self._surface, places, triangles, fixed, self._deflection)
         # A chord that is too short to part may still go round a pole. Its triangles meet at its ends.
         tips = ends.reshape(-1, 2)
-        [strays] = np.nonzero(_are_on(lines, places) & ~np.isin(places @ (1, 1j), tips @ (1, 1j)))
-        for at in strays:
+        for at in np.flatnonzero(region.are_on_bounds(places) & ~np.isin(as_complex(places), as_complex(tips))):
             places[at] = tips[np.linalg.norm(tips - places[at], axis=1).argmin()]
         return self._numbers(places, ends, chords)[triangles]
 
@@ -89,7 +80,7 @@ class CurvedFace:
         if (np.linalg.norm(nearest - points, axis=1) > STRAY).any():
             raise Fault("has an edge that leaves its surface")
         for axis, extent in enumerate(surface.extents):
-            cuts, moved = _cuts(extent), places.copy()
+            cuts, moved = extent.cuts(), places.copy()
             moved[:, axis] = cut = cuts[abs(places[:, axis, None] - cuts).argmin(1)]
             # A face may be a thin strip along an open end.
             is_end = np.isin(cut, [it for it in cuts[[0, -1]] if it not in extent.poles and not extent.is_closed])
@@ -118,17 +109,16 @@ class CurvedFace:
         sags = np.linalg.norm(self._surface.bulges(starts, ends)[1], axis=2).max(0)
         shares = 0.5 * ((np.linalg.norm(ends - starts, axis=1) > LONGEST) | (sags > SAG * self._deflection))
         for start, end, extent in zip(starts.T, ends.T, self._surface.extents, strict=True):
-            cuts = _cuts(extent)
+            cuts = extent.cuts()
             cuts = np.concatenate([cuts - extent.length, cuts, cuts + extent.length]) if extent.is_closed else cuts
-            crossed = (cuts - start[:, None]) * (cuts - end[:, None]) < -(_TOUCH**2)
+            crossed = (cuts - start[:, None]) * (cuts - end[:, None]) < -(TOUCH**2)
             at = crossed.any(1)
             shares[at] = (cuts[crossed[at].argmax(1)] - start[at]) / (end - start)[at]
-        lengths = np.linalg.norm(np.subtract(*self._corners.points[chords.T]), axis=1)
-        return np.where(lengths > 4 * FINE, shares.clip(0, 1), 0)
+        return np.where(self._corners.lengths(chords) > 4 * FINE, shares.clip(0, 1), 0)
 
-    def _drawn(self, chords: Numbers) -> tuple[Floats, Numbers]:
-        """The ends of each in the rectangle, and the chords again. One that meets a seam is drawn at both sides."""
-        ends, laps = self._ends(chords)
+    def _drawn(self) -> tuple[Floats, Numbers]:
+        """The ends of its chords in the rectangle, and their corners. One that meets a seam is drawn at both sides."""
+        ends, laps = self._ends(chords := self._corners.chords(self._bounds))
         for axis, extent in enumerate(self._surface.extents):
             if extent.is_closed:
                 step = np.eye(2)[axis] * extent.length
@@ -143,7 +133,7 @@ class CurvedFace:
         places = self._surface.within(np.vstack([ends.reshape(-1, 2), places]))
         for axis, extent in enumerate(self._surface.extents):
             places[np.isin(places[:, axis], extent.poles), 1 - axis] = 0
-        _, firsts, groups = np.unique(places @ (1, 1j), return_index=True, return_inverse=True)
+        _, firsts, groups = np.unique(as_complex(places), return_index=True, return_inverse=True)
         are_old = firsts < chords.size
         numbers = np.empty(len(firsts), np.int64)
         numbers[are_old] = chords.ravel()[firsts[are_old]]
@@ -165,65 +155,3 @@ def _turned(surface: Surface, points: Floats) -> Surface:
     return Surface(
         lambda it: surface.at(it + offset), lambda it: surface.places_of(it) - offset, (extents[0], extents[1])
     )
-
-
-def _cuts(extent: Extent) -> Floats:
-    return np.unique([0, *extent.creases, extent.length])
-
-
-def _sides(extents: tuple[Extent, Extent], ends: Floats) -> list[list[shapely.Polygon]]:
-    """The pieces on each side of the bounds. None crosses a crease."""
-    xs, ys = map(_cuts, extents)
-    cuts = [[(x, 0), (x, ys[-1])] for x in xs] + [[(0, y), (xs[-1], y)] for y in ys]
-    pieces = shapely.get_parts(shapely.polygonize([shapely.node(shapely.MultiLineString([*ends, *cuts]))]))
-    points = shapely.get_coordinates(shapely.point_on_surface(pieces))
-    are_within = ((points > 0) & (points < (xs[-1], ys[-1]))).all(1)
-    sides: list[list[shapely.Polygon]] = [[], []]
-    first, *_ = inner = points[are_within] @ (1, 1j)
-    a, b = (ends @ (1, 1j)).T
-    for piece, point in zip(pieces[are_within], inner, strict=True):
-        crossed = (_is_left(first, point, a) != _is_left(first, point, b)) & (
-            _is_left(a, b, first) != _is_left(a, b, point)
-        )
-        sides[crossed.sum() % 2].append(shapely.geometry.polygon.orient(piece))
-    return sides
-
-
-def _is_left(start: NDArray[np.complex128], end: NDArray[np.complex128], point: NDArray[np.complex128]) -> NDArray[np.bool_]:
-    return (np.conj(end - start) * (point - start)).imag > 0
-
-
-def _rims(pieces: list[shapely.Polygon]) -> Floats:
-    """The ends of each side of their rings."""
-    rings = map(shapely.get_coordinates, shapely.get_rings(pieces))
-    return np.vstack([np.stack([it[:-1], it[1:]], 1) for it in rings])
-
-
-def _reaches(pieces: list[shapely.Polygon], borders: list[tuple[int, float]], lines: shapely.MultiLineString) -> bool:
-    """Whether they run along a border where no bound does."""
-    rims = _rims(pieces)
-    along = (rims[(rims[..., axis] == at).all(1)].mean(1) for axis, at in borders)
-    return not all(_are_on(lines, it).all() for it in along)
-
-
-def _are_on(lines: shapely.MultiLineString, places: Floats) -> NDArray[np.bool_]:
-    return np.asarray(shapely.dwithin(lines, shapely.points(places), _TOUCH))
-
-
-def _lengths_to_the_left(pieces: list[shapely.Polygon], ends: Floats, lengths: Floats) -> float:
-    """The length of the chords that have these pieces to their left, less that of those that have them to their right."""
-    rims = {(a, b) for a, b in (_rims(pieces) @ (1, 1j)).tolist()}
-    return float(lengths @ [((a, b) in rims) - ((b, a) in rims) for a, b in (ends @ (1, 1j)).tolist()])
-
-
-def _filled(pieces: list[shapely.Polygon]) -> tuple[Floats, Numbers, Numbers]:
-    """Their corners, triangles and rims. They share no corner, so that no flip crosses a crease."""
-    places, triangles, rims, count = [], [], [], 0
-    for piece in pieces:
-        rings = [shapely.get_coordinates(it)[:-1] for it in shapely.get_rings(piece)]
-        triangles.append(np.array(triangulate(rings, allow_convex=False), np.int64).reshape(-1, 3) + count)
-        for ring in rings:
-            numbers = np.arange(count, count := count + len(ring))
-            rims.append(np.c_[numbers, np.roll(numbers, 1)])
-        places += rings
-    return np.vstack(places), np.vstack(triangles), np.vstack(rims)

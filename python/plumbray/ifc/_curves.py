@@ -11,6 +11,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._chains import ROUNDING, chain_of, gaps_of, reach_of
 from ._lofts import cross, unit
+from ._splines import Basis
 from ._transforms import matrix_of
 
 ENDS = np.array([0.0, 1.0])
@@ -171,7 +172,7 @@ def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segm
                 yield it._replace(start=start, end=end, size=it.size * (b - a), angle=it.angle * (b - a))
 
     start, end = [*_trims(curve, parameter_of, units["LENGTHUNIT"])][:: 1 if curve.SenseAgreement else -1]
-    is_closed = math.dist(segments[0].at(np.zeros(1))[0][0], segments[-1].at(np.ones(1))[0][0]) < 1e-6
+    is_closed = math.dist(segments[0].at(np.zeros(1))[0][0], segments[-1].at(np.ones(1))[0][0]) < ROUNDING
     if (start >= end and not is_closed) or np.ptp([*joints, start, end]) > 1.001 * np.ptp(joints):
         raise ValueError("its trims do not fit its basis")
     kept = [*between(start, end)] if start < end else [*between(start, joints[-1]), *between(joints[0], end)]
@@ -201,9 +202,7 @@ def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> S
 def _spline(spline: entity_instance, length_unit: float) -> Iterator[Segment]:
     """A segment for each knot span, by de Boor's algorithm."""
     points, degree = _points([it.Coordinates for it in spline.ControlPointsList], length_unit), spline.Degree
-    if degree < 1 or sum(spline.KnotMultiplicities) != len(points) + degree + 1:
-        raise ValueError("its knots do not match its points")
-    knots = np.repeat(spline.Knots, spline.KnotMultiplicities)
+    knots = Basis.of(spline.Knots, spline.KnotMultiplicities, degree, len(points)).knots
     weighted = np.pad(points, [(0, 0), (0, 1)], constant_values=1) * np.vstack(getattr(spline, "WeightsData", [1.0]))
 
     def segment(span: int) -> Segment:

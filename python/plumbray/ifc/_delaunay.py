@@ -46,7 +46,7 @@ def _are_folded(surface: Surface, corners: Floats, deflection: float) -> NDArray
 
 
 def _keys(a: Numbers, b: Numbers) -> Numbers:
-    return np.minimum(a, b) << 32 | np.maximum(a, b)
+    return np.asarray(np.minimum(a, b) << 32 | np.maximum(a, b))
 
 
 def _sides(triangles: Numbers) -> tuple[Numbers, Numbers, Numbers]:

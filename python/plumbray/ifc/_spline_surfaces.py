@@ -26,10 +26,9 @@ def spline_surface(entity: entity_instance, length_unit: float, deflection: floa
 
     def evaluated(us: Floats, vs: Floats) -> Floats:
         (rows, across), (columns, along) = u.at(us), v.at(vs)
-        sums = sum(
-            share[:, None] * np.einsum("nj,njk->nk", along, controls[row[:, None], columns])
-            for row, share in zip(rows.T, across.T, strict=True)
-        )
+        sums = np.zeros((len(us), 4))
+        for row, share in zip(rows.T, across.T, strict=True):
+            sums += share[:, None] * np.einsum("nj,njk->nk", along, controls[row[:, None], columns])
         return np.asarray(sums[:, :3] / sums[:, 3:])
 
     def grid(us: Floats, vs: Floats) -> Floats:
@@ -47,11 +46,11 @@ def spline_surface(entity: entity_instance, length_unit: float, deflection: floa
     def points_at(places: Floats) -> Floats:
         return evaluated(np.interp(places[:, 0], xs, us), np.interp(places[:, 1], ys, vs))
 
-    nodes = np.stack(np.meshgrid(_stations(xs), _stations(ys), indexing="ij"), 2)
-    numbers = np.arange(nodes.size // 2).reshape(nodes.shape[:2])
-    check_size(numbers.size)
-    vertices = points_at(nodes := nodes.reshape(-1, 2))
-    triangles = sides_of(vertices, numbers, Outline.open(numbers.shape[1]))
+    # The search for a place starts from the nearest of a grid of triangles.
+    rows, columns = _stations(xs), _stations(ys)
+    check_size(len(rows) * len(columns))
+    vertices = points_at(nodes := np.c_[np.repeat(rows, len(columns)), np.tile(columns, len(rows))])
+    triangles = sides_of(vertices, np.arange(len(nodes)).reshape(len(rows), -1), Outline.open(len(columns)))
     (scene := Scene()).add(Mesh(vertices, triangles), 0)
 
     def places_of(points: Floats) -> Floats:
@@ -64,7 +63,7 @@ def spline_surface(entity: entity_instance, length_unit: float, deflection: floa
 
 def _samples(basis: Basis) -> tuple[Floats, NDArray[np.bool_]]:
     """Parameters, and whether the surface may have a crease at each."""
-    values, counts = np.unique(basis.knots[basis.degree : -basis.degree], return_counts=True)
+    values = np.unique(basis.knots[basis.degree : -basis.degree])
     parts = max(basis.degree + 1, -(-_SAMPLES // (len(values) - 1)))
     samples = np.append(np.linspace(values[:-1], values[1:], parts, endpoint=False, axis=1), values[-1])
     repeats = (basis.knots == values[:, None]).sum(1)

@@ -22,7 +22,7 @@ class Basis(NamedTuple):
         return cls(np.repeat(knots, multiplicities), degree)
 
     def at(self, places: Floats) -> tuple[NDArray[np.int64], Floats]:
-        """For each, the numbers of the control points that count there and their shares, by the Cox-de Boor recursion."""
+        """The numbers of the control points that count at each, and their shares, by the Cox-de Boor recursion."""
         knots, degree = self
         spans = np.minimum(knots.searchsorted(places, "right"), knots.searchsorted(knots[-degree - 1]))[:, None] - 1
         shares = np.ones((len(places), 1))

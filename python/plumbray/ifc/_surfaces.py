@@ -30,6 +30,10 @@ class Extent(NamedTuple):
     poles: tuple[float, ...] = ()
     """The ends or creases at which the surface shrinks to a point."""
 
+    def cuts(self) -> Floats:
+        """What no triangle may cross."""
+        return np.unique([0, *self.creases, self.length])
+
 
 class Surface(NamedTuple):
     points_at: Callable[[Floats], Floats]
@@ -39,8 +43,8 @@ class Surface(NamedTuple):
     extents: tuple[Extent, Extent]
 
     def within(self, places: Floats) -> Floats:
-        lengths, are_closed, *_ = zip(*self.extents, strict=True)
-        return np.where(are_closed, places % lengths, places.clip(0, lengths))
+        lengths = [it.length for it in self.extents]
+        return np.where([it.is_closed for it in self.extents], places % lengths, places.clip(0, lengths))
 
     def at(self, places: Floats) -> Floats:
         return self.points_at(self.within(places).reshape(-1, 2)).reshape(*places.shape[:-1], 3)

@@ -16,7 +16,7 @@ from ._edge_curves import FINE
 from ._lofts import Outline, chord_count, cross, refined, unit
 from ._surfaces import STRAIGHT, Extent, Surface, steps_along
 from ._tapers import axis_of
-from ._transforms import direction_of, matrix_of, transformed, underived
+from ._transforms import direction_of, inverted, matrix_of, transformed, underived
 
 _X, _Y, _Z = np.eye(3)
 _KINK = 1e-3
@@ -52,7 +52,7 @@ def extruded(surface: entity_instance, bounds: Floats, units: dict[str, float], 
         profile, matrix = underived(surface.SweptCurve)
         curves, way = _curves(profile, units, 0), direction_of(surface.ExtrudedDirection)
     frame = frame @ _frame(0 * way, way, np.eye(3)[abs(way).argmin()])
-    inverse = np.linalg.inv(frame)
+    inverse = inverted(frame)
     matrix, local = inverse @ matrix_of(surface.Position) @ matrix, transformed(bounds, inverse)
     choices = (_generatrix(it, lambda of: transformed(of, matrix)[:, :2], deflection) for it in curves)
     line = _nearest(choices, local[:, :2])
@@ -76,7 +76,7 @@ def revolved(surface: entity_instance, bounds: Floats, units: dict[str, float], 
     if surface.is_a("IfcSurfaceOfRevolution"):
         profile, derivation = underived(surface.SweptCurve)
         (origin, axis), matrix = axis_of(surface.AxisPosition, units), position @ derivation
-        curves = _curves(profile, units, np.linalg.norm(transformed(bounds, np.linalg.inv(matrix)), axis=1).max())
+        curves = _curves(profile, units, np.linalg.norm(transformed(bounds, inverted(matrix)), axis=1).max())
     else:
         is_torus, origin, axis = surface.is_a("IfcToroidalSurface"), 0 * _Z, _Z
         radii = (surface.MajorRadius, surface.MinorRadius) if is_torus else (0, surface.Radius)
@@ -85,7 +85,7 @@ def revolved(surface: entity_instance, bounds: Floats, units: dict[str, float], 
         curves = iter([[conic(major * _X, minor * _X, minor * _Z, -turn, turn)]])
     origin, axis = transformed(origin, position), position[:3, :3] @ axis
     frame = _frame(origin, axis, np.eye(3)[abs(axis).argmin()])
-    inverse = np.linalg.inv(frame)
+    inverse = inverted(frame)
     line = _nearest(_meridians(curves, inverse @ matrix, deflection), _in_meridian(transformed(bounds, inverse)))
     if line is None or line.is_along(_X):
         return None

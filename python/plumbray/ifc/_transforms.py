@@ -27,6 +27,10 @@ def transformed(points: Floats, matrix: Floats) -> Floats:
     return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
+def inverted(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), np.float64)
+
+
 def mapping_of(item: entity_instance, matrix: Callable[[entity_instance], Floats] = matrix_of) -> Floats:
     """Of a mapped item."""
     return matrix(item.MappingTarget) @ matrix(item.MappingSource.MappingOrigin)
