@@ -3,7 +3,9 @@
 use super::compactness::open_sides;
 use super::creases::PARALLEL;
 use super::ends::ACROSS;
+use super::filling::Filling;
 use super::floors::least_filling;
+use super::frames::Frame;
 use super::polytope::Polytope;
 use super::sections::{Run, Section};
 use super::surface::Surface;
@@ -41,8 +43,53 @@ impl Collar<'_> {
     }
 }
 
-/// The parts of the host's faces that are in the flanges, or in the least filling of the rest. None without both.
-pub fn host_faces_with_collars(surface: &Surface, runs: &[Run], job: &Job) -> Result<Option<Vec<Polygon>>> {
+/// A floor with walls, and the flanges on its ends.
+pub struct Fitting<'a> {
+    pub filling: Filling<'a>,
+    collars: Vec<Collar<'a>>,
+}
+
+impl<'a> Fitting<'a> {
+    /// From the `plain` filling of the whole service, or from that of what is left without its flanges.
+    pub fn of(
+        plain: Option<Filling<'a>>,
+        surface: &Surface<'a>,
+        runs: &[Run<'a>],
+        job: &Job,
+    ) -> Result<Option<Self>> {
+        // A flange may pass for a step in the floor, or for a lip.
+        if plain.as_ref().is_none_or(|it| it.has_a_step() || it.lip > 0.0)
+            && let Some(flanged) = with_collars(surface, runs, job)?
+        {
+            return Ok(Some(flanged));
+        }
+        Ok(plain.map(|filling| Self { filling, collars: Vec::new() }))
+    }
+
+    /// Seen from its side or its end, a ladder has a floor and a ceiling, and the lips of its rails are steps or flanges.
+    pub fn may_be_a_ladder(&self) -> bool {
+        self.filling.has_a_ceiling || self.is_stepped()
+    }
+
+    /// Whether the service is rather that `frame`.
+    pub fn yields_to(&self, frame: &Frame) -> bool {
+        self.is_stepped() || frame.has_holes && (self.collars.is_empty() || !frame.is_walled)
+    }
+
+    fn is_stepped(&self) -> bool {
+        self.collars.is_empty() && self.filling.has_a_step()
+    }
+
+    /// The parts of the host's faces that are in it, in the pair's frame.
+    pub fn host_faces(&self, job: &Job) -> Result<Vec<Polygon>> {
+        let mut polygons = self.filling.columns.host_faces(job)?;
+        self.collars.iter().try_for_each(|it| it.prism.add_host_faces(&it.run, &mut polygons, job))?;
+        Ok(polygons)
+    }
+}
+
+/// None without both flanges and a filling of the rest.
+fn with_collars<'a>(surface: &Surface<'a>, runs: &[Run<'a>], job: &Job) -> Result<Option<Fitting<'a>>> {
     let mut collars = Vec::new();
     for (run, front) in ends(surface, job)? {
         if let Some(back) = back_of(&run, &front, surface, job)? {
@@ -59,9 +106,7 @@ pub fn host_faces_with_collars(surface: &Surface, runs: &[Run], job: &Job) -> Re
         let (count, up) = (collars.len(), filling.columns.run.axes.z_axis);
         collars.retain(|it| it.run.axes.z_axis.dot(up).abs() < ACROSS);
         if collars.len() == count {
-            let mut polygons = filling.columns.host_faces(job)?;
-            collars.iter().try_for_each(|it| it.prism.add_host_faces(&it.run, &mut polygons, job))?;
-            return Ok(Some(polygons));
+            return Ok(Some(Fitting { filling, collars }));
         }
     }
     Ok(None)

@@ -1,5 +1,6 @@
 //! The space over a plan between two surfaces, as convex columns.
 
+use super::course::Course;
 use super::fragments::Plane;
 use super::plan::Plan;
 use super::polytope::{Polytope, Side};
@@ -31,6 +32,10 @@ impl Columns<'_> {
     /// A point in the pair's frame.
     pub fn placed(&self, point: DVec3) -> DVec3 {
         self.run.axes * self.sloped(point)
+    }
+
+    pub fn course(&self) -> Course {
+        Course::Planar(self.run.axes.z_axis)
     }
 
     /// The points of the underside and of the roof that are over a point. None if that is off the plan.

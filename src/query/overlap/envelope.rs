@@ -6,7 +6,8 @@
 
 use super::bores::host_faces_in_bores;
 use super::branches::branches;
-use super::collars::host_faces_with_collars;
+use super::collars::Fitting;
+use super::course::Course;
 use super::creases::PARALLEL;
 use super::ends::capped;
 use super::flanges::Flanged;
@@ -31,8 +32,12 @@ use crate::union_find::UnionFind;
 use glam::{DVec2, DVec3};
 use std::ops::Range;
 
-/// The connected parts that hold some of the pieces. Only their points are set.
-pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -> Result<Vec<Piece>> {
+/// The connected parts that hold some of the pieces, and what is known of the service's run. Only their points are set.
+pub fn crossings(
+    pieces: &[Piece],
+    (pair, service): (&Pair, usize),
+    job: &Job,
+) -> Result<(Vec<Piece>, Course)> {
     let (mut sets, mut added) = (UnionFind::new(pieces.len())?, Vec::new());
     join_sheets_to_solids(pieces, (pair, service), &mut sets, job)?;
     // Takes in what the polygons connect to any of a range of pieces.
@@ -52,27 +57,33 @@ pub fn crossings(pieces: &[Piece], (pair, service): (&Pair, usize), job: &Job) -
         }
         Ok(())
     };
-    if let Some(polygons) = host_faces_in_whole(pieces, (pair, service), job)? {
+    let course = if let Some((polygons, course)) = host_faces_in_whole(pieces, (pair, service), job)? {
         join(0..pieces.len(), polygons)?;
+        course
     } else {
         for (own, piece) in pieces.iter().enumerate() {
             if let Some((run, section)) = whole_section(piece, (pair, service), job)? {
                 join(own..own + 1, host_faces_along(&run, section, &pieces[own..=own], job)?)?;
             }
         }
-    }
+        Course::Unknown
+    };
     let (mut crossings, numbers) = Piece::for_sets(&mut sets, pieces.len())?;
     let own_points = pieces.iter().map(|piece| &piece.points[..]).enumerate();
     for (own, points) in own_points.chain(added.iter().map(|(own, polygon)| (*own, polygon.corners()))) {
         crossings[numbers[own]].add(points, [])?;
     }
-    Ok(crossings)
+    Ok((crossings, course))
 }
 
 /// The parts of the host's faces in an envelope that is known from the service as a whole.
-fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> Result<Option<Vec<Polygon>>> {
+fn host_faces_in_whole(
+    pieces: &[Piece],
+    service: (&Pair, usize),
+    job: &Job,
+) -> Result<Option<(Vec<Polygon>, Course)>> {
     if let Some(polygons) = host_faces_in_bores(service, job)? {
-        return Ok(Some(polygons));
+        return Ok(Some((polygons, Course::Unknown)));
     }
     // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
     for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
@@ -80,37 +91,30 @@ fn host_faces_in_whole(pieces: &[Piece], service: (&Pair, usize), job: &Job) -> 
         let loft = Loft::of(&surface, job)?;
         // One leg of a square elbow with flanges looks like a straight run.
         if let Some(loft) = loft.as_ref().filter(|it| it.has_flanges()) {
-            return loft.host_faces(&surface, job).map(Some);
+            return Ok(Some((loft.host_faces(&surface, job)?, loft.course()?)));
         }
         let runs = upward_directions(&surface, job)?;
         for &run in &runs {
             if let Some(flanged) = Flanged::of(run, &surface.facets, pieces, job)? {
-                return flanged.host_faces(job).map(Some);
+                return Ok(Some((flanged.host_faces(job)?, Course::Straight(run.axes.z_axis))));
             }
         }
         if let Some(loft) = loft {
-            return loft.host_faces(&surface, job).map(Some);
+            return Ok(Some((loft.host_faces(&surface, job)?, loft.course()?)));
         }
         let filling = least_filling(&surface.facets, &runs, job)?;
         if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
-            return Ok(Some(Vec::new()));
+            return Ok(Some((Vec::new(), Course::Unknown)));
         }
-        // A flange may pass for a step in the floor, or for a lip.
-        if filling.as_ref().is_none_or(|it| it.has_a_step() || it.lip > 0.0)
-            && let Some(polygons) = host_faces_with_collars(&surface, &runs, job)?
-        {
-            return Ok(Some(polygons));
-        }
-        // Seen from its side, a ladder has one rail as its floor and one as its ceiling, and their lips are steps.
-        let even = filling.as_ref().filter(|it| !it.has_a_step());
-        if even.is_none_or(|it| it.has_a_ceiling)
+        let fitting = Fitting::of(filling, &surface, &runs, job)?;
+        if fitting.as_ref().is_none_or(Fitting::may_be_a_ladder)
             && let Some(frame) = least_frame(&surface.facets, &runs, job)?
-            && (even.is_none() || frame.has_holes)
+            && fitting.as_ref().is_none_or(|it| it.yields_to(&frame))
         {
-            return frame.columns.host_faces(job).map(Some);
+            return Ok(Some((frame.columns.host_faces(job)?, frame.columns.course())));
         }
-        if let Some(filling) = filling {
-            return filling.columns.host_faces(job).map(Some);
+        if let Some(fitting) = fitting {
+            return Ok(Some((fitting.host_faces(job)?, fitting.filling.columns.course())));
         }
     }
     Ok(None)

@@ -17,8 +17,10 @@ use glam::DVec3;
 const FLAT: f64 = 1.0 / 1024.0;
 /// A wall is at most this share of the lesser of the width and the height.
 const THICKEST: f64 = 1.0 / 4.0;
-/// The top of the walls stays above this share of the height.
+/// A ceiling stays above this share of the height, and a floor below it.
 const WAIST: f64 = 1.0 / 4.0;
+/// The top of the walls stays above this share of the height.
+const LOWEST: f64 = 1.0 / 16.0;
 
 /// The lesser is the better: whether the underside has a step, whether the walls lean, and the plan's area times the height.
 pub type Rank = (bool, bool, f64);
@@ -43,14 +45,15 @@ impl<'a> Filling<'a> {
         let (bounds, flush) = (Bounds::around(faces.iter().flatten().copied()), run.pair.flush);
         let (bottom, height) = (bounds.min.z, bounds.size().z);
         let (gap, waist) = (flush.max(FLAT * height), bottom + WAIST * height);
-        if height <= gap || !corners_rise(&faces, [waist, 2.0 * gap]) {
+        let lowest = bottom + LOWEST * height;
+        if height <= gap || !corners_rise(&faces, [lowest, 2.0 * gap]) {
             return Ok(None);
         }
         let (mut service, thickness) =
             (Skyline::of(faces, [flush, 2.0 * gap], job)?, THICKEST * bounds.size().min_element());
         let (mut skin, mut lip) = (service.skin(BELOW, [thickness, bottom], job)?, 0.0);
         if skin.is_none()
-            && let (skirt, width) = skirt(&service, thickness, job)?
+            && let (skirt, width) = skirt(&service, thickness / 4.0, job)?
             && !skirt.is_empty()
         {
             let faces = job.collect(service.faces.into_iter().chain(skirt))?;
@@ -69,7 +72,7 @@ impl<'a> Filling<'a> {
         let ceiling = service.skin(ABOVE, [wall, waist], job)?;
         let has_a_ceiling = ceiling.is_some();
         let roof = match ceiling {
-            None => lid(&service, &plan, [waist, wall], job)?,
+            None => lid(&service, &plan, [lowest, wall], job)?,
             Some((ceiling, _)) => Some(ceiling),
         };
         let Some(roof) = roof else { return Ok(None) };
@@ -172,13 +175,13 @@ fn level(faces: &mut [[DVec3; 3]], flush: f64) -> DVec3 {
     DVec3::Z - up
 }
 
-/// Whether some faces rise to `waist` at four corners of their plan. This rules out most directions quickly.
-fn corners_rise(faces: &[[DVec3; 3]], [waist, gap]: [f64; 2]) -> bool {
+/// Whether some faces rise to `lowest` at four corners of their plan. This rules out most directions quickly.
+fn corners_rise(faces: &[[DVec3; 3]], [lowest, gap]: [f64; 2]) -> bool {
     let (points, skew) = (faces.as_flattened(), SKEW.with_z(0.0).normalize());
     [skew, skew.cross(DVec3::Z)].into_iter().all(|along| {
         let (least, most) = extent_along(points, DVec3::ZERO, along);
         [least, most]
             .iter()
-            .all(|end| points.iter().any(|at| at.z >= waist && (at.dot(along) - end).abs() <= gap))
+            .all(|end| points.iter().any(|at| at.z >= lowest && (at.dot(along) - end).abs() <= gap))
     })
 }

@@ -29,6 +29,8 @@ pub struct Frame<'a> {
     pub columns: Columns<'a>,
     /// Without any it is a tray whose walls are too thick, or whose floor is too steep, for a `Filling`.
     pub has_holes: bool,
+    /// Whether its holes have rails all round, as the bore of a duct has when it is seen from its end.
+    pub is_walled: bool,
     /// The lesser is the better: whether its rails are not exactly upright, and then its plan's area times their height.
     rank: (bool, f64),
 }
@@ -109,7 +111,12 @@ impl<'a> View<'a> {
             let is_a_tray = (reach == 0.0 || !is_straight && !holes.is_empty())
                 && (walled == 0 || walled == holes.len() && spans.len() == ends.len());
             let rank = (reach > 0.0, columns.plan.area() * height);
-            return Ok(is_a_tray.then_some(Frame { columns, has_holes: !holes.is_empty(), rank }));
+            return Ok(is_a_tray.then_some(Frame {
+                columns,
+                has_holes: !holes.is_empty(),
+                is_walled: walled > 0,
+                rank,
+            }));
         }
         Ok(None)
     }

@@ -10,13 +10,15 @@ use glam::DVec3;
 
 /// A lip stands out by at most this share of the width of the plan.
 const WIDEST_LIP: f64 = 1.0 / 4.0;
+/// The face from its tip to the foot of its wall has at least this slope.
+const FLATTEST: f64 = 1.0 / 4.0;
 
-/// The lid of a tray with a floor. None unless each side is an open end, or a wall whose top is above `waist`. A top that
+/// The lid of a tray with a floor. None unless each side is an open end, or a wall whose top is above `lowest`. A top that
 /// slopes needs two ends. Walls are at most `wall` thick.
 pub fn lid(
     skyline: &Skyline,
     plan: &Plan,
-    [waist, wall]: [f64; 2],
+    [lowest, wall]: [f64; 2],
     job: &Job,
 ) -> Result<Option<Vec<[DVec3; 3]>>> {
     let on_top = |at: DVec3| skyline.rim_at(at, [ABOVE, 0.0], job).map(|top| at.with_z(top));
@@ -27,18 +29,42 @@ pub fn lid(
         let inward = DVec3::Z.cross(to - from).normalize_or_zero();
         let floor = skyline.outermost(middle + inward * skyline.gap, BELOW, job)?.map_or(middle.z, |it| it.1);
         let lower = from.z.min(to.z);
-        let is_open = middle.z < floor.midpoint(lower).min(lower - wall);
+        let is_open = middle.z < floor.midpoint(lower).min(lower - slack);
         // Walls that go on past the end of the floor would leave a wedge out.
         if is_open && [before, after].iter().any(|at| (from - at).dot(inward) > slack) {
             return Ok(None);
         }
         is_an_end.try_push(is_open)?;
     }
-    let Some(rim) = rim(skyline, (plan, &is_an_end), [ABOVE, 0.0], slack, job)? else { return Ok(None) };
+    let Some(mut rim) = rim(skyline, (plan, &is_an_end), [ABOVE, 0.0], slack, job)? else { return Ok(None) };
     // The tilted end of a riser looks like a leaning wall, and its diagonals need not go across the run.
     let is_level = rim.iter().all(|at| (at.z - rim[0].z).abs() <= skyline.gap);
     let has_ends = is_an_end.iter().filter(|it| **it).count() >= 2;
-    (rim.iter().all(|at| at.z >= waist) && (is_level || has_ends)).then(|| delaunay(&rim, job)).transpose()
+    if rim.iter().any(|at| at.z < lowest) || !(is_level || has_ends) {
+        return Ok(None);
+    }
+    // The top of a wall that leans, or is folded over, is inside the plan's outline and above the edge there.
+    let first = Skyline::of(delaunay(&rim, job)?, [skyline.flush, skyline.gap], job)?;
+    let mut is_lifted = false;
+    for corner in &mut rim {
+        let excess = excess_near(*corner, wall / 2.0, skyline, &first, job)?;
+        if excess > skyline.gap {
+            (corner.z, is_lifted) = (corner.z + excess, true);
+        }
+    }
+    Ok(Some(if is_lifted { delaunay(&rim, job)? } else { first.faces }))
+}
+
+/// How far the service's vertices within `reach` of a point stand above a lid.
+fn excess_near(point: DVec3, reach: f64, service: &Skyline, lid: &Skyline, job: &Job) -> Result<f64> {
+    let mut excess = 0f64;
+    service.near(&[point - reach, point + reach], job, |face| {
+        for &at in face.iter().filter(|at| at.distance(point) <= reach) {
+            excess = lid.outermost(at, ABOVE, job)?.map_or(excess, |(_, z)| excess.max(at.z - z));
+        }
+        Ok(())
+    })?;
+    Ok(excess)
 }
 
 /// The polygon that follows a plan's walls, as `Skyline::rim_at` sees them with `view`, and goes straight across its ends.
@@ -80,7 +106,7 @@ pub fn skirt(skyline: &Skyline, drop: f64, job: &Job) -> Result<(Vec<[DVec3; 3]>
         // In an inner corner the foot is on the mitre, though other vertices of a wall may be nearer.
         let (a, b) = ((corner - before).normalize(), (after - corner).normalize());
         let off_mitre = if a.cross(b).z < 0.0 { a + b } else { DVec3::ZERO };
-        let (mut foot, mut steepest) = (tip, 1.0);
+        let (mut foot, mut steepest) = (tip, FLATTEST);
         skyline.near(&[tip - reach, tip + reach], job, |face| {
             for &at in face {
                 let arm = tip - at;

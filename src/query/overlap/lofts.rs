@@ -4,6 +4,7 @@
 //! in the whole service, which rules out nearly every plane that is not an end.
 
 use super::compactness::{STRIP, open_sides};
+use super::course::Course;
 use super::ladders::has_rungs;
 use super::lengths::{Length, Next};
 use super::polytope::Ring;
@@ -109,6 +110,11 @@ impl Loft {
 
     pub fn has_flanges(&self) -> bool {
         !self.flanges.is_empty()
+    }
+
+    pub fn course(&self) -> Result<Course> {
+        let along = |it: &Length| (it.far.middle() - it.near.middle()).normalize_or_zero();
+        memory::collect(self.lengths.iter().map(along)).map(Course::Lengths)
     }
 
     fn holds(&self, surface: &Surface, gap: f64, job: &Job) -> Result<bool> {

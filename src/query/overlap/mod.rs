@@ -5,6 +5,7 @@
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
 //! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `lofts`,
 //! `floors` and `frames`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
+//! `course` gives an opening its axis.
 
 mod bores;
 mod branches;
@@ -12,6 +13,7 @@ mod cells;
 mod collars;
 mod columns;
 mod compactness;
+mod course;
 mod creases;
 mod cuts;
 mod direction;

@@ -1,14 +1,15 @@
 //! The openings that a service needs in a wall or a slab.
 
+use super::course::{ALONG, Course, straight_run};
 use super::envelope::crossings;
+use super::folds::Folds;
 use super::mouths::{Mouth, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
-use super::rungs::{is_on_a_rung, whole_section};
-use super::sections::Run;
+use super::surface::facets_of;
 use crate::error::Result;
-use crate::exact::{Bounds, Triangle};
+use crate::exact::Bounds;
 use crate::job::Job;
 use crate::measure::{convex_hull, hull_area, hull_centroid, least_rectangle};
 use crate::memory::{self, TryPush};
@@ -19,8 +20,6 @@ use glam::{DMat3, DVec2, DVec3};
 const LEVEL: f64 = 0.99;
 /// Mouths whose normals have at least this product with the face's are on its side of the host.
 const ONE_SIDE: f64 = 0.5;
-/// A face runs along a direction if the product with its normal is no more than this.
-const ALONG: f64 = 1.0 / 1024.0;
 /// An outline is a rectangle if it fills this fraction of one.
 const RECTANGULAR: f64 = 0.95;
 /// It is a flat oval if it fills this fraction, and is longer for its width than any regular polygon.
@@ -115,9 +114,10 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
     let host = usize::from(elements.is_forward);
     // A tray's rails or a ladder's rungs shape its envelope, however far they are from the host.
     with_pieces(elements, Some(1 - host), job, |pair, pieces| {
-        let (crossings, mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
+        let ((crossings, course), mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
+        let folds = Folds::of(&facets_of((pair, 1 - host), false, job)?, pair.flush, job)?;
         for piece in &crossings {
-            if let Some((penetration, profile)) = opening_for(piece, (pair, host), job)? {
+            if let Some((penetration, profile)) = opening_for(piece, (&course, &folds), (pair, host), job)? {
                 found.try_push((penetration, profile, piece))?;
             }
         }
@@ -135,46 +135,28 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
     })
 }
 
-/// The direction that all the service's faces at a piece run along, or else `run`. Where the host covers only
-/// part of a straight service, the middles of its mouths are not in line with it.
-fn straightened(run: DVec3, piece: &Piece, service: (&Pair, usize), job: &Job) -> Result<DVec3> {
-    let mut sides = memory::collect(mouths(piece, service, job)?.iter().map(|side| side.normal))?;
-    let mut axis = crease_of(&sides);
-    // Parallel faces, such as the top and bottom of a duct that is wider than a pier, leave the direction open.
-    // And a crease across the run may be the edge of the service's end.
-    if axis.is_none_or(|axis| all_along(&sides, axis) && axis.dot(run).abs() < ONE_SIDE)
-        && let Some((Run { axes, .. }, section)) = whole_section(piece, service, job)?
-    {
-        for &face in &section.faces {
-            sides.try_push(axes * Triangle(face).normal())?;
-        }
-        axis = crease_of(&sides);
-    }
-    let Some(axis) = axis.filter(|&axis| all_along(&sides, axis) && !all_along(&sides, run)) else {
-        return Ok(run);
-    };
-    if is_on_a_rung(piece, axis, service, job)? {
-        return Ok(run);
-    }
-    let ahead = service.0.frame.vector(axis);
-    let sense = Some(axis.dot(run)).filter(|it| it.abs() > ALONG).unwrap_or(forwards(ahead).dot(ahead));
-    Ok(axis * sense.signum())
-}
-
-fn all_along(normals: &[DVec3], axis: DVec3) -> bool {
-    normals.iter().all(|normal| normal.dot(axis).abs() <= ALONG)
-}
-
-/// The direction in which the first face meets the one that is most nearly square to it. None if all are parallel.
-fn crease_of(normals: &[DVec3]) -> Option<DVec3> {
-    let creases = normals.iter().map(|normal| normal.cross(normals[0]));
-    let longest = creases.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-    longest.filter(|it| it.length() > 64.0 * ALONG).map(DVec3::normalize)
+/// The direction of a straight service that goes in at one of the `mouths` and out at another, against the face's `normal`.
+/// Where the host takes only part of it, the middles of the mouths are not in line with it.
+fn straight_axis(
+    piece: &Piece,
+    (mouths, normal): (&[Mouth], DVec3),
+    edges: (&Course, &Folds),
+    service: (&Pair, usize),
+    job: &Job,
+) -> Result<Option<DVec3>> {
+    let leads_out = |along: DVec3| mouths.iter().any(|it| it.normal.dot(along) > ALONG);
+    let along = straight_run(piece, edges, service, job)?.filter(|&it| leads_out(it) && leads_out(-it));
+    Ok(along.map(|along| {
+        let ahead = service.0.frame.vector(along);
+        let sense = Some(-along.dot(normal)).filter(|it| it.abs() > ALONG);
+        along * sense.unwrap_or(forwards(ahead).dot(ahead)).signum()
+    }))
 }
 
 /// None for a piece that is buried.
 fn opening_for(
     piece: &Piece,
+    edges: (&Course, &Folds),
     (pair, host): (&Pair, usize),
     job: &Job,
 ) -> Result<Option<(Penetration, Profile)>> {
@@ -197,7 +179,9 @@ fn opening_for(
     };
     let run = middle_on(normal)?.zip(middle_on(-normal)?).map(|(entry, exit)| exit - entry);
     let axis = match run.filter(|run| -run.dot(normal) > 2.0 * pair.flush) {
-        Some(run) => straightened(run.normalize(), piece, (pair, 1 - host), job)?,
+        Some(run) => {
+            straight_axis(piece, (&mouths, normal), edges, (pair, 1 - host), job)?.unwrap_or(run.normalize())
+        }
         None => -normal,
     };
     let sleeve = seen_along(-axis, Width::Rolled)?;

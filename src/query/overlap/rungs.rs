@@ -1,7 +1,5 @@
 //! The cross-section of a ladder or a basket tray, whose rails are apart between the rungs.
 
-use super::compactness::STRIP;
-use super::creases::PARALLEL;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::sections::{Run, Section, projected};
@@ -45,27 +43,6 @@ pub fn whole_section<'a>(
     Ok(Some(best))
 }
 
-/// Whether the bar that runs along `axis` at a piece is a rung: the envelope is larger than it, and it comes up against a rail.
-pub fn is_on_a_rung(piece: &Piece, axis: DVec3, service: (&Pair, usize), job: &Job) -> Result<bool> {
-    // The branch of a solid tee has no air over it.
-    let (pair, mut has_air) = (service.0, false);
-    for &point in &piece.points {
-        has_air = has_air || !pair.reaches(service.1, point, 2.0 * pair.flush, job)?;
-    }
-    if !has_air {
-        return Ok(false);
-    }
-    let Some((run, own)) = Run::at(piece, service, job)? else { return Ok(false) };
-    // The floor of a tray is a strip, which may come up against a rail too.
-    let sides = own.sides();
-    let is_a_bar = sides.min_element() >= STRIP * sides.max_element();
-    Ok(is_a_bar
-        && run.axes.z_axis.dot(axis).abs() > PARALLEL
-        && !holds(&run, &own, piece)
-        && run.is_solid(&own, job)?
-        && wall_ahead(&run, &own, job)?.is_some())
-}
-
 /// Whether a piece is within the outline of a section, as seen along the run.
 fn holds(run: &Run, section: &Section, piece: &Piece) -> bool {
     piece.points.iter().all(|&at| hulls_meet(&section.outline, &[run.local(at).truncate()], run.pair.flush))
@@ -97,7 +74,7 @@ pub fn is_hollow(run: &Run, section: &Section, job: &Job) -> Result<bool> {
 }
 
 /// Each z, in order, at which the line from a point along the run crosses the service's surface.
-fn faces_on_line(run: &Run, start: DVec3, job: &Job) -> Result<Vec<f64>> {
+pub fn faces_on_line(run: &Run, start: DVec3, job: &Job) -> Result<Vec<f64>> {
     let (flush, mut crossings) = (run.pair.flush, Vec::new());
     let end = start.with_z(run.pair.extent(run.service, run.axes).max.z);
     run.faces(run.service, &Bounds::around([start, end]), job, |face| {

@@ -21,13 +21,19 @@ pub struct Surface<'a> {
     pub ports: Vec<Port>,
 }
 
+/// The faces of a service that have an area, in the pair's frame.
+pub fn facets_of((pair, service): (&Pair, usize), with_caps: bool, job: &Job) -> Result<Vec<Facet>> {
+    let mut facets = Vec::new();
+    for faces in pair.faces_by_instance(service, with_caps, job) {
+        let own = faces?.into_iter().map(|face| Facet::new(Triangle(face)));
+        own.filter(Facet::has_area).try_for_each(|facet| facets.try_push(facet))?;
+    }
+    Ok(facets)
+}
+
 impl<'a> Surface<'a> {
     pub fn of((pair, service): (&'a Pair, usize), with_caps: bool, job: &Job) -> Result<Self> {
-        let mut facets = Vec::new();
-        for faces in pair.faces_by_instance(service, with_caps, job) {
-            let own = faces?.into_iter().map(|face| Facet::new(Triangle(face)));
-            own.filter(Facet::has_area).try_for_each(|facet| facets.try_push(facet))?;
-        }
+        let facets = facets_of((pair, service), with_caps, job)?;
         let folds = Folds::of(&facets, pair.flush, job)?;
         Ok(Self { pair, service, facets, ports: ports(&folds, pair.flush, job)?, folds })
     }

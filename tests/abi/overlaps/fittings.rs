@@ -225,9 +225,8 @@ fn check_lipped_tee(rng: &mut Rng, slope: DVec2) {
     check_any(rng, service, &lengths, &host);
 }
 
-#[test]
-fn a_tray_with_lips_may_lose_two_thirds_of_its_height() {
-    let top = |x: f64| 0.15 - 0.1 * (x + 0.075) / 0.35;
+/// A tee of plates with lips, whose branch is along x. Its `top` is a function of x.
+fn lipped_tee(top: impl Fn(f64) -> f64) -> Vec<Shape> {
     let [x, end, lip] = [0.075, 0.275, 0.09];
     let plate = |[x0, y0, x1, y1]: [f64; 4], low: Option<f64>| {
         let mut plate = cuboid([x0.min(x1), y0.min(y1), 0.0], [x0.max(x1), y0.max(y1), 1.0]);
@@ -243,6 +242,26 @@ fn a_tray_with_lips_may_lose_two_thirds_of_its_height() {
         let lips = [[x, lip * sign, lip, end * sign], [x, x * sign, end, lip * sign]];
         tee.extend(rails.map(|it| plate(it, Some(0.0))).into_iter().chain(lips.map(|it| plate(it, None))));
     }
+    tee
+}
+
+#[test]
+fn a_tray_with_lips_may_be_lower_at_one_end_than_its_lips_are_wide() {
+    for low in [0.03, 0.013] {
+        let top = |x: f64| 0.15 - (0.15 - low) * (x + 0.075) / 0.35;
+        let post = [cuboid([0.1, -0.02, -1.5], [0.16, 0.02, 1.5])];
+        for site in sites() {
+            let [found] = &openings(&site, &lipped_tee(top), &post)[..] else { panic!("{site:?}") };
+            assert_at(found.center, [0.13, 0.0, top(0.1) / 2.0], 1e-6);
+            assert_at(DVec3::new(found.width, found.height, found.depth), [0.06, top(0.1), 0.04], 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_tray_with_lips_may_lose_two_thirds_of_its_height() {
+    let top = |x: f64| 0.15 - 0.1 * (x + 0.075) / 0.35;
+    let (tee, [x, end, lip]) = (lipped_tee(top), [0.075, 0.275, 0.09]);
     let post = [cuboid([0.1, -0.02, -1.5], [0.16, 0.02, 1.5])];
     for site in sites() {
         let [found] = &openings(&site, &tee, &post)[..] else { panic!("{site:?}") };

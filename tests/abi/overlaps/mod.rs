@@ -1,5 +1,6 @@
 //! What two elements share, against closed forms.
 
+mod axes;
 mod bends;
 mod cases;
 mod closed_forms;
@@ -10,6 +11,7 @@ mod flanges;
 mod lofts;
 mod penetrations;
 mod products;
+mod rails;
 mod real_models;
 mod routes;
 mod sheets;

@@ -200,6 +200,20 @@ fn the_flanges_of_a_tee_may_meet() {
 }
 
 #[test]
+fn the_tops_of_angle_flanges_that_meet_are_no_flange() {
+    let flanges = [([0.135, 0.15], 0.04), ([0.12, 0.15], 0.003)];
+    let [own, filled] = flanged_tee(DVec2::new(0.1, 0.075), 0.15, &[true; 4], &flanges);
+    for_seeds(6, |rng| check_hosts(rng, vec![fused(&own)], &filled, |at| at));
+}
+
+#[test]
+fn a_bare_leg_of_a_cross_is_no_flange() {
+    let [own, filled] =
+        flanged_tee(DVec2::new(0.3, 0.2), 0.4, &[false, true, false, true], &[([0.4, 0.403], 0.02)]);
+    for_seeds(8, |rng| check_hosts(rng, rings(&own), &filled, |at| at));
+}
+
+#[test]
 fn a_short_tray_with_thick_rails_and_a_thin_floor_is_no_bent_bar() {
     let post = [cuboid([-0.05, -0.02, -1.5], [0.05, 0.02, 1.5])];
     for (end, rail) in [(0.075, 0.015), (0.1, 0.02), (0.25, 0.02), (0.4, 0.02)] {

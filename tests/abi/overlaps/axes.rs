@@ -1,0 +1,97 @@
+//! The axis of an opening, where the host takes only part of the service's section.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::DVec2;
+use plumbray_kit::models::cuboid;
+use plumbray_kit::random::{Draw, Rng, for_seeds};
+
+use super::bends::{WALL, any_host, arc, tray, with_legs};
+use super::envelopes::{along_y, circle, rectangle, solid, tube};
+use super::penetrations::openings;
+use super::*;
+
+/// Every opening that goes through must be along y.
+fn check_along_y(rng: &mut Rng, service: &[Shape], host: Shape) {
+    let found = openings(&rng.pick(&sites()), service, &[host]);
+    let through = found.iter().filter(|it| it.is_through);
+    through.for_each(|it| assert_at(it.axis.abs(), DVec3::Y, 1e-6));
+}
+
+/// A post that is turned about z.
+fn post(rng: &mut Rng, half: DVec2, at: DVec3) -> Shape {
+    let place = DAffine3::from_translation(at) * DAffine3::from_rotation_z(rng.between(0.0, PI));
+    cuboid((-half).extend(-1.5), half.extend(1.5)).placed(&place)
+}
+
+/// A solid, a duct, a pipe or a tray.
+fn any_run(rng: &mut Rng, half: DVec2, path: &[DAffine3]) -> Vec<Shape> {
+    let round = |by: f64| circle(12, half.x - by);
+    match rng.u32(..4) {
+        0 => vec![solid(&rectangle(half), path)],
+        1 => vec![tube([&rectangle(half - WALL), &rectangle(half)], path)],
+        2 => vec![tube([&round(WALL), &round(0.0)], path)],
+        _ => tray(half, 3, path),
+    }
+}
+
+#[test]
+fn the_axis_is_along_a_straight_run_whatever_part_of_it_the_host_takes() {
+    for_seeds(60, |rng| {
+        let half = DVec2::new(rng.pick(&[0.075, 0.3]), rng.pick(&[0.03, 0.075]));
+        let (service, host) =
+            (any_run(rng, half, &along_y(&[-2.0, 2.0])), any_host(rng, half, &along_y(&[0.0])));
+        check_along_y(rng, &service, host.shape());
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_ladder_and_not_along_its_rungs() {
+    for_seeds(20, |rng| {
+        let (end, top) = (rng.pick(&[0.3, 2.0]), rng.pick(&[-0.035, 0.0]));
+        let rails = [-0.3, 0.29].map(|x| cuboid([x, -end, -0.05], [x + 0.01, end, 0.05]));
+        let rungs = [-0.25, 0.0, 0.25].map(|y| cuboid([-0.29, y - 0.01, -0.05], [0.29, y + 0.01, top]));
+        let at = DVec3::X * rng.between(-0.3, 0.3);
+        let post = post(rng, DVec2::new(0.08, 0.03), at);
+        check_along_y(rng, &[&rails[..], &rungs].concat(), post);
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_short_run_with_flanges() {
+    for_seeds(20, |rng| {
+        let (half, path) = (DVec2::new(0.3, rng.pick(&[0.075, 0.2])), along_y(&[-0.1, 0.1]));
+        let mut run = tray(half, 3, &path);
+        run.push(cuboid([-half.x, -0.1, half.y - WALL], [half.x, 0.1, half.y]));
+        for ends in [[-0.1, -0.095], [0.095, 0.1]] {
+            run.push(tube([&rectangle(half), &rectangle(half + 0.03)], &along_y(&ends)));
+        }
+        let host = any_host(rng, half, &path);
+        check_along_y(rng, &run, host.shape());
+    });
+}
+
+#[test]
+fn the_axis_is_along_the_leg_of_a_u_bend() {
+    for_seeds(20, |rng| {
+        let half = DVec2::new(0.15, rng.pick(&[0.05, 0.3]));
+        let service = any_run(rng, half, &with_legs(&arc(0.3, PI, 6), [0.6, 0.6]));
+        let at = DVec3::new(rng.between(-0.15, 0.15), -0.3, 0.0);
+        let post = post(rng, DVec2::new(0.08, 0.03), at);
+        check_along_y(rng, &service, post);
+    });
+}
+
+#[test]
+fn the_axis_is_not_along_the_joints_of_a_tall_bend() {
+    for_seeds(12, |rng| {
+        let service = any_run(rng, DVec2::new(0.05, 0.2), &with_legs(&arc(0.1, FRAC_PI_2, 6), [0.05, 0.05]));
+        // The top of the wall is halfway up the bend, and the wall leans.
+        let place = DAffine3::from_translation(DVec3::new(-0.03, 0.07, 0.0))
+            * DAffine3::from_rotation_z(FRAC_PI_2 / 2.0)
+            * DAffine3::from_rotation_x(rng.between(-0.1, 0.1));
+        let wall = [cuboid([-1.0, -0.03, -1.0], [1.0, 0.03, 0.0]).placed(&place)];
+        let [found] = &openings(&rng.pick(&sites()), &service, &wall)[..] else { panic!() };
+        assert!(found.axis.dot(found.normal) < -0.9, "{found:?}");
+    });
+}
