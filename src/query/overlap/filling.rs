@@ -22,8 +22,9 @@ const WAIST: f64 = 1.0 / 4.0;
 /// The top of the walls stays above this share of the height.
 const LOWEST: f64 = 1.0 / 16.0;
 
-/// The lesser is the better: whether the underside has a step, whether the walls lean, and the plan's area times the height.
-pub type Rank = (bool, bool, f64);
+/// The lesser is the better: whether the underside has a step, whether the walls lean, whether their top is inside the
+/// plan's outline, and the plan's area times the height.
+pub type Rank = (bool, bool, bool, f64);
 
 /// All that is over a service's underside and under its roof.
 pub struct Filling<'a> {
@@ -64,8 +65,12 @@ impl<'a> Filling<'a> {
         let Some((underside, step)) = skin else { return Ok(None) };
         let Some(plan) = Plan::of(&underside, [flush, gap], job)? else { return Ok(None) };
         let wall = THICKEST * height.min(plan.width());
-        let rank =
-            (step > 4.0 * gap, underside.iter().flatten().any(|at| at.z >= waist), plan.area() * height);
+        let mut rank = (
+            step > 4.0 * gap,
+            underside.iter().flatten().any(|at| at.z >= waist),
+            false,
+            plan.area() * height,
+        );
         if rank >= limit {
             return Ok(None);
         }
@@ -73,9 +78,13 @@ impl<'a> Filling<'a> {
         let has_a_ceiling = ceiling.is_some();
         let roof = match ceiling {
             None => lid(&service, &plan, [lowest, wall], job)?,
-            Some((ceiling, _)) => Some(ceiling),
+            Some((ceiling, _)) => Some((ceiling, false)),
         };
-        let Some(roof) = roof else { return Ok(None) };
+        let Some((roof, is_lifted)) = roof else { return Ok(None) };
+        rank.2 = is_lifted;
+        if rank >= limit {
+            return Ok(None);
+        }
         let (underside, roof) =
             (Skyline::of(underside, [flush, gap], job)?, Skyline::of(roof, [flush, gap], job)?);
         let filling = Self {

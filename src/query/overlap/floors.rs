@@ -25,7 +25,7 @@ const SAME: f64 = 1.0 / 65536.0;
 pub fn least_filling<'a>(facets: &[Facet], runs: &[Run<'a>], job: &Job) -> Result<Option<Filling<'a>>> {
     let mut least = None::<Filling>;
     for run in runs.iter().flat_map(|run| [*run, run.reversed()]) {
-        let limit = least.as_ref().map_or((true, true, f64::INFINITY), |it| it.rank);
+        let limit = least.as_ref().map_or((true, true, true, f64::INFINITY), |it| it.rank);
         least = Filling::of(run, job.collect(run.local_faces(facets))?, limit, job)?.or(least);
     }
     Ok(least)

@@ -14,13 +14,13 @@ const WIDEST_LIP: f64 = 1.0 / 4.0;
 const FLATTEST: f64 = 1.0 / 4.0;
 
 /// The lid of a tray with a floor. None unless each side is an open end, or a wall whose top is above `lowest`. A top that
-/// slopes needs two ends. Walls are at most `wall` thick.
+/// slopes needs two ends. Walls are at most `wall` thick. Also gives whether it had to be lifted to clear them.
 pub fn lid(
     skyline: &Skyline,
     plan: &Plan,
     [lowest, wall]: [f64; 2],
     job: &Job,
-) -> Result<Option<Vec<[DVec3; 3]>>> {
+) -> Result<Option<(Vec<[DVec3; 3]>, bool)>> {
     let on_top = |at: DVec3| skyline.rim_at(at, [ABOVE, 0.0], job).map(|top| at.with_z(top));
     let (mut is_an_end, slack) = (Vec::new(), wall / 8.0 + 4.0 * skyline.gap);
     for first in 0..plan.corners.len() {
@@ -44,15 +44,15 @@ pub fn lid(
         return Ok(None);
     }
     // The top of a wall that leans, or is folded over, is inside the plan's outline and above the edge there.
-    let first = Skyline::of(delaunay(&rim, job)?, [skyline.flush, skyline.gap], job)?;
-    let mut is_lifted = false;
+    let (first, mut is_lifted) =
+        (Skyline::of(delaunay(&rim, job)?, [skyline.flush, skyline.gap], job)?, false);
     for corner in &mut rim {
         let excess = excess_near(*corner, wall / 2.0, skyline, &first, job)?;
         if excess > skyline.gap {
             (corner.z, is_lifted) = (corner.z + excess, true);
         }
     }
-    Ok(Some(if is_lifted { delaunay(&rim, job)? } else { first.faces }))
+    Ok(Some((if is_lifted { delaunay(&rim, job)? } else { first.faces }, is_lifted)))
 }
 
 /// How far the service's vertices within `reach` of a point stand above a lid.
