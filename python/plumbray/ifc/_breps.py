@@ -5,8 +5,6 @@ most where rounding has moved a vertex off its curve.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
 from itertools import pairwise
 
 import ifcopenshell
@@ -21,7 +19,7 @@ from ._corners import Corners
 from ._curved_faces import CurvedFace
 from ._edge_curves import points_along
 from ._facing import edges_of, is_manifold
-from ._lofts import Loft, cross, without_repeats
+from ._lofts import Loft, cross, normals_of, without_repeats
 from ._spline_surfaces import spline_surface
 from ._surfaces import Surface
 from ._swept_surfaces import extruded, revolved
@@ -63,22 +61,30 @@ def faceted_item(item: entity_instance, units: dict[str, float], deflection: flo
 
 
 def _shell(faces: list[entity_instance], units: dict[str, float], deflection: float) -> Loft:
-    along = cache(lambda edge: points_along(edge, units, deflection))
+    uses = (it for face in faces for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
+    along = {it: points_along(it, units, deflection) for it in dict.fromkeys(it.EdgeElement for it in uses)}
     rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
     corners = Corners(np.vstack([it for of in rings for it in of]))
-    numbers = iter(_welded(corners.points).tolist())
-    loops = [[without_repeats([next(numbers) for _ in it]) for it in of] for of in rings]
+    numbers = dict(zip(map(tuple, corners.points.tolist()), _welded(corners.points).tolist(), strict=True))
+
+    def numbered(points: Floats) -> list[int]:
+        return [numbers[tuple(it)] for it in points.tolist()]
+
+    for run in along.values():
+        corners.bend(np.array([*pairwise(numbered(run[::2]))]), run[1::2])
+    loops = [[without_repeats(numbered(it)) for it in of] for of in rings]
     curved = {
         face: CurvedFace(surface, corners, bounds, deflection)
         for face, points, bounds in zip(faces, rings, loops, strict=True)
+        # A speck may be welded to one point, which is then no vertex loop.
+        if max(map(len, bounds)) > 1 or max(map(len, points)) < 3
         if (surface := _surface(getattr(face, "FaceSurface", None), np.vstack(points), units, deflection))
     }
     parts = []
     for face, bounds in zip(faces, loops, strict=True):
         if face in curved:
-            parts.append(
-                curved[face].triangles(face.SameSense, any(it.is_a("IfcFaceOuterBound") for it in face.Bounds))
-            )
+            outers = [it for it, of in zip(bounds, face.Bounds, strict=True) if of.is_a("IfcFaceOuterBound")]
+            parts.append(curved[face].triangles(face.SameSense, outers))
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
             parts.append(_flat_face(corners.points, bounds))
     return _loft(parts, corners)
@@ -101,28 +107,29 @@ def _surface(
 def _loft(parts: list[NDArray[np.int64]], corners: Corners) -> Loft:
     whole = corners.firsts()[np.vstack(parts)]
     used, whole = np.unique(whole[(whole != np.roll(whole, 1, 1)).all(1)], return_inverse=True)
-    return Loft(corners.points[used], _facing_alike(whole.reshape(-1, 3)))
+    return Loft(corners.points[used], _facing_alike(corners.points[used], whole.reshape(-1, 3)))
 
 
-def _ring(bound: entity_instance, along: Callable[[entity_instance], Floats], length_unit: float) -> Floats:
+def _ring(bound: entity_instance, along: dict[entity_instance, Floats], length_unit: float) -> Floats:
     if (loop := bound.Bound).is_a("IfcPolyLoop"):
         points = np.multiply([it.Coordinates for it in loop.Polygon], length_unit)
     elif loop.is_a("IfcVertexLoop"):
         points = np.multiply([loop.LoopVertex.VertexGeometry.Coordinates], length_unit)
     else:
-        runs = [along(it.EdgeElement)[:: 1 if it.Orientation else -1] for it in loop.EdgeList]
+        runs = [along[it.EdgeElement][:: 2 if it.Orientation else -2] for it in loop.EdgeList]
         points = np.vstack(_end_to_end(runs))
     return np.asarray(points[:: 1 if bound.Orientation else -1])
 
 
 def _end_to_end(runs: list[Floats]) -> list[Floats]:
-    """IfcOpenShell also reads a loop whose edges are reversed or out of order."""
-    chain = [runs.pop(0)]
+    """IfcOpenShell also reads a loop whose edges are reversed or out of order. It runs as most of them do."""
+    chain, reversals = [runs.pop(0)], 0
     while runs:
         gaps = np.linalg.norm([[it[way] - chain[-1][-1] for it in runs] for way in (0, -1)], axis=2)
         is_reversed, at = divmod(int(np.maximum(gaps, _WELD).argmin()), len(runs))
         chain.append(runs.pop(at)[:: -1 if is_reversed else 1])
-    return chain
+        reversals += is_reversed
+    return [it[::-1] for it in chain[::-1]] if 2 * reversals > len(chain) else chain
 
 
 def _welded(points: Floats) -> NDArray[np.int64]:
@@ -151,8 +158,8 @@ def _flat_face(points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
     return triangles_of(points, [loops[it][:: ways[it]] for it in (outer, *np.delete(range(len(loops)), outer))])
 
 
-def _facing_alike(triangles: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Each faces as its neighbours do, since files get the sense of a face wrong."""
+def _facing_alike(points: Floats, triangles: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each faces as its neighbours do, since files get the sense of a face wrong. A part faces as most of it does."""
     if is_manifold(triangles):
         return triangles
     rows, users = edges_of(triangles).reshape(-1, 3, 2).tolist(), defaultdict(list)
@@ -160,13 +167,16 @@ def _facing_alike(triangles: NDArray[np.int64]) -> NDArray[np.int64]:
         for a, b in row:
             users[min(a, b), max(a, b)].append((at, a < b))
     flips: dict[int, bool] = {}
+    parts = np.zeros(len(rows), np.int64)
     for first in range(len(rows)):
         pending = [(first, False)]
         while pending:
             at, flip = pending.pop()
             if at not in flips:
-                flips[at] = flip
+                flips[at], parts[at] = flip, first
                 for a, b in rows[at]:
                     if len(pair := users[min(a, b), max(a, b)]) == 2:
                         pending += ((it, flip ^ (way == (a < b))) for it, way in pair if it != at)
-    return np.where([[flips[it]] for it in range(len(rows))], triangles[:, ::-1], triangles)
+    are_flipped = np.array([flips[it] for it in range(len(rows))], np.bool_)
+    votes = np.bincount(parts, np.linalg.norm(normals_of(points[triangles]), axis=1) * np.where(are_flipped, -1, 1))
+    return np.where((are_flipped != (votes[parts] < 0))[:, None], triangles[:, ::-1], triangles)

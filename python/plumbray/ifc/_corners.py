@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._lofts import unit
 
 _Numbers = NDArray[np.int64]
 
@@ -14,16 +15,31 @@ class Corners:
     def __init__(self, points: Floats) -> None:
         self.points = points
         self._between: dict[tuple[int, int], int] = {}
+        self._bulges: dict[tuple[int, int], Floats] = {}
         self._merged: list[_Numbers] = []
 
     def add(self, points: Floats) -> _Numbers:
         self.points = np.vstack([self.points, points])
         return np.arange(len(self.points) - len(points), len(self.points))
 
-    def part(self, chords: _Numbers, shares: Floats) -> _Numbers:
-        """Puts a corner so far along each, and returns the parts."""
+    def bend(self, chords: _Numbers, middles: Floats) -> None:
+        """Each then stands for a parabola through its middle point."""
         starts, ends = self.points[chords.T]
-        added = self.add(starts + shares[:, None] * (ends - starts))
+        way, offsets = unit(ends - starts), middles - starts
+        for (a, b), it in zip(chords.tolist(), offsets - way * (offsets * way).sum(1, keepdims=True), strict=True):
+            self._bulges[a, b] = self._bulges[b, a] = it
+
+    def part(self, chords: _Numbers, shares: Floats) -> _Numbers:
+        """Puts a corner so far along the curve of each, which may lie further off than a fillet is wide."""
+        starts, ends = self.points[chords.T]
+        bulges = np.reshape([self._bulges.get((a, b), (0, 0, 0)) for a, b in chords.tolist()], (-1, 3))
+
+        def at(t: Floats) -> Floats:
+            return np.asarray(starts + t[:, None] * (ends - starts + 4 * (1 - t[:, None]) * bulges))
+
+        added = self.add(at(shares))
+        self.bend(np.c_[chords[:, 0], added], at(shares / 2))
+        self.bend(np.c_[added, chords[:, 1]], at((shares + 1) / 2))
         for (a, b), it in zip(chords.tolist(), added.tolist(), strict=True):
             self._between[a, b] = self._between[b, a] = it
         return self.chords(map(tuple, chords.tolist()))

@@ -10,12 +10,15 @@ from ._chains import ROUNDING
 from ._corners import Corners
 from ._delaunay import Numbers, following
 from ._edge_curves import FINE, STRAY
+from ._lofts import cross
 from ._references import Fault
 from ._regions import TOUCH, Region, as_complex, regions_of
 from ._surfaces import LONGEST, SAG, Surface
 
 _SNAP = 0.25
 """The furthest that a corner moves onto a crease, in steps."""
+_SLENDER = 0.02
+"""The most that a chord lies from its arc, as a share of the way round both."""
 
 
 class CurvedFace:
@@ -23,8 +26,11 @@ class CurvedFace:
         """Adds the corners that it needs along its bounds, which the faces beside it will then have too."""
         uses = Counter(it for of in loops for it in pairwise([*of, of[0]]))
         # A seam is run both ways, and lies within the face.
-        self._seams = np.array([it for it in uses if it[0] < it[1] and it[::-1] in uses], np.int64).reshape(-1, 2)
+        seams = np.array([it for it in uses if it[0] < it[1] and it[::-1] in uses], np.int64).reshape(-1, 2)
         self._bounds = [it for it in uses if it[::-1] not in uses]
+        self._seams = _without_spurs(seams, self._bounds, corners.points, surface.pole_points())
+        self._has_no_width = bool(len(seams) and not len(self._seams) and not self._bounds)
+        self._has_one_loop = len(loops) == 1
         self._corners, self._deflection = corners, deflection
         self._surface = _turned(surface, corners.points[np.unique(np.array(self._bounds, np.int64))])
         chords = corners.chords(self._bounds)
@@ -32,16 +38,16 @@ class CurvedFace:
             shares = self._shares(chords)
             chords = corners.part(chords[shares > 0], shares[shares > 0])
 
-    def triangles(self, same_sense: bool, has_outer_bound: bool) -> Numbers:
-        """They face as its bounds run."""
+    def triangles(self, same_sense: bool, outers: list[list[int]]) -> Numbers:
+        """They face as its bounds run. Only the outer ones count, if it has any, since a hole may run either way."""
+        if self._has_no_width:
+            return np.zeros((0, 3), np.int64)
         ends, chords = self._drawn()
         extents, regions = self._surface.extents, regions_of(self._surface.extents, ends)
         borders = [(axis, at) for axis, it in enumerate(extents) for at in (0, it.length) if at not in it.poles]
         is_torus = len(borders) == 4 and all(it.is_closed for it in extents)
         # On a torus, an outer bound that does not go round it encloses the face.
-        if not (
-            is_torus and has_outer_bound and not len(self._seams) and len(ends) and self._surface.within(ends).all()
-        ):
+        if not (is_torus and outers and not len(self._seams) and len(ends) and self._surface.within(ends).all()):
             borders = [it for it in borders if not extents[it[0]].is_closed]
         regions = [it for it in regions if not any(it.reaches(*border) for border in borders)]
         if not regions:
@@ -51,7 +57,11 @@ class CurvedFace:
         if len(self._seams) and len(regions) > 1:
             middles = self._places(self._corners.points[self._seams].mean(1))
             regions = [max(regions, key=lambda it: it.count_within(middles))]
-        turns = [self._corners.lengths(chords) @ it.ways(ends) for it in regions]
+        elif len(regions) > 1 and self._has_one_loop:
+            regions = [it for it in [min(regions, key=Region.area)] if self._is_sliver(it, ends)] or regions
+        outer_chords = self._corners.chords(it for of in outers for it in pairwise([*of, of[0]]))
+        are_outer, lengths = np.isin(chords, outer_chords).all(1), self._corners.lengths(chords)
+        turns = [(lengths * are_outer if are_outer.any() else lengths) @ it.ways(ends) for it in regions]
         at = int(np.argmax(turns) if same_sense else np.argmin(turns))
         is_reversed = turns[at] < 0 if turns[at] else not same_sense
         return self._covered(regions[at], ends, chords)[:, :: -1 if is_reversed else 1]
@@ -60,6 +70,13 @@ class CurvedFace:
         """The triangles of its whole surface, if it has no bounds."""
         ends, chords = self._drawn()
         return self._covered(regions_of(self._surface.extents, ends)[0], ends, chords)
+
+    def _is_sliver(self, region: Region, ends: Floats) -> bool:
+        """Whether it is so thin that chords, or rounding, may have turned its bound over."""
+        perimeter = self._corners.lengths(self._corners.chords(self._bounds)).sum()
+        scale = np.linalg.norm(cross(*self._surface.slopes(ends.mean(1)).swapaxes(0, 1)), axis=1).mean()
+        width = 2 * region.area() * scale / perimeter
+        return bool(width < max(ROUNDING / 2, min(2 * self._deflection, _SLENDER * perimeter)))
 
     def _covered(self, region: Region, ends: Floats, chords: Numbers) -> Numbers:
         places, triangles, rims = region.triangulated()
@@ -140,6 +157,19 @@ class CurvedFace:
         numbers[~are_old] = self._corners.add(self._surface.at(places[firsts[~are_old]]))
         self._corners.merge(numbers[groups[: chords.size]], chords.ravel())
         return np.asarray(numbers[groups[chords.size :]])
+
+
+def _without_spurs(seams: Numbers, bounds: list[tuple[int, int]], points: Floats, poles: Floats) -> Numbers:
+    """A seam ends at a bound or a pole. Chords that end elsewhere are the two sides of a cusp, welded together."""
+    corners = np.unique(seams)
+    are_poles = (np.linalg.norm(points[corners, None] - poles, axis=2) < STRAY).any(1)
+    held = np.append(corners[are_poles], np.array(bounds, np.int64))
+    while True:
+        corners, counts = np.unique(np.append(seams, held), return_counts=True)
+        are_spurs = np.isin(seams, corners[counts == 1]).any(1)
+        if not are_spurs.any():
+            return seams
+        seams = seams[~are_spurs]
 
 
 def _turned(surface: Surface, points: Floats) -> Surface:

@@ -75,7 +75,7 @@ def parts_of(curve: entity_instance, units: dict[str, float]) -> list[list[Segme
         if segment.is_a("IfcReparametrisedCompositeCurveSegment"):
             scale = segment.ParamLength / sum(it.size for of in inner for it in of)
             inner = [[it._replace(size=it.size * scale) for it in of] for of in inner]
-        parts += inner if segment.SameSense else [_reversed(it) for it in inner[::-1]]
+        parts += inner if segment.SameSense else [reversed_segments(it) for it in inner[::-1]]
     return [it for it in parts if it]
 
 
@@ -87,7 +87,7 @@ def joined(parts: list[list[Segment]], is_loop: bool = False) -> list[Segment]:
     if gaps_of(tips)[:-1].max(initial=0) <= ROUNDING:
         return segments
     chain = chain_of(tips, reach_of(extents_of(segments)), is_loop)
-    return [it for at, is_reversed in chain for it in (_reversed(parts[at]) if is_reversed else parts[at])]
+    return [it for at, is_reversed in chain for it in (reversed_segments(parts[at]) if is_reversed else parts[at])]
 
 
 def ends_of(segments: list[Segment]) -> Floats:
@@ -99,7 +99,7 @@ def extents_of(segments: list[Segment]) -> Floats:
     return extents
 
 
-def _reversed(segments: list[Segment]) -> list[Segment]:
+def reversed_segments(segments: list[Segment]) -> list[Segment]:
     return [it._replace(start=it.end, end=it.start) for it in segments[::-1]]
 
 
@@ -176,7 +176,7 @@ def _trimmed_chain(curve: entity_instance, units: dict[str, float]) -> list[Segm
     if (start >= end and not is_closed) or np.ptp([*joints, start, end]) > 1.001 * np.ptp(joints):
         raise ValueError("its trims do not fit its basis")
     kept = [*between(start, end)] if start < end else [*between(start, joints[-1]), *between(joints[0], end)]
-    return kept if curve.SenseAgreement else _reversed(kept)
+    return kept if curve.SenseAgreement else reversed_segments(kept)
 
 
 def _trimmed(curve: entity_instance, length_unit: float, angle_unit: float) -> Segment:

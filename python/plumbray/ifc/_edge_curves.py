@@ -1,15 +1,18 @@
 """The edges of advanced faces."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from ifcopenshell import entity_instance
 
 from .._arrays import Floats
-from ._chains import ROUNDING
-from ._curves import extents_of, segments_of
-from ._lofts import chord_count
-from ._open_profiles import sampled
+from ._chains import LARGEST_GAP, ROUNDING
+from ._curves import Segment, ends_of, extents_of, reversed_segments, segments_of
+from ._lofts import Outline, chord_count, refined
+from ._references import Fault
 
 FINE = 1e-5
 """In metres. Chords that are this near a curve stand for the curve itself."""
@@ -19,28 +22,68 @@ _SAG_SHARE = 2e-3
 
 
 def points_along(edge: entity_instance, units: dict[str, float], deflection: float) -> Floats:
-    """From its start to its end."""
-    trims = [edge.EdgeStart.VertexGeometry], [edge.EdgeEnd.VertexGeometry]
-    ends = np.multiply([it.Coordinates for [it] in trims], units["LENGTHUNIT"])
-    curve = getattr(edge, "EdgeGeometry", None)
-    curve = getattr(curve, "Curve3D", curve)
-    if curve is None or curve.is_a("IfcLine") or (curve.is_a("IfcPolyline") and len(curve.Points) == 2):
-        return np.asarray(ends)
-    trimmed = edge.file.create_entity("IfcTrimmedCurve", curve, *trims, edge.SameSense, "CARTESIAN")
-    try:
-        segments = [*segments_of(trimmed, units)]
-    except (ValueError, ArithmeticError):
-        # An edge at a pole may be a circle of no radius.
-        if math.dist(*ends) < ROUNDING:
-            return np.asarray(ends)
-        # An open curve has only one way between two points, whatever the sense says.
-        trimmed.SenseAgreement = not edge.SameSense
-        segments = [*segments_of(trimmed, units)]
+    """From its start to its end: the ends of its chords, and between each two a point halfway along the curve."""
+    ends = np.multiply([it.VertexGeometry.Coordinates for it in (edge.EdgeStart, edge.EdgeEnd)], units["LENGTHUNIT"])
+    curve: Any = getattr(edge, "EdgeGeometry", None)
+    basis = curve = getattr(curve, "Curve3D", curve)
+    while hasattr(basis, "Trim1"):
+        basis = basis.BasisCurve
+    is_straight = basis is None or basis.is_a("IfcLine") or (basis.is_a("IfcPolyline") and len(basis.Points) == 2)
+    if is_straight or not (segments := _between(edge, curve, ends, units)):
+        return np.array([ends[0], ends.mean(0), ends[1]])
     # A small spline gets about as many chords as a small circle.
     finer = min(deflection, max(FINE, extents_of(segments).sum() * _SAG_SHARE))
-    runs = (
-        sampled([it], deflection if it.angle else finer, chord_count(it.angle, it.radius, deflection))
-        for it in segments
-    )
-    points = np.vstack([it[1:, 0] for it in runs])
+    points = np.vstack([_sampled(it, deflection if it.angle else finer)[1:] for it in segments])
     return np.vstack([ends[:1], points[:-1], ends[1:]])
+
+
+def _sampled(segment: Segment, deflection: float) -> Floats:
+    shares = np.linspace(0, 1, chord_count(segment.angle, segment.radius, deflection) + 1)
+    shares = refined(lambda it: segment.at(it)[0][:, None], shares, Outline.open(1), deflection)[0]
+    return segment.at(np.interp(np.arange(2 * len(shares) - 1) / 2, range(len(shares)), shares))[0]
+
+
+def _between(edge: entity_instance, curve: entity_instance, ends: Floats, units: dict[str, float]) -> list[Segment]:
+    """The part of its curve from one vertex to the other. There is none if the edge is only a point."""
+
+    def miss(segments: list[Segment]) -> float:
+        tips = ends_of([segments[0], segments[-1]])[[0, 1], [0, 1]]
+        return float(np.linalg.norm(tips - ends, axis=1).max())
+
+    whole: list[Segment] = []
+    if is_closed := math.dist(*ends) < ROUNDING:
+        # An edge at a pole may be a circle of no radius.
+        with suppress(ArithmeticError):
+            whole = [*segments_of(curve, units)]
+        if not whole or extents_of(whole).sum() < ROUNDING:
+            return []
+    found, least = [], LARGEST_GAP
+    for segments in _readings(edge, curve, units):
+        if (gap := miss(segments)) < STRAY:
+            return segments
+        if gap < least - STRAY:
+            found, least = segments, gap
+    if found:
+        return found
+    if not is_closed:
+        raise Fault("has an edge whose curve does not join its vertices")
+    # Rounding may have left a closed curve open.
+    if miss(whole) > min(LARGEST_GAP, extents_of(whole).sum() / 4):
+        return []
+    return whole if edge.SameSense else reversed_segments(whole)
+
+
+def _readings(edge: entity_instance, curve: entity_instance, units: dict[str, float]) -> Iterator[list[Segment]]:
+    """Its curve between the points nearest to its vertices. Then the basis, since an edge may pass the trims."""
+    trims, sense = ([edge.EdgeStart.VertexGeometry], [edge.EdgeEnd.VertexGeometry]), edge.SameSense
+    while True:
+        # An open curve has only one way between two points, whatever the sense says.
+        for way in sense, not sense:
+            with suppress(ValueError, ArithmeticError):
+                trimmed = edge.file.create_entity("IfcTrimmedCurve", curve, *trims, way, "CARTESIAN")
+                if segments := [*segments_of(trimmed, units)]:
+                    yield segments
+                    break
+        if not curve.is_a("IfcTrimmedCurve"):
+            return
+        curve, sense = curve.BasisCurve, sense == curve.SenseAgreement

@@ -23,6 +23,9 @@ class Region(NamedTuple):
     def are_on_bounds(self, places: Floats) -> NDArray[np.bool_]:
         return np.asarray(shapely.dwithin(self.bounds, shapely.points(places), TOUCH))
 
+    def area(self) -> float:
+        return float(shapely.area(self.pieces).sum())
+
     def count_within(self, places: Floats) -> int:
         return int(shapely.intersects(np.c_[self.pieces], shapely.points(places)).sum())
 

@@ -49,6 +49,10 @@ class Surface(NamedTuple):
     def at(self, places: Floats) -> Floats:
         return self.points_at(self.within(places).reshape(-1, 2)).reshape(*places.shape[:-1], 3)
 
+    def pole_points(self) -> Floats:
+        across, along = self.extents
+        return self.at(np.reshape([*((it, 0) for it in across.poles), *((0, it) for it in along.poles)], (-1, 2)))
+
     def slopes(self, places: Floats) -> Floats:
         """The derivatives along each coordinate, which are the last axis but one."""
         before, after = self.at(np.array([places[..., None, :] - _NUDGES, places[..., None, :] + _NUDGES]))

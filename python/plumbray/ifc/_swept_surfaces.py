@@ -11,7 +11,7 @@ from ifcopenshell import entity_instance
 
 from .._arrays import Floats
 from ._chains import ROUNDING
-from ._curves import ENDS, Segment, conic, ends_of, lines_through, segments_of
+from ._curves import ENDS, Segment, conic, ends_of, lines_through, reversed_segments, segments_of
 from ._edge_curves import FINE
 from ._lofts import Outline, chord_count, cross, refined, unit
 from ._surfaces import STRAIGHT, Extent, Surface, steps_along
@@ -113,7 +113,7 @@ def _curves(profile: entity_instance, units: dict[str, float], reach: float) -> 
     curve, way = getattr(profile, "Curve", None) or profile.OuterCurve, 1
     while not curve.is_a("IfcLine"):
         segments = [*segments_of(curve, units)]
-        yield segments if way > 0 else [it._replace(start=it.end, end=it.start) for it in segments[::-1]]
+        yield segments if way > 0 else reversed_segments(segments)
         if len(segments) == 1 and segments[0].is_straight:
             [ends] = ends_of(segments)
             length = reach + np.linalg.norm(ends[0])
