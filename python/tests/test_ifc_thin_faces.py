@@ -63,6 +63,12 @@ def test_a_speck_is_not_the_whole_ball(size):
     assert area_beside_a_square(b, face(b, ball(b), outer)) < 1e-8
 
 
+def test_the_seam_of_a_ball_need_not_join_its_poles():
+    b = Building()
+    seam = circle(b, 1, 0, 0, pi)
+    check(b, brep(b, face(b, ball(b), loop_of(b, (seam, True), (seam, False)))), 4 / 3 * pi)
+
+
 def test_a_ball_may_have_only_a_pinhole():
     b = Building()
     rim = loop_of(b, (circle(b, 3e-4, 1), False))

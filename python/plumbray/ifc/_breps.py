@@ -4,7 +4,7 @@ IfcOpenShell cuts across the corners of such faces, strays a centimetre from the
 most where rounding has moved a vertex off its curve.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import ifcopenshell
@@ -61,8 +61,11 @@ def faceted_item(item: entity_instance, units: dict[str, float], deflection: flo
 
 
 def _shell(faces: list[entity_instance], units: dict[str, float], deflection: float) -> Loft:
-    uses = (it for face in faces for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
-    along = {it: points_along(it, units, deflection) for it in dict.fromkeys(it.EdgeElement for it in uses)}
+    uses = {
+        face: Counter(it.EdgeElement for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
+        for face in faces
+    }
+    along = {it: points_along(it, units, deflection) for it in dict.fromkeys(it for of in uses.values() for it in of)}
     rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
     corners = Corners(np.vstack([it for of in rings for it in of]))
     numbers = dict(zip(map(tuple, corners.points.tolist()), _welded(corners.points).tolist(), strict=True))
@@ -74,7 +77,9 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
         corners.bend(np.array([*pairwise(numbered(run[::2]))]), run[1::2])
     loops = [[without_repeats(numbered(it)) for it in of] for of in rings]
     curved = {
-        face: CurvedFace(surface, corners, bounds, deflection)
+        face: CurvedFace(
+            surface, corners, bounds, deflection, [along[it][[0, -1]] for it, n in uses[face].items() if n > 1]
+        )
         for face, points, bounds in zip(faces, rings, loops, strict=True)
         # A speck may be welded to one point, which is then no vertex loop.
         if max(map(len, bounds)) > 1 or max(map(len, points)) < 3

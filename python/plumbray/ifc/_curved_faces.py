@@ -1,6 +1,7 @@
 """The triangles of a face on a curved surface."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -22,13 +23,18 @@ _SLENDER = 0.02
 
 
 class CurvedFace:
-    def __init__(self, surface: Surface, corners: Corners, loops: list[list[int]], deflection: float) -> None:
-        """Adds the corners that it needs along its bounds, which the faces beside it will then have too."""
+    def __init__(
+        self, surface: Surface, corners: Corners, loops: list[list[int]], deflection: float, tips: Sequence[Floats] = ()
+    ) -> None:
+        """Adds the corners that it needs along its bounds, which the faces beside it will then have too.
+
+        `tips` are the ends of the edges that it uses twice.
+        """
         uses = Counter(it for of in loops for it in pairwise([*of, of[0]]))
         # A seam is run both ways, and lies within the face.
         seams = np.array([it for it in uses if it[0] < it[1] and it[::-1] in uses], np.int64).reshape(-1, 2)
         self._bounds = [it for it in uses if it[::-1] not in uses]
-        self._seams = _without_spurs(seams, self._bounds, corners.points, surface.pole_points())
+        self._seams = _without_spurs(seams, self._bounds, corners.points, np.vstack([surface.pole_points(), *tips]))
         self._has_no_width = bool(len(seams) and not len(self._seams) and not self._bounds)
         self._has_one_loop = len(loops) == 1
         self._corners, self._deflection = corners, deflection
@@ -159,11 +165,11 @@ class CurvedFace:
         return np.asarray(numbers[groups[chords.size :]])
 
 
-def _without_spurs(seams: Numbers, bounds: list[tuple[int, int]], points: Floats, poles: Floats) -> Numbers:
-    """A seam ends at a bound or a pole. Chords that end elsewhere are the two sides of a cusp, welded together."""
+def _without_spurs(seams: Numbers, bounds: list[tuple[int, int]], points: Floats, tips: Floats) -> Numbers:
+    """A seam ends at a bound or a tip. Chords that end elsewhere are the two sides of a cusp, welded together."""
     corners = np.unique(seams)
-    are_poles = (np.linalg.norm(points[corners, None] - poles, axis=2) < STRAY).any(1)
-    held = np.append(corners[are_poles], np.array(bounds, np.int64))
+    are_tips = (np.linalg.norm(points[corners, None] - tips, axis=2) < STRAY).any(1)
+    held = np.append(corners[are_tips], np.array(bounds, np.int64))
     while True:
         corners, counts = np.unique(np.append(seams, held), return_counts=True)
         are_spurs = np.isin(seams, corners[counts == 1]).any(1)
