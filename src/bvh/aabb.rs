@@ -63,6 +63,12 @@ impl Aabb {
         size.dot(glam::Vec3Swizzles::yzx(size))
     }
 
+    /// For a power of two, which is exact but for underflow.
+    #[inline(always)]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { min: self.min * factor - f32::MIN_POSITIVE, max: self.max * factor + f32::MIN_POSITIVE }
+    }
+
     /// The largest size of a coordinate.
     #[inline(always)]
     pub fn magnitude(self) -> f32 {

@@ -10,8 +10,7 @@ const ROUNDING: f64 = two_to(-48);
 /// Keeps the products of margins clear of f32's underflow.
 const LEAST_ERROR: f64 = two_to(-50);
 /// A frame has room for geometry that reaches this many times as far as at the build, for later insertions.
-pub(super) const TRIANGLE_HEADROOM: f64 = 4.0;
-pub(super) const BOX_HEADROOM: f64 = 1024.0;
+const HEADROOM: f64 = 4.0;
 
 /// `local = matrix * (world - origin)`. Any matrix is sound, since an affine map keeps every crossing;
 /// a poor one only has a larger error.
@@ -33,12 +32,11 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// A frame about `origin`, along orthonormal `axes`, that brings `bounds` within -1..1, and
-    /// geometry that reaches `headroom` times as far.
+    /// A frame about `origin`, along orthonormal `axes`, that brings `bounds` within -1..1, with headroom.
     ///
     /// f32 is finest near zero, so the origin should lie among the geometry.
-    pub(super) fn new(axes: DMat3, origin: DVec3, bounds: &Bounds, headroom: f64) -> Self {
-        let reach = bounds.reach_from(origin).length().max(two_to(-100)) * headroom;
+    pub(super) fn new(axes: DMat3, origin: DVec3, bounds: &Bounds) -> Self {
+        let reach = bounds.reach_from(origin).length().max(two_to(-100)) * HEADROOM;
         let exponent = (reach.to_bits() >> 52) as i32 - 1023;
         let frame = Self::with_matrix(axes.transpose() * two_to(-1 - exponent), origin, LEAST_ERROR);
         frame.serving(&Bounds { min: origin, max: origin }.grown(reach).union(*bounds))
@@ -53,7 +51,7 @@ impl Frame {
     /// For a frame from `new`: one with the same axes for other geometry, and its scale over this one's.
     pub(super) fn refitted(&self, origin: DVec3, bounds: &Bounds) -> (Self, f32) {
         let scale = self.matrix.x_axis.length().log2().round().exp2();
-        let frame = Self::new(self.matrix.transpose() / scale, origin, bounds, TRIANGLE_HEADROOM);
+        let frame = Self::new(self.matrix.transpose() / scale, origin, bounds);
         (frame, (frame.gain / self.gain) as f32)
     }
 

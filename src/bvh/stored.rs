@@ -6,7 +6,7 @@
 
 use super::aabb::Aabb;
 use super::block::LeafWriter;
-use super::frame::{Frame, TRIANGLE_HEADROOM};
+use super::frame::Frame;
 use super::node::{Child, MAX_DEPTH, Node};
 use super::quad::{LocalTriangle, Quad};
 use super::source::TriangleSource;
@@ -102,8 +102,7 @@ fn frame_of(header: &[u32; HEADER_WORDS], source: &impl TriangleSource) -> Optio
     let axes = DMat3::from_cols(x, y, z).transpose() / scale;
     let is_rigid = (axes * axes.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-9) && axes.determinant() > 0.0;
     let is_in_range = origin.abs().cmple(DVec3::splat(limits::COORDINATE)).all();
-    let frame =
-        (is_rigid && is_in_range).then(|| Frame::new(axes, origin, &source.bounds(), TRIANGLE_HEADROOM))?;
+    let frame = (is_rigid && is_in_range).then(|| Frame::new(axes, origin, &source.bounds()))?;
     let rescale = (frame.vector(DVec3::X).abs().max_element() / x.abs().max_element()) as f32;
     rescale.is_normal().then_some((frame, rescale))
 }

@@ -114,11 +114,13 @@ impl<T: Bounded + Clone> BoxSet<T> {
     /// Brings items into the BVH, or builds it anew.
     fn index(&mut self, numbers: &[usize], kind: TreeKind, job: &Job) -> Result<()> {
         let box_of = |&number: &usize| self.items.get(number).as_ref().map(|item| (number, item.bounds()));
-        let mut boxes = numbers.iter().filter_map(box_of);
-        let are_few = REBUILT_SHARE * numbers.len() <= self.items.len();
         match &mut self.bvh {
-            Some(bvh) if are_few && boxes.clone().all(|(_, bounds)| bvh.frame.covers(&bounds)) => {
-                boxes.try_for_each(|(number, bounds)| bvh.insert_box(number, &bounds, job))
+            Some(bvh) if REBUILT_SHARE * numbers.len() <= self.items.len() => {
+                numbers
+                    .iter()
+                    .filter_map(box_of)
+                    .try_for_each(|(number, it)| bvh.insert_box(number, &it, job))?;
+                bvh.compact_a_little(job)
             }
             _ if kind == TreeKind::None || self.items.end() <= WITHOUT_BVH => {
                 self.bvh = None;

@@ -104,7 +104,7 @@ impl Group {
         for (instance, &number) in instances.chunks(1).zip(&numbers) {
             self.bvh.insert_triangles(&Flattened::new(instance, number)?, job)?;
         }
-        Ok(numbers)
+        self.bvh.compact_a_little(job).map(|()| numbers)
     }
 
     pub(super) fn remove(&mut self, numbers: &[usize], job: &Job) -> Result<()> {

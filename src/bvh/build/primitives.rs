@@ -6,7 +6,7 @@ use super::prim_ref::PrimRef;
 use crate::bvh::aabb::Aabb;
 use crate::bvh::axes::{Sample, median};
 use crate::bvh::block::{LeafWriter, QUADS};
-use crate::bvh::frame::{BOX_HEADROOM, Frame, TRIANGLE_HEADROOM};
+use crate::bvh::frame::Frame;
 use crate::bvh::node::Child;
 use crate::bvh::quad::Quad;
 use crate::bvh::source::TriangleSource;
@@ -86,7 +86,7 @@ impl Bvh {
         let sample = Sample::of(source);
         let is_one_leaf = settings.kind == TreeKind::None || source.count() <= LANES;
         let axes = if is_one_leaf { DMat3::IDENTITY } else { sample.best_axes() };
-        let frame = Frame::new(axes, sample.middle(), &source.bounds(), TRIANGLE_HEADROOM);
+        let frame = Frame::new(axes, sample.middle(), &source.bounds());
         let mut bvh = Self::empty(frame, settings, true);
         bvh.root = bvh.build(Primitives::of(source, &frame, settings, job)?, settings, job)?;
         Ok(Self { cost_when_built: bvh.sah_cost(), ..bvh })
@@ -98,8 +98,7 @@ impl Bvh {
         let mut centres: Vec<_> =
             boxes.iter().step_by(boxes.len() / 256 + 1).map(|it| it.1.centre()).collect();
         let whole = Bounds::enclosing(boxes.iter().map(|it| it.1));
-        let frame =
-            Frame::new(DMat3::IDENTITY, median(&mut centres).unwrap_or_default(), &whole, BOX_HEADROOM);
+        let frame = Frame::new(DMat3::IDENTITY, median(&mut centres).unwrap_or_default(), &whole);
         let leaves = boxes.iter().map(|(number, it)| Child::leaf(*number, frame.aabb([it.min, it.max], 0.0)));
         let mut bvh = Self::empty(frame, Settings { kind, max_leaf_triangles: 0 }, false);
         bvh.root =

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::persistent::Pool;
 
-/// An insertion moves this many nodes and blocks out of a wasteful pool.
+/// An edit moves this many nodes and blocks out of a wasteful pool.
 const MOVED_AT_ONCE: usize = 2048;
 /// A BVH of up to this many nodes and blocks is copied whole instead, which keeps its slabs small and
 /// so its edits quick.
@@ -34,11 +34,7 @@ impl Bvh {
         copy_leaf: &mut impl FnMut(Child, &mut Pool<TriangleBlock>) -> Result<Child>,
     ) -> Result<Child> {
         if at.root.is_leaf() {
-            return if self.has_triangles && !at.is_none() {
-                copy_leaf(at, &mut copy.blocks)
-            } else {
-                Ok(at)
-            };
+            return if at.is_none() { Ok(at) } else { copy_leaf(at, &mut copy.blocks) };
         }
         job.poll()?;
         let mut node = *self.nodes.get(at.root.index());
@@ -51,6 +47,9 @@ impl Bvh {
     /// Copies what is in use to new arrays.
     pub(super) fn compact(&mut self, job: &Job) -> Result<()> {
         *self = self.copied(job, |leaf, blocks| {
+            if !self.has_triangles {
+                return Ok(leaf);
+            }
             let root = NodeRef::leaf(blocks.len());
             self.leaf(leaf.root.index()).try_for_each(|block| blocks.insert(*block).map(drop))?;
             Ok(Child { root, ..leaf })
@@ -58,8 +57,8 @@ impl Bvh {
         Ok(())
     }
 
-    /// A step of the same that is short enough for any edit, if it is due.
-    pub(super) fn compact_a_little(&mut self, job: &Job) -> Result<()> {
+    /// A step of the same that is short enough for any edit, if it is due. An edit that inserts takes one.
+    pub fn compact_a_little(&mut self, job: &Job) -> Result<()> {
         if !self.nodes.is_wasteful() && !self.blocks.is_wasteful() {
             Ok(())
         } else if self.size() <= COPIED_AT_ONCE {

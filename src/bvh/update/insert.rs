@@ -57,8 +57,13 @@ impl Bvh {
         self.insert(child, count, job)
     }
 
-    /// The frame must cover the box.
+    /// A box that lies outside the frame scales the BVH down, by a power of two, which is far quicker than a build.
     pub fn insert_box(&mut self, number: usize, bounds: &Bounds, job: &Job) -> Result<()> {
+        if !self.frame.covers(bounds) {
+            let (frame, scale) = self.frame.refitted(self.frame.origin(), bounds);
+            *self = self.copied(job, |leaf, _| Ok(Child { bounds: leaf.bounds.scaled(scale), ..leaf }))?;
+            self.frame = frame;
+        }
         self.insert(Child::leaf(number, self.frame.aabb([bounds.min, bounds.max], 0.0)), 1, job)
     }
 
@@ -66,7 +71,6 @@ impl Bvh {
         let budget = self.rebuild_budget + (REBUILT_PER_INSERTED * primitives) as isize;
         self.rebuild_budget = budget.min(REBUILT_AT_ONCE as isize);
         self.root = self.insert_below(self.root, new, job)?;
-        self.compact_a_little(job)?;
         self.limit_depth(job)
     }
 

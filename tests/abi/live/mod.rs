@@ -7,4 +7,5 @@ mod histories;
 mod mirror;
 mod races;
 mod reentry;
+mod walls;
 mod wear;

@@ -185,3 +185,44 @@ fn a_moved_model_does_not_hold_on_to_the_group_that_it_left() {
     let memory = scene.check(rng);
     assert!(memory < 3.0, "{memory}");
 }
+
+/// A large BVH leaves its wasteful arrays a step at each edit. A step for each part of a slab would be a stall.
+#[test]
+fn a_clipped_slab_takes_one_step_of_compaction() {
+    let rng = &mut Rng::with_seed(0);
+    let mut world = Model { shapes: (0..40).map(|_| ball(rng, 12)).collect(), ..Model::default() };
+    let count = 480_000 * 40 / world.shapes.iter().map(|shape| shape.triangles.len()).sum::<usize>();
+    for number in 0..count {
+        world.place(number % 40, tags(0, number as u64, 0), DAffine3::from_translation(rng.point() * 20.0));
+    }
+    world.shapes.push(cube());
+    // Small leaves make it too large to be copied whole.
+    let mut edited = Edited::new(world, &BuildOptions { max_leaf_triangles: 2, ..BuildOptions::default() });
+    edited.built.instances[..count / 3].iter().for_each(|&it| edited.built.scene.remove(it).unwrap());
+    let memory = |edited: &Edited| edited.built.scene.info().unwrap().memory_bytes;
+    let before = memory(&edited);
+    let size = DVec3::new(36.0, 36.0, 0.2);
+    edited.add(40, DAffine3::from_translation(-size / 2.0) * DAffine3::from_scale(size));
+    let moved = memory(&edited).abs_diff(before);
+    assert!(moved < 1 << 20, "{moved} bytes");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_instance_sent_far_away_does_not_rebuild_the_top_level() {
+    use crate::support::clock::cpu_time_of;
+
+    let rng = &mut Rng::with_seed(0);
+    let mut world = Model { shapes: vec![ball(rng, 24)], ..Model::default() };
+    for number in 0..30_000 {
+        world.place(0, tags(0, number, 0), DAffine3::from_translation(rng.point() * 100.0));
+    }
+    let build = BuildOptions { max_threads: 1, ..BuildOptions::default() };
+    let (mut edited, building) = cpu_time_of(|| Edited::new(world, &build));
+    for (number, far) in (29_000..).zip([1e3, 6e6, 1e12]) {
+        let ((), moving) = cpu_time_of(|| edited.shift(number, DAffine3::from_translation(DVec3::X * far)));
+        eprintln!("SCRATCH {moving:?} {building:?}");
+        assert!(moving < building / 16, "{moving:?} to move it by {far}, and {building:?} to build");
+        edited.check(rng);
+    }
+}
