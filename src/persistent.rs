@@ -55,7 +55,7 @@ impl<T, const N: usize> Default for Slab<T, N> {
     }
 }
 
-impl<T: Clone + Default, const N: usize> Slab<T, N> {
+impl<T: Clone, const N: usize> Slab<T, N> {
     /// Every number is below this.
     #[inline(always)]
     pub fn end(&self) -> usize {
@@ -75,10 +75,11 @@ impl<T: Clone + Default, const N: usize> Slab<T, N> {
         self.items.get_mut(number)
     }
 
-    pub fn insert(&mut self, item: T) -> Result<usize> {
+    /// `blank` fills the rest of a new page.
+    pub fn insert(&mut self, item: T, blank: &T) -> Result<usize> {
         let reused = self.vacant_count.checked_sub(1);
         let number = reused.map_or(self.end, |last| *self.vacant.get(last) as usize);
-        self.items.set(number, item, &T::default())?;
+        self.items.set(number, item, blank)?;
         (self.vacant_count, self.end) = (reused.unwrap_or(0), self.end.max(number + 1));
         Ok(number)
     }
@@ -98,7 +99,7 @@ impl<T: Clone + Default, const N: usize> Slab<T, N> {
 }
 
 /// A contiguous array that a build fills, and that never changes after, followed by a slab for what edits add.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Pool<T> {
     built: Option<Arc<Vec<T>>>,
     built_in_use: usize,
@@ -108,7 +109,7 @@ pub struct Pool<T> {
     added: Slab<T, 8>,
 }
 
-impl<T: Clone + Default> Pool<T> {
+impl<T: Copy> Pool<T> {
     /// Insertions fill the vector's spare room first. Until an item is freed, they get consecutive indices.
     pub fn new(built: Vec<T>) -> Self {
         let (built_in_use, offset) = (built.len(), built.capacity());
@@ -164,7 +165,7 @@ impl<T: Clone + Default> Pool<T> {
     pub fn insert(&mut self, item: T) -> Result<usize> {
         let Some(built) = self.built.as_mut().filter(|it| it.len() < self.offset).and_then(Arc::get_mut)
         else {
-            return Ok(self.offset + self.added.insert(item)?);
+            return Ok(self.offset + self.added.insert(item, &item)?);
         };
         built.push(item);
         self.built_in_use += 1;

@@ -113,10 +113,10 @@ impl<'a> RayArray<'a> {
         let find = |indices: Range<usize>, sink: Sink<_>, job: &Job| {
             let mut all = AllHits::new(job);
             for index in indices {
-                all.clear();
+                all.found.clear();
                 self.checked(index)
                     .map_or(Ok(()), |ray| search(index, &Cast { ray, cull }, &mut all, job))?;
-                sink(all.found())?;
+                sink(&all.found)?;
             }
             Ok(())
         };

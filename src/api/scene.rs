@@ -54,7 +54,7 @@ impl Scene {
     /// kind and leaf size.
     pub fn optimize(&self, options: Option<&BuildOptions>) -> Result<()> {
         let base = self.live().state().clone();
-        BuildOptions::run_or_keep(options, base.settings(), |settings, job| {
+        BuildOptions::run_or_keep(options, base.settings, |settings, job| {
             self.live().optimize(&base, settings, job)
         })
     }

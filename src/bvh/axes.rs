@@ -10,11 +10,7 @@ const MAX_CANDIDATES: usize = 32;
 const WORTH_TURNING: f64 = 0.99;
 
 /// Triangles from all over a source.
-pub struct Sample {
-    triangles: Vec<Triangle>,
-    /// The middle, if there are no triangles.
-    fallback: DVec3,
-}
+pub struct Sample(Vec<Triangle>);
 
 impl Sample {
     pub fn of(source: &impl TriangleSource) -> Self {
@@ -23,25 +19,20 @@ impl Sample {
         // The golden ratio's multiples fall in step with no repeating pattern of faces.
         let spread = (0..wanted as u32).map(|i| u128::from(i.wrapping_mul(0x9E37_79B9)));
         let numbers = spread.map(|share| ((share * total as u128) >> 32) as usize);
-        let triangles =
-            numbers.filter_map(|number| source.fetch(number)).map(|(_, triangle)| triangle).collect();
-        Self {
-            triangles,
-            fallback: Some(source.bounds().centre()).filter(|centre| centre.is_finite()).unwrap_or_default(),
-        }
+        Self(numbers.filter_map(|number| source.fetch(number)).map(|(_, triangle)| triangle).collect())
     }
 
-    /// A point amid most of the geometry, which a stray triangle far away does not move.
-    pub fn middle(&self) -> DVec3 {
-        let mut centres: Vec<_> = self.triangles.iter().map(|triangle| triangle.bounds().centre()).collect();
-        median(&mut centres).unwrap_or(self.fallback)
+    /// A point amid most of the geometry, which a stray triangle far away does not move. `bounds` holds it all.
+    pub fn middle(&self, bounds: &Bounds) -> DVec3 {
+        let mut centres: Vec<_> = self.0.iter().map(|triangle| triangle.bounds().centre()).collect();
+        median(&mut centres).or(Some(bounds.centre()).filter(|it| it.is_finite())).unwrap_or_default()
     }
 
     /// The orthonormal axes along which the triangles' boxes are smallest.
     pub fn best_axes(&self) -> DMat3 {
-        let tries = (self.triangles.len() / 8).clamp(2, MAX_CANDIDATES);
+        let tries = (self.0.len() / 8).clamp(2, MAX_CANDIDATES);
         let mut best = (DMat3::IDENTITY, self.cost(&DMat3::IDENTITY) * WORTH_TURNING);
-        for axes in self.triangles.iter().filter_map(right_angle_axes).take(tries) {
+        for axes in self.0.iter().filter_map(right_angle_axes).take(tries) {
             let cost = self.cost(&axes);
             if cost < best.1 {
                 best = (axes, cost);
@@ -53,10 +44,10 @@ impl Sample {
     /// The mean size of a triangle's box along `axes`. The root keeps a few huge triangles from deciding.
     pub fn cost(&self, axes: &DMat3) -> f64 {
         let to_axes = axes.transpose();
-        let sizes = self.triangles.iter().map(|&Triangle([a, b, c])| {
+        let sizes = self.0.iter().map(|&Triangle([a, b, c])| {
             Bounds::around([DVec3::ZERO, to_axes * (b - a), to_axes * (c - a)]).half_area().sqrt()
         });
-        sizes.sum::<f64>() / self.triangles.len().max(1) as f64
+        sizes.sum::<f64>() / self.0.len().max(1) as f64
     }
 }
 

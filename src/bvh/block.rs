@@ -26,12 +26,6 @@ pub struct TriangleBlock {
     ids: [u32; LANES],
 }
 
-impl Default for TriangleBlock {
-    fn default() -> Self {
-        Self::EMPTY
-    }
-}
-
 impl TriangleBlock {
     pub(super) const EMPTY: Self = Self { coordinates: [[Row([f32::NAN; LANES]); 2]; 3], ids: [0; LANES] };
 
@@ -100,7 +94,7 @@ impl<'a> LeafWriter<'a> {
     pub fn push(&mut self, quad: &Quad) -> Result<()> {
         if self.count > 0 && self.count.is_multiple_of(QUADS) {
             self.open.ids[0] |= CONTINUES;
-            self.blocks.insert(std::mem::take(&mut self.open))?;
+            self.blocks.insert(std::mem::replace(&mut self.open, TriangleBlock::EMPTY))?;
         }
         self.open.set(self.count, quad);
         (self.count, self.whole) = (self.count + 1, self.whole.union(quad.bounds()));

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
 use crate::simd::Baseline;
-use glam::{DVec3, Vec3A};
+use glam::{DMat3, DVec3, Vec3A};
 use std::ops::ControlFlow::{self, Continue};
 
 /// Past all geometry, but finite, so that no query meets an unused slot.
@@ -28,7 +28,8 @@ fn local(bounds: &Bounds, origin: DVec3) -> Aabb {
 impl BoxIndex {
     /// No box may be empty. `origin` should lie among them.
     pub fn build(boxes: impl Iterator<Item = Bounds>, origin: DVec3, job: &Job) -> Result<Self> {
-        Bvh::balanced(Frame::shift(origin), boxes.map(|bounds| local(&bounds, origin)), job).map(Self)
+        let frame = Frame::with_matrix(DMat3::IDENTITY, origin, f64::INFINITY);
+        Bvh::balanced(frame, boxes.map(|bounds| local(&bounds, origin)), job).map(Self)
     }
 
     /// Visits each box that starts by `query.max` and ends at or past `query.min`, and a few that nearly do.

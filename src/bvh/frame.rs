@@ -42,12 +42,6 @@ impl Frame {
         frame.serving(&Bounds { min: origin, max: origin }.grown(reach).union(*bounds))
     }
 
-    /// A frame that only subtracts, and has no bound on its error.
-    pub(super) fn shift(origin: DVec3) -> Self {
-        let (error, reach) = (f64::INFINITY, f64::INFINITY);
-        Self { matrix: DMat3::IDENTITY, origin, gain: 1.0, error, stretch: 1.0, reach, mirrors: false }
-    }
-
     /// For a frame from `new`: one with the same axes for other geometry, and its scale over this one's.
     pub(super) fn refitted(&self, origin: DVec3, bounds: &Bounds) -> (Self, f32) {
         let scale = self.matrix.x_axis.length().log2().round().exp2();
@@ -55,7 +49,8 @@ impl Frame {
         (frame, (frame.gain / self.gain) as f32)
     }
 
-    fn with_matrix(matrix: DMat3, origin: DVec3, error: f64) -> Self {
+    #[inline(always)]
+    pub(super) fn with_matrix(matrix: DMat3, origin: DVec3, error: f64) -> Self {
         let gain = if matrix.is_finite() { (matrix.abs() * DVec3::ONE).max_element() } else { f64::INFINITY };
         // Gershgorin's bound on the largest eigenvalue, which is tight when the axes are square.
         let square = (matrix / gain).transpose() * (matrix / gain);

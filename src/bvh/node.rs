@@ -70,12 +70,6 @@ pub struct Node {
     pub staleness: f32,
 }
 
-impl Default for Node {
-    fn default() -> Self {
-        Self::EMPTY
-    }
-}
-
 impl Node {
     pub const EMPTY: Self = Self {
         planes: [[Row([f32::INFINITY; LANES]), Row([f32::NEG_INFINITY; LANES])]; 3],

@@ -61,7 +61,7 @@ pub struct Bvh {
 
 impl Bvh {
     pub(super) fn empty(frame: Frame, settings: Settings, has_triangles: bool) -> Self {
-        let (root, (nodes, blocks)) = (Child::NONE, Default::default());
+        let (root, nodes, blocks) = (Child::NONE, Pool::new(Vec::new()), Pool::new(Vec::new()));
         Self { frame, root, nodes, blocks, has_triangles, settings, rebuild_budget: 0, cost_when_built: 1.0 }
     }
 

@@ -134,7 +134,7 @@ impl LiveScene {
 
     pub fn optimize(&self, base: &Arc<State>, settings: Settings, job: &Job) -> Result<()> {
         job.narrowed(self.max_threads, |job| base.prepare_inside_tests(job))?;
-        if !base.pristine || settings != base.settings() {
+        if !base.pristine || settings != base.settings {
             let start_afresh = |draft: &mut Draft| {
                 draft.set_settings(settings);
                 draft.start_afresh()
@@ -164,8 +164,8 @@ impl LiveScene {
         // The empty part brings the settings, even if there is no other.
         for part in [&[][..]].into_iter().chain(parts.flat_map(|part| part.chunks(SHARED_AT_ONCE))) {
             let merge = |draft: &mut Draft| {
-                if next.settings() != base.settings() {
-                    draft.set_settings(next.settings());
+                if next.settings != base.settings {
+                    draft.set_settings(next.settings);
                 }
                 draft.adopt(part)
             };

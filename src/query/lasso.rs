@@ -70,9 +70,9 @@ impl Lasso<'_> {
         let boxes = sides.iter().map(|side: &[DVec2; 2]| Bounds::around(side.map(|end| end.extend(0.0))));
         let world = match target {
             Target::Mesh(shape, _) => shape.bounds(),
-            Target::Scene(state) => Bounds::enclosing(
-                state.top().sets().iter().flat_map(|set| set.iter()).map(|it| it.1.bounds()),
-            ),
+            Target::Scene(state) => {
+                Bounds::enclosing(state.top.sets().iter().flat_map(|set| set.iter()).map(|it| it.1.bounds()))
+            }
         };
         let frustum = (screen.frustum(&Bounds::enclosing(boxes.clone()), &world))
             .map(|(normal, offset)| HalfSpace { point: self.ray.origin, normal, offset });

@@ -56,7 +56,7 @@ impl RayOffset {
     pub fn new(target: Target) -> Self {
         let most_rounding = match target {
             Target::Mesh(shape, _) => Body::unplaced(shape).most_rounding(),
-            Target::Scene(state) => state.top().most_rounding,
+            Target::Scene(state) => state.top.most_rounding,
         };
         // The excess covers the rounding of these bounds themselves.
         Self { most_rounding: 1.25 * most_rounding }

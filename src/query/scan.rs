@@ -28,7 +28,7 @@ impl<Q: Query> Scan<'_, Q> {
     ) -> ControlFlow<B> {
         let top = match target {
             Target::Mesh(shape, bvh) => return visit(&Blas::of_mesh(shape, bvh), reach),
-            Target::Scene(state) => state.top(),
+            Target::Scene(state) => &state.top,
         };
         for set in top.sets() {
             self.items(
@@ -78,9 +78,10 @@ impl<Q: Query> Scan<'_, Q> {
         mut visit: impl FnMut(&'a T, &mut f64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let Some(bvh) = set.bvh() else {
-            return (0..set.end())
-                .filter_map(|number| set.get(number))
-                .try_for_each(|item| visit(item, reach));
+            for number in 0..set.end() {
+                set.get(number).map_or(Continue(()), |item| visit(item, reach))?;
+            }
+            return Continue(());
         };
         with_simd!(self.kernel, |simd| {
             let local = self.query.seen_in(&bvh.frame);

@@ -19,7 +19,7 @@ impl Target<'_> {
             Self::Mesh(shape, _) => shape.bounds(),
             Self::Scene(state) => Bounds::enclosing(
                 state
-                    .top()
+                    .top
                     .sets()
                     .into_iter()
                     .flat_map(|set| set.iter().take(256))

@@ -64,7 +64,7 @@ impl<T: Bounded + Clone> BoxSet<T> {
         let mut numbers = memory::with_capacity(items.size_hint().0)?;
         for item in items {
             job.poll_at(numbers.len())?;
-            numbers.try_push(self.items.insert(Some(item))?)?;
+            numbers.try_push(self.items.insert(Some(item), &None)?)?;
         }
         self.index(&numbers, kind, job).map(|()| numbers)
     }

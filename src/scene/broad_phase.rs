@@ -67,17 +67,7 @@ impl BroadPhase {
     pub(super) fn memory_bytes(&self) -> usize {
         self.built.get().map_or(0, |built| memory::bytes_of(&built.ids) + built.index.memory_bytes())
     }
-}
 
-/// A state's instances by place.
-pub struct Neighbours<'a> {
-    instances: &'a Instances,
-    built: &'a IdIndex,
-    stale: &'a Set<u64>,
-    changed: IdIndex,
-}
-
-impl BroadPhase {
     pub(super) fn over<'a>(&'a self, instances: &'a Instances, job: &Job) -> Result<Neighbours<'a>> {
         let built = match self.built.get() {
             Some(built) => built,
@@ -89,6 +79,14 @@ impl BroadPhase {
         let changed = self.changed.into_iter().filter_map(|id| Some(&*instances.get(id)?.0));
         Ok(Neighbours { instances, built, stale: &self.changed, changed: IdIndex::of(changed, job)? })
     }
+}
+
+/// A state's instances by place.
+pub struct Neighbours<'a> {
+    instances: &'a Instances,
+    built: &'a IdIndex,
+    stale: &'a Set<u64>,
+    changed: IdIndex,
 }
 
 impl<'a> Neighbours<'a> {

@@ -25,6 +25,8 @@ const TURNED_APART: f64 = 0.9;
 pub(super) const FARTHEST_MEMBER: f64 = 4096.0;
 const SLICES: usize = 128;
 
+/// The box, the weight and the count of some instances.
+type Slice = (Bounds, usize, usize);
 type Members<'a> = &'a mut [Arc<Instance>];
 
 /// No group is empty. Light groups are divided only for precision, and only while there are fewer than `room`.
@@ -55,17 +57,6 @@ pub fn into_groups<'a>(instances: Members<'a>, room: usize, job: &Job) -> Result
     Ok(groups)
 }
 
-fn bring_forward(instances: Members, wanted: impl Fn(&Instance) -> bool) -> usize {
-    let mut front = 0;
-    for i in 0..instances.len() {
-        if wanted(&instances[i]) {
-            instances.swap(front, i);
-            front += 1;
-        }
-    }
-    front
-}
-
 fn bounds_of(instances: &[Arc<Instance>]) -> Bounds {
     Bounds::enclosing(instances.iter().map(|instance| instance.bounds))
 }
@@ -73,22 +64,19 @@ fn bounds_of(instances: &[Arc<Instance>]) -> Bounds {
 /// Orders two or more instances as two compact halves, and gives the size of the first.
 fn halve(instances: Members) -> usize {
     let centres = Bounds::around(instances.iter().map(|instance| instance.bounds.centre()));
-    let slice_of = |instance: &Instance, axis: usize| {
-        let share = (instance.bounds.centre()[axis] - centres.min[axis]) / centres.size()[axis];
-        ((share * SLICES as f64) as usize).min(SLICES - 1)
-    };
     let (whole_area, whole_weight) = (bounds_of(instances).half_area(), weight_of(instances));
-    let mut best = (f64::INFINITY, 0, 0);
+    let mut best = (f64::INFINITY, centres.size().max_position(), instances.len() / 2);
     for axis in 0..3 {
-        let joined = |a: (Bounds, usize), b: (Bounds, usize)| (a.0.union(b.0), a.1 + b.1);
-        let mut slices = [(Bounds::EMPTY, 0); SLICES];
+        let joined = |a: Slice, b: Slice| (a.0.union(b.0), a.1 + b.1, a.2 + b.2);
+        let mut slices = [(Bounds::EMPTY, 0, 0); SLICES];
         for instance in instances.iter() {
-            let slice = &mut slices[slice_of(instance, axis)];
-            *slice = joined(*slice, (instance.bounds, instance.weight()));
+            let share = (instance.bounds.centre()[axis] - centres.min[axis]) / centres.size()[axis];
+            let slice = &mut slices[((share * SLICES as f64) as usize).min(SLICES - 1)];
+            *slice = joined(*slice, (instance.bounds, instance.weight(), 1));
         }
         let mut rights = slices;
         (1..SLICES).rev().for_each(|slice| rights[slice - 1] = joined(rights[slice - 1], rights[slice]));
-        let mut left = (Bounds::EMPTY, 0);
+        let mut left = (Bounds::EMPTY, 0, 0);
         for (plane, right) in rights.into_iter().enumerate().skip(1) {
             left = joined(left, slices[plane - 1]);
             let (left_area, right_area) = (left.0.half_area(), right.0.half_area());
@@ -98,14 +86,11 @@ fn halve(instances: Members) -> usize {
             let progresses = 8 * lighter >= whole_weight
                 || (lighter > 0 && left_area + right_area < FAR_APART * whole_area);
             if progresses && cost < best.0 {
-                best = (cost, axis, plane);
+                best = (cost, axis, left.2);
             }
         }
     }
-    if best.0.is_finite() {
-        return bring_forward(instances, |instance| slice_of(instance, best.1) < best.2);
-    }
-    let (axis, middle) = (centres.size().max_position(), instances.len() / 2);
+    let (_, axis, middle) = best;
     instances
         .select_nth_unstable_by(middle, |a, b| a.bounds.centre()[axis].total_cmp(&b.bounds.centre()[axis]));
     middle

@@ -20,7 +20,7 @@ const INDEX_BYTES: usize = 105;
 
 #[derive(Clone, Default)]
 pub struct State {
-    pub(super) top: Arc<TopLevel>,
+    pub top: Arc<TopLevel>,
     /// How many instances have triangles and are not in the BVH yet.
     pub(super) pending_count: usize,
     pub(super) instances: Instances,
@@ -30,8 +30,8 @@ pub struct State {
     pub(super) broad_phase: BroadPhase,
     /// Ids, oldest first, each with whether the instance is being dragged.
     pub(super) recently_moved: ArrayVec<(u64, bool), 16>,
-    pub(super) triangle_count: usize,
-    pub(super) settings: Settings,
+    pub triangle_count: usize,
+    pub settings: Settings,
     /// Nothing has changed since the whole BVH was built at once.
     pub pristine: bool,
 }
@@ -45,15 +45,6 @@ impl State {
     #[inline(always)]
     pub fn is_arranged(&self) -> bool {
         self.pending_count == 0
-    }
-
-    #[inline(always)]
-    pub fn top(&self) -> &TopLevel {
-        &self.top
-    }
-
-    pub fn settings(&self) -> Settings {
-        self.settings
     }
 
     pub fn instance(&self, id: u64) -> Result<&Arc<Instance>> {
@@ -116,10 +107,6 @@ impl State {
 
     pub fn instance_count(&self) -> usize {
         self.instances.len()
-    }
-
-    pub fn triangle_count(&self) -> usize {
-        self.triangle_count
     }
 
     /// The box of the placed triangles themselves.

@@ -83,10 +83,10 @@ impl Primitives {
 impl Bvh {
     /// Counts off one unit of `job` for each triangle.
     pub fn over_triangles(source: &impl TriangleSource, settings: Settings, job: &Job) -> Result<Self> {
-        let sample = Sample::of(source);
+        let (sample, bounds) = (Sample::of(source), source.bounds());
         let is_one_leaf = settings.kind == TreeKind::None || source.count() <= LANES;
         let axes = if is_one_leaf { DMat3::IDENTITY } else { sample.best_axes() };
-        let frame = Frame::new(axes, sample.middle(), &source.bounds());
+        let frame = Frame::new(axes, sample.middle(&bounds), &bounds);
         let mut bvh = Self::empty(frame, settings, true);
         bvh.root = bvh.build(Primitives::of(source, &frame, settings, job)?, settings, job)?;
         Ok(Self { cost_when_built: bvh.sah_cost(), ..bvh })

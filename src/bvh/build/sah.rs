@@ -27,15 +27,10 @@ impl Binning {
     }
 
     #[inline(always)]
-    fn position(&self, point: Vec3A) -> Vec3A {
-        (point - self.start) * self.per_unit
-    }
-
-    #[inline(always)]
     pub fn containing(&self, point: Vec3A) -> [usize; 3] {
+        let position = (point - self.start) * self.per_unit;
         // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
-        let rounded =
-            (self.position(point) - 0.5).max(Vec3A::ZERO).min(Vec3A::splat(self.last)) + 8_388_608.0;
+        let rounded = (position - 0.5).max(Vec3A::ZERO).min(Vec3A::splat(self.last)) + 8_388_608.0;
         rounded.to_array().map(|value| (value.to_bits() & 0xFF) as usize)
     }
 

@@ -22,7 +22,7 @@ pub fn partition(
     Ok((0 < left && left < items.len()).then(|| halves_at(items, left)))
 }
 
-fn halves_at(items: &[PrimRef], left: usize) -> [Summary; 2] {
+pub fn halves_at(items: &[PrimRef], left: usize) -> [Summary; 2] {
     [Summary::of(&items[..left]), Summary::of(&items[left..])]
 }
 

@@ -3,6 +3,7 @@
 
 use super::prim_ref::{PrimRef, Summary};
 use super::sah::{Bin, Binning, SplitPlane, cheapest_plane};
+use super::simple::halves_at;
 use crate::bvh::aabb::Aabb;
 use crate::bvh::quad::Quad;
 use crate::error::Result;
@@ -56,22 +57,11 @@ fn best_plane(
             ending[axis][last[axis] % SLICES].add(item);
         }
     }
-    Ok(cheapest_plane(&starting, &ending, leaf_size, |axis, slice, [left, right]| {
+    Ok(cheapest_plane(&starting, &ending, leaf_size, |axis, slice, [mut left, mut right]| {
         let plane = slices.plane(axis, slice);
-        [below(left, axis, plane), above(right, axis, plane)]
+        (left.max[axis], right.min[axis]) = (left.max[axis].min(plane), right.min[axis].max(plane));
+        [left, right]
     }))
-}
-
-#[inline(always)]
-fn below(mut bounds: Aabb, axis: usize, plane: f32) -> Aabb {
-    bounds.max[axis] = bounds.max[axis].min(plane);
-    bounds
-}
-
-#[inline(always)]
-fn above(mut bounds: Aabb, axis: usize, plane: f32) -> Aabb {
-    bounds.min[axis] = bounds.min[axis].max(plane);
-    bounds
 }
 
 fn cut_at(
@@ -122,5 +112,5 @@ fn cut_at(
         room.swap(left, i);
         left += usize::from(to_left);
     }
-    Ok(Some([Summary::of(&room[..left]), Summary::of(&room[left..end])]))
+    Ok(Some(halves_at(&room[..end], left)))
 }

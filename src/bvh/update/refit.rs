@@ -18,7 +18,8 @@ impl Bvh {
         moved: impl Fn(u32) -> Triangle,
         job: &Job,
     ) -> Result<Self> {
-        let (frame, rescale) = self.frame.refitted(Sample::of(source).middle(), &source.bounds());
+        let bounds = source.bounds();
+        let (frame, rescale) = self.frame.refitted(Sample::of(source).middle(&bounds), &bounds);
         let mut bvh = self.copied(job, |leaf, blocks| {
             let (mut writer, mut shifts, mut has_parted) = (LeafWriter::new(blocks), Aabb::EMPTY, false);
             for block in self.leaf(leaf.root.index()) {

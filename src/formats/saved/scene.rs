@@ -44,7 +44,7 @@ pub fn write(out: &mut dyn Write, state: &State, (last_id, data): (u64, &[u8]), 
 
     let mut writer = Writer::new(out, job)?;
     writer.section(SCENE, |writer| {
-        write_settings(writer, state.settings())?;
+        write_settings(writer, state.settings)?;
         writer.u64s(&[last_id, triangle_count as u64])
     })?;
     writer.section(MESHES, |writer| {

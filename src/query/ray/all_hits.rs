@@ -1,6 +1,6 @@
 //! All hits, with those of one instance at one point merged.
 
-use super::cast::{Cast, Crossing, Goal};
+use super::cast::{Cast, Crossing, Flow, Goal, or_fail};
 use crate::cancel_poll::CancelPoll;
 use crate::error::{Error, Result};
 use crate::exact::{Ray, Triangle};
@@ -15,29 +15,19 @@ const ON_THE_STACK: usize = 1024;
 
 pub struct AllHits<'w, S> {
     /// Each with the sides of all those merged into it.
-    found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
+    pub found: Scratch<(Crossing<S>, Sides), ON_THE_STACK>,
     job: &'w Job<'w>,
     poll: CancelPoll<'w>,
-    failure: Option<Error>,
 }
 
 impl<'w, S: Surface> AllHits<'w, S> {
     #[inline(always)]
     pub fn new(job: &'w Job) -> Self {
-        Self { found: Scratch::new(), job, poll: CancelPoll::new(job), failure: None }
-    }
-
-    pub fn clear(&mut self) {
-        self.found.clear();
-    }
-
-    pub fn found(&self) -> &[(Crossing<S>, Sides)] {
-        &self.found
+        Self { found: Scratch::new(), job, poll: CancelPoll::new(job) }
     }
 
     /// Merges the crossings, and puts the nearest first.
     pub fn finish(&mut self, ray: &Ray) -> Result<()> {
-        self.failure.take().map_or(Ok(()), Err)?;
         self.merge(ray)?;
         self.job.sort_by(&mut self.found, |a, b| a.0.order(&b.0))
     }
@@ -84,15 +74,8 @@ impl<'w, S: Surface> AllHits<'w, S> {
 }
 
 impl<S: Surface> Goal<S> for AllHits<'_, S> {
-    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle) {
-        match self.make_room(&cast.ray) {
-            Ok(()) => self.found.push((crossing, crossing.sides(&cast.ray, corners))),
-            Err(error) => self.failure = Some(error),
-        }
-    }
-
-    #[inline(always)]
-    fn is_met(&self) -> bool {
-        self.failure.is_some()
+    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle) -> Flow {
+        let found = (crossing, crossing.sides(&cast.ray, corners));
+        or_fail(self.make_room(&cast.ray).map(|()| self.found.push(found)))
     }
 }

@@ -7,6 +7,21 @@ use crate::job::Job;
 use crate::mesh::{Geometry, Surface};
 use crate::query::hit::{Hit, Sides};
 use std::cmp::Ordering;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+/// A search ends early with an error, or with `Ok` once its goal is met.
+pub type Flow = ControlFlow<Result<()>>;
+
+#[inline(always)]
+pub fn or_fail(step: Result<()>) -> Flow {
+    if step.is_ok() { Continue(()) } else { Break(step) }
+}
+
+/// Whether the goal was met early.
+#[inline(always)]
+pub fn ended(flow: Flow) -> Result<bool> {
+    flow.break_value().map_or(Ok(false), |end| end.map(|()| true))
+}
 
 /// A ray without a fault, and the sides that it ignores.
 #[derive(Clone, Copy)]
@@ -27,21 +42,12 @@ pub struct Crossing<S> {
 pub trait Goal<S: Surface> {
     const WANTED: Wanted = Wanted::All;
 
-    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle);
+    fn take(&mut self, cast: &Cast, crossing: Crossing<S>, corners: &Triangle) -> Flow;
 
     /// The greatest `t` that is still of interest.
     #[inline(always)]
     fn t_max(&self, ray: &Ray) -> f64 {
         ray.t_max
-    }
-
-    /// For `Wanted::Any`: hears that the f32 test has proved some crossing.
-    #[inline(always)]
-    fn take_proof(&mut self) {}
-
-    #[inline(always)]
-    fn is_met(&self) -> bool {
-        false
     }
 }
 
@@ -62,14 +68,15 @@ impl Cast {
         triangle: u32,
         is_pierced: bool,
         goal: &mut impl Goal<S>,
-    ) {
+    ) -> Flow {
         let corners = surface.triangle(triangle);
         if is_pierced || self.pierces(&corners, surface.placement().mirrored) {
             let crossing = Crossing { t: corners.parameter(&self.ray), surface, triangle };
             if self.ray.reaches(crossing.t) {
-                goal.take(self, crossing, &corners);
+                return goal.take(self, crossing, &corners);
             }
         }
+        Continue(())
     }
 
     /// Tests every triangle of a geometry that has passed its check.
@@ -81,7 +88,7 @@ impl Cast {
     ) -> Result<()> {
         for (step, triangle) in geometry.hittable().enumerate() {
             job.poll_at(step)?;
-            self.intersect(geometry, triangle, false, goal);
+            ended(self.intersect(geometry, triangle, false, goal))?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! The goals that keep one hit: the closest, or any.
 
-use super::cast::{Cast, Crossing, Goal};
+use super::cast::{Cast, Crossing, Flow, Goal};
 use crate::bvh::Wanted;
 use crate::exact::{Ray, Triangle};
 use crate::mesh::Surface;
 use crate::query::hit::Hit;
+use std::ops::ControlFlow::{Break, Continue};
 
 pub struct ClosestHit<S>(Option<(Crossing<S>, Triangle)>);
 
@@ -25,10 +26,11 @@ impl<S: Surface> Goal<S> for ClosestHit<S> {
     const WANTED: Wanted = Wanted::Closest;
 
     #[inline(always)]
-    fn take(&mut self, _: &Cast, crossing: Crossing<S>, corners: &Triangle) {
+    fn take(&mut self, _: &Cast, crossing: Crossing<S>, corners: &Triangle) -> Flow {
         if self.0.as_ref().is_none_or(|(best, _)| crossing.order(best).is_lt()) {
             self.0 = Some((crossing, *corners));
         }
+        Continue(())
     }
 
     #[inline(always)]
@@ -37,26 +39,13 @@ impl<S: Surface> Goal<S> for ClosestHit<S> {
     }
 }
 
-#[derive(Default)]
-pub struct AnyHit {
-    pub found: bool,
-}
+pub struct AnyHit;
 
 impl<S: Surface> Goal<S> for AnyHit {
     const WANTED: Wanted = Wanted::Any;
 
     #[inline(always)]
-    fn take(&mut self, _: &Cast, _: Crossing<S>, _: &Triangle) {
-        self.found = true;
-    }
-
-    #[inline(always)]
-    fn take_proof(&mut self) {
-        self.found = true;
-    }
-
-    #[inline(always)]
-    fn is_met(&self) -> bool {
-        self.found
+    fn take(&mut self, _: &Cast, _: Crossing<S>, _: &Triangle) -> Flow {
+        Break(Ok(()))
     }
 }

@@ -18,7 +18,7 @@ mod tracer;
 pub use crate::bvh::{Cull, Projection};
 pub use all_hits::AllHits;
 pub use beam::*;
-pub use cast::{Cast, Crossing, Goal};
+pub use cast::{Cast, Crossing, Flow, Goal, ended, or_fail};
 pub use clip::clip_beam;
 pub use goals::ClosestHit;
 pub use source::{RayGrid, RaySource};

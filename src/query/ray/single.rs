@@ -1,6 +1,6 @@
 //! One ray's way through a target.
 
-use super::cast::{Cast, Goal};
+use super::cast::{Cast, Flow, Goal, ended, or_fail};
 use super::goals::{AnyHit, ClosestHit};
 use crate::bvh::{CandidateQueue, DONE, NodeTest, PIERCED, Query, Wanted, WorldRay};
 use crate::cancel_poll::CancelPoll;
@@ -12,23 +12,19 @@ use crate::query::scan::Scan;
 use crate::query::view::View;
 use crate::scene::{Blas, Owners};
 use crate::simd::{LANES, Simd, with_simd};
-use std::ops::ControlFlow::{self, Break, Continue};
-
-/// A search ends early with `Ok` when its goal is met.
-type Flow = ControlFlow<Result<()>>;
+use std::ops::ControlFlow::{Break, Continue};
 
 impl<'a> View<'a> {
-    /// Gives `goal` every crossing that it needs.
+    /// Gives `goal` every crossing that it needs, and says whether it was met early.
     #[inline(always)]
-    pub fn trace(&self, cast: &Cast, goal: &mut impl Goal<Body<'a>>, job: &Job) -> Result<()> {
+    pub fn trace(&self, cast: &Cast, goal: &mut impl Goal<Body<'a>>, job: &Job) -> Result<bool> {
         let (ray, mut poll) = (WorldRay::new(&cast.ray), CancelPoll::new(job));
         let scan = self.scan(&ray);
-        let end = scan.blases(self.target, &mut { cast.ray.t_max }, |blas, t_max| {
+        ended(scan.blases(self.target, &mut { cast.ray.t_max }, |blas, t_max| {
             with_simd!(self.kernel, |simd| trace_blas(simd, &scan, blas, cast, goal, &mut poll))?;
             *t_max = goal.t_max(&cast.ray);
             Continue(())
-        });
-        end.break_value().unwrap_or(Ok(()))
+        }))
     }
 
     /// The part of a ray within the clip planes, if it has one.
@@ -40,14 +36,13 @@ impl<'a> View<'a> {
     /// The first hit on a triangle within the clip planes.
     pub fn first_face(&self, cast: &Cast, job: &Job) -> Result<Option<Hit<Body<'a>>>> {
         let mut first = ClosestHit::new();
-        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut first, job))?;
+        self.clipped(cast).map_or(Ok(false), |cast| self.trace(&cast, &mut first, job))?;
         Ok(first.hit(&cast.ray))
     }
 
     /// Whether there is one.
     pub fn meets_face(&self, cast: &Cast, job: &Job) -> Result<bool> {
-        let mut any = AnyHit::default();
-        self.clipped(cast).map_or(Ok(()), |cast| self.trace(&cast, &mut any, job)).map(|()| any.found)
+        self.clipped(cast).map_or(Ok(false), |cast| self.trace(&cast, &mut AnyHit, job))
     }
 
     /// `trace` in one BVH, which need not be the target's.
@@ -57,11 +52,9 @@ impl<'a> View<'a> {
         cast: &Cast,
         goal: &mut impl Goal<Body<'b>>,
         job: &Job,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let (ray, mut poll) = (WorldRay::new(&cast.ray), CancelPoll::new(job));
-        let end =
-            with_simd!(self.kernel, |simd| trace_blas(simd, &self.scan(&ray), blas, cast, goal, &mut poll));
-        end.break_value().unwrap_or(Ok(()))
+        ended(with_simd!(self.kernel, |simd| trace_blas(simd, &self.scan(&ray), blas, cast, goal, &mut poll)))
     }
 }
 
@@ -97,7 +90,6 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
             if trusts_proofs && *limit != DONE {
                 *limit = found.narrowed(simd, *limit, G::WANTED);
                 if G::WANTED == Wanted::Any && *limit == DONE {
-                    goal.take_proof();
                     return Break(Ok(()));
                 }
             }
@@ -110,15 +102,15 @@ fn trace_blas<'a, G: Goal<Body<'a>>>(
                 simd.enter(
                     #[inline(always)]
                     || test_exactly(simd, (&queue, len), *limit, (cast, blas.owners), goal),
-                );
+                )?;
                 (len, *limit) = (0, limit.min(ray.limit(goal.t_max(&cast.ray))));
-                check_end(goal, poll)?;
+                or_fail(poll.step())?;
             }
             Continue(())
         },
     )?;
-    test_exactly(simd, (&queue, len), limit, (cast, blas.owners), goal);
-    check_end(goal, poll)
+    test_exactly(simd, (&queue, len), limit, (cast, blas.owners), goal)?;
+    or_fail(poll.step())
 }
 
 /// Runs the exact test on the first `len` of a queue's candidates that are within `limit`.
@@ -129,20 +121,13 @@ fn test_exactly<'a>(
     limit: f32,
     (cast, owners): (&Cast, Owners<'a>),
     goal: &mut impl Goal<Body<'a>>,
-) {
+) -> Flow {
     for start in (0..usize::from(len)).step_by(LANES) {
         let (count, [_, tags]) = queue.within(simd, start % (2 * LANES)..len.into(), limit);
         for &tag in tags.iter().take(count as usize) {
             let (body, triangle) = owners.resolve(tag & !PIERCED);
-            cast.intersect(body, triangle, tag & PIERCED != 0, goal);
+            cast.intersect(body, triangle, tag & PIERCED != 0, goal)?;
         }
     }
-}
-
-#[inline(always)]
-fn check_end<'a>(goal: &impl Goal<Body<'a>>, poll: &mut CancelPoll) -> Flow {
-    match poll.step() {
-        Ok(()) if !goal.is_met() => Continue(()),
-        end => Break(end),
-    }
+    Continue(())
 }

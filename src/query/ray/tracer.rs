@@ -88,12 +88,12 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
             };
             let (dropped, slots) = (stream.run(self.view.target, report, job)?, 0..stream.rays.count());
             if CLOSEST {
-                let missing = Slots::of(slots, |slot| !stream.rays.has_hit(slot));
+                let missing = Slots::of(slots, |slot| !stream.rays.has_hit[slot]);
                 with_widest_simd!(kernel, |_simd| for slot in missing.iter() {
                     answer(place(slot), Outcome::Closest(None));
                 });
             } else {
-                slots.for_each(|slot| answer(place(slot), Outcome::Any(stream.rays.has_hit(slot))));
+                slots.for_each(|slot| answer(place(slot), Outcome::Any(stream.rays.has_hit[slot])));
             }
             for place in dropped.iter().map(place) {
                 answer(place, self.single(rays, place, job)?);

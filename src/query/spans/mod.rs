@@ -6,9 +6,9 @@ mod span;
 pub use span::{Span, Spans};
 
 use super::View;
-use super::ray::{Cast, Crossing, Cull, Goal};
+use super::ray::{Cast, Crossing, Cull, Flow, Goal, ended, or_fail};
 use crate::bvh::{Convex, HalfSpace, TriangleSource};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exact::{Bounds, Ray, Triangle, two_to, unit_scale};
 use crate::job::Job;
 use crate::memory::{Scratch, TryPush};
@@ -30,24 +30,19 @@ type Candidate<'a> = (Body<'a>, &'a Material);
 struct Collector<'a, 'g> {
     bodies: &'g [Candidate<'a>],
     events: &'g mut Events<'a>,
-    failure: Option<Error>,
 }
 
 impl<'a> Goal<Body<'_>> for Collector<'a, '_> {
-    fn take(&mut self, cast: &Cast, Crossing { t, surface, triangle }: Crossing<Body>, _: &Triangle) {
+    fn take(&mut self, cast: &Cast, Crossing { t, surface, triangle }: Crossing<Body>, _: &Triangle) -> Flow {
         let found = self
             .bodies
             .binary_search_by_key(&surface.placement.instance, |candidate| candidate.0.placement.instance);
-        let Ok((given, material)) = found.map(|at| self.bodies[at]) else { return };
+        let Ok((given, material)) = found.map(|at| self.bodies[at]) else { return Flow::Continue(()) };
         let crossing =
             Crossing { t, surface: Body { shape: material.boundary(given.shape), ..given }, triangle };
-        if let Some(event) = Event::new(&cast.ray, crossing, given, material) {
-            self.failure = self.failure.take().or(self.events.try_push(event).err());
-        }
-    }
-
-    fn is_met(&self) -> bool {
-        self.failure.is_some()
+        or_fail(
+            Event::new(&cast.ray, crossing, given, material).map_or(Ok(()), |it| self.events.try_push(it)),
+        )
     }
 }
 
@@ -74,14 +69,13 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) ->
             let material = body.shape.material(job)?;
             let (boundary, line) =
                 (Body { shape: material.boundary(body.shape), ..body }, line_from(f64::NEG_INFINITY));
-            let mut collector = Collector { bodies: &[(body, material)], events: &mut events, failure: None };
+            let mut collector = Collector { bodies: &[(body, material)], events: &mut events };
             if material.shell_count() == 0 {
                 return Ok(());
             } else if boundary.shape.count() <= FEW_TRIANGLES {
-                boundary
-                    .shape
-                    .hittable()
-                    .for_each(|triangle| line.intersect(boundary, triangle, false, &mut collector));
+                for triangle in boundary.shape.hittable() {
+                    ended(line.intersect(boundary, triangle, false, &mut collector))?;
+                }
             } else if material.repaired().is_some() {
                 let tree = PlacedBvh::kept(boundary, job)?;
                 view.trace_within(&tree.blas(boundary), &line, &mut collector, job)?;
@@ -89,14 +83,13 @@ pub fn find<'a>(view: &View<'a>, ray: &Ray, spans: &mut Spans<'a>, job: &Job) ->
                 earliest = earliest.min(entry);
                 in_shared_trees.try_push((body, material))?;
             }
-            collector.failure.map_or(Ok(()), Err)
+            Ok(())
         },
     )?;
     if !in_shared_trees.is_empty() {
         job.sort_by_key(&mut in_shared_trees, |candidate| candidate.0.placement.instance)?;
-        let mut collector = Collector { bodies: &in_shared_trees, events: &mut events, failure: None };
+        let mut collector = Collector { bodies: &in_shared_trees, events: &mut events };
         view.trace(&line_from(earliest), &mut collector, job)?;
-        collector.failure.map_or(Ok(()), Err)?;
     }
     events::spans(ray, &mut events, spans, job)?;
     merge_spans(ray, spans, job)

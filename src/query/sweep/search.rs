@@ -56,7 +56,7 @@ impl<'a> Mover<'a> {
         let mut contacts = Contacts::new(&track, path.cull, tolerance, view.kernel);
         let obstacle_rounding = match view.target {
             Target::Mesh(shape, _) => Body::unplaced(shape).most_rounding(),
-            Target::Scene(state) => state.top().most_rounding,
+            Target::Scene(state) => state.top.most_rounding,
         };
         for (instance, tree) in &self.instances {
             let body = instance.body();

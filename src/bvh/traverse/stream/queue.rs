@@ -15,7 +15,7 @@ pub struct Queue<'a, T> {
     pub len: usize,
     slots: [u32; CAPACITY],
     children: [u32; CAPACITY],
-    items: [&'a T; CAPACITY],
+    pub items: [&'a T; CAPACITY],
     /// Stands in for the block that the leaf of a box lacks.
     blank: &'a T,
 }
@@ -70,11 +70,6 @@ impl<'a, T> Queue<'a, T> {
     #[inline(always)]
     pub fn child(&self, at: usize) -> NodeRef {
         NodeRef(self.children[at])
-    }
-
-    #[inline(always)]
-    pub fn item(&self, at: usize) -> &'a T {
-        self.items[at]
     }
 
     #[inline(always)]

@@ -197,7 +197,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
             for (at, keys) in chunk.clone().zip(&mut scratch.keys) {
                 let slot = self.at_nodes.slot(at);
                 let ray = self.setups.rays.get(slot);
-                let (entry, exit) = ray.slab_test(simd, self.at_nodes.item(at), self.setups.limits[slot]);
+                let (entry, exit) = ray.slab_test(simd, self.at_nodes.items[at], self.setups.limits[slot]);
                 *keys = if CLOSEST {
                     (entry - simd.splat(ray.start)).or_sign(exit - entry)
                 } else {
@@ -206,7 +206,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
             }
             for ((at, keys), next) in chunk.clone().zip(&scratch.keys).zip(&mut next) {
                 let (slot, met) = (self.at_nodes.slot(at), keys.unsigned_lanes());
-                let children = self.at_nodes.item(at).children.map(|child| child.0);
+                let children = self.at_nodes.items[at].children.map(|child| child.0);
                 let entries = if CLOSEST {
                     keys.sort_falling(children)
                 } else {
@@ -237,7 +237,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
         for chunk in self.at_leaves.drain() {
             let (mut near, mut count) = ([(0, &TriangleBlock::EMPTY); CHUNK], 0);
             for at in chunk.clone() {
-                let (slot, block) = (self.at_leaves.slot(at), self.at_leaves.item(at));
+                let (slot, block) = (self.at_leaves.slot(at), self.at_leaves.items[at]);
                 if block.continues() {
                     cold_path();
                     let rest = [[0; LANES], [NodeRef::leaf(self.at_leaves.child(at).index() + 1).0; LANES]];

@@ -129,7 +129,7 @@ impl PacketTracer {
         };
         match view.target {
             Target::Mesh(shape, bvh) => enter(Blas::of_mesh(shape, bvh), packets, &mut open),
-            Target::Scene(state) => state.top().sets().into_iter().for_each(|set| {
+            Target::Scene(state) => state.top.sets().into_iter().for_each(|set| {
                 let (Some(bvh), packets) = (set.bvh(), open.packets) else {
                     return set.iter().for_each(|(_, entry)| enter(entry.blas(), open.packets, &mut open));
                 };

@@ -6,7 +6,7 @@ use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::query::filter::QueryFilter;
 use crate::query::ray::cast::Crossing;
-use crate::scene::{Blas, Owners};
+use crate::scene::Owners;
 use crate::simd::Simd;
 use std::hint::select_unpredictable;
 
@@ -23,7 +23,7 @@ pub struct StreamRays<'a> {
     pub is_filtered: bool,
     /// Of the BVH that each ray is in.
     pub owners: [Option<Owners<'a>>; STREAM_SIZE],
-    has_hit: [bool; STREAM_SIZE],
+    pub has_hit: [bool; STREAM_SIZE],
     closest: [Option<(Body<'a>, u32)>; STREAM_SIZE],
 }
 
@@ -76,11 +76,6 @@ impl<'a> StreamRays<'a> {
     }
 
     #[inline(always)]
-    pub fn may_see(&self, slot: usize, blas: &Blas) -> bool {
-        !self.is_filtered || self.filters[slot].may_admit(blas)
-    }
-
-    #[inline(always)]
     fn end_if(&mut self, slot: usize, ends: bool) {
         let ray = self.rays.get(slot);
         let t_max = f64::from_bits(select_unpredictable(ends, ENDED.to_bits(), ray.t_max.to_bits()));
@@ -92,11 +87,6 @@ impl<'a> StreamRays<'a> {
     pub fn note_any_hit(&mut self, slot: usize, has_hit: bool) {
         self.has_hit[slot] |= has_hit;
         self.end_if(slot, has_hit);
-    }
-
-    #[inline(always)]
-    pub fn has_hit(&self, slot: usize) -> bool {
-        self.has_hit[slot]
     }
 
     /// Makes the crossing its ray's closest hit if it counts and comes first.

@@ -34,7 +34,7 @@ impl<'a, const CLOSEST: bool> StreamTracer<'a, CLOSEST> {
     pub fn run(&mut self, target: Target<'a>, report: Report<'_, 'a>, job: &Job) -> Result<Slots> {
         match target {
             Target::Mesh(shape, bvh) => self.enter_together(Blas::of_mesh(shape, bvh), report, job),
-            Target::Scene(state) => state.top().sets().into_iter().try_for_each(|set| match set.bvh() {
+            Target::Scene(state) => state.top.sets().into_iter().try_for_each(|set| match set.bvh() {
                 Some(bvh) => self.traverse_top((set, bvh), report, job),
                 None => set.iter().try_for_each(|(_, entry)| self.enter_together(entry.blas(), report, job)),
             }),
@@ -67,8 +67,11 @@ impl<'a, const CLOSEST: bool> StreamTracer<'a, CLOSEST> {
                 arrived.iter(),
                 #[inline(always)]
                 |slot| {
-                    let blas = set.get(numbers[slot]).map(Entry::blas);
-                    let Some(blas) = blas.filter(|blas| self.rays.may_see(slot, blas)) else { return false };
+                    let sees =
+                        |blas: &Blas| !self.rays.is_filtered || self.rays.filters[slot].may_admit(blas);
+                    let Some(blas) = set.get(numbers[slot]).map(Entry::blas).filter(sees) else {
+                        return false;
+                    };
                     self.bottom.set_up(simd, slot..slot + 1, &self.rays.rays, blas.frame, blas.bvh);
                     self.bottom.is_open(slot).then(|| self.start(slot, blas)).is_some()
                 }
