@@ -13,7 +13,7 @@ use crate::exact::Ray;
 use crate::job::Job;
 use crate::memory::Unaligned;
 use crate::query::ray::{Cast, ClosestHit, RayGrid, RaySource};
-use crate::simd::Out;
+use crate::simd::{Out, with_simd};
 
 impl Target {
     /// The first hit of one ray. It allocates nothing.
@@ -40,10 +40,12 @@ impl Target {
             && options.clip_planes.is_empty()
         {
             // The call that a mouse move makes, which would spend a tenth of its time in the machinery for batches.
+            // The ray is copied first: reading a fresh copy at other offsets would stall.
+            let cast = Cast { ray: ray.get(), cull: options.cull };
             return self.query(options, 1, |query, job| {
-                let (cast, mut closest) = (Cast { ray: ray.get(), cull: query.cull }, ClosestHit::new());
+                let mut closest = ClosestHit::new();
                 query.view(0).trace(&cast, &mut closest, job)?;
-                hit.set(Hit::new(closest.hit(&cast.ray)));
+                with_simd!(query.kernel, |_simd| hit.set(Hit::new(closest.hit(&cast.ray))));
                 Ok(())
             });
         }

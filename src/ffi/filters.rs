@@ -51,7 +51,7 @@ impl HeldFilter<'_> {
 
     /// # Safety
     /// As for `read`.
-    unsafe fn required(filter: *const plumb_filter) -> Result<Self> {
+    pub(super) unsafe fn required(filter: *const plumb_filter) -> Result<Self> {
         // SAFETY: the caller vouches for the struct and its two arrays.
         let (filter, categories, elements) = unsafe {
             let filter = host::sized(filter, "filter")?;

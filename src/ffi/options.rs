@@ -134,22 +134,31 @@ pub(super) unsafe fn query<R>(
     task: impl FnOnce(&Target, &QueryOptions) -> Result<R>,
 ) -> Result<R> {
     let held = handles::hold(target, "target")?;
+    // The filter is borrowed where it lies. Moving an `Option` of it would stall every call that has none.
+    let (held_filter, lists);
     // SAFETY: the caller vouches for the options and what they point to.
-    let (options, filter, ignore_each, clip_planes) = unsafe {
+    let (options, given_filter, ignore_each, clip_planes) = unsafe {
         let options = host::sized_or_default(options, "options")?;
         let ignoring = if options.ignore_each.is_null() { 0 } else { count };
+        let given_filter = if options.filter.is_null() {
+            None
+        } else {
+            held_filter = HeldFilter::required(options.filter)?;
+            Some(&held_filter)
+        };
         (
             options,
-            HeldFilter::read(options.filter)?,
+            given_filter,
             read_elements(options.ignore_each, ignoring, "ignore_each")?,
             host::twins(options.clip_planes, options.clip_plane_count, "options.clip_planes")?,
         )
     };
     host::check_flags(options.clip_flags, PLUMB_CLIP_CUTS, "options.clip_flags")?;
-    let (filter, progress) = (
-        filter.as_ref().map(HeldFilter::get).transpose()?,
-        call.progress(options.progress, options.user_data),
-    );
+    let (mut filter, progress) = (None, call.progress(options.progress, options.user_data));
+    if let Some(given) = given_filter {
+        lists = given.get()?;
+        filter = Some(&lists);
+    }
     let options = QueryOptions {
         cull: cull_from(options.cull)?,
         kernel: host::choice(
@@ -158,7 +167,7 @@ pub(super) unsafe fn query<R>(
             "options.kernel",
         )?,
         max_threads: options.max_threads,
-        filter: filter.as_ref(),
+        filter,
         ignore_each,
         progress: progress.as_ref().map(|it| it as _),
         clip_planes,

@@ -27,7 +27,7 @@ macro_rules! avx2 {
 }
 
 impl Avx2 {
-    #[inline]
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("fma")
