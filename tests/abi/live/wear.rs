@@ -221,8 +221,7 @@ fn an_instance_sent_far_away_does_not_rebuild_the_top_level() {
     let (mut edited, building) = cpu_time_of(|| Edited::new(world, &build));
     for (number, far) in (29_000..).zip([1e3, 6e6, 1e12]) {
         let ((), moving) = cpu_time_of(|| edited.shift(number, DAffine3::from_translation(DVec3::X * far)));
-        eprintln!("SCRATCH {moving:?} {building:?}");
-        assert!(moving < building / 16, "{moving:?} to move it by {far}, and {building:?} to build");
+        assert!(moving < building / 32, "{moving:?} to move it by {far}, and {building:?} to build");
         edited.check(rng);
     }
 }
