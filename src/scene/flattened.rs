@@ -8,16 +8,12 @@ use crate::memory;
 use crate::mesh::Surface;
 use std::sync::Arc;
 
-const STRIDE: usize = 16;
-
 /// A triangle's id is its instance's number, then its own.
 pub struct Flattened<'a> {
     instances: &'a [Arc<Instance>],
     first_number: usize,
     /// How many triangles there are up to the end of each instance.
     ends: Vec<usize>,
-    /// The instance of every `STRIDE`th triangle, from which the search for another's starts.
-    starts: Vec<u32>,
 }
 
 /// The numbers of the instance and of the triangle.
@@ -33,9 +29,7 @@ impl<'a> Flattened<'a> {
             total += instance.shape.count();
             total
         }))?;
-        let mut starts = memory::with_capacity(total.div_ceil(STRIDE))?;
-        (0..).zip(&ends).for_each(|(position, end)| starts.resize(end.div_ceil(STRIDE), position));
-        Ok(Self { instances, first_number, ends, starts })
+        Ok(Self { instances, first_number, ends })
     }
 }
 
@@ -46,8 +40,7 @@ impl TriangleSource for Flattened<'_> {
 
     #[inline(always)]
     fn fetch(&self, number: usize) -> Option<(u32, Triangle)> {
-        let start = self.starts[number / STRIDE] as usize;
-        let position = start + self.ends[start..].iter().take_while(|&&end| end <= number).count();
+        let position = self.ends.partition_point(|&end| end <= number);
         let body = self.instances[position].body();
         let triangle = (number + body.shape.count() - self.ends[position]) as u32;
         body.shape.parts().admit(triangle).then(

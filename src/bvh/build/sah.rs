@@ -56,18 +56,18 @@ impl Bin {
     }
 }
 
-/// The plane before `slice`, with what lies on each side of it.
+/// The plane before `slice`, with the box of what lies on each side of it.
 #[derive(Clone, Copy)]
 pub struct SplitPlane {
     pub axis: usize,
     pub slice: usize,
     pub cost: f32,
-    pub sides: [(Aabb, u32); 2],
+    pub sides: [Aabb; 2],
 }
 
 /// A leaf costs the same however full its blocks are, which steers splits towards full ones.
 #[inline(always)]
-fn side_cost((bounds, weight): (Aabb, u32), leaf_size: usize) -> f32 {
+fn side_cost(bounds: Aabb, weight: u32, leaf_size: usize) -> f32 {
     bounds.half_area() * if leaf_size >= LANES { weight.div_ceil(LANES as u32) } else { weight } as f32
 }
 
@@ -91,9 +91,9 @@ pub fn cheapest_plane<const N: usize>(
         let mut left = Bin::EMPTY;
         for (slice, right) in rights.iter().enumerate().skip(1) {
             left = joined(left, starting[axis][slice - 1]);
-            let [left_box, right_box] = trim(axis, slice, [left.bounds, right.bounds]);
-            let sides = [(left_box, left.weight), (right_box, right.weight)];
-            let cost = side_cost(sides[0], leaf_size) + side_cost(sides[1], leaf_size);
+            let sides = trim(axis, slice, [left.bounds, right.bounds]);
+            let cost =
+                side_cost(sides[0], left.weight, leaf_size) + side_cost(sides[1], right.weight, leaf_size);
             if left.weight > 0 && right.weight > 0 && best.as_ref().is_none_or(|best| cost < best.cost) {
                 best = Some(SplitPlane { axis, slice, cost, sides });
             }
@@ -145,7 +145,7 @@ fn binned<const N: usize>(
 
 impl ObjectSplit {
     pub fn beats_one_leaf(&self, summary: &Summary) -> bool {
-        let [(left, _), (right, _)] = self.plane.sides;
+        let [left, right] = self.plane.sides;
         left.half_area() + right.half_area() < WORTH_TWO_LEAVES * summary.bounds.half_area()
     }
 

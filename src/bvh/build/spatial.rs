@@ -4,7 +4,6 @@
 use super::prim_ref::{PrimRef, Summary};
 use super::sah::{Bin, Binning, SplitPlane, cheapest_plane};
 use super::simple::halves_at;
-use crate::bvh::aabb::Aabb;
 use crate::bvh::quad::Quad;
 use crate::error::Result;
 use crate::job::Job;
@@ -24,7 +23,7 @@ pub fn split(
     quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
-    let overlap = rival.sides[0].0.intersection(rival.sides[1].0);
+    let overlap = rival.sides[0].intersection(rival.sides[1]);
     if room.len() == summary.count
         || overlap.is_empty()
         || overlap.half_area() < WORTH_TRYING * summary.bounds.half_area()
@@ -34,7 +33,7 @@ pub fn split(
     let slices = Binning::new(summary.bounds, SLICES);
     let plane = best_plane(&room[..summary.count], &slices, leaf_size, job)?;
     let Some(plane) = plane.filter(|plane| plane.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
-    cut_at(room, summary.count, &plane, slices.plane(plane.axis, plane.slice), quads, job)
+    cut_at(room, summary.count, plane.axis, slices.plane(plane.axis, plane.slice), quads, job)
 }
 
 /// Judges planes by the items' boxes alone, which is exact for what lies along the axes.
@@ -67,12 +66,11 @@ fn best_plane(
 fn cut_at(
     room: &mut [PrimRef],
     count: usize,
-    plane: &SplitPlane,
+    axis: usize,
     position: f32,
     quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
-    let axis = plane.axis;
     let straddles = |item: &PrimRef| item.bounds().min[axis] < position && position < item.bounds().max[axis];
     let (mut wholly, mut straddling) = ([0, 0], 0);
     for item in &room[..count] {
@@ -85,28 +83,19 @@ fn cut_at(
     if wholly.contains(&0) || count + straddling > room.len() {
         return Ok(None);
     }
-    let [(left_box, left_weight), (right_box, right_weight)] = plane.sides;
     let (mut left, mut end) = (0, count);
     for i in 0..count {
         job.poll_at(i)?;
         let item = room[i];
         let mut to_left = item.bounds().max[axis] <= position;
-        if straddles(&item) {
-            // Keeping an item whole costs one side some area, and spares the other its weight.
-            let growth = |side: Aabb, weight: u32| {
-                (side.union(item.bounds()).half_area() - side.half_area()) * weight as f32
-            };
-            let all_left = growth(left_box, left_weight) - right_box.half_area() * item.weight() as f32;
-            let all_right = growth(right_box, right_weight) - left_box.half_area() * item.weight() as f32;
-            to_left = all_left < all_right;
-            if all_left.min(all_right) > 0.0 && !item.is_opaque() {
-                let [low, high] = quads[item.number()].clip(item.bounds(), axis, position);
-                to_left = !low.is_empty();
-                if !low.is_empty() && !high.is_empty() {
-                    room[i] = PrimRef::new(low, item.number());
-                    room[end] = PrimRef::new(high, item.number());
-                    end += 1;
-                }
+        if straddles(&item) && item.is_opaque() {
+            to_left = item.bounds().centre()[axis] <= position;
+        } else if straddles(&item) {
+            let [low, high] = quads[item.number()].clip(item.bounds(), axis, position);
+            to_left = !low.is_empty();
+            if !low.is_empty() && !high.is_empty() {
+                (room[i], room[end]) = (PrimRef::new(low, item.number()), PrimRef::new(high, item.number()));
+                end += 1;
             }
         }
         room.swap(left, i);
