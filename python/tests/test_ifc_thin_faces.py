@@ -163,3 +163,30 @@ def test_an_edge_with_the_wrong_curve_is_listed(reason, turns):
     b.add("IfcPlate", "Plate", b.shape(pierced(b, *edges)))
     [failure] = ifc.load(b.file).failures
     assert reason in failure.reason
+
+
+@pytest.mark.parametrize("turn", [1e-5, 0, -1e-5])
+def test_a_tiny_arc_does_not_go_right_round(turn):
+    b = Building()
+    edges = [circle(b, 0.5, 0, *it) for it in pairwise([0, 1, 1 + turn, pi])] + [lines(b, (-0.5, 0, 0), (0.5, 0, 0))]
+    for before, after in pairwise(edges):
+        after.EdgeElement.EdgeStart = before.EdgeElement.EdgeEnd
+    plate = face(b, b.file.createIfcPlane(b.axes()), b.file.createIfcEdgeLoop(edges))
+    assert area_and_middles(b, sheet(b, plate))[0] == pytest.approx(pi / 8, rel=2e-3)
+
+
+@pytest.mark.parametrize("turn", [1e-4, 2e-6, -2e-6])
+def test_a_hole_of_one_edge_may_have_two_vertices(turn):
+    b = Building()
+    loops = loop_of(b, (circle(b, 1, 0), True)), loop_of(b, (circle(b, 0.5, 0, 1, 1 + turn), False))
+    plate = face(b, b.file.createIfcPlane(b.axes()), *loops)
+    assert area_and_middles(b, sheet(b, plate))[0] == pytest.approx(0.75 * pi, rel=2e-3)
+
+
+def test_a_thin_lens_is_manifold():
+    b = Building()
+    rim = loop_of(b, (circle(b, 0.02, 0), True))
+    plane = b.file.createIfcPlane(b.axes())
+    back = face(b, plane, rim)
+    back.Bounds[0].Orientation = False
+    assert is_manifold(load_mesh(b, brep(b, face(b, plane, rim), back))[0].arrays().triangles)

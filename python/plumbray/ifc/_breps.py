@@ -17,15 +17,12 @@ from .._arrays import Floats
 from ._booleans import triangles_of
 from ._corners import Corners
 from ._curved_faces import CurvedFace
-from ._edge_curves import points_along
+from ._edge_curves import WELD, runs_of
 from ._facing import edges_of, is_manifold
 from ._lofts import Loft, cross, normals_of, without_repeats
 from ._spline_surfaces import spline_surface
 from ._surfaces import Surface
 from ._swept_surfaces import extruded, revolved
-
-_WELD = 2e-5
-"""In metres."""
 
 
 def advanced_items(copy: ifcopenshell.file) -> list[int]:
@@ -65,7 +62,7 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
         face: Counter(it.EdgeElement for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
         for face in faces
     }
-    along = {it: points_along(it, units, deflection) for it in dict.fromkeys(it for of in uses.values() for it in of)}
+    along = runs_of(faces, units, deflection)
     rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
     corners = Corners(np.vstack([it for of in rings for it in of]))
     numbers = dict(zip(map(tuple, corners.points.tolist()), _welded(corners.points).tolist(), strict=True))
@@ -110,9 +107,23 @@ def _surface(
 
 
 def _loft(parts: list[NDArray[np.int64]], corners: Corners) -> Loft:
-    whole = corners.firsts()[np.vstack(parts)]
-    used, whole = np.unique(whole[(whole != np.roll(whole, 1, 1)).all(1)], return_inverse=True)
+    firsts = corners.firsts()
+    parts = [it[(it != np.roll(it, 1, 1)).all(1)] for it in map(firsts.take, parts)]
+    sides, counts = np.unique(np.sort(edges_of(np.vstack(parts))), axis=0, return_counts=True)
+    for side in sides[counts > 2]:
+        _part_shared_diagonal(parts, side, corners)
+    used, whole = np.unique(np.vstack(parts), return_inverse=True)
     return Loft(corners.points[used], _facing_alike(corners.points[used], whole.reshape(-1, 3)))
+
+
+def _part_shared_diagonal(parts: list[NDArray[np.int64]], side: NDArray[np.int64], corners: Corners) -> None:
+    """Two faces may each join the same two corners, as beside a fine fillet. The shell would not be manifold."""
+    for at, part in enumerate(parts):
+        have_it = (part == side[0]).any(1) & (part == side[1]).any(1)
+        if have_it.sum() == 2:
+            [middle] = corners.add(corners.points[side].mean(0, keepdims=True))
+            parts[at] = np.vstack([part[~have_it], *(np.where(part == it, middle, part)[have_it] for it in side)])
+            return
 
 
 def _ring(bound: entity_instance, along: dict[entity_instance, Floats], length_unit: float) -> Floats:
@@ -131,7 +142,7 @@ def _end_to_end(runs: list[Floats]) -> list[Floats]:
     chain, reversals = [runs.pop(0)], 0
     while runs:
         gaps = np.linalg.norm([[it[way] - chain[-1][-1] for it in runs] for way in (0, -1)], axis=2)
-        is_reversed, at = divmod(int(np.maximum(gaps, _WELD).argmin()), len(runs))
+        is_reversed, at = divmod(int(np.maximum(gaps, WELD).argmin()), len(runs))
         chain.append(runs.pop(at)[:: -1 if is_reversed else 1])
         reversals += is_reversed
     return [it[::-1] for it in chain[::-1]] if 2 * reversals > len(chain) else chain
@@ -140,9 +151,9 @@ def _end_to_end(runs: list[Floats]) -> list[Floats]:
 def _welded(points: Floats) -> NDArray[np.int64]:
     """For each point, the number of the first that is at the same place."""
     flat = shapely.points(points[:, :2])
-    pairs = shapely.STRtree(flat).query(flat, "dwithin", _WELD)
+    pairs = shapely.STRtree(flat).query(flat, "dwithin", WELD)
     numbers = np.arange(len(points))
-    np.minimum.at(numbers, *pairs[:, abs(np.subtract(*points[pairs, 2])) < _WELD])
+    np.minimum.at(numbers, *pairs[:, abs(np.subtract(*points[pairs, 2])) < WELD])
     return numbers
 
 

@@ -1,6 +1,7 @@
 """The edges of advanced faces."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,26 +12,60 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._chains import LARGEST_GAP, ROUNDING
 from ._curves import Segment, ends_of, extents_of, reversed_segments, segments_of
-from ._lofts import Outline, chord_count, refined
+from ._lofts import Outline, chord_count, cross, refined
 from ._references import Fault
 
 FINE = 1e-5
 """In metres. Chords that are this near a curve stand for the curve itself."""
 STRAY = 1.2e-3
 """The furthest that an edge may lie from its face."""
+WELD = 2e-5
+"""Corners that are this near are one."""
 _SAG_SHARE = 2e-3
 
 
-def points_along(edge: entity_instance, units: dict[str, float], deflection: float) -> Floats:
-    """From its start to its end: the ends of its chords, and between each two a point halfway along the curve."""
+def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: float) -> dict[entity_instance, Floats]:
+    """Along each edge, from its start: the ends of its chords, and between each two a point halfway along the curve."""
+    loops = [(face, it.Bound.EdgeList) for face in faces for it in face.Bounds if it.Bound.is_a("IfcEdgeLoop")]
+    edges = dict.fromkeys(it.EdgeElement for _, of in loops for it in of)
+    # Rounding may have parted the two ends of an edge that is a whole loop.
+    closed = {of[0].EdgeElement for _, of in loops if len(of) == 1}
+    runs = {it: _run(it, it in closed, units, deflection) for it in edges}
+    # Or it may have joined those of a tiny arc, which then goes right round.
+    uses = Counter(it for of in edges for it in (of.EdgeStart, of.EdgeEnd))
+    unsure = {
+        edge
+        for edge, run in runs.items()
+        if math.dist(run[0], run[-1]) < WELD and edge.EdgeStart != edge.EdgeEnd and uses[edge.EdgeStart] > 1
+    }
+    for face, loop in loops:
+        if unsure and face.is_a("IfcFaceSurface") and face.FaceSurface.is_a("IfcPlane"):
+            rest = [runs[it.EdgeElement][:: 1 if it.Orientation else -1] for it in loop if it.EdgeElement not in unsure]
+            if rest and _has_width(np.vstack(rest)):
+                runs |= {edge: _straight(runs[edge]) for it in loop if (edge := it.EdgeElement) in unsure}
+    return runs
+
+
+def _has_width(ring: Floats) -> bool:
+    area = np.linalg.norm(cross(ring - ring[0], np.roll(ring, -1, 0) - ring[0]).sum(0)) / 2
+    return bool(area > WELD * np.linalg.norm(np.diff(ring, axis=0), axis=1).sum())
+
+
+def _straight(points: Floats) -> Floats:
+    return np.linspace(points[0], points[-1], 3)
+
+
+def _run(edge: entity_instance, is_closed: bool, units: dict[str, float], deflection: float) -> Floats:
     ends = np.multiply([it.VertexGeometry.Coordinates for it in (edge.EdgeStart, edge.EdgeEnd)], units["LENGTHUNIT"])
+    if is_closed and math.dist(*ends) < ROUNDING:
+        edge = edge.file.create_entity(edge.is_a(), edge.EdgeStart, edge.EdgeStart, *[*edge][2:])
     curve: Any = getattr(edge, "EdgeGeometry", None)
     basis = curve = getattr(curve, "Curve3D", curve)
     while hasattr(basis, "Trim1"):
         basis = basis.BasisCurve
     is_straight = basis is None or basis.is_a("IfcLine") or (basis.is_a("IfcPolyline") and len(basis.Points) == 2)
     if is_straight or not (segments := _between(edge, curve, ends, units)):
-        return np.array([ends[0], ends.mean(0), ends[1]])
+        return _straight(ends)
     # A small spline gets about as many chords as a small circle.
     finer = min(deflection, max(FINE, extents_of(segments).sum() * _SAG_SHARE))
     points = np.vstack([_sampled(it, deflection if it.angle else finer)[1:] for it in segments])
