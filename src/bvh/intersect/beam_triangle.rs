@@ -146,13 +146,13 @@ impl BeamSpace {
         let height = normal[0].mul_add(a[0], normal[1].mul_add(a[1], normal[2] * a[2]));
         let rounding = (terms[0] + terms[1]).mul_add(width + shift, terms[2] * depth);
         let moved = (normal[0].abs() + normal[1].abs()).mul_add(shift, normal[2].abs() * depth_error);
-        let slack = rounding.mul_add(simd.splat(ARITHMETIC), moved + simd.splat(UNDERFLOW));
+        let plane_error = rounding.mul_add(simd.splat(ARITHMETIC), moved + simd.splat(UNDERFLOW));
 
-        let (pivot, room) = if self.is_perspective { (height, one) } else { (normal[2], depth) };
-        let (doubt, clearance) = (slack * simd.splat(8.0), pivot.abs() * room);
+        let (pivot, pivot_scale) = if self.is_perspective { (height, one) } else { (normal[2], depth) };
+        let (pivot_error, clearance) = (plane_error * simd.splat(8.0), pivot.abs() * pivot_scale);
         let (reciprocal, margin) = (one / pivot, depth_error + depth_error);
         let (first, last) = (a[2].min(b[2]).min(c[2]) - margin, a[2].max(b[2]).max(c[2]) + margin);
-        let error = slack * reciprocal.abs() * simd.splat(2.0);
+        let error = plane_error * reciprocal.abs() * simd.splat(2.0);
         let (nearest, farthest, nearness, low);
         if self.is_perspective {
             let (scale, least) = (reciprocal.mul_add(error, reciprocal), simd.splat(LEAST_DEPTH));
@@ -174,9 +174,9 @@ impl BeamSpace {
         for (row, (known, unknown)) in
             functions[3].iter_mut().zip(nearness.into_iter().zip([zero, zero, nearest]))
         {
-            *row = doubt.if_at_most(clearance, known, unknown).to_row();
+            *row = pivot_error.if_at_most(clearance, known, unknown).to_row();
         }
-        let is_oriented = doubt.at_most(clearance);
+        let is_oriented = pivot_error.at_most(clearance);
         let (mut is_culled, mut keeps_side) = (0, 0xFF);
         if self.culled_sign != 0.0 {
             let area_error = (edge_errors[0] + edge_errors[1] + edge_errors[2]) * simd.splat(4.0);
@@ -187,8 +187,11 @@ impl BeamSpace {
         let is_behind = if self.is_perspective { last.at_most(zero) } else { 0 };
         Projected {
             functions,
-            low: [doubt.if_at_most(clearance, low[0], zero), doubt.if_at_most(clearance, low[1], farthest)]
-                .map(Lanes::to_row),
+            low: [
+                pivot_error.if_at_most(clearance, low[0], zero),
+                pivot_error.if_at_most(clearance, low[1], farthest),
+            ]
+            .map(Lanes::to_row),
             nearest: nearest.to_row(),
             farthest: farthest.to_row(),
             is_oriented,

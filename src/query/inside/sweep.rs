@@ -20,7 +20,7 @@ const GROUP: usize = 2 * LANES;
 /// A triangle this narrow from above counts as a wall.
 const NARROW: f64 = two_to(-24);
 /// Twice what `NARROW` and all rounding can add to a height over a plane, whose terms sum to at most 2.
-const DOUBT: f32 = two_to(-19) as f32;
+const HEIGHT_ERROR: f32 = two_to(-19) as f32;
 
 /// Each plane's normal has components whose magnitudes sum to 1, and is followed by its offset.
 struct Prism {
@@ -31,7 +31,7 @@ struct Prism {
 
 pub struct Sweep {
     prisms: ArrayVec<Prism, MOST_TRIANGLES>,
-    /// The planes of triangles that no ray crosses but for a doubt.
+    /// The planes of triangles that a ray can only graze.
     walls: ArrayVec<[f32; 3], MOST_TRIANGLES>,
     /// Where each shell's prisms end, and whether it is a cavity of the last solid before it.
     shells: ArrayVec<(u16, bool), MOST_TRIANGLES>,
@@ -129,7 +129,7 @@ impl Sweep {
         (point - self.bounds.min) * self.scale - 1.0
     }
 
-    /// Gives `answer` the place of each of `count` points. None is a doubt, or a point that is not finite.
+    /// Gives `answer` the place of each of `count` points. None if it is undecided or not finite.
     #[inline]
     pub fn locate(
         &self,
@@ -163,7 +163,7 @@ impl Sweep {
         })
     }
 
-    /// A bit for each point that is inside, and one for each that is beyond doubt.
+    /// A bit for each point that is inside, and one for each that is decided.
     #[inline(always)]
     fn group<S: Simd>(&self, simd: S, [low, high]: &[[Row; 3]; 2]) -> (u32, u32) {
         let points = [
@@ -207,9 +207,10 @@ impl Sweep {
         let (mut in_box, mut sure) = (0, 0);
         for (half, &(x, y, z)) in points.iter().enumerate() {
             let is_finite = (x.abs() + y.abs() + z.abs()).at_most(simd.splat(f32::MAX));
-            let is_near = x.abs().max(y.abs()).max(z.abs()).at_most(simd.splat(1.0 + DOUBT));
+            let is_near = x.abs().max(y.abs()).max(z.abs()).at_most(simd.splat(1.0 + HEIGHT_ERROR));
             in_box |= is_near << (half * LANES);
-            sure |= (is_finite & (!is_near | simd.splat(DOUBT).at_most(closest[half]))) << (half * LANES);
+            sure |=
+                (is_finite & (!is_near | simd.splat(HEIGHT_ERROR).at_most(closest[half]))) << (half * LANES);
         }
         ((in_earlier_solids | in_solid) & in_box, sure)
     }

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 /// Far more than the relative error of a plane's `t`, and than the margin of a range.
-const SLACK: f64 = two_to(-30);
+const T_ERROR: f64 = two_to(-30);
 
 /// Where eight lines come in and go out, by the planes so far.
 struct Crossings<S: Simd> {
@@ -178,7 +178,7 @@ fn active_planes<'a>(
             ),
         };
         let (from, to) = (from * plane.normal, to * plane.normal);
-        let error = from.abs().max(to.abs()).element_sum() * SLACK + f64::MIN_POSITIVE;
+        let error = from.abs().max(to.abs()).element_sum() * T_ERROR + f64::MIN_POSITIVE;
         let [low, high] = [from.min(to).element_sum() - error, from.max(to).element_sum() + error];
         let (slope, [a, b]) = match beam.is_perspective() {
             // From under a plane, rays that turn away from it met it behind their origin, if ever.
