@@ -4,7 +4,7 @@ IfcOpenShell cuts across the corners of such faces, strays a centimetre from the
 most where rounding has moved a vertex off its curve.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 
 import ifcopenshell
@@ -14,12 +14,13 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._booleans import triangles_of
+from ._bounds import ring_of
 from ._corners import Corners
 from ._curved_faces import CurvedFace
 from ._edge_curves import WELD, runs_of
-from ._facing import edges_of, is_manifold
-from ._lofts import Loft, cross, normals_of, without_repeats
+from ._facing import edges_of, facing_alike
+from ._flat_faces import flat_face
+from ._lofts import Loft, without_repeats
 from ._spline_surfaces import spline_surface
 from ._surfaces import Surface
 from ._swept_surfaces import extruded, revolved
@@ -63,7 +64,7 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
         for face in faces
     }
     along = runs_of(faces, units, deflection)
-    rings = [[_ring(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
+    rings = [[ring_of(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
     corners = Corners(np.vstack([it for of in rings for it in of]))
     numbers = dict(zip(map(tuple, corners.points.tolist()), _welded(corners.points).tolist(), strict=True))
 
@@ -88,7 +89,7 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
             outers = [it for it, of in zip(bounds, face.Bounds, strict=True) if of.is_a("IfcFaceOuterBound")]
             parts.append(curved[face].triangles(face.SameSense, outers))
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
-            parts.append(_flat_face(corners.points, bounds))
+            parts.append(flat_face(corners.points, bounds))
     return _loft(parts, corners)
 
 
@@ -113,7 +114,7 @@ def _loft(parts: list[NDArray[np.int64]], corners: Corners) -> Loft:
     for side in sides[counts > 2]:
         _part_shared_diagonal(parts, side, corners)
     used, whole = np.unique(np.vstack(parts), return_inverse=True)
-    return Loft(corners.points[used], _facing_alike(corners.points[used], whole.reshape(-1, 3)))
+    return Loft(corners.points[used], facing_alike(corners.points[used], whole.reshape(-1, 3)))
 
 
 def _part_shared_diagonal(parts: list[NDArray[np.int64]], side: NDArray[np.int64], corners: Corners) -> None:
@@ -126,28 +127,6 @@ def _part_shared_diagonal(parts: list[NDArray[np.int64]], side: NDArray[np.int64
             return
 
 
-def _ring(bound: entity_instance, along: dict[entity_instance, Floats], length_unit: float) -> Floats:
-    if (loop := bound.Bound).is_a("IfcPolyLoop"):
-        points = np.multiply([it.Coordinates for it in loop.Polygon], length_unit)
-    elif loop.is_a("IfcVertexLoop"):
-        points = np.multiply([loop.LoopVertex.VertexGeometry.Coordinates], length_unit)
-    else:
-        runs = [along[it.EdgeElement][:: 2 if it.Orientation else -2] for it in loop.EdgeList]
-        points = np.vstack(_end_to_end(runs))
-    return np.asarray(points[:: 1 if bound.Orientation else -1])
-
-
-def _end_to_end(runs: list[Floats]) -> list[Floats]:
-    """IfcOpenShell also reads a loop whose edges are reversed or out of order. It runs as most of them do."""
-    chain, reversals = [runs.pop(0)], 0
-    while runs:
-        gaps = np.linalg.norm([[it[way] - chain[-1][-1] for it in runs] for way in (0, -1)], axis=2)
-        is_reversed, at = divmod(int(np.maximum(gaps, WELD).argmin()), len(runs))
-        chain.append(runs.pop(at)[:: -1 if is_reversed else 1])
-        reversals += is_reversed
-    return [it[::-1] for it in chain[::-1]] if 2 * reversals > len(chain) else chain
-
-
 def _welded(points: Floats) -> NDArray[np.int64]:
     """For each point, the number of the first that is at the same place."""
     flat = shapely.points(points[:, :2])
@@ -155,44 +134,3 @@ def _welded(points: Floats) -> NDArray[np.int64]:
     numbers = np.arange(len(points))
     np.minimum.at(numbers, *pairs[:, abs(np.subtract(*points[pairs, 2])) < WELD])
     return numbers
-
-
-def _flat_face(points: Floats, loops: list[list[int]]) -> NDArray[np.int64]:
-    """It faces as its largest loop runs. A loop within an odd number of others is a hole, however it runs."""
-    if len(loops) == 1:
-        return triangles_of(points, loops)
-    rings = [points[it] - points[loops[0][0]] for it in loops]
-    areas = np.array([cross(it, np.roll(it, -1, 0)).sum(0) for it in rings])
-    outer = np.linalg.norm(areas, axis=1).argmax()
-    axes = np.linalg.svd(areas[outer, None])[2][1:].T
-    regions = shapely.make_valid([shapely.Polygon(it @ axes) for it in rings])
-    a, b = shapely.STRtree(regions).query(regions, "intersects")
-    # By area, since the chords of a thin tube cross.
-    sizes, overlaps = shapely.area(regions), shapely.area(shapely.intersection(regions[a], regions[b]))
-    are_holes = np.bincount(a, (sizes[a] < sizes[b]) & (overlaps > sizes[a] / 2), len(loops)) % 2
-    ways = np.where((areas @ areas[outer] < 0) == are_holes, 1, -1)
-    return triangles_of(points, [loops[it][:: ways[it]] for it in (outer, *np.delete(range(len(loops)), outer))])
-
-
-def _facing_alike(points: Floats, triangles: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Each faces as its neighbours do, since files get the sense of a face wrong. A part faces as most of it does."""
-    if is_manifold(triangles):
-        return triangles
-    rows, users = edges_of(triangles).reshape(-1, 3, 2).tolist(), defaultdict(list)
-    for at, row in enumerate(rows):
-        for a, b in row:
-            users[min(a, b), max(a, b)].append((at, a < b))
-    flips: dict[int, bool] = {}
-    parts = np.zeros(len(rows), np.int64)
-    for first in range(len(rows)):
-        pending = [(first, False)]
-        while pending:
-            at, flip = pending.pop()
-            if at not in flips:
-                flips[at], parts[at] = flip, first
-                for a, b in rows[at]:
-                    if len(pair := users[min(a, b), max(a, b)]) == 2:
-                        pending += ((it, flip ^ (way == (a < b))) for it, way in pair if it != at)
-    are_flipped = np.array([flips[it] for it in range(len(rows))], np.bool_)
-    votes = np.bincount(parts, np.linalg.norm(normals_of(points[triangles]), axis=1) * np.where(are_flipped, -1, 1))
-    return np.where((are_flipped != (votes[parts] < 0))[:, None], triangles[:, ::-1], triangles)

@@ -1,9 +1,12 @@
-"""IfcOpenShell gives some solids inside out, such as blocks and mirrored items."""
+"""Which way triangles face. IfcOpenShell gives some solids inside out, such as blocks and mirrored items."""
+
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
+from ._lofts import normals_of
 
 _Triangles = NDArray[np.int32] | NDArray[np.uint32] | NDArray[np.int64]
 _FLUSH = 1e-6
@@ -36,6 +39,30 @@ def facing_out(vertices: Floats, triangles: NDArray[np.int32], items: NDArray[np
             reverse |= alike & (lows > low - _FLUSH).all(1) & (highs < high + _FLUSH).all(1) & (abs(volumes) < size)
             reverse[shell] = True
     return np.where(reverse[shell_of, None], triangles[:, ::-1], triangles)
+
+
+def facing_alike(points: Floats, triangles: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each faces as its neighbours do, since files get the sense of a face wrong. A part faces as most of it does."""
+    if is_manifold(triangles):
+        return triangles
+    rows, users = edges_of(triangles).reshape(-1, 3, 2).tolist(), defaultdict(list)
+    for at, row in enumerate(rows):
+        for a, b in row:
+            users[min(a, b), max(a, b)].append((at, a < b))
+    flips: dict[int, bool] = {}
+    parts = np.zeros(len(rows), np.int64)
+    for first in range(len(rows)):
+        pending = [(first, False)]
+        while pending:
+            at, flip = pending.pop()
+            if at not in flips:
+                flips[at], parts[at] = flip, first
+                for a, b in rows[at]:
+                    if len(pair := users[min(a, b), max(a, b)]) == 2:
+                        pending += ((it, flip ^ (way == (a < b))) for it, way in pair if it != at)
+    are_flipped = np.array([flips[it] for it in range(len(rows))], np.bool_)
+    votes = np.bincount(parts, np.linalg.norm(normals_of(points[triangles]), axis=1) * np.where(are_flipped, -1, 1))
+    return np.where((are_flipped != (votes[parts] < 0))[:, None], triangles[:, ::-1], triangles)
 
 
 def is_closed(triangles: _Triangles) -> bool:
