@@ -380,7 +380,7 @@ fn join_faces<'e>(
     let mut free_at = memory::filled(None, faces.positions.len())?;
     edges.each(job, |(ends, halves)| {
         ends.iter()
-            .filter(|_| halves.len() == 1)
+            .filter(|_| halves[1..].iter().all(|it| it.cosine_to(halves[0], normals) > FOLDED))
             .for_each(|&end| free_at[end as usize] = Some(halves[0].side()));
         Ok(())
     })?;

@@ -26,9 +26,11 @@ use std::ops::Range;
 /// times that fraction of the narrower.
 const FRACTION_OF_PATCH: f64 = 1.0 / 16.0;
 const NARROW_PATCH: f64 = 4.0;
-/// Between the ends of two solids that are in line, such as pipes, or from the end of one to an edge of another, a gap
-/// over this fraction of their bore is intended.
+/// Between the ends of two solids that are in line, such as pipes, a gap over
+/// this fraction of their bore is intended.
 const FRACTION_OF_BORE: f64 = 1.0 / 64.0;
+/// The scale of the allowed width up to which a stitch is narrow.
+pub const NARROW: f64 = 1.0 / 64.0;
 /// Two ends merge even at this many times the gap between their edges, if that is a small fraction of the
 /// edges' length.
 const MAX_SLIDE: f64 = 256.0;
@@ -51,7 +53,9 @@ const MAX_USES: usize = 16;
 pub struct Limit {
     /// Scales the width that patches allow.
     pub scale: f64,
-    /// The bore of the solid that the face is in without any wide stitch. Infinite if there is none.
+    /// The solid that the face is in without any wide stitch.
+    pub shell: Option<u32>,
+    /// The bore of that solid. Infinite if there is none.
     pub bore: f64,
     /// Whether that solid has no opening.
     pub is_closed: bool,
@@ -406,6 +410,10 @@ impl<'a> Cracks<'a> {
             let is_far_side =
                 side.conormal.dot(mate.conormal) < -SMOOTH && side.normal.dot(mate.normal) < 0.0;
             limit = if is_far_side && bore.is_finite() { 0.0 } else { limit.min(bore * FRACTION_OF_BORE) };
+            // Nor does it go on into the edge of another solid, such as the cap of a rod within it.
+            if bore.is_finite() && side.limit.shell != mate.limit.shell && !(own.is_free && other.is_free) {
+                limit = limit.min(self.widest_crack(own, other) * NARROW);
+            }
         }
         // An edge that already has its mate, or one reached across the patch's own faces, is only taken for
         // the same edge if it is much nearer than the next row of edges.

@@ -231,11 +231,13 @@ impl<'a> Doubles<'a> {
         Ok(pairs)
     }
 
-    /// Whether each face of a member is parallel to a nearest face of the `other`.
+    /// Whether each face of either member is parallel to a nearest face of the other.
     pub fn is_flush(&self, member: usize, other: usize, normals: &[DVec3]) -> Result<bool> {
         let is_parallel = |&[a, b]: &[u32; 2]| normals[a as usize].dot(normals[b as usize]).abs() > FOLDED;
-        let pairs = self.nearest(&self.members[member], &self.members[other])?;
-        Ok(pairs.chunk_by(|a, b| a[0] == b[0]).all(|own| own.iter().any(is_parallel)))
+        [[member, other], [other, member]].into_iter().try_fold(true, |is_flush, [from, to]| {
+            let pairs = self.nearest(&self.members[from], &self.members[to])?;
+            Ok(is_flush && pairs.chunk_by(|a, b| a[0] == b[0]).all(|own| own.iter().any(is_parallel)))
+        })
     }
 
     /// The faces of a shell that are back to back with those of the `others` that count.

@@ -66,14 +66,12 @@ struct Side {
 /// How one surface lies on another.
 #[derive(Default)]
 struct Gaps {
-    /// Positive if the two face the same way.
-    agreement: f64,
     /// The widest on each side of the other.
     ahead: f64,
     behind: f64,
     narrowest: f64,
-    /// Whether the nearest facets face its way, and the other way.
-    ways: [bool; 2],
+    /// Twice the area over which the nearest facets face its way, and the other way.
+    ways: [f64; 2],
 }
 
 pub struct Surface {
@@ -312,7 +310,7 @@ impl Surface {
                 .filter(|gaps| (gaps.ahead > rounding) == (gaps.behind > rounding));
         }
         match found {
-            Some(gaps) if !self.spans_an_edge_of(whole, poll)? => Ok(Some(gaps.agreement > 0.0)),
+            Some(gaps) if !self.spans_an_edge_of(whole, poll)? => Ok(Some(gaps.ways[0] > gaps.ways[1])),
             _ => Ok(None),
         }
     }
@@ -339,8 +337,9 @@ impl Surface {
         for (facet, sample) in self.given() {
             let ([a, b, c], sample) = (facet.corners, sample.widened(height, reach));
             for point in [facet.centroid(), a, b, c] {
-                let Some((other, _)) = whole.facet_at(point, sample, poll)? else { return Ok(None) };
-                gaps.agreement += (b - a).cross(c - a).dot(other.normal);
+                if whole.facet_at(point, sample, poll)?.is_none() {
+                    return Ok(None);
+                }
             }
             let mut nearest = (f64::INFINITY, None);
             whole.each_near(facet.centroid(), sample, poll, |at, gap| {
@@ -351,7 +350,8 @@ impl Surface {
             let (gap, way) = nearest;
             gaps.narrowest = gaps.narrowest.min(gap.abs());
             let gap = gap.clamp(-sample.reach, sample.reach);
-            way.into_iter().for_each(|is_against| gaps.ways[usize::from(is_against)] = true);
+            way.into_iter()
+                .for_each(|is_against| gaps.ways[usize::from(is_against)] += (b - a).cross(c - a).length());
             (gaps.ahead, gaps.behind) = (gaps.ahead.max(gap), gaps.behind.max(-gap));
         }
         Ok(Some(gaps))
@@ -411,7 +411,9 @@ impl Surface {
 
     /// Whether all its facets face as the nearest ones of `whole` do. Those of two thin layers that touch do not.
     pub fn agrees_with(&self, whole: &Self, poll: &mut CancelPoll) -> Result<bool> {
-        Ok(self.gaps_to(whole, self.shift.max(whole.shift), poll)?.is_some_and(|gaps| gaps.ways != [true; 2]))
+        Ok(self
+            .gaps_to(whole, self.shift.max(whole.shift), poll)?
+            .is_some_and(|gaps| gaps.ways.contains(&0.0)))
     }
 
     /// Whether the faces of `whole` end somewhere beneath these, as they do at a window that these lack.

@@ -25,6 +25,7 @@ mod edges;
 mod faces;
 mod faceting;
 mod flaps;
+mod hidden_rims;
 mod hole_filling;
 mod joints;
 mod layers;

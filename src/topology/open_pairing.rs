@@ -7,7 +7,7 @@
 use super::closure::{Closed, chains};
 use super::complex::{Chain, EdgeUse, Flips, PatchComplex, sort_layers};
 use super::copies::MAX_AT_A_SEAM;
-use super::corrections::Corrections;
+use super::corrections::{Corrections, Weight};
 use super::edges::FOLDED;
 use super::shell::Shells;
 use super::shell_index::NEAR_PROBE;
@@ -57,7 +57,14 @@ impl PatchComplex<'_> {
             }
             Ok(())
         })?;
-        for is_corrected in [false, true].into_iter().filter(|&is| !is || flips != Flips::AreRims) {
+        // Corrections that leave the solids apart are likelier than those that make them overlap.
+        let tries = [(Weight::Area, false), (Weight::Count, false), (Weight::Area, true)];
+        let mut may_overlap = memory::filled(false, self.patches.len())?;
+        for attempt in [None].into_iter().chain(tries.map(Some)) {
+            let is_corrected = attempt.is_some();
+            if is_corrected && flips == Flips::AreRims {
+                break;
+            }
             let is_candidate = |&patch: &u32| {
                 let Signs { has_junction, has_rim, has_flip, has_flat_flip, is_unbalanced, has_joint } =
                     signs[set_of[patch as usize] as usize];
@@ -66,13 +73,23 @@ impl PatchComplex<'_> {
                     && if is_corrected { flips == Flips::AreDefects || has_flat_flip } else { !has_flip }
             };
             let mut patches = memory::collect(self.pending().filter(is_candidate))?;
+            if attempt.is_some_and(|it| it.1) {
+                patches.retain(|&patch| may_overlap[set_of[patch as usize] as usize]);
+            }
             if patches.is_empty() {
                 continue;
             }
-            let corrections = match is_corrected {
-                true => self.corrections(&patches, &set_of, job)?,
-                false => Corrections::none(&patches, self)?,
+            let corrections = match attempt {
+                Some((weight, _)) => self.corrections(&patches, &set_of, weight, job)?,
+                None => Corrections::none(&patches, self)?,
             };
+            if let Some((weight, false)) = attempt {
+                let overlaps = self.overlapping_sets((&patches, &set_of), &corrections, job)?;
+                patches.retain(|&patch| !overlaps[set_of[patch as usize] as usize]);
+                if weight == Weight::Area {
+                    may_overlap = overlaps;
+                }
+            }
             for is_lapped in [false, true] {
                 if !patches.is_empty() {
                     let paired = self.pair(&corrections, is_lapped, job)?;
@@ -163,6 +180,7 @@ impl PatchComplex<'_> {
         let left_out = memory::collect(left_out.map(|&patch| (set_of[patch as usize], patch, false)))?;
         let mut by_set = memory::collect(&solids)?;
         job.sort_by_key(&mut by_set, |solid| (solid.0, solid.1[0].0))?;
+        let mut enclosed = Vec::new();
         for spare in chains(left_out, job)? {
             let set = set_of[spare[0].0 as usize];
             let own = by_set[by_set.partition_point(|it| it.0 < set)..].iter().take_while(|it| it.0 == set);
@@ -170,27 +188,18 @@ impl PatchComplex<'_> {
                 || (!signs[set as usize].has_rim && self.has_a_tube(&spare, job)?)
                 || !self.hold(own.copied(), &spare, job)?;
             if !has_failed[set as usize] {
+                for (surface, closed) in self.enclosed_solids(&spare, is_left_out, &mut paired, job)? {
+                    enclosed.try_push((set, surface, closed))?;
+                }
                 spare.iter().for_each(|&(patch, _)| self.patches[patch as usize].is_pending = false);
             }
         }
-        for (_, chain, closed) in solids.into_iter().filter(|solid| !has_failed[solid.0 as usize]) {
-            shells.paired.try_push(shells.measures.len() as u32)?;
+        for (_, chain, closed) in
+            solids.into_iter().chain(enclosed).filter(|solid| !has_failed[solid.0 as usize])
+        {
             self.take(&chain, closed, shells)?;
         }
         Ok(())
-    }
-
-    /// Whether some `spare` patches that are back to back with others go round, as a tube does. They may then be the side of
-    /// an uncapped layer, whose rims are edges of closed ones.
-    fn has_a_tube(&self, spare: &Chain, job: &Job) -> Result<bool> {
-        let is_backed = |own: &EdgeUse| self.layer_of(own).any(|it| it.is_forward != own.is_forward);
-        let backs = job.collect(spare.iter().copied().filter(|it| self.uses_of(it.0).any(is_backed)))?;
-        let uses = (0..).zip(&backs).flat_map(|(at, it)| self.uses_of(it.0).map(move |it| (it.seam, at)));
-        let (mut uses, mut sets) = (job.collect(uses)?, UnionFind::new(backs.len())?);
-        job.sort_by(&mut uses, Ord::cmp)?;
-        uses.array_windows().filter(|[a, b]| a.0 == b.0).for_each(|[a, b]| sets.union(a.1, b.1));
-        let entries = job.collect((0..).zip(backs).map(|(at, (patch, way))| (sets.root(at), patch, way)))?;
-        Ok(chains(entries, job)?.iter().any(|chain| self.measures(chain).mean_normal().length() < 0.25))
     }
 
     /// Whether each of the `spare` patches is in or on those solids that meet one of them.

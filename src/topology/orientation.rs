@@ -1,7 +1,7 @@
 //! Orients solids that touch and were given with both sides. Round a seam, material and air alternate at each single
 //! face. Two faces that lie on each other are back to back, with material on both sides.
 
-use super::closure::{Closed, chains};
+use super::closure::chains;
 use super::complex::{EdgeUse, PatchComplex};
 use super::edges::FOLDED;
 use crate::cancel_poll::CancelPoll;
@@ -57,8 +57,7 @@ impl PatchComplex<'_> {
         // The parity of the winding number does not depend on which way the sets face.
         let (mut surplus, mut poll) = (memory::filled(0, self.patches.len())?, CancelPoll::new(job));
         for whole in &wholes {
-            let closed = self.close(whole, &self.boundary(whole, job)?, true, job)?;
-            let index = self.index(whole, closed.iter().flat_map(Closed::caps), job)?;
+            let index = self.index_of_whole(whole, job)?;
             for &member in whole {
                 for [behind, ahead] in self.samples(&[member])? {
                     surplus[sets.root(member.0) as usize] +=

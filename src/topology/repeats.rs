@@ -5,12 +5,21 @@
 use super::edges::{Edges, FOLDED, HalfEdge};
 use super::faces::Faces;
 use super::polygons::{Polygon, Polygons, is_level};
+use crate::bvh::BoxIndex;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
+use crate::exact::Bounds;
 use crate::job::Job;
 use crate::memory::{self, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
+use std::ops::ControlFlow::Break;
+
+/// What the edges of a component show.
+const SINGLE: u8 = 1;
+const JUNCTION: u8 = 2;
+/// A free edge within this fraction of the length of a rim's edge may be across a crack from it.
+const WIDEST_CRACK: f64 = 1.0 / 64.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -57,7 +66,7 @@ pub fn drop_repeats(
             let counts =
                 || groups().map(|same| (same.iter().filter(|it| it.1.is_reversed).count(), same.len()));
             let times = counts().fold(0, |times, (reversed, all)| gcd(gcd(times, reversed), all));
-            // Among single faces, a flat one may be where two solids touch, with cracks all round it.
+            // Among single faces, a flat one may be a joint, whichever way its copies face.
             let normal = |it: &(u32, &Polygon)| normals[it.1.first as usize];
             let is_plane = component.iter().all(|it| normal(it).dot(normal(&component[0])).abs() > FOLDED);
             let is_repeated =
@@ -108,15 +117,46 @@ fn candidates(
 ) -> Result<(Vec<u32>, UnionFind)> {
     let apex = |half: &HalfEdge| faces.apex(half.side());
     let mut components = UnionFind::new(faces.positions.len())?;
-    let mut has_single = memory::filled(false, faces.positions.len())?;
+    let (mut free, mut rims) = (Vec::new(), Vec::new());
+    let mut signs = memory::filled(0, faces.positions.len())?;
     edges.each(job, |(ends, uses)| {
         let differ = || uses.iter().any(|half| apex(half) != apex(&uses[0])) && !is_level(uses, normals);
         let is_single = uses.len() == 1 || (uses.len() < 4 && differ());
+        match uses {
+            [_] => free.try_push(ends)?,
+            [a, b] if a.is_forward() != b.is_forward() && a.cosine_to(*b, normals) > FOLDED => {
+                rims.try_push(ends)?
+            }
+            _ => {}
+        }
+        let own = if is_single {
+            SINGLE
+        } else if uses.len() > 4 {
+            JUNCTION
+        } else {
+            0
+        };
         let [a, b] = ends.map(|end| components.root(end));
         components.union(a, b);
-        has_single[a.min(b) as usize] |= is_single || has_single[a.max(b) as usize];
+        signs[a.min(b) as usize] |= own | signs[a.max(b) as usize];
         Ok(())
     })?;
-    let is_candidate = |face: &u32| !has_single[components.root(faces.corners[*face as usize][0]) as usize];
+    // A plain surface with both sides may be where two solids touch, with cracks all round it.
+    rims.retain(|ends| signs[components.root(ends[0]) as usize] == 0);
+    if !rims.is_empty() && !free.is_empty() {
+        let line = |ends: &[u32; 2]| ends.map(|end| faces.point(end));
+        let index =
+            BoxIndex::build(free.iter().map(|ends| Bounds::around(line(ends))), line(&free[0])[0], job)?;
+        for ends in &rims {
+            job.poll()?;
+            let [from, to] = line(ends);
+            let near = Bounds::around([from.midpoint(to)]).grown(from.distance(to) * WIDEST_CRACK);
+            if index.meeting(&near, |_| Break(())).is_break() {
+                signs[components.root(ends[0]) as usize] = SINGLE;
+            }
+        }
+    }
+    let is_candidate =
+        |face: &u32| signs[components.root(faces.corners[*face as usize][0]) as usize] & SINGLE == 0;
     Ok((job.collect(pending.iter().copied().filter(is_candidate))?, components))
 }

@@ -7,7 +7,7 @@ use super::copies::MAX_AT_A_SEAM;
 use super::shell::Shells;
 use crate::error::Result;
 use crate::job::Job;
-use crate::memory::{self, TryPush};
+use crate::memory;
 use crate::union_find::UnionFind;
 
 impl PatchComplex<'_> {
@@ -39,7 +39,7 @@ impl PatchComplex<'_> {
         for (number, face) in faces.iter().enumerate() {
             face.iter().for_each(|&(patch, _)| face_of[patch as usize] = Some(number));
         }
-        for surface in self.surfaces(is_left, job)? {
+        for surface in self.surfaces((0..is_left.len() as u32).filter(|&at| is_left[at as usize]), job)? {
             let rim = self.boundary(&surface, job)?;
             let at_rim = rim.iter().flat_map(|entry| self.all_uses(entry.seam).iter().take(MAX_AT_A_SEAM));
             let mut near = memory::collect(at_rim.filter_map(|entry| face_of[entry.patch as usize]))?;
@@ -54,22 +54,24 @@ impl PatchComplex<'_> {
         Ok(())
     }
 
-    /// The patches that are left, joined where two of them meet.
-    fn surfaces(&self, is_left: &[bool], job: &Job) -> Result<Vec<Vec<(u32, bool)>>> {
-        let is_left = |patch: u32| is_left[patch as usize];
-        let (mut sets, mut entries) = (UnionFind::new(self.patches.len())?, Vec::new());
-        for seam in 0..self.seams.len() {
-            job.poll_at(8 * seam)?;
-            let mut uses = self.all_uses(seam as u32).iter().filter(|entry| is_left(entry.patch));
-            if let (Some(a), Some(b), None) = (uses.next(), uses.next(), uses.next()) {
-                sets.join(a.patch, b.patch, a.is_forward == b.is_forward);
+    /// The `patches`, joined where just two of them meet.
+    pub fn surfaces(&self, patches: impl Iterator<Item = u32>, job: &Job) -> Result<Vec<Vec<(u32, bool)>>> {
+        let patches = job.collect(patches)?;
+        let uses = (0..)
+            .zip(&patches)
+            .flat_map(|(at, &patch)| self.uses_of(patch).map(move |it| (it.seam, at, it.is_forward)));
+        let (mut uses, mut sets) = (job.collect(uses)?, UnionFind::new(patches.len())?);
+        job.sort_by(&mut uses, Ord::cmp)?;
+        for at_seam in uses.chunk_by(|a, b| a.0 == b.0) {
+            if let [a, b] = at_seam {
+                sets.join(a.1, b.1, a.2 == b.2);
             }
         }
-        for patch in (0..self.patches.len() as u32).filter(|&patch| is_left(patch)) {
-            let (root, is_reversed) = sets.find(patch);
-            entries.try_push((root, patch, is_reversed))?;
-        }
-        chains(entries, job)
+        let entries = (0..).zip(patches).map(|(at, patch)| {
+            let (root, is_reversed) = sets.find(at);
+            (root, patch, is_reversed)
+        });
+        chains(job.collect(entries)?, job)
     }
 
     /// Takes the two as a shell, if that is a solid.

@@ -91,8 +91,6 @@ pub struct Shells {
     pub borrowed: Vec<(u32, u32, bool)>,
     /// The shells that have the reverse side of a whole face, in order.
     pub backs: Vec<u32>,
-    /// The open shells that, with their neighbours, account for all faces that are connected to them.
-    pub paired: Vec<u32>,
 }
 
 impl Shells {

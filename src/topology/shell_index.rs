@@ -6,7 +6,7 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::{Result, break_on_error, into_result};
 use crate::exact::{Bounds, Triangle};
 use crate::job::Job;
-use crate::measure::{Facet, penetration_depth};
+use crate::measure::{Facet, given_rounding_of, penetration_depth};
 use crate::memory::TryPush;
 use glam::{DVec3, Vec3Swizzles};
 use std::ops::ControlFlow::{Break, Continue};
@@ -139,12 +139,12 @@ impl ShellIndex {
         Ok(points)
     }
 
-    /// Whether this shell is more than just near a cap of `outer`, which `is_within` allows.
-    pub fn enters(&self, outer: &Self, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
-        Ok(outer.most_slack == 0.0
-            || self.any(&self.bounds, poll, |facet, poll| {
-                Ok(outer.encloses(facet.centroid(), poll)? || outer.touches(facet.centroid(), reach, poll)?)
-            })?)
+    /// Whether this shell is more than just near `outer`, as `is_within` allows for its caps and stitches.
+    pub fn enters(&self, outer: &Self, poll: &mut CancelPoll) -> Result<bool> {
+        let rounding = 2.0 * given_rounding_of(&self.bounds);
+        self.any(&self.bounds, poll, |facet, poll| {
+            Ok(outer.encloses(facet.centroid(), poll)? || outer.touches(facet.centroid(), rounding, poll)?)
+        })
     }
 
     /// Whether no part of this shell lies more than `reach` outside `outer`.

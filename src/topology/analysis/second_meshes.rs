@@ -37,10 +37,12 @@ impl Analysis<'_> {
             return Ok(sheets);
         }
         let mut before = self.closures(&open, |_| Closure::Closed)?;
-        let mut is_paired = self.paired_sets(&open, &before)?;
+        // Where it has left no sheet, pairing has accounted for the copies that are flush.
+        let mut is_paired = memory::collect(before.iter().map(|&it| it < Closure::Open))?;
         let state_of = |set: usize| [before[set] != Closure::Closed, before[set] == Closure::Open];
         let mut meshes = self.second_meshes(&open, state_of, &mut is_paired)?;
         self.mark_slivers(&open, &meshes, &mut before)?;
+        self.mark_lost_backs(&meshes, &mut is_paired)?;
         meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers);
         let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
         if refused.iter().any(|mesh| !mesh.is_sure) {
@@ -113,17 +115,17 @@ impl Analysis<'_> {
         Ok(worst)
     }
 
-    /// For each set, whether its open shells are all `Shells::paired`. That has accounted for its doubled faces.
-    fn paired_sets(&self, faces: &[Doubt], closures: &[Closure]) -> Result<Vec<bool>> {
-        let mut is_unpaired = self.are_capped()?;
-        self.shells.paired.iter().for_each(|&shell| is_unpaired[shell as usize] = false);
-        let mut is_paired =
-            memory::collect(closures.iter().map(|it| matches!(it, Closure::Capped | Closure::Split)))?;
-        for it in faces {
-            is_paired[it.set as usize] &=
-                self.shell_of(it.face).is_none_or(|shell| !is_unpaired[shell as usize]);
+    /// A set is not paired if the back of a closed shell's curved face is in no shell, since a layer may need it.
+    fn mark_lost_backs(&self, meshes: &[SecondMesh], is_paired: &mut [bool]) -> Result<()> {
+        let mut needs_no_back = self.shells.are_open()?;
+        self.shells.doubles.iter().for_each(|pair| needs_no_back[pair[1] as usize] = true);
+        for mesh in meshes.iter().filter(|mesh| mesh.is_curved && mesh.is_back) {
+            self.job.poll()?;
+            let shells = || mesh.faces.iter().chain(&mesh.original).map(|&face| self.shell_of(face));
+            is_paired[mesh.set] &=
+                shells().all(|it| it.is_some()) || shells().flatten().all(|it| needs_no_back[it as usize]);
         }
-        Ok(is_paired)
+        Ok(())
     }
 
     /// Marks the sets that have a curved second mesh in a sliver, and no other shells than slivers.

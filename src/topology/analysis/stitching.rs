@@ -5,7 +5,7 @@ use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::complex::{Flips, PatchComplex};
-use crate::topology::cracks::{Cracks, Joint, Limit};
+use crate::topology::cracks::{Cracks, Joint, Limit, NARROW};
 use crate::topology::edges::Edges;
 use crate::topology::faces::Measures;
 use crate::topology::shell::{Declared, Role, Shells};
@@ -16,7 +16,6 @@ use crate::union_find::UnionFind;
 /// The scales of the allowed crack width, in the order tried. Cracks are closed only to make a solid, and a
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
 pub const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
-const NARROW: f64 = 1.0 / 64.0;
 const ANY_WIDTH: f64 = f64::INFINITY;
 
 /// One way to stitch the pending faces.
@@ -237,6 +236,7 @@ impl Analysis<'_> {
                     false => NARROW,
                 },
                 bore: role.shell().map_or(f64::INFINITY, bore),
+                shell: role.shell().map(|it| it.0),
                 is_flipped: role
                     .shell()
                     .is_some_and(|(at, faces_in)| faces_in != (shells.measures[at as usize].vote < 0.0)),
@@ -307,6 +307,7 @@ impl Analysis<'_> {
             limits.get(face as usize).copied().unwrap_or(Limit {
                 scale,
                 bore: f64::INFINITY,
+                shell: None,
                 is_closed: false,
                 is_flipped: false,
             })

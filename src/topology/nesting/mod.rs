@@ -114,7 +114,7 @@ impl<'a> Nesting<'a> {
             return Ok(false);
         }
         let (index, outer_index) = (self.index(shell)?, self.index(other)?);
-        Ok(index.is_within(outer_index, reach, poll)? && index.enters(outer_index, reach, poll)?)
+        Ok(index.is_within(outer_index, reach, poll)? && index.enters(outer_index, poll)?)
     }
 
     /// Whether a shell is within one that faces against it, as the bore of a pipe's lagging is.

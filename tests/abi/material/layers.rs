@@ -437,3 +437,67 @@ fn an_uncapped_stepped_shaft_keeps_each_step_despite_a_second_mesh() {
         assert_eq!(points.map(|(x, z)| subject.holds([x, 0.013, z])), [true, true, true, false]);
     });
 }
+
+#[test]
+fn a_rod_with_one_end_stays_in_thin_uncapped_sleeves() {
+    for_seeds(200, |rng| {
+        let (sides, length) = (rng.pick(&[4, 8, 16]), rng.pick(&[1.2, 3.0]));
+        let layers = [([0.3, 0.304], [0.0, 3.0], false), ([0.304, 0.35], [0.0, length], false)];
+        let rod = Figure::of([Convex::prism(sides, 0.3, [0.0, 3.0])]).uncapped(1).shape();
+        let mut shape = thin_layers(sides, &layers[..rng.usize(1..=2)]).joined(rod);
+        rng.shuffle(&mut shape.triangles);
+        if rng.bool() {
+            shape.triangles[0].reverse();
+        }
+        let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
+        assert_eq!([0.0, 0.302, 0.4].map(|x| subject.holds([x, 1e-5, 0.5])), [true, true, false]);
+    });
+}
+
+#[test]
+fn the_outside_of_a_thin_closed_jacket_may_have_both_sides() {
+    let radii = [0.3, 0.32, 0.35, 0.354];
+    for_seeds(40, |rng| {
+        let sides = rng.pick(&[8, 12, 16]);
+        let layers = [0, 1, 2].map(|at| ([radii[at], radii[at + 1]], [0.0, 3.0], at == 2));
+        let back = meshed((pipe([0.35, 0.354], 3.0)[0].0, true), sides);
+        let mut shape = thin_layers(sides, &layers).joined(back);
+        rng.shuffle(&mut shape.triangles);
+        assert_is_layered(&shape, &radii, 0.5);
+    });
+}
+
+#[test]
+fn a_thin_socket_over_a_stitched_gap_is_no_cavity_of_its_pipes() {
+    let pipes = [[0.0, 1.49], [1.5, 3.0]].map(|ends| ([0.3, 0.35], ends, false));
+    let back = meshed((Turned::Line([(0.354, 1.35), (0.354, 1.6)]), true), 8);
+    let shape = thin_layers(8, &[pipes[0], pipes[1], ([0.35, 0.354], [1.35, 1.6], false)]).joined(back);
+    assert_is_layered(&shape, &[0.3, 0.35, 0.354], 1.4);
+}
+
+#[test]
+fn thin_closed_ducts_in_an_uncapped_socket_keep_their_bore_whichever_face_is_doubled() {
+    let ducts = [[0.0, 1.5], [1.5, 3.0]].map(|ends| ([0.3, 0.304], ends, true));
+    let whole = thin_layers(4, &[ducts[0], ducts[1], ([0.304, 0.35], [1.35, 1.6], false)]);
+    for face in whole.triangles.chunks(2) {
+        for order in [[0, 1, 2], [0, 2, 1]] {
+            let mut shape = whole.clone();
+            shape.triangles.extend(face.iter().map(|corners| order.map(|at| corners[at])));
+            assert_is_layered(&shape, &[0.3, 0.304, 0.35], 1.4);
+        }
+    }
+}
+
+#[test]
+fn a_closed_pipe_keeps_its_uncapped_lagging_if_cracks_part_their_joint_from_its_ends() {
+    for sides in [4, 8, 16] {
+        let faces = faces_of(pipe, &[0.3, 0.32, 0.34], 3.0)
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| ![5, 7].contains(at));
+        let shift = |at: usize| DVec3::new(1e-5, 0.0, 2e-5) * f64::from(at % 2 == 1);
+        let parts =
+            faces.map(|(at, face)| meshed(face, sides).placed(&DAffine3::from_translation(shift(at))));
+        assert_is_layered(&parts.reduce(Shape::joined).unwrap(), &[0.3, 0.32, 0.34], 0.5);
+    }
+}

@@ -187,7 +187,7 @@ fn an_open_box_stays_a_solid_however_often_the_face_that_it_shares_is_given() {
 
 #[test]
 fn uncapped_blocks_in_running_bond_stay_solid_whichever_face_is_flipped_or_doubled() {
-    for_seeds(400, |rng| {
+    let round = |rng: &mut Rng| {
         let mut blocks = Vec::new();
         for (course, leaf) in (0..6).map(|at| (f64::from(at / 3), f64::from(at % 3))) {
             let start = DVec3::new(rng.pick(&[0.0, 0.5]), 0.25 * leaf, 3.0 * course);
@@ -207,7 +207,10 @@ fn uncapped_blocks_in_running_bond_stay_solid_whichever_face_is_flipped_or_doubl
         let subject = Subject::new(&shape, DAffine3::IDENTITY, false);
         assert!(blocks.iter().all(|&min| subject.holds(min + size * 0.4)), "{:?}", subject.counts());
         assert!(!subject.holds([3.6, 0.1, 1.0]) && subject.counts()[2] == 0);
-    });
+    };
+    for_seeds(400, round);
+    // The flipped face carries on from one of the course below.
+    round(&mut Rng::with_seed(1247));
 }
 
 /// Four walls round a room of 4 by 3, from `near` to `far` outside it: butted, as a pinwheel, or mitred.
@@ -332,5 +335,51 @@ fn a_room_that_is_given_again_with_other_diagonals_is_air_whichever_way_the_copy
         let faces = room(rng, is_closed).shells.concat();
         let copies = faces.iter().map(|face| if is_reversed { reversed(face) } else { face.clone() });
         assert_is_a_room(rng, copies.chain(faces.clone()).collect());
+    });
+}
+
+#[test]
+fn a_mitred_room_is_air_if_a_face_between_its_leaves_is_flipped_and_another_has_both_sides() {
+    for_seeds(100, |rng| {
+        let walls = [[0.0, 0.1], [0.1, 0.3]].into_iter().flat_map(|leaf| walls_round_a_room(leaf, 2));
+        let mut faces = Figure::of(walls).uncapped(2).shells.concat();
+        let [flipped, doubled] = [(); 2].map(|()| 16 + 4 * rng.usize(..4) + 2);
+        faces.push(reversed(&faces[doubled]));
+        faces[flipped].reverse();
+        assert_is_a_room(rng, faces);
+    });
+}
+
+#[test]
+fn a_room_of_uncapped_walls_on_a_slab_is_air_whichever_face_has_both_sides() {
+    for_seeds(200, |rng| {
+        let mut walls = Figure::of(walls_round_a_room([0.0, 0.3], rng.usize(..3)));
+        for faces in &mut walls.shells {
+            faces.drain(rng.usize(..2)..2);
+        }
+        let slab = Convex::cuboid([-(2.0 + 0.3), -(1.5 + 0.3), -0.2], [2.0 + 0.3, 1.5 + 0.3, 0.0]);
+        let mut faces = walls.joined(Figure::of([slab])).shells.concat();
+        faces.push(reversed(&rng.pick(&faces)));
+        assert_is_a_room(rng, faces);
+    });
+}
+
+#[test]
+fn an_uncapped_block_among_capped_ones_stays_solid_whichever_triangle_is_flipped_or_doubled() {
+    for_seeds(200, |rng| {
+        let block = |at: u32| {
+            let min = DVec3::new(f64::from(at % 3), f64::from(at / 3), 0.0);
+            Figure::of([Convex::cuboid(min, min + DVec3::new(1.0, 1.0, 3.0))])
+        };
+        let open_ends = |at: u32| [1, 0, 0, 0, 2, 0, 0, 0, 0][at as usize];
+        let blocks = (0..9).map(|at| block(at).uncapped(open_ends(at))).reduce(Figure::joined).unwrap();
+        let mut triangles = blocks.shape().all_corners();
+        rng.shuffle(&mut triangles);
+        if rng.bool() {
+            triangles.push(triangles[0]);
+        }
+        triangles[0].reverse();
+        let subject = Subject::new(&soup(triangles), DAffine3::IDENTITY, false);
+        assert!((0..9).all(|at| subject.holds([f64::from(at % 3) + 0.4, f64::from(at / 3) + 0.3, 1.0])));
     });
 }
