@@ -43,7 +43,9 @@ impl Analysis<'_> {
         let mut meshes = self.second_meshes(&open, state_of, &mut is_paired)?;
         self.mark_slivers(&open, &meshes, &mut before)?;
         self.mark_lost_backs(&meshes, &mut is_paired)?;
-        meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers);
+        // A repeat of a curved face may have taken the place of its back.
+        let is_repeat = |mesh: &SecondMesh| mesh.is_curved && mesh.is_whole && !mesh.is_back;
+        meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers || is_repeat(mesh));
         let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
         if refused.iter().any(|mesh| !mesh.is_sure) {
             refused.retain(|mesh| mesh.is_sure);
