@@ -86,6 +86,12 @@ impl Columns<'_> {
             }
         }
         let above = faces[0].into_iter().flat_map(|low| faces[1].map(|high| low.with_z(high.z)));
-        Ok(Polytope { bounds: Bounds::around(above.chain(faces[0]).map(|at| self.sloped(at))), sides })
+        let bounds = Bounds::around(above.chain(faces[0]).map(|at| self.sloped(at)));
+        // The last three sides stand round the second face.
+        let plan = sides[5..]
+            .iter()
+            .fold(Polygon::of(&faces[0]), |plan, side| plan.below(|at| side.plane.height_of(at)));
+        let corners = plan.corners().iter().flat_map(|at| [bounds.min.z, bounds.max.z].map(|z| at.with_z(z)));
+        Ok(Polytope { corners: memory::collect(corners)?, bounds, sides })
     }
 }

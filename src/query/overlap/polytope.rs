@@ -11,6 +11,9 @@ use crate::measure::{Polygon, extent_along, sides_of};
 use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
 
+/// Rounding may tilt the end of a polytope by this slope, where a narrow flange gives its direction.
+const TILT: f64 = 1.0 / 4096.0;
+
 /// One side of a polytope.
 pub struct Side {
     /// Its normal is a unit vector, and points out.
@@ -35,6 +38,8 @@ impl Ring {
 
 /// In the coordinates of a `Run`.
 pub struct Polytope {
+    /// Their hull holds it.
+    pub corners: Vec<DVec3>,
     pub bounds: Bounds,
     pub sides: Vec<Side>,
 }
@@ -57,7 +62,8 @@ impl Polytope {
                 }
             }
         }
-        Ok(Self { bounds: Bounds::around(near.corners.iter().chain(&far.corners).copied()), sides })
+        let corners = memory::collect(near.corners.iter().chain(&far.corners).copied())?;
+        Ok(Self { bounds: Bounds::around(corners.iter().copied()), corners, sides })
     }
 
     /// What is within a convex outline, from one z to another.
@@ -71,36 +77,72 @@ impl Polytope {
         self.sides.iter().all(|it| it.plane.height_of(point) <= margin)
     }
 
-    /// Adds the parts that are within it, in the pair's frame. A face that is flush with an outer side is not within.
+    /// Adds the parts that are within it, in the pair's frame. A face that is flush with an outer side is not within,
+    /// nor is one that it is seated on.
     pub fn add_host_faces(&self, run: &Run, polygons: &mut Vec<Polygon>, job: &Job) -> Result<()> {
         let (mut waiting, &Pair { noise, flush, .. }) = (Vec::new(), run.pair);
-        run.faces(1 - run.service, &self.bounds, job, |face| {
-            waiting.try_push((face, Polygon::of(&face), 0))
+        let within = self.bounds.corners().map(|corner| run.axes * corner);
+        run.pair.faces(1 - run.service, (&within, flush), job, |face, is_sheet| {
+            if is_sheet || !self.is_seated_on(face, run, job)? {
+                let face = face.map(|at| run.local(at));
+                waiting.try_push((face, Polygon::of(&face), 0))?;
+            }
+            Ok(())
         })?;
         while let Some((face, mut polygon, first)) = waiting.pop() {
             job.poll()?;
-            for (at, Side { plane, .. }) in self.sides.iter().enumerate().skip(first) {
+            for (at, Side { plane, is_outer }) in self.sides.iter().enumerate().skip(first) {
                 if let Some(half) = polygon.split_off_excess() {
                     waiting.try_push((face, half, at))?;
                 }
-                polygon = polygon
-                    .below(|at| Some(plane.height_of(at)).filter(|it| it.abs() > noise).unwrap_or(0.0));
+                // The polytope beyond this side may be seated on the face.
+                let slack = if !is_outer && is_parallel(face, plane) { flush } else { 0.0 };
+                let height = |at| plane.height_of(at) - slack;
+                polygon = polygon.below(|at| Some(height(at)).filter(|it| it.abs() > noise).unwrap_or(0.0));
             }
-            // The tip of a face that goes on deeper is no film, however thin it is here.
-            let is_flush = |&Side { plane, .. }: &Side| {
-                let is_shallow = |corners| extent_along(corners, plane.point, plane.normal).0 >= -flush;
-                is_shallow(polygon.corners())
-                    && (is_shallow(&face) || Triangle(face).normal().dot(plane.normal).abs() > PARALLEL)
-            };
             if polygon.corners().len() > 2
                 && polygon.width() > noise
-                && !self.sides.iter().filter(|it| it.is_outer).any(is_flush)
+                && !self.is_a_film(polygon.corners(), face, flush)
             {
                 polygons.try_push(polygon.mapped(|corner| run.axes * corner))?;
             }
         }
         Ok(())
     }
+
+    /// Whether it stays outside a face of the host, in the pair's frame, with which the service is flush there, as the
+    /// back of a flange is.
+    fn is_seated_on(&self, face: [DVec3; 3], run: &Run, job: &Job) -> Result<bool> {
+        let (plane, flush) = (Plane { point: face[0], normal: Triangle(face).normal() }, run.pair.flush);
+        let mut is_seated = false;
+        if extent_along(&self.corners, run.local(plane.point), run.local(plane.normal)).0.abs() <= flush {
+            let within = self.bounds.corners().map(|corner| run.axes * corner);
+            run.pair.faces(run.service, (&within, flush), job, |own, _| {
+                is_seated |=
+                    is_parallel(own, &plane) && own.iter().all(|&at| plane.height_of(at).abs() <= flush);
+                job.poll()
+            })?;
+        }
+        Ok(is_seated)
+    }
+
+    /// Whether a part of the host's face is flush with an outer side, or crosses another only to end there.
+    fn is_a_film(&self, part: &[DVec3], face: [DVec3; 3], flush: f64) -> bool {
+        self.sides.iter().any(|Side { plane, is_outer }| {
+            let depth = |corners| -extent_along(corners, plane.point, plane.normal).0;
+            // The tip of a face that goes on deeper is no film, however thin it is here.
+            let ends_here = |tilt: f64| depth(&face) <= flush + tilt * Bounds::around(face).size().length();
+            depth(part) <= flush
+                && match is_outer {
+                    true => is_parallel(face, plane) || ends_here(0.0),
+                    false => !is_parallel(face, plane) && ends_here(TILT),
+                }
+        })
+    }
+}
+
+fn is_parallel(face: [DVec3; 3], plane: &Plane) -> bool {
+    Triangle(face).normal().dot(plane.normal).abs() > PARALLEL
 }
 
 /// The normal of the plane through an edge that has all the points behind it. `outward` and `inward` are square to the

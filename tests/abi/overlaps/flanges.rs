@@ -117,3 +117,22 @@ fn a_pier_within_a_flange_clears_its_top() {
     let pier = [cuboid([-0.2, 0.0, -1.5], [0.1, 0.2, 1.5])];
     expect(&service, &pier, [-0.05, 0.05, 0.0], [0.1, 0.16, 0.3], true);
 }
+
+#[test]
+fn a_flange_that_is_flush_with_the_wall_needs_no_hole() {
+    for_seeds(24, |rng| {
+        let (half, kind) = (DVec2::new(rng.pick(&[0.05, 0.3]), 0.05), rng.u32(..3));
+        // Rounding may leave a gap, or push the flange into the wall.
+        let (back, end) = (rng.pick(&[-1e-5, 0.0, 1e-5]), rng.pick(&[0.204, 2.0]));
+        let (run, flange) = (along_y(&[-0.004, end]), along_y(&[-0.004, back]));
+        let (outline, outer) = (rectangle(half), rectangle(half + 0.03));
+        let service = match kind {
+            0 => vec![solid(&outline, &run), solid(&outer, &flange)],
+            1 => vec![tube([&rectangle(half - WALL), &outline], &run), tube([&outline, &outer], &flange)],
+            _ => [tray(half, 3, &run), vec![tube([&outline, &outer], &flange)]].concat(),
+        };
+        let [found] = &openings(&rng.pick(&sites()), &service, &[wall()])[..] else { panic!() };
+        assert_at(DVec3::new(found.width, found.height, found.depth), (2.0 * half).extend(0.2), 1e-4);
+        assert!(found.is_through);
+    });
+}
