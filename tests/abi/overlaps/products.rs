@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use plumbray_kit::models::cuboid;
 use plumbray_kit::models::figures::{Face, band, shape_of};
+use plumbray_kit::models::{cuboid, prism};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::bends::{WALL, any_host, tray};
@@ -255,5 +255,28 @@ fn a_gap_under_a_32nd_of_the_tolerance_parts_no_opening() {
     for (gap, count) in [(5e-5, 1), (1e-4, 2)] {
         let piers = [[-0.05, 0.0], [gap, 0.05]].map(|[from, to]| cuboid([from, 0.0, -1.0], [to, 0.2, 1.0]));
         sites().iter().for_each(|site| assert_eq!(openings(site, &tray, &piers).len(), count));
+    }
+}
+
+#[test]
+fn a_short_bare_leg_is_no_flange() {
+    let (gauge, mut cross) = (0.001, Vec::new());
+    for z in [-0.2, 0.2 - gauge] {
+        cross.extend([[0.3, 0.4], [0.4, 0.3]].map(|[x, y]| cuboid([-x, -y, z], [x, y, z + gauge])));
+    }
+    let (inner, outer) = (0.3 - gauge, 0.3);
+    let plan = [[inner, inner], [0.4, inner], [0.4, outer], [outer, outer], [outer, 0.4], [inner, 0.4]];
+    let wall = prism(&plan, -0.2, 0.2);
+    let [inner, outer] = [-gauge, 0.02].map(|by| rectangle(DVec2::new(0.3, 0.2) + by));
+    let flange = tube([&inner, &outer], &along_y(&[0.4, 0.403]));
+    for quarter in 0..4 {
+        let turn = DAffine3::from_rotation_z(TAU * f64::from(quarter) / 4.0);
+        cross.push(wall.clone().placed(&turn));
+        cross.extend((quarter % 2 == 1).then(|| flange.clone().placed(&turn)));
+    }
+    let post = [cuboid([-0.33, 0.35, -1.5], [-0.27, 0.39, 1.5])];
+    for site in sites() {
+        let [found] = &openings(&site, &cross, &post)[..] else { panic!("{site:?}") };
+        assert_at(found.center, [-0.285, 0.37, 0.0], 1e-6);
     }
 }

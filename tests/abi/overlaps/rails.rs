@@ -34,6 +34,12 @@ fn the_lid_of_a_tray_whose_top_slopes_across_it_clears_the_lips() {
         tray.push(plate);
     }
     expect_heights(&tray, DVec2::new(0.03, 0.0), [0.0, top(0.0)]);
+    // Seen square to its top, the tray would be wider than its lips.
+    let post = [cuboid([0.05, -0.02, -1.5], [0.11, 0.02, 1.5])];
+    for site in sites() {
+        let [found] = &openings(&site, &tray, &post)[..] else { panic!("{site:?}") };
+        assert_at(DVec3::new(found.width, found.height, found.depth), [0.04, top(0.05), 0.04], 1e-6);
+    }
 }
 
 #[test]
