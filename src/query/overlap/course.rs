@@ -4,7 +4,7 @@
 use super::creases::PARALLEL;
 use super::folds::{Fold, Folds};
 use super::fragments::Plane;
-use super::mouths::mouths;
+use super::mouths::{Mouth, mouths};
 use super::pair::Pair;
 use super::piece::Piece;
 use super::rungs::faces_on_line;
@@ -20,6 +20,8 @@ use glam::{DVec2, DVec3};
 pub const ALONG: f64 = 1.0 / 1024.0;
 /// A run is long if it is this many times its section's longer side.
 const LONG: f64 = 3.0;
+/// A round section has at least this many corners.
+const ROUND: usize = 6;
 
 // Shares of a section's shorter side.
 /// A bolt may stand this far out of the outline.
@@ -49,7 +51,7 @@ struct Prism<'a> {
 
 /// A unit vector along the service, in either sense. None if it turns or tapers at the piece.
 pub fn straight_run(
-    piece: &Piece,
+    (piece, mouths): (&Piece, &[Mouth]),
     (course, folds): (&Course, &Folds),
     service: (&Pair, usize),
     job: &Job,
@@ -59,9 +61,23 @@ pub fn straight_run(
     }
     let middle = piece.points.iter().sum::<DVec3>() / piece.points.len() as f64;
     let mut runs = Vec::new();
-    for set in parallel_sets(folds, middle, job)?.iter().filter(|set| course.allows(set[0].direction())) {
-        for prism in Prism::round((piece, middle), set, folds, service, job)? {
-            if prism.holds(piece, job)? && prism.is_a_run(course, (piece, middle), job)? {
+    for set in parallel_sets(folds, middle, job)? {
+        let along = main_direction(&set, job)?;
+        let is_allowed = course.allows(along);
+        if !is_allowed && set.len() < ROUND {
+            continue;
+        }
+        for prism in Prism::round((piece, middle), (&set, along), folds, service, job)? {
+            let is_round = prism.is_round();
+            if !(is_allowed || is_round) || !prism.holds(piece, job)? {
+                continue;
+            }
+            // A pipe runs one way only, however short it is and whatever sockets or flanges it has. The loft of a
+            // solid one may go across it.
+            if is_round && prism.is_closed(job)? && prism.has_square_steps(piece, job)? {
+                return Ok(Some(prism.run.axes.z_axis));
+            }
+            if is_allowed && prism.is_a_run(course, (piece, middle), mouths, job)? {
                 runs.try_push((prism.section.sides().length(), prism))?;
             }
         }
@@ -74,6 +90,11 @@ pub fn straight_run(
         }
     }
     Ok(None)
+}
+
+/// Whether a line goes in at one of the host's `mouths` and out at another.
+pub fn leads_through(mouths: &[Mouth], along: DVec3) -> bool {
+    [along, -along].iter().all(|&out| mouths.iter().any(|it| it.normal.dot(out) > ALONG))
 }
 
 impl Course {
@@ -115,6 +136,14 @@ fn parallel_sets(folds: &Folds, point: DVec3, job: &Job) -> Result<Vec<Vec<Fold>
     Ok(sets)
 }
 
+/// The median of the long ones. The longest may be the diagonal of a narrow face that rounding has creased.
+fn main_direction(set: &[Fold], job: &Job) -> Result<DVec3> {
+    let is_long = |it: &&Fold| 2.0 * it.from.distance(it.to) >= set[0].from.distance(set[0].to);
+    let mut all = job.collect(set.iter().take_while(is_long).map(Fold::direction))?;
+    job.sort_by(&mut all, |a, b| a.dot(SKEW).total_cmp(&b.dot(SKEW)))?;
+    Ok(all[all.len() / 2])
+}
+
 fn hull_of(points: impl Iterator<Item = DVec2>, flush: f64) -> Result<Vec<DVec2>> {
     let mut hull = Vec::new();
     convex_hull(&mut memory::collect(points)?, flush, &mut hull).map(|()| hull)
@@ -125,12 +154,12 @@ impl<'a> Prism<'a> {
     /// only its folds in that cut, without the other leg of a U-bend.
     fn round(
         (piece, middle): (&Piece, DVec3),
-        set: &[Fold],
+        (set, along): (&[Fold], DVec3),
         folds: &Folds,
         service: (&'a Pair, usize),
         job: &Job,
     ) -> Result<Vec<Self>> {
-        let (run, flush) = (Run::towards(set[0].direction(), service), service.0.flush);
+        let (run, flush) = (Run::towards(along, service), service.0.flush);
         let (at, seen) = (run.local(middle), set.iter().map(|it| run.local(it.from).truncate()));
         let encloses =
             |outline: &Vec<DVec2>| outline.len() > 2 && hulls_meet(outline, &[at.truncate()], flush);
@@ -189,15 +218,27 @@ impl<'a> Prism<'a> {
     }
 
     /// The edges of joints and ends are parallel too, and go across the run.
-    fn is_a_run(&self, course: &Course, (piece, middle): (&Piece, DVec3), job: &Job) -> Result<bool> {
+    fn is_a_run(
+        &self,
+        course: &Course,
+        (piece, middle): (&Piece, DVec3),
+        mouths: &[Mouth],
+        job: &Job,
+    ) -> Result<bool> {
         let Self { run, section, .. } = self;
-        let (&Run { pair, service, axes, .. }, gap) = (run, 2.0 * run.pair.flush);
+        let (axes, gap) = (run.axes, 2.0 * run.pair.flush);
         let centre = axes * hull_centroid(&section.outline).extend(section.z);
         let [from, to] = self.feet(centre);
+        let is_solid = run.is_solid(section, job)?;
+        // A solid is a prism in several directions, and runs in one in which it comes out of the host.
+        if is_solid
+            && !(leads_through(mouths, axes.z_axis) && self.overhangs(piece).iter().any(|&it| it < -gap))
+        {
+            return Ok(false);
+        }
         if matches!(course, Course::Lengths(_)) || from.distance(to) >= LONG * section.sides().x {
             return Ok(true);
         }
-        let is_solid = run.is_solid(section, job)?;
         if let &Course::Planar(up) = course
             && !is_solid
         {
@@ -207,17 +248,34 @@ impl<'a> Prism<'a> {
             let is_clear = |share: f64| self.is_clear(middle + up * (low + (high - low) * share), job);
             return Ok(is_clear(1.0 / 4.0)? || is_clear(3.0 / 4.0)?);
         }
-        // The plan of a bend or a tee is not convex.
+        Ok(self.is_closed(job)? && (is_solid || self.is_clear(centre, job)?))
+    }
+
+    /// Whether the outline is a circle or a flat oval, whose corners are in opposite pairs.
+    fn is_round(&self) -> bool {
+        let (outline, gap) = (&self.section.outline, 4.0 * self.run.pair.flush);
+        let (centre, (half, rest)) = (hull_centroid(outline), outline.split_at(outline.len() / 2));
+        outline.len() >= ROUND
+            && half.len() == rest.len()
+            && half.iter().zip(rest).all(|(a, b)| a.midpoint(*b).distance(centre) <= gap)
+    }
+
+    /// Whether there is material on each side of the outline. The plan of a bend or a tee is not convex.
+    fn is_closed(&self, job: &Job) -> Result<bool> {
+        let Self { run: Run { pair, service, axes, .. }, section, .. } = self;
         for [a, b] in sides_of(&section.outline) {
-            if !pair.reaches(service, axes * a.midpoint(b).extend(section.z), gap, job)? {
+            if !pair.reaches(*service, axes * a.midpoint(b).extend(section.z), 2.0 * pair.flush, job)? {
                 return Ok(false);
             }
         }
-        // A solid is a prism in several directions, and runs in one in which it comes out of the host.
-        match is_solid {
-            true => Ok(self.overhangs(piece).iter().any(|&it| it < -gap)),
-            false => self.is_clear(centre, job),
-        }
+        Ok(true)
+    }
+
+    /// Whether each of the service's faces at a piece is along the run or square to it.
+    fn has_square_steps(&self, piece: &Piece, job: &Job) -> Result<bool> {
+        let Run { pair, service, axes, .. } = self.run;
+        let is_square = |normal: DVec3| !(ALONG..PARALLEL).contains(&normal.dot(axes.z_axis).abs());
+        Ok(mouths(piece, (pair, service), job)?.iter().all(|it| is_square(it.normal)))
     }
 
     /// Where the line through a point meets the ends.
@@ -240,12 +298,8 @@ impl<'a> Prism<'a> {
 
     /// Whether the piece is between the ends, but for a flange.
     fn goes_past(&self, piece: &Piece, job: &Job) -> Result<bool> {
-        let (Run { pair, service, axes, .. }, [near, far]) = (self.run, self.overhangs(piece));
-        if near.max(far) <= 2.0 * pair.flush {
-            return Ok(true);
-        }
-        let is_square = |normal: DVec3| !(ALONG..PARALLEL).contains(&normal.dot(axes.z_axis).abs());
-        Ok(near.max(far) <= FLANGE * self.section.sides().y
-            && mouths(piece, (pair, service), job)?.iter().all(|it| is_square(it.normal)))
+        let [near, far] = self.overhangs(piece);
+        Ok(near.max(far) <= 2.0 * self.run.pair.flush
+            || near.max(far) <= FLANGE * self.section.sides().y && self.has_square_steps(piece, job)?)
     }
 }

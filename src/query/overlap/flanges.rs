@@ -8,7 +8,7 @@ use super::sections::{Run, Section};
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{Facet, Polygon, extent_along, least_rectangle, rectangle_along};
+use crate::measure::{Facet, Polygon, extent_along, least_rectangle, rectangle_along, sides_of};
 use glam::{DVec2, DVec3};
 
 /// A flange takes up at most this share of the length.
@@ -18,7 +18,7 @@ const HIGHEST: f64 = 3.0;
 /// Its flanges are at most this share of its length wide.
 const WIDEST: f64 = 1.0 / 4.0;
 
-/// A duct, a pipe or a square tray, in the coordinates of its run.
+/// A duct or a pipe, which may be solid, or a square tray, in the coordinates of its run.
 pub struct Flanged<'a> {
     run: Run<'a>,
     /// The cut halfway along.
@@ -45,7 +45,12 @@ impl<'a> Flanged<'a> {
         let section = run.section_across(&whole, 0.5, job)?;
         let (side, size) = least_rectangle(&section.outline);
         // A cut between the rails of a bend has only the floor.
-        if size.min_element() <= STRIP * size.max_element() || run.is_solid(&section, job)? {
+        if size.min_element() <= STRIP * size.max_element() {
+            return Ok(None);
+        }
+        // A cut through a ladder's rungs may have material in its middle too, but its faces are not its outline.
+        let is_solid = run.is_solid(&section, job)?;
+        if is_solid && !is_its_outline(&run, &section) {
             return Ok(None);
         }
         let corners = facets.iter().filter(is_a_plate).flat_map(|it| it.corners);
@@ -56,7 +61,9 @@ impl<'a> Flanged<'a> {
             let [low, high] = rectangle_along(&job.collect(level.iter().map(|at| at.truncate()))?, side);
             // The other legs of elbows and tees stand out on two sides at most.
             let widths = [min - low, high - max].map(<[f64; 2]>::from);
-            has_a_flange |= widths.as_flattened().iter().filter(|&&it| it > 2.0 * flush).count() > 2;
+            let count = widths.as_flattened().iter().filter(|&&it| it > 2.0 * flush).count();
+            // The rails of a ladder stand out of a rung on three.
+            has_a_flange |= count > 2 + usize::from(is_solid);
         }
         if !has_a_flange {
             return Ok(None);
@@ -114,4 +121,11 @@ impl<'a> Flanged<'a> {
         }
         Ok(polygons)
     }
+}
+
+/// Whether the cuts through a section's faces are as long as its outline.
+fn is_its_outline(run: &Run, section: &Section) -> bool {
+    let length = |[from, to]: [DVec2; 2]| from.distance(to);
+    let cuts: f64 = section.faces.iter().map(|face| length(run.chord(face, section.z))).sum();
+    (cuts - sides_of(&section.outline).map(length).sum::<f64>()).abs() <= 4.0 * run.pair.flush
 }

@@ -10,7 +10,7 @@ use crate::memory::{self, TryPush};
 use glam::{DMat3, DVec3};
 
 /// Facets whose normals have at least this product are one face, which may be curved.
-const ONE_FACE: f64 = 0.9;
+pub const ONE_FACE: f64 = 0.9;
 /// A facet narrower than this fraction of the piece may fill a crack, and then its normal means nothing.
 const NARROWEST: f64 = 1.0 / 4096.0;
 

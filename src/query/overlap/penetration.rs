@@ -1,9 +1,9 @@
 //! The openings that a service needs in a wall or a slab.
 
-use super::course::{ALONG, Course, straight_run};
+use super::course::{ALONG, Course, leads_through, straight_run};
 use super::envelope::crossings;
 use super::folds::Folds;
-use super::mouths::{Mouth, main_face, mouths};
+use super::mouths::{Mouth, ONE_FACE, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
@@ -144,8 +144,7 @@ fn straight_axis(
     service: (&Pair, usize),
     job: &Job,
 ) -> Result<Option<DVec3>> {
-    let leads_out = |along: DVec3| mouths.iter().any(|it| it.normal.dot(along) > ALONG);
-    let along = straight_run(piece, edges, service, job)?.filter(|&it| leads_out(it) && leads_out(-it));
+    let along = straight_run((piece, mouths), edges, service, job)?.filter(|&it| leads_through(mouths, it));
     Ok(along.map(|along| {
         let ahead = service.0.frame.vector(along);
         let sense = Some(-along.dot(normal)).filter(|it| it.abs() > ALONG);
@@ -172,16 +171,16 @@ fn opening_for(
     };
     let face = seen_along(normal, Width::AsGiven)?;
     let middle_on = |side: DVec3| -> Result<Option<DVec3>> {
-        let points =
-            mouths.iter().filter(|it| it.normal.dot(side) >= ONE_SIDE).map(|&Mouth { point, .. }| point);
+        // A mitred end, or the side of a skew hole, stands in only for a face that the piece does not reach.
+        let least = if mouths.iter().any(|it| it.normal.dot(side) >= ONE_FACE) { ONE_FACE } else { ONE_SIDE };
+        let points = mouths.iter().filter(|it| it.normal.dot(side) >= least).map(|it| it.point);
         let Profile { bounds, hull, .. } = Profile::new(points, face.axes, Width::AsGiven, pair)?;
         Ok((!hull.is_empty()).then(|| face.axes * hull_centroid(&hull).extend(bounds.centre().z)))
     };
     let run = middle_on(normal)?.zip(middle_on(-normal)?).map(|(entry, exit)| exit - entry);
-    let axis = match run.filter(|run| -run.dot(normal) > 2.0 * pair.flush) {
-        Some(run) => {
-            straight_axis(piece, (&mouths, normal), edges, (pair, 1 - host), job)?.unwrap_or(run.normalize())
-        }
+    let axis = match run {
+        Some(run) => straight_axis(piece, (&mouths, normal), edges, (pair, 1 - host), job)?
+            .unwrap_or(if -run.dot(normal) > 2.0 * pair.flush { run.normalize() } else { -normal }),
         None => -normal,
     };
     let sleeve = seen_along(-axis, Width::Rolled)?;

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
-use plumbray_kit::models::cuboid;
+use plumbray_kit::models::{cuboid, prism};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
 use super::bends::{WALL, any_host, arc, tray, with_legs};
@@ -68,6 +68,86 @@ fn the_axis_is_along_a_short_run_with_flanges() {
         }
         let host = any_host(rng, half, &path);
         check_along_y(rng, &run, host.shape());
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_short_solid_with_flanges() {
+    for_seeds(40, |rng| {
+        let half = DVec2::new(0.075, rng.pick(&[0.075, 0.15]));
+        let (is_round, end) = (rng.bool(), rng.pick(&[0.05, 0.15]));
+        let grown = |by: f64| if is_round { circle(12, half.x + by) } else { rectangle(half + by) };
+        let run =
+            [(0.0, -end, end), (0.02, -end, 0.005 - end), (0.02, end - 0.005, end)].map(|(by, from, to)| {
+                let outline = Vec::from_iter(grown(by).iter().map(DVec2::to_array));
+                prism(&outline, from, to).placed(&DAffine3::from_rotation_x(FRAC_PI_2))
+            });
+        let (top, turn) = (rng.between(-0.05, 0.2), DAffine3::from_rotation_z(rng.between(-1.2, 1.2)));
+        let wall = low_wall(rng, top).placed(&turn);
+        check_along_y(rng, &run, wall);
+    });
+}
+
+/// A wall of 0.1 about the origin, which is askew to y and stops at some height.
+fn low_wall(rng: &mut Rng, top: f64) -> Shape {
+    let place =
+        DAffine3::from_rotation_z(rng.between(-0.1, 0.1)) * DAffine3::from_rotation_x(rng.between(-0.1, 0.1));
+    cuboid([-2.0, -0.05, -2.0], [2.0, 0.05, top]).placed(&place)
+}
+
+#[test]
+fn the_axis_is_along_a_pipe_that_is_shorter_than_it_is_wide() {
+    for_seeds(12, |rng| {
+        let pipe = solid(&circle(rng.pick(&[8, 16]), 0.3), &along_y(&[-0.12, 0.12]));
+        let top = rng.between(-0.2, 0.2);
+        let wall = low_wall(rng, top);
+        check_along_y(rng, &[pipe], wall);
+    });
+}
+
+#[test]
+fn the_axis_of_a_wide_stub_does_not_lie_in_the_wall() {
+    for_seeds(12, |rng| {
+        let stub = [cuboid([-0.3, -0.06, -0.05], [0.3, 0.06, 0.05])];
+        let (end, top) = (rng.pick(&[0.1, 2.0]), rng.pick(&[0.0, 2.0]));
+        let turn = if end < 1.0 { DAffine3::from_rotation_x } else { DAffine3::from_rotation_z };
+        let wall = cuboid([-2.0, -0.05, -2.0], [end, 0.05, top]).placed(&turn(rng.between(0.003, 0.02)));
+        check_along_y(rng, &stub, wall);
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_pipe_with_a_socket_in_the_wall() {
+    for_seeds(12, |rng| {
+        let (start, pipe) = (rng.between(-0.05, 0.0), solid(&circle(12, 0.025), &along_y(&[-1.0, 1.0])));
+        let socket = solid(&circle(12, 0.031), &along_y(&[start, start + 0.06]));
+        let wall = low_wall(rng, 0.0);
+        check_along_y(rng, &[pipe, socket], wall);
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_skew_duct_in_a_hole_that_is_too_small() {
+    for_seeds(8, |rng| {
+        // The hole follows the duct, at 45 degrees to the wall.
+        let path = [-0.1, 0.1]
+            .map(|y| DAffine3::from_translation(DVec3::Y * y) * DAffine3::from_rotation_z(FRAC_PI_2 / 2.0));
+        let wall = tube([&rectangle(DVec2::new(0.25, 0.03)), &rectangle(DVec2::splat(2.0))], &path);
+        let duct = any_run(rng, DVec2::new(0.3, 0.05), &along_y(&[-2.0, 2.0]));
+        check_along_y(rng, &duct, wall);
+    });
+}
+
+#[test]
+fn the_axis_is_not_along_the_diagonal_of_a_thin_edge() {
+    for_seeds(8, |rng| {
+        let mut tray = tray(DVec2::new(0.15, 0.025), 3, &along_y(&[-0.3, 0.3]));
+        // As rounding does, this creases the top of a rail.
+        let corner = tray[0].positions.iter_mut().filter(|at| at[2] > 0.0).nth(rng.usize(..4));
+        corner.unwrap()[2] += 1e-5;
+        let wall = low_wall(rng, 1.0);
+        let [found] = &openings(&rng.pick(&sites()), &tray, &[wall])[..] else { panic!() };
+        assert_at(found.axis.abs(), DVec3::Y, 1e-4);
     });
 }
 

@@ -146,7 +146,17 @@ fn sheets_serve_on_either_side() {
     }));
     expect(&[tray], &[wall()], [0.15, 0.1, 0.03], [0.3, 0.06, 0.2], true);
     let (flue, roof) = (cuboid([0.1, 0.1, -1.0], [0.5, 0.4, 1.0]), height_field(6.0, 3, |_, y| 0.75 * y));
-    expect(&[flue], &[roof], [0.3, 0.25, 0.1875], [0.4, 0.375, 0.0], true);
+    let (flue, roof) = ([flue], [roof]);
+    for site in sites() {
+        let [opening] = &openings(&site, &flue, &roof)[..] else { panic!("{site:?}") };
+        assert_at(opening.center, [0.3, 0.25, 0.1875], 1e-6);
+        assert_at(DVec3::new(opening.width, opening.height, opening.depth), [0.4, 0.375, 0.0], 1e-6);
+        assert!(opening.is_through);
+        // The sleeve stands upright, however thin the roof is.
+        assert_at(opening.axis, DVec3::Z * -opening.normal.z.signum(), 1e-6);
+        assert_near(opening.sleeve_width, 0.4, 1e-6);
+        assert_near(opening.sleeve_height, 0.3, 1e-6);
+    }
 }
 
 #[test]
