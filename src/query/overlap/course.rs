@@ -231,12 +231,14 @@ impl<'a> Prism<'a> {
         let [from, to] = self.feet(centre);
         let is_solid = run.is_solid(section, job)?;
         // A solid is a prism in several directions, and runs in one in which it comes out of the host.
-        if is_solid
-            && !(leads_through(mouths, axes.z_axis) && self.overhangs(piece).iter().any(|&it| it < -gap))
-        {
+        let comes_out =
+            leads_through(mouths, axes.z_axis) && self.overhangs(piece).iter().any(|&it| it < -gap);
+        if is_solid && !comes_out {
             return Ok(false);
         }
-        if matches!(course, Course::Lengths(_)) || from.distance(to) >= LONG * section.sides().x {
+        // A short duct may be long from side to side.
+        if matches!(course, Course::Lengths(_)) || comes_out && from.distance(to) >= LONG * section.sides().x
+        {
             return Ok(true);
         }
         if let &Course::Planar(up) = course

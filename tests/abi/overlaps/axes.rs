@@ -117,6 +117,16 @@ fn the_axis_of_a_wide_stub_does_not_lie_in_the_wall() {
 }
 
 #[test]
+fn the_axis_of_a_wide_hollow_stub_does_not_lie_in_the_wall() {
+    for_seeds(8, |rng| {
+        let [inner, outer] = [WALL, 0.0].map(|by| rectangle(DVec2::new(0.6, 0.1) - by));
+        let stub = [tube([&inner, &outer], &along_y(&[-0.08, 0.08]))];
+        let turn = DAffine3::from_rotation_z(rng.between(0.003, 0.02));
+        check_along_y(rng, &stub, cuboid([-2.0, -0.05, -2.0], [2.0, 0.05, 2.0]).placed(&turn));
+    });
+}
+
+#[test]
 fn the_axis_is_along_a_pipe_with_a_socket_in_the_wall() {
     for_seeds(12, |rng| {
         let (start, pipe) = (rng.between(-0.05, 0.0), solid(&circle(12, 0.025), &along_y(&[-1.0, 1.0])));
