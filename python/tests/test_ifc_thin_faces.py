@@ -8,7 +8,7 @@ import pytest
 from ifc_files import Building
 from test_ifc_curved_faces import brep, circle, round_column
 from test_ifc_faces import area_and_middles, edge, face, lines, loop, loop_of, sheet
-from test_ifc_revolved_faces import point_at
+from test_ifc_revolved_faces import point_at, revolved
 from test_ifc_solids import check, direction, polyline
 from test_ifc_tapers import load_mesh
 
@@ -169,10 +169,18 @@ def test_an_edge_with_the_wrong_curve_is_listed(reason, turns):
 def test_a_tiny_arc_does_not_go_right_round(turn):
     b = Building()
     edges = [circle(b, 0.5, 0, *it) for it in pairwise([0, 1, 1 + turn, pi])] + [lines(b, (-0.5, 0, 0), (0.5, 0, 0))]
-    for before, after in pairwise(edges):
-        after.EdgeElement.EdgeStart = before.EdgeElement.EdgeEnd
     plate = face(b, b.file.createIfcPlane(b.axes()), b.file.createIfcEdgeLoop(edges))
     assert area_and_middles(b, sheet(b, plate))[0] == pytest.approx(pi / 8, rel=2e-3)
+
+
+@pytest.mark.parametrize("turn", [1e-5, 0, -1e-5])
+def test_a_tiny_arc_does_not_go_right_round_a_cylinder(turn):
+    b = Building()
+    foot = [(circle(b, 0.5, 0, *it), True) for it in pairwise([0, 1, 1 + turn, pi])]
+    up, down = lines(b, (-0.5, 0, 0), (-0.5, 0, 1)), lines(b, (0.5, 0, 1), (0.5, 0, 0))
+    outer = loop_of(b, *foot, (up, True), (circle(b, 0.5, 1, 0, pi), False), (down, True))
+    half = face(b, b.file.createIfcCylindricalSurface(b.axes(), 0.5), outer)
+    assert area_and_middles(b, sheet(b, half))[0] == pytest.approx(pi / 2, rel=2e-3)
 
 
 @pytest.mark.parametrize("turn", [1e-4, 2e-6, -2e-6])
@@ -190,3 +198,12 @@ def test_a_thin_lens_is_manifold():
     back = face(b, plane, rim)
     back.Bounds[0].Orientation = False
     assert is_manifold(load_mesh(b, brep(b, face(b, plane, rim), back))[0].arrays().triangles)
+
+
+def test_a_cone_may_end_in_a_tiny_arc():
+    b = Building()
+    foot, tip = [(0.2, 0, 0), (-0.2, 0, 0)], [(5e-5, 0, 0.2), (-5e-5, 0, 0.2)]
+    right, left = (lines(b, *it) for it in zip(foot, tip, strict=True))
+    edges = (circle(b, 0.2, 0, 0, pi), True), (left, True), (lines(b, *tip), False), (right, False)
+    half = face(b, revolved(b, polyline(b, (0.2, 0), (0, 0.2))), loop_of(b, *edges))
+    assert area_and_middles(b, sheet(b, half))[0] == pytest.approx(0.02 * pi * 2**0.5, rel=3e-3)

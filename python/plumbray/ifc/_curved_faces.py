@@ -11,7 +11,7 @@ from ._chains import ROUNDING
 from ._corners import Corners
 from ._delaunay import Numbers, following
 from ._edge_curves import FINE, STRAY
-from ._lofts import cross
+from ._lofts import cross, nearest_on
 from ._references import Fault
 from ._regions import TOUCH, Region, as_complex, regions_of
 from ._surfaces import LONGEST, SAG, Surface
@@ -90,8 +90,9 @@ class CurvedFace:
         fixed = rims[are_short & region.are_on_bounds(places[rims].mean(1))]
         places, triangles = following(self._surface, places, triangles, fixed, self._deflection)
         # A chord that is too short to part may still go round a pole. Its triangles meet at its ends.
-        tips = ends.reshape(-1, 2)
-        for at in np.flatnonzero(region.are_on_bounds(places) & ~np.isin(as_complex(places), as_complex(tips))):
+        for at in np.flatnonzero(region.are_on_bounds(places) & ~np.isin(as_complex(places), as_complex(ends))):
+            gaps = np.linalg.norm(nearest_on(ends[:, 0], ends[:, 1], places[at]) - places[at], axis=1)
+            tips = ends[gaps.argmin()]
             places[at] = tips[np.linalg.norm(tips - places[at], axis=1).argmin()]
         return self._numbers(places, ends, chords)[triangles]
 

@@ -1,9 +1,9 @@
 """The edges of advanced faces."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._chains import LARGEST_GAP, ROUNDING
 from ._curves import Segment, ends_of, extents_of, reversed_segments, segments_of
-from ._lofts import Outline, chord_count, cross, refined
+from ._lofts import Outline, chord_count, refined
 from ._references import Fault
 
 FINE = 1e-5
@@ -26,29 +26,18 @@ _SAG_SHARE = 2e-3
 
 def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: float) -> dict[entity_instance, Floats]:
     """Along each edge, from its start: the ends of its chords, and between each two a point halfway along the curve."""
-    loops = [(face, it.Bound.EdgeList) for face in faces for it in face.Bounds if it.Bound.is_a("IfcEdgeLoop")]
-    edges = dict.fromkeys(it.EdgeElement for _, of in loops for it in of)
+    bounds = (it.Bound for of in faces for it in of.Bounds)
+    loops = [[it.EdgeElement for it in of.EdgeList] for of in bounds if of.is_a("IfcEdgeLoop")]
     # Rounding may have parted the two ends of an edge that is a whole loop.
-    closed = {of[0].EdgeElement for _, of in loops if len(of) == 1}
-    runs = {it: _run(it, it in closed, units, deflection) for it in edges}
-    # Or it may have joined those of a tiny arc, which then goes right round.
-    uses = Counter(it for of in edges for it in (of.EdgeStart, of.EdgeEnd))
-    unsure = {
-        edge
-        for edge, run in runs.items()
-        if math.dist(run[0], run[-1]) < WELD and edge.EdgeStart != edge.EdgeEnd and uses[edge.EdgeStart] > 1
-    }
-    for face, loop in loops:
-        if unsure and face.is_a("IfcFaceSurface") and face.FaceSurface.is_a("IfcPlane"):
-            rest = [runs[it.EdgeElement][:: 1 if it.Orientation else -1] for it in loop if it.EdgeElement not in unsure]
-            if rest and _has_width(np.vstack(rest)):
-                runs |= {edge: _straight(runs[edge]) for it in loop if (edge := it.EdgeElement) in unsure}
+    closed = {it[0] for it in loops if len(it) == 1}
+    runs = {it: _run(it, it in closed, units, deflection) for it in dict.fromkeys(chain(*loops))}
+    # Or it may have joined those of a tiny arc. One that does go right round is led to by a seam.
+    unsure = {it for it, run in runs.items() if math.dist(run[0], run[-1]) < WELD and it.EdgeStart != it.EdgeEnd}
+    for loop in (it for it in loops if not unsure.isdisjoint(it)):
+        middles = [runs[it].mean(0) for it in loop if it not in unsure]
+        if middles and all(math.dist(*it) > ROUNDING for it in combinations(middles, 2)):
+            runs |= {it: _straight(runs[it]) for it in loop if it in unsure}
     return runs
-
-
-def _has_width(ring: Floats) -> bool:
-    area = np.linalg.norm(cross(ring - ring[0], np.roll(ring, -1, 0) - ring[0]).sum(0)) / 2
-    return bool(area > WELD * np.linalg.norm(np.diff(ring, axis=0), axis=1).sum())
 
 
 def _straight(points: Floats) -> Floats:
