@@ -14,7 +14,7 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._bounds import ring_of
+from ._bounds import ring_of, wrongly_reversed
 from ._corners import Corners
 from ._curved_faces import CurvedFace
 from ._edge_curves import WELD, runs_of
@@ -63,8 +63,10 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
         face: Counter(it.EdgeElement for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
         for face in faces
     }
-    along = runs_of(faces, units, deflection)
-    rings = [[ring_of(it, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces]
+    along, wrong = runs_of(faces, units, deflection), wrongly_reversed(faces)
+    rings = [
+        [ring_of(it, it.Orientation or it in wrong, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces
+    ]
     corners = Corners(np.vstack([it for of in rings for it in of]))
     numbers = dict(zip(map(tuple, corners.points.tolist()), _welded(corners.points).tolist(), strict=True))
 
@@ -87,7 +89,7 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
     for face, bounds in zip(faces, loops, strict=True):
         if face in curved:
             outers = [it for it, of in zip(bounds, face.Bounds, strict=True) if of.is_a("IfcFaceOuterBound")]
-            parts.append(curved[face].triangles(face.SameSense, outers))
+            parts.append(curved[face].triangles(face.SameSense, outers, wrong.issuperset(face.Bounds)))
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
             parts.append(flat_face(corners.points, bounds))
     return _loft(parts, corners)

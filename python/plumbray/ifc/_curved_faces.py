@@ -20,6 +20,8 @@ _SNAP = 0.25
 """The furthest that a corner moves onto a crease, in steps."""
 _SLENDER = 0.02
 """The most that a chord lies from its arc, as a share of the way round both."""
+_SMALLER = 0.9
+"""A part of a surface that has less than this share of the other's area is not one of two halves."""
 
 
 class CurvedFace:
@@ -44,8 +46,11 @@ class CurvedFace:
             shares = self._shares(chords)
             chords = corners.part(chords[shares > 0], shares[shares > 0])
 
-    def triangles(self, same_sense: bool, outers: list[list[int]]) -> Numbers:
-        """They face as its bounds run. Only the outer ones count, if it has any, since a hole may run either way."""
+    def triangles(self, same_sense: bool, outers: list[list[int]], may_be_hole: bool) -> Numbers:
+        """They face as its bounds run. Only the outer ones count, if it has any, since a hole may run either way.
+
+        If it may be the hole of another face, written as a face, it is the smaller part of its surface.
+        """
         if self._has_no_width:
             return np.zeros((0, 3), np.int64)
         ends, chords = self._drawn()
@@ -63,6 +68,8 @@ class CurvedFace:
         if len(self._seams) and len(regions) > 1:
             middles = self._places(self._corners.points[self._seams].mean(1))
             regions = [max(regions, key=lambda it: it.count_within(middles))]
+        elif may_be_hole and min(map(Region.area, regions)) < _SMALLER * max(map(Region.area, regions)):
+            regions = [min(regions, key=Region.area)]
         elif len(regions) > 1 and self._has_one_loop:
             regions = [it for it in [min(regions, key=Region.area)] if self._is_sliver(it, ends)] or regions
         outer_chords = self._corners.chords(it for of in outers for it in pairwise([*of, of[0]]))

@@ -33,6 +33,7 @@ def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: f
     runs = {it: _run(it, it in closed, units, deflection) for it in dict.fromkeys(chain(*loops))}
     # Or it may have joined those of a tiny arc. One that does go right round is led to by a seam.
     unsure = {it for it, run in runs.items() if math.dist(run[0], run[-1]) < WELD and it.EdgeStart != it.EdgeEnd}
+    unsure -= closed
     for loop in (it for it in loops if not unsure.isdisjoint(it)):
         middles = [runs[it].mean(0) for it in loop if it not in unsure]
         if middles and all(math.dist(*it) > ROUNDING for it in combinations(middles, 2)):

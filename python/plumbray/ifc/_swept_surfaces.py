@@ -12,7 +12,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._chains import ROUNDING
 from ._curves import ENDS, Segment, conic, ends_of, lines_through, reversed_segments, segments_of
-from ._edge_curves import FINE
+from ._edge_curves import FINE, STRAY
 from ._lofts import Outline, chord_count, cross, refined, unit
 from ._surfaces import STRAIGHT, Extent, Surface, steps_along
 from ._tapers import axis_of
@@ -38,24 +38,39 @@ class _Generatrix(NamedTuple):
         along = shapely.LineString(self.points).project(shapely.points(points))
         return np.asarray(np.interp(along, lengths, self.places))
 
+    def gap(self, points: Floats) -> float:
+        """To the furthest of them."""
+        return float(shapely.distance(shapely.LineString(self.points), shapely.points(points)).max())
+
     def is_along(self, way: Floats) -> bool:
         return bool(np.ptp(self.points @ (way[1], -way[0])) < FINE)
 
 
 def extruded(surface: entity_instance, bounds: Floats, units: dict[str, float], deflection: float) -> Surface | None:
     """`bounds` are points of its face, which it reaches past. None if it is flat."""
-    frame, matrix, way = matrix_of(surface.Position), np.eye(4), _Z
-    if surface.is_a("IfcCylindricalSurface"):
-        radius = surface.Radius * units["LENGTHUNIT"]
-        curves: Iterator[list[Segment]] = iter([[conic(0 * _X, radius * _X, radius * _Y, 0, math.tau)]])
-    else:
-        profile, matrix = underived(surface.SweptCurve)
-        curves, way = _curves(profile, units, 0), direction_of(surface.ExtrudedDirection)
-    frame = frame @ _frame(0 * way, way, np.eye(3)[abs(way).argmin()])
+    is_cylinder = surface.is_a("IfcCylindricalSurface")
+    way = _Z if is_cylinder else direction_of(surface.ExtrudedDirection)
+    unplaced = _frame(0 * way, way, np.eye(3)[abs(way).argmin()])
+
+    def section(frame: Floats) -> tuple[_Generatrix | None, Floats]:
+        """Across the Z axis of the frame, and the bounds in that frame."""
+        matrix, local = inverted(unplaced), transformed(bounds, inverted(frame))
+        if is_cylinder:
+            radius = surface.Radius * units["LENGTHUNIT"]
+            curves: Iterator[list[Segment]] = iter([[conic(0 * _X, radius * _X, radius * _Y, 0, math.tau)]])
+        else:
+            profile, derivation = underived(surface.SweptCurve)
+            curves, matrix = _curves(profile, units, 0), matrix @ derivation
+        choices = (_generatrix(it, lambda of: transformed(of, matrix)[:, :2], deflection) for it in curves)
+        return _nearest(choices, local[:, :2]), local
+
+    line, local = section(frame := matrix_of(surface.Position) @ unplaced)
+    # Revit may give a position as well as a curve and a direction that are in place already.
+    if line and not is_cylinder and (gap := line.gap(local[:, :2])) > STRAY:
+        other, points = section(unplaced)
+        if other and other.gap(points[:, :2]) < gap:
+            line, local, frame = other, points, unplaced
     inverse = inverted(frame)
-    matrix, local = inverse @ matrix_of(surface.Position) @ matrix, transformed(bounds, inverse)
-    choices = (_generatrix(it, lambda of: transformed(of, matrix)[:, :2], deflection) for it in curves)
-    line = _nearest(choices, local[:, :2])
     if line is None or line.is_along(unit(line.points[-1] - line.points[0]) if not line.extent.is_closed else _X):
         return None
     low, scale = local[:, 2].min() - 1, (np.ptp(local[:, 2]) + 2) / STRAIGHT
@@ -127,7 +142,7 @@ def _nearest(choices: Iterator[_Generatrix], points: Floats) -> _Generatrix | No
     """The first that the points lie on, or else the nearest."""
     found, least = None, math.inf
     for choice in choices:
-        if (gap := shapely.distance(shapely.LineString(choice.points), shapely.points(points)).max()) < ROUNDING:
+        if (gap := choice.gap(points)) < ROUNDING:
             return choice
         if gap < least - ROUNDING:
             found, least = choice, gap
