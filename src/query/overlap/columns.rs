@@ -1,9 +1,9 @@
 //! The space over a plan between two surfaces, as convex columns.
 
-use super::course::Course;
 use super::fragments::Plane;
 use super::plan::Plan;
 use super::polytope::{Polytope, Side};
+use super::run_direction::RunHint;
 use super::sections::{Run, projected};
 use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;
@@ -34,8 +34,8 @@ impl Columns<'_> {
         self.run.axes * self.sloped(point)
     }
 
-    pub fn course(&self) -> Course {
-        Course::Planar(self.run.axes.z_axis)
+    pub fn run_hint(&self) -> RunHint {
+        RunHint::Planar(self.run.axes.z_axis)
     }
 
     /// The points of the underside and of the roof that are over a point. None if that is off the plan.

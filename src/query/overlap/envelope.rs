@@ -7,7 +7,6 @@
 use super::bores::host_faces_in_bores;
 use super::branches::branches;
 use super::collars::Fitting;
-use super::course::Course;
 use super::creases::PARALLEL;
 use super::ends::capped;
 use super::flanges::Flanged;
@@ -16,11 +15,13 @@ use super::frames::least_frame;
 use super::lofts::Loft;
 use super::pair::Pair;
 use super::piece::Piece;
+use super::run_direction::RunHint;
 use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;
 use super::slices::Slice;
-use super::surface::Surface;
+use super::straights::Stepped;
+use super::surface::{Surface, facets_of};
 use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
@@ -37,7 +38,7 @@ pub fn crossings(
     pieces: &[Piece],
     (pair, service): (&Pair, usize),
     job: &Job,
-) -> Result<(Vec<Piece>, Course)> {
+) -> Result<(Vec<Piece>, RunHint)> {
     let (mut sets, mut added) = (UnionFind::new(pieces.len())?, Vec::new());
     join_sheets_to_solids(pieces, (pair, service), &mut sets, job)?;
     // Takes in what the polygons connect to any of a range of pieces.
@@ -57,23 +58,23 @@ pub fn crossings(
         }
         Ok(())
     };
-    let course = if let Some((polygons, course)) = host_faces_in_whole(pieces, (pair, service), job)? {
+    let hint = if let Some((polygons, hint)) = host_faces_in_whole(pieces, (pair, service), job)? {
         join(0..pieces.len(), polygons)?;
-        course
+        hint
     } else {
         for (own, piece) in pieces.iter().enumerate() {
             if let Some((run, section)) = whole_section(piece, (pair, service), job)? {
                 join(own..own + 1, host_faces_along(&run, section, &pieces[own..=own], job)?)?;
             }
         }
-        Course::Unknown
+        RunHint::Unknown
     };
     let (mut crossings, numbers) = Piece::for_sets(&mut sets, pieces.len())?;
     let own_points = pieces.iter().map(|piece| &piece.points[..]).enumerate();
     for (own, points) in own_points.chain(added.iter().map(|(own, polygon)| (*own, polygon.corners()))) {
         crossings[numbers[own]].add(points, [])?;
     }
-    Ok((crossings, course))
+    Ok((crossings, hint))
 }
 
 /// The parts of the host's faces in an envelope that is known from the service as a whole.
@@ -81,9 +82,9 @@ fn host_faces_in_whole(
     pieces: &[Piece],
     service: (&Pair, usize),
     job: &Job,
-) -> Result<Option<(Vec<Polygon>, Course)>> {
+) -> Result<Option<(Vec<Polygon>, RunHint)>> {
     if let Some(polygons) = host_faces_in_bores(service, job)? {
-        return Ok(Some((polygons, Course::Unknown)));
+        return Ok(Some((polygons, RunHint::Unknown)));
     }
     // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
     for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
@@ -91,30 +92,53 @@ fn host_faces_in_whole(
         let loft = Loft::of(&surface, job)?;
         // One leg of a square elbow with flanges looks like a straight run.
         if let Some(loft) = loft.as_ref().filter(|it| it.has_flanges()) {
-            return Ok(Some((loft.host_faces(&surface, job)?, loft.course()?)));
+            return Ok(Some((loft.host_faces(&surface, job)?, loft.run_hint()?)));
         }
         let runs = upward_directions(&surface, job)?;
-        for &run in &runs {
-            if let Some(flanged) = Flanged::of(run, &surface.facets, pieces, job)? {
-                return Ok(Some((flanged.host_faces(job)?, Course::Straight(run.axes.z_axis))));
-            }
+        if let Some(straight) = host_faces_in_straight(&runs, &surface.facets, pieces, job)? {
+            return Ok(Some(straight));
+        }
+        // The steps between uncapped tubes are their caps.
+        if !with_caps
+            && let Some(straight) =
+                host_faces_in_straight(&runs, &facets_of(service, true, job)?, pieces, job)?
+        {
+            return Ok(Some(straight));
         }
         if let Some(loft) = loft {
-            return Ok(Some((loft.host_faces(&surface, job)?, loft.course()?)));
+            return Ok(Some((loft.host_faces(&surface, job)?, loft.run_hint()?)));
         }
         let filling = least_filling(&surface.facets, &runs, job)?;
         if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
-            return Ok(Some((Vec::new(), Course::Unknown)));
+            return Ok(Some((Vec::new(), RunHint::Unknown)));
         }
         let fitting = Fitting::of(filling, &surface, &runs, job)?;
         if fitting.as_ref().is_none_or(Fitting::may_be_a_ladder)
             && let Some(frame) = least_frame(&surface.facets, &runs, job)?
             && fitting.as_ref().is_none_or(|it| it.yields_to(&frame))
         {
-            return Ok(Some((frame.columns.host_faces(job)?, frame.columns.course())));
+            return Ok(Some((frame.columns.host_faces(job)?, frame.columns.run_hint())));
         }
         if let Some(fitting) = fitting {
-            return Ok(Some((fitting.host_faces(job)?, fitting.filling.columns.course())));
+            return Ok(Some((fitting.host_faces(job)?, fitting.filling.columns.run_hint())));
+        }
+    }
+    Ok(None)
+}
+
+/// The same for a service that is straight along one of the `runs`, and has flanges or other steps.
+fn host_faces_in_straight(
+    runs: &[Run],
+    facets: &[Facet],
+    pieces: &[Piece],
+    job: &Job,
+) -> Result<Option<(Vec<Polygon>, RunHint)>> {
+    for &run in runs {
+        if let Some(flanged) = Flanged::of(run, facets, pieces, job)? {
+            return Ok(Some((flanged.host_faces(job)?, RunHint::Straight(flanged.run.axes.z_axis))));
+        }
+        if let Some(stepped) = Stepped::of(run, facets, job)? {
+            return Ok(Some((stepped.host_faces(job)?, RunHint::Straight(stepped.run.axes.z_axis))));
         }
     }
     Ok(None)

@@ -163,7 +163,7 @@ impl<'a> Filling<'a> {
         for side in sides_of(&plan.corners) {
             job.poll()?;
             match self.behind(side, self.wall, job)? {
-                Some(point) if !run.pair.contains(run.service, point, job)? => return Ok(false),
+                Some(point) if !run.pair.surrounds(run.service, point, job)? => return Ok(false),
                 point => is_solid |= point.is_some(),
             }
         }

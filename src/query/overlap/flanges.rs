@@ -12,7 +12,7 @@ use crate::measure::{Facet, Polygon, extent_along, least_rectangle, rectangle_al
 use glam::{DVec2, DVec3};
 
 /// A flange takes up at most this share of the length.
-const THICKEST: f64 = 1.0 / 4.0;
+pub const THICKEST: f64 = 1.0 / 4.0;
 /// A tray is at most this many times as high as it is long.
 const HIGHEST: f64 = 3.0;
 /// Its flanges are at most this share of its length wide.
@@ -20,7 +20,7 @@ const WIDEST: f64 = 1.0 / 4.0;
 
 /// A duct or a pipe, which may be solid, or a square tray, in the coordinates of its run.
 pub struct Flanged<'a> {
-    run: Run<'a>,
+    pub run: Run<'a>,
     /// The cut halfway along.
     section: Section,
     /// The corners of the faces that are square to the run, by rising z.
@@ -42,6 +42,9 @@ impl<'a> Flanged<'a> {
         if !facets.iter().all(fits) {
             return Ok(None);
         }
+        // A flange is too narrow to give the direction exactly.
+        let run = run.along_faces(run.local_faces(facets));
+        let whole = Bounds::around(run.local_faces(facets).flatten());
         let section = run.section_across(&whole, 0.5, job)?;
         let (side, size) = least_rectangle(&section.outline);
         // A cut between the rails of a bend has only the floor.
@@ -68,7 +71,7 @@ impl<'a> Flanged<'a> {
         if !has_a_flange {
             return Ok(None);
         }
-        let is_square = section.area() > PARALLEL * size.element_product();
+        let is_square = section.is_rectangular(2.0 * flush);
         let open = open_sides(&run, &section, size.min_element(), job)?;
         let flanged = Self { run, section, plates, ends: [whole.min.z, whole.max.z] };
         let is_straight = match open[..] {

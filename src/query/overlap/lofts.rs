@@ -4,10 +4,10 @@
 //! in the whole service, which rules out nearly every plane that is not an end.
 
 use super::compactness::{STRIP, open_sides};
-use super::course::Course;
 use super::ladders::has_rungs;
 use super::lengths::{Length, Next};
 use super::polytope::Ring;
+use super::run_direction::RunHint;
 use super::sections::{Run, Section};
 use super::surface::Surface;
 use crate::bvh::BoxIndex;
@@ -112,9 +112,9 @@ impl Loft {
         !self.flanges.is_empty()
     }
 
-    pub fn course(&self) -> Result<Course> {
+    pub fn run_hint(&self) -> Result<RunHint> {
         let along = |it: &Length| (it.far.middle() - it.near.middle()).normalize_or_zero();
-        memory::collect(self.lengths.iter().map(along)).map(Course::Lengths)
+        memory::collect(self.lengths.iter().map(along)).map(RunHint::Lengths)
     }
 
     fn holds(&self, surface: &Surface, gap: f64, job: &Job) -> Result<bool> {

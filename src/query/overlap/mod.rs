@@ -3,9 +3,9 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `lofts`,
-//! `floors` and `frames`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
-//! `course` gives an opening its axis.
+//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `straights`,
+//! `lofts`, `floors` and `frames`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
+//! `run_direction` gives an opening its axis, from the `prisms` that parallel edges enclose.
 
 mod bores;
 mod branches;
@@ -13,7 +13,6 @@ mod cells;
 mod collars;
 mod columns;
 mod compactness;
-mod course;
 mod creases;
 mod cuts;
 mod direction;
@@ -39,6 +38,8 @@ mod pieces;
 mod plan;
 mod polytope;
 mod ports;
+mod prisms;
+mod run_direction;
 mod rungs;
 mod sections;
 mod segments;
@@ -46,6 +47,8 @@ mod share;
 mod skyline;
 mod slices;
 mod solids;
+mod steps;
+mod straights;
 mod surface;
 mod tubes;
 mod walls;

@@ -8,6 +8,7 @@ use crate::memory::{self, TryPush};
 use crate::mesh::Kind;
 use crate::query::clash::{Collider, Element, Placed, prepare, stop_if};
 use crate::scene::Instance;
+use crate::topology::SKEW;
 use glam::{DMat3, DVec3};
 
 /// Faces within this fraction of the tolerance of each other are flush.
@@ -136,6 +137,12 @@ impl Pair<'_> {
             stop_if(is_inside)
         })?;
         Ok(is_inside)
+    }
+
+    /// The same, but true of a point in a joint between two solids.
+    pub fn surrounds(&self, side: usize, point: DVec3, job: &Job) -> Result<bool> {
+        let holds = |by: f64| self.contains(side, point + SKEW.normalize() * (by * self.flush), job);
+        Ok(holds(0.0)? || holds(1.0)? && holds(-1.0)?)
     }
 
     /// Whether a point is in a side's material, or within `reach` of its surface.

@@ -1,17 +1,19 @@
 //! The openings that a service needs in a wall or a slab.
 
-use super::course::{ALONG, Course, leads_through, straight_run};
 use super::envelope::crossings;
 use super::folds::Folds;
 use super::mouths::{Mouth, ONE_FACE, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
+use super::run_direction::{ALONG, RunHint, leads_through, straight_run};
 use super::surface::facets_of;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
-use crate::measure::{convex_hull, hull_area, hull_centroid, least_rectangle};
+use crate::measure::{
+    convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle, rectangle_along, sides_of,
+};
 use crate::memory::{self, TryPush};
 use crate::query::clash::ElementPair;
 use glam::{DMat3, DVec2, DVec3};
@@ -55,6 +57,8 @@ enum Width {
     AsGiven,
     /// Along the longer side of the least rectangle.
     Longer,
+    /// The same, but along the flats of a flat oval.
+    LongerOrFlat,
     /// If the outline is a rectangle or a flat oval, along its side that is nearer the given direction.
     Rolled,
 }
@@ -62,8 +66,12 @@ enum Width {
 impl Width {
     /// None if the first of the `axes` serves.
     fn direction(self, hull: &[DVec2], axes: DMat3, pair: &Pair) -> Option<DVec3> {
-        let (along, size) = (self != Self::AsGiven).then(|| least_rectangle(hull))?;
-        if self == Self::Longer {
+        let flats = matches!(self, Self::LongerOrFlat | Self::Rolled)
+            .then(|| along_flats(hull, pair.flush))
+            .flatten();
+        let (along, size) =
+            (self != Self::AsGiven).then(|| flats.unwrap_or_else(|| least_rectangle(hull)))?;
+        if self != Self::Rolled {
             let x = axes * if size.x >= size.y { along } else { along.perp() }.extend(0.0);
             return Some(x * forwards(pair.frame.vector(x)).dot(pair.frame.vector(x)).signum());
         }
@@ -71,9 +79,21 @@ impl Width {
         let is_rolled = nearer.y.abs() * size.max_element() > pair.flush;
         let least_fill =
             if size.max_element() >= ELONGATED * size.min_element() { OVAL } else { RECTANGULAR };
-        (is_rolled && hull_area(hull) >= least_fill * size.element_product())
+        (is_rolled && (flats.is_some() || hull_area(hull) >= least_fill * size.element_product()))
             .then(|| axes * (nearer * nearer.x.signum()).extend(0.0))
     }
+}
+
+/// The direction of a flat oval's longest side, and its size along and across that. None unless the outline is elongated
+/// and mirrors itself in that direction. With few facets, the least rectangle may lie along another side.
+fn along_flats(hull: &[DVec2], flush: f64) -> Option<(DVec2, DVec2)> {
+    let sides = sides_of(hull).map(|[from, to]| to - from);
+    let along = sides.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?.try_normalize()?;
+    let [min, max] = rectangle_along(hull, along);
+    let mirrored = |at: &DVec2| at + along.perp() * (min.y + max.y - 2.0 * along.perp_dot(*at));
+    let size = max - min;
+    (size.x >= ELONGATED * size.y && hull.iter().all(|at| hulls_meet(hull, &[mirrored(at)], 4.0 * flush)))
+        .then_some((along, size))
 }
 
 /// A piece as it is seen along a direction.
@@ -114,10 +134,10 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
     let host = usize::from(elements.is_forward);
     // A tray's rails or a ladder's rungs shape its envelope, however far they are from the host.
     with_pieces(elements, Some(1 - host), job, |pair, pieces| {
-        let ((crossings, course), mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
+        let ((crossings, hint), mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
         let folds = Folds::of(&facets_of((pair, 1 - host), false, job)?, pair.flush, job)?;
         for piece in &crossings {
-            if let Some((penetration, profile)) = opening_for(piece, (&course, &folds), (pair, host), job)? {
+            if let Some((penetration, profile)) = opening_for(piece, (&hint, &folds), (pair, host), job)? {
                 found.try_push((penetration, profile, piece))?;
             }
         }
@@ -140,11 +160,12 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
 fn straight_axis(
     piece: &Piece,
     (mouths, normal): (&[Mouth], DVec3),
-    edges: (&Course, &Folds),
+    edges: (&RunHint, &Folds),
     service: (&Pair, usize),
     job: &Job,
 ) -> Result<Option<DVec3>> {
-    let along = straight_run((piece, mouths), edges, service, job)?.filter(|&it| leads_through(mouths, it));
+    let along =
+        straight_run((piece, mouths, normal), edges, service, job)?.filter(|&it| leads_through(mouths, it));
     Ok(along.map(|along| {
         let ahead = service.0.frame.vector(along);
         let sense = Some(-along.dot(normal)).filter(|it| it.abs() > ALONG);
@@ -155,7 +176,7 @@ fn straight_axis(
 /// None for a piece that is buried.
 fn opening_for(
     piece: &Piece,
-    edges: (&Course, &Folds),
+    edges: (&RunHint, &Folds),
     (pair, host): (&Pair, usize),
     job: &Job,
 ) -> Result<Option<(Penetration, Profile)>> {
@@ -163,13 +184,13 @@ fn opening_for(
     let Some(normal) = main_face(&mouths, (pair, host), job)? else { return Ok(None) };
     let up = pair.frame.axes.transpose_mul_vec3(DVec3::Z);
     let is_level = |normal: DVec3| normal.dot(up).abs() >= LEVEL;
-    let seen_along = |view: DVec3, upright: Width| {
+    let seen_along = |view: DVec3, [upright, level]: [Width; 2]| {
         let x = if is_level(view) { view.any_orthonormal_vector() } else { up.cross(view).normalize() };
         let axes = DMat3::from_cols(x, view.cross(x), view);
-        let width = if is_level(normal) || is_level(view) { Width::Longer } else { upright };
+        let width = if is_level(normal) || is_level(view) { level } else { upright };
         Profile::new(piece.points.iter().copied(), axes, width, pair)
     };
-    let face = seen_along(normal, Width::AsGiven)?;
+    let face = seen_along(normal, [Width::AsGiven, Width::Longer])?;
     let middle_on = |side: DVec3| -> Result<Option<DVec3>> {
         // A mitred end, or the side of a skew hole, stands in only for a face that the piece does not reach.
         let least = if mouths.iter().any(|it| it.normal.dot(side) >= ONE_FACE) { ONE_FACE } else { ONE_SIDE };
@@ -183,7 +204,7 @@ fn opening_for(
             .unwrap_or(if -run.dot(normal) > 2.0 * pair.flush { run.normalize() } else { -normal }),
         None => -normal,
     };
-    let sleeve = seen_along(-axis, Width::Rolled)?;
+    let sleeve = seen_along(-axis, [Width::Rolled, Width::LongerOrFlat])?;
 
     let (point, vector) =
         (|at: DVec3| pair.frame.point(face.axes * at) + 0.0, |it: DVec3| pair.frame.vector(it) + 0.0);

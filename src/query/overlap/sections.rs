@@ -7,7 +7,10 @@ use crate::exact::Bounds;
 use crate::job::Job;
 use crate::measure::{Facet, convex_hull, hull_area, hull_centroid, hulls_meet, least_rectangle};
 use crate::memory::{self, TryPush};
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat2, DMat3, DVec2, DVec3};
+
+/// A face that leaves a run by more than this slope is not one of its sides.
+const SIDE: f64 = 1.0 / 64.0;
 
 /// The planes square to one direction. Its methods take and give coordinates along `axes`, with the run as z.
 #[derive(Clone, Copy)]
@@ -49,6 +52,11 @@ impl Section {
         hull_area(&self.outline)
     }
 
+    /// Whether it fills its least rectangle, but for a `gap` at the sides.
+    pub fn is_rectangular(&self, gap: f64) -> bool {
+        self.area() > (self.sides() - gap).element_product()
+    }
+
     /// A z between the cut and the next vertex of its faces. None if it has no faces.
     pub fn clear_of_vertices(&self, flush: f64) -> Option<f64> {
         self.vertices_ahead(flush).map(|at| at.z).reduce(f64::min).map(|next| next.midpoint(self.z + flush))
@@ -77,6 +85,24 @@ impl<'a> Run<'a> {
     pub fn towards(along: DVec3, (pair, service): (&'a Pair, usize)) -> Self {
         let (x, y) = along.any_orthonormal_pair();
         Self { pair, service, axes: DMat3::from_cols(x, y, along), caps: &[] }
+    }
+
+    /// Turned to the direction that best fits those `faces` that are nearly along it, by least squares. Rounding tilts
+    /// the smallest most, so each is weighted by its area.
+    pub fn along_faces(&self, faces: impl Iterator<Item = [DVec3; 3]>) -> Self {
+        let (mut spread, mut lean) = (DMat2::ZERO, DVec2::ZERO);
+        for area in faces.map(|[a, b, c]| (b - a).cross(c - a)).filter(|it| it.z.abs() < SIDE * it.length()) {
+            let across = area.truncate();
+            spread += DMat2::from_cols(across * area.x, across * area.y);
+            lean -= across * area.z;
+        }
+        // Parallel faces leave the direction free in their plane.
+        let trace = spread.x_axis.x + spread.y_axis.y;
+        if spread.determinant() <= 1e-9 * trace * trace {
+            return *self;
+        }
+        let along = self.axes * (spread.inverse() * lean).extend(1.0).normalize();
+        Self { caps: self.caps, ..Self::towards(along, (self.pair, self.service)) }
     }
 
     /// With z negated, and x and y as they were.
@@ -217,6 +243,6 @@ impl<'a> Run<'a> {
         }
         // The cut may lie on an end of the service.
         let middle = hull_centroid(&section.outline).extend(section.z + 2.0 * self.pair.flush);
-        self.pair.contains(self.service, self.axes * middle, job)
+        self.pair.surrounds(self.service, self.axes * middle, job)
     }
 }

@@ -77,14 +77,16 @@ fn the_axis_is_along_a_short_solid_with_flanges() {
         let half = DVec2::new(0.075, rng.pick(&[0.075, 0.15]));
         let (is_round, end) = (rng.bool(), rng.pick(&[0.05, 0.15]));
         let grown = |by: f64| if is_round { circle(12, half.x + by) } else { rectangle(half + by) };
-        let run =
-            [(0.0, -end, end), (0.02, -end, 0.005 - end), (0.02, end - 0.005, end)].map(|(by, from, to)| {
-                let outline = Vec::from_iter(grown(by).iter().map(DVec2::to_array));
-                prism(&outline, from, to).placed(&DAffine3::from_rotation_x(FRAC_PI_2))
-            });
+        let parts = [(0.0, -end, end), (0.02, -end, 0.005 - end), (0.02, end - 0.005, end)];
+        let uncapped = parts.map(|(by, from, to)| solid(&grown(by), &along_y(&[from, to])));
+        let closed = parts.map(|(by, from, to)| {
+            let outline = Vec::from_iter(grown(by).iter().map(DVec2::to_array));
+            prism(&outline, from, to).placed(&DAffine3::from_rotation_x(FRAC_PI_2))
+        });
         let (top, turn) = (rng.between(-0.05, 0.2), DAffine3::from_rotation_z(rng.between(-1.2, 1.2)));
         let wall = low_wall(rng, top).placed(&turn);
-        check_along_y(rng, &run, wall);
+        check_along_y(rng, &closed, wall.clone());
+        check_along_y(rng, &uncapped, wall);
     });
 }
 

@@ -15,6 +15,7 @@ mod rails;
 mod real_models;
 mod routes;
 mod sheets;
+mod sleeves;
 
 use glam::{DAffine3, DVec3};
 use plumbray::*;

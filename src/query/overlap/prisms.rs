@@ -1,5 +1,4 @@
-//! The direction of a service that is straight at a piece. Parallel edges then run past the piece on all sides, whatever
-//! rungs, holes or flanges lie between them, and however little of the section the host takes.
+//! What a set of parallel folds encloses, and the tests of whether a service runs along it at a piece.
 
 use super::creases::PARALLEL;
 use super::folds::{Fold, Folds};
@@ -7,21 +6,20 @@ use super::fragments::Plane;
 use super::mouths::{Mouth, mouths};
 use super::pair::Pair;
 use super::piece::Piece;
+use super::run_direction::{ALONG, RunHint, leads_through};
 use super::rungs::faces_on_line;
 use super::sections::{Run, Section};
+use super::steps::end_past_steps;
 use crate::error::Result;
 use crate::job::Job;
 use crate::measure::{convex_hull, extent_along, hull_centroid, hulls_meet, sides_of, vector_area};
 use crate::memory::{self, TryPush};
-use crate::topology::SKEW;
 use glam::{DVec2, DVec3};
 
-/// A face runs along a direction if the product with its normal is no more than this.
-pub const ALONG: f64 = 1.0 / 1024.0;
 /// A run is long if it is this many times its section's longer side.
 const LONG: f64 = 3.0;
 /// A round section has at least this many corners.
-const ROUND: usize = 6;
+pub const ROUND: usize = 6;
 
 // Shares of a section's shorter side.
 /// A bolt may stand this far out of the outline.
@@ -29,122 +27,18 @@ const DETAIL: f64 = 1.0 / 16.0;
 /// A flange may stand this far beyond the edges.
 const FLANGE: f64 = 1.0 / 4.0;
 
-/// What a service's envelope tells of the way that it runs, in the pair's frame.
-pub enum Course {
-    Straight(DVec3),
-    /// Along one of these.
-    Lengths(Vec<DVec3>),
-    /// Across this upward direction.
-    Planar(DVec3),
-    Unknown,
-}
-
-/// What some parallel folds enclose.
-struct Prism<'a> {
+pub struct Prism<'a> {
     run: Run<'a>,
-    section: Section,
+    pub section: Section,
     /// The planes in which the folds end, in the pair's frame. Their normals point out.
     ends: [Plane; 2],
+    /// The same past any sockets and flanges, as far as the piece goes.
+    outer_ends: [Plane; 2],
     /// The range of z that all the folds cover.
     span: [f64; 2],
 }
 
-/// A unit vector along the service, in either sense. None if it turns or tapers at the piece.
-pub fn straight_run(
-    (piece, mouths): (&Piece, &[Mouth]),
-    (course, folds): (&Course, &Folds),
-    service: (&Pair, usize),
-    job: &Job,
-) -> Result<Option<DVec3>> {
-    if let &Course::Straight(along) = course {
-        return Ok(Some(along));
-    }
-    let middle = piece.points.iter().sum::<DVec3>() / piece.points.len() as f64;
-    let mut runs = Vec::new();
-    for set in parallel_sets(folds, middle, job)? {
-        let along = main_direction(&set, job)?;
-        let is_allowed = course.allows(along);
-        if !is_allowed && set.len() < ROUND {
-            continue;
-        }
-        for prism in Prism::round((piece, middle), (&set, along), folds, service, job)? {
-            let is_round = prism.is_round();
-            if !(is_allowed || is_round) || !prism.holds(piece, job)? {
-                continue;
-            }
-            // A pipe runs one way only, however short it is and whatever sockets or flanges it has. The loft of a
-            // solid one may go across it.
-            if is_round && prism.is_closed(job)? && prism.has_square_steps(piece, job)? {
-                return Ok(Some(prism.run.axes.z_axis));
-            }
-            if is_allowed && prism.is_a_run(course, (piece, middle), mouths, job)? {
-                runs.try_push((prism.section.sides().length(), prism))?;
-            }
-        }
-    }
-    // The run has the most compact section.
-    let least = runs.iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1.run.axes.z_axis);
-    for (_, prism) in runs.iter().filter(|it| Some(it.1.run.axes.z_axis) == least) {
-        if prism.goes_past(piece, job)? {
-            return Ok(least);
-        }
-    }
-    Ok(None)
-}
-
-/// Whether a line goes in at one of the host's `mouths` and out at another.
-pub fn leads_through(mouths: &[Mouth], along: DVec3) -> bool {
-    [along, -along].iter().all(|&out| mouths.iter().any(|it| it.normal.dot(out) > ALONG))
-}
-
-impl Course {
-    fn allows(&self, along: DVec3) -> bool {
-        let is_along = |other: &DVec3| other.dot(along).abs() > PARALLEL;
-        match self {
-            Self::Straight(own) => is_along(own),
-            Self::Lengths(all) => all.iter().any(is_along),
-            Self::Planar(up) => !is_along(up),
-            Self::Unknown => true,
-        }
-    }
-}
-
-/// The folds that pass a point, by direction. Each set has three or more, and its longest first.
-fn parallel_sets(folds: &Folds, point: DVec3, job: &Job) -> Result<Vec<Vec<Fold>>> {
-    let passes = |it: &&Fold| {
-        let along = it.direction();
-        along.dot(SKEW) > 0.0
-            && (it.from - point).dot(along) <= folds.gap
-            && (point - it.to).dot(along) <= folds.gap
-    };
-    // Parallel folds have nearly the same product with any one direction.
-    let keyed = folds.all.iter().filter(passes).map(|it| (it.direction().dot(SKEW), Some(*it)));
-    let (mut keyed, mut sets) = (job.collect(keyed)?, Vec::new());
-    job.sort_by(&mut keyed, |a, b| a.0.total_cmp(&b.0))?;
-    let spread = SKEW.length() * (2.0 * (1.0 - PARALLEL)).sqrt();
-    for first in 0..keyed.len() {
-        let (key, Some(own)) = keyed[first] else { continue };
-        let near = keyed[first..].iter_mut().take_while(|it| it.0 <= key + spread);
-        let mut set = job.collect(
-            near.filter_map(|it| it.1.take_if(|it| it.direction().dot(own.direction()) > PARALLEL)),
-        )?;
-        if set.len() > 2 {
-            job.sort_by(&mut set, |a, b| b.from.distance(b.to).total_cmp(&a.from.distance(a.to)))?;
-            sets.try_push(set)?;
-        }
-    }
-    Ok(sets)
-}
-
-/// The median of the long ones. The longest may be the diagonal of a narrow face that rounding has creased.
-fn main_direction(set: &[Fold], job: &Job) -> Result<DVec3> {
-    let is_long = |it: &&Fold| 2.0 * it.from.distance(it.to) >= set[0].from.distance(set[0].to);
-    let mut all = job.collect(set.iter().take_while(is_long).map(Fold::direction))?;
-    job.sort_by(&mut all, |a, b| a.dot(SKEW).total_cmp(&b.dot(SKEW)))?;
-    Ok(all[all.len() / 2])
-}
-
-fn hull_of(points: impl Iterator<Item = DVec2>, flush: f64) -> Result<Vec<DVec2>> {
+pub fn hull_of(points: impl Iterator<Item = DVec2>, flush: f64) -> Result<Vec<DVec2>> {
     let mut hull = Vec::new();
     convex_hull(&mut memory::collect(points)?, flush, &mut hull).map(|()| hull)
 }
@@ -152,7 +46,7 @@ fn hull_of(points: impl Iterator<Item = DVec2>, flush: f64) -> Result<Vec<DVec2>
 impl<'a> Prism<'a> {
     /// Those that enclose the piece's middle and the cut there. One has all the `set`, as a ladder needs. The other has
     /// only its folds in that cut, without the other leg of a U-bend.
-    fn round(
+    pub fn round(
         (piece, middle): (&Piece, DVec3),
         (set, along): (&[Fold], DVec3),
         folds: &Folds,
@@ -175,14 +69,20 @@ impl<'a> Prism<'a> {
             let section = Section { z: at.z, outline, faces: Vec::new() };
             let margin = DETAIL * section.sides().y;
             if cut.iter().all(|&at| hulls_meet(&section.outline, &[at], margin)) {
-                prisms.try_push(Self::of(run, section, set, folds, job)?)?;
+                prisms.try_push(Self::of((run, section), piece, set, folds, job)?)?;
             }
         }
         Ok(prisms)
     }
 
     /// Follows the fold of the `set` at each corner of a section to its ends.
-    fn of(run: Run<'a>, section: Section, set: &[Fold], folds: &Folds, job: &Job) -> Result<Self> {
+    fn of(
+        (run, section): (Run<'a>, Section),
+        piece: &Piece,
+        set: &[Fold],
+        folds: &Folds,
+        job: &Job,
+    ) -> Result<Self> {
         let (along, seen) = (run.axes.z_axis, |it: &Fold| run.local(it.from).truncate());
         let (mut starts, mut stops) = (Vec::new(), Vec::new());
         for &corner in &section.outline {
@@ -196,11 +96,23 @@ impl<'a> Prism<'a> {
             let normal = vector_area(&corners).normalize_or(along) * sign;
             Plane { point: normal * extent_along(&corners, DVec3::ZERO, normal).0, normal }
         });
-        Ok(Self { run, section, ends, span })
+        let mut outer_ends = ends;
+        for (end, onward) in outer_ends.iter_mut().zip([run.reversed(), run]) {
+            let normal = onward.axes.z_axis;
+            if end.normal.dot(normal) > PARALLEL {
+                let z = if normal == along { span[1] } else { -span[0] };
+                let limit = extent_along(&piece.points, DVec3::ZERO, normal).1 + 2.0 * folds.gap;
+                let farther = end_past_steps(&onward, (z, &section.outline), limit, job)?;
+                if farther > z {
+                    *end = Plane { point: normal * farther, normal };
+                }
+            }
+        }
+        Ok(Self { run, section, ends, outer_ends, span })
     }
 
     /// A flange stands out of the outline, but the air over a rung does not.
-    fn holds(&self, piece: &Piece, job: &Job) -> Result<bool> {
+    pub fn holds(&self, piece: &Piece, job: &Job) -> Result<bool> {
         let (Run { pair, service, .. }, margin) = (self.run, DETAIL * self.section.sides().y);
         for &point in &piece.points {
             if !hulls_meet(&self.section.outline, &[self.run.local(point).truncate()], margin)
@@ -214,13 +126,47 @@ impl<'a> Prism<'a> {
 
     /// How far a piece goes beyond each end.
     fn overhangs(&self, piece: &Piece) -> [f64; 2] {
-        self.ends.map(|end| extent_along(&piece.points, end.point, end.normal).1)
+        self.outer_ends.map(|end| extent_along(&piece.points, end.point, end.normal).1)
+    }
+
+    pub fn ends_reached(&self, piece: &Piece) -> usize {
+        self.overhangs(piece).iter().filter(|&&it| it >= -2.0 * self.run.pair.flush).count()
+    }
+
+    /// Whether the piece is between the ends, and none of the service's faces crosses the run on the way. The plan of a
+    /// bend has its floor in the way, or is not convex.
+    pub fn is_swept(&self, piece: &Piece, job: &Job) -> Result<bool> {
+        let Run { pair, service, axes, .. } = self.run;
+        let gap = 2.0 * pair.flush;
+        let is_at_an_end = |point: DVec3| self.outer_ends.iter().any(|end| end.height_of(point) >= -gap);
+        let centre = axes * hull_centroid(&self.section.outline).extend(self.section.z);
+        let is_a_channel = self.section.is_rectangular(gap) && !self.run.is_solid(&self.section, job)?;
+        if !((is_a_channel || self.is_closed(job)?) && self.is_clear(centre, job)?) {
+            return Ok(false);
+        }
+        let fits = |it: &Mouth| it.normal.dot(axes.z_axis).abs() < ALONG || is_at_an_end(it.point);
+        Ok(self.overhangs(piece).iter().all(|&it| it <= gap)
+            && mouths(piece, (pair, service), job)?.iter().all(fits))
+    }
+
+    /// Whether the line through the piece's middle comes to an end of the service before it leaves the host.
+    pub fn ends_in_host(&self, (piece, middle): (&Piece, DVec3), job: &Job) -> Result<bool> {
+        let Run { pair, service, axes, .. } = self.run;
+        let gap = 2.0 * pair.flush;
+        for (end, overhang) in self.outer_ends.iter().zip(self.overhangs(piece)) {
+            let beyond =
+                middle + axes.z_axis * ((2.0 * gap - end.height_of(middle)) / end.normal.dot(axes.z_axis));
+            if overhang > -gap && pair.contains(1 - service, beyond, job)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The edges of joints and ends are parallel too, and go across the run.
-    fn is_a_run(
+    pub fn is_a_run(
         &self,
-        course: &Course,
+        hint: &RunHint,
         (piece, middle): (&Piece, DVec3),
         mouths: &[Mouth],
         job: &Job,
@@ -237,11 +183,10 @@ impl<'a> Prism<'a> {
             return Ok(false);
         }
         // A short duct may be long from side to side.
-        if matches!(course, Course::Lengths(_)) || comes_out && from.distance(to) >= LONG * section.sides().x
-        {
+        if matches!(hint, RunHint::Lengths(_)) || comes_out && from.distance(to) >= LONG * section.sides().x {
             return Ok(true);
         }
-        if let &Course::Planar(up) = course
+        if let &RunHint::Planar(up) = hint
             && !is_solid
         {
             // Rungs leave the top or the bottom clear.
@@ -254,7 +199,7 @@ impl<'a> Prism<'a> {
     }
 
     /// Whether the outline is a circle or a flat oval, whose corners are in opposite pairs.
-    fn is_round(&self) -> bool {
+    pub fn is_round(&self) -> bool {
         let (outline, gap) = (&self.section.outline, 4.0 * self.run.pair.flush);
         let (centre, (half, rest)) = (hull_centroid(outline), outline.split_at(outline.len() / 2));
         outline.len() >= ROUND
@@ -263,7 +208,7 @@ impl<'a> Prism<'a> {
     }
 
     /// Whether there is material on each side of the outline. The plan of a bend or a tee is not convex.
-    fn is_closed(&self, job: &Job) -> Result<bool> {
+    pub fn is_closed(&self, job: &Job) -> Result<bool> {
         let Self { run: Run { pair, service, axes, .. }, section, .. } = self;
         for [a, b] in sides_of(&section.outline) {
             if !pair.reaches(*service, axes * a.midpoint(b).extend(section.z), 2.0 * pair.flush, job)? {
@@ -274,7 +219,7 @@ impl<'a> Prism<'a> {
     }
 
     /// Whether each of the service's faces at a piece is along the run or square to it.
-    fn has_square_steps(&self, piece: &Piece, job: &Job) -> Result<bool> {
+    pub fn has_square_steps(&self, piece: &Piece, job: &Job) -> Result<bool> {
         let Run { pair, service, axes, .. } = self.run;
         let is_square = |normal: DVec3| !(ALONG..PARALLEL).contains(&normal.dot(axes.z_axis).abs());
         Ok(mouths(piece, (pair, service), job)?.iter().all(|it| is_square(it.normal)))
@@ -299,7 +244,7 @@ impl<'a> Prism<'a> {
     }
 
     /// Whether the piece is between the ends, but for a flange.
-    fn goes_past(&self, piece: &Piece, job: &Job) -> Result<bool> {
+    pub fn goes_past(&self, piece: &Piece, job: &Job) -> Result<bool> {
         let [near, far] = self.overhangs(piece);
         Ok(near.max(far) <= 2.0 * self.run.pair.flush
             || near.max(far) <= FLANGE * self.section.sides().y && self.has_square_steps(piece, job)?)
