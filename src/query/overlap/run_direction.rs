@@ -63,18 +63,14 @@ pub fn straight_run(
             }
             let is_a_run = is_allowed && prism.is_a_run(hint, (piece, middle), mouths, job)?;
             let is_blind = prism.ends_in_host((piece, middle), job)?;
-            let serves = if is_a_run {
-                !is_blind || along.dot(normal).abs() > GRAZING
-            } else {
-                // A short channel counts as a bent bar, but the host may still take its outline from face to face.
-                is_steep && !is_blind && prism.is_swept(piece, job)?
-            };
-            if serves {
+            // A short channel counts as a bent bar, but the host may still take its outline from face to face.
+            if is_a_run || is_steep && !is_blind && prism.is_swept(piece, job)? {
+                let is_sideways = is_blind && along.dot(normal).abs() <= GRAZING;
                 let size = prism.section.sides().length().to_bits();
                 // A loft's lengths are known to be runs, wherever they end.
                 let ends =
                     (!matches!(hint, RunHint::Lengths(_))).then(|| (is_blind, prism.ends_reached(piece)));
-                runs.try_push(((!is_a_run, ends, size), along, prism))?;
+                runs.try_push(((is_sideways, !is_a_run, ends, size), along, prism))?;
             }
         }
     }
