@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Floats
-from ._lofts import unit
+from ._lofts import offsets_from
 
 _Numbers = NDArray[np.int64]
 
@@ -25,8 +25,7 @@ class Corners:
     def bend(self, chords: _Numbers, middles: Floats) -> None:
         """Each then stands for a parabola through its middle point."""
         starts, ends = self.points[chords.T]
-        way, offsets = unit(ends - starts), middles - starts
-        for (a, b), it in zip(chords.tolist(), offsets - way * (offsets * way).sum(1, keepdims=True), strict=True):
+        for (a, b), it in zip(chords.tolist(), offsets_from(starts, ends, middles), strict=True):
             self._bulges[a, b] = self._bulges[b, a] = it
 
     def part(self, chords: _Numbers, shares: Floats) -> _Numbers:

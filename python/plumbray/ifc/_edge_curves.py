@@ -12,7 +12,7 @@ from ifcopenshell import entity_instance
 from .._arrays import Floats
 from ._chains import LARGEST_GAP, ROUNDING
 from ._curves import Segment, ends_of, extents_of, reversed_segments, segments_of
-from ._lofts import Outline, chord_count, refined
+from ._lofts import Outline, chord_count, refined, subdivided
 from ._references import Fault
 
 FINE = 1e-5
@@ -65,7 +65,7 @@ def _run(edge: entity_instance, is_closed: bool, units: dict[str, float], deflec
 def _sampled(segment: Segment, deflection: float) -> Floats:
     shares = np.linspace(0, 1, chord_count(segment.angle, segment.radius, deflection) + 1)
     shares = refined(lambda it: segment.at(it)[0][:, None], shares, Outline.open(1), deflection)[0]
-    return segment.at(np.interp(np.arange(2 * len(shares) - 1) / 2, range(len(shares)), shares))[0]
+    return segment.at(subdivided(shares, np.full(len(shares) - 1, 2.0)))[0]
 
 
 def _between(edge: entity_instance, curve: entity_instance, ends: Floats, units: dict[str, float]) -> list[Segment]:

@@ -64,7 +64,7 @@ def refined(
         chords = np.diff(sections, axis=0)
         sags = (sections_at(stations[:-1] + it * steps) - sections[:-1] - it * chords for it in (1 / 3, 2 / 3))
         sag = np.linalg.norm([*sags], axis=3).max((0, 2)) * 9 / 8
-        twist = _twists(sections, outline) if len(outline.edges) else 0.0
+        twist = twists_of(sections, outline).max(1) if len(outline.edges) else 0.0
         # The sag falls with the square of the step, and the twist with the step.
         counts = np.ceil((twist + np.sqrt(twist**2 + 4 * sag * deflection)) / (2 * deflection))
         counts[(counts < 1) | (steps < _FLAT)] = 1
@@ -73,13 +73,18 @@ def refined(
         if np.isnan(counts).any():
             raise ValueError("a section is not finite")
         check_size(counts.sum() * sections.shape[1])
-        stations = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations)
+        stations = subdivided(stations, counts)
 
 
-def _twists(sections: Floats, outline: Outline) -> Floats:
-    """For each step, the furthest that two triangles lie from the warped face that they stand for."""
+def subdivided(stations: Floats, counts: Floats) -> Floats:
+    """With each step in so many equal parts."""
+    return np.asarray(np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), stations))
+
+
+def twists_of(sections: Floats, outline: Outline) -> Floats:
+    """For each step and edge, the furthest that two triangles lie from the warped face that they stand for."""
     a, b, c, d = _quads(sections, outline)
-    twists: Floats = (abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4).max(1)
+    twists: Floats = abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4
     return twists
 
 
@@ -150,6 +155,12 @@ def nearest_on(starts: Floats, ends: Floats, points: Floats) -> Floats:
     along = ((points - starts) * ways).sum(-1).clip(0, np.linalg.norm(ends - starts, axis=-1))
     nearest: Floats = starts + along[..., None] * ways
     return nearest
+
+
+def offsets_from(starts: Floats, ends: Floats, points: Floats) -> Floats:
+    """The vector to each point from the whole line through a start and an end."""
+    ways, offsets = unit(ends - starts), points - starts
+    return np.asarray(offsets - ways * (offsets * ways).sum(-1, keepdims=True))
 
 
 def approach(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:

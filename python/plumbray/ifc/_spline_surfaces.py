@@ -8,7 +8,7 @@ from .._arrays import Floats
 from .._mesh import Mesh
 from .._scene import Scene
 from ._chains import ROUNDING
-from ._lofts import Outline, check_size, cross, sides_of, unit
+from ._lofts import Outline, check_size, sides_of, subdivided, twists_of
 from ._splines import Basis
 from ._surfaces import Extent, Surface, steps_along
 
@@ -37,17 +37,16 @@ def spline_surface(entity: entity_instance, length_unit: float, deflection: floa
 
     (us, u_creases), (vs, v_creases) = _samples(u), _samples(v)
     table = grid(us, vs)
-    a, b, c, d = table[:-1, :-1], table[1:, :-1], table[1:, 1:], table[:-1, 1:]
     # The diagonal of a twisted cell sags, even where its sides are straight.
-    twists = np.sqrt(abs(((a + c - b - d) * unit(cross(c - a, d - b))).sum(2)) / 4 / deflection)
+    twists = np.sqrt(twists_of(table, Outline.open(len(vs))) / deflection)
     xs, across = _measured(table, u_creases, twists.max(1), deflection)
     ys, along = _measured(table.swapaxes(0, 1), v_creases, twists.max(0), deflection)
 
     def points_at(places: Floats) -> Floats:
         return evaluated(np.interp(places[:, 0], xs, us), np.interp(places[:, 1], ys, vs))
 
-    # The search for a place starts from the nearest of a grid of triangles.
-    rows, columns = _stations(xs), _stations(ys)
+    # The search for a place starts from the nearest of a grid of triangles, with no side over a step.
+    rows, columns = (subdivided(it, np.ceil(np.diff(it))) for it in (xs, ys))
     check_size(len(rows) * len(columns))
     vertices = points_at(nodes := np.c_[np.repeat(rows, len(columns)), np.tile(columns, len(rows))])
     triangles = sides_of(vertices, np.arange(len(nodes)).reshape(len(rows), -1), Outline.open(len(columns)))
@@ -78,12 +77,6 @@ def _measured(
     poles = tuple(places[at] for at in (0, -1) if np.ptp(table[at], axis=0).max() < ROUNDING)
     is_closed = abs(table[0] - table[-1]).max() < min(ROUNDING, abs(table - table[0]).max() / 2)
     return places, Extent(places[-1], bool(is_closed), tuple(places[:-1][are_creases[:-1]]), poles)
-
-
-def _stations(places: Floats) -> Floats:
-    """With more between them, wherever they are over a step apart."""
-    counts = np.ceil(np.diff(places))
-    return np.asarray(np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), places))
 
 
 def _improved(surface: Surface, places: Floats, points: Floats) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._edge_curves import FINE
-from ._lofts import FEWEST_SIDES, cross, unit
+from ._lofts import FEWEST_SIDES, cross, offsets_from, unit
 
 STRAIGHT = 0.02
 """The extent along a straight line. It is small, so that triangles run along the line and not across it."""
@@ -66,8 +66,7 @@ class Surface(NamedTuple):
         """Three places between each two, and the vector to each one's point from the chord."""
         places = starts + _SHARES * (ends - starts)
         first, last, *between = self.at(np.array([starts, ends, *places]))
-        way, offsets = unit(last - first), between - first
-        return places, offsets - way * (offsets * way).sum(2, keepdims=True)
+        return places, offsets_from(first, last, np.array(between))
 
 
 def steps_along(lines: Floats, are_creases: NDArray[np.bool_], deflection: float) -> Floats:

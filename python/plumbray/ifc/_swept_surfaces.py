@@ -50,7 +50,7 @@ def extruded(surface: entity_instance, bounds: Floats, units: dict[str, float], 
     """`bounds` are points of its face, which it reaches past. None if it is flat."""
     is_cylinder = surface.is_a("IfcCylindricalSurface")
     way = _Z if is_cylinder else direction_of(surface.ExtrudedDirection)
-    unplaced = _frame(0 * way, way, np.eye(3)[abs(way).argmin()])
+    unplaced = _frame(0 * way, way)
 
     def section(frame: Floats) -> tuple[_Generatrix | None, Floats]:
         """Across the Z axis of the frame, and the bounds in that frame."""
@@ -99,7 +99,7 @@ def revolved(surface: entity_instance, bounds: Floats, units: dict[str, float], 
         turn = math.pi if is_torus else math.pi / 2
         curves = iter([[conic(major * _X, minor * _X, minor * _Z, -turn, turn)]])
     origin, axis = transformed(origin, position), position[:3, :3] @ axis
-    frame = _frame(origin, axis, np.eye(3)[abs(axis).argmin()])
+    frame = _frame(origin, axis)
     inverse = inverted(frame)
     line = _nearest(_meridians(curves, inverse @ matrix, deflection), _in_meridian(transformed(bounds, inverse)))
     if line is None or line.is_along(_X):
@@ -118,8 +118,8 @@ def revolved(surface: entity_instance, bounds: Floats, units: dict[str, float], 
     return Surface(points_at, places_of, (Extent(count, True), line.extent))
 
 
-def _frame(origin: Floats, z: Floats, towards: Floats) -> Floats:
-    y = unit(cross(z, towards))
+def _frame(origin: Floats, z: Floats) -> Floats:
+    y = unit(cross(z, np.eye(3)[abs(z).argmin()]))
     return np.vstack([np.c_[cross(y, z), y, z, origin], (0, 0, 0, 1)])
 
 
