@@ -3,7 +3,7 @@
 use super::fragments::Plane;
 use super::plan::Plan;
 use super::polytope::{Polytope, Side};
-use super::run_direction::RunHint;
+use super::run_hint::RunHint;
 use super::sections::{Run, projected};
 use super::skyline::{ABOVE, BELOW, Skyline};
 use crate::error::Result;

@@ -10,6 +10,8 @@ use glam::DVec3;
 
 /// Unit vectors with at least this product are parallel.
 pub const PARALLEL: f64 = 1.0 - 1.0 / 65536.0;
+/// A face runs along a direction if the product with its normal is no more than this.
+pub const ALONG: f64 = 1.0 / 1024.0;
 /// Points within this share of a cut's size of a line or a plane are in it.
 const FLAT: f64 = 1.0 / 1024.0;
 /// Creases run together if they have at least this product with their mean.

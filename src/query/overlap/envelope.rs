@@ -15,7 +15,7 @@ use super::frames::least_frame;
 use super::lofts::Loft;
 use super::pair::Pair;
 use super::piece::Piece;
-use super::run_direction::RunHint;
+use super::run_hint::RunHint;
 use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;

@@ -7,7 +7,7 @@ use super::compactness::{STRIP, open_sides};
 use super::ladders::has_rungs;
 use super::lengths::{Length, Next};
 use super::polytope::Ring;
-use super::run_direction::RunHint;
+use super::run_hint::RunHint;
 use super::sections::{Run, Section};
 use super::surface::Surface;
 use crate::bvh::BoxIndex;

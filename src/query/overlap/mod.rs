@@ -40,6 +40,7 @@ mod polytope;
 mod ports;
 mod prisms;
 mod run_direction;
+mod run_hint;
 mod rungs;
 mod sections;
 mod segments;

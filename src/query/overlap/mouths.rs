@@ -1,5 +1,6 @@
 //! Where a piece reaches the outside of its host, and which face of the host that is.
 
+use super::creases::ALONG;
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use crate::error::Result;
@@ -19,6 +20,11 @@ pub struct Mouth {
     pub point: DVec3,
     /// The unit vector that leads out of the host there.
     pub normal: DVec3,
+}
+
+/// Whether a line goes in at one of the host's `mouths` and out at another.
+pub fn leads_through(mouths: &[Mouth], along: DVec3) -> bool {
+    [along, -along].iter().all(|&out| mouths.iter().any(|it| it.normal.dot(out) > ALONG))
 }
 
 pub fn mouths(piece: &Piece, (pair, host): (&Pair, usize), job: &Job) -> Result<Vec<Mouth>> {

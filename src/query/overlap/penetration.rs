@@ -1,12 +1,14 @@
 //! The openings that a service needs in a wall or a slab.
 
+use super::creases::ALONG;
 use super::envelope::crossings;
 use super::folds::Folds;
-use super::mouths::{Mouth, ONE_FACE, main_face, mouths};
+use super::mouths::{Mouth, ONE_FACE, leads_through, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
-use super::run_direction::{ALONG, RunHint, leads_through, straight_run};
+use super::run_direction::straight_run;
+use super::run_hint::RunHint;
 use super::surface::facets_of;
 use crate::error::Result;
 use crate::exact::Bounds;

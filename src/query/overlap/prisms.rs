@@ -1,12 +1,12 @@
 //! What a set of parallel folds encloses, and the tests of whether a service runs along it at a piece.
 
-use super::creases::PARALLEL;
+use super::creases::{ALONG, PARALLEL};
 use super::folds::{Fold, Folds};
 use super::fragments::Plane;
-use super::mouths::{Mouth, mouths};
+use super::mouths::{Mouth, leads_through, mouths};
 use super::pair::Pair;
 use super::piece::Piece;
-use super::run_direction::{ALONG, RunHint, leads_through};
+use super::run_hint::RunHint;
 use super::rungs::faces_on_line;
 use super::sections::{Run, Section};
 use super::steps::end_past_steps;

@@ -7,6 +7,7 @@ use super::mouths::Mouth;
 use super::pair::Pair;
 use super::piece::Piece;
 use super::prisms::{Prism, ROUND, hull_of};
+use super::run_hint::RunHint;
 use super::sections::Run;
 use crate::error::Result;
 use crate::job::Job;
@@ -19,18 +20,6 @@ use glam::DVec3;
 const STEEP: f64 = 0.71;
 /// With no more than this it lies in the host's plane, as the width of a stub does.
 const GRAZING: f64 = 1.0 / 16.0;
-/// A face runs along a direction if the product with its normal is no more than this.
-pub const ALONG: f64 = 1.0 / 1024.0;
-
-/// What a service's envelope tells of the way that it runs, in the pair's frame.
-pub enum RunHint {
-    Straight(DVec3),
-    /// Along one of these.
-    Lengths(Vec<DVec3>),
-    /// Across this upward direction.
-    Planar(DVec3),
-    Unknown,
-}
 
 /// A unit vector along the service, in either sense. None if it turns or tapers at the piece. `normal` is the host's.
 pub fn straight_run(
@@ -82,23 +71,6 @@ pub fn straight_run(
         }
     }
     Ok(None)
-}
-
-/// Whether a line goes in at one of the host's `mouths` and out at another.
-pub fn leads_through(mouths: &[Mouth], along: DVec3) -> bool {
-    [along, -along].iter().all(|&out| mouths.iter().any(|it| it.normal.dot(out) > ALONG))
-}
-
-impl RunHint {
-    fn allows(&self, along: DVec3) -> bool {
-        let is_along = |other: &DVec3| other.dot(along).abs() > PARALLEL;
-        match self {
-            Self::Straight(own) => is_along(own),
-            Self::Lengths(all) => all.iter().any(is_along),
-            Self::Planar(up) => !is_along(up),
-            Self::Unknown => true,
-        }
-    }
 }
 
 /// The folds that pass a point, each in one of its directions.

@@ -1,6 +1,6 @@
 //! Sockets, flanges and the ends of lagging: steps in a service's outline, past which it runs on in the same direction.
 
-use super::run_direction::ALONG;
+use super::creases::ALONG;
 use super::sections::Run;
 use crate::error::Result;
 use crate::exact::Triangle;
