@@ -173,6 +173,31 @@ def test_a_tiny_arc_does_not_go_right_round(turn):
     assert area_and_middles(b, sheet(b, plate))[0] == pytest.approx(pi / 8, rel=2e-3)
 
 
+def closed_arc(b, radius, is_clockwise=False):
+    """About the origin, with one vertex for both ends."""
+    it = circle(b, radius, 0)
+    it.EdgeElement.EdgeEnd, it.Orientation = it.EdgeElement.EdgeStart, not is_clockwise
+    return it
+
+
+@pytest.mark.parametrize(
+    ("corners", "is_clockwise", "area"),
+    [
+        pytest.param([(1, 3), (-2, 3), (-2, -3), (1, -3)], False, 18, id="convex"),
+        pytest.param([(1, -3), (3, -3), (3, 3), (1, 3)], True, 12, id="concave"),
+        pytest.param([(2, -1), (2, 1)], False, 1, id="corner"),
+        pytest.param([(1, 3), (-2, 3), (-2, -3), (1, -3)], True, 18 - pi, id="round hole"),
+        pytest.param([(0.6, -0.2), (0.6, 0.2)], False, pi - 0.08, id="hole in a disc"),
+    ],
+)
+def test_an_arc_with_one_vertex_goes_right_round_only_if_its_loop_then_makes_sense(corners, is_clockwise, area):
+    b = Building()
+    sides = (lines(b, (*start, 0), (*end, 0)) for start, end in pairwise([(1, 0), *corners, (1, 0)]))
+    outline = b.file.createIfcEdgeLoop([closed_arc(b, 1, is_clockwise), *sides])
+    plate = face(b, b.file.createIfcPlane(b.axes()), outline)
+    assert area_and_middles(b, sheet(b, plate))[0] == pytest.approx(area, rel=2e-3)
+
+
 @pytest.mark.parametrize("turn", [1e-5, 0, -1e-5])
 def test_a_tiny_arc_does_not_go_right_round_a_cylinder(turn):
     b = Building()
