@@ -5,6 +5,7 @@ most where rounding has moved a vertex off its curve.
 """
 
 from collections import Counter
+from functools import cache, partial
 from itertools import pairwise
 
 import ifcopenshell
@@ -21,6 +22,7 @@ from ._edge_curves import WELD, runs_of
 from ._facing import edges_of, facing_alike
 from ._flat_faces import flat_face
 from ._lofts import Loft, without_repeats
+from ._sides import Side, chosen
 from ._spline_surfaces import spline_surface
 from ._surfaces import Surface
 from ._swept_surfaces import extruded, revolved
@@ -50,15 +52,16 @@ def faceted_item(item: entity_instance, units: dict[str, float], deflection: flo
     shells = getattr(item, "SbsmBoundary", None) or getattr(item, "FbsmFaces", [getattr(item, "Outer", item), *voids])
     points, triangles = np.zeros((0, 3)), []
     for shell in shells:
-        loft = _shell(getattr(shell, "CfsFaces", [shell]), units, deflection)
+        is_closed = shell.is_a("IfcClosedShell")
+        loft = _shell(getattr(shell, "CfsFaces", [shell]), is_closed and shell not in voids, units, deflection)
         is_inside_out = np.linalg.det(loft.points[loft.triangles] - loft.points[0]).sum() < 0
-        is_reversed = shell.is_a("IfcClosedShell") and is_inside_out != (shell in voids)
+        is_reversed = is_closed and is_inside_out != (shell in voids)
         triangles.append(loft.triangles[:, :: -1 if is_reversed else 1] + len(points))
         points = np.vstack([points, loft.points])
     return Loft(points, np.vstack(triangles))
 
 
-def _shell(faces: list[entity_instance], units: dict[str, float], deflection: float) -> Loft:
+def _shell(faces: list[entity_instance], must_face_out: bool, units: dict[str, float], deflection: float) -> Loft:
     uses = {
         face: Counter(it.EdgeElement for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
         for face in faces
@@ -85,14 +88,14 @@ def _shell(faces: list[entity_instance], units: dict[str, float], deflection: fl
         if max(map(len, bounds)) > 1 or max(map(len, points)) < 3
         if (surface := _surface(getattr(face, "FaceSurface", None), np.vstack(points), units, deflection))
     }
-    parts = []
+    sides = []
     for face, bounds in zip(faces, loops, strict=True):
         if face in curved:
             outers = [it for it, of in zip(bounds, face.Bounds, strict=True) if of.is_a("IfcFaceOuterBound")]
-            parts.append(curved[face].triangles(face.SameSense, outers, wrong.issuperset(face.Bounds)))
+            sides.append(curved[face].sides(face.SameSense, outers, wrong.issuperset(face.Bounds)))
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
-            parts.append(flat_face(corners.points, bounds))
-    return _loft(parts, corners)
+            sides.append([Side(cache(partial(flat_face, corners.points, bounds)))])
+    return _loft(chosen(sides, corners, deflection, must_face_out), corners)
 
 
 def _surface(
@@ -110,8 +113,7 @@ def _surface(
 
 
 def _loft(parts: list[NDArray[np.int64]], corners: Corners) -> Loft:
-    firsts = corners.firsts()
-    parts = [it[(it != np.roll(it, 1, 1)).all(1)] for it in map(firsts.take, parts)]
+    parts = corners.merged(parts)
     sides, counts = np.unique(np.sort(edges_of(np.vstack(parts))), axis=0, return_counts=True)
     for side in sides[counts > 2]:
         _part_shared_diagonal(parts, side, corners)

@@ -60,9 +60,15 @@ class Corners:
     def merge(self, first: _Numbers, second: _Numbers) -> None:
         self._merged.append(np.array([first, second]))
 
-    def firsts(self) -> _Numbers:
-        """For each, the first that it has been merged with."""
-        numbers, (a, b) = np.arange(len(self.points)), np.hstack([np.zeros((2, 0), np.int64), *self._merged])
-        while (numbers[a] != numbers[b]).any():
-            np.minimum.at(numbers, np.append(a, b), numbers[np.append(b, a)])
-        return numbers
+    def merged(self, parts: list[_Numbers]) -> list[_Numbers]:
+        """These triangles, with the first of each set of merged corners. Those that this collapses are left out."""
+        firsts = least_joined(len(self.points), *np.hstack([np.zeros((2, 0), np.int64), *self._merged]))
+        return [it[(it != np.roll(it, 1, 1)).all(1)] for it in map(firsts.take, parts)]
+
+
+def least_joined(count: int, starts: _Numbers, ends: _Numbers) -> _Numbers:
+    """For each node of a graph, the least that it is joined to."""
+    numbers = np.arange(count)
+    while (numbers[starts] != numbers[ends]).any():
+        np.minimum.at(numbers, np.append(starts, ends), numbers[np.append(ends, starts)])
+    return numbers

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ from ._edge_curves import FINE, STRAY
 from ._lofts import cross, nearest_on
 from ._references import Fault
 from ._regions import TOUCH, Region, as_complex, regions_of
+from ._sides import Side
 from ._surfaces import LONGEST, SAG, Surface
 
 _SNAP = 0.25
@@ -46,43 +48,58 @@ class CurvedFace:
             shares = self._shares(chords)
             chords = corners.part(chords[shares > 0], shares[shares > 0])
 
-    def triangles(self, same_sense: bool, outers: list[list[int]], may_be_hole: bool) -> Numbers:
-        """They face as its bounds run. Only the outer ones count, if it has any, since a hole may run either way.
+    def sides(self, same_sense: bool, outers: list[list[int]], may_be_hole: bool) -> list[Side]:
+        """The parts of its surface that it may be. The first is to the left of its bounds, seen as its sense says.
 
-        If it may be the hole of another face, written as a face, it is the smaller part of its surface.
+        Only the outer bounds count, if it has any, since a hole may run either way.
         """
-        if self._has_no_width:
-            return np.zeros((0, 3), np.int64)
         ends, chords = self._drawn()
-        extents, regions = self._surface.extents, regions_of(self._surface.extents, ends)
-        borders = [(axis, at) for axis, it in enumerate(extents) for at in (0, it.length) if at not in it.poles]
-        is_torus = len(borders) == 4 and all(it.is_closed for it in extents)
-        # On a torus, an outer bound that does not go round it encloses the face.
-        if not (is_torus and outers and not len(self._seams) and len(ends) and self._surface.within(ends).all()):
-            borders = [it for it in borders if not extents[it[0]].is_closed]
-        regions = [it for it in regions if not any(it.reaches(*border) for border in borders)]
-        if not regions:
-            if self._bounds:
-                raise Fault("has a face that its bounds do not enclose")
-            return np.zeros((0, 3), np.int64)
-        if len(self._seams) and len(regions) > 1:
-            middles = self._places(self._corners.points[self._seams].mean(1))
-            regions = [max(regions, key=lambda it: it.count_within(middles))]
-        elif may_be_hole and min(map(Region.area, regions)) < _SMALLER * max(map(Region.area, regions)):
-            regions = [min(regions, key=Region.area)]
-        elif len(regions) > 1 and self._has_one_loop:
-            regions = [it for it in [min(regions, key=Region.area)] if self._is_sliver(it, ends)] or regions
+        regions = [] if self._has_no_width else self._regions(ends, bool(outers), may_be_hole)
         outer_chords = self._corners.chords(it for of in outers for it in pairwise([*of, of[0]]))
         are_outer, lengths = np.isin(chords, outer_chords).all(1), self._corners.lengths(chords)
         turns = [(lengths * are_outer if are_outer.any() else lengths) @ it.ways(ends) for it in regions]
-        at = int(np.argmax(turns) if same_sense else np.argmin(turns))
-        is_reversed = turns[at] < 0 if turns[at] else not same_sense
-        return self._covered(regions[at], ends, chords)[:, :: -1 if is_reversed else 1]
+
+        def side(at: int) -> Side:
+            way = -1 if (turns[at] < 0 if turns[at] else not same_sense) else 1
+            triangles = cache(lambda: self._covered(regions[at], ends, chords)[:, ::way])
+            return Side(triangles, _is_larger(regions[at], regions), self._lies_under)
+
+        order = sorted(range(len(regions)), key=turns.__getitem__, reverse=same_sense)
+        return [*map(side, order)] or [Side(lambda: np.zeros((0, 3), np.int64))]
 
     def whole(self) -> Numbers:
         """The triangles of its whole surface, if it has no bounds."""
         ends, chords = self._drawn()
         return self._covered(regions_of(self._surface.extents, ends)[0], ends, chords)
+
+    def _regions(self, ends: Floats, has_outer_bound: bool, may_be_hole: bool) -> list[Region]:
+        """Those that its bounds enclose, unless the face itself shows which is meant.
+
+        If it may be the hole of another face, written as a face, it is the smaller.
+        """
+        extents, regions = self._surface.extents, regions_of(self._surface.extents, ends)
+        borders = [(axis, at) for axis, it in enumerate(extents) for at in (0, it.length) if at not in it.poles]
+        is_torus = len(borders) == 4 and all(it.is_closed for it in extents)
+        # On a torus, an outer bound that does not go round it encloses the face.
+        if not (
+            is_torus and has_outer_bound and not len(self._seams) and len(ends) and self._surface.within(ends).all()
+        ):
+            borders = [it for it in borders if not extents[it[0]].is_closed]
+        regions = [it for it in regions if not any(it.reaches(*border) for border in borders)]
+        if self._bounds and not regions:
+            raise Fault("has a face that its bounds do not enclose")
+        if len(regions) < 2:
+            return regions
+        if len(self._seams):
+            middles = self._places(self._corners.points[self._seams].mean(1))
+            return [max(regions, key=lambda it: it.count_within(middles))]
+        smaller, other = sorted(regions, key=Region.area)
+        is_hole = may_be_hole and _is_larger(other, regions)
+        return [smaller] if is_hole or (self._has_one_loop and self._is_sliver(smaller, ends)) else regions
+
+    def _lies_under(self, points: Floats) -> bool:
+        nearest = self._surface.at(self._surface.places_of(points))
+        return bool((np.linalg.norm(nearest - points, axis=1) < ROUNDING).all())
 
     def _is_sliver(self, region: Region, ends: Floats) -> bool:
         """Whether it is so thin that chords, or rounding, may have turned its bound over."""
@@ -171,6 +188,10 @@ class CurvedFace:
         numbers[~are_old] = self._corners.add(self._surface.at(places[firsts[~are_old]]))
         self._corners.merge(numbers[groups[: chords.size]], chords.ravel())
         return np.asarray(numbers[groups[chords.size :]])
+
+
+def _is_larger(region: Region, regions: list[Region]) -> bool:
+    return min(map(Region.area, regions)) < _SMALLER * region.area()
 
 
 def _without_spurs(seams: Numbers, bounds: list[tuple[int, int]], points: Floats, tips: Floats) -> Numbers:

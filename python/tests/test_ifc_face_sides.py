@@ -1,0 +1,135 @@
+"""Faces whose bounds enclose either part of a sphere or a torus, against Pappus's theorem."""
+
+from itertools import combinations, pairwise
+from math import asin, cos, pi, sin
+
+import numpy as np
+import pytest
+import shapely
+from ifc_files import Building
+from test_ifc_curved_faces import brep, circle
+from test_ifc_faces import loop_of
+from test_ifc_revolved_faces import revolved
+from test_ifc_solids import check, polyline
+
+from plumbray import ifc
+
+SHALLOW = asin(0.2)
+# Anticlockwise outlines of radius and height. Each step is a corner, or an arc: its centre, radius and two angles.
+# Arcs meet no seam, so each could be the rest of its circle.
+SOLIDS = {
+    "filleted rod": [(0, 0), (0.2, 0), ((0.15, 0.5), 0.05, 0, pi / 2), (0, 0.55)],
+    "rod with shallow ends": [((0, 0.5), 0.5, -pi / 2, SHALLOW - pi / 2), ((0, 5), 0.5, pi / 2 - SHALLOW, pi / 2)],
+    "tank": [(0, 0), (0.3, 0), ((0.2, 1), 0.1, 0, pi / 3), ((0, 1 - 0.2 * 3**0.5), 0.5, pi / 3, pi / 2)],
+    "ball of two faces": [((0, 0), 0.3, -pi / 2, 0), ((0, 0), 0.3, 0, pi / 2)],
+    "ball of three faces": [((0, 0), 0.3, *it) for it in pairwise([-pi / 2, -0.2, 0.3, pi / 2])],
+    "ring": [((0.5, 0), 0.1, *it) for it in pairwise([1, 1 + pi, 1 + 2 * pi])],
+    "dome": [(0, 0.1), ((0, 0), 0.2, pi / 6, pi / 2)],
+    "dimple": [(0, -1), (1, -1), (1, 0), ((0, 0), 0.2, 0, -pi / 2)],
+    "cup": [(0, -1), (0.2, -1), ((0, 0), 0.2, 0, -pi / 2)],
+    "cove": [(0.2, 0), ((0.3, 0.1), 0.1, -pi / 2, -pi), (0.2, 0)],
+    "knob": [(0, -1), (0.1, -1), ((0, 0), 0.2, -pi / 3, pi / 2)],
+    "foil": [((0, 0), 0.3, pi / 6, pi / 2), ((0, 0), 0.2997, pi / 2, pi / 6), (0.3 * cos(pi / 6), 0.15)],
+}
+MENDABLE = [*SOLIDS][:6]
+
+
+def points_of(step):
+    if len(step) == 2:
+        return [step]
+    (radius, height), size, *angles = step
+    return [(radius + size * cos(it), height + size * sin(it)) for it in np.linspace(*angles, 200)]
+
+
+def turned(b, kind, is_inside_out=False):
+    """The solid, its faces on spheres and tori, and its volume."""
+    f, circles, faces, rounded = b.file, {}, [], []
+
+    def add(surface, start, end, same_sense):
+        bounds = []
+        for place, way in (start, True), (end, False):
+            if (place := tuple(np.round(place, 9).tolist()))[0]:
+                edge = circles.setdefault(place, circle(b, *place))
+                bounds.append(f.createIfcFaceBound(loop_of(b, (edge, way != is_inside_out)), True))
+        faces.append(f.createIfcAdvancedFace(bounds, surface, same_sense != is_inside_out))
+
+    runs = [*map(points_of, SOLIDS[kind])]
+    for before, after in pairwise(runs):
+        start, end = before[-1], after[0]
+        if not np.allclose(start, end) and start[0] + end[0] > 1e-9:
+            add(revolved(b, polyline(b, start, end)), start, end, True)
+    for step, run in zip(SOLIDS[kind], runs, strict=True):
+        if len(run) > 1:
+            (radius, height), size, first, last = step
+            axes = b.axes((0, 0, height))
+            surface = (
+                f.createIfcToroidalSurface(axes, radius, size) if radius else f.createIfcSphericalSurface(axes, size)
+            )
+            add(surface, run[0], run[-1], last > first)
+            rounded.append(faces[-1])
+    outline = shapely.Polygon(np.vstack(runs))
+    return brep(b, *faces), rounded, 2 * pi * outline.centroid.x * outline.area
+
+
+def assert_listed(b, solid):
+    b.add("IfcColumn", "Column", b.shape(solid))
+    [failure] = ifc.load(b.file).failures
+    assert "which part of its surface" in failure.reason
+
+
+@pytest.mark.parametrize("kind", SOLIDS)
+def test_a_sound_solid_is_read_as_it_is_written(kind):
+    b = Building()
+    solid, _, volume = turned(b, kind)
+    # The chords of the foil stray further than it is thick.
+    check(b, solid, volume, rel={"foil": 1, "cove": 3e-2}.get(kind, 1e-2))
+
+
+@pytest.mark.parametrize("kind", MENDABLE)
+def test_the_rest_of_a_shell_corrects_any_wrong_senses(kind):
+    arcs = range(sum(len(it) > 2 for it in SOLIDS[kind]))
+    for wrong in (it for count in arcs for it in combinations(arcs, count + 1)):
+        b = Building()
+        solid, rounded, volume = turned(b, kind)
+        for at in wrong:
+            rounded[at].SameSense = not rounded[at].SameSense
+        check(b, solid, volume, rel=1e-2)
+
+
+@pytest.mark.parametrize("kind", MENDABLE)
+def test_the_rest_of_a_shell_corrects_a_reversed_face_or_its_bounds(kind):
+    for same_sense in True, False:
+        b = Building()
+        solid, [*_, last], volume = turned(b, kind)
+        last.SameSense = same_sense
+        for it in last.Bounds:
+            it.Bound = loop_of(b, *((of, not of.Orientation) for of in it.Bound.EdgeList))
+        check(b, solid, volume, rel=1e-2)
+
+
+@pytest.mark.parametrize("kind", MENDABLE)
+def test_a_shell_that_is_inside_out_keeps_its_faces(kind):
+    b = Building()
+    solid, _, volume = turned(b, kind, is_inside_out=True)
+    check(b, solid, volume, rel=1e-2)
+
+
+@pytest.mark.parametrize("is_inside_out", [False, True])
+def test_a_void_may_face_either_way(is_inside_out):
+    b = Building()
+    (void, _, hollow), (outer, _, whole) = turned(b, "dome", is_inside_out), turned(b, "ball of two faces")
+    check(b, b.file.createIfcAdvancedBrepWithVoids(outer.Outer, [void.Outer]), whole - hollow, rel=1e-2)
+
+
+def test_a_dome_that_may_be_the_rest_of_its_ball_inside_out_is_listed():
+    b = Building()
+    solid, [dome], _ = turned(b, "dome")
+    dome.SameSense = False
+    assert_listed(b, solid)
+
+
+def test_a_dimple_that_may_be_a_reversed_boss_is_listed():
+    b = Building()
+    solid, [dimple], _ = turned(b, "dimple")
+    dimple.Bounds[0].Bound.EdgeList[0].Orientation = False
+    assert_listed(b, solid)
