@@ -185,6 +185,7 @@ def closed_arc(b, radius, is_clockwise=False):
     [
         pytest.param([(1, 3), (-2, 3), (-2, -3), (1, -3)], False, 18, id="convex"),
         pytest.param([(1, -3), (3, -3), (3, 3), (1, 3)], True, 12, id="concave"),
+        pytest.param([(1, -2), (3, -2), (3, 3), (-2, 3), (-2, -2), (0.5, -2), (0.5, 2), (1, 2)], True, 23, id="slot"),
         pytest.param([(2, -1), (2, 1)], False, 1, id="corner"),
         pytest.param([(1, 3), (-2, 3), (-2, -3), (1, -3)], True, 18 - pi, id="round hole"),
         pytest.param([(0.6, -0.2), (0.6, 0.2)], False, pi - 0.08, id="hole in a disc"),

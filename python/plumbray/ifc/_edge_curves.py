@@ -23,6 +23,8 @@ STRAY = 1.2e-3
 WELD = 2e-5
 """Corners that are this near are one."""
 _SAG_SHARE = 2e-3
+_WELL_WITHIN = 0.9
+"""A hole that is shrunk so far lies clear of an outline that it touches."""
 
 
 def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: float) -> dict[entity_instance, Floats]:
@@ -62,7 +64,8 @@ def _goes_round(ring: Floats, others: list[Floats]) -> bool:
         return round(sum(np.angle((it[1:] - about) * np.conj(it[:-1] - about)).sum() for it in runs) / math.tau)
 
     is_clockwise = sum((it[1:] * np.conj(it[:-1])).imag.sum() for it in rest) < 0
-    return winding(rest, 0) < 0 or (is_clockwise and all(winding([own], it[len(it) // 2]) for it in rest))
+    is_hole = all(winding(rest, it) < 0 for it in _WELL_WITHIN * own)
+    return is_hole or (is_clockwise and all(winding([own], it[len(it) // 2]) for it in rest))
 
 
 def _straight(points: Floats) -> Floats:
