@@ -1,7 +1,7 @@
 """Faces whose bounds enclose either part of a sphere or a torus, against Pappus's theorem."""
 
 from itertools import combinations, pairwise
-from math import asin, cos, pi, sin
+from math import asin, atan2, cos, hypot, pi, sin
 
 import numpy as np
 import pytest
@@ -30,6 +30,14 @@ SOLIDS = {
     "cove": [(0.2, 0), ((0.3, 0.1), 0.1, -pi / 2, -pi), (0.2, 0)],
     "knob": [(0, -1), (0.1, -1), ((0, 0), 0.2, -pi / 3, pi / 2)],
     "foil": [((0, 0), 0.3, pi / 6, pi / 2), ((0, 0), 0.2997, pi / 2, pi / 6), (0.3 * cos(pi / 6), 0.15)],
+    "lens": [(0, 2 * cos(0.4)), ((0, 0), 2, pi / 2 - 0.4, pi / 2)],
+    "napkin ring": [((0, 0), 2, -0.4, 0.4), (2 * cos(0.4), -2 * sin(0.4))],
+    "bead": [((2, 0), 1, pi / 2 - 0.5, pi / 2 + 0.5), (2 + sin(0.5), cos(0.5))],
+    "bowl with a sharp lip": [
+        ((0, 0), hypot(0.2, 0.6), -pi / 2, atan2(0.6, 0.2)),
+        ((0, 0.15), hypot(0.2, 0.45), atan2(0.45, 0.2), -pi / 2),
+    ],
+    "cavity with a small mouth": [(0, -1), (1, -1), (1, 0.5 * cos(0.05)), ((0, 0), 0.5, pi / 2 - 0.05, -pi / 2)],
 }
 MENDABLE = [*SOLIDS][:6]
 
@@ -41,8 +49,8 @@ def points_of(step):
     return [(radius + size * cos(it), height + size * sin(it)) for it in np.linspace(*angles, 200)]
 
 
-def turned(b, kind, is_inside_out=False):
-    """The solid, its faces on spheres and tori, and its volume."""
+def turned(b, kind, is_inside_out=False, is_elementary=False):
+    """The solid, its faces on spheres and tori, and its volume. The others are revolved, or planes and cylinders."""
     f, circles, faces, rounded = b.file, {}, [], []
 
     def add(surface, start, end, same_sense):
@@ -57,7 +65,12 @@ def turned(b, kind, is_inside_out=False):
     for before, after in pairwise(runs):
         start, end = before[-1], after[0]
         if not np.allclose(start, end) and start[0] + end[0] > 1e-9:
-            add(revolved(b, polyline(b, start, end)), start, end, True)
+            if is_elementary and np.isclose(start[1], end[1]):
+                add(f.createIfcPlane(b.axes((0, 0, end[1]))), start, end, bool(start[0] > end[0]))
+            elif is_elementary and np.isclose(start[0], end[0]):
+                add(f.createIfcCylindricalSurface(b.axes(), end[0] / b.unit), start, end, bool(end[1] > start[1]))
+            else:
+                add(revolved(b, polyline(b, start, end)), start, end, True)
     for step, run in zip(SOLIDS[kind], runs, strict=True):
         if len(run) > 1:
             (radius, height), size, first, last = step
@@ -77,10 +90,11 @@ def assert_listed(b, solid):
     assert "which part of its surface" in failure.reason
 
 
+@pytest.mark.parametrize("is_elementary", [False, True])
 @pytest.mark.parametrize("kind", SOLIDS)
-def test_a_sound_solid_is_read_as_it_is_written(kind):
+def test_a_sound_solid_is_read_as_it_is_written(kind, is_elementary):
     b = Building()
-    solid, _, volume = turned(b, kind)
+    solid, _, volume = turned(b, kind, is_elementary=is_elementary)
     # The chords of the foil stray further than it is thick.
     check(b, solid, volume, rel={"foil": 1, "cove": 3e-2}.get(kind, 1e-2))
 
@@ -119,6 +133,39 @@ def test_a_void_may_face_either_way(is_inside_out):
     b = Building()
     (void, _, hollow), (outer, _, whole) = turned(b, "dome", is_inside_out), turned(b, "ball of two faces")
     check(b, b.file.createIfcAdvancedBrepWithVoids(outer.Outer, [void.Outer]), whole - hollow, rel=1e-2)
+
+
+def test_a_void_may_be_in_the_outer_shell():
+    b = Building()
+    (void, _, hollow), (outer, _, whole) = turned(b, "dome", is_inside_out=True), turned(b, "ball of two faces")
+    check(b, brep(b, *outer.Outer.CfsFaces, *void.Outer.CfsFaces), whole - hollow, rel=1e-2)
+
+
+def test_a_part_of_a_few_millimetres_is_held_against_its_shell(monkeypatch):
+    monkeypatch.setitem(SOLIDS, "stud", [(0, 5e-4), ((0, 0), 1e-3, pi / 6, pi / 2)])
+    b = Building()
+    solid, [dome], _ = turned(b, "stud")
+    dome.SameSense = False
+    assert_listed(b, solid)
+
+
+@pytest.mark.parametrize("is_elementary", [False, True])
+@pytest.mark.parametrize("kind", ["dimple", "knob", "cavity with a small mouth"])
+def test_a_face_is_in_doubt_if_the_other_senses_are_wrong_too(kind, is_elementary):
+    b = Building()
+    solid, _, _ = turned(b, kind, is_elementary=is_elementary)
+    for it in solid.Outer.CfsFaces:
+        it.SameSense = not it.SameSense
+    assert_listed(b, solid)
+
+
+@pytest.mark.parametrize("kind", MENDABLE)
+def test_the_sense_of_every_face_may_be_wrong_if_only_one_solid_fits(kind):
+    b = Building()
+    solid, _, volume = turned(b, kind, is_elementary=True)
+    for it in solid.Outer.CfsFaces:
+        it.SameSense = not it.SameSense
+    check(b, solid, volume, rel=1e-2)
 
 
 def test_a_dome_that_may_be_the_rest_of_its_ball_inside_out_is_listed():

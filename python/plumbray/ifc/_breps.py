@@ -5,7 +5,6 @@ most where rounding has moved a vertex off its curve.
 """
 
 from collections import Counter
-from functools import cache, partial
 from itertools import pairwise
 
 import ifcopenshell
@@ -21,11 +20,12 @@ from ._curved_faces import CurvedFace
 from ._edge_curves import WELD, runs_of
 from ._facing import edges_of, facing_alike
 from ._flat_faces import flat_face
-from ._lofts import Loft, without_repeats
+from ._lofts import Loft, normals_of, without_repeats
 from ._sides import Side, chosen
 from ._spline_surfaces import spline_surface
 from ._surfaces import Surface
 from ._swept_surfaces import extruded, revolved
+from ._transforms import matrix_of
 
 
 def advanced_items(copy: ifcopenshell.file) -> list[int]:
@@ -94,8 +94,16 @@ def _shell(faces: list[entity_instance], must_face_out: bool, units: dict[str, f
             outers = [it for it, of in zip(bounds, face.Bounds, strict=True) if of.is_a("IfcFaceOuterBound")]
             sides.append(curved[face].sides(face.SameSense, outers, wrong.issuperset(face.Bounds)))
         elif bounds := [corners.chords(pairwise([*it, it[0]]))[:, 0].tolist() for it in bounds if len(it) > 2]:
-            sides.append([Side(cache(partial(flat_face, corners.points, bounds)))])
+            sides.append([_flat_side(face, corners.points, bounds)])
     return _loft(chosen(sides, corners, deflection, must_face_out), corners)
+
+
+def _flat_side(face: entity_instance, points: Floats, loops: list[list[int]]) -> Side:
+    triangles, plane = flat_face(points, loops), getattr(face, "FaceSurface", None)
+    if not (plane and plane.is_a("IfcPlane") and plane.Position):
+        return Side(lambda: triangles)
+    area = normals_of(points[triangles]).sum(0) @ matrix_of(plane.Position)[:3, 2]
+    return Side(lambda: triangles, has_wrong_sense=bool(area < 0 if face.SameSense else area > 0))
 
 
 def _surface(

@@ -62,7 +62,8 @@ class CurvedFace:
         def side(at: int) -> Side:
             way = -1 if (turns[at] < 0 if turns[at] else not same_sense) else 1
             triangles = cache(lambda: self._covered(regions[at], ends, chords)[:, ::way])
-            return Side(triangles, _is_larger(regions[at], regions), self._lies_under)
+            has_wrong_sense = len(regions) == 1 and (way > 0) != same_sense
+            return Side(triangles, _is_larger(regions[at], regions), self._surface, way, has_wrong_sense)
 
         order = sorted(range(len(regions)), key=turns.__getitem__, reverse=same_sense)
         return [*map(side, order)] or [Side(lambda: np.zeros((0, 3), np.int64))]
@@ -96,10 +97,6 @@ class CurvedFace:
         smaller, other = sorted(regions, key=Region.area)
         is_hole = may_be_hole and _is_larger(other, regions)
         return [smaller] if is_hole or (self._has_one_loop and self._is_sliver(smaller, ends)) else regions
-
-    def _lies_under(self, points: Floats) -> bool:
-        nearest = self._surface.at(self._surface.places_of(points))
-        return bool((np.linalg.norm(nearest - points, axis=1) < ROUNDING).all())
 
     def _is_sliver(self, region: Region, ends: Floats) -> bool:
         """Whether it is so thin that chords, or rounding, may have turned its bound over."""

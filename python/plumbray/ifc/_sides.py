@@ -5,6 +5,7 @@ the shell, which is sound if it encloses no point twice or inside out, and no fa
 """
 
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +15,24 @@ from .. import _native as native
 from .._arrays import Floats
 from .._mesh import Mesh
 from .._values import found, rays
+from ._chains import ROUNDING
 from ._corners import Corners, least_joined
 from ._delaunay import Numbers
+from ._edge_curves import FINE
 from ._facing import edges_of, facing_alike, is_closed
-from ._lofts import normals_of, unit
+from ._lofts import FEWEST_SIDES, cross, normals_of, unit
 from ._references import Fault
+from ._surfaces import Surface
 
-_TANGENT = 0.8
-"""Faces meet at a tangent if the mean product of their normals is this far from 0."""
+_TANGENT = 0.01
+"""In radians. Surfaces that meet at less are tangent."""
+_ALL_ROUND = 0.8
+"""A face continues all its neighbours, or folds back, if the mean product of their normals is this far from 0."""
 _CLEAR = 3
 """In deflections. Nearer to a face than this, the chords of a thin wall may cross."""
+_CLEAR_SHARE = 0.03
+"""That clearance, as a share of the size of a small part, whose chords are finer."""
+_SAMPLES = (0.1, 0.3, 0.6, 0.9)
 _SKEW = (0.3124, 0.5477, 0.7761)
 _OUT, _IN = 1, -1
 _Reading = frozenset[int]
@@ -34,8 +43,12 @@ class Side(NamedTuple):
     triangles: Callable[[], Numbers]
     """They face as the bounds run, so either side fits the same neighbours."""
     is_larger: bool = False
-    lies_under: Callable[[Floats], bool] | None = None
-    """Whether some points are all on its surface."""
+    surface: Surface | None = None
+    """None if it is flat."""
+    way: int = 1
+    """-1 if the triangles face against the surface."""
+    has_wrong_sense: bool = False
+    """Whether its bounds run against its `SameSense`. Only a face with one side can show that."""
 
 
 def chosen(faces: list[list[Side]], corners: Corners, deflection: float, must_face_out: bool) -> list[Numbers]:
@@ -46,9 +59,14 @@ def chosen(faces: list[list[Side]], corners: Corners, deflection: float, must_fa
     merged = [it.ravel() for it in corners.merged(parts)]
     lumps = least_joined(len(corners.points), *np.hstack([[it[:1].repeat(len(it)), it] for it in merged]))
     lump_of = np.array([lumps[it[0]] if len(it) else -1 for it in merged])
+    points = {it: corners.points[lumps == it] for it in {*lump_of.tolist()} - {-1}}
+    boxes = {it: (of.min(0), of.max(0)) for it, of in points.items()}
     for number in {it for it, sides in zip(lump_of.tolist(), faces, strict=True) if len(sides) > 1 and it >= 0}:
         members = np.flatnonzero(lump_of == number)
-        for at in _Lump([faces[it] for it in members], corners, deflection).reading(must_face_out):
+        lump = _Lump([faces[it] for it in members], corners, deflection)
+        low, high = boxes[number]
+        may_be_void = any((start < low).all() and (end > high).all() for start, end in boxes.values())
+        for at in lump.reading(must_face_out and not may_be_void):
             parts[members[at]] = faces[members[at]][1].triangles()
     return parts
 
@@ -59,7 +77,7 @@ class _Survey(NamedTuple):
     flaws: dict[int, Floats]
     """If the shell is to face out, and if in. All are 0 if it is sound."""
     are_fillets: NDArray[np.bool_]
-    """Whether it is the smaller side, and tangent to its neighbours."""
+    """Whether it is the smaller side, and continues its neighbours."""
     are_reversed: NDArray[np.bool_]
     """Whether it runs against all its neighbours."""
 
@@ -68,7 +86,7 @@ class _Lump:
     """Faces that are joined to each other."""
 
     def __init__(self, faces: list[list[Side]], corners: Corners, deflection: float) -> None:
-        self._faces, self._corners, self._clearance = faces, corners, _CLEAR * deflection
+        self._faces, self._corners, self._deflection = faces, corners, deflection
         self._have_two_sides = np.array([len(it) > 1 for it in faces])
         self._surveys: dict[_Reading, _Survey] = {}
 
@@ -84,8 +102,13 @@ class _Lump:
             if self._flaw(best, _OUT):
                 best = min(best, self._mended(_IN), key=self._flaw)
         survey = self._survey(best)
-        doubtful = np.flatnonzero(survey.are_reversed & ~survey.are_fillets & self._have_two_sides).tolist()
-        rivals += (best ^ {it} for it in doubtful)
+        are_open = ~survey.are_fillets & self._have_two_sides
+        rivals += (best ^ {it} for it in np.flatnonzero(survey.are_reversed & are_open).tolist())
+        # An exporter that gets the sense of other faces wrong may have done so for any of these, or all.
+        if (~survey.are_reversed & [it[0].has_wrong_sense for it in self._faces]).any():
+            suspects, facing = np.flatnonzero(are_open).tolist(), _IN if self._flaw(best, _OUT) else _OUT
+            others = best ^ {*suspects}, *(best ^ {it} for it in suspects)
+            rivals += islice((it for it in others if not self._flaw(it, facing)), 1)
         if (best and self._flaw(best)) or any(it != best and not self._flaw(it) for it in rivals):
             raise Fault("has a face whose sense or bounds leave it open which part of its surface it is")
         return best
@@ -110,11 +133,13 @@ class _Lump:
         if reading not in self._surveys:
             sides = [it[at in reading] for at, it in enumerate(self._faces)]
             parts = self._corners.merged([it.triangles() for it in sides])
-            self._surveys[reading] = _survey(sides, self._corners.points, parts, self._clearance)
+            self._surveys[reading] = _survey(sides, self._have_two_sides, self._corners.points, parts, self._deflection)
         return self._surveys[reading]
 
 
-def _survey(sides: list[Side], points: Floats, parts: list[Numbers], clearance: float) -> _Survey:
+def _survey(
+    sides: list[Side], have_two_sides: NDArray[np.bool_], points: Floats, parts: list[Numbers], deflection: float
+) -> _Survey:
     stated = np.vstack(parts)
     triangles, face_of = facing_alike(points, stated), np.repeat(range(len(parts)), [*map(len, parts)])
     normals = unit(normals_of(points[triangles]))
@@ -127,27 +152,56 @@ def _survey(sides: list[Side], points: Floats, parts: list[Numbers], clearance: 
     own, other = _neighbours(edges, np.repeat(face_of, 3))
     faces, lengths = face_of[own // 3], np.linalg.norm(np.subtract(*points[edges[own].T]), axis=1)
     are_reversed = means(faces, edges[own, 0] == edges[other, 0], lengths) > 0.5
-    bends = means(faces, (normals[own // 3] * normals[other // 3]).sum(1), lengths)
-    # A cove ends in knife edges too, but is neither most of its surface nor on that of its neighbours.
-    folds = np.zeros(len(parts))
-    for at in np.flatnonzero(bends < -_TANGENT):
-        beside = points[np.unique(triangles[np.isin(face_of, face_of[other[faces == at] // 3])])]
-        folds[at] = sides[at].is_larger or bool((lies_under := sides[at].lies_under) and lies_under(beside))
+    # The triangles of a fine fillet lie anyhow, so the angle at a rim is that of the surfaces.
+    rim_normals, errors = normals[own // 3], np.zeros(len(own))
+    are_needed = have_two_sides[faces] | have_two_sides[beside := face_of[other // 3]]
+    for at in np.unique(faces[are_needed]):
+        if surface := sides[at].surface:
+            rim = own[are_its := are_needed & (faces == at)]
+            rim_normals[are_its], errors[are_its] = _normals(surface, points[edges[rim].min(1)])
+            rim_normals[are_its] *= sides[at].way * np.where((triangles == stated)[rim // 3, :1], 1, -1)
+    ours, theirs = rim_normals, np.roll(rim_normals, len(own) // 2, 0)
+    angles = np.linalg.norm(cross(ours, theirs), axis=1) - errors - np.roll(errors, len(own) // 2)
+    bends = means(faces, (ours * theirs).sum(1), lengths) * (means(faces, angles, lengths) < _TANGENT)
+    # A cove ends in cusps too, but is neither most of its surface nor on that of its neighbours.
+    folds, are_larger = np.zeros(len(parts)), np.array([it.is_larger for it in sides])
+    for at in np.flatnonzero(have_two_sides & (bends < -_ALL_ROUND)):
+        neighbours = (sides[it].surface for it in np.unique(beside[faces == at]))
+        folds[at] = are_larger[at] or all(_lies_on(it, sides[at].surface) for it in neighbours)
     flaws = dict.fromkeys((_OUT, _IN), folds)
     if is_closed(triangles):
+        size = np.linalg.norm(np.ptp(points[triangles.ravel()], axis=0))
+        clearance = min(_CLEAR * deflection, max(ROUNDING, _CLEAR_SHARE * float(size)))
         middles, steps = points[triangles].mean(1), 4 / 3 * clearance * normals
         windings = _windings(Mesh(points, triangles), np.vstack([middles + steps, middles - steps]), clearance)
         for it in flaws:
             flaws[it] = folds + means(np.tile(face_of, 2), (windings != 0) & (windings != it), np.ones(len(windings)))
-    return _Survey(flaws, (bends > _TANGENT) & ~np.array([it.is_larger for it in sides]), are_reversed)
+    return _Survey(flaws, (bends > _ALL_ROUND) & ~are_larger, are_reversed)
+
+
+def _lies_on(surface: Surface | None, other: Surface | None) -> bool:
+    if not (surface and other):
+        return False
+    shares = np.stack(np.meshgrid(_SAMPLES, _SAMPLES), 2).reshape(-1, 2)
+    points = surface.at(shares * [it.length for it in surface.extents])
+    return bool(np.linalg.norm(other.at(other.places_of(points)) - points, axis=1).max() < 4 * FINE)
+
+
+def _normals(surface: Surface, points: Floats) -> tuple[Floats, Floats]:
+    """And the most that each is out, in radians, since a swept curve is held as fine chords."""
+    places = surface.places_of(points)
+    steps = places[:, None] + np.multiply.outer((-0.5, 0.5), np.eye(2))[:, None]
+    turns, lengths = (np.linalg.norm(np.subtract(*it(steps)), axis=2) for it in (surface.normals, surface.at))
+    errors = np.sqrt(2 * FINE * (turns / np.maximum(lengths, FINE)).max(1))
+    return surface.normals(places), np.minimum(errors, np.pi / 2 / FEWEST_SIDES)
 
 
 def _neighbours(edges: Numbers, faces: Numbers) -> Numbers:
-    """The pairs of edges that two faces share, each in both orders."""
+    """The pairs of edges that just two faces share, and then the same in the other order."""
     keys = edges.min(1) << 32 | edges.max(1)
-    order = np.argsort(keys)
-    pairs = np.array([order[:-1], order[1:]])
-    pairs = pairs[:, np.equal(*keys[pairs]) & np.not_equal(*faces[pairs])]
+    counts = np.unique(keys, return_counts=True)[1]
+    pairs = np.argsort(keys)[np.repeat(counts == 2, counts)].reshape(-1, 2).T
+    pairs = pairs[:, np.not_equal(*faces[pairs])]
     return np.hstack([pairs, pairs[::-1]])
 
 
