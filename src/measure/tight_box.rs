@@ -54,11 +54,14 @@ impl TightBox {
             let (along, size) = least_rectangle(&hull);
             let size = size.extend(high - low);
             let padded = (size + size.max_element() * PADDING).element_product();
+            let is_first = least == f64::INFINITY;
             if padded < least {
                 let first = x * along.x + y * along.y;
                 (least, axes) = (padded, DMat3::from_cols(first, normal.cross(first), normal));
             }
-            if size.element_product() <= volume + noise * size.length_squared() {
+            if size.element_product() <= volume + noise * size.length_squared()
+                || is_first && hull.len() == 4 && has_all_corners(points, axes, noise)
+            {
                 break;
             }
         }
@@ -67,6 +70,14 @@ impl TightBox {
         half_axes.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
         Ok(Self { centre: points[0] + axes * bounds.centre(), half_axes })
     }
+}
+
+/// Whether there is a point at each corner of their box, as in a length of rolled steel. Then no other box is less.
+fn has_all_corners(points: &[DVec3], axes: DMat3, noise: f64) -> bool {
+    let turned = points.iter().map(|&at| axes.transpose_mul_vec3(at - points[0]));
+    let Bounds { min, max } = Bounds::around(turned.clone()).grown(-noise);
+    let bit = |at: DVec3| u8::from((at.cmple(min) | at.cmpge(max)).all()) << at.cmpge(max).bitmask();
+    turned.fold(0, |found, at| found | bit(at)) == u8::MAX
 }
 
 /// The directions that most area faces in or against, the largest first.
