@@ -62,8 +62,9 @@ impl<'a> Filling<'a> {
             (skin, lip) = (service.skin(BELOW, [thickness, bottom], job)?, width);
         }
         // There is a step where the roof overhangs an open end.
-        let Some((underside, step)) = skin else { return Ok(None) };
+        let Some((mut underside, step)) = skin else { return Ok(None) };
         let Some(plan) = Plan::of(&underside, [flush, gap], job)? else { return Ok(None) };
+        underside.retain(|&face| !service.is_upright(face));
         let wall = THICKEST * height.min(plan.width());
         let mut rank = (
             step > 4.0 * gap,
@@ -78,7 +79,10 @@ impl<'a> Filling<'a> {
         let has_a_ceiling = ceiling.is_some();
         let roof = match ceiling {
             None => lid(&service, &plan, [lowest, wall], job)?,
-            Some((ceiling, _)) => Some((ceiling, false)),
+            Some((mut ceiling, _)) => {
+                ceiling.retain(|&face| !service.is_upright(face));
+                Some((ceiling, false))
+            }
         };
         let Some((roof, is_lifted)) = roof else { return Ok(None) };
         rank.2 = is_lifted;

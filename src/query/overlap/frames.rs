@@ -78,7 +78,7 @@ fn corners_stand(points: &[DVec3], size: f64) -> bool {
 impl<'a> View<'a> {
     fn frame(&self, job: &Job) -> Result<Option<Frame<'a>>> {
         let (Self { run, service, .. }, flush) = (self, self.run.pair.flush);
-        let faces = job.collect(service.faces.iter().copied().filter(|&face| !service.is_upright(face)))?;
+        let faces = service.plan_faces(job)?;
         let mut loops = Plan::loops(&faces, [flush; 2], job)?;
         let holes = job.collect(loops.extract_if(.., |points| vector_area(points).z < 0.0))?;
         let Some(open) = Plan::within(&loops, flush, job)? else { return Ok(None) };

@@ -98,7 +98,7 @@ pub fn rim(
 /// Lips are at least `drop` above those feet. Also gives the width of the widest.
 pub fn skirt(skyline: &Skyline, drop: f64, job: &Job) -> Result<(Vec<[DVec3; 3]>, f64)> {
     let (mut struts, mut skirt) = (Vec::new(), Vec::new());
-    let faces = job.collect(skyline.faces.iter().copied().filter(|&face| !skyline.is_upright(face)))?;
+    let faces = skyline.plan_faces(job)?;
     let Some(plan) = Plan::of(&faces, [skyline.flush, skyline.gap], job)? else { return Ok((skirt, 0.0)) };
     let reach = WIDEST_LIP * plan.width();
     for [before, corner, after, _] in (0..plan.corners.len()).map(|first| plan.around(first)) {

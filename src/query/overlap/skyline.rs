@@ -48,6 +48,15 @@ impl Skyline {
         projected(face).1 <= self.flush * Bounds::around(face).size().truncate().length()
     }
 
+    /// The faces that make up the plan. A level sliver has no width, but without it the edges of its neighbours would not
+    /// cancel, and an overlay would have to snap each of a fan to all the others.
+    pub fn plan_faces(&self, job: &Job) -> Result<Vec<[DVec3; 3]>> {
+        let is_level = |area: DVec3| area.z.abs() > area.truncate().length();
+        job.collect(
+            self.faces.iter().copied().filter(|face| !self.is_upright(*face) || is_level(vector_area(face))),
+        )
+    }
+
     /// Visits the edges within `reach` of a point as seen from above: how far to one `side` each is where it is nearest,
     /// and how near that is.
     fn edges_near(
@@ -121,13 +130,13 @@ impl Skyline {
         job: &Job,
     ) -> Result<Option<(Vec<[DVec3; 3]>, f64)>> {
         let (mut skin, mut step) = (Vec::new(), 0f64);
-        for &face in self.faces.iter().filter(|&&face| !self.is_upright(face)) {
+        for face in self.plan_faces(job)? {
             job.poll()?;
             let depth = self.depth_of(Facet::new(Triangle(face)).centroid(), side, job)?.unwrap_or(0.0);
             if depth <= thickness {
                 skin.try_push(face)?;
             }
-            if depth > self.flush {
+            if depth > self.flush || self.is_upright(face) {
                 continue;
             }
             let sense = vector_area(&face).z.signum();
