@@ -66,18 +66,14 @@ impl<'a> Fitting<'a> {
         Ok(plain.map(|filling| Self { filling, collars: Vec::new() }))
     }
 
-    /// Seen from its side or its end, a ladder has a floor and a ceiling, and the lips of its rails are steps or flanges.
+    /// Seen from its side or its end, a ladder has a floor and a ceiling, and the lips of its rails pass for flanges.
     pub fn may_be_a_ladder(&self) -> bool {
-        self.filling.has_a_ceiling || self.is_stepped()
+        self.filling.has_a_ceiling
     }
 
     /// Whether the service is rather that `frame`.
     pub fn yields_to(&self, frame: &Frame) -> bool {
-        self.is_stepped() || frame.has_holes && (self.collars.is_empty() || !frame.is_walled)
-    }
-
-    fn is_stepped(&self) -> bool {
-        self.collars.is_empty() && self.filling.has_a_step()
+        frame.has_holes && (self.collars.is_empty() || !frame.is_walled)
     }
 
     /// The parts of the host's faces that are in it, in the pair's frame.
@@ -169,8 +165,7 @@ fn back_of(run: &Run, front: &Section, surface: &Surface, job: &Job) -> Result<O
     let inner = leg.sides();
     let is_a_flange = 2 * covered <= front.outline.len()
         && (size - inner).min_element() > gap
-        && hulls_meet(&leg.outline, &[middle], gap)
-        && open_sides(run, &leg, inner.y, job)?.len() < 2;
+        && hulls_meet(&leg.outline, &[middle], gap);
     Ok(is_a_flange.then_some(back))
 }
 

@@ -9,7 +9,6 @@ use super::branches::branches;
 use super::collars::Fitting;
 use super::creases::PARALLEL;
 use super::ends::capped;
-use super::flanges::Flanged;
 use super::floors::{least_filling, upward_directions};
 use super::frames::least_frame;
 use super::lofts::Loft;
@@ -20,8 +19,8 @@ use super::rungs::{is_hollow, whole_section};
 use super::sections::{Run, Section};
 use super::segments::Segments;
 use super::slices::Slice;
-use super::straights::Stepped;
-use super::surface::{Surface, facets_of};
+use super::straights::Straight;
+use super::surface::Surface;
 use crate::bvh::BoxIndex;
 use crate::error::Result;
 use crate::exact::{Bounds, Triangle};
@@ -34,11 +33,9 @@ use glam::{DVec2, DVec3};
 use std::ops::Range;
 
 /// The connected parts that hold some of the pieces, and what is known of the service's run. Only their points are set.
-pub fn crossings(
-    pieces: &[Piece],
-    (pair, service): (&Pair, usize),
-    job: &Job,
-) -> Result<(Vec<Piece>, RunHint)> {
+/// `given` is the service without caps.
+pub fn crossings(pieces: &[Piece], given: &Surface, job: &Job) -> Result<(Vec<Piece>, RunHint)> {
+    let &Surface { pair, service, .. } = given;
     let (mut sets, mut added) = (UnionFind::new(pieces.len())?, Vec::new());
     join_sheets_to_solids(pieces, (pair, service), &mut sets, job)?;
     // Takes in what the polygons connect to any of a range of pieces.
@@ -58,16 +55,18 @@ pub fn crossings(
         }
         Ok(())
     };
-    let hint = if let Some((polygons, hint)) = host_faces_in_whole(pieces, (pair, service), job)? {
+    let hint = if let Some((polygons, hint)) = host_faces_in_whole(pieces, given, job)? {
         join(0..pieces.len(), polygons)?;
         hint
     } else {
+        let mut directions = Vec::new();
         for (own, piece) in pieces.iter().enumerate() {
             if let Some((run, section)) = whole_section(piece, (pair, service), job)? {
+                directions.try_push(run.axes.z_axis)?;
                 join(own..own + 1, host_faces_along(&run, section, &pieces[own..=own], job)?)?;
             }
         }
-        RunHint::Unknown
+        RunHint::Cuts(directions)
     };
     let (mut crossings, numbers) = Piece::for_sets(&mut sets, pieces.len())?;
     let own_points = pieces.iter().map(|piece| &piece.points[..]).enumerate();
@@ -80,39 +79,40 @@ pub fn crossings(
 /// The parts of the host's faces in an envelope that is known from the service as a whole.
 fn host_faces_in_whole(
     pieces: &[Piece],
-    service: (&Pair, usize),
+    given: &Surface,
     job: &Job,
 ) -> Result<Option<(Vec<Polygon>, RunHint)>> {
+    let service @ (pair, side) = (given.pair, given.service);
     if let Some(polygons) = host_faces_in_bores(service, job)? {
         return Ok(Some((polygons, RunHint::Unknown)));
     }
+    let other = (!pair.is_as_given(side)).then(|| Surface::of(service, true, job)).transpose()?;
+    let capped = other.as_ref().unwrap_or(given);
     // The cap on a sheet that is bent to a U may cut across its inside, so the given faces come first.
-    for with_caps in [false, true].into_iter().skip(usize::from(!service.0.has_caps(service.1))) {
-        let surface = Surface::of(service, with_caps, job)?;
-        let loft = Loft::of(&surface, job)?;
+    for (surface, with_caps) in
+        [(given, false), (capped, true)].into_iter().skip(usize::from(!pair.has_caps(side)))
+    {
+        let loft = Loft::of(surface, job)?;
         // One leg of a square elbow with flanges looks like a straight run.
         if let Some(loft) = loft.as_ref().filter(|it| it.has_flanges()) {
-            return Ok(Some((loft.host_faces(&surface, job)?, loft.run_hint()?)));
+            return Ok(Some((loft.host_faces(surface, job)?, loft.run_hint()?)));
         }
-        let runs = upward_directions(&surface, job)?;
+        let runs = upward_directions(surface, job)?;
         if let Some(straight) = host_faces_in_straight(&runs, &surface.facets, pieces, job)? {
             return Ok(Some(straight));
         }
         // The steps between uncapped tubes are their caps.
-        if !with_caps
-            && let Some(straight) =
-                host_faces_in_straight(&runs, &facets_of(service, true, job)?, pieces, job)?
-        {
+        if !with_caps && let Some(straight) = host_faces_in_straight(&runs, &capped.facets, pieces, job)? {
             return Ok(Some(straight));
         }
         if let Some(loft) = loft {
-            return Ok(Some((loft.host_faces(&surface, job)?, loft.run_hint()?)));
+            return Ok(Some((loft.host_faces(surface, job)?, loft.run_hint()?)));
         }
         let filling = least_filling(&surface.facets, &runs, job)?;
         if with_caps && filling.as_ref().map_or(Ok(false), |it| it.is_solid(job))? {
             return Ok(Some((Vec::new(), RunHint::Unknown)));
         }
-        let fitting = Fitting::of(filling, &surface, &runs, job)?;
+        let fitting = Fitting::of(filling, surface, &runs, job)?;
         if fitting.as_ref().is_none_or(Fitting::may_be_a_ladder)
             && let Some(frame) = least_frame(&surface.facets, &runs, job)?
             && fitting.as_ref().is_none_or(|it| it.yields_to(&frame))
@@ -134,11 +134,8 @@ fn host_faces_in_straight(
     job: &Job,
 ) -> Result<Option<(Vec<Polygon>, RunHint)>> {
     for &run in runs {
-        if let Some(flanged) = Flanged::of(run, facets, pieces, job)? {
-            return Ok(Some((flanged.host_faces(job)?, RunHint::Straight(flanged.run.axes.z_axis))));
-        }
-        if let Some(stepped) = Stepped::of(run, facets, job)? {
-            return Ok(Some((stepped.host_faces(job)?, RunHint::Straight(stepped.run.axes.z_axis))));
+        if let Some(straight) = Straight::of(run, facets, pieces, job)? {
+            return Ok(Some((straight.host_faces(job)?, RunHint::Straight(straight.run.axes.z_axis))));
         }
     }
     Ok(None)

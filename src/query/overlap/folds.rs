@@ -1,5 +1,6 @@
 //! The edges at which a service's surface folds or ends, by the vertices that they leave.
 
+use super::creases::PARALLEL;
 use crate::error::Result;
 use crate::exact::position_key;
 use crate::job::Job;
@@ -55,6 +56,11 @@ impl Folds {
         Ok(Self { all, gap })
     }
 
+    /// Each in one of its directions, which parallel ones share.
+    pub fn one_way(&self) -> impl Iterator<Item = Fold> {
+        self.all.iter().copied().filter(|it| (it.to - it.from).dot(SKEW) > 0.0)
+    }
+
     /// Each at least once.
     pub fn vertices(&self) -> impl Iterator<Item = DVec3> {
         self.all.chunk_by(|a, b| a.from == b.from).map(|folds| folds[0].from)
@@ -87,4 +93,37 @@ impl Folds {
             fold.to = next.to;
         }
     }
+}
+
+/// Each set has three or more, and its longest first.
+pub fn parallel_sets(folds: &[Fold], job: &Job) -> Result<Vec<Vec<Fold>>> {
+    // Parallel folds have nearly the same product with any one direction.
+    let keyed = folds.iter().map(|it| (it.direction().dot(SKEW), Some(*it)));
+    let (mut keyed, mut sets) = (job.collect(keyed)?, Vec::new());
+    job.sort_by(&mut keyed, |a, b| a.0.total_cmp(&b.0))?;
+    let spread = SKEW.length() * (2.0 * (1.0 - PARALLEL)).sqrt();
+    for first in 0..keyed.len() {
+        let (key, Some(own)) = keyed[first] else { continue };
+        let near = keyed[first..].iter_mut().take_while(|it| it.0 <= key + spread);
+        let set = job.collect(
+            near.filter_map(|it| it.1.take_if(|it| it.direction().dot(own.direction()) > PARALLEL)),
+        )?;
+        if set.len() > 2 {
+            sets.try_push(longest_first(set, job)?)?;
+        }
+    }
+    Ok(sets)
+}
+
+/// The median of the long ones. The longest may be the diagonal of a narrow face that rounding has creased.
+pub fn main_direction(set: &[Fold], job: &Job) -> Result<DVec3> {
+    let is_long = |it: &&Fold| 2.0 * it.from.distance(it.to) >= set[0].from.distance(set[0].to);
+    let mut all = job.collect(set.iter().take_while(is_long).map(Fold::direction))?;
+    job.sort_by(&mut all, |a, b| a.dot(SKEW).total_cmp(&b.dot(SKEW)))?;
+    Ok(all[all.len() / 2])
+}
+
+pub fn longest_first(mut folds: Vec<Fold>, job: &Job) -> Result<Vec<Fold>> {
+    job.sort_by(&mut folds, |a, b| b.from.distance(b.to).total_cmp(&a.from.distance(a.to)))?;
+    Ok(folds)
 }

@@ -3,9 +3,9 @@
 //! `partition` cuts the space round a `Pair` into convex cells that no face crosses, and keeps those in both
 //! materials. No boundary has to be closed up, so a face that rounding misplaces costs only a thin cell.
 //! `solids` joins the cells into pieces, and `patches` and `cuts` do the like for sheets. `envelope` adds what
-//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `flanges`, `straights`,
+//! lies in a service's bore, and `penetration` makes openings of the result. It asks `bores`, `straights`,
 //! `lofts`, `floors` and `frames`. Where none applies, `direction` and `rungs` find one cross-section, and `slices` follows it.
-//! `run_direction` gives an opening its axis, from the `prisms` that parallel edges enclose.
+//! `run_direction` gives an opening its axis, from the `prisms` that parallel edges enclose, or from the legs of `forks`.
 
 mod bores;
 mod branches;
@@ -19,9 +19,9 @@ mod direction;
 mod ends;
 mod envelope;
 mod filling;
-mod flanges;
 mod floors;
 mod folds;
+mod forks;
 mod fragments;
 mod frames;
 mod ladders;

@@ -193,6 +193,12 @@ impl Pair<'_> {
         })
     }
 
+    /// Whether a side's surface is the faces that were given: none is a cap, and none is buried.
+    pub fn is_as_given(&self, side: usize) -> bool {
+        let mut faces = self.sides[side].colliders.iter().flat_map(|collider| &collider.mesh.faces);
+        faces.all(|face| face.is_surface() == face.is_given)
+    }
+
     /// Whether some of a side's surface is not the faces that were given.
     pub fn has_caps(&self, side: usize) -> bool {
         let mut faces = self.sides[side].colliders.iter().flat_map(|collider| &collider.mesh.faces);

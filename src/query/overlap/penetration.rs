@@ -2,14 +2,14 @@
 
 use super::creases::ALONG;
 use super::envelope::crossings;
-use super::folds::Folds;
+use super::forks::Fork;
 use super::mouths::{Mouth, ONE_FACE, leads_through, main_face, mouths};
 use super::pair::Pair;
 use super::piece::{Piece, forwards};
 use super::pieces::with_pieces;
 use super::run_direction::straight_run;
 use super::run_hint::RunHint;
-use super::surface::facets_of;
+use super::surface::Surface;
 use crate::error::Result;
 use crate::exact::Bounds;
 use crate::job::Job;
@@ -136,10 +136,11 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
     let host = usize::from(elements.is_forward);
     // A tray's rails or a ladder's rungs shape its envelope, however far they are from the host.
     with_pieces(elements, Some(1 - host), job, |pair, pieces| {
-        let ((crossings, hint), mut found) = (crossings(pieces, (pair, 1 - host), job)?, Vec::new());
-        let folds = Folds::of(&facets_of((pair, 1 - host), false, job)?, pair.flush, job)?;
+        let surface = Surface::of((pair, 1 - host), false, job)?;
+        let ((crossings, hint), mut found) = (crossings(pieces, &surface, job)?, Vec::new());
+        let mut service = Service { surface, hint, fork: None };
         for piece in &crossings {
-            if let Some((penetration, profile)) = opening_for(piece, (&hint, &folds), (pair, host), job)? {
+            if let Some((penetration, profile)) = opening_for(piece, &mut service, job)? {
                 found.try_push((penetration, profile, piece))?;
             }
         }
@@ -157,31 +158,44 @@ pub fn penetrations(elements: &ElementPair, job: &Job) -> Result<Vec<Penetration
     })
 }
 
-/// The direction of a straight service that goes in at one of the `mouths` and out at another, against the face's `normal`.
-/// Where the host takes only part of it, the middles of the mouths are not in line with it.
-fn straight_axis(
-    piece: &Piece,
-    (mouths, normal): (&[Mouth], DVec3),
-    edges: (&RunHint, &Folds),
-    service: (&Pair, usize),
-    job: &Job,
-) -> Result<Option<DVec3>> {
-    let along =
-        straight_run((piece, mouths, normal), edges, service, job)?.filter(|&it| leads_through(mouths, it));
-    Ok(along.map(|along| {
-        let ahead = service.0.frame.vector(along);
-        let sense = Some(-along.dot(normal)).filter(|it| it.abs() > ALONG);
-        along * sense.unwrap_or(forwards(ahead).dot(ahead)).signum()
-    }))
+/// What is known of the way that a service runs.
+struct Service<'a> {
+    surface: Surface<'a>,
+    hint: RunHint,
+    /// Found once a piece needs it.
+    fork: Option<Fork<'a>>,
+}
+
+impl Service<'_> {
+    /// The direction of a straight run or leg that goes in at one of the `mouths` and out at another, against the face's
+    /// `normal`. Where the host takes only part of it, the middles of the mouths are not in line with it.
+    fn axis(
+        &mut self,
+        piece: &Piece,
+        (mouths, normal): (&[Mouth], DVec3),
+        job: &Job,
+    ) -> Result<Option<DVec3>> {
+        let Surface { pair, service, ref folds, .. } = self.surface;
+        let straight = straight_run((piece, mouths, normal), (&self.hint, folds), (pair, service), job)?;
+        let mut along = straight.map(|it| it.along);
+        if !straight.is_some_and(|it| it.is_certain) {
+            let fork = match &mut self.fork {
+                Some(known) => known,
+                unknown => unknown.insert(Fork::of(&self.surface, job)?),
+            };
+            along = fork.direction((piece, normal), along, job)?;
+        }
+        Ok(along.filter(|&it| leads_through(mouths, it)).map(|along| {
+            let ahead = pair.frame.vector(along);
+            let sense = Some(-along.dot(normal)).filter(|it| it.abs() > ALONG);
+            along * sense.unwrap_or(forwards(ahead).dot(ahead)).signum()
+        }))
+    }
 }
 
 /// None for a piece that is buried.
-fn opening_for(
-    piece: &Piece,
-    edges: (&RunHint, &Folds),
-    (pair, host): (&Pair, usize),
-    job: &Job,
-) -> Result<Option<(Penetration, Profile)>> {
+fn opening_for(piece: &Piece, service: &mut Service, job: &Job) -> Result<Option<(Penetration, Profile)>> {
+    let (pair, host) = (service.surface.pair, 1 - service.surface.service);
     let mouths = mouths(piece, (pair, host), job)?;
     let Some(normal) = main_face(&mouths, (pair, host), job)? else { return Ok(None) };
     let up = pair.frame.axes.transpose_mul_vec3(DVec3::Z);
@@ -202,7 +216,8 @@ fn opening_for(
     };
     let run = middle_on(normal)?.zip(middle_on(-normal)?).map(|(entry, exit)| exit - entry);
     let axis = match run {
-        Some(run) => straight_axis(piece, (&mouths, normal), edges, (pair, 1 - host), job)?
+        Some(run) => service
+            .axis(piece, (&mouths, normal), job)?
             .unwrap_or(if -run.dot(normal) > 2.0 * pair.flush { run.normalize() } else { -normal }),
         None => -normal,
     };

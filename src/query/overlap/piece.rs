@@ -63,6 +63,11 @@ impl Piece {
         faces.into_iter().try_for_each(|face| self.faces.try_push(face))
     }
 
+    /// The mean of its points.
+    pub fn middle(&self) -> DVec3 {
+        self.points.iter().sum::<DVec3>() / self.points.len() as f64
+    }
+
     pub fn measured(&self, pair: &Pair, job: &Job) -> Result<Overlap> {
         let Self { volume, area, length, .. } = *self;
         let TightBox { centre, half_axes } =

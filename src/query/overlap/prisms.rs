@@ -17,13 +17,13 @@ use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
 
 /// A run is long if it is this many times its section's longer side.
-const LONG: f64 = 3.0;
+pub const LONG: f64 = 3.0;
 /// A round section has at least this many corners.
 pub const ROUND: usize = 6;
 
 // Shares of a section's shorter side.
 /// A bolt may stand this far out of the outline.
-const DETAIL: f64 = 1.0 / 16.0;
+pub const DETAIL: f64 = 1.0 / 16.0;
 /// A flange may stand this far beyond the edges.
 const FLANGE: f64 = 1.0 / 4.0;
 
@@ -91,9 +91,11 @@ impl<'a> Prism<'a> {
             stops.try_push(folds.extended(fold, job)?.to)?;
         }
         let span = [extent_along(&starts, DVec3::ZERO, along).1, extent_along(&stops, DVec3::ZERO, along).0];
-        // An end may be mitred or sheared.
+        // An end may be mitred or sheared. Where some folds go on into a reducer, they end in no plane, and the shortest counts.
         let ends = [(starts, -1.0), (stops, 1.0)].map(|(corners, sign)| {
-            let normal = vector_area(&corners).normalize_or(along) * sign;
+            let fitted = vector_area(&corners).normalize_or(along);
+            let (low, high) = extent_along(&corners, DVec3::ZERO, fitted);
+            let normal = if high - low <= DETAIL * section.sides().y { fitted } else { along } * sign;
             Plane { point: normal * extent_along(&corners, DVec3::ZERO, normal).0, normal }
         });
         let mut outer_ends = ends;
@@ -174,8 +176,9 @@ impl<'a> Prism<'a> {
         let Self { run, section, .. } = self;
         let (axes, gap) = (run.axes, 2.0 * run.pair.flush);
         let centre = axes * hull_centroid(&section.outline).extend(section.z);
-        let [from, to] = self.feet(centre);
-        let is_solid = run.is_solid(section, job)?;
+        // The web of a beam is in the middle of its outline too.
+        let is_closed = self.is_closed(job)?;
+        let is_solid = is_closed && run.is_solid(section, job)?;
         // A solid is a prism in several directions, and runs in one in which it comes out of the host.
         let comes_out =
             leads_through(mouths, axes.z_axis) && self.overhangs(piece).iter().any(|&it| it < -gap);
@@ -183,7 +186,7 @@ impl<'a> Prism<'a> {
             return Ok(false);
         }
         // A short duct may be long from side to side.
-        if matches!(hint, RunHint::Lengths(_)) || comes_out && from.distance(to) >= LONG * section.sides().x {
+        if hint.follows(axes.z_axis) || comes_out && self.is_long() {
             return Ok(true);
         }
         if let &RunHint::Planar(up) = hint
@@ -195,7 +198,35 @@ impl<'a> Prism<'a> {
             let is_clear = |share: f64| self.is_clear(middle + up * (low + (high - low) * share), job);
             return Ok(is_clear(1.0 / 4.0)? || is_clear(3.0 / 4.0)?);
         }
-        Ok(self.is_closed(job)? && (is_solid || self.is_clear(centre, job)?))
+        Ok(is_closed && (is_solid || self.is_clear(centre, job)?))
+    }
+
+    /// Whether the service goes no farther than its ends.
+    pub fn is_whole(&self, folds: &Folds) -> bool {
+        let [start, stop] = self.span;
+        folds
+            .vertices()
+            .all(|at| (start - 2.0 * folds.gap..=stop + 2.0 * folds.gap).contains(&self.run.local(at).z))
+    }
+
+    /// Whether the service is a solid box, and this is all of it.
+    pub fn is_a_box(&self, folds: &Folds, job: &Job) -> Result<bool> {
+        let Self { run, section, .. } = self;
+        Ok(section.is_rectangular(2.0 * run.pair.flush)
+            && self.is_whole(folds)
+            && self.is_closed(job)?
+            && run.is_solid(section, job)?)
+    }
+
+    /// Its length over its section's longer side.
+    pub fn slenderness(&self) -> f64 {
+        let Self { run, section, .. } = self;
+        let [from, to] = self.feet(run.axes * hull_centroid(&section.outline).extend(section.z));
+        from.distance(to) / section.sides().x
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.slenderness() >= LONG
     }
 
     /// Whether the outline is a circle or a flat oval, whose corners are in opposite pairs.

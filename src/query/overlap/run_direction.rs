@@ -2,36 +2,46 @@
 //! rungs, holes or flanges lie between them, and however little of the section the host takes.
 
 use super::creases::PARALLEL;
-use super::folds::{Fold, Folds};
+use super::folds::{Fold, Folds, longest_first, main_direction, parallel_sets};
 use super::mouths::Mouth;
 use super::pair::Pair;
 use super::piece::Piece;
-use super::prisms::{Prism, ROUND, hull_of};
+use super::prisms::{LONG, Prism, ROUND, hull_of};
 use super::run_hint::RunHint;
 use super::sections::Run;
 use crate::error::Result;
 use crate::job::Job;
 use crate::measure::hulls_meet;
 use crate::memory::TryPush;
-use crate::topology::SKEW;
 use glam::DVec3;
 
 /// A direction is steep if it has more than this product with the host's normal. Only one edge of a box can have.
 const STEEP: f64 = 0.71;
-/// With no more than this it lies in the host's plane, as the width of a stub does.
-const GRAZING: f64 = 1.0 / 16.0;
+/// With no more than this it grazes the host. So does the width of any stub that goes through and is `LONG` from side to side.
+pub const GRAZING: f64 = 1.0 / LONG;
+/// With no more than this it lies in the host's plane, as the legs of a bar that is bent to a U may.
+const IN_PLANE: f64 = 1.0 / 16.0;
 
-/// A unit vector along the service, in either sense. None if it turns or tapers at the piece. `normal` is the host's.
+#[derive(Clone, Copy)]
+pub struct Direction {
+    /// A unit vector, in either sense.
+    pub along: DVec3,
+    /// Whether it is long, and does not graze the host. Otherwise it may be that of two chamfers in a cross, or of the
+    /// wrong leg of a fork.
+    pub is_certain: bool,
+}
+
+/// The direction of the service. None if it turns or tapers at the piece. `normal` is the host's.
 pub fn straight_run(
     (piece, mouths, normal): (&Piece, &[Mouth], DVec3),
     (hint, folds): (&RunHint, &Folds),
     service: (&Pair, usize),
     job: &Job,
-) -> Result<Option<DVec3>> {
+) -> Result<Option<Direction>> {
     if let &RunHint::Straight(along) = hint {
-        return Ok(Some(along));
+        return Ok(Some(Direction { along, is_certain: true }));
     }
-    let middle = piece.points.iter().sum::<DVec3>() / piece.points.len() as f64;
+    let middle = piece.middle();
     let (passing, mut runs) = (passing(folds, middle, job)?, Vec::new());
     for set in parallel_sets(&passing, job)? {
         let rough = main_direction(&set, job)?;
@@ -48,26 +58,39 @@ pub fn straight_run(
             // A pipe runs one way only, however short it is and whatever sockets or flanges it has. The loft of a
             // solid one may go across it.
             if is_round && prism.is_closed(job)? && prism.has_square_steps(piece, job)? {
-                return Ok(Some(along));
+                return Ok(Some(Direction { along, is_certain: true }));
             }
-            let is_a_run = is_allowed && prism.is_a_run(hint, (piece, middle), mouths, job)?;
+            let (is_long, slope, is_a_box) =
+                (prism.is_long(), along.dot(normal).abs(), prism.is_a_box(folds, job)?);
+            if is_a_box && !is_long && slope <= GRAZING {
+                continue;
+            }
+            // An angle or a beam runs along its length, wherever the first cut was made.
+            let is_a_bar =
+                matches!(hint, RunHint::Cuts(_)) && prism.slenderness() >= 1.0 && prism.is_whole(folds);
+            let is_a_run = is_a_bar || is_allowed && prism.is_a_run(hint, (piece, middle), mouths, job)?;
             let is_blind = prism.ends_in_host((piece, middle), job)?;
             // A short channel counts as a bent bar, but the host may still take its outline from face to face.
-            if is_a_run || is_steep && !is_blind && prism.is_swept(piece, job)? {
-                let is_sideways = is_blind && along.dot(normal).abs() <= GRAZING;
-                let size = prism.section.sides().length().to_bits();
+            if is_a_run || is_steep && (is_a_box || !is_blind && prism.is_swept(piece, job)?) {
                 // A loft's lengths are known to be runs, wherever they end.
-                let ends =
-                    (!matches!(hint, RunHint::Lengths(_))).then(|| (is_blind, prism.ends_reached(piece)));
-                runs.try_push(((is_sideways, !is_a_run, ends, size), along, prism))?;
+                let is_in_doubt = !matches!(hint, RunHint::Lengths(_));
+                let is_sideways = is_blind && slope <= if is_in_doubt { GRAZING } else { IN_PLANE };
+                let is_lengthwise = is_long && slope > GRAZING;
+                let size = prism.section.sides().length().to_bits();
+                let ends = is_in_doubt.then(|| (is_blind, prism.ends_reached(piece)));
+                runs.try_push(((is_sideways, !is_a_run, !is_lengthwise, ends, size), along, prism))?;
             }
         }
     }
-    // A box is a prism in three directions. It runs in the one that comes out of the host, and then the most compact.
+    // A box is a prism in three directions. It runs along its length, or else in the one that comes out of the host, and then
+    // the most compact.
     let best = runs.iter().min_by_key(|it| it.0).map(|it| it.1);
     for (.., prism) in runs.iter().filter(|it| Some(it.1) == best) {
         if prism.goes_past(piece, job)? {
-            return Ok(best);
+            return Ok(best.map(|along| Direction {
+                along,
+                is_certain: prism.is_long() && along.dot(normal).abs() > GRAZING,
+            }));
         }
     }
     Ok(None)
@@ -75,41 +98,11 @@ pub fn straight_run(
 
 /// The folds that pass a point, each in one of its directions.
 fn passing(folds: &Folds, point: DVec3, job: &Job) -> Result<Vec<Fold>> {
-    let passes = |it: &&Fold| {
+    let passes = |it: &Fold| {
         let along = it.direction();
-        along.dot(SKEW) > 0.0
-            && (it.from - point).dot(along) <= folds.gap
-            && (point - it.to).dot(along) <= folds.gap
+        (it.from - point).dot(along) <= folds.gap && (point - it.to).dot(along) <= folds.gap
     };
-    job.collect(folds.all.iter().filter(passes).copied())
-}
-
-/// Each set has three or more, and its longest first.
-fn parallel_sets(folds: &[Fold], job: &Job) -> Result<Vec<Vec<Fold>>> {
-    // Parallel folds have nearly the same product with any one direction.
-    let keyed = folds.iter().map(|it| (it.direction().dot(SKEW), Some(*it)));
-    let (mut keyed, mut sets) = (job.collect(keyed)?, Vec::new());
-    job.sort_by(&mut keyed, |a, b| a.0.total_cmp(&b.0))?;
-    let spread = SKEW.length() * (2.0 * (1.0 - PARALLEL)).sqrt();
-    for first in 0..keyed.len() {
-        let (key, Some(own)) = keyed[first] else { continue };
-        let near = keyed[first..].iter_mut().take_while(|it| it.0 <= key + spread);
-        let set = job.collect(
-            near.filter_map(|it| it.1.take_if(|it| it.direction().dot(own.direction()) > PARALLEL)),
-        )?;
-        if set.len() > 2 {
-            sets.try_push(longest_first(set, job)?)?;
-        }
-    }
-    Ok(sets)
-}
-
-/// The median of the long ones. The longest may be the diagonal of a narrow face that rounding has creased.
-fn main_direction(set: &[Fold], job: &Job) -> Result<DVec3> {
-    let is_long = |it: &&Fold| 2.0 * it.from.distance(it.to) >= set[0].from.distance(set[0].to);
-    let mut all = job.collect(set.iter().take_while(is_long).map(Fold::direction))?;
-    job.sort_by(&mut all, |a, b| a.dot(SKEW).total_cmp(&b.dot(SKEW)))?;
-    Ok(all[all.len() / 2])
+    job.collect(folds.one_way().filter(passes))
 }
 
 /// Rounding creases the slivers of a flat face, and a `set` may be of their edges. If it strays from the faces that it
@@ -133,9 +126,4 @@ fn without_diagonals(
     let following = job.collect(passing.iter().filter(follows).copied())?;
     let strays = rough.cross(fitted).length() * set[0].from.distance(set[0].to) > flush;
     Ok(if strays && following.len() > 2 { (longest_first(following, job)?, fitted) } else { (set, rough) })
-}
-
-fn longest_first(mut folds: Vec<Fold>, job: &Job) -> Result<Vec<Fold>> {
-    job.sort_by(&mut folds, |a, b| b.from.distance(b.to).total_cmp(&a.from.distance(a.to)))?;
-    Ok(folds)
 }

@@ -8,6 +8,8 @@ pub enum RunHint {
     Straight(DVec3),
     /// Along one of these.
     Lengths(Vec<DVec3>),
+    /// Along one of these at some piece. It may turn on the way to another.
+    Cuts(Vec<DVec3>),
     /// Across this upward direction.
     Planar(DVec3),
     Unknown,
@@ -20,7 +22,12 @@ impl RunHint {
             Self::Straight(own) => is_along(own),
             Self::Lengths(all) => all.iter().any(is_along),
             Self::Planar(up) => !is_along(up),
-            Self::Unknown => true,
+            Self::Cuts(_) | Self::Unknown => true,
         }
+    }
+
+    /// Whether the envelope itself was followed in that direction.
+    pub fn follows(&self, along: DVec3) -> bool {
+        matches!(self, Self::Lengths(all) | Self::Cuts(all) if all.iter().any(|it| it.dot(along).abs() > PARALLEL))
     }
 }

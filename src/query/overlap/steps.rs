@@ -45,13 +45,17 @@ pub fn end_past_steps(run: &Run, (mut z, outline): (f64, &[DVec2]), limit: f64, 
 }
 
 pub fn step_between(outlines: [&[DVec2]; 2], gap: f64) -> Step {
-    let side = least_rectangle(outlines[0]).0;
-    let [[min, max], [low, high]] = outlines.map(|it| rectangle_along(it, side));
-    let widths = [min - low, high - max].map(<[f64; 2]>::from);
-    let count = |sign: f64| widths.as_flattened().iter().filter(|&&it| it * sign > gap).count();
-    match (count(1.0), count(-1.0)) {
-        (0, 0) => Step::Flush,
-        (3.., 0) | (0, 3..) => Step::InLine,
+    match sides_moved(outlines, gap) {
+        [0, 0] => Step::Flush,
+        [3 | 4, 0] | [0, 3 | 4] => Step::InLine,
         _ => Step::Aside,
     }
+}
+
+/// On how many sides of an outline's least rectangle some points stand out by more than `gap`, and on how many they fall short.
+pub fn sides_moved([outline, points]: [&[DVec2]; 2], gap: f64) -> [usize; 2] {
+    let side = least_rectangle(outline).0;
+    let [[min, max], [low, high]] = [outline, points].map(|it| rectangle_along(it, side));
+    let widths = [min - low, high - max].map(<[f64; 2]>::from);
+    [1.0, -1.0].map(|sign| widths.as_flattened().iter().filter(|&&it| it * sign > gap).count())
 }

@@ -22,7 +22,7 @@ pub struct Surface<'a> {
 }
 
 /// The faces of a service that have an area, in the pair's frame.
-pub fn facets_of((pair, service): (&Pair, usize), with_caps: bool, job: &Job) -> Result<Vec<Facet>> {
+fn facets_of((pair, service): (&Pair, usize), with_caps: bool, job: &Job) -> Result<Vec<Facet>> {
     let mut facets = Vec::new();
     for faces in pair.faces_by_instance(service, with_caps, job) {
         let own = faces?.into_iter().map(|face| Facet::new(Triangle(face)));

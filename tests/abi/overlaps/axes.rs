@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
+use plumbray_kit::models::figures::{Face, band, shape_of};
 use plumbray_kit::models::{cuboid, prism};
 use plumbray_kit::random::{Draw, Rng, for_seeds};
 
@@ -185,5 +186,122 @@ fn the_axis_is_not_along_the_joints_of_a_tall_bend() {
         let wall = [cuboid([-1.0, -0.03, -1.0], [1.0, 0.03, 0.0]).placed(&place)];
         let [found] = &openings(&rng.pick(&sites()), &service, &wall)[..] else { panic!() };
         assert!(found.axis.dot(found.normal) < -0.9, "{found:?}");
+    });
+}
+
+/// The axis of the only opening, which must go through.
+#[track_caller]
+fn only_axis(site: &Site, service: &[Shape], host: &Shape) -> DVec3 {
+    let [found] = &openings(site, service, std::slice::from_ref(host))[..] else { panic!("{site:?}") };
+    assert!(found.is_through);
+    found.axis.abs()
+}
+
+/// An upright host about a point, whose x and y are turned by `yaw`.
+fn pier(half: [f64; 2], at: [f64; 2], yaw: f64) -> Shape {
+    let place = DAffine3::from_translation(DVec2::from(at).extend(0.0)) * DAffine3::from_rotation_z(yaw);
+    cuboid([-half[0], -half[1], -1.5], [half[0], half[1], 1.5]).placed(&place)
+}
+
+/// A solid, a tray or a duct, 0.3 wide, with its main run along y and its corners chamfered by `flare`.
+fn any_fork(rng: &mut Rng, flare: f64, is_a_cross: bool) -> Vec<Shape> {
+    let (x, end) = (0.15, 0.8);
+    let mut wall =
+        vec![DVec2::new(end, x), DVec2::new(x + flare, x), DVec2::new(x, x + flare), DVec2::new(x, end)];
+    wall.dedup();
+    let turned = |by: DVec2| Vec::from_iter(wall.iter().map(|&at| by.rotate(at)));
+    let back = match is_a_cross {
+        true => vec![turned(DVec2::Y), turned(-DVec2::X)],
+        false => vec![vec![DVec2::new(-x, end), DVec2::new(-x, -end)]],
+    };
+    let walls = [vec![wall.clone()], back, vec![turned(-DVec2::Y)]].concat();
+    let slab =
+        |corners: &[DVec2], low, high| prism(&Vec::from_iter(corners.iter().map(DVec2::to_array)), low, high);
+    let rail = |&[from, to]: &[DVec2; 2]| {
+        let inward = (to - from).perp().normalize() * WALL;
+        slab(&[from, to, to + inward, from + inward], -0.05, 0.05)
+    };
+    let (plan, rails) = (walls.concat(), walls.iter().flat_map(|it| it.array_windows().map(rail)));
+    let plates = [slab(&plan, -0.05, WALL - 0.05), slab(&plan, 0.05 - WALL, 0.05)];
+    match rng.usize(..3) {
+        0 => vec![slab(&plan, -0.05, 0.05)],
+        count => rails.chain(plates.into_iter().take(count)).collect(),
+    }
+}
+
+#[test]
+fn the_axis_in_a_junction_is_along_the_leg_that_goes_through_the_host() {
+    for_seeds(36, |rng| {
+        let (flare, is_a_cross) = (rng.pick(&[0.0, 0.2]), rng.bool());
+        let (fork, yaw) = (any_fork(rng, flare, is_a_cross), rng.between(-0.25, 0.25));
+        let at = [(); 2].map(|()| rng.between(-0.1, 0.12));
+        let (site, width) = (rng.pick(&sites()), rng.pick(&[0.1, 3.0]));
+        assert_at(only_axis(&site, &fork, &pier([width + 0.1, 0.04], at, yaw)), DVec3::Y, 1e-6);
+        assert_at(only_axis(&site, &fork, &pier([0.04, 3.0], at, yaw)), DVec3::X, 1e-6);
+    });
+}
+
+#[test]
+fn a_skew_wall_across_the_main_run_of_a_tee_needs_no_sleeve_along_the_branch() {
+    for_seeds(8, |rng| {
+        let (tee, wall) = (any_fork(rng, 0.0, false), pier([3.0, 0.05], [0.15, 0.15], rng.between(0.8, 0.9)));
+        assert_at(only_axis(&rng.pick(&sites()), &tee, &wall), DVec3::Y, 1e-6);
+    });
+}
+
+#[test]
+fn the_axis_in_a_cross_is_not_along_its_chamfers() {
+    for_seeds(8, |rng| {
+        let (cross, post) =
+            (any_fork(rng, 0.3, true), pier([0.1, 0.03], [0.28, 0.28], rng.between(-0.5, -0.4)));
+        assert_at(only_axis(&rng.pick(&sites()), &cross, &post), DVec3::Y, 1e-6);
+    });
+}
+
+#[test]
+fn the_axis_is_along_a_short_angle_or_beam() {
+    let plate = |[x0, z0, x1, z1]: [f64; 4]| cuboid([x0, -0.3, z0], [x1, 0.3, z1]);
+    let floor = [-0.15, -0.075, 0.15, -0.07];
+    let angle = [floor, [-0.15, -0.07, -0.145, 0.075]].map(plate);
+    let beam = [floor, [-0.003, -0.07, 0.003, 0.07], [-0.15, 0.07, 0.15, 0.075]].map(plate);
+    for site in sites() {
+        assert_at(only_axis(&site, &angle, &pier([0.08, 0.02], [-0.15, 0.0], 0.5)), DVec3::Y, 1e-6);
+        assert_at(only_axis(&site, &beam, &pier([3.0, 0.25], [0.0, 0.0], 0.6)), DVec3::Y, 1e-6);
+    }
+}
+
+#[test]
+fn the_axis_is_along_the_leg_of_a_reducer_that_has_one_straight_edge() {
+    let ring = |(y, width, height): (f64, f64, f64)| {
+        Face::from(
+            [[0.0, 0.0], [0.0, height], [width, height], [width, 0.0]].map(|[x, z]| DVec3::new(x, y, z)),
+        )
+    };
+    let rings = [(-0.25, 0.6, 0.1), (-0.15, 0.6, 0.1), (0.15, 0.4, 0.06), (0.25, 0.4, 0.06)].map(ring);
+    let ends = [rings[0].iter().rev().copied().collect(), rings[3].clone()];
+    let faces = Vec::from_iter(rings.array_windows().flat_map(|[from, to]| band(from, to)).chain(ends));
+    for site in sites() {
+        let (reducer, post) = ([shape_of(&faces).welded()], pier([0.06, 0.015], [0.38, 0.2], 0.3));
+        assert_at(only_axis(&site, &reducer, &post), DVec3::Y, 1e-6);
+    }
+}
+
+#[test]
+fn the_axis_of_a_solid_duct_that_ends_in_a_narrow_post_is_not_across_it() {
+    for_seeds(40, |rng| {
+        let (half, end) = (rng.pick(&[0.15, 0.3]), rng.pick(&[0.05, 0.052]));
+        let (start, yaw) = (rng.pick(&[-0.3, -3.0]), rng.pick(&[0.0, 0.003, 0.02, 0.2]));
+        let (duct, post) =
+            ([cuboid([-half, start, -0.05], [half, end, 0.05])], pier([0.1, 0.05], [0.0; 2], yaw));
+        assert_at(only_axis(&rng.pick(&sites()), &duct, &post), DVec3::Y, 1e-6);
+    });
+}
+
+#[test]
+fn the_axis_of_a_block_as_deep_as_a_pier_does_not_lie_in_the_pier() {
+    for_seeds(12, |rng| {
+        let block = [cuboid([-0.3, -0.15, -0.05], [0.3, 0.15, 0.05])];
+        let pier = pier([0.2, 0.15], [0.0; 2], rng.between(-0.25, 0.25));
+        assert!(only_axis(&rng.pick(&sites()), &block, &pier).y > 0.9);
     });
 }

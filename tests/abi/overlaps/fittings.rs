@@ -618,3 +618,48 @@ fn the_legs_of_a_tall_square_u_bend_have_an_opening_each() {
         assert_at(DVec3::new(a.width, b.width, a.height), [0.05, 0.05, 0.6], 1e-6);
     }
 }
+
+/// A tray along y, 0.1 high, with lips of 0.015. Its plan is the right side and then the left, anticlockwise.
+fn lipped_reducer(sides: [&[[f64; 2]]; 2], slope: DVec2) -> Vec<Shape> {
+    let mut reducer = vec![plumbray_kit::models::prism(&sides.concat(), -0.05, WALL - 0.05)];
+    for (side, inward) in sides.into_iter().zip([-DVec2::X, DVec2::X]) {
+        for [from, to] in side.array_windows().map(|ends| ends.map(DVec2::from)) {
+            let strip =
+                |lip: f64| [from - inward * lip, to - inward * lip, to + inward * WALL, from + inward * WALL];
+            reducer.extend([
+                block(&strip(0.0), [-0.05, 0.05 - WALL]),
+                block(&strip(0.015), [0.05 - WALL, 0.05]),
+            ]);
+        }
+    }
+    reducer
+        .iter_mut()
+        .flat_map(|it| &mut it.positions)
+        .for_each(|at| at[2] += slope.x * at[0] + slope.y * at[1]);
+    reducer
+}
+
+#[test]
+fn the_edges_of_two_lips_are_no_flange() {
+    let left = [[0.0, 0.7], [0.0, 0.3], [-0.3, -0.3], [-0.3, -0.7]];
+    for slope in [DVec2::ZERO, DVec2::new(-0.012, 0.049), DVec2::new(0.05, 0.0)] {
+        let reducer = lipped_reducer([&[[0.3, -0.7], [0.3, 0.7]], &left], slope);
+        let wall = [cuboid([-1.0, 0.4, -1.0], [0.1, 0.5, 1.0])];
+        for site in sites() {
+            let [found] = &openings(&site, &reducer, &wall)[..] else { panic!("{site:?}") };
+            assert_near(found.width, 0.115, 1e-6);
+        }
+    }
+}
+
+#[test]
+fn the_ends_of_a_reducer_are_no_branches() {
+    let right = [[0.15, -0.5], [0.15, -0.3], [0.075, 0.3], [0.075, 0.5]];
+    let left = Vec::from_iter(right.iter().rev().map(|&[x, y]| [-x, y]));
+    let reducer = lipped_reducer([&right, &left], DVec2::new(-0.017, 0.01));
+    let post = [cuboid([-0.2, -0.02, -1.0], [0.2, 0.02, 1.0]).placed(&DAffine3::from_rotation_z(1.2))];
+    for site in sites() {
+        let [found] = &openings(&site, &reducer, &post)[..] else { panic!("{site:?}") };
+        assert!(found.axis.dot(found.normal) < -0.99, "{found:?}");
+    }
+}
