@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::measure::{extent_along, hull_area, hull_centroid, hulls_meet, perpendicular_part};
 use crate::memory::{self, TryPush};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// A leg is sought at these shares of the way in from an end: past a flange, and short of the junction.
 const PLACES: [f64; 5] = [1.0 / 64.0, 1.0 / 32.0, 1.0 / 16.0, 1.0 / 8.0, 1.0 / 4.0];
@@ -100,8 +100,13 @@ impl<'a> Leg<'a> {
             let [own, outward] = [centre, centre - junction].map(|it| leg.run.local(it).truncate());
             leg.section.outline.iter().all(|at| (own - at).dot(outward) > 0.0)
         };
+        // The open top of a short ladder is no branch from its rungs.
+        let is_between = |at: &DVec2| {
+            let corner = junction + self.run.axes * at.extend(self.section.z) - centre;
+            (first.section.z..last.section.z).contains(&corner.dot(ahead))
+        };
         Ok(along.dot(ahead).abs() <= FLATTEST
-            && (first.section.z..last.section.z).contains(&junction.dot(ahead))
+            && self.section.outline.iter().all(is_between)
             && main.iter().all(|it| it.points_at(junction) && is_beside(it))
             && self.leads_to(junction, job)?
             && first.leads_to(junction, job)?

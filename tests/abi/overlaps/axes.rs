@@ -305,3 +305,14 @@ fn the_axis_of_a_block_as_deep_as_a_pier_does_not_lie_in_the_pier() {
         assert!(only_axis(&rng.pick(&sites()), &block, &pier).y > 0.9);
     });
 }
+
+#[test]
+fn the_top_of_a_short_ladder_is_no_branch_from_its_rungs() {
+    for (half, gauge) in [(0.1, 0.001), (0.1, 0.02), (0.15, 0.003), (0.15, 0.02)] {
+        let rails = [-half, half - gauge].map(|x| cuboid([x, -0.27, -0.05], [x + gauge, 0.27, 0.05]));
+        let rungs =
+            [-0.22, 0.08].map(|y| cuboid([gauge - half, y, -0.05], [half - gauge, y + 0.025, -0.035]));
+        let (ladder, wall) = ([rails, rungs].concat(), pier([3.0, 0.15], [0.0; 2], 0.45));
+        sites().iter().for_each(|site| assert_at(only_axis(site, &ladder, &wall), DVec3::Y, 1e-6));
+    }
+}
