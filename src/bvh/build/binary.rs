@@ -2,7 +2,8 @@
 
 use super::collapse::BinaryTree;
 use super::prim_ref::{PrimRef, Summary};
-use super::{sah, simple, spatial};
+use super::sah::SplitPlane;
+use super::{simple, spatial};
 use crate::bvh::node::MAX_DEPTH;
 use crate::bvh::quad::Quad;
 use crate::bvh::tree::{Settings, TreeKind};
@@ -111,14 +112,14 @@ impl Builder<'_> {
         }
         let halves = match kind {
             _ if *depth >= FREE_DEPTH => None,
-            TreeKind::Sah => match sah::best_object_split(&room[..count], summary, leaf_size, job)? {
-                Some(cut) if !fits => {
-                    match spatial::split(room, summary, &cut.plane, leaf_size, self.quads, job)? {
-                        None => cut.apply(&mut room[..count], job)?,
+            TreeKind::Sah => match SplitPlane::between(&room[..count], summary.centres, leaf_size, job)? {
+                Some(plane) if !fits => {
+                    match spatial::split(room, summary, &plane, leaf_size, self.quads, job)? {
+                        None => plane.partition(&mut room[..count], job)?,
                         halves => halves,
                     }
                 }
-                Some(cut) if cut.beats_one_leaf(summary) => cut.apply(&mut room[..count], job)?,
+                Some(plane) if plane.beats_one_leaf(summary) => plane.partition(&mut room[..count], job)?,
                 _ if fits => return Ok(None),
                 _ => None,
             },

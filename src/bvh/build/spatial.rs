@@ -2,7 +2,7 @@
 //! triangles, whose boxes would otherwise overlap all that stands beside them.
 
 use super::prim_ref::{PrimRef, Summary};
-use super::sah::{Bin, Binning, SplitPlane, cheapest_plane};
+use super::sah::SplitPlane;
 use super::simple::halves_at;
 use crate::bvh::quad::Quad;
 use crate::error::Result;
@@ -30,47 +30,22 @@ pub fn split(
     {
         return Ok(None);
     }
-    let slices = Binning::new(summary.bounds, SLICES);
-    let plane = best_plane(&room[..summary.count], &slices, leaf_size, job)?;
-    let Some(plane) = plane.filter(|plane| plane.cost < WORTH_CUTTING * rival.cost) else { return Ok(None) };
-    cut_at(room, summary.count, plane.axis, slices.plane(plane.axis, plane.slice), quads, job)
-}
-
-/// Judges planes by the items' boxes alone, which is exact for what lies along the axes.
-fn best_plane(
-    items: &[PrimRef],
-    slices: &Binning,
-    leaf_size: usize,
-    job: &Job,
-) -> Result<Option<SplitPlane>> {
-    // An item counts on the left of every plane after its first slice, and on the right of every plane
-    // up to its last, so two bins take it however many slices it spans.
-    let mut starting = [[Bin::EMPTY; SLICES]; 3];
-    let mut ending = [[Bin::EMPTY; SLICES]; 3];
-    for (i, item) in items.iter().enumerate() {
-        job.poll_at(i)?;
-        let bounds = item.bounds();
-        let (first, last) = (slices.containing(bounds.min), slices.containing(bounds.max));
-        for axis in 0..3 {
-            starting[axis][first[axis] % SLICES].add(item);
-            ending[axis][last[axis] % SLICES].add(item);
+    match SplitPlane::cheapest::<SLICES, true>(&room[..summary.count], summary.bounds, leaf_size, job)? {
+        Some(plane) if plane.cost < WORTH_CUTTING * rival.cost => {
+            cut_at(room, summary.count, &plane, quads, job)
         }
+        _ => Ok(None),
     }
-    Ok(cheapest_plane(&starting, &ending, leaf_size, |axis, slice, [mut left, mut right]| {
-        let plane = slices.plane(axis, slice);
-        (left.max[axis], right.min[axis]) = (left.max[axis].min(plane), right.min[axis].max(plane));
-        [left, right]
-    }))
 }
 
 fn cut_at(
     room: &mut [PrimRef],
     count: usize,
-    axis: usize,
-    position: f32,
+    plane: &SplitPlane,
     quads: &[Quad],
     job: &Job,
 ) -> Result<Option<[Summary; 2]>> {
+    let (axis, position) = (plane.axis, plane.position());
     let straddles = |item: &PrimRef| item.bounds().min[axis] < position && position < item.bounds().max[axis];
     let (mut wholly, mut straddling) = ([0, 0], 0);
     for item in &room[..count] {
