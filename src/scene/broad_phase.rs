@@ -50,7 +50,7 @@ impl BroadPhase {
     pub(super) fn note(&mut self, id: u64) {
         match self.built.get().map(|built| built.ids.len()) {
             Some(count) if self.changed.len() < STALE_CHANGES + count / STALE_SHARE => {
-                self.changed.insert_cow(id);
+                self.changed.insert_cow(id, ());
             }
             None if Arc::get_mut(&mut self.built).is_some() => {}
             _ => *self = Self::default(),
@@ -76,7 +76,7 @@ impl BroadPhase {
                 self.built.get_or_init(|| index)
             }
         };
-        let changed = self.changed.into_iter().filter_map(|id| Some(&*instances.get(id)?.0));
+        let changed = self.changed.into_iter().filter_map(|(id, ())| Some(&*instances.get(id)?.0));
         Ok(Neighbours { instances, built, stale: &self.changed, changed: IdIndex::of(changed, job)? })
     }
 }
@@ -95,6 +95,6 @@ impl<'a> Neighbours<'a> {
     pub fn meeting(&self, bounds: &Bounds, mut visit: impl FnMut(&'a Instance) -> Result<()>) -> Result<()> {
         let mut present = |id| self.instances.get(&id).map_or(Ok(()), |entry| visit(&entry.0));
         self.changed.meeting(bounds, &mut present)?;
-        self.built.meeting(bounds, |id| if self.stale.contains(&id) { Ok(()) } else { present(id) })
+        self.built.meeting(bounds, |id| if self.stale.get(&id).is_some() { Ok(()) } else { present(id) })
     }
 }

@@ -1,7 +1,7 @@
 //! The edits that a host can make to a draft.
 
 use super::draft::Draft;
-use super::index::Ids;
+use super::index::range;
 use super::instance::{Instance, MeshId};
 use super::location::{Location, Slot};
 use super::top_level::Entry;
@@ -27,13 +27,15 @@ const WORTH_SHARING: usize = 128;
 impl Draft<'_> {
     pub fn add(&mut self, mesh: MeshId, shape: Arc<Shape>, placement: Placement) -> Result<()> {
         limits::check_count(self.state.instance_count() + 1, limits::INSTANCES, "instances")?;
-        let flattened = self.would_flatten(&shape, self.state.by_mesh.get(mesh).map_or(0, Ids::len));
+        let once = || usize::from(range(&self.state.by_mesh, (mesh, 0), (mesh, !0)).next().is_some());
+        let uses = self.state.repeats.get(&mesh).copied().unwrap_or_else(once);
+        let flattened = self.would_flatten(&shape, uses);
         self.put(Instance::new(shape, placement, mesh, flattened)?)?;
-        self.state.by_mesh.insert(mesh, placement.instance);
-        self.state
-            .by_element
-            .get_or_default_cow(placement.model)
-            .insert(placement.element, placement.instance);
+        if uses > 0 {
+            self.state.repeats.insert_cow(mesh, uses + 1);
+        }
+        self.state.by_mesh.insert_cow((mesh, placement.instance), ());
+        self.state.by_element.insert_cow(placement.rank(), ());
         Ok(())
     }
 
@@ -73,13 +75,13 @@ impl Draft<'_> {
         self.state.pristine = false;
         self.state.triangle_count -= instance.shape.count();
         self.state.broad_phase.note_removal();
-        self.state.by_mesh.remove(instance.mesh, id);
-        let Placement { model, element, .. } = instance.placement;
-        let elements = self.state.by_element.get_or_default_cow(model);
-        elements.remove(element, id);
-        if elements.is_empty() {
-            self.state.by_element.remove_cow(&model);
-        }
+        self.state.by_element.remove_cow(&instance.placement.rank());
+        self.state.by_mesh.remove_cow(&(instance.mesh, id));
+        match self.state.repeats.get(&instance.mesh) {
+            Some(&uses) if uses > 2 => self.state.repeats.insert_cow(instance.mesh, uses - 1),
+            Some(_) => self.state.repeats.remove_cow(&instance.mesh),
+            None => None,
+        };
         Ok(())
     }
 

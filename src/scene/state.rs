@@ -2,7 +2,7 @@
 
 use super::arrangement::WORTH_THREADS;
 use super::broad_phase::{BroadPhase, Neighbours};
-use super::index::{Ids, Index, Map};
+use super::index::{Map, Set, range};
 use super::instance::{Instance, MeshId};
 use super::location::{Instances, Location, Slot};
 use super::top_level::TopLevel;
@@ -24,9 +24,11 @@ pub struct State {
     /// How many instances have triangles and are not in the BVH yet.
     pub(super) pending_count: usize,
     pub(super) instances: Instances,
-    /// By model, then element.
-    pub(super) by_element: Map<u32, Index>,
-    pub(super) by_mesh: Index,
+    /// The model, the element and the id of each instance.
+    pub(super) by_element: Set<(u32, u64, u64)>,
+    pub(super) by_mesh: Set<(MeshId, u64)>,
+    /// How many instances each mesh has, if several. Most have one, and an edit would copy part of this map too.
+    pub(super) repeats: Map<MeshId, usize>,
     pub(super) broad_phase: BroadPhase,
     /// Ids, oldest first, each with whether the instance is being dragged.
     pub(super) recently_moved: ArrayVec<(u64, bool), 16>,
@@ -75,34 +77,31 @@ impl State {
 
     /// In rising order.
     pub fn models(&self) -> impl Iterator<Item = u32> {
-        self.by_element.into_iter().map(|(&model, _)| model)
+        let first_from = |model| Some(range(&self.by_element, (model, 0, 0), (!0, !0, !0)).next()?.0);
+        std::iter::successors(first_from(0), move |model: &u32| first_from(model.checked_add(1)?))
     }
 
     /// The instances of one element of a model, or of all, by element and then in the order of adding.
     pub fn instances_of(&self, model: u32, element: Option<u64>) -> impl Iterator<Item = &Arc<Instance>> {
-        let elements = self.by_element.get(&model);
-        let one = element.and_then(|element| elements?.get(element));
-        let all = elements.filter(|_| element.is_none()).into_iter().flat_map(Index::values);
-        self.listed(one.into_iter().chain(all))
+        let (least, greatest) = ((model, element.unwrap_or(0), 0), (model, element.unwrap_or(!0), !0));
+        range(&self.by_element, least, greatest).filter_map(|(_, _, id)| Some(&self.instances.get(&id)?.0))
     }
 
-    /// `instances_of` for one element, in loops over many. That one's iterator is 2 kB long, and so slow to move.
     pub fn instances_of_element(&self, (model, element): ElementId) -> impl Iterator<Item = &Instance> {
-        let ids = self.by_element.get(&model).and_then(|elements| elements.get(element));
-        self.listed(ids.into_iter()).map(|instance| &**instance)
+        self.instances_of(model, Some(element)).map(|instance| &**instance)
     }
 
     pub(super) fn instances_of_mesh(&self, mesh: MeshId) -> impl Iterator<Item = &Arc<Instance>> {
-        self.listed(self.by_mesh.get(mesh).into_iter())
-    }
-
-    fn listed<'a>(&'a self, lists: impl Iterator<Item = &'a Ids>) -> impl Iterator<Item = &'a Arc<Instance>> {
-        lists.flat_map(Ids::iter).filter_map(|id| Some(&self.instances.get(&id)?.0))
+        range(&self.by_mesh, (mesh, 0), (mesh, !0)).filter_map(|(_, id)| Some(&self.instances.get(&id)?.0))
     }
 
     /// Each mesh once.
     pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
-        self.by_mesh.values().filter_map(|ids| Some(&*self.instances.get(&ids.iter().next()?)?.0.shape))
+        let first_from = |mesh| range(&self.by_mesh, (mesh, 0), (!0, !0)).next();
+        let firsts = std::iter::successors(first_from(0), move |(mesh, _): &(MeshId, _)| {
+            first_from(mesh.checked_add(1)?)
+        });
+        firsts.filter_map(|(_, id)| Some(&*self.instances.get(&id)?.0.shape))
     }
 
     pub fn instance_count(&self) -> usize {

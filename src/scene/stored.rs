@@ -4,7 +4,7 @@
 use super::arrangement::WORTH_THREADS;
 use super::flattened::{Flattened, split_id};
 use super::group::{FULL, Group};
-use super::index::{Index, map_of};
+use super::index::map_of;
 use super::instance::{Instance, weight_of};
 use super::location::{Location, Slot};
 use super::state::State;
@@ -89,19 +89,17 @@ impl State {
     }
 
     fn indexing(instances: &[Arc<Instance>], locations: Vec<Location>, job: &Job) -> Result<Self> {
-        let located =
-            instances.iter().zip(locations).map(|(it, location)| Ok((it.id(), (it.clone(), location))));
+        let located = instances.iter().zip(locations).map(|(it, location)| (it.id(), (it.clone(), location)));
         let mut by_mesh = job.collect(instances.iter().map(|it| (it.mesh, it.id())))?;
         let mut ranks = job.collect(instances.iter().map(|it| it.placement.rank()))?;
         job.sort_by(&mut by_mesh, Ord::cmp)?;
         job.sort_by(&mut ranks, Ord::cmp)?;
-        let by_element = ranks
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|model| Ok((model[0].0, Index::of_sorted(model, |&(_, element, id)| (element, id), job)?)));
+        let uses = by_mesh.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.len()));
         Ok(Self {
             instances: map_of(located, job)?,
-            by_mesh: Index::of_sorted(&by_mesh, |&pair| pair, job)?,
-            by_element: map_of(by_element, job)?,
+            by_element: map_of(ranks.iter().map(|&key| (key, ())), job)?,
+            by_mesh: map_of(by_mesh.iter().map(|&key| (key, ())), job)?,
+            repeats: map_of(uses.filter(|&(_, uses)| uses > 1), job)?,
             triangle_count: instances.iter().map(|it| it.shape.count()).sum(),
             ..Self::default()
         })

@@ -14,12 +14,13 @@ fn a_scene_lists_what_it_holds_after_edits() {
     for_seeds(20, |rng| {
         let shapes = vec![cube(), revolved(&[[1.0, 0.0], [0.5, 2.0]], 7), Shape::default()];
         let mut model = Model { shapes, ..Model::default() };
-        for _ in 0..40 {
+        let count = rng.pick(&[40, 600]);
+        for _ in 0..count {
             let own = tags(rng.pick(&[0, 7, u32::MAX]), rng.pick(&[0, 1, 2, 5, u64::MAX]), rng.i64(0..3));
             model.place(rng.usize(..3), own, DAffine3::from_mat3_translation(rng.distortion(), rng.point()));
         }
         let mut built = model.build(&BuildOptions::default()).unwrap();
-        for _ in 0..rng.usize(..40) {
+        for _ in 0..rng.usize(..count) {
             let at = rng.usize(..model.instances.len());
             model.instances.remove(at);
             built.scene.remove(built.instances.remove(at)).unwrap();
