@@ -1,7 +1,8 @@
 //! The points within the reach of a centre.
 
+use super::boxes::Boxes;
 use super::query::{NodeTest, Query};
-use super::region::{Boxes, RegionTest};
+use super::region::RegionTest;
 use crate::bvh::aabb::{Aabb, F32_ROUNDING};
 use crate::bvh::block::{Corners, Points};
 use crate::bvh::frame::Frame;

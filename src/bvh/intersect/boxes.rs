@@ -1,13 +1,35 @@
-//! A box against boxes.
+//! Eight boxes, of a node's children or of triangles, and a box against them.
 
 use super::query::NodeTest;
-use super::region::Boxes;
-use crate::bvh::aabb::Aabb;
+use crate::bvh::aabb::{Aabb, MARGIN};
+use crate::bvh::block::{Corners, Points};
 use crate::bvh::node::Node;
 use crate::simd::{Lanes, Simd};
 use glam::Vec3;
 
+pub struct Boxes<S: Simd> {
+    pub min: Points<S>,
+    pub max: Points<S>,
+}
+
 impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub fn of(simd: S, Node { planes: [x, y, z], .. }: &Node) -> Self {
+        let min = [simd.load(&x[0]), simd.load(&y[0]), simd.load(&z[0])];
+        Self { min, max: [simd.load(&x[1]), simd.load(&y[1]), simd.load(&z[1])] }
+    }
+
+    #[inline(always)]
+    pub fn around(simd: S, [a, b, c]: &Corners<S>) -> Self {
+        let (mut min, mut max) = (*a, *a);
+        for axis in 0..3 {
+            let (low, high) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+            min[axis] = low.abs().mul_add(simd.splat(-MARGIN), low);
+            max[axis] = high.abs().mul_add(simd.splat(MARGIN), high);
+        }
+        Self { min, max }
+    }
+
     /// How far each box is from `other` on each axis; negative where they overlap.
     #[inline(always)]
     fn gaps(&self, simd: S, other: &Aabb) -> [S::F32; 3] {

@@ -66,13 +66,13 @@ impl WorldRay {
         let (direction, error) = (frame.vector(self.direction), frame.error_from(self.origin));
         let length = direction.abs().element_sum();
         let is_located = (error < 1.0) & (length > two_to(-900)) & (length < f64::INFINITY);
-        (self.set_up(frame.point(self.origin), direction, error, error), is_located)
+        (Self { origin: frame.point(self.origin), direction, ..*self }.set_up(error, error), is_located)
     }
 
-    /// `error` bounds that of its position across the ray, and `depth_error` along it.
+    /// For one in a BVH's coordinates. `error` bounds that of its position across the ray, and `depth_error` along it.
     #[inline(always)]
-    fn set_up(&self, origin: DVec3, direction: DVec3, error: f64, depth_error: f64) -> LocalRay {
-        let size = direction.abs();
+    pub(super) fn set_up(self, error: f64, depth_error: f64) -> LocalRay {
+        let (Self { origin, direction, scale, t_min }, size) = (self, self.direction.abs());
         let rate = size.max_element();
         let dominant = (size.x == rate, size.y == rate);
         let forward = 1f64.copysign(by_role(dominant, direction.to_array())[2]);
@@ -81,7 +81,7 @@ impl WorldRay {
         let offset = (origin - slope * origin_depth).as_vec3();
         let distance = offset.abs().max_element();
         // The last term is for a `t` that underflows.
-        let underflow = self.scale * f64::MIN_POSITIVE * (rate + 1.0);
+        let underflow = scale * f64::MIN_POSITIVE * (rate + 1.0);
         let depth_error = depth_error + 4.0 * T_ERROR * origin_depth.abs() + underflow;
 
         let (slope, error) = (slope.as_vec3(), error as f32);
@@ -93,7 +93,7 @@ impl WorldRay {
             Slab { near, far, reciprocal, near_shift: shift + widening, far_shift: shift - widening }
         };
         let (slopes, offsets) = (by_role(dominant, slope.to_array()), by_role(dominant, offset.to_array()));
-        let start = ((origin_depth - depth_error) + self.t_min * self.scale * rate) as f32;
+        let start = ((origin_depth - depth_error) + t_min * scale * rate) as f32;
         let setup = RaySetup {
             slabs: [slab(reciprocal.x, offset.x), slab(reciprocal.y, offset.y), slab(reciprocal.z, offset.z)],
             shear: Shear {
@@ -106,13 +106,7 @@ impl WorldRay {
             },
             start: if start > -MISSES { start } else { -MISSES },
         };
-        LocalRay {
-            setup,
-            is_near: distance <= MISSES,
-            origin_depth: origin_depth + depth_error,
-            rate,
-            scale: self.scale,
-        }
+        LocalRay { setup, is_near: distance <= MISSES, origin_depth: origin_depth + depth_error, rate, scale }
     }
 }
 
@@ -124,7 +118,9 @@ impl Query for WorldRay {
         match self.try_in(frame) {
             (local, true) => local,
             // Errors this large make every box and triangle pass.
-            (_, false) => self.set_up(DVec3::ZERO, DVec3::Z, 4.0, f64::INFINITY),
+            (_, false) => {
+                Self { origin: DVec3::ZERO, direction: DVec3::Z, ..*self }.set_up(4.0, f64::INFINITY)
+            }
         }
     }
 }

@@ -68,6 +68,12 @@ impl<S: Simd> EdgeFunctions<S> {
         self.disagreement.at_most(self.error) != 0
     }
 
+    /// Of the triangles that the ray surely pierces, those that it meets from one of the two sides.
+    #[inline(always)]
+    pub(super) fn positive_lanes(&self) -> u32 {
+        self.values[0].unsigned_lanes()
+    }
+
     #[inline(always)]
     pub fn candidates(&self, simd: S, ray: &RaySetup) -> Candidates<S> {
         let Self { values: [u, v, w], depths: [a, b, c], error, disagreement } = *self;
