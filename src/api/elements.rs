@@ -29,9 +29,7 @@ impl Scene {
 
     /// The box of the placed triangles of an element or of a whole model. It is empty if there are none.
     pub fn bounds_of(&self, element: Element) -> Bounds {
-        reported(named(&self.live().state(), element).fold(Bounds::EMPTY, |bounds, instance| {
-            if bounds.contains(&instance.bounds) { bounds } else { bounds.union(instance.tight_bounds()) }
-        }))
+        reported(Instance::tight_bounds(named(&self.live().state(), element)))
     }
 }
 

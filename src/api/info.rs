@@ -9,7 +9,7 @@ use crate::exact::Bounds;
 use crate::job::Job;
 use crate::mesh::{Closure, Shape};
 use crate::query;
-use crate::scene::State;
+use crate::scene::{Instance, State};
 
 /// A scene counts a mesh's vertices, parts, triangles and shells once for each instance.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,7 +104,7 @@ fn scene_info(state: &State, with_shells: bool, job: &Job) -> Result<Info> {
         instance_count: state.instance_count() as u64,
         node_count: state.top.node_count() as u64,
         memory_bytes: state.memory_bytes() as u64,
-        bounds: reported(state.tight_bounds()),
+        bounds: reported(Instance::tight_bounds(state.instances())),
         wear: state.shapes().map(Shape::wear).fold(1.0, f64::max),
         solid_count,
         cavity_count,

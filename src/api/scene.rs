@@ -8,7 +8,7 @@ use crate::exact::{Bounds, Transform};
 use crate::live::LiveScene;
 use crate::memory;
 use crate::mesh::Placement;
-use crate::scene::MeshId;
+use crate::scene::{Instance, MeshId};
 use glam::DAffine3;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -66,7 +66,7 @@ impl Scene {
         Ok(InstanceInfo {
             tags: Tags { model, element, category },
             transform: DAffine3::from_mat3_translation(transform.axes, transform.origin),
-            bounds: reported(instance.tight_bounds()),
+            bounds: reported(Instance::tight_bounds(std::iter::once(instance))),
             mesh: instance.mesh,
         })
     }

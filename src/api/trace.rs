@@ -33,9 +33,9 @@ pub(super) trait HitSink: Split + Sized {
     }
     /// Starts loading the room for some entries.
     fn prefetch(&self, _entries: Range<usize>) {}
-    /// Its memory and the size of an entry, for prefetching.
-    fn upcoming(&self) -> (Upcoming, usize) {
-        (Upcoming::NONE, 0)
+    /// Its memory, for prefetching.
+    fn upcoming(&self) -> Upcoming {
+        Upcoming::NONE
     }
 }
 
@@ -59,8 +59,8 @@ impl HitSink for &mut [Out<Hit>] {
     }
 
     #[inline(always)]
-    fn upcoming(&self) -> (Upcoming, usize) {
-        (Upcoming::of(self), size_of::<Hit>())
+    fn upcoming(&self) -> Upcoming {
+        Upcoming::of(self)
     }
 }
 
@@ -74,8 +74,8 @@ impl HitSink for &mut [Out<Answer>] {
         });
     }
 
-    fn upcoming(&self) -> (Upcoming, usize) {
-        (Upcoming::of(self), size_of::<Answer>())
+    fn upcoming(&self) -> Upcoming {
+        Upcoming::of(self)
     }
 }
 

@@ -79,10 +79,15 @@ impl Instance {
         BASE_WEIGHT + if self.flattened { self.shape.count() } else { 0 }
     }
 
-    /// The box of the placed triangles themselves.
-    pub fn tight_bounds(&self) -> Bounds {
-        let vertices = self.shape.hittable().flat_map(|triangle| self.shape.triangle(triangle).0);
-        Bounds::around(vertices.map(|vertex| self.placement.transform.point(vertex)))
+    /// The box of some instances' placed triangles themselves.
+    pub fn tight_bounds<'a>(instances: impl Iterator<Item = &'a Arc<Self>>) -> Bounds {
+        instances.fold(Bounds::EMPTY, |bounds, it| {
+            if bounds.contains(&it.bounds) {
+                return bounds;
+            }
+            let vertices = it.shape.hittable().flat_map(|triangle| it.shape.triangle(triangle).0);
+            bounds.union(Bounds::around(vertices.map(|vertex| it.placement.transform.point(vertex))))
+        })
     }
 }
 

@@ -8,7 +8,6 @@ use super::location::{Instances, Location, Slot};
 use super::top_level::TopLevel;
 use crate::bvh::{Settings, Validity};
 use crate::error::{Error, Result};
-use crate::exact::Bounds;
 use crate::job::Job;
 use crate::memory;
 use crate::mesh::{ElementId, Shape};
@@ -106,13 +105,6 @@ impl State {
 
     pub fn instance_count(&self) -> usize {
         self.instances.len()
-    }
-
-    /// The box of the placed triangles themselves.
-    pub fn tight_bounds(&self) -> Bounds {
-        self.instances().fold(Bounds::EMPTY, |bounds, instance| {
-            if bounds.contains(&instance.bounds) { bounds } else { bounds.union(instance.tight_bounds()) }
-        })
     }
 
     /// Does now what inside tests would do to each mesh when they first meet it.

@@ -45,18 +45,21 @@ pub fn prefer_huge_pages<T>(_items: &mut Vec<T>) {
 pub struct Upcoming {
     next: usize,
     end: usize,
+    item_bytes: usize,
 }
 
 impl Upcoming {
-    pub const NONE: Self = Self { next: 0, end: 0 };
+    pub const NONE: Self = Self { next: 0, end: 0, item_bytes: 0 };
 
     pub fn of<T>(items: &[T]) -> Self {
         let range = items.as_ptr_range();
-        Self { next: range.start.addr(), end: range.end.addr() }
+        Self { next: range.start.addr(), end: range.end.addr(), item_bytes: size_of::<T>() }
     }
 
-    pub fn within(self, bytes: std::ops::Range<usize>) -> Self {
-        Self { next: self.next + bytes.start, end: self.end.min(self.next + bytes.end) }
+    /// Those of some items that exist.
+    pub fn within(self, items: std::ops::Range<usize>) -> Self {
+        let address = |item| self.next + item * self.item_bytes;
+        Self { next: address(items.start), end: self.end.min(address(items.end)), ..self }
     }
 
     #[inline(always)]

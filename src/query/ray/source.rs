@@ -76,7 +76,6 @@ impl RaySource<'_> {
     /// The memory that these rays lie in, for prefetching. The range may run past the batch.
     pub fn upcoming(&self, indices: Range<usize>) -> Upcoming {
         let Self::Array(rays) = self else { return Upcoming::NONE };
-        let rest = rays.get(indices.start..).unwrap_or_default();
-        Upcoming::of(&rest[..indices.len().min(rest.len())])
+        Upcoming::of(rays).within(indices)
     }
 }

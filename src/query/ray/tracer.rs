@@ -36,8 +36,8 @@ pub struct Rays<'r, 'a> {
     pub picked: Option<&'r [usize]>,
     /// What the ray at each place sees, unless all see everything.
     pub filters: Option<&'r dyn Fn(usize) -> QueryFilter<'a>>,
-    /// The memory for the answers and the size of one, for prefetching.
-    pub output: (Upcoming, usize),
+    /// The memory for the answers, for prefetching.
+    pub output: Upcoming,
 }
 
 impl Rays<'_, '_> {
@@ -130,13 +130,9 @@ impl<'a, const CLOSEST: bool> Tracer<'a, CLOSEST> {
         if let Some(clip) = self.view.clip {
             clip_stream(kernel, clip, own.count(), &mut own.rays);
         }
-        let (output, size) = rays.output;
         bottom.upcoming = match rays.picked {
             Some(_) => [Upcoming::NONE; 2],
-            None => [
-                rays.source.upcoming(next..next + STREAM_SIZE),
-                output.within(numbers.start * size..numbers.end * size),
-            ],
+            None => [rays.source.upcoming(next..next + STREAM_SIZE), rays.output.within(numbers)],
         };
     }
 }

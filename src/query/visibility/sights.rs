@@ -66,7 +66,7 @@ impl<'s, 'a> Sights<'s, 'a> {
             count: array.len(),
             picked: None,
             filters: self.filters.and(Some(&filter as _)),
-            output: (Upcoming::NONE, 0),
+            output: Upcoming::NONE,
         };
         self.tracer
             .trace(&rays, self.job, |place, it| is_clear[place] = matches!(it, Outcome::Any(false)))?;
