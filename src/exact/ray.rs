@@ -1,10 +1,10 @@
 //! Rays and their validation.
 
-use crate::columns::columnar;
+use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 /// The points `origin + t * direction` for `t_min < t <= t_max`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Ray {
     pub origin: DVec3,
@@ -12,8 +12,6 @@ pub struct Ray {
     pub t_min: f64,
     pub t_max: f64,
 }
-
-columnar!(Ray { origin: DVec3, direction: DVec3, t_min: f64, t_max: f64 });
 
 impl Ray {
     /// A quick test that nearly every valid ray passes. A NaN or an infinity survives the sums, and so fails

@@ -8,7 +8,6 @@ use super::accumulator::Exact;
 use super::double_double::DoubleDouble;
 use super::triple_product::{Difference, TripleProduct};
 use super::{Ray, Triangle, two_to};
-use crate::columns::columnar;
 use glam::{BVec3, DVec3};
 use std::cmp::Ordering;
 
@@ -30,8 +29,6 @@ pub struct Details {
     pub v: f64,
     pub from_above: bool,
 }
-
-columnar!(Details { point: DVec3, normal: DVec3, u: f64, v: f64, from_above: bool });
 
 impl Triangle {
     /// The sign says on which side the line passes the edge. The value is the opposite corner's unnormalised

@@ -1,6 +1,7 @@
 //! The interface that kernels are written against.
 
 use crate::exact::Real;
+use bytemuck::{Pod, Zeroable};
 use std::ops::{Add, Div, Mul, Sub};
 
 pub const LANES: usize = 8;
@@ -14,19 +15,23 @@ pub struct Row(pub [f32; LANES]);
 pub struct WideRow(pub [f64; LANES]);
 
 /// One of a pair of rows, as its offset in bytes, which spares the box test its index arithmetic.
-#[derive(Clone, Copy, Default)]
-#[repr(u32)]
-pub enum Side {
-    #[default]
-    Low = 0,
-    High = size_of::<Row>() as u32,
-}
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Side(u32);
 
 impl Side {
+    pub const LOW: Self = Self(0);
+    pub const HIGH: Self = Self(size_of::<Row>() as u32);
+
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        Self(self.0 ^ Self::HIGH.0)
+    }
+
     #[inline(always)]
     pub fn of(self, rows: &[Row; 2]) -> &Row {
-        // SAFETY: the offset is that of the first row or the second.
-        unsafe { &*rows.as_ptr().byte_add(self as usize) }
+        // SAFETY: a row's size is a power of two, so the offset is that of the first row or the second.
+        unsafe { &*rows.as_ptr().byte_add((self.0 & Self::HIGH.0) as usize) }
     }
 }
 

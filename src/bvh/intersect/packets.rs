@@ -59,7 +59,7 @@ pub struct PacketCache {
 impl PacketCache {
     pub const EMPTY: &Self = &{
         let (zeros, wedge) =
-            (Row([0.0; LANES]), Wedge { near: Side::Low, far: Side::High, scales: [0.0; 2], cap: 0.0 });
+            (Row([0.0; LANES]), Wedge { near: Side::LOW, far: Side::HIGH, scales: [0.0; 2], cap: 0.0 });
         let packet = Packet {
             vectors: [zeros; 3],
             ranges: [zeros; 2],
@@ -162,8 +162,8 @@ impl Packet {
             if beam.is_perspective() {
                 let cap = if low * high < 0.0 { f32::INFINITY } else { f32::NEG_INFINITY };
                 self.wedges[axis] = match high > 0.0 {
-                    true => Wedge { near: Side::Low, far: Side::High, scales: [1.0 / high, 1.0 / low], cap },
-                    false => Wedge { near: Side::High, far: Side::Low, scales: [1.0 / low, 1.0 / high], cap },
+                    true => Wedge { near: Side::LOW, far: Side::HIGH, scales: [1.0 / high, 1.0 / low], cap },
+                    false => Wedge { near: Side::HIGH, far: Side::LOW, scales: [1.0 / low, 1.0 / high], cap },
                 };
             }
         }

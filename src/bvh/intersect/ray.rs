@@ -8,9 +8,9 @@ use super::query::{NodeTest, Query};
 use crate::bvh::aabb::{Aabb, F32_ROUNDING};
 use crate::bvh::frame::Frame;
 use crate::bvh::node::Node;
-use crate::columns::columnar;
 use crate::exact::{Ray, T_ERROR, two_to};
 use crate::simd::{Lanes, Side, Simd};
+use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 /// Stands in for a zero slope, whose reciprocal would turn a box test into NaN.
@@ -88,16 +88,15 @@ impl WorldRay {
         let reciprocal = slope.abs().max(Vec3::splat(LEAST_SLOPE)).copysign(slope).recip();
         let slab = |reciprocal: f32, offset: f32| {
             let (shift, widening) = (offset * reciprocal, reciprocal.abs() * error);
-            let (near, far) =
-                if reciprocal < 0.0 { (Side::High, Side::Low) } else { (Side::Low, Side::High) };
-            Slab { near, far, reciprocal, near_shift: shift + widening, far_shift: shift - widening }
+            let near = if reciprocal < 0.0 { Side::HIGH } else { Side::LOW };
+            Slab { near, reciprocal, near_shift: shift + widening, far_shift: shift - widening }
         };
         let (slopes, offsets) = (by_role(dominant, slope.to_array()), by_role(dominant, offset.to_array()));
         let start = ((origin_depth - depth_error) + t_min * scale * rate) as f32;
         let setup = RaySetup {
             slabs: [slab(reciprocal.x, offset.x), slab(reciprocal.y, offset.y), slab(reciprocal.z, offset.z)],
             shear: Shear {
-                axes: by_role(dominant, [Axis::X, Axis::Y, Axis::Z]),
+                axes: by_role(dominant, [0, 1, 2]),
                 forward: forward as f32,
                 slope: [slopes[0], slopes[1]],
                 offset: [offsets[0], offsets[1]],
@@ -125,30 +124,22 @@ impl Query for WorldRay {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(u32)]
-pub enum Axis {
-    #[default]
-    X,
-    Y,
-    Z,
-}
-
 /// What the box test needs on one axis: a side is met at the depth `plane * reciprocal - shift`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Slab {
     near: Side,
-    far: Side,
     reciprocal: f32,
     near_shift: f32,
     far_shift: f32,
 }
 
 /// What the triangle test needs: on the two other axes, the ray is at `offset + slope * depth`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Shear {
     /// The two axes across the ray, then the one along it.
-    pub axes: [Axis; 3],
+    pub axes: [u32; 3],
     pub forward: f32,
     pub slope: [f32; 2],
     pub offset: [f32; 2],
@@ -157,7 +148,8 @@ pub struct Shear {
 }
 
 /// The f32 numbers that the tests read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct RaySetup {
     slabs: [Slab; 3],
     pub(super) shear: Shear,
@@ -165,28 +157,16 @@ pub struct RaySetup {
     pub start: f32,
 }
 
-columnar!(Side = Side::Low);
-columnar!(Axis = Axis::X);
-columnar!(Slab { near: Side, far: Side, reciprocal: f32, near_shift: f32, far_shift: f32 });
-columnar!(Shear {
-    axes: [Axis; 3],
-    forward: f32,
-    slope: [f32; 2],
-    offset: [f32; 2],
-    error: f32,
-    depth_error: f32
-});
-columnar!(RaySetup { slabs: [Slab; 3], shear: Shear, start: f32 });
-
 impl RaySetup {
     /// The depths at which it enters and leaves each of a node's boxes, within its start and `limit`.
     #[inline(always)]
     pub(in crate::bvh) fn slab_test<S: Simd>(&self, simd: S, node: &Node, limit: f32) -> (S::F32, S::F32) {
         let (mut entries, mut exits) = ([simd.splat(0.0); 3], [simd.splat(0.0); 3]);
         for (axis, (sides, slab)) in node.planes.iter().zip(&self.slabs).enumerate() {
+            let (near, far) = (slab.near.of(sides), slab.near.opposite().of(sides));
             let reciprocal = simd.splat(slab.reciprocal);
-            entries[axis] = simd.load(slab.near.of(sides)).mul_sub(reciprocal, simd.splat(slab.near_shift));
-            exits[axis] = simd.load(slab.far.of(sides)).mul_sub(reciprocal, simd.splat(slab.far_shift));
+            entries[axis] = simd.load(near).mul_sub(reciprocal, simd.splat(slab.near_shift));
+            exits[axis] = simd.load(far).mul_sub(reciprocal, simd.splat(slab.far_shift));
         }
         (
             entries[0].max(entries[1]).max(entries[2].max(simd.splat(self.start))),

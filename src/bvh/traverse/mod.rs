@@ -9,4 +9,4 @@ mod stream;
 pub use beam::{BeamLimits, BeamVisitor};
 pub use packets::OpenRays;
 pub use short_stack::CandidateQueue;
-pub use stream::{ROWS, RayStream, STREAM_SIZE, Slots};
+pub use stream::{RayColumns, RayStream, STREAM_SIZE, Slots};

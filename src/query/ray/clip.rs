@@ -1,8 +1,7 @@
 //! `Clip::range` for the rays of a stream or a beam, eight at a time and with the same bits.
 
 use super::stream::ENDED;
-use crate::bvh::{Beam, ROWS, STREAM_SIZE};
-use crate::columns::Columns;
+use crate::bvh::{Beam, RayColumns, STREAM_SIZE};
 use crate::exact::{Bounds, Clip, Plane, Ray, Real, two_to};
 use crate::limits;
 use crate::simd::{Kernel, LANES, SetLanes, Simd, WideLanes, WideRow, with_widest_simd};
@@ -94,7 +93,7 @@ fn load<S: Simd>(simd: S, [x, y, z]: &[WideRow; 3]) -> [S::F64; 3] {
 }
 
 /// Narrows the ranges of the first `count` rays, and ends each that has none left.
-pub(super) fn clip_stream(kernel: Kernel, clip: &Clip, count: usize, rays: &mut Columns<Ray, ROWS>) {
+pub(super) fn clip_stream(kernel: Kernel, clip: &Clip, count: usize, rays: &mut RayColumns) {
     with_widest_simd!(kernel, |simd| {
         for packet in 0..count.div_ceil(LANES) {
             let first = packet * LANES % STREAM_SIZE;

@@ -8,5 +8,5 @@ mod queue;
 mod slots;
 mod steps;
 
-pub use slots::{ROWS, STREAM_SIZE, Slots};
+pub use slots::{RayColumns, STREAM_SIZE, Slots};
 pub use steps::RayStream;

@@ -1,9 +1,15 @@
 //! The numbers that rays have within a stream, and lists of them.
 
+use crate::columns::Columns;
+use crate::exact::Ray;
+
 /// So many rays share the wait for a stream's slowest, and still fit the second cache.
 pub const STREAM_SIZE: usize = 1 << u8::BITS;
 /// A column of a stream has a few spare rows, so that columns do not all compete for the same cache sets.
 pub const ROWS: usize = STREAM_SIZE + 16;
+
+/// By slot.
+pub type RayColumns = Columns<Ray, f64, 8, ROWS>;
 
 /// Each slot at most once.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! The state of a stream's rays, and their steps at nodes and at leaves.
 
 use super::queue::{CHUNK, Queue};
-use super::slots::{ROWS, STREAM_SIZE, Slots};
+use super::slots::{ROWS, RayColumns, STREAM_SIZE, Slots};
 use crate::bvh::aabb::F32_ROUNDING;
 use crate::bvh::block::TriangleBlock;
 use crate::bvh::frame::Frame;
@@ -14,7 +14,6 @@ use crate::bvh::tree::Bvh;
 use crate::cancel_poll::CancelPoll;
 use crate::columns::Columns;
 use crate::error::Result;
-use crate::exact::Ray;
 use crate::job::Job;
 use crate::simd::{LANES, Lanes, Simd, Tags, Upcoming};
 use std::hint::{cold_path, select_unpredictable};
@@ -23,7 +22,7 @@ use std::ops::Range;
 /// Each ray in the coordinates of the BVH that it is in.
 #[derive(Clone, Copy)]
 struct Setups {
-    rays: Columns<RaySetup, ROWS>,
+    rays: Columns<RaySetup, f32, { size_of::<RaySetup>() / size_of::<f32>() }, ROWS>,
     /// `DONE` for a ray that misses the BVH, and NaN for one that its frame cannot locate.
     limits: [f32; ROWS],
 }
@@ -90,7 +89,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
         &mut self,
         simd: impl Simd,
         slots: Range<usize>,
-        rays: &Columns<Ray, ROWS>,
+        rays: &RayColumns,
         frame: &Frame,
         bvh: &Bvh,
     ) {
@@ -179,7 +178,7 @@ impl<'a, const CLOSEST: bool> RayStream<'a, CLOSEST> {
 
     /// Takes them out of those leaves, each as far as its `t_max` is now.
     #[inline(always)]
-    pub fn leave_boxes(&mut self, simd: impl Simd, rays: &Columns<Ray, ROWS>, frame: &Frame) {
+    pub fn leave_boxes(&mut self, simd: impl Simd, rays: &RayColumns, frame: &Frame) {
         for chunk in self.at_leaves.drain() {
             for slot in chunk.clone().map(|at| self.at_leaves.slot(at)) {
                 let ray = rays.get(slot);

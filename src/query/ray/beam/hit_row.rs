@@ -1,11 +1,9 @@
 //! The closest hits of one row of a tile.
 
 use super::exact_stage::Winner;
-use crate::columns::Columns;
-use crate::exact::Details;
 use crate::mesh::Body;
 use crate::query::hit::Hit;
-use crate::query::ray::pairs::Pairs;
+use crate::query::ray::pairs::{DetailColumns, Pairs};
 use crate::query::ray::source::RaySource;
 use crate::simd::{Kernel, with_widest_simd};
 
@@ -15,11 +13,11 @@ pub const LONGEST_ROW: usize = 32;
 #[derive(Clone, Copy)]
 pub struct RowScratch {
     pairs: Pairs<LONGEST_ROW>,
-    details: Columns<(Details, bool), LONGEST_ROW>,
+    details: DetailColumns<LONGEST_ROW>,
 }
 
 impl RowScratch {
-    pub const BLANK: &Self = &Self { pairs: Pairs::BLANK, details: Columns::BLANK };
+    pub const BLANK: &Self = &Self { pairs: Pairs::BLANK, details: DetailColumns::BLANK };
 }
 
 pub struct HitRow<'r, 'a> {
@@ -67,23 +65,14 @@ impl<'r, 'a> HitRow<'r, 'a> {
                     (t[count % LONGEST_ROW], count) = (self.t[x], count + 1);
                 }
             }
-            self.scratch.pairs.map(
-                simd,
-                count,
-                &mut self.scratch.details,
-                #[inline(always)]
-                |row, triangle, ray| triangle.plain_details(&ray, t[row]),
-            );
+            self.scratch.pairs.describe(simd, (0..count, count), &t, &mut self.scratch.details);
             let mut row = 0;
             for (x, winner) in self.winners().enumerate() {
                 let Some(winner) = winner else {
                     take(x, None);
                     continue;
                 };
-                let details = match self.scratch.details.get(row % LONGEST_ROW) {
-                    (details, true) => details,
-                    _ => winner.corners.precise_details(&rays.ray(first + x), self.t[x]),
-                };
+                let details = self.scratch.details.get(row % LONGEST_ROW).0;
                 take(x, Some(winner.hit(&details, self.t[x])));
                 row += 1;
             }

@@ -5,14 +5,11 @@
 
 use super::rays::StreamRays;
 use crate::bvh::{Cull, PIERCED, Slots};
-use crate::columns::Columns;
-use crate::exact::Details;
 use crate::mesh::{Body, Surface};
 use crate::query::hit::Hit;
 use crate::query::ray::cast::{Cast, Crossing};
-use crate::query::ray::pairs::Pairs;
+use crate::query::ray::pairs::{DetailColumns, Pairs};
 use crate::simd::{Kernel, LANES, Simd, Tags, prefetch, with_widest_simd};
-use std::hint::cold_path;
 
 const CAPACITY: usize = 136;
 
@@ -26,8 +23,8 @@ pub struct ExactStage<'a> {
     tags: [u32; CAPACITY],
     owners: [Option<(Body<'a>, u32)>; CAPACITY],
     inputs: Pairs<CAPACITY>,
-    t: Columns<(f64, bool), CAPACITY>,
-    details: Columns<(Details, bool), CAPACITY>,
+    t: [f64; CAPACITY],
+    details: DetailColumns<CAPACITY>,
     /// The rows that beat their ray's closest hit so far.
     closer: Slots,
 }
@@ -39,8 +36,8 @@ impl<'a> ExactStage<'a> {
         tags: [0; CAPACITY],
         owners: [None; CAPACITY],
         inputs: Pairs::BLANK,
-        t: Columns::BLANK,
-        details: Columns::BLANK,
+        t: [0.0; CAPACITY],
+        details: DetailColumns::BLANK,
         closer: Slots::NONE,
     };
 
@@ -68,7 +65,9 @@ impl<'a> ExactStage<'a> {
         with_widest_simd!(kernel, |_simd| self.fetch(rays));
         with_widest_simd!(kernel, |simd| self.measure(simd, cull));
         with_widest_simd!(kernel, |_simd| self.rank(rays));
-        with_widest_simd!(kernel, |simd| self.detail(simd));
+        with_widest_simd!(kernel, |simd| {
+            self.inputs.describe(simd, (self.closer.iter(), self.len), &self.t, &mut self.details)
+        });
         report(self);
         self.len = 0;
     }
@@ -97,27 +96,32 @@ impl<'a> ExactStage<'a> {
         }
     }
 
-    /// Finds each row's `t`, or NaN if the ray misses.
+    /// Finds each row's `t`, which for a miss is before any range.
     #[inline(always)]
     fn measure(&mut self, simd: impl Simd, cull: Cull) {
-        let Self { inputs, t, .. } = self;
-        inputs.map(
-            simd,
-            self.len,
+        let (inputs, t, rows) = (&self.inputs, &mut self.t, self.len.next_multiple_of(LANES));
+        simd.enter_with(
+            inputs,
             t,
             #[inline(always)]
-            |_, triangle, ray| triangle.plane_equation().parameter(&ray),
+            |inputs, t| {
+                for (row, t) in t[..rows.min(CAPACITY)].iter_mut().enumerate() {
+                    let (triangle, ray) = inputs.get(row);
+                    let (plain, is_accurate) = triangle.plane_equation().parameter(&ray);
+                    *t = if is_accurate { plain } else { f64::NAN };
+                }
+            },
         );
         for row in Slots::of(0..self.len, |row| self.tags[row] & PIERCED == 0).iter() {
             let (triangle, ray) = inputs.get(row);
             let is_mirrored = self.owners[row].is_some_and(|(body, _)| body.placement.mirrored);
             if !(Cast { ray, cull }).pierces(&triangle, is_mirrored) {
-                t.set(row, (f64::NAN, true));
+                t[row] = f64::NEG_INFINITY;
             }
         }
-        for row in Slots::of(0..self.len, |row| !t.get(row).1).iter() {
+        for row in Slots::of(0..self.len, |row| t[row].is_nan()).iter() {
             let (triangle, ray) = inputs.get(row);
-            t.set(row, (triangle.parameter(&ray), true));
+            t[row] = triangle.parameter(&ray);
         }
     }
 
@@ -135,26 +139,7 @@ impl<'a> ExactStage<'a> {
     #[inline(always)]
     fn crossing(&self, row: usize) -> Option<Crossing<Body<'a>>> {
         let (surface, triangle) = self.owners[row]?;
-        Some(Crossing { t: self.t.get(row).0, surface, triangle })
-    }
-
-    #[inline(always)]
-    fn detail(&mut self, simd: impl Simd) {
-        let t = &self.t;
-        self.inputs.map(
-            simd,
-            self.len,
-            &mut self.details,
-            #[inline(always)]
-            |row, triangle, ray| triangle.plain_details(&ray, t.get(row).0),
-        );
-        for row in self.closer.iter() {
-            if !self.details.get(row).1 {
-                cold_path();
-                let (triangle, ray) = self.inputs.get(row);
-                self.details.set(row, (triangle.precise_details(&ray, t.get(row).0), true));
-            }
-        }
+        Some(Crossing { t: self.t[row], surface, triangle })
     }
 
     /// Gives `take` each closer hit with its ray's slot. A ray's last one is its best.

@@ -1,7 +1,6 @@
 //! A stream's rays in the world, and the best that each has found.
 
-use crate::bvh::{ROWS, STREAM_SIZE, WorldRay};
-use crate::columns::Columns;
+use crate::bvh::{RayColumns, STREAM_SIZE, WorldRay};
 use crate::exact::Ray;
 use crate::mesh::Body;
 use crate::query::filter::QueryFilter;
@@ -17,7 +16,7 @@ pub const ENDED: f64 = f64::NEG_INFINITY;
 pub struct StreamRays<'a> {
     count: usize,
     /// Each `t_max` falls to the closest hit's `t`.
-    pub rays: Columns<Ray, ROWS>,
+    pub rays: RayColumns,
     /// What each ray sees, if `is_filtered`.
     pub filters: [QueryFilter<'a>; STREAM_SIZE],
     pub is_filtered: bool,
@@ -30,7 +29,7 @@ pub struct StreamRays<'a> {
 impl<'a> StreamRays<'a> {
     pub const BLANK: &'static StreamRays<'static> = &StreamRays {
         count: 0,
-        rays: Columns::BLANK,
+        rays: RayColumns::BLANK,
         filters: [QueryFilter::EVERYTHING; STREAM_SIZE],
         is_filtered: false,
         owners: [None; STREAM_SIZE],
