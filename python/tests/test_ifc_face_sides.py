@@ -37,6 +37,13 @@ SOLIDS = {
         ((0, 0), hypot(0.2, 0.6), -pi / 2, atan2(0.6, 0.2)),
         ((0, 0.15), hypot(0.2, 0.45), atan2(0.45, 0.2), -pi / 2),
     ],
+    "small cavity with a small mouth": [
+        (0, -0.02),
+        (0.02, -0.02),
+        (0.02, 0.01 * cos(0.05)),
+        ((0, 0), 0.01, pi / 2 - 0.05, -pi / 2),
+    ],
+    "hooked ring": [((0.55, 0), 0.25, pi / 2, 6.64), ((0.95, 0.03), 0.47, -2.98, -3.6), (0.55, 0.25)],
     "cavity with a small mouth": [(0, -1), (1, -1), (1, 0.5 * cos(0.05)), ((0, 0), 0.5, pi / 2 - 0.05, -pi / 2)],
 }
 MENDABLE = [*SOLIDS][:6]
@@ -107,7 +114,19 @@ def test_the_rest_of_a_shell_corrects_any_wrong_senses(kind):
         solid, rounded, volume = turned(b, kind)
         for at in wrong:
             rounded[at].SameSense = not rounded[at].SameSense
-        check(b, solid, volume, rel=1e-2)
+        # Nothing else tells a fillet with the wrong sense from a groove with a sharp lip.
+        if wrong == (0,) and kind in ("filleted rod", "tank"):
+            assert_listed(b, solid)
+        else:
+            check(b, solid, volume, rel=1e-2)
+
+
+def test_a_small_head_that_would_cross_its_rod_by_a_millimetre_is_corrected(monkeypatch):
+    monkeypatch.setitem(SOLIDS, "pin", [(0, -0.05), (0.02 * cos(0.35), -0.05), ((0, 0), 0.02, 0.35, pi / 2)])
+    b = Building()
+    solid, [head], volume = turned(b, "pin")
+    head.SameSense = False
+    check(b, solid, volume, rel=2e-2)
 
 
 @pytest.mark.parametrize("kind", MENDABLE)
@@ -166,6 +185,21 @@ def test_the_sense_of_every_face_may_be_wrong_if_only_one_solid_fits(kind):
     for it in solid.Outer.CfsFaces:
         it.SameSense = not it.SameSense
     check(b, solid, volume, rel=1e-2)
+
+
+def test_a_cup_is_not_a_capsule_if_the_sense_of_every_face_is_wrong():
+    b = Building()
+    solid, _, _ = turned(b, "cup", is_elementary=True)
+    for it in solid.Outer.CfsFaces:
+        it.SameSense = not it.SameSense
+    assert_listed(b, solid)
+
+
+def test_a_shell_that_either_of_two_faces_would_mend_is_listed():
+    b = Building()
+    solid, [_, groove], _ = turned(b, "hooked ring")
+    groove.SameSense = not groove.SameSense
+    assert_listed(b, solid)
 
 
 def test_a_dome_that_may_be_the_rest_of_its_ball_inside_out_is_listed():

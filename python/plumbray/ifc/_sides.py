@@ -4,8 +4,7 @@
 the shell, which is sound if it encloses no point twice or inside out, and no face folds back over its neighbours.
 """
 
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +13,18 @@ from numpy.typing import NDArray
 from .. import _native as native
 from .._arrays import Floats
 from .._mesh import Mesh
+from .._scene import Scene
 from .._values import found, rays
 from ._chains import ROUNDING
 from ._corners import Corners, least_joined
 from ._delaunay import Numbers
 from ._edge_curves import FINE
 from ._facing import edges_of, facing_alike, is_closed
-from ._lofts import FEWEST_SIDES, cross, normals_of, unit
+from ._lofts import cross, normals_of, unit
 from ._references import Fault
 from ._surfaces import Surface
 
-_TANGENT = 0.01
+_TANGENT = 0.02
 """In radians. Surfaces that meet at less are tangent."""
 _ALL_ROUND = 0.8
 """A face continues all its neighbours, or folds back, if the mean product of their normals is this far from 0."""
@@ -32,11 +32,16 @@ _CLEAR = 3
 """In deflections. Nearer to a face than this, the chords of a thin wall may cross."""
 _CLEAR_SHARE = 0.03
 """That clearance, as a share of the size of a small part, whose chords are finer."""
+_ALIKE = 0.005
+"""Two triangulations of one face have the same centroid and size, to this share of that size."""
+_MOST_TRIED_ALONE = 16
+"""Each trial surveys the whole shell."""
 _SAMPLES = (0.1, 0.3, 0.6, 0.9)
 _SKEW = (0.3124, 0.5477, 0.7761)
 _OUT, _IN = 1, -1
 _Reading = frozenset[int]
 """The faces that take their second side."""
+_STATED: _Reading = frozenset()
 
 
 class Side(NamedTuple):
@@ -76,6 +81,8 @@ class _Survey(NamedTuple):
 
     flaws: dict[int, Floats]
     """If the shell is to face out, and if in. All are 0 if it is sound."""
+    lips: int
+    """How many of those are larger sides that fold back. They may be meant, as very sharp lips."""
     are_fillets: NDArray[np.bool_]
     """Whether it is the smaller side, and continues its neighbours."""
     are_reversed: NDArray[np.bool_]
@@ -88,43 +95,78 @@ class _Lump:
     def __init__(self, faces: list[list[Side]], corners: Corners, deflection: float) -> None:
         self._faces, self._corners, self._deflection = faces, corners, deflection
         self._have_two_sides = np.array([len(it) > 1 for it in faces])
+        self._opposite = frozenset(np.flatnonzero(self._have_two_sides).tolist())
         self._surveys: dict[_Reading, _Survey] = {}
 
     def reading(self, must_face_out: bool) -> _Reading:
         """The stated one if it is sound, and else the one that is. A shell that allows two is refused."""
-        stated: _Reading = frozenset()
-        if not self._flaw(stated, _OUT) or not (must_face_out or self._flaw(stated, _IN)):
-            best, rivals = stated, []
-        elif not self._flaw(stated, _IN):
-            best, rivals = stated, [self._mended(_OUT)]
-        else:
-            best, rivals = self._mended(_OUT), []
-            if self._flaw(best, _OUT):
-                best = min(best, self._mended(_IN), key=self._flaw)
-        survey = self._survey(best)
-        are_open = ~survey.are_fillets & self._have_two_sides
-        rivals += (best ^ {it} for it in np.flatnonzero(survey.are_reversed & are_open).tolist())
-        # An exporter that gets the sense of other faces wrong may have done so for any of these, or all.
-        if (~survey.are_reversed & [it[0].has_wrong_sense for it in self._faces]).any():
-            suspects, facing = np.flatnonzero(are_open).tolist(), _IN if self._flaw(best, _OUT) else _OUT
-            others = best ^ {*suspects}, *(best ^ {it} for it in suspects)
-            rivals += islice((it for it in others if not self._flaw(it, facing)), 1)
-        if (best and self._flaw(best)) or any(it != best and not self._flaw(it) for it in rivals):
+        if not self._flaw(_STATED, _OUT) or not self._flaw(_STATED, _IN):
+            best = _STATED
+        elif self._flaw(best := self._mended(_OUT), _OUT):
+            best = min(best, self._mended(_IN), key=self._flaw)
+        is_unmended = self._flaw(best) and (best or (self._flawed(best, _OUT) and self._flawed(best, _IN)))
+        if is_unmended or any(self._differ(it, best) for it in self._rivals(best, must_face_out)):
             raise Fault("has a face whose sense or bounds leave it open which part of its surface it is")
         return best
 
+    def _rivals(self, best: _Reading, must_face_out: bool) -> Iterator[_Reading]:
+        """The sound readings that are as likely, given the faults that the file shows."""
+
+        def sound(readings: Iterable[_Reading], *facings: int) -> Iterator[_Reading]:
+            return (it for it in readings if not self._flaw(it, *facings))
+
+        survey, facing = self._survey(best), _IN if self._flaw(best, _OUT) else _OUT
+        suspects = self._suspects(best)
+        if best:
+            yield from sound(self._changes(_STATED, facing), facing)
+        elif must_face_out and facing == _IN:
+            yield from sound([self._mended(_OUT)], _OUT)
+        yield from sound(best ^ {it} for it in suspects if survey.are_reversed[it])
+        # An exporter that gets the sense of other faces wrong may have done so for any of these, or all.
+        wrong_senses = (~survey.are_reversed & [it[0].has_wrong_sense for it in self._faces]).sum()
+        if wrong_senses:
+            yield from sound([best ^ suspects, *(best ^ {it} for it in suspects)], facing)
+        elif self._flaw(_STATED) == self._survey(_STATED).lips > 0 and not survey.are_reversed.any():
+            yield _STATED
+        if wrong_senses == len(self._faces) - len(self._opposite) > 1:
+            yield from sound([self._opposite])
+
+    def _differ(self, first: _Reading, second: _Reading) -> bool:
+        """Not if faces only change places, as the halves of a ball do."""
+
+        def moments(reading: _Reading) -> Floats:
+            triangles = np.vstack([self._faces[it][it in reading].triangles() for it in first ^ second])
+            areas = np.linalg.norm(normals_of(corners := self._corners.points[triangles]), axis=1)
+            return np.append(np.average(corners.mean(1), 0, areas), np.sqrt(areas.sum()))
+
+        if first == second:
+            return False
+        ours, theirs = moments(first), moments(second)
+        return bool(np.linalg.norm(ours - theirs) > _ALIKE * ours[3])
+
     def _mended(self, facing: int) -> _Reading:
-        """Takes the other side of all the flawed faces, or of one, for as long as that lessens the flaws."""
-        reading: _Reading = frozenset()
-        while True:
-            survey = self._survey(reading)
-            flawed = np.flatnonzero((survey.flaws[facing] > 0) & ~survey.are_fillets & self._have_two_sides).tolist()
-            if not self._flaw(all_changed := reading ^ {*flawed}, facing):
-                return all_changed
-            best = min(reading, all_changed, *(reading ^ {it} for it in flawed), key=lambda it: self._flaw(it, facing))
-            if best == reading:
-                return reading
+        """Makes the best change for as long as that lessens the flaws."""
+        reading = _STATED
+        while self._flaw(reading, facing):
+            changes = self._changes(reading, facing)
+            if not self._flaw(changes[0], facing):
+                return changes[0]
+            if (best := min(reading, *changes, key=lambda it: self._flaw(it, facing))) == reading:
+                break
             reading = best
+        return reading
+
+    def _changes(self, reading: _Reading, facing: int) -> list[_Reading]:
+        """With the other side of all the flawed faces, of all but the fillets, and of each flawed one."""
+        flawed = self._flawed(reading, facing)
+        alone = (reading ^ {it} for it in flawed if len(flawed) <= _MOST_TRIED_ALONE)
+        return [reading ^ flawed, reading ^ self._suspects(reading), *alone]
+
+    def _flawed(self, reading: _Reading, facing: int) -> _Reading:
+        return frozenset(it for it in self._suspects(reading) if self._survey(reading).flaws[facing][it])
+
+    def _suspects(self, reading: _Reading) -> _Reading:
+        return frozenset(it for it in self._opposite if not self._survey(reading).are_fillets[it])
 
     def _flaw(self, reading: _Reading, *facings: int) -> float:
         return min(float(self._survey(reading).flaws[it].sum()) for it in facings or (_OUT, _IN))
@@ -153,30 +195,29 @@ def _survey(
     faces, lengths = face_of[own // 3], np.linalg.norm(np.subtract(*points[edges[own].T]), axis=1)
     are_reversed = means(faces, edges[own, 0] == edges[other, 0], lengths) > 0.5
     # The triangles of a fine fillet lie anyhow, so the angle at a rim is that of the surfaces.
-    rim_normals, errors = normals[own // 3], np.zeros(len(own))
+    ours = normals[own // 3]
     are_needed = have_two_sides[faces] | have_two_sides[beside := face_of[other // 3]]
     for at in np.unique(faces[are_needed]):
         if surface := sides[at].surface:
             rim = own[are_its := are_needed & (faces == at)]
-            rim_normals[are_its], errors[are_its] = _normals(surface, points[edges[rim].min(1)])
-            rim_normals[are_its] *= sides[at].way * np.where((triangles == stated)[rim // 3, :1], 1, -1)
-    ours, theirs = rim_normals, np.roll(rim_normals, len(own) // 2, 0)
-    angles = np.linalg.norm(cross(ours, theirs), axis=1) - errors - np.roll(errors, len(own) // 2)
+            ways = sides[at].way * np.where((triangles == stated)[rim // 3, :1], 1, -1)
+            ours[are_its] = ways * surface.normals(surface.places_of(points[edges[rim].min(1)]))
+    theirs = np.roll(ours, len(own) // 2, 0)
+    angles = np.linalg.norm(cross(ours, theirs), axis=1)
     bends = means(faces, (ours * theirs).sum(1), lengths) * (means(faces, angles, lengths) < _TANGENT)
     # A cove ends in cusps too, but is neither most of its surface nor on that of its neighbours.
-    folds, are_larger = np.zeros(len(parts)), np.array([it.is_larger for it in sides])
+    folds, lips, are_larger = np.zeros(len(parts)), 0, np.array([it.is_larger for it in sides])
     for at in np.flatnonzero(have_two_sides & (bends < -_ALL_ROUND)):
-        neighbours = (sides[it].surface for it in np.unique(beside[faces == at]))
-        folds[at] = are_larger[at] or all(_lies_on(it, sides[at].surface) for it in neighbours)
+        is_doubled = all(_lies_on(sides[it].surface, sides[at].surface) for it in np.unique(beside[faces == at]))
+        folds[at] = is_doubled or are_larger[at]
+        lips += bool(are_larger[at] and not is_doubled)
     flaws = dict.fromkeys((_OUT, _IN), folds)
     if is_closed(triangles):
-        size = np.linalg.norm(np.ptp(points[triangles.ravel()], axis=0))
-        clearance = min(_CLEAR * deflection, max(ROUNDING, _CLEAR_SHARE * float(size)))
-        middles, steps = points[triangles].mean(1), 4 / 3 * clearance * normals
-        windings = _windings(Mesh(points, triangles), np.vstack([middles + steps, middles - steps]), clearance)
+        windings, are_sure = _windings(points[triangles], face_of, deflection)
         for it in flaws:
-            flaws[it] = folds + means(np.tile(face_of, 2), (windings != 0) & (windings != it), np.ones(len(windings)))
-    return _Survey(flaws, (bends > _ALL_ROUND) & ~are_larger, are_reversed)
+            are_wrong = (are_sure & (windings != 0) & (windings != it)).any(0)
+            flaws[it] = folds + means(face_of, are_wrong, np.asarray(are_sure.any(0), np.float64))
+    return _Survey(flaws, lips, (bends > _ALL_ROUND) & ~are_larger, are_reversed)
 
 
 def _lies_on(surface: Surface | None, other: Surface | None) -> bool:
@@ -185,15 +226,6 @@ def _lies_on(surface: Surface | None, other: Surface | None) -> bool:
     shares = np.stack(np.meshgrid(_SAMPLES, _SAMPLES), 2).reshape(-1, 2)
     points = surface.at(shares * [it.length for it in surface.extents])
     return bool(np.linalg.norm(other.at(other.places_of(points)) - points, axis=1).max() < 4 * FINE)
-
-
-def _normals(surface: Surface, points: Floats) -> tuple[Floats, Floats]:
-    """And the most that each is out, in radians, since a swept curve is held as fine chords."""
-    places = surface.places_of(points)
-    steps = places[:, None] + np.multiply.outer((-0.5, 0.5), np.eye(2))[:, None]
-    turns, lengths = (np.linalg.norm(np.subtract(*it(steps)), axis=2) for it in (surface.normals, surface.at))
-    errors = np.sqrt(2 * FINE * (turns / np.maximum(lengths, FINE)).max(1))
-    return surface.normals(places), np.minimum(errors, np.pi / 2 / FEWEST_SIDES)
 
 
 def _neighbours(edges: Numbers, faces: Numbers) -> Numbers:
@@ -205,10 +237,18 @@ def _neighbours(edges: Numbers, faces: Numbers) -> Numbers:
     return np.hstack([pairs, pairs[::-1]])
 
 
-def _windings(mesh: Mesh, points: Floats, clearance: float) -> Numbers:
-    """How many times the mesh encloses each point. 0 for those that are not clear of it."""
-    hits = mesh.raycast_all(rays(points, _SKEW))
+def _windings(corners: Floats, face_of: Numbers, deflection: float) -> tuple[Numbers, NDArray[np.bool_]]:
+    """How many times the shell encloses some points beside each triangle, and which counts chords cannot change."""
+    normals, numbers = normals_of(corners), np.unique(face_of)
+    (scene := Scene()).add_all([Mesh(corners[face_of == it]) for it in numbers], numbers)
+    size = np.linalg.norm(np.ptp(corners, axis=(0, 1)))
+    clearance = min(_CLEAR * deflection, max(ROUNDING, _CLEAR_SHARE * float(size)))
+    # The further points see past a face that lies on this one.
+    points = corners.mean(1) + np.multiply.outer((FINE, -FINE, 2 * clearance, -2 * clearance), unit(normals))
+    are_clear = ~found(scene.closest_point(points, max_distance=clearance, ignore_each=face_of))
+    widths = np.linalg.norm(normals, axis=1) / np.linalg.norm(corners - np.roll(corners, 1, 1), axis=2).max(1)
+    hits = scene.raycast_all(rays(points, _SKEW))
     flags = hits.items["flags"]
     exits = 1 * (flags & native.PLUMB_HIT_BACK > 0) - (flags & native.PLUMB_HIT_FRONT > 0)
     windings = np.diff(np.append(0, exits.cumsum())[hits.offsets])
-    return np.where(found(mesh.closest_point(points, max_distance=clearance)), 0, windings)
+    return windings.reshape(are_clear.shape), are_clear & (widths > ROUNDING / 2)

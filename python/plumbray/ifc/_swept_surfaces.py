@@ -21,6 +21,8 @@ from ._transforms import direction_of, inverted, matrix_of, transformed, underiv
 _X, _Y, _Z = np.eye(3)
 _KINK = 1e-3
 """In radians."""
+_FINER = 16
+"""Chords of a generatrix for each of a face. Normals are then right to half a degree."""
 
 
 class _Generatrix(NamedTuple):
@@ -151,7 +153,7 @@ def _nearest(choices: Iterator[_Generatrix], points: Floats) -> _Generatrix | No
 
 def _generatrix(segments: list[Segment], flattened: Callable[[Floats], Floats], deflection: float) -> _Generatrix:
     def run(segment: Segment) -> Floats:
-        shares = np.linspace(0, 1, 2 if segment.is_straight else 2 * chord_count(segment.angle) + 3)
+        shares = np.linspace(0, 1, 2 if segment.is_straight else _FINER * chord_count(segment.angle) + 3)
         return refined(lambda it: flattened(segment.at(it)[0])[:, None], shares, Outline.open(1), FINE)[1][:, 0]
 
     runs = [*map(run, segments)]
