@@ -34,12 +34,14 @@ pub const NARROW: f64 = 1.0 / 64.0;
 /// Two ends merge even at this many times the gap between their edges, if that is a small fraction of the
 /// edges' length.
 const MAX_SLIDE: f64 = 256.0;
+/// Past this many times the gap, they must also be no farther apart than a narrow crack is wide.
+const SURE_SLIDE: f64 = 32.0;
 /// Two ends also merge if they would leave a piece under this fraction of the edges' length.
 const SHORTEST_PIECE: f64 = 1.0 / 16384.0;
 /// Mates up to this many times as far as the nearest are taken with it, as where several solids meet.
 const MATE_GAP_RATIO: f64 = 4.0;
 /// Where several solids meet, each edge may have taken the nearest of another solid. Two such seams are one if their
-/// faces disagree at each, and they are within this many times the width of their stitches.
+/// faces disagree at either, and they are within this many times the width of their stitches.
 const MAX_CROSSED: f64 = 16.0;
 /// The least cosine between edges that run side by side.
 const PARALLEL: f64 = 0.8;
@@ -61,6 +63,13 @@ pub struct Limit {
     pub is_closed: bool,
     /// Whether the face is flipped in that solid.
     pub is_flipped: bool,
+}
+
+impl Limit {
+    /// For a face of which nothing is known.
+    pub fn of_scale(scale: f64) -> Self {
+        Self { scale, shell: None, bore: f64::INFINITY, is_closed: false, is_flipped: false }
+    }
 }
 
 /// One face's side, at a boundary vertex.
@@ -92,6 +101,12 @@ struct Piece {
     width: f64,
     /// The gap up to which the piece takes mates in this pass.
     reach: f64,
+}
+
+/// The pieces that have the same ends. Most that a search meets are ruled out by their line alone.
+struct Run {
+    line: [DVec3; 2],
+    pieces: Range<usize>,
 }
 
 pub struct Cracks<'a> {
@@ -189,7 +204,7 @@ impl<'a> Cracks<'a> {
     /// Raises each vertex's `vertex_error` to the width of its stitches, and tells `joined` of each, which
     /// answers whether to go on.
     pub fn stitch(
-        mut self,
+        &mut self,
         vertex_error: &mut [f64],
         mut joined: impl FnMut(Joint) -> bool,
         job: &Job,
@@ -235,7 +250,7 @@ impl<'a> Cracks<'a> {
                     let is_rounding = gap <= a.rounding.max(b.rounding);
                     let needed = if is_rounding { 0.0 } else { gap / self.widest_crack(own, other) };
                     if !joined(([a.face, b.face], needed)) {
-                        return Ok(self.stitches);
+                        return Ok(std::mem::take(&mut self.stitches));
                     }
                 }
             }
@@ -244,7 +259,14 @@ impl<'a> Cracks<'a> {
             }
             self.record_merges()?;
         }
-        Ok(self.stitches)
+        Ok(std::mem::take(&mut self.stitches))
+    }
+
+    /// Prepares to go on from its last `stitches`, with cracks of the full width.
+    pub fn widen(&mut self, stitches: Stitches) -> Result<()> {
+        self.sides.iter_mut().for_each(|side| side.limit.scale = 1.0);
+        (self.stitches, self.is_on_boundary) = (stitches, memory::filled(false, self.faces.positions.len())?);
+        Ok(())
     }
 
     fn line(&self, piece: &Piece) -> [DVec3; 2] {
@@ -296,18 +318,12 @@ impl<'a> Cracks<'a> {
     }
 
     /// The runs of pieces with equal ends that the `searchers` may reach, and an index with a box for each.
-    fn index_for(
-        &self,
-        searchers: &[usize],
-        pieces: &[Piece],
-        job: &Job,
-    ) -> Result<(BoxIndex, Vec<Range<usize>>)> {
+    fn index_for(&self, searchers: &[usize], pieces: &[Piece], job: &Job) -> Result<(BoxIndex, Vec<Run>)> {
         let starts =
             job.collect((0..pieces.len()).filter(|&at| starts_a_run(pieces, at)).chain([pieces.len()]))?;
-        let mut runs = job.collect(starts.array_windows().map(|&[start, end]| start..end))?;
-        let (origin, bounds_of) = (self.line(&pieces[searchers[0]])[0], |run: &Range<usize>| {
-            Bounds::around(self.line(&pieces[run.start]))
-        });
+        let run_of = |&[start, end]: &[usize; 2]| Run { line: self.line(&pieces[start]), pieces: start..end };
+        let mut runs = job.collect(starts.array_windows().map(run_of))?;
+        let (origin, bounds_of) = (self.line(&pieces[searchers[0]])[0], |run: &Run| Bounds::around(run.line));
         // After the first passes few search, and most of the time would go into sorting boxes that none of them meets.
         if FEW_SEARCH * searchers.len() < runs.len() {
             let spheres = searchers.iter().map(|&at| self.search_sphere(&pieces[at]));
@@ -324,7 +340,7 @@ impl<'a> Cracks<'a> {
         &self,
         at: usize,
         pieces: &[Piece],
-        (index, runs): (&BoxIndex, &[Range<usize>]),
+        (index, runs): (&BoxIndex, &[Run]),
         mates: &mut Vec<(usize, usize, f64)>,
         poll: &mut CancelPoll,
     ) -> Result<f64> {
@@ -332,8 +348,8 @@ impl<'a> Cracks<'a> {
         let ([from, to], (middle, mut radius)) = (self.line(own), self.search_sphere(own));
         let along = to - from;
         let end = index.nearest_first_across(&middle, along.try_normalize(), &mut radius, |run, radius| {
-            let others = runs[run].clone();
-            let (candidate, [c, d]) = (&pieces[others.start], self.line(&pieces[others.start]));
+            let (others, [c, d]) = (runs[run].pieces.clone(), runs[run].line);
+            let candidate = &pieces[others.start];
             candidates += others.len();
             let [first, last] = [c, d].map(|end| (end - middle.min).dot(along));
             if first * last > 0.0 || own.ends == candidate.ends {
@@ -420,7 +436,7 @@ impl<'a> Cracks<'a> {
         let is_overlap = own.patch == other.patch && (start + end).dot(side.conormal) > gap / 2.0;
         if !own.is_free && !other.is_free {
             // Only where stitches may have crossed, or have already brought their ends together.
-            let slack = if own.imbalance != 0 && other.imbalance != 0 {
+            let slack = if own.imbalance != 0 || other.imbalance != 0 {
                 MAX_CROSSED * own.slack.min(other.slack)
             } else if own.ends.iter().any(|end| other.ends.contains(end)) {
                 own.slack.min(other.slack)
@@ -451,8 +467,11 @@ impl<'a> Cracks<'a> {
             gap.max(noise_of(&Bounds::around(first))),
             first[0].distance(first[1]).min(second[0].distance(second[1])),
         );
+        // An end that slid farther would close a gap that is meant.
+        let [farthest, other] = pieces.map(|piece| piece.width * FRACTION_OF_PATCH * NARROW);
         let (reach, mut has_changed) = (
             (MAX_SLIDE * width)
+                .min(farthest.max(other).max(SURE_SLIDE * width))
                 .clamp(shorter * SHORTEST_PIECE, shorter / MAX_SLIDE)
                 .max(MATE_GAP_RATIO * width),
             false,

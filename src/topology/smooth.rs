@@ -1,12 +1,12 @@
 //! Smooth patches: faces that join without a crease. Their widths say how wide a crack beside them may be.
 
-use super::edges::Edges;
+use super::edges::{Edges, FOLDED};
 use super::faces::Faces;
 use crate::cancel_poll::CancelPoll;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::memory::MakeRoom;
+use crate::memory::{self, MakeRoom, TryPush};
 use crate::union_find::UnionFind;
 use glam::DVec3;
 use hashbrown::HashMap;
@@ -25,8 +25,8 @@ struct Moments {
 }
 
 impl Moments {
-    fn of(Triangle([a, b, c]): Triangle) -> Self {
-        let area = (b - a).cross(c - a).length() / 2.0;
+    fn of(Triangle([a, b, c]): Triangle, weight: f64) -> Self {
+        let area = weight * (b - a).cross(c - a).length() / 2.0;
         let sides = a.distance_squared(b) + b.distance_squared(c) + c.distance_squared(a);
         Self { area, centroid: a + ((b - a) + (c - a)) / 3.0, spread: area * sides / 36.0 }
     }
@@ -60,16 +60,28 @@ impl SmoothPatches {
         job: &Job,
     ) -> Result<Self> {
         let (mut sets, mut poll) = (UnionFind::new(faces.corners.len())?, CancelPoll::new(job));
+        let mut flush = Vec::new();
         edges.each(job, |(_, uses)| {
             for (at, a) in uses.iter().enumerate().filter(|_| uses.len() <= MAX_FACES) {
                 for b in &uses[..at] {
-                    if a.cosine_to(*b, normals) < -SMOOTH {
+                    let cosine = a.cosine_to(*b, normals);
+                    if cosine < -SMOOTH {
                         sets.union(a.face(), b.face());
+                    } else if cosine > FOLDED && uses.len() > 2 {
+                        flush.try_push([a.face(), b.face()])?;
                     }
                 }
             }
             Ok(())
         })?;
+        // A patch is no wider for being given twice.
+        let mut is_doubled = memory::filled(false, faces.corners.len())?;
+        for [a, b] in flush {
+            poll.count(4)?;
+            if sets.root(a) == sets.root(b) {
+                (is_doubled[a as usize], is_doubled[b as usize]) = (true, true);
+            }
+        }
         let mut moments = HashMap::new();
         for face in wanted {
             poll.count(16)?;
@@ -79,7 +91,10 @@ impl SmoothPatches {
         for &face in pending {
             poll.count(16)?;
             if let Some(moments) = moments.get_mut(&sets.root(face)) {
-                moments.add(Moments::of(faces.triangle(face)));
+                moments.add(Moments::of(
+                    faces.triangle(face),
+                    if is_doubled[face as usize] { 0.5 } else { 1.0 },
+                ));
             }
         }
         Ok(Self { sets, moments })

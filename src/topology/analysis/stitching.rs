@@ -17,6 +17,15 @@ use crate::union_find::UnionFind;
 /// wide stitch may have tied a solid to a sheet beside it, so faces that end up in a sheet are tried again.
 pub const WIDTH_SCALES: [f64; 3] = [1.0, NARROW, 0.0];
 const ANY_WIDTH: f64 = f64::INFINITY;
+/// Stitches have undone a solid if they leave more than this fraction of its area in sheets.
+const LEAST_UNDONE: f64 = 1.0 / 8.0;
+
+/// A scale of the allowed crack width, and a limit for each face. Without those, the scale serves for all.
+type Widths<'a> = (f64, &'a [Limit]);
+
+fn limit_of((scale, limits): Widths, face: u32) -> Limit {
+    limits.get(face as usize).copied().unwrap_or(Limit::of_scale(scale))
+}
 
 /// One way to stitch the pending faces.
 struct Stitching {
@@ -132,7 +141,28 @@ impl Analysis<'_> {
             *is_closed = self.shells.roles[*face as usize].shell().is_some_and(is_sound);
             *is_settled = *is_closed && limits.get(*face as usize).is_none_or(|limit| limit.is_closed);
         }
-        Ok(Stitched { sheets, in_doubt })
+        Ok(Stitched { sheets: self.rejoined(sheets, components)?, in_doubt })
+    }
+
+    /// Joins the `sheets` that stitches have parted, though they are in one of the `components`.
+    fn rejoined(&self, sheets: Vec<Vec<u32>>, components: &mut UnionFind) -> Result<Vec<Vec<u32>>> {
+        if sheets.len() < 2 {
+            return Ok(sheets);
+        }
+        let (mut sets, mut first_in) =
+            (UnionFind::new(sheets.len())?, memory::filled(None, self.corners.len())?);
+        for (number, sheet) in (0..).zip(&sheets) {
+            self.job.poll()?;
+            for &face in sheet {
+                sets.union(number, *first_in[components.root(face) as usize].get_or_insert(number));
+            }
+        }
+        let mut joined = memory::collect(sheets.iter().map(|_| Vec::new()))?;
+        for (number, sheet) in (0..).zip(sheets) {
+            sheet.into_iter().try_for_each(|face| joined[sets.root(number) as usize].try_push(face))?;
+        }
+        joined.retain(|sheet| !sheet.is_empty());
+        Ok(joined)
     }
 
     /// Adds the faces that are `connected` to any of the `seeds`, unless their set is there.
@@ -167,7 +197,9 @@ impl Analysis<'_> {
         components: &mut UnionFind,
         in_doubt: &mut Vec<Doubt>,
     ) -> Result<(Stitching, Vec<Limit>)> {
-        let mut narrow = self.stitch(edges, (NARROW, &[]), ANY_WIDTH, components)?;
+        let mut narrow = self.unstitched_faces()?;
+        let Some(mut cracks) = self.cracks(edges, (NARROW, &[]))? else { return Ok((narrow, Vec::new())) };
+        self.add_stitches(&mut narrow, (&mut cracks, edges), (NARROW, &[]), ANY_WIDTH, components)?;
         if narrow.stitches.is_watertight {
             return Ok((narrow, Vec::new()));
         }
@@ -175,14 +207,20 @@ impl Analysis<'_> {
         if shells.caps.is_empty() && !shells.roles.contains(&Role::SHEET) {
             return Ok((narrow, Vec::new()));
         }
-        let mut wide = self.stitch(edges, (1.0, &[]), ANY_WIDTH, components)?;
+        // To find what wide stitches would connect, only the edges that are still free need search again.
+        let mut wide = Stitching { vertex_error: narrow.vertex_error, ..self.unstitched_faces()? };
+        self.pending.iter().for_each(|&face| wide.connected.union(face, narrow.connected.root(face)));
+        cracks.widen(narrow.stitches)?;
+        self.add_stitches(&mut wide, (&mut cracks, edges), (1.0, &[]), ANY_WIDTH, components)?;
+        drop(cracks);
         let mut limits = self.limits(&shells, [&mut narrow.connected, &mut wide.connected])?;
         let at_wide =
             memory::collect(self.pending.iter().copied().filter(|&face| wide.is_wide[face as usize]))?;
         self.doubt(&at_wide, true, &mut wide.connected, in_doubt)?;
-        if limits.iter().any(|limit| limit.bore.is_finite()) {
-            wide = self.stitch(edges, (1.0, &limits), ANY_WIDTH, components)?;
-            self.narrow_where_better(edges, &mut wide, (&shells.roles, &mut limits), components)?;
+        let has_solids = limits.iter().any(|limit| limit.bore.is_finite());
+        wide = self.stitch(edges, (1.0, if has_solids { &limits } else { &[] }), ANY_WIDTH, components)?;
+        if has_solids {
+            self.narrow_where_better(edges, &mut wide, (&shells, &mut limits), components)?;
         }
         Ok((wide, limits))
     }
@@ -209,6 +247,7 @@ impl Analysis<'_> {
         let is_closed = |role: &Role| role.shell().is_some_and(|(shell, _)| !is_capped[shell as usize]);
         let mut is_open = memory::filled(false, self.corners.len())?;
         let mut has_sheet = memory::filled(false, self.corners.len())?;
+        let mut is_near_a_sheet = memory::filled(false, self.corners.len())?;
         let (mut is_mixed, shell_of) = (memory::filled(false, is_open.len())?, |face: u32| {
             shells.roles[face as usize].shell().map(|it| it.0)
         });
@@ -220,6 +259,7 @@ impl Analysis<'_> {
                 areas[shell as usize] += Measures::of(self.faces().triangle(face)).area;
             }
             has_sheet[connected.root(face) as usize] |= role == Role::SHEET;
+            is_near_a_sheet[first as usize] |= role == Role::SHEET;
             is_open[connected.root(face) as usize] |=
                 role == Role::SHEET || role.shell().is_some_and(|(shell, _)| is_capped[shell as usize]);
         }
@@ -228,7 +268,7 @@ impl Analysis<'_> {
         self.job.collect((0..).zip(&shells.roles).map(|(face, role)| {
             Limit {
                 scale: match !is_closed(role)
-                    && (*role != Role::NONE || has_sheet[connected.root(face) as usize])
+                    && (*role != Role::NONE || is_near_a_sheet[widely_connected.root(face) as usize])
                     && is_open[connected.root(face) as usize]
                     && is_mixed[widely_connected.root(face) as usize]
                 {
@@ -245,29 +285,41 @@ impl Analysis<'_> {
         }))
     }
 
-    /// A wide stitch may undo a solid. Where the faces that wide stitches connect would have more area in sheets
-    /// than with narrow ones, they get narrow ones.
+    /// A wide stitch may undo a solid. Where one does, and the faces that wide stitches connect would have more area in
+    /// sheets than with narrow ones, they get narrow ones.
     fn narrow_where_better(
         &self,
         edges: &Edges,
         stitching: &mut Stitching,
-        (narrow, limits): (&[Role], &mut [Limit]),
+        (narrow, limits): (&Shells, &mut [Limit]),
         components: &mut UnionFind,
     ) -> Result<()> {
         let wide = self.trial(edges, stitching)?.roles;
-        let is_undone =
-            |&face: &u32| wide[face as usize] == Role::SHEET && limits[face as usize].bore.is_finite();
-        if !self.pending.iter().any(is_undone) {
+        let (area_of, mut poll) =
+            (|face: u32| Measures::of(self.faces().triangle(face)).area, CancelPoll::new(self.job));
+        // For each solid, how much more of it goes to sheets than undoes it. A doubled face alone does not.
+        let mut surplus = memory::filled(0.0, narrow.measures.len())?;
+        for &face in &self.pending {
+            poll.count(8)?;
+            if let Some(shell) = limits[face as usize].shell {
+                surplus[shell as usize] +=
+                    (f64::from(wide[face as usize] == Role::SHEET) - LEAST_UNDONE) * area_of(face);
+            }
+        }
+        if surplus.iter().all(|&it| it <= 0.0) {
             return Ok(());
         }
-        let (mut losses, mut poll) = (memory::filled(0.0, wide.len())?, CancelPoll::new(self.job));
+        let (mut losses, mut has_undone) =
+            (memory::filled(0.0, wide.len())?, memory::filled(false, wide.len())?);
         for &face in &self.pending {
             poll.count(8)?;
             let [wide, narrow] =
-                [&wide[..], narrow].map(|roles| f64::from(roles[face as usize] == Role::SHEET));
-            losses[stitching.connected.root(face) as usize] +=
-                (wide - narrow) * Measures::of(self.faces().triangle(face)).area;
+                [&wide, &narrow.roles].map(|roles| f64::from(roles[face as usize] == Role::SHEET));
+            let set = stitching.connected.root(face) as usize;
+            losses[set] += (wide - narrow) * area_of(face);
+            has_undone[set] |= limits[face as usize].shell.is_some_and(|shell| surplus[shell as usize] > 0.0);
         }
+        losses.iter_mut().zip(has_undone).for_each(|(loss, has_undone)| *loss *= f64::from(has_undone));
         if losses.iter().all(|&loss| loss <= 0.0) {
             return Ok(());
         }
@@ -281,39 +333,52 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    /// Without `limits` for each face, `scale` serves for all. It gives up at a stitch that needs a scale over `most`.
+    /// It gives up at a stitch that needs a scale over `most`.
     fn stitch(
         &self,
         edges: &Edges,
-        (scale, limits): (f64, &[Limit]),
+        widths: Widths,
         most: f64,
         components: &mut UnionFind,
     ) -> Result<Stitching> {
-        let (normals, job) = (&self.normals, self.job);
-        let mut stitching = Stitching {
+        let mut stitching = self.unstitched_faces()?;
+        if let Some(mut cracks) = self.cracks(edges, widths)? {
+            self.add_stitches(&mut stitching, (&mut cracks, edges), widths, most, components)?;
+        }
+        Ok(stitching)
+    }
+
+    fn unstitched_faces(&self) -> Result<Stitching> {
+        Ok(Stitching {
             stitches: Stitches::default(),
             vertex_error: memory::copied(&self.vertex_error)?,
             widest: 0.0,
             widest_between: 0.0,
             connected: UnionFind::new(self.corners.len())?,
             is_wide: memory::filled(false, self.corners.len())?,
-        };
-        let Stitching { stitches, vertex_error, widest, widest_between, connected, is_wide } = &mut stitching;
+        })
+    }
+
+    /// None if the pending faces have no boundary.
+    fn cracks(&self, edges: &Edges, widths: Widths) -> Result<Option<Cracks<'_>>> {
+        let (normals, job) = (&self.normals, self.job);
         let is_on_boundary = weld::boundary_vertices(self.positions.len(), edges, normals, job)?;
         if !is_on_boundary.contains(&true) {
-            return Ok(stitching);
+            return Ok(None);
         }
-        let limit_of = |face: u32| {
-            limits.get(face as usize).copied().unwrap_or(Limit {
-                scale,
-                bore: f64::INFINITY,
-                shell: None,
-                is_closed: false,
-                is_flipped: false,
-            })
-        };
-        let mut cracks =
-            Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, &limit_of, job)?;
+        let limit_of = |face| limit_of(widths, face);
+        Cracks::new(self.faces(), &self.pending, (edges, is_on_boundary), normals, &limit_of, job).map(Some)
+    }
+
+    fn add_stitches(
+        &self,
+        Stitching { stitches, vertex_error, widest, widest_between, connected, is_wide }: &mut Stitching,
+        (cracks, edges): (&mut Cracks, &Edges),
+        widths @ (scale, _): Widths,
+        most: f64,
+        components: &mut UnionFind,
+    ) -> Result<()> {
+        let (normals, job, limit_of) = (&self.normals, self.job, |face| limit_of(widths, face));
         let rims = match scale > NARROW {
             true => cracks.stitch_rims((edges, normals), limit_of, vertex_error, job)?,
             false => Vec::new(),
@@ -337,7 +402,7 @@ impl Analysis<'_> {
                 connected.union(face, *face_at[stitches.vertex(corner) as usize].get_or_insert(face));
             }
         }
-        Ok(stitching)
+        Ok(())
     }
 
     /// Adds the solids and cavities to `shells`. A trial has nothing `declared`.
