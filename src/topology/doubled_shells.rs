@@ -21,6 +21,10 @@ pub fn originals(doubles: &[Double], shell: u32) -> impl Iterator<Item = u32> {
     from.iter().take_while(move |it| it.shell == shell).map(|it| it.original)
 }
 
+pub fn lies_on(doubles: &[Double], shell: u32, other: u32) -> bool {
+    originals(doubles, shell).any(|original| original == other)
+}
+
 impl Double {
     /// For one that is back to back with its original: whether it is round the material of that, and not its air.
     fn holds_material(&self, shells: &Shells, kinds: &[Kind]) -> bool {
@@ -30,8 +34,8 @@ impl Double {
     }
 }
 
-/// For each shell, whether it is the reverse side of a solid's outside, and no bore. It must go before it can take
-/// the solid's place.
+/// For each shell, whether it seems the reverse side of a solid's outside, and no bore. It must go before it can take
+/// the solid's place. What is within it may then turn out to be a bore after all.
 pub fn reversed_outsides(doubles: &[Double], shells: &Shells, kinds: &[Kind]) -> Result<Vec<bool>> {
     let is_reversed = |double: &&Double| {
         kinds[double.original as usize] != Kind::Copy
@@ -41,14 +45,7 @@ pub fn reversed_outsides(doubles: &[Double], shells: &Shells, kinds: &[Kind]) ->
     };
     let mut seems = memory::filled(false, kinds.len())?;
     doubles.iter().filter(is_reversed).for_each(|double| seems[double.shell as usize] = true);
-    // A cavity of one of these is none, so what lies on it waits until that has gone.
-    let mut is_found = memory::filled(false, kinds.len())?;
-    for &Double { shell, original, .. } in doubles.iter().filter(is_reversed) {
-        let waits =
-            matches!(kinds[original as usize], Kind::CavityOf(it) if it != shell && seems[it as usize]);
-        is_found[shell as usize] |= !waits;
-    }
-    Ok(is_found)
+    Ok(seems)
 }
 
 /// For each shell, whether it is doubled faces. `kinds` are those that all shells would have.

@@ -25,6 +25,8 @@ pub const MAX_NEAREST: usize = 16;
 /// Two curved meshes that come within this fraction of their widest gap touch, but for a crack. The two sides of a
 /// thin wall keep their distance.
 const TOUCHING: f64 = 1.0 / 4.0;
+/// Under this fraction of `Surface::shift`, what parts two tubes is a crack and not a wall.
+const THINNEST_WALL: f64 = 1.0 / 8.0;
 /// At one of these multiples of their errors past the end of one mesh, the other has ended too.
 const CLEAR: [f64; 3] = [1.0, 2.0, 3.0];
 
@@ -300,7 +302,7 @@ impl Surface {
         let (rounding, shift) = (self.rounding.max(whole.rounding), self.shift.max(whole.shift));
         let mut found = None;
         if let Some(gaps) = self.gaps_to(whole, 0.0, poll)?
-            && !self.is_a_wall_apart(&gaps, rounding)
+            && !self.is_a_wall_apart(&gaps, rounding.max(shift * THINNEST_WALL))
             && self.touches(whole, rounding.max(gaps.ahead.max(gaps.behind) * TOUCHING), poll)?
         {
             found = Some(gaps);
@@ -316,10 +318,10 @@ impl Surface {
     }
 
     /// Whether this is a tube of flat faces that keeps its distance all round. Stitches may be wider than such a wall.
-    fn is_a_wall_apart(&self, gaps: &Gaps, rounding: f64) -> bool {
+    fn is_a_wall_apart(&self, gaps: &Gaps, thinnest: f64) -> bool {
         let (widest, first) = (gaps.ahead.max(gaps.behind), self.facets[0].normal);
         gaps.ahead.min(gaps.behind) == 0.0
-            && gaps.narrowest > rounding.max(widest * TOUCHING)
+            && gaps.narrowest > thinnest.max(widest * TOUCHING)
             && self.given().all(|(_, sample)| !sample.is_curved)
             && self.given().any(|(facet, _)| facet.normal.dot(first) < 0.0)
     }
@@ -400,7 +402,9 @@ impl Surface {
     ) -> Result<()> {
         let (mut most, rounding) = (f64::INFINITY, self.rounding.max(others.rounding));
         found.clear();
-        others.each_near(self.facets[at].centroid(), self.samples[at], poll, |other, gap| {
+        // The centroid may be on the other diagonal of a quadrilateral, and so on both halves of a copy.
+        let [a, b, c] = self.facets[at].corners;
+        others.each_near(a + (b - a) * 0.31 + (c - a) * 0.36, self.samples[at], poll, |other, gap| {
             most = most.min(2.0 * gap.abs() + rounding);
             found.retain(|it| it.1 <= most);
             if gap.abs() <= most && !found.is_full() {

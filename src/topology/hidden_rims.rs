@@ -1,7 +1,7 @@
 //! An uncapped solid has no free rim if its rims are all edges of capped solids. Its faces then unbalance those seams, and
 //! `corrections` leaves them out. This finds them among what is left out.
 
-use super::closure::{Closed, chains};
+use super::closure::Closed;
 use super::complex::{Chain, EdgeUse, PatchComplex};
 use crate::error::Result;
 use crate::job::Job;
@@ -18,13 +18,8 @@ impl PatchComplex<'_> {
     /// an uncapped layer, whose rims are edges of closed ones.
     pub fn has_a_tube(&self, spare: &Chain, job: &Job) -> Result<bool> {
         let is_backed = |own: &EdgeUse| self.layer_of(own).any(|it| it.is_forward != own.is_forward);
-        let backs = job.collect(spare.iter().copied().filter(|it| self.uses_of(it.0).any(is_backed)))?;
-        let uses = (0..).zip(&backs).flat_map(|(at, it)| self.uses_of(it.0).map(move |it| (it.seam, at)));
-        let (mut uses, mut sets) = (job.collect(uses)?, UnionFind::new(backs.len())?);
-        job.sort_by(&mut uses, Ord::cmp)?;
-        uses.array_windows().filter(|[a, b]| a.0 == b.0).for_each(|[a, b]| sets.union(a.1, b.1));
-        let entries = job.collect((0..).zip(backs).map(|(at, (patch, way))| (sets.root(at), patch, way)))?;
-        Ok(chains(entries, job)?.iter().any(|chain| self.measures(chain).mean_normal().length() < 0.25))
+        let backs = spare.iter().map(|it| it.0).filter(|&patch| self.uses_of(patch).any(is_backed));
+        Ok(self.surfaces(backs, job)?.iter().any(|chain| self.measures(chain).mean_normal().length() < 0.25))
     }
 
     /// The tubes among the `spare` patches that face outwards, and lie on more than one of the `chains`.

@@ -67,13 +67,12 @@ impl PatchComplex<'_> {
             let normal = self.patches[patch as usize].measures.mean_normal();
             self.triangles(&[(patch, false)]).all(|it| it.normal().dot(normal).abs() > FOLDED)
         };
-        let in_joints = self.pending().filter(|&at| surplus[joints.root(at) as usize] > 0.0).filter(is_flat);
-        let in_joints = job.collect(in_joints)?;
+        let in_joints = job.collect(self.pending().filter(|&at| surplus[joints.root(at) as usize] > 0.0))?;
         for &patch in &in_joints {
             let (root, is_reversed) = sides.find(patch);
             votes[root as usize] += if is_reversed { -vote(patch) } else { vote(patch) };
         }
-        let turned = in_joints.into_iter().map(|patch| {
+        let turned = in_joints.into_iter().filter(is_flat).map(|patch| {
             let (root, is_reversed) = sides.find(patch);
             (patch, is_reversed != (votes[root as usize] < 0.0))
         });

@@ -30,6 +30,28 @@ struct Signs {
     has_flat_flip: bool,
 }
 
+/// The connected sets of patches.
+struct Sets {
+    of_patch: Vec<u32>,
+    /// By set.
+    signs: Vec<Signs>,
+    flips: Flips,
+}
+
+impl Sets {
+    /// Whether to try to pair a patch's set, as it was given or else with corrections.
+    fn is_candidate(&self, patch: u32, is_corrected: bool) -> bool {
+        let Signs { has_junction, has_rim, has_flip, has_flat_flip, is_unbalanced, has_joint } =
+            self.signs[self.of_patch[patch as usize] as usize];
+        match (self.flips, is_corrected) {
+            (Flips::AreRims, _) => !is_corrected && has_rim,
+            (_, false) => has_junction && has_rim && !has_flip,
+            (Flips::MayBeRims, true) => has_junction && has_rim && has_flat_flip,
+            (Flips::AreDefects, true) => has_junction && (has_rim || (is_unbalanced && has_joint)),
+        }
+    }
+}
+
 /// A connected set, and a solid that some of its patches make.
 type Solid = (u32, Vec<(u32, bool)>, Closed);
 
@@ -57,51 +79,50 @@ impl PatchComplex<'_> {
             }
             Ok(())
         })?;
+        let sets = Sets { of_patch: set_of, signs, flips };
+        let candidates = |complex: &Self, is_corrected| {
+            memory::collect(complex.pending().filter(|&patch| sets.is_candidate(patch, is_corrected)))
+        };
+        let given = candidates(self, false)?;
+        if !given.is_empty() {
+            self.take_corrected(&given, &Corrections::none(&given, self)?, &sets, shells, job)?;
+        }
+        let mut patches = candidates(self, true)?;
         // Corrections that leave the solids apart are likelier than those that make them overlap.
-        let tries = [(Weight::Area, false), (Weight::Count, false), (Weight::Area, true)];
-        let mut may_overlap = memory::filled(false, self.patches.len())?;
-        for attempt in [None].into_iter().chain(tries.map(Some)) {
-            let is_corrected = attempt.is_some();
-            if is_corrected && flips == Flips::AreRims {
+        let mut last_resort = None;
+        for weight in [Weight::Count, Weight::Area] {
+            if patches.is_empty() {
                 break;
             }
-            let is_candidate = |&patch: &u32| {
-                let Signs { has_junction, has_rim, has_flip, has_flat_flip, is_unbalanced, has_joint } =
-                    signs[set_of[patch as usize] as usize];
-                (has_junction || flips == Flips::AreRims)
-                    && (has_rim || (is_corrected && flips == Flips::AreDefects && is_unbalanced && has_joint))
-                    && if is_corrected { flips == Flips::AreDefects || has_flat_flip } else { !has_flip }
-            };
-            let mut patches = memory::collect(self.pending().filter(is_candidate))?;
-            if attempt.is_some_and(|it| it.1) {
-                patches.retain(|&patch| may_overlap[set_of[patch as usize] as usize]);
+            let corrections = self.corrections(&patches, &sets.of_patch, weight, job)?;
+            let overlaps = self.overlapping_sets((&patches, &sets.of_patch), &corrections, job)?;
+            let overlaps = |&patch: &u32| overlaps[sets.of_patch[patch as usize] as usize];
+            let apart = memory::collect(patches.iter().copied().filter(|patch| !overlaps(patch)))?;
+            self.take_corrected(&apart, &corrections, &sets, shells, job)?;
+            patches.retain(|&patch| self.patches[patch as usize].is_pending);
+            if weight == Weight::Area {
+                last_resort = Some((memory::collect(patches.iter().copied().filter(overlaps))?, corrections));
             }
-            if patches.is_empty() {
-                continue;
-            }
-            let corrections = match attempt {
-                Some((weight, _)) => self.corrections(&patches, &set_of, weight, job)?,
-                None => Corrections::none(&patches, self)?,
-            };
-            if let Some((weight, false)) = attempt {
-                let overlaps = self.overlapping_sets((&patches, &set_of), &corrections, job)?;
-                patches.retain(|&patch| !overlaps[set_of[patch as usize] as usize]);
-                if weight == Weight::Area {
-                    may_overlap = overlaps;
-                }
-            }
-            for is_lapped in [false, true] {
-                if !patches.is_empty() {
-                    let paired = self.pair(&corrections, is_lapped, job)?;
-                    self.take_paired(
-                        (&patches, &set_of, &signs),
-                        (paired, &corrections),
-                        flips,
-                        shells,
-                        job,
-                    )?;
-                    patches.retain(|&patch| self.patches[patch as usize].is_pending);
-                }
+        }
+        last_resort
+            .map_or(Ok(()), |(patches, by_area)| self.take_corrected(&patches, &by_area, &sets, shells, job))
+    }
+
+    /// Takes the sets of the `patches` that are still pending, and that pair into solids with these `corrections`.
+    fn take_corrected(
+        &mut self,
+        patches: &[u32],
+        corrections: &Corrections,
+        sets: &Sets,
+        shells: &mut Shells,
+        job: &Job,
+    ) -> Result<()> {
+        for is_lapped in [false, true] {
+            let patches =
+                memory::collect(patches.iter().copied().filter(|&at| self.patches[at as usize].is_pending))?;
+            if !patches.is_empty() {
+                let paired = self.pair(corrections, is_lapped, job)?;
+                self.take_paired(&patches, (paired, corrections), sets, shells, job)?;
             }
         }
         Ok(())
@@ -134,9 +155,9 @@ impl PatchComplex<'_> {
     /// Takes the sets of `patches` in which each chain is a solid, and what is left out is not in the air.
     fn take_paired(
         &mut self,
-        (patches, set_of, signs): (&[u32], &[u32], &[Signs]),
+        patches: &[u32],
         (mut paired, corrections): (UnionFind, &Corrections),
-        flips: Flips,
+        Sets { of_patch: set_of, signs, flips }: &Sets,
         shells: &mut Shells,
         job: &Job,
     ) -> Result<()> {
@@ -149,8 +170,10 @@ impl PatchComplex<'_> {
         patches.iter().for_each(|&patch| is_spare[patch as usize] = corrections.is_reversed(patch).is_none());
         // Two copies of a face that are back to back balance, and enclose nothing.
         for chain in all.iter().filter(|_| corrections.are_made) {
-            let is_own = |patch: u32| chain.binary_search_by_key(&patch, |it| it.0).is_ok();
-            let is_flat = self.lies_on_others(chain, is_own) && self.boundary(chain, job)?.is_empty();
+            let measures = self.measures(chain);
+            let is_flat = measures.is_flat()
+                && self.boundary(chain, job)?.is_empty()
+                && self.is_flat(chain, &measures, job)?;
             chain.iter().for_each(|&(patch, _)| is_spare[patch as usize] = is_flat);
         }
         all.retain(|chain| !is_spare[chain[0].0 as usize]);
@@ -165,7 +188,7 @@ impl PatchComplex<'_> {
                 && boundary.iter().all(|end| corrections.is_rim[end.seam as usize] || self.is_alone(end, &mut paired))
                 && let Some(closed) = self.close(&chain, &boundary, false, job)?
                 // One that faces inwards is a bore, if it is open.
-                && (closed.measures.volume > 0.0 || ((flips == Flips::AreDefects || corrections.are_made) && closed.caps().next().is_some()))
+                && (closed.measures.volume > 0.0 || ((*flips == Flips::AreDefects || corrections.are_made) && closed.caps().next().is_some()))
                 && !closed.measures.is_flat()
                 // The copy of a neighbour's face may carry on from one of its own, and warp its rim.
                 && (corrections.are_made || !closed.is_warped() || !chain.iter().any(|&it| self.lies_on_others(&[it], |_| true)))

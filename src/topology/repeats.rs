@@ -20,13 +20,15 @@ const SINGLE: u8 = 1;
 const JUNCTION: u8 = 2;
 /// A free edge within this fraction of the length of a rim's edge may be across a crack from it.
 const WIDEST_CRACK: f64 = 1.0 / 64.0;
+/// More copies than this are not counted.
+const MOST_TIMES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Undecided,
     Kept,
-    /// Kept, and it stands for its reverse too.
-    TwoSided,
+    /// Kept, and it stands for this many copies and their reverses.
+    TwoSided(u8),
     Dropped,
 }
 
@@ -35,7 +37,7 @@ fn gcd(a: usize, b: usize) -> usize {
 }
 
 /// Leaves one copy of each such surface in `pending`, and says whether there was any. The faces that have lost
-/// their reverse side are added to `two_sided`.
+/// their reverse side are added to `two_sided`, once for each pair of sides that they stand for.
 pub fn drop_repeats(
     faces: Faces,
     (edges, normals): (&Edges, &[DVec3]),
@@ -80,7 +82,9 @@ pub fn drop_repeats(
                 if has_backs {
                     // Hosts mostly give the front first.
                     let fronts = &same[..same.len() / (2 * times)];
-                    fronts.iter().for_each(|it| fates[it.1.first as usize] = Fate::TwoSided);
+                    fronts.iter().for_each(|it| {
+                        fates[it.1.first as usize] = Fate::TwoSided(times.min(MOST_TIMES) as u8)
+                    });
                     continue;
                 }
                 for way in [false, true] {
@@ -96,7 +100,7 @@ pub fn drop_repeats(
             match fates[polygons.sets.root(face) as usize] {
                 Fate::Undecided => chosen.try_push(face)?,
                 Fate::Kept => {}
-                Fate::TwoSided => two_sided.try_push(face)?,
+                Fate::TwoSided(times) => (0..times).try_for_each(|_| two_sided.try_push(face))?,
                 Fate::Dropped => dropped.try_push(face)?,
             }
         }

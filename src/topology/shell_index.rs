@@ -78,6 +78,10 @@ impl ShellIndex {
         self.reaches(point, |_| reach, poll)
     }
 
+    pub fn has_caps(&self) -> bool {
+        self.most_slack > 0.0
+    }
+
     pub fn touches_a_cap(&self, point: DVec3, reach: f64, poll: &mut CancelPoll) -> Result<bool> {
         self.reaches(point, |slack| if slack > 0.0 { reach } else { -1.0 }, poll)
     }

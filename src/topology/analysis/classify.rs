@@ -4,9 +4,9 @@ use super::state::Analysis;
 use crate::error::Result;
 use crate::memory::{self, TryPush};
 use crate::topology::bores;
-use crate::topology::doubled_shells::{doubled, reversed_outsides};
+use crate::topology::doubled_shells::{Double, doubled, reversed_outsides};
 use crate::topology::doubles::Doubles;
-use crate::topology::nesting::{Nesting, may_nest};
+use crate::topology::nesting::{Backing, Nesting, may_nest};
 use crate::topology::shell::{Declared, Kind, Role};
 
 /// Dropping some shells may show others to be doubled faces. They are nested again this often at most.
@@ -38,8 +38,10 @@ impl Analysis<'_> {
         let all = &self.shells.measures;
         let nesting = has_nesting.then(|| Nesting::new(self.faces(), &self.shells, job)).transpose()?;
         let kinds = match (&nesting, &doubles) {
-            (Some(nesting), Some(doubles)) => self.kinds_despite_defects(nesting, doubles)?,
-            (Some(nesting), None) => nesting.kinds(all, &memory::filled(false, all.len())?, &[])?,
+            (Some(nesting), Some(doubles)) => self.kinds_despite_defects(nesting, doubles, sheets)?,
+            (Some(nesting), None) => {
+                nesting.kinds(all, &memory::filled(false, all.len())?, &[], &mut |_| Ok(Backing::Little))?
+            }
             _ => memory::filled(Kind::Solid, all.len())?,
         };
         if let Some((nesting, doubles)) = nesting.zip(doubles).filter(|_| has_sheets) {
@@ -69,25 +71,49 @@ impl Analysis<'_> {
         Doubles::of_shells(self.faces(), &self.shells, &self.vertex_error, self.job)
     }
 
+    /// A lid shows the reverse side of a bore to be the side of a solid. It may have been left as a sheet, or gone to an open
+    /// shell, such as a cup made of both sides of that solid's own bore.
+    fn mark_rods(&self, lying: &mut [Double], nesting: &Nesting, sheets: &[Vec<u32>]) -> Result<()> {
+        let is_open = self.shells.are_open()?;
+        let mut is_back = memory::filled(false, is_open.len())?;
+        lying.iter().for_each(|it| is_back[it.shell as usize] |= it.ends_at_edges && !it.is_alike);
+        let of_shells =
+            self.given_faces().filter(|&face| self.shell_of(face).is_some_and(|it| is_open[it as usize]));
+        let lids = of_shells.map(|face| (face, self.two_sided.binary_search(&face).is_ok()));
+        let has_lid =
+            nesting.with_lids(&is_back, lids.chain(sheets.iter().flatten().map(|&face| (face, true))))?;
+        lying.iter_mut().for_each(|double| double.ends_at_edges &= !has_lid[double.shell as usize]);
+        Ok(())
+    }
+
     /// Nests the shells, and again while that shows some to be doubled faces or partitions.
-    fn kinds_despite_defects(&self, nesting: &Nesting, doubles: &Doubles) -> Result<Vec<Kind>> {
+    fn kinds_despite_defects(
+        &self,
+        nesting: &Nesting,
+        doubles: &Doubles,
+        sheets: &[Vec<u32>],
+    ) -> Result<Vec<Kind>> {
         let (shells, boxes) = (&self.shells, nesting.boxes_nested()?);
         let mut is_dropped = doubles.repeated(shells, &boxes)?;
-        let lying = doubles.of_open_shells(shells, &is_dropped, |_| true)?;
-        let (mut inner_faces, mut two_sided) = (None, memory::filled(None, boxes.len())?);
-        let mut is_two_sided = |shell: u32| -> Result<bool> {
-            if two_sided[shell as usize].is_none() {
-                let others = inner_faces.take().map_or_else(|| self.inner_faces(&boxes, doubles), Ok)?;
-                two_sided[shell as usize] =
-                    Some(self.is_two_sided(shell, inner_faces.insert(others), doubles)?);
+        let mut lying = doubles.of_open_shells(shells, &is_dropped, |_| true)?;
+        self.mark_rods(&mut lying, nesting, sheets)?;
+        let (mut inner_faces, mut backings) = (None, memory::filled(None, boxes.len())?);
+        let mut backing_of = |shell: u32| {
+            if let Some(backing) = backings[shell as usize] {
+                return Ok(backing);
             }
-            Ok(two_sided[shell as usize] == Some(true))
+            let others = inner_faces.take().map_or_else(|| self.inner_faces(&boxes, doubles), Ok)?;
+            Ok(*backings[shell as usize].insert(self.backing_of(
+                shell,
+                inner_faces.insert(others),
+                doubles,
+            )?))
         };
         let mut nested = |is_dropped: &[bool]| {
             let mut measures = self.measures_without_backs(&boxes, doubles, is_dropped)?;
             let mut is_dropped = memory::copied(is_dropped)?;
-            nesting.drop_joints(&mut measures, &lying, &mut is_two_sided, &mut is_dropped)?;
-            nesting.kinds(&measures, &is_dropped, &lying)
+            nesting.drop_joints(&mut measures, &lying, &mut backing_of, &mut is_dropped)?;
+            nesting.kinds(&measures, &is_dropped, &lying, &mut backing_of)
         };
         let mut kinds = nested(&is_dropped)?;
         for _ in 0..MAX_ROUNDS {
@@ -99,7 +125,7 @@ impl Analysis<'_> {
                     .filter(|((is, kind), _)| *is && **kind != Kind::Copy);
                 new.map(|(_, is_dropped)| *is_dropped = true).count() > 0
             };
-            if !(drop(reversed_outsides(&lying, shells, &kinds)?)
+            if !(drop(nesting.outermost_of(&reversed_outsides(&lying, shells, &kinds)?)?)
                 || drop(doubled(&lying, shells, &kinds)?)
                 || drop(nesting.partitions(&kinds)?))
             {

@@ -6,7 +6,9 @@ use crate::error::Result;
 use crate::exact::two_to;
 use crate::memory::{self, TryPush};
 use crate::topology::doubles::Doubles;
+use crate::topology::faces::Measures;
 use crate::topology::faceting::Cover;
+use crate::topology::nesting::Nesting;
 use crate::topology::shell::Role;
 use crate::union_find::UnionFind;
 
@@ -74,15 +76,21 @@ impl Analysis<'_> {
         if shells.doubles.is_empty() && !(0..ways.len()).any(is_in_doubt) {
             return Ok(found);
         }
-        let mut lying = doubles.of_open_shells(shells, &memory::filled(false, ways.len())?, is_in_doubt)?;
+        let by_shell = doubles.of_open_shells(shells, &memory::filled(false, ways.len())?, is_in_doubt)?;
+        let mut lying = memory::copied(&by_shell)?;
         job.sort_by_key(&mut lying, |it| (it.original, it.shell))?;
         lying.dedup_by_key(|it| (it.original, it.shell));
+        if lying.is_empty() {
+            return Ok(found);
+        }
         let all = doubles.as_given(self.given_faces(), &self.two_sided)?;
         let is_original = |face: &u32| {
             self.shell_of(*face)
                 .is_some_and(|shell| lying.binary_search_by_key(&shell, |it| it.original).is_ok())
         };
         let mut smooth = self.join_alike(&job.collect(self.given_faces().filter(is_original))?)?;
+        let (mut facings, mut originals) =
+            (memory::collect(shells.measures.iter().map(Measures::facing))?, Vec::new());
         for on_one in lying.chunk_by(|a, b| a.original == b.original) {
             let original = on_one[0].original;
             let covers =
@@ -92,10 +100,25 @@ impl Analysis<'_> {
             let at_joints = doubles.covers(original as usize, &all, is_of_another)?;
             let unflipped = covers.iter().zip(at_joints).filter(|it| it.1.1 != Cover::Alike).map(|it| *it.0);
             let vote = self.vote_of_unbacked(unflipped, &mut smooth)?;
+            let has_vote = vote.abs() > shells.measures[original as usize].area * LEAST_VOTE;
+            facings[original as usize] = if has_vote { vote.signum() as i8 } else { 0 };
+            originals.try_push((original, on_one, covers))?;
+        }
+        let nesting = Nesting::new(self.faces(), shells, job)?;
+        for (original, on_one, covers) in originals {
+            // Its ends may be all that votes, and one may be flipped. Layers that end together face one way.
+            let backed = covers
+                .iter()
+                .filter(|it| it.1 == Cover::Back)
+                .map(|it| Measures::of(self.faces().triangle(it.0)).area);
             let area = shells.measures[original as usize].area;
-            if vote.abs() <= area * LEAST_VOTE {
-                continue;
-            }
+            let outermost = match backed.sum::<f64>() > area / 2.0 {
+                true => nesting.outermost_layer(original, &by_shell)?,
+                false => None,
+            };
+            let facing = f64::from(facings[outermost.unwrap_or(original) as usize]);
+            // Without a facing, it is turned as if it faced outwards, so that what is left over faces into it.
+            let vote = if facing < 0.0 { -1.0 } else { 1.0 };
             let whole = doubles.as_given(doubles.faces_of(original), &[])?;
             let is_against = |&face: &u32| self.vote_of(face) * vote < 0.0;
             for shell in on_one.iter().map(|it| it.shell) {
@@ -103,7 +126,7 @@ impl Analysis<'_> {
                 if let Ok(at) = shells.doubles.binary_search_by_key(&shell, |pair| pair[0]) {
                     // `take_backs` has turned it to face as if its original faced outwards.
                     if shells.doubles[at][1] == original {
-                        found.votes.try_push((shell, own.vote * vote.signum()))?;
+                        found.votes.try_push((shell, own.vote * vote))?;
                     }
                     continue;
                 }
@@ -119,7 +142,7 @@ impl Analysis<'_> {
             }
             let backed = covers.into_iter().filter(|it| it.1 == Cover::Back).map(|it| it.0);
             backed.filter(is_against).try_for_each(|face| found.backed.try_push(face))?;
-            found.votes.try_push((original, area.copysign(vote)))?;
+            found.votes.try_push((original, area * facing))?;
         }
         Ok(found)
     }

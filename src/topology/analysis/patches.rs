@@ -41,6 +41,8 @@ struct Patch {
     may_repeat: bool,
     is_two_sided: bool,
     is_second: bool,
+    /// Where its whole back is among the second meshes.
+    back: Option<usize>,
 }
 
 /// Whether two patches face one way, and whether they are of one extent, in the order tried. Each patch is left with
@@ -84,13 +86,15 @@ impl Analysis<'_> {
                 may_repeat: (has_tubes || has_sheets) && own.iter().any(|it| self.shell_of(it.0).is_none()),
                 is_two_sided: self.two_sided.binary_search(&face).is_ok(),
                 is_second: false,
+                back: None,
             })?;
         }
         if !patches.iter().any(|it| !it.is_settled && (it.is_curved || it.is_loose || it.may_repeat)) {
             return Ok(Vec::new());
         }
         let doubles = Doubles::of_patches(self.faces(), &members, &self.vertex_error, job)?;
-        let (mut found, mut has_curved) = (Vec::new(), memory::filled(false, is_wanted.len())?);
+        let (mut found, mut has_curved) =
+            (Vec::<(usize, usize, bool, bool, bool)>::new(), memory::filled(false, is_wanted.len())?);
         let passes = [true, false].into_iter().flat_map(|is_curved| RELATIONS.map(|it| (is_curved, it)));
         for (is_curved, relation @ [is_alike, is_whole]) in passes {
             for at in 0..patches.len() {
@@ -114,6 +118,16 @@ impl Analysis<'_> {
                     patches[other].is_two_sided |= is_whole && is_back;
                     patches[other].closed += if is_whole { own.closed } else { 0.0 };
                     (patches[at].is_second, has_curved[own.set]) = (true, has_curved[own.set] || is_curved);
+                    if is_whole && !is_alike {
+                        patches[other].back = Some(found.len());
+                    }
+                    // Of two sides that lie on a third face, the one that faces as that does is the repeat.
+                    let mut at = at;
+                    if let Some(back) = own.back.filter(|_| is_alike) {
+                        let (side, original, ..) = &mut found[back];
+                        std::mem::swap(side, original);
+                        at = *original;
+                    }
                     found.try_push((at, other, is_sure, is_back, is_whole))?;
                 }
             }

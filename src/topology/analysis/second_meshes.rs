@@ -45,12 +45,17 @@ impl Analysis<'_> {
         self.mark_lost_backs(&meshes, &mut is_paired)?;
         // A repeat of a curved face may have taken the place of its back.
         let is_repeat = |mesh: &SecondMesh| mesh.is_curved && mesh.is_whole && !mesh.is_back;
-        meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers || is_repeat(mesh));
+        meshes.iter().for_each(|mesh| is_paired[mesh.set] &= !is_repeat(mesh));
+        meshes.retain(|mesh| !is_paired[mesh.set] || before[mesh.set] == Closure::Slivers);
         let mut refused = self.try_without(&mut meshes, (&open, &before), &vertex_error, components)?;
-        if refused.iter().any(|mesh| !mesh.is_sure) {
-            refused.retain(|mesh| mesh.is_sure);
-            self.try_without(&mut refused, (&open, &before), &vertex_error, components)?;
-            refused.into_iter().try_for_each(|mesh| meshes.try_push(mesh))?;
+        for is_wanted in [|mesh: &SecondMesh| mesh.is_sure, is_repeat] {
+            if !refused.iter().all(is_wanted) {
+                refused.retain(is_wanted);
+                let again = self.try_without(&mut refused, (&open, &before), &vertex_error, components)?;
+                std::mem::replace(&mut refused, again)
+                    .into_iter()
+                    .try_for_each(|mesh| meshes.try_push(mesh))?;
+            }
         }
         if meshes.is_empty() {
             return Ok(sheets);

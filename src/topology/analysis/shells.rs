@@ -85,10 +85,11 @@ impl Analysis<'_> {
         if self.two_sided.is_empty() {
             return Ok(());
         }
-        let (job, stitches) = (self.job, Stitches::default());
-        let edges = Edges::new(self.positions.len(), &self.corners, &self.two_sided, |side| [side], job)?;
+        let (job, stitches, mut kept) = (self.job, Stitches::default(), memory::copied(&self.two_sided)?);
+        kept.dedup();
+        let edges = Edges::new(self.positions.len(), &self.corners, &kept, |side| [side], job)?;
         let (joints, errors) = ((&edges, &stitches), (&self.normals[..], &self.vertex_error[..]));
-        let complex = PatchComplex::new(self.faces(), &self.two_sided, joints, errors, Flips::AreRims, job)?;
+        let complex = PatchComplex::new(self.faces(), &kept, joints, errors, Flips::AreRims, job)?;
         let faces = complex.misoriented(job)?;
         self.turn_over(&faces)
     }

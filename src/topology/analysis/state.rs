@@ -24,7 +24,7 @@ pub struct Analysis<'a> {
     pub stitched: Vec<u32>,
     /// Faces that the last stitches collapsed to no area. Each goes with whatever surface it lies in.
     pub collapsed: Vec<u32>,
-    /// Faces that stand for their reverse side too, in order.
+    /// Faces that stand for their reverse side too, in order. One that stands for several such pairs is repeated.
     pub two_sided: Vec<u32>,
     /// Whether the flipped faces of joints have been turned over.
     pub has_turned: bool,

@@ -7,7 +7,7 @@ use crate::memory::{self, TryPush};
 use crate::topology::doubles::{Doubles, Member};
 use crate::topology::faces::Measures;
 use crate::topology::faceting::Cover;
-use crate::topology::nesting::BoxNesting;
+use crate::topology::nesting::{Backing, BoxNesting};
 use crate::topology::shell::Role;
 
 /// One layer may lack faces for this fraction of the area of a joint.
@@ -78,8 +78,8 @@ impl Analysis<'_> {
         doubles.as_given(self.given_faces().filter(is_inner), &self.two_sided)
     }
 
-    /// Whether a shell was given twice from end to end, and mostly back to back. `others` has the second faces.
-    pub(super) fn is_two_sided(&self, shell: u32, others: &Member, doubles: &Doubles) -> Result<bool> {
+    /// `others` has the faces that may be the second sides.
+    pub(super) fn backing_of(&self, shell: u32, others: &Member, doubles: &Doubles) -> Result<Backing> {
         let is_second = |face: u32| self.shell_of(face) != Some(shell);
         let [mut all, mut covered, mut backed] = [Measures::EMPTY; 3];
         for (face, cover) in doubles.covers(shell as usize, others, is_second)? {
@@ -95,9 +95,21 @@ impl Analysis<'_> {
                 }
             }
         }
-        Ok(backed.area > all.area / 2.0
-            && covered.area > all.area * (1.0 - MOST_UNPAIRED)
-            && covered.bounds.grown(self.shells.measures[shell as usize].reach()).contains(&all.bounds))
+        if backed.area <= all.area / 2.0 {
+            return Ok(Backing::Little);
+        } else if covered.area <= all.area * (1.0 - MOST_UNPAIRED)
+            || !covered.bounds.grown(self.shells.measures[shell as usize].reach()).contains(&all.bounds)
+        {
+            return Ok(Backing::Most);
+        }
+        let mut flush = doubles.nearest(&doubles.as_given(doubles.faces_of(shell), &[])?, others)?;
+        self.job.sort_by(&mut flush, Ord::cmp)?;
+        flush.dedup();
+        let pairs_of = |&[_, face]: &[u32; 2]| {
+            self.two_sided.partition_point(|&it| it <= face) - self.two_sided.partition_point(|&it| it < face)
+        };
+        let pairs = flush.chunk_by(|a, b| a[0] == b[0]).map(|on_one| on_one.iter().map(pairs_of).sum());
+        Ok(Backing::Whole(pairs.min().unwrap_or(0).max(1)))
     }
 
     /// The shells' measures. The votes of those that have `two_sided` faces are counted again, without those faces

@@ -2,7 +2,7 @@
 
 mod partitions;
 
-use super::doubled_shells::{Double, originals};
+use super::doubled_shells::{Double, lies_on, originals};
 use super::faces::{Faces, Measures};
 use super::shell::{Kind, Shells};
 use super::shell_index::ShellIndex;
@@ -25,6 +25,18 @@ pub struct BoxNesting {
     pub is_inner: bool,
     pub is_outer: bool,
 }
+
+/// How much of a shell was given with its reverse side too.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Backing {
+    Little,
+    Most,
+    /// Most, and it was given twice from end to end, so many times over.
+    Whole(usize),
+}
+
+/// Finds a shell's `Backing`, which takes long.
+pub type BackingOf<'a> = &'a mut dyn FnMut(u32) -> Result<Backing>;
 
 /// A triangle's shell, its corners, its slack, and whether the host gave it.
 type Entry = (u32, [u32; 3], f64, bool);
@@ -147,7 +159,7 @@ impl<'a> Nesting<'a> {
             (shell, all[lender as usize].volume.to_bits(), lender)
         })?;
         loans.dedup();
-        loans.retain(|&[shell, lender]| originals(doubles, shell).all(|original| original != lender));
+        loans.retain(|&[shell, lender]| !lies_on(doubles, shell, lender));
         for [shell, lender] in loans {
             poll.count(16)?;
             let is_larger = all[shell as usize].volume > all[lender as usize].volume;
@@ -181,7 +193,7 @@ impl<'a> Nesting<'a> {
         &self,
         measures: &mut [Measures],
         doubles: &[Double],
-        mut is_two_sided: impl FnMut(u32) -> Result<bool>,
+        backing_of: BackingOf,
         is_dropped: &mut [bool],
     ) -> Result<()> {
         let (all, mut joints, mut poll) = (&memory::copied(measures)?, Vec::new(), CancelPoll::new(self.job));
@@ -189,9 +201,9 @@ impl<'a> Nesting<'a> {
         for (bore, own) in (0..).zip(all).filter(|&(shell, _)| !is_dropped[shell as usize]) {
             let (mut near, mut around) = (self.around(&own.bounds, own.reach(), &mut poll)?, Vec::new());
             near.retain(|&other| !is_dropped[other as usize] && all[other as usize].volume > own.volume);
-            near.retain(|&other| originals(doubles, bore).all(|original| original != other));
+            near.retain(|&other| !lies_on(doubles, bore, other));
             let may_be_bore_of = |solid: u32| match facing(solid) {
-                0 => facing(bore) < 0,
+                0 => facing(bore) <= 0,
                 way => facing(bore) != way,
             };
             if near.len() < 2 || !near.iter().any(|&other| may_be_bore_of(other)) {
@@ -204,6 +216,17 @@ impl<'a> Nesting<'a> {
             }
             self.job.sort_by_key(&mut around, |&other| (all[other as usize].volume.to_bits(), other))?;
             let Some(&outermost) = around.last().filter(|&&it| may_be_bore_of(it)) else { continue };
+            if self.is_flush_with(bore, outermost, (all, backing_of), &mut poll)? {
+                continue;
+            }
+            // Where all have both sides, one that is given no more often than the rest is a bore with a rod in it.
+            let usual = match [bore, outermost].map(facing) {
+                [0, 0] => match backing_of(bore)? {
+                    whole @ Backing::Whole(_) => whole,
+                    _ => Backing::Whole(1),
+                },
+                _ => Backing::Most,
+            };
             // A lining that is shorter than its pipe is a layer of its own.
             let is_lining = |shell: u32| {
                 originals(doubles, shell).any(|original| {
@@ -212,7 +235,10 @@ impl<'a> Nesting<'a> {
                 })
             };
             let mut count = 0;
-            while around[count] != outermost && !is_lining(around[count]) && is_two_sided(around[count])? {
+            while around[count] != outermost
+                && !is_lining(around[count])
+                && backing_of(around[count])? > usual
+            {
                 count += 1;
             }
             let solid = around[count];
@@ -234,7 +260,13 @@ impl<'a> Nesting<'a> {
 
     /// The kind of each shell, by the votes in `measures`. One that `is_dropped` is a `Copy`. Of two shells that lie
     /// on each other, as `doubles` says, only a cavity has the other within it.
-    pub fn kinds(&self, measures: &[Measures], is_dropped: &[bool], doubles: &[Double]) -> Result<Vec<Kind>> {
+    pub fn kinds(
+        &self,
+        measures: &[Measures],
+        is_dropped: &[bool],
+        doubles: &[Double],
+        backing_of: BackingOf,
+    ) -> Result<Vec<Kind>> {
         let mut kinds =
             memory::collect(is_dropped.iter().map(|&is| if is { Kind::Copy } else { Kind::Solid }))?;
         if !may_nest(measures) {
@@ -260,8 +292,7 @@ impl<'a> Nesting<'a> {
             };
             let sleeve =
                 originals(doubles, shell).find(|&other| size(other) > size(shell) && is_cavity(other));
-            let lies_on =
-                |shell: u32, other: u32| originals(doubles, shell).any(|original| original == other);
+            let lies_on = |shell: u32, other: u32| lies_on(doubles, shell, other);
             around.retain(|&other| !lies_on(shell, other) && (is_cavity(other) || !lies_on(other, shell)));
             if let Some(sleeve) = sleeve {
                 parents[shell as usize] = Some(sleeve);
@@ -269,10 +300,8 @@ impl<'a> Nesting<'a> {
             }
             for (at, &other) in around.iter().enumerate() {
                 let (outer, reach) = (&all[other as usize], own.reach().max(all[other as usize].reach()));
-                // As a cavity, a shell with a face in a cap would have air on both sides of that face.
                 if !self.is_within(shell, other, &mut poll)?
-                    || (own.facing() * outer.facing() == 0
-                        && self.has_face_in_a_cap(shell, other, &mut poll)?)
+                    || self.is_flush_with(shell, other, (all, backing_of), &mut poll)?
                 {
                     continue;
                 } else if !lies_on(other, shell) && is_volume_of(outer, (own.volume, own.volume_error())) {
@@ -379,9 +408,83 @@ impl<'a> Nesting<'a> {
         self.centroids(shell).try_fold(true, |is_on, at| Ok(is_on && other.touches(at, reach, poll)?))
     }
 
+    /// Whether a shell ends in a face where the open solid round it ends, and is no cavity of that, since there would be
+    /// air on both sides of the face. It is one all the same if it has walls that clearly face against the solid.
+    fn is_flush_with(
+        &self,
+        shell: u32,
+        solid: u32,
+        (all, backing_of): (&[Measures], BackingOf),
+        poll: &mut CancelPoll,
+    ) -> Result<bool> {
+        let agreement = all[shell as usize].facing() * all[solid as usize].facing();
+        if agreement > 0 {
+            return Ok(false);
+        }
+        Ok(self.has_face_in_a_cap(shell, solid, poll)?
+            && (agreement == 0 || backing_of(shell)? >= Backing::Most))
+    }
+
     fn has_face_in_a_cap(&self, shell: u32, other: u32, poll: &mut CancelPoll) -> Result<bool> {
         let (index, reach) = (self.index(other)?, self.shells.measures[shell as usize].reach());
-        self.centroids(shell).try_fold(false, |has, at| Ok(has || index.touches_a_cap(at, reach, poll)?))
+        let mut centroids = self.centroids(shell).take_while(|_| index.has_caps());
+        centroids.try_fold(false, |has, at| Ok(has || index.touches_a_cap(at, reach, poll)?))
+    }
+
+    /// For a shell that has a face in the open end of another, the shell with the largest box round them. Its own
+    /// backs among the `doubles` do not count as the first, nor any as the second.
+    pub fn outermost_layer(&self, shell: u32, doubles: &[Double]) -> Result<Option<u32>> {
+        let (own, mut poll) = (&self.shells.measures[shell as usize], CancelPoll::new(self.job));
+        let mut around = self.around(&own.bounds, own.reach(), &mut poll)?;
+        around.retain(|&other| other != shell && !lies_on(doubles, other, shell));
+        let size = |other: u32| self.shells.measures[other as usize].bounds.size().element_sum().to_bits();
+        for other in memory::copied(&around)? {
+            if self.has_face_in_a_cap(shell, other, &mut poll)? {
+                around.retain(|&it| originals(doubles, it).next().is_none());
+                return Ok(around.into_iter().max_by_key(|&it| (size(it), it)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those of the `marked` shells that are within no other of them.
+    pub fn outermost_of(&self, marked: &[bool]) -> Result<Vec<bool>> {
+        let (all, mut poll) = (&self.shells.measures, CancelPoll::new(self.job));
+        let mut is_outermost = memory::copied(marked)?;
+        for (shell, own) in (0..).zip(all).filter(|it| marked[it.0 as usize]) {
+            for other in self.around(&own.bounds, own.reach(), &mut poll)? {
+                let is_outermost = &mut is_outermost[shell as usize];
+                *is_outermost = *is_outermost
+                    && !(marked[other as usize]
+                        && all[other as usize].volume > own.volume
+                        && self.is_within(shell, other, &mut poll)?);
+            }
+        }
+        Ok(is_outermost)
+    }
+
+    /// For each shell that `is_wanted`, whether one of the `faces` lies in a cap of it. Unless a face is marked, its corners
+    /// must be on the rim.
+    pub fn with_lids(
+        &self,
+        is_wanted: &[bool],
+        faces: impl Iterator<Item = (u32, bool)>,
+    ) -> Result<Vec<bool>> {
+        let (mut has_lid, mut poll) = (memory::filled(false, is_wanted.len())?, CancelPoll::new(self.job));
+        let is_any_wanted = is_wanted.contains(&true);
+        for (face, is_marked) in faces.take_while(|_| is_any_wanted) {
+            let facet = Facet::new(self.faces.triangle(face));
+            let around = self.around(&facet.bounds(), 0.0, &mut poll)?;
+            for shell in around.into_iter().filter(|&shell| is_wanted[shell as usize]) {
+                let (index, reach) = (self.index(shell)?, self.shells.measures[shell as usize].reach());
+                let mut is_lid = index.touches_a_cap(facet.centroid(), reach, &mut poll)?;
+                for corner in facet.corners.into_iter().filter(|_| !is_marked) {
+                    is_lid = is_lid && index.touches(corner, reach, &mut poll)?;
+                }
+                has_lid[shell as usize] |= is_lid;
+            }
+        }
+        Ok(has_lid)
     }
 
     /// The centroids of the faces that the host gave for a shell.

@@ -504,13 +504,15 @@ fn a_closed_pipe_keeps_its_uncapped_lagging_if_cracks_part_their_joint_from_its_
 
 #[test]
 fn an_uncapped_pipe_stays_in_closed_lagging_if_their_joint_has_a_third_copy() {
-    let radii = [0.15, 0.2, 0.22];
-    for_seeds(100, |rng| {
-        let (sides, layers) =
-            (rng.pick(&[8, 12]), [0, 1].map(|at| ([radii[at], radii[at + 1]], [0.0, 3.0], at > 0)));
-        let copy = meshed((pipe([0.15, 0.2], 3.0)[0].0, rng.bool()), sides);
-        let mut shape = thin_layers(sides, &layers).joined(copy);
-        rng.shuffle(&mut shape.triangles);
-        assert_is_layered(&shape, &radii, 0.5);
-    });
+    let sizes: [&[f64]; 2] = [&[0.15, 0.2, 0.22], &[0.3, 0.304, 0.308, 0.328]];
+    for radii in sizes {
+        for_seeds(100, |rng| {
+            let layers = radii.array_windows().enumerate().map(|(at, &radii)| (radii, [0.0, 3.0], at > 0));
+            let sides = rng.pick(&[8, 12]);
+            let copy = meshed((pipe([radii[0], radii[1]], 3.0)[0].0, rng.bool()), sides);
+            let mut shape = thin_layers(sides, &Vec::from_iter(layers)).joined(copy);
+            rng.shuffle(&mut shape.triangles);
+            assert_is_layered(&shape, radii, 0.5);
+        });
+    }
 }

@@ -12,6 +12,7 @@ mod properties;
 mod real_models;
 mod rims;
 mod sheets;
+mod two_defects;
 
 use glam::{DAffine3, DVec3};
 use plumbray::*;

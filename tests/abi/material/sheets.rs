@@ -6,6 +6,7 @@ use plumbray_kit::models::figures::{Face, band, shape_of};
 use plumbray_kit::random::{Draw, for_seeds};
 use std::f64::consts::PI;
 
+use super::Subject;
 use super::cases::{assert_counts, variants};
 
 /// An open profile, carried from each of its stations to the next.
@@ -57,4 +58,27 @@ fn two_meshes_of_a_gutter_enclose_nothing() {
             assert_eq!((solids, cavities, sheets > 0), (0, 0, true));
         }
     });
+}
+
+#[test]
+fn a_channel_whose_legs_are_a_crack_apart_is_one_shell() {
+    for (steps, [first, last]) in [2, 3, 9, 24]
+        .into_iter()
+        .flat_map(|it| [[1.0, 1.0], [1.0, 0.05], [0.05, 0.05]].map(|legs| (it, legs)))
+    {
+        for (outer, height) in [(0.31, 0.05), (0.31, 0.6), (0.61, 0.05), (0.61, 0.3)] {
+            let profile = [(0.01, 0.0), (outer, 0.0), (outer, height), (0.01, height)];
+            let bend = (0..=steps).map(|at| (PI * f64::from(at) / f64::from(steps), 0.0));
+            let station = |(angle, drop): (f64, f64)| {
+                profile
+                    .map(|(radius, z)| DVec3::new(radius * angle.cos(), radius * angle.sin() - drop, z))
+                    .into()
+            };
+            let stations: Vec<_> =
+                [(0.0, first)].into_iter().chain(bend).chain([(PI, last)]).map(station).collect();
+            // Where closing the crack makes a lidless tub, it is that.
+            let counts = Subject::new(&swept(&stations), DAffine3::IDENTITY, false).counts();
+            assert!(counts == [0, 0, 1] || counts == [1, 0, 0], "{counts:?}");
+        }
+    }
 }
