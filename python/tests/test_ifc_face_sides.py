@@ -8,9 +8,9 @@ import pytest
 import shapely
 from ifc_files import Building
 from test_ifc_curved_faces import brep, circle
-from test_ifc_faces import loop_of
+from test_ifc_faces import area_and_middles, loop_of
 from test_ifc_revolved_faces import revolved
-from test_ifc_solids import check, polyline
+from test_ifc_solids import check, direction, polyline
 
 from plumbray import ifc
 
@@ -214,3 +214,30 @@ def test_a_dimple_that_may_be_a_reversed_boss_is_listed():
     solid, [dimple], _ = turned(b, "dimple")
     dimple.Bounds[0].Bound.EdgeList[0].Orientation = False
     assert_listed(b, solid)
+
+
+@pytest.mark.parametrize("radius", [0.003, 0.03, 0.3, 3])
+def test_the_halves_of_a_ball_correct_each_other_whatever_their_axes(radius, monkeypatch):
+    monkeypatch.setitem(SOLIDS, "ball", [((0, 0), radius, -pi / 2, 0), ((0, 0), radius, 0, pi / 2)])
+    b = Building()
+    solid, [half, _], volume = turned(b, "ball")
+    half.FaceSurface.Position = b.file.createIfcAxis2Placement3D(b.point(0, 0, 0), direction(b, 1, 2, 3))
+    half.SameSense = False
+    check(b, solid, volume, rel=3e-2)
+
+
+def test_a_foil_of_some_microns_does_not_lie_on_itself(monkeypatch):
+    foil = [((0, 0), 0.01, pi / 6, pi / 2), ((0, 0), 0.009995, pi / 2, asin(0.005 / 0.009995))]
+    foil.append((0.01 * cos(pi / 6), 0.005))
+    monkeypatch.setitem(SOLIDS, "leaf", foil)
+    b = Building()
+    area, _ = area_and_middles(b, turned(b, "leaf", is_elementary=True)[0])
+    assert area == pytest.approx(2 * pi * 0.01**2, rel=2e-2)
+
+
+def test_a_sliver_with_the_wrong_sense_casts_no_doubt_on_a_dimple(monkeypatch):
+    monkeypatch.setitem(SOLIDS, "ledge", [(0, -1), (0.99995, -1), *SOLIDS["dimple"][1:]])
+    b = Building()
+    solid, _, volume = turned(b, "ledge", is_elementary=True)
+    solid.Outer.CfsFaces[1].SameSense = not solid.Outer.CfsFaces[1].SameSense
+    check(b, solid, volume, rel=1e-2)

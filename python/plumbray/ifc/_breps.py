@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._bounds import ring_of, wrongly_reversed
+from ._closed_arcs import without_false_rings
 from ._corners import Corners
 from ._curved_faces import CurvedFace
 from ._edge_curves import WELD, runs_of
 from ._facing import edges_of, facing_alike
-from ._flat_faces import flat_face
+from ._flat_faces import flat_face, part_crossing_chords
 from ._lofts import Loft, normals_of, without_repeats
 from ._sides import Side, chosen
 from ._spline_surfaces import spline_surface
@@ -66,7 +67,7 @@ def _shell(faces: list[entity_instance], must_face_out: bool, units: dict[str, f
         face: Counter(it.EdgeElement for of in face.Bounds for it in getattr(of.Bound, "EdgeList", ()))
         for face in faces
     }
-    along, wrong = runs_of(faces, units, deflection), wrongly_reversed(faces)
+    along, wrong = without_false_rings(faces, runs_of(faces, units, deflection)), wrongly_reversed(faces)
     rings = [
         [ring_of(it, it.Orientation or it in wrong, along, units["LENGTHUNIT"]) for it in of.Bounds] for of in faces
     ]
@@ -88,6 +89,9 @@ def _shell(faces: list[entity_instance], must_face_out: bool, units: dict[str, f
         if max(map(len, bounds)) > 1 or max(map(len, points)) < 3
         if (surface := _surface(getattr(face, "FaceSurface", None), np.vstack(points), units, deflection))
     }
+    for face, bounds in zip(faces, loops, strict=True):
+        if face not in curved:
+            part_crossing_chords(corners, bounds)
     sides = []
     for face, bounds in zip(faces, loops, strict=True):
         if face in curved:

@@ -28,10 +28,14 @@ class Corners:
         for (a, b), it in zip(chords.tolist(), offsets_from(starts, ends, middles), strict=True):
             self._bulges[a, b] = self._bulges[b, a] = it
 
+    def bulges(self, chords: _Numbers) -> Floats:
+        """From the middle of each to its curve."""
+        return np.reshape([self._bulges.get((a, b), (0, 0, 0)) for a, b in chords.tolist()], (-1, 3))
+
     def part(self, chords: _Numbers, shares: Floats) -> _Numbers:
         """Puts a corner so far along the curve of each, which may lie further off than a fillet is wide."""
         starts, ends = self.points[chords.T]
-        bulges = np.reshape([self._bulges.get((a, b), (0, 0, 0)) for a, b in chords.tolist()], (-1, 3))
+        bulges = self.bulges(chords)
 
         def at(t: Floats) -> Floats:
             return np.asarray(starts + t[:, None] * (ends - starts + 4 * (1 - t[:, None]) * bulges))

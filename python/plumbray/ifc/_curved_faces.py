@@ -15,13 +15,11 @@ from ._edge_curves import FINE, STRAY
 from ._lofts import cross, nearest_on
 from ._references import Fault
 from ._regions import TOUCH, Region, as_complex, regions_of
-from ._sides import Side
+from ._sides import Side, is_sliver
 from ._surfaces import LONGEST, SAG, Surface
 
 _SNAP = 0.25
 """The furthest that a corner moves onto a crease, in steps."""
-_SLENDER = 0.02
-"""The most that a chord lies from its arc, as a share of the way round both."""
 _SMALLER = 0.9
 """A part of a surface that has less than this share of the other's area is not one of two halves."""
 
@@ -89,6 +87,8 @@ class CurvedFace:
         regions = [it for it in regions if not any(it.reaches(*border) for border in borders)]
         if self._bounds and not regions:
             raise Fault("has a face that its bounds do not enclose")
+        # A bound along the end of a surface has just one side.
+        regions = [it for it in regions if any(len(it.rims_along(*border)) for border in borders)] or regions
         if len(regions) < 2:
             return regions
         if len(self._seams):
@@ -99,11 +99,9 @@ class CurvedFace:
         return [smaller] if is_hole or (self._has_one_loop and self._is_sliver(smaller, ends)) else regions
 
     def _is_sliver(self, region: Region, ends: Floats) -> bool:
-        """Whether it is so thin that chords, or rounding, may have turned its bound over."""
         perimeter = self._corners.lengths(self._corners.chords(self._bounds)).sum()
         scale = np.linalg.norm(cross(*self._surface.slopes(ends.mean(1)).swapaxes(0, 1)), axis=1).mean()
-        width = 2 * region.area() * scale / perimeter
-        return bool(width < max(ROUNDING / 2, min(2 * self._deflection, _SLENDER * perimeter)))
+        return is_sliver(region.area() * scale, perimeter, self._deflection)
 
     def _covered(self, region: Region, ends: Floats, chords: Numbers) -> Numbers:
         places, triangles, rims = region.triangulated()

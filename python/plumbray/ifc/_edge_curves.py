@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 from ifcopenshell import entity_instance
-from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._chains import LARGEST_GAP, ROUNDING
 from ._curves import Segment, ends_of, extents_of, reversed_segments, segments_of
-from ._lofts import Outline, chord_count, cross, refined, subdivided, unit
+from ._lofts import Outline, chord_count, refined, subdivided
 from ._references import Fault
 
 FINE = 1e-5
@@ -23,49 +22,15 @@ STRAY = 1.2e-3
 WELD = 2e-5
 """Corners that are this near are one."""
 _SAG_SHARE = 2e-3
-_WELL_WITHIN = 0.9
-"""A hole that is shrunk so far lies clear of an outline that it touches."""
 
 
 def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: float) -> dict[entity_instance, Floats]:
     """Along each edge, from its start: the ends of its chords, and between each two a point halfway along the curve."""
     bounds = (it.Bound for of in faces for it in of.Bounds)
-    loops = [[(it.EdgeElement, it.Orientation) for it in of.EdgeList] for of in bounds if of.is_a("IfcEdgeLoop")]
+    loops = [[it.EdgeElement for it in of.EdgeList] for of in bounds if of.is_a("IfcEdgeLoop")]
     # Rounding may have parted the two ends of an edge that is a whole loop.
-    closed = {it[0][0] for it in loops if len(it) == 1}
-    runs = {it: _run(it, it in closed, units, deflection) for it in dict.fromkeys(it for it, _ in chain(*loops))}
-    # Or it may have joined those of a tiny arc.
-    unsure = {it for it, run in runs.items() if math.dist(run[0], run[-1]) < WELD} - closed
-    tiny = set(unsure)
-    for loop in loops:
-        ways = [runs[it][:: 1 if is_forwards else -1] for it, is_forwards in loop]
-        others = [way for way, (it, _) in zip(ways, loop, strict=True) if it not in unsure]
-        tiny -= {it for way, (it, _) in zip(ways, loop, strict=True) if it in tiny and _goes_round(way, others)}
-    return runs | {it: _straight(runs[it]) for it in tiny}
-
-
-def _goes_round(ring: Floats, others: list[Floats]) -> bool:
-    """Whether a closed run makes sense in a loop with some open ones.
-
-    It does if only a seam leads to it, or if it and they lie one within the other and run opposite ways, as where a
-    hole touches an outline.
-    """
-    middles = np.reshape([it.mean(0) for it in others], (-1, 3))
-    uses = (np.linalg.norm(middles - middles[:, None], axis=2) < ROUNDING).sum(1)
-    others = [it for it, count in zip(others, uses, strict=True) if count == 1]
-    if all(math.dist(it[end], ring[0]) > ROUNDING for it in others for end in (0, -1)):
-        return True
-    # As complex numbers in its own plane, where it runs anticlockwise about 0.
-    centre = ring[1:].mean(0)
-    normal, x = unit(cross(ring[:-1] - centre, ring[1:] - centre).sum(0)), unit(ring[0] - centre)
-    own, *rest = ((it - centre) @ (x + 1j * cross(normal, x)) for it in (ring, *others))
-
-    def winding(runs: list[NDArray[np.complex128]], about: complex) -> int:
-        return round(sum(np.angle((it[1:] - about) * np.conj(it[:-1] - about)).sum() for it in runs) / math.tau)
-
-    is_clockwise = sum((it[1:] * np.conj(it[:-1])).imag.sum() for it in rest) < 0
-    is_hole = all(winding(rest, it) < 0 for it in _WELL_WITHIN * own)
-    return is_hole or (is_clockwise and all(winding([own], it[len(it) // 2]) for it in rest))
+    closed = {it[0] for it in loops if len(it) == 1}
+    return {it: _run(it, it in closed, units, deflection) for it in dict.fromkeys(chain(*loops))}
 
 
 def _straight(points: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ._delaunay import Numbers
 from ._surfaces import Extent
 
 TOUCH = 1e-9
+_CLEAR = 1e-6
 _Complex = NDArray[np.complex128]
 
 
@@ -31,8 +32,12 @@ class Region(NamedTuple):
 
     def reaches(self, axis: int, at: float) -> bool:
         """Whether it runs along that side of the rectangle where no bound does."""
+        return not self.are_on_bounds(self.rims_along(axis, at).mean(1)).all()
+
+    def rims_along(self, axis: int, at: float) -> Floats:
+        """Those on that side of the rectangle."""
         rims = self._rims()
-        return not self.are_on_bounds(rims[(rims[..., axis] == at).all(1)].mean(1)).all()
+        return np.asarray(rims[(rims[..., axis] == at).all(1)])
 
     def ways(self, ends: Floats) -> list[int]:
         """1 for each chord that has it on the left, and -1 on the right."""
@@ -62,7 +67,7 @@ def regions_of(extents: tuple[Extent, Extent], ends: Floats) -> list[Region]:
     cuts = [[(x, 0), (x, ys[-1])] for x in xs] + [[(0, y), (xs[-1], y)] for y in ys]
     lines = shapely.linestrings(np.vstack([ends, cuts]))
     pieces = shapely.get_parts(shapely.polygonize([shapely.node(shapely.multilinestrings(lines))]))
-    points = shapely.get_coordinates(shapely.point_on_surface(pieces))
+    points = _points_within(pieces)
     are_within = ((points > 0) & (points < (xs[-1], ys[-1]))).all(1)
     inner, (a, b) = as_complex(points[are_within]), as_complex(ends).T
     sides: list[list[shapely.Polygon]] = [[], []]
@@ -71,6 +76,15 @@ def regions_of(extents: tuple[Extent, Extent], ends: Floats) -> list[Region]:
         sides[crossed.sum() % 2].append(shapely.geometry.polygon.orient(piece))
     shapely.prepare(bounds := shapely.MultiLineString([*lines[: len(ends)]]))
     return [Region(it, bounds) for it in sides if it]
+
+
+def _points_within(pieces: NDArray[np.object_]) -> Floats:
+    """One in each. GEOS looks halfway up a piece, so its point may lie on a side that runs level there."""
+    points = shapely.point_on_surface(pieces)
+    at = np.flatnonzero(shapely.dwithin(shapely.boundary(pieces), points, TOUCH))
+    cores = shapely.buffer(pieces[at], -_CLEAR, join_style="mitre")
+    points[at] = np.where(shapely.is_empty(cores), points[at], shapely.point_on_surface(cores))
+    return np.asarray(shapely.get_coordinates(points))
 
 
 def as_complex(places: Floats) -> _Complex:

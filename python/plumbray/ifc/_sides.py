@@ -34,8 +34,12 @@ _CLEAR_SHARE = 0.03
 """That clearance, as a share of the size of a small part, whose chords are finer."""
 _ALIKE = 0.005
 """Two triangulations of one face have the same centroid and size, to this share of that size."""
+_SAME_SURFACE = 5e-5
+"""As a share of their size. Small surfaces that are further apart may be the two sides of a foil."""
 _MOST_TRIED_ALONE = 16
 """Each trial surveys the whole shell."""
+_SLENDER = 0.02
+"""The most that a chord lies from its arc, as a share of the way round both."""
 _SAMPLES = (0.1, 0.3, 0.6, 0.9)
 _SKEW = (0.3124, 0.5477, 0.7761)
 _OUT, _IN = 1, -1
@@ -96,6 +100,7 @@ class _Lump:
         self._faces, self._corners, self._deflection = faces, corners, deflection
         self._have_two_sides = np.array([len(it) > 1 for it in faces])
         self._opposite = frozenset(np.flatnonzero(self._have_two_sides).tolist())
+        self._have_wrong_sense = [it[0].has_wrong_sense and self._shows_sense(it) for it in faces]
         self._surveys: dict[_Reading, _Survey] = {}
 
     def reading(self, must_face_out: bool) -> _Reading:
@@ -123,13 +128,20 @@ class _Lump:
             yield from sound([self._mended(_OUT)], _OUT)
         yield from sound(best ^ {it} for it in suspects if survey.are_reversed[it])
         # An exporter that gets the sense of other faces wrong may have done so for any of these, or all.
-        wrong_senses = (~survey.are_reversed & [it[0].has_wrong_sense for it in self._faces]).sum()
+        wrong_senses = (~survey.are_reversed & self._have_wrong_sense).sum()
         if wrong_senses:
             yield from sound([best ^ suspects, *(best ^ {it} for it in suspects)], facing)
         elif self._flaw(_STATED) == self._survey(_STATED).lips > 0 and not survey.are_reversed.any():
             yield _STATED
-        if wrong_senses == len(self._faces) - len(self._opposite) > 1:
+        if wrong_senses > 1 and wrong_senses == sum(map(self._shows_sense, self._faces)):
             yield from sound([self._opposite])
+
+    def _shows_sense(self, sides: list[Side]) -> bool:
+        triangles, points = sides[0].triangles(), self._corners.points
+        edges, counts = np.unique(np.sort(edges_of(triangles)), axis=0, return_counts=True)
+        perimeter = self._corners.lengths(edges[counts == 1]).sum()
+        area = np.linalg.norm(normals_of(points[triangles]), axis=1).sum() / 2
+        return len(sides) == 1 and area > ROUNDING**2 and not is_sliver(area, perimeter, self._deflection)
 
     def _differ(self, first: _Reading, second: _Reading) -> bool:
         """Not if faces only change places, as the halves of a ball do."""
@@ -220,12 +232,18 @@ def _survey(
     return _Survey(flaws, lips, (bends > _ALL_ROUND) & ~are_larger, are_reversed)
 
 
+def is_sliver(area: float, perimeter: float, deflection: float) -> bool:
+    """Whether a face is so thin that chords, or rounding, may have turned its bound over."""
+    return bool(2 * area < perimeter * max(ROUNDING / 2, min(2 * deflection, _SLENDER * perimeter)))
+
+
 def _lies_on(surface: Surface | None, other: Surface | None) -> bool:
     if not (surface and other):
         return False
     shares = np.stack(np.meshgrid(_SAMPLES, _SAMPLES), 2).reshape(-1, 2)
     points = surface.at(shares * [it.length for it in surface.extents])
-    return bool(np.linalg.norm(other.at(other.places_of(points)) - points, axis=1).max() < 4 * FINE)
+    gap = np.linalg.norm(other.at(other.places_of(points)) - points, axis=1).max()
+    return bool(gap < min(4 * FINE, _SAME_SURFACE * float(np.linalg.norm(np.ptp(points, axis=0)))))
 
 
 def _neighbours(edges: Numbers, faces: Numbers) -> Numbers:
