@@ -58,6 +58,26 @@ def test_a_tiny_arc_and_the_rest_of_its_circle_go_round_once():
     assert area_and_middles(b, sheet(b, disc))[0] == pytest.approx(pi, rel=2e-3)
 
 
+@pytest.mark.parametrize("is_forwards", [False, True])
+def test_a_tiny_arc_on_a_cylinder_may_run_either_way(is_forwards):
+    b = Building()
+    foot = (circle(b, 0.5, 0, 0, 1), True), (circle(b, 0.5, 0, 1), is_forwards), (circle(b, 0.5, 0, 1, 2), True)
+    up, down = lines(b, point_at(0.5, 0, 2), point_at(0.5, 1, 2)), lines(b, (0.5, 0, 1), (0.5, 0, 0))
+    outer = loop_of(b, *foot, (up, True), (circle(b, 0.5, 1, 0, 2), False), (down, True))
+    wall = face(b, b.file.createIfcCylindricalSurface(b.axes(), 0.5), outer)
+    assert area_and_middles(b, sheet(b, wall))[0] == pytest.approx(1, rel=2e-3)
+
+
+@pytest.mark.parametrize("turn", [0.02, 0.1, pi])
+def test_a_mitre_may_be_pinched(turn):
+    b, radius = Building(), 0.05
+    axes = b.file.createIfcAxis2Placement3D(b.point(0, 0, radius), direction(b, 1, 0, 1), direction(b, 1, 0, -1))
+    top = edge(b, (radius, 0, 0), (radius, 0, 0), b.file.createIfcEllipse(axes, 2**0.5 * radius, radius))
+    outer = loop_of(b, (circle(b, radius, 0, 0, turn), True), (circle(b, radius, 0, turn, 0), True), (top, False))
+    wall = face(b, b.file.createIfcCylindricalSurface(b.axes(), radius), outer)
+    assert area_and_middles(b, sheet(b, wall))[0] == pytest.approx(tau * radius**2, rel=1e-2)
+
+
 def test_a_round_hole_may_touch_another_hole():
     b = Building()
     sides = (lines(b, (*start, 0), (*end, 0)) for start, end in pairwise([(1, 0), (2, 1), (2, -1), (1, 0)]))

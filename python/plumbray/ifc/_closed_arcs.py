@@ -15,6 +15,8 @@ from ._lofts import cross, nearest_on, unit
 
 _WELL_WITHIN = 0.9
 """A hole that is shrunk so far lies clear of an outline that it touches."""
+_LEVEL = 1e-4
+"""In radians. An edge that leaves the plane of a ring at less lies in it."""
 _ASKEW = 0.05
 """The most that chords and rounding change a product of unit tangents."""
 
@@ -88,13 +90,14 @@ def _goes_round(ring: Floats, others: list[Floats], may_be_hole: bool) -> bool:
         return True
     centre = ring[1:].mean(0)
     normal, x = unit(cross(ring[:-1] - centre, ring[1:] - centre).sum(0)), unit(ring[0] - centre)
-    heights = [abs((it - centre) @ normal).max() for it in others]
-    middles = (it[len(it) // 2] for it, height in zip(others, heights, strict=True) if height < ROUNDING)
-    is_overlapped = any(
-        np.linalg.norm(nearest_on(ring[:-1], ring[1:], it) - it, axis=1).min() < STRAY for it in middles
-    )
+
+    def is_along(run: Floats) -> bool:
+        middle = run[len(run) // 2]
+        gap = np.linalg.norm(nearest_on(ring[:-1], ring[1:], middle) - middle, axis=1).min()
+        return bool(gap < STRAY and abs((middle - centre) @ normal) < _LEVEL * math.dist(run[0], middle))
+
     # No plane shows what lies within a loop on a curved surface.
-    if max(heights) > STRAY and not is_overlapped:
+    if abs((np.vstack(others) - centre) @ normal).max() > STRAY and not any(map(is_along, others)):
         return _doubles_back(ring, others)
     # As complex numbers in its own plane, where it runs anticlockwise about 0.
     own, *rest = ((it - centre) @ (x + 1j * cross(normal, x)) for it in (ring, *others))
