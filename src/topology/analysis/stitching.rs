@@ -285,8 +285,8 @@ impl Analysis<'_> {
         }))
     }
 
-    /// A wide stitch may undo a solid. Where one does, and the faces that wide stitches connect would have more area in
-    /// sheets than with narrow ones, they get narrow ones.
+    /// A wide stitch may undo a solid. Where the faces that wide stitches connect would have more area in sheets
+    /// than with narrow ones, they get narrow ones.
     fn narrow_where_better(
         &self,
         edges: &Edges,
@@ -306,20 +306,28 @@ impl Analysis<'_> {
                     (f64::from(wide[face as usize] == Role::SHEET) - LEAST_UNDONE) * area_of(face);
             }
         }
-        if surplus.iter().all(|&it| it <= 0.0) {
+        if !self
+            .pending
+            .iter()
+            .any(|&face| wide[face as usize] == Role::SHEET && limits[face as usize].shell.is_some())
+        {
             return Ok(());
         }
         let (mut losses, mut has_undone) =
             (memory::filled(0.0, wide.len())?, memory::filled(false, wide.len())?);
+        let mut had_sheets = memory::filled(false, wide.len())?;
         for &face in &self.pending {
             poll.count(8)?;
-            let [wide, narrow] =
-                [&wide, &narrow.roles].map(|roles| f64::from(roles[face as usize] == Role::SHEET));
+            let [wide, narrow] = [&wide, &narrow.roles].map(|roles| roles[face as usize] == Role::SHEET);
             let set = stitching.connected.root(face) as usize;
-            losses[set] += (wide - narrow) * area_of(face);
+            losses[set] += (f64::from(wide) - f64::from(narrow)) * area_of(face);
+            had_sheets[set] |= narrow;
             has_undone[set] |= limits[face as usize].shell.is_some_and(|shell| surplus[shell as usize] > 0.0);
         }
-        losses.iter_mut().zip(has_undone).for_each(|(loss, has_undone)| *loss *= f64::from(has_undone));
+        // Where both leave sheets, their areas alone say little.
+        (0..losses.len())
+            .filter(|&set| had_sheets[set] && !has_undone[set])
+            .for_each(|set| losses[set] = 0.0);
         if losses.iter().all(|&loss| loss <= 0.0) {
             return Ok(());
         }

@@ -213,3 +213,14 @@ fn a_face_that_is_flipped_and_doubled_does_not_turn_the_socket_round_it() {
         assert_has(&meshed(rng, &[faces]), &layers);
     });
 }
+
+#[test]
+fn thin_lengths_of_lagging_stay_apart_from_their_pipe_if_a_face_has_both_sides() {
+    let lengths = [[0.0, 1.495], [1.5, 3.0]].map(|ends| tube(&[0.35, 0.354], ends, false));
+    let layers = [tube(&[0.3, 0.35], WHOLE, true), lengths[0], lengths[1]];
+    for_seeds(100, |rng| {
+        let (mut sides, _) = sides_of(&layers, rng.pick(&[12, 24]));
+        sides.push(turned_over(&rng.pick(&sides)));
+        assert_has(&meshed(rng, &sides), &layers);
+    });
+}
