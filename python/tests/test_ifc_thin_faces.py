@@ -48,6 +48,13 @@ def test_a_lens_whose_sides_share_chords_is_not_the_whole_ball(length, width):
     assert area_beside_a_square(b, face(b, ball(b), loop_of(b, (low, True), (high, False)))) < length * 1e-3
 
 
+def test_a_cusp_whose_sides_are_welded_together_at_a_pole_is_no_seam():
+    b = Building()
+    pole, left, right = (0, pi / 2), (0, 0), (2e-4, 0)
+    edges = [arc(b, pole, (0, 1), left), arc(b, left, (1e-4, -0.3e-4), right), arc(b, right, (2e-4, 1), pole)]
+    assert area_beside_a_square(b, face(b, ball(b), b.file.createIfcEdgeLoop(edges))) < 1e-3
+
+
 def test_a_crescent_whose_chords_cross_over_is_not_the_rest_of_the_ball():
     b = Building()
     places = [(0.02 * it, 0.3 + 4e-4 * it * (1 - it)) for it in np.linspace(0, 1, 5)]

@@ -82,7 +82,12 @@ def _shell(faces: list[entity_instance], must_face_out: bool, units: dict[str, f
     loops = [[without_repeats(numbered(it)) for it in of] for of in rings]
     curved = {
         face: CurvedFace(
-            surface, corners, bounds, deflection, [along[it][[0, -1]] for it, n in uses[face].items() if n > 1]
+            surface,
+            corners,
+            bounds,
+            deflection,
+            [along[it][[0, -1]] for it, n in uses[face].items() if n > 1],
+            [it for edge in uses[face] for it in numbered(along[edge][2:-2:2])],
         )
         for face, points, bounds in zip(faces, rings, loops, strict=True)
         # A speck may be welded to one point, which is then no vertex loop.

@@ -26,17 +26,25 @@ _SMALLER = 0.9
 
 class CurvedFace:
     def __init__(
-        self, surface: Surface, corners: Corners, loops: list[list[int]], deflection: float, tips: Sequence[Floats] = ()
+        self,
+        surface: Surface,
+        corners: Corners,
+        loops: list[list[int]],
+        deflection: float,
+        tips: Sequence[Floats] = (),
+        on_edges: Sequence[int] = (),
     ) -> None:
         """Adds the corners that it needs along its bounds, which the faces beside it will then have too.
 
-        `tips` are the ends of the edges that it uses twice.
+        `tips` are the ends of the edges that it uses twice. `on_edges` are the corners between the ends of its edges.
         """
         uses = Counter(it for of in loops for it in pairwise([*of, of[0]]))
         # A seam is run both ways, and lies within the face.
         seams = np.array([it for it in uses if it[0] < it[1] and it[::-1] in uses], np.int64).reshape(-1, 2)
         self._bounds = [it for it in uses if it[::-1] not in uses]
-        self._seams = _without_spurs(seams, self._bounds, corners.points, np.vstack([surface.pole_points(), *tips]))
+        near_tips = _near(np.unique(seams), corners.points, np.vstack([surface.pole_points(), *tips]))
+        held = np.setdiff1d(np.append(near_tips, np.array(self._bounds, np.int64)), np.array(on_edges, np.int64))
+        self._seams = _without_spurs(seams, held)
         self._has_no_width = bool(len(seams) and not len(self._seams) and not self._bounds)
         self._has_one_loop = len(loops) == 1
         self._corners, self._deflection = corners, deflection
@@ -189,11 +197,12 @@ def _is_larger(region: Region, regions: list[Region]) -> bool:
     return min(map(Region.area, regions)) < _SMALLER * region.area()
 
 
-def _without_spurs(seams: Numbers, bounds: list[tuple[int, int]], points: Floats, tips: Floats) -> Numbers:
-    """A seam ends at a bound or a tip. Chords that end elsewhere are the two sides of a cusp, welded together."""
-    corners = np.unique(seams)
-    are_tips = (np.linalg.norm(points[corners, None] - tips, axis=2) < STRAY).any(1)
-    held = np.append(corners[are_tips], np.array(bounds, np.int64))
+def _near(corners: Numbers, points: Floats, tips: Floats) -> Numbers:
+    return np.asarray(corners[(np.linalg.norm(points[corners, None] - tips, axis=2) < STRAY).any(1)])
+
+
+def _without_spurs(seams: Numbers, held: Numbers) -> Numbers:
+    """A seam ends at vertices, on a bound or at a tip. Other chords are the two sides of a cusp, welded together."""
     while True:
         corners, counts = np.unique(np.append(seams, held), return_counts=True)
         are_spurs = np.isin(seams, corners[counts == 1]).any(1)
