@@ -87,14 +87,20 @@ impl<'a> Run<'a> {
         Self { pair, service, axes: DMat3::from_cols(x, y, along), caps: &[] }
     }
 
-    /// Turned to the direction that best fits those `faces` that are nearly along it, by least squares. Rounding tilts
-    /// the smallest most, so each is weighted by its area.
+    /// Turned to the direction that best fits those `faces` that are nearly along it or are square to it, by least squares.
+    /// Rounding tilts the smallest most, so each is weighted by its area: the sides decide in a long run, and the ends in a stub.
     pub fn along_faces(&self, faces: impl Iterator<Item = [DVec3; 3]>) -> Self {
         let (mut spread, mut lean) = (DMat2::ZERO, DVec2::ZERO);
-        for area in faces.map(|[a, b, c]| (b - a).cross(c - a)).filter(|it| it.z.abs() < SIDE * it.length()) {
+        for face @ [a, b, c] in faces {
+            let area = (b - a).cross(c - a);
             let across = area.truncate();
-            spread += DMat2::from_cols(across * area.x, across * area.y);
-            lean -= across * area.z;
+            if area.z.abs() < SIDE * area.length() {
+                spread += DMat2::from_cols(across * area.x, across * area.y);
+                lean -= across * area.z;
+            } else if Bounds::around(face).size().z <= self.pair.flush {
+                spread += DMat2::IDENTITY * (area.z * area.z);
+                lean += across * area.z;
+            }
         }
         // Parallel faces leave the direction free in their plane.
         let trace = spread.x_axis.x + spread.y_axis.y;

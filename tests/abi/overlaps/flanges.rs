@@ -136,3 +136,25 @@ fn a_flange_that_is_flush_with_the_wall_needs_no_hole() {
         assert!(found.is_through);
     });
 }
+
+#[test]
+fn the_flush_flanges_of_a_wide_stub_need_no_hole_when_its_vertices_are_rounded() {
+    for_seeds(200, |rng| {
+        let (half, depth) = (DVec2::new(rng.pick(&[0.2, 0.6]), 0.025), 0.0125);
+        let [inner, outline, outer] = [-WALL, 0.0, 0.03].map(|by| rectangle(half + by));
+        let flange = |ends: [f64; 2]| tube([&outline, &outer], &along_y(&ends));
+        let run = tube([&inner, &outline], &along_y(&[-0.004, depth + 0.004]));
+        let place = DAffine3::from_translation(DVec3::new(30.0, -20.0, 9.0))
+            * DAffine3::from_rotation_z(rng.between(0.0, 6.0));
+        let rounded = |shape: Shape| {
+            let mut shape = shape.placed(&place);
+            shape.positions.iter_mut().flatten().for_each(|at| *at = f64::from(*at as f32));
+            shape
+        };
+        let stub = [run, flange([-0.004, 0.0]), flange([depth, depth + 0.004])].map(rounded);
+        let wall = [rounded(cuboid([-4.0, 0.0, -1.5], [4.0, depth, 1.5]))];
+        let scene = sites()[0].scene([&stub, &wall]);
+        let [found] = &scene.penetrations(FIRST, SECOND, &within(0.001)).unwrap()[..] else { panic!() };
+        assert_at(DVec3::new(found.width, found.height, found.depth), (2.0 * half).extend(depth), 1e-4);
+    });
+}
