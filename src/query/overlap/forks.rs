@@ -2,6 +2,7 @@
 
 use super::compactness::STRIP;
 use super::creases::PARALLEL;
+use super::ends::ACROSS;
 use super::folds::{Fold, main_direction, parallel_sets};
 use super::piece::Piece;
 use super::prisms::{DETAIL, hull_of};
@@ -11,15 +12,23 @@ use super::sections::{Run, Section};
 use super::steps::sides_moved;
 use super::surface::Surface;
 use crate::error::Result;
+use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{extent_along, hull_area, hull_centroid, hulls_meet, perpendicular_part};
+use crate::measure::{extent_along, hull_area, hull_centroid, hulls_meet, perpendicular_part, sides_of};
 use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
+use std::cmp::Reverse;
 
 /// A leg is sought at these shares of the way in from an end: past a flange, and short of the junction.
 const PLACES: [f64; 5] = [1.0 / 64.0, 1.0 / 32.0, 1.0 / 16.0, 1.0 / 8.0, 1.0 / 4.0];
 /// The product of a branch with the main run is at most this.
 const FLATTEST: f64 = 15.0 / 16.0;
+/// An oblique end goes past the start of a leg's folds by less than this share of its height.
+const OVERHANG: f64 = 1.0 / 2.0;
+/// One rail has less than this share of the area of its leg.
+const ONE_RAIL: f64 = 1.0 / 4.0;
+/// Sides of a cut with at least this product face one way.
+const ONE_WAY: f64 = 0.75;
 
 /// A cut near an end of the service, which parallel folds bound on three sides or more. The top of a tray may slope.
 struct Leg<'a> {
@@ -38,7 +47,7 @@ impl<'a> Leg<'a> {
 
     /// The first from the z at which some `folds` start that is clear of an oblique end, and of a flange.
     fn near(run: Run<'a>, folds: &[[DVec3; 2]], [start, end]: [f64; 2], job: &Job) -> Result<Option<Self>> {
-        let (flush, mut best) = (run.pair.flush, None::<(Section, usize)>);
+        let (flush, mut best) = (run.pair.flush, None::<(Section, _)>);
         for z in PLACES.map(|share| start + (end - start) * share) {
             let passing = folds.iter().filter(|[from, to]| from.z <= z && z < to.z);
             let seed = hull_of(passing.map(|[from, _]| from.truncate()), flush)?;
@@ -46,23 +55,28 @@ impl<'a> Leg<'a> {
                 continue;
             }
             let cut = run.section(z, &seed, job)?;
-            let (sides, margin) = (cut.sides(), DETAIL * cut.sides().y);
-            let [_, unbounded] = sides_moved([&cut.outline, &seed], margin);
-            if sides.y <= STRIP * sides.x || unbounded > 1 {
+            let sides = cut.sides();
+            let free = free_sides(&cut, &seed);
+            if sides.y <= STRIP * sides.x || free > 1 {
                 continue;
             }
-            match &best {
-                None if !run
-                    .section(start + margin.copysign(start - end), &cut.outline, job)?
-                    .outline
-                    .is_empty() =>
-                {
-                    break;
+            // An oblique end takes off part of a cut.
+            let is_short = cut.faces.iter().any(|&face| Triangle(face).normal().z.abs() > ACROSS);
+            let rank = (free, is_short.then(|| Reverse(cut.area().to_bits())));
+            let is_better = match &best {
+                None if !ends_at(&run, (&cut, &seed), start, job)? => break,
+                None => true,
+                // The known cut may have a flange, or one rail that starts before the other. A leg goes on from round the
+                // middle of those, as the spine of a ladder does not.
+                Some((known, least)) => {
+                    hulls_meet(&cut.outline, &[hull_centroid(&known.outline)], flush)
+                        && (rank < *least
+                            || sides_moved([&known.outline, &cut.outline], 2.0 * flush)[1] > 2
+                            || free <= least.0 && known.area() < ONE_RAIL * cut.area())
                 }
-                Some((known, fewest))
-                    if unbounded >= *fewest
-                        && sides_moved([&known.outline, &cut.outline], 2.0 * flush)[1] < 3 => {}
-                _ => best = Some((cut, unbounded)),
+            };
+            if is_better {
+                best = Some((cut, rank));
             }
         }
         Ok(best.map(|(section, _)| Self { run, section }))
@@ -73,21 +87,29 @@ impl<'a> Leg<'a> {
         self.run.axes * hull_centroid(&self.section.outline).extend(self.section.z)
     }
 
-    fn points_at(&self, point: DVec3) -> bool {
-        hulls_meet(&self.section.outline, &[self.run.local(point).truncate()], self.run.pair.flush)
+    /// Whether it runs into the hull of some points.
+    fn points_at(&self, points: &[DVec3]) -> Result<bool> {
+        let flush = self.run.pair.flush;
+        let seen = hull_of(points.iter().map(|&at| self.run.local(at).truncate()), flush)?;
+        Ok(hulls_meet(&self.section.outline, &seen, flush))
     }
 
-    /// Whether its centre line gets level with a point, and meets no wall. A joint between two solids is none.
+    /// Whether it gets level with a point, and meets no wall. A wall stops its centre line and those halfway to each corner,
+    /// and a rung only some. A joint between two solids stops none.
     fn leads_to(&self, point: DVec3, job: &Job) -> Result<bool> {
         let run = if self.run.local(point).z < self.section.z { self.run.reversed() } else { self.run };
-        let (start, end) = (run.local(self.centre()), run.local(point).z);
-        let holds = |z: f64| run.pair.contains(run.service, run.axes * start.with_z(z), job);
-        for z in faces_on_line(&run, start, job)?.into_iter().take_while(|&z| z < end) {
-            if !(holds(z - 2.0 * run.pair.flush)? && holds(z + 2.0 * run.pair.flush)?) {
-                return Ok(false);
+        let (centre, end) = (run.local(self.centre()), run.local(point).z);
+        let others = self.section.outline.iter().map(|at| centre.midpoint(at.extend(centre.z)));
+        'lines: for start in [centre].into_iter().chain(others) {
+            let holds = |z: f64| run.pair.contains(run.service, run.axes * start.with_z(z), job);
+            for z in faces_on_line(&run, start, job)?.into_iter().take_while(|&z| z < end) {
+                if !(holds(z - 2.0 * run.pair.flush)? && holds(z + 2.0 * run.pair.flush)?) {
+                    continue 'lines;
+                }
             }
+            return Ok(true);
         }
-        Ok(true)
+        Ok(false)
     }
 
     /// Whether it opens into the side of the main run between two legs.
@@ -100,18 +122,37 @@ impl<'a> Leg<'a> {
             let [own, outward] = [centre, centre - junction].map(|it| leg.run.local(it).truncate());
             leg.section.outline.iter().all(|at| (own - at).dot(outward) > 0.0)
         };
+        let moved = |at: &DVec2| junction + self.run.axes * at.extend(self.section.z) - centre;
+        let mouth = job.collect(self.section.outline.iter().map(moved))?;
         // The open top of a short ladder is no branch from its rungs.
-        let is_between = |at: &DVec2| {
-            let corner = junction + self.run.axes * at.extend(self.section.z) - centre;
-            (first.section.z..last.section.z).contains(&corner.dot(ahead))
-        };
+        let is_between = |at: &DVec3| (first.section.z..last.section.z).contains(&at.dot(ahead));
         Ok(along.dot(ahead).abs() <= FLATTEST
-            && self.section.outline.iter().all(is_between)
-            && main.iter().all(|it| it.points_at(junction) && is_beside(it))
+            && mouth.iter().all(is_between)
+            && main.into_iter().all(is_beside)
+            && first.points_at(&mouth)?
+            && last.points_at(&mouth)?
             && self.leads_to(junction, job)?
             && first.leads_to(junction, job)?
             && last.leads_to(junction, job)?)
     }
+}
+
+/// Whether the service ends at the z where the `folds` of a cut start. An oblique end goes on a little, but clear of them.
+fn ends_at(run: &Run, (cut, folds): (&Section, &[DVec2]), z: f64, job: &Job) -> Result<bool> {
+    let height = cut.sides().y;
+    let beyond = |share: f64| run.section(z + (share * height).copysign(z - cut.z), &cut.outline, job);
+    let near = beyond(DETAIL)?.outline;
+    Ok(near.is_empty() || !hulls_meet(&near, folds, DETAIL * height) && beyond(OVERHANG)?.outline.is_empty())
+}
+
+/// In how many directions, up to two, a cut has a side that some `folds` do not reach.
+fn free_sides(cut: &Section, folds: &[DVec2]) -> usize {
+    let margin = DETAIL * cut.sides().y;
+    let mut free = sides_of(&cut.outline).filter_map(|[from, to]| {
+        let (along, length) = (to - from).normalize_and_length();
+        (length > 2.0 * margin && folds.iter().all(|at| along.perp_dot(at - from) > margin)).then_some(along)
+    });
+    free.next().map_or(0, |first| 1 + usize::from(free.any(|it| it.dot(first) < ONE_WAY)))
 }
 
 /// The legs of a service that has a straight main run, and branches from that. Any other has none.
@@ -141,8 +182,8 @@ impl<'a> Fork<'a> {
         })
     }
 
-    /// The direction at a piece, where edges that pass it give the `straight` one. That holds within a leg. In the junction
-    /// it is the leg along which a sleeve takes least out of the host, of those that do not graze its face.
+    /// The direction at a piece, where edges that pass it give the `straight` one. That holds if it is all within a leg.
+    /// In the junction it is the leg along which a sleeve takes least out of the host, of those that do not graze its face.
     pub fn direction(
         &self,
         (piece, normal): (&Piece, DVec3),
@@ -150,8 +191,10 @@ impl<'a> Fork<'a> {
         job: &Job,
     ) -> Result<Option<DVec3>> {
         let is_straight = |leg: &Leg| straight.is_some_and(|it| it.dot(leg.run.axes.z_axis).abs() > PARALLEL);
-        let is_in_a_leg = self.legs.iter().any(is_straight)
-            && self.legs.iter().all(|leg| is_straight(leg) || !leg.points_at(piece.middle()));
+        let mut is_in_a_leg = self.legs.iter().any(is_straight);
+        for other in self.legs.iter().filter(|it| !is_straight(it)) {
+            is_in_a_leg = is_in_a_leg && !other.points_at(&piece.points)?;
+        }
         if self.legs.is_empty() || is_in_a_leg {
             return Ok(straight);
         }

@@ -229,6 +229,28 @@ impl<'a> Prism<'a> {
         self.slenderness() >= LONG
     }
 
+    /// Whether it is long even beyond a piece, and is no wide stub. That would cover the piece's depth along the host's
+    /// `normal` at both its ends.
+    pub fn comes_from_afar(&self, piece: &Piece, normal: DVec3, job: &Job) -> Result<bool> {
+        let Self { run, section, .. } = self;
+        let corners =
+            job.collect(section.outline.iter().map(|at| self.feet(run.axes * at.extend(section.z))))?;
+        let (low, high) = extent_along(&piece.points, DVec3::ZERO, normal);
+        let covers = |end: usize| {
+            let (depths, gap) = (corners.iter().map(|feet| feet[end].dot(normal)), 2.0 * run.pair.flush);
+            depths.clone().any(|it| it <= low + gap) && depths.clone().any(|it| it >= high - gap)
+        };
+        let [near, far] = self.overhangs(piece);
+        Ok(-near.min(far) >= LONG * section.sides().x && !(covers(0) && covers(1)))
+    }
+
+    /// Whether its centre line goes through air from end to end.
+    pub fn has_a_bore(&self, job: &Job) -> Result<bool> {
+        let Self { run, section, .. } = self;
+        let centre = run.axes * hull_centroid(&section.outline).extend(section.z);
+        Ok(!run.is_solid(section, job)? && self.is_clear(centre, job)?)
+    }
+
     /// Whether the outline is a circle or a flat oval, whose corners are in opposite pairs.
     pub fn is_round(&self) -> bool {
         let (outline, gap) = (&self.section.outline, 4.0 * self.run.pair.flush);
@@ -274,10 +296,17 @@ impl<'a> Prism<'a> {
         Ok(crossings.first().is_none_or(|&z| z > to.z + margin))
     }
 
-    /// Whether the piece is between the ends, but for a flange.
+    /// Whether the piece is between the ends, but for a flange. That is square to the run, as a mitre is not.
     pub fn goes_past(&self, piece: &Piece, job: &Job) -> Result<bool> {
-        let [near, far] = self.overhangs(piece);
-        Ok(near.max(far) <= 2.0 * self.run.pair.flush
-            || near.max(far) <= FLANGE * self.section.sides().y && self.has_square_steps(piece, job)?)
+        for (end, overhang) in self.outer_ends.iter().zip(self.overhangs(piece)) {
+            if overhang > 2.0 * self.run.pair.flush
+                && !(overhang <= FLANGE * self.section.sides().y
+                    && end.normal.dot(self.run.axes.z_axis).abs() > PARALLEL
+                    && self.has_square_steps(piece, job)?)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

@@ -74,8 +74,16 @@ pub fn straight_run(
             if is_a_run || is_steep && (is_a_box || !is_blind && prism.is_swept(piece, job)?) {
                 // A loft's lengths are known to be runs, wherever they end.
                 let is_in_doubt = !matches!(hint, RunHint::Lengths(_));
-                let is_sideways = is_blind && slope <= if is_in_doubt { GRAZING } else { IN_PLANE };
-                let is_lengthwise = is_long && slope > GRAZING;
+                // At this slope or less it may be the width of a stub.
+                let flattest = if prism.comes_from_afar(piece, normal, job)? {
+                    0.0
+                } else if !is_in_doubt || is_a_run && prism.has_a_bore(job)? {
+                    IN_PLANE
+                } else {
+                    GRAZING
+                };
+                let is_sideways = is_blind && slope <= flattest;
+                let is_lengthwise = is_long && slope > flattest;
                 let size = prism.section.sides().length().to_bits();
                 let ends = is_in_doubt.then(|| (is_blind, prism.ends_reached(piece)));
                 runs.try_push(((is_sideways, !is_a_run, !is_lengthwise, ends, size), along, prism))?;

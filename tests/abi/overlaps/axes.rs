@@ -316,3 +316,96 @@ fn the_top_of_a_short_ladder_is_no_branch_from_its_rungs() {
         sites().iter().for_each(|site| assert_at(only_axis(site, &ladder, &wall), DVec3::Y, 1e-6));
     }
 }
+
+#[test]
+fn the_axis_of_a_ladder_that_is_as_tall_as_it_is_long_is_not_up_its_rails() {
+    let rails = [-0.05, 0.048].map(|x| cuboid([x, -0.3, -0.3], [x + 0.002, 0.3, 0.3]));
+    let rungs = [-0.24, -0.09, 0.06, 0.21].map(|y| cuboid([-0.048, y, -0.3], [0.048, y + 0.02, -0.298]));
+    let ladder = [&rails[..], &rungs].concat();
+    for_seeds(16, |rng| {
+        let place = DAffine3::from_rotation_y(rng.between(-0.2, 0.2))
+            * DAffine3::from_rotation_x(rng.between(0.1, 0.3));
+        let slab = cuboid([-2.0, -2.0, -0.15], [2.0, 2.0, -0.02]).placed(&place);
+        assert_at(only_axis(&rng.pick(&sites()), &ladder, &slab), DVec3::Y, 1e-6);
+    });
+}
+
+#[test]
+fn the_axis_of_a_long_solid_duct_that_ends_in_the_side_of_a_post_is_along_it() {
+    // The half width of the duct, the y of its end, and the half size and the yaw of the post.
+    for (half, end, post, yaw) in [
+        (0.1, 0.15, [0.1, 0.15], 0.266),
+        (0.1, 0.15, [0.1, 0.15], 0.038),
+        (0.1, -0.03, [0.03, 0.05], 0.127),
+        (0.15, 0.05, [0.03, 0.05], -0.333),
+        (0.1, 0.1, [0.05, 0.1], 0.086),
+    ] {
+        let (duct, post) =
+            ([cuboid([-half, end - 3.0, -0.05], [half, end, 0.05])], pier(post, [0.0; 2], yaw));
+        sites().iter().for_each(|site| assert_at(only_axis(site, &duct, &post), DVec3::Y, 1e-6));
+    }
+}
+
+#[test]
+fn the_axis_of_a_wide_stub_is_not_along_its_width_where_most_of_that_is_past_the_wall() {
+    for_seeds(8, |rng| {
+        let (stub, yaw) = ([cuboid([-0.6, -0.07, -0.05], [0.6, 0.07, 0.05])], rng.between(0.003, 0.02));
+        let wall = cuboid([-2.0, -0.05, -2.0], [-0.1, 0.05, 2.0]).placed(&DAffine3::from_rotation_z(yaw));
+        assert_at(only_axis(&rng.pick(&sites()), &stub, &wall), DVec3::Y, 1e-6);
+    });
+}
+
+#[test]
+fn the_axis_in_the_junction_of_a_ladder_is_along_a_leg_that_slopes_or_loses_height() {
+    for_seeds(60, |rng| {
+        let (x, height, is_a_cross) = (rng.pick(&[0.075, 0.15]), rng.pick(&[0.06, 0.15]), rng.bool());
+        let (end, mut ladder) = (x + 0.2, Vec::new());
+        let turns = [0.0, 1.0, -1.0, 2.0].map(|it| DAffine3::from_rotation_z(it * FRAC_PI_2));
+        for turn in &turns[..3 + usize::from(is_a_cross)] {
+            let rails = [-x, x - WALL].map(|y| cuboid([x - WALL, y, 0.0], [end, y + WALL, height]));
+            let rung = cuboid([end - 0.04, WALL - x, 0.005], [end - 0.02, x - WALL, 0.017]);
+            ladder.extend(rails.into_iter().chain([rung]).map(|it| it.placed(turn)));
+        }
+        let back = if is_a_cross { 0.02 - end } else { WALL - x };
+        ladder.push(cuboid([back, -0.012, 0.005], [end - 0.02, 0.012, 0.017]));
+        ladder.extend((!is_a_cross).then(|| cuboid([-x, -x, 0.0], [WALL - x, x, height])));
+        let (slope, loss) = (rng.pick(&[0.01, 0.1, 0.4]), rng.pick(&[0.0, 0.2, 0.5]));
+        let uphill = DVec2::from_angle(rng.pick(&[0.0, 0.7, FRAC_PI_2, 2.3]));
+        for at in ladder.iter_mut().flat_map(|it| &mut it.positions) {
+            let run = uphill.dot(DVec2::new(at[0], at[1]));
+            let lost = if at[2] == height { loss * height * (run + end) / (2.0 * end) } else { 0.0 };
+            at[2] += slope * run - lost;
+        }
+        let (site, yaw) = (rng.pick(&sites()), rng.between(0.1, 0.25));
+        for (half, leg) in [([3.0, 0.02], DVec2::Y), ([0.02, 3.0], DVec2::X)] {
+            let axis = only_axis(&site, &ladder, &pier(half, [0.03, 0.03], yaw));
+            // The foot and the top of a rail are both edges of the leg.
+            let edges =
+                [slope, slope - loss * height / (2.0 * end)].map(|it| leg.extend(it * uphill.dot(leg)));
+            assert!(edges.iter().any(|it| it.normalize().abs().distance(axis) < 1e-5), "{axis} {edges:?}");
+        }
+    });
+}
+
+#[test]
+fn the_axis_in_the_corner_of_an_elbow_goes_from_mouth_to_mouth() {
+    // The wall crosses the mitre, and meets the outer side of the elbow and the end of its second leg.
+    let elbow =
+        [prism(&[[0.0, 0.0], [0.3, 0.0], [0.3, 0.4], [-0.1, 0.4], [-0.1, 0.1], [0.0, 0.1]], -0.05, 0.05)];
+    let wall = pier([3.0, 0.05], [0.0, 0.1], 0.0);
+    for site in sites() {
+        assert_at(only_axis(&site, &elbow, &wall), DVec3::new(0.05, 0.1, 0.0).normalize(), 1e-6);
+    }
+}
+
+#[test]
+fn the_facets_in_the_corners_of_a_tall_cross_with_short_legs_are_no_legs() {
+    let facets = (0..4).map(|step| 0.15 - 0.05 * DVec2::from_angle(FRAC_PI_2 * f64::from(3 - step) / 3.0));
+    let wall = Vec::from_iter([DVec2::new(0.2, 0.1)].into_iter().chain(facets).chain([DVec2::new(0.1, 0.2)]));
+    let turns = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
+    let plan = Vec::from_iter(turns.iter().flat_map(|by| wall.iter().map(|&at| by.rotate(at).to_array())));
+    for_seeds(12, |rng| {
+        let post = pier([0.083, 0.051], [-0.025, 0.17], rng.between(-0.32, -0.25));
+        assert_at(only_axis(&rng.pick(&sites()), &[prism(&plan, -0.2, 0.2)], &post), DVec3::Y, 1e-6);
+    });
+}
