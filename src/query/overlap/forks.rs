@@ -14,7 +14,9 @@ use super::surface::Surface;
 use crate::error::Result;
 use crate::exact::Triangle;
 use crate::job::Job;
-use crate::measure::{extent_along, hull_area, hull_centroid, hulls_meet, perpendicular_part, sides_of};
+use crate::measure::{
+    extent_along, hull_area, hull_centroid, hulls_meet, perpendicular_part, rectangle_along, sides_of,
+};
 use crate::memory::{self, TryPush};
 use glam::{DVec2, DVec3};
 use std::cmp::Reverse;
@@ -27,6 +29,8 @@ const FLATTEST: f64 = 15.0 / 16.0;
 const OVERHANG: f64 = 1.0 / 2.0;
 /// One rail has less than this share of the area of its leg.
 const ONE_RAIL: f64 = 1.0 / 4.0;
+/// The top of a leg spans at least this share of its width.
+const TOP: f64 = 3.0 / 4.0;
 /// Sides of a cut with at least this product face one way.
 const ONE_WAY: f64 = 0.75;
 
@@ -69,10 +73,12 @@ impl<'a> Leg<'a> {
                 // The known cut may have a flange, or one rail that starts before the other. A leg goes on from round the
                 // middle of those, as the spine of a ladder does not.
                 Some((known, least)) => {
-                    hulls_meet(&cut.outline, &[hull_centroid(&known.outline)], flush)
-                        && (rank < *least
-                            || sides_moved([&known.outline, &cut.outline], 2.0 * flush)[1] > 2
-                            || free <= least.0 && known.area() < ONE_RAIL * cut.area())
+                    let surrounds = |a: &Section, b: &Section| {
+                        hulls_meet(&a.outline, &[hull_centroid(&b.outline)], flush)
+                    };
+                    let is_a_rail = known.area() < ONE_RAIL * cut.area() && !surrounds(known, &cut);
+                    let is_a_flange = sides_moved([&known.outline, &cut.outline], 2.0 * flush)[1] > 2;
+                    surrounds(&cut, known) && (rank < *least || is_a_flange || is_a_rail && free <= least.0)
                 }
             };
             if is_better {
@@ -94,22 +100,28 @@ impl<'a> Leg<'a> {
         Ok(hulls_meet(&self.section.outline, &seen, flush))
     }
 
-    /// Whether it gets level with a point, and meets no wall. A wall stops its centre line and those halfway to each corner,
-    /// and a rung only some. A joint between two solids stops none.
+    /// Whether its centre line gets level with a point, and meets no wall. A joint between two solids is none. Nor is a rung,
+    /// which leaves the way clear halfway to both ends of the top.
     fn leads_to(&self, point: DVec3, job: &Job) -> Result<bool> {
         let run = if self.run.local(point).z < self.section.z { self.run.reversed() } else { self.run };
-        let (centre, end) = (run.local(self.centre()), run.local(point).z);
-        let others = self.section.outline.iter().map(|at| centre.midpoint(at.extend(centre.z)));
-        'lines: for start in [centre].into_iter().chain(others) {
+        let (centre, end, outline) = (run.local(self.centre()), run.local(point).z, &self.section.outline);
+        let is_clear = |towards: DVec2| -> Result<bool> {
+            let start = centre.midpoint(towards.extend(centre.z));
             let holds = |z: f64| run.pair.contains(run.service, run.axes * start.with_z(z), job);
             for z in faces_on_line(&run, start, job)?.into_iter().take_while(|&z| z < end) {
                 if !(holds(z - 2.0 * run.pair.flush)? && holds(z + 2.0 * run.pair.flush)?) {
-                    continue 'lines;
+                    return Ok(false);
                 }
             }
-            return Ok(true);
+            Ok(true)
+        };
+        let mut leads = is_clear(centre.truncate())?;
+        for [from, to] in sides_of(outline) {
+            let (along, length) = (to - from).normalize_and_length();
+            let [min, max] = rectangle_along(outline, along);
+            leads = leads || length >= TOP * (max.x - min.x) && is_clear(from)? && is_clear(to)?;
         }
-        Ok(false)
+        Ok(leads)
     }
 
     /// Whether it opens into the side of the main run between two legs.
@@ -122,15 +134,21 @@ impl<'a> Leg<'a> {
             let [own, outward] = [centre, centre - junction].map(|it| leg.run.local(it).truncate());
             leg.section.outline.iter().all(|at| (own - at).dot(outward) > 0.0)
         };
-        let moved = |at: &DVec2| junction + self.run.axes * at.extend(self.section.z) - centre;
-        let mouth = job.collect(self.section.outline.iter().map(moved))?;
         // The open top of a short ladder is no branch from its rungs.
-        let is_between = |at: &DVec3| (first.section.z..last.section.z).contains(&at.dot(ahead));
+        let is_between = |at: &DVec2| {
+            let corner = junction + self.run.axes * at.extend(self.section.z) - centre;
+            (first.section.z..last.section.z).contains(&corner.dot(ahead))
+        };
+        // The centre line of the lower of the two goes through the other.
+        let meets = |leg: &Self| -> Result<bool> {
+            let foot = junction + perpendicular_part(leg.centre() - junction, ahead);
+            Ok(leg.points_at(&[junction])? || self.points_at(&[foot])?)
+        };
         Ok(along.dot(ahead).abs() <= FLATTEST
-            && mouth.iter().all(is_between)
+            && self.section.outline.iter().all(is_between)
             && main.into_iter().all(is_beside)
-            && first.points_at(&mouth)?
-            && last.points_at(&mouth)?
+            && meets(first)?
+            && meets(last)?
             && self.leads_to(junction, job)?
             && first.leads_to(junction, job)?
             && last.leads_to(junction, job)?)

@@ -409,3 +409,30 @@ fn the_facets_in_the_corners_of_a_tall_cross_with_short_legs_are_no_legs() {
         assert_at(only_axis(&rng.pick(&sites()), &[prism(&plan, -0.2, 0.2)], &post), DVec3::Y, 1e-6);
     });
 }
+
+#[test]
+fn the_edges_of_two_flanges_on_a_cross_are_no_upright_leg() {
+    let wall = [[0.2, 0.1], [0.15, 0.1], [0.1, 0.15], [0.1, 0.2]].map(DVec2::from);
+    let turns = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
+    let plan = Vec::from_iter(turns.iter().flat_map(|by| wall.map(|at| by.rotate(at).to_array())));
+    let cross = [
+        prism(&plan, -0.1, 0.1),
+        cuboid([0.197, -0.14, -0.14], [0.2, 0.14, 0.14]),
+        cuboid([-0.14, -0.2, -0.14], [0.14, -0.197, 0.14]),
+    ];
+    let slab = cuboid([-2.0, -2.0, -0.03], [2.0, 2.0, 0.03]).placed(&DAffine3::from_rotation_y(0.4));
+    sites().iter().for_each(|site| assert_at(only_axis(site, &cross, &slab), DVec3::X, 1e-6));
+}
+
+#[test]
+fn a_wide_duct_with_flanges_may_have_narrow_branches() {
+    let mut cross = vec![
+        cuboid([-0.3, -0.275, -0.075], [0.3, 0.275, 0.075]),
+        cuboid([-0.5, -0.075, -0.075], [0.5, 0.075, 0.075]),
+    ];
+    cross.extend([-0.275, 0.26].map(|y| cuboid([-0.34, y, -0.115], [0.34, y + 0.015, 0.115])));
+    for site in sites() {
+        assert_at(only_axis(&site, &cross, &pier([0.12, 0.03], [0.3, 0.0], 0.2)), DVec3::Y, 1e-6);
+        assert_at(only_axis(&site, &cross, &pier([0.03, 3.0], [0.1, 0.0], 0.2)), DVec3::X, 1e-6);
+    }
+}
