@@ -91,6 +91,11 @@ def turned(b, kind, is_inside_out=False, is_elementary=False):
     return brep(b, *faces), rounded, 2 * pi * outline.centroid.x * outline.area
 
 
+def reverse_senses(solid):
+    for it in solid.Outer.CfsFaces:
+        it.SameSense = not it.SameSense
+
+
 def assert_listed(b, solid):
     b.add("IfcColumn", "Column", b.shape(solid))
     [failure] = ifc.load(b.file).failures
@@ -173,8 +178,7 @@ def test_a_part_of_a_few_millimetres_is_held_against_its_shell(monkeypatch):
 def test_a_face_is_in_doubt_if_the_other_senses_are_wrong_too(kind, is_elementary):
     b = Building()
     solid, _, _ = turned(b, kind, is_elementary=is_elementary)
-    for it in solid.Outer.CfsFaces:
-        it.SameSense = not it.SameSense
+    reverse_senses(solid)
     assert_listed(b, solid)
 
 
@@ -182,16 +186,14 @@ def test_a_face_is_in_doubt_if_the_other_senses_are_wrong_too(kind, is_elementar
 def test_the_sense_of_every_face_may_be_wrong_if_only_one_solid_fits(kind):
     b = Building()
     solid, _, volume = turned(b, kind, is_elementary=True)
-    for it in solid.Outer.CfsFaces:
-        it.SameSense = not it.SameSense
+    reverse_senses(solid)
     check(b, solid, volume, rel=1e-2)
 
 
 def test_a_cup_is_not_a_capsule_if_the_sense_of_every_face_is_wrong():
     b = Building()
     solid, _, _ = turned(b, "cup", is_elementary=True)
-    for it in solid.Outer.CfsFaces:
-        it.SameSense = not it.SameSense
+    reverse_senses(solid)
     assert_listed(b, solid)
 
 

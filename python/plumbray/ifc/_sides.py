@@ -81,12 +81,12 @@ def chosen(faces: list[list[Side]], corners: Corners, deflection: float, must_fa
 
 
 class _Survey(NamedTuple):
-    """Each array has a value for each face."""
+    """What one reading makes of a lump. Each array has a value for each face."""
 
     flaws: dict[int, Floats]
     """If the shell is to face out, and if in. All are 0 if it is sound."""
     lips: int
-    """How many of those are larger sides that fold back. They may be meant, as very sharp lips."""
+    """How many flaws are larger sides that fold back. They may be meant, as very sharp lips."""
     are_fillets: NDArray[np.bool_]
     """Whether it is the smaller side, and continues its neighbours."""
     are_reversed: NDArray[np.bool_]
@@ -98,8 +98,7 @@ class _Lump:
 
     def __init__(self, faces: list[list[Side]], corners: Corners, deflection: float) -> None:
         self._faces, self._corners, self._deflection = faces, corners, deflection
-        self._have_two_sides = np.array([len(it) > 1 for it in faces])
-        self._opposite = frozenset(np.flatnonzero(self._have_two_sides).tolist())
+        self._two_sided = frozenset(at for at, it in enumerate(faces) if len(it) > 1)
         self._have_wrong_sense = [it[0].has_wrong_sense and self._shows_sense(it) for it in faces]
         self._surveys: dict[_Reading, _Survey] = {}
 
@@ -134,7 +133,7 @@ class _Lump:
         elif self._flaw(_STATED) == self._survey(_STATED).lips > 0 and not survey.are_reversed.any():
             yield _STATED
         if wrong_senses > 1 and wrong_senses == sum(map(self._shows_sense, self._faces)):
-            yield from sound([self._opposite])
+            yield from sound([self._two_sided])
 
     def _shows_sense(self, sides: list[Side]) -> bool:
         triangles, points = sides[0].triangles(), self._corners.points
@@ -178,7 +177,7 @@ class _Lump:
         return frozenset(it for it in self._suspects(reading) if self._survey(reading).flaws[facing][it])
 
     def _suspects(self, reading: _Reading) -> _Reading:
-        return frozenset(it for it in self._opposite if not self._survey(reading).are_fillets[it])
+        return frozenset(it for it in self._two_sided if not self._survey(reading).are_fillets[it])
 
     def _flaw(self, reading: _Reading, *facings: int) -> float:
         return min(float(self._survey(reading).flaws[it].sum()) for it in facings or (_OUT, _IN))
@@ -187,7 +186,8 @@ class _Lump:
         if reading not in self._surveys:
             sides = [it[at in reading] for at, it in enumerate(self._faces)]
             parts = self._corners.merged([it.triangles() for it in sides])
-            self._surveys[reading] = _survey(sides, self._have_two_sides, self._corners.points, parts, self._deflection)
+            have_two_sides = np.array([len(it) > 1 for it in self._faces])
+            self._surveys[reading] = _survey(sides, have_two_sides, self._corners.points, parts, self._deflection)
         return self._surveys[reading]
 
 
