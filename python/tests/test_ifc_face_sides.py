@@ -190,9 +190,13 @@ def test_the_sense_of_every_face_may_be_wrong_if_only_one_solid_fits(kind):
     check(b, solid, volume, rel=1e-2)
 
 
-def test_a_cup_is_not_a_capsule_if_the_sense_of_every_face_is_wrong():
+@pytest.mark.parametrize(
+    "is_elementary",
+    [True, pytest.param(False, marks=pytest.mark.xfail(strict=True, reason="a revolved flat face shows no sense"))],
+)
+def test_a_cup_is_not_a_capsule_if_the_sense_of_every_face_is_wrong(is_elementary):
     b = Building()
-    solid, _, _ = turned(b, "cup", is_elementary=True)
+    solid, _, _ = turned(b, "cup", is_elementary=is_elementary)
     reverse_senses(solid)
     assert_listed(b, solid)
 
