@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Floats
 from ._chains import ROUNDING
-from ._edge_curves import STRAY, WELD
+from ._edge_curves import STRAY, WELD, straight_run
 from ._lofts import cross, nearest_on, unit
 
 _WELL_WITHIN = 0.9
@@ -56,7 +56,7 @@ def without_false_rings(
 
     tiny = with_copies(unfit, rings - needed) if unfit else set()
     tiny = (tiny - with_copies(needed, tiny)) | repeated
-    return runs | {it: np.linspace(runs[it][0], runs[it][-1], 3) for it in tiny}
+    return runs | {it: straight_run(runs[it]) for it in tiny}
 
 
 def _place(ring: Floats) -> Floats:

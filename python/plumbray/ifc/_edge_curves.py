@@ -33,7 +33,7 @@ def runs_of(faces: list[entity_instance], units: dict[str, float], deflection: f
     return {it: _run(it, it in closed, units, deflection) for it in dict.fromkeys(chain(*loops))}
 
 
-def _straight(points: Floats) -> Floats:
+def straight_run(points: Floats) -> Floats:
     return np.linspace(points[0], points[-1], 3)
 
 
@@ -47,7 +47,7 @@ def _run(edge: entity_instance, is_closed: bool, units: dict[str, float], deflec
         basis = basis.BasisCurve
     is_straight = basis is None or basis.is_a("IfcLine") or (basis.is_a("IfcPolyline") and len(basis.Points) == 2)
     if is_straight or not (segments := _between(edge, curve, ends, units)):
-        return _straight(ends)
+        return straight_run(ends)
     # A small spline gets about as many chords as a small circle.
     finer = min(deflection, max(FINE, extents_of(segments).sum() * _SAG_SHARE))
     points = np.vstack([_sampled(it, deflection if it.angle else finer)[1:] for it in segments])

@@ -136,11 +136,13 @@ class _Lump:
             yield from sound([self._two_sided])
 
     def _shows_sense(self, sides: list[Side]) -> bool:
+        if len(sides) > 1:
+            return False
         triangles, points = sides[0].triangles(), self._corners.points
         edges, counts = np.unique(np.sort(edges_of(triangles)), axis=0, return_counts=True)
         perimeter = self._corners.lengths(edges[counts == 1]).sum()
         area = np.linalg.norm(normals_of(points[triangles]), axis=1).sum() / 2
-        return len(sides) == 1 and area > ROUNDING**2 and not is_sliver(area, perimeter, self._deflection)
+        return area > ROUNDING**2 and not is_sliver(area, perimeter, self._deflection)
 
     def _differ(self, first: _Reading, second: _Reading) -> bool:
         """Not if faces only change places, as the halves of a ball do."""

@@ -141,9 +141,8 @@ impl<'a> Prism<'a> {
         let Run { pair, service, axes, .. } = self.run;
         let gap = 2.0 * pair.flush;
         let is_at_an_end = |point: DVec3| self.outer_ends.iter().any(|end| end.height_of(point) >= -gap);
-        let centre = axes * hull_centroid(&self.section.outline).extend(self.section.z);
         let is_a_channel = self.section.is_rectangular(gap) && !self.run.is_solid(&self.section, job)?;
-        if !((is_a_channel || self.is_closed(job)?) && self.is_clear(centre, job)?) {
+        if !((is_a_channel || self.is_closed(job)?) && self.is_clear(self.centre(), job)?) {
             return Ok(false);
         }
         let fits = |it: &Mouth| it.normal.dot(axes.z_axis).abs() < ALONG || is_at_an_end(it.point);
@@ -175,7 +174,6 @@ impl<'a> Prism<'a> {
     ) -> Result<bool> {
         let Self { run, section, .. } = self;
         let (axes, gap) = (run.axes, 2.0 * run.pair.flush);
-        let centre = axes * hull_centroid(&section.outline).extend(section.z);
         // The web of a beam is in the middle of its outline too.
         let is_closed = self.is_closed(job)?;
         let is_solid = is_closed && run.is_solid(section, job)?;
@@ -198,7 +196,7 @@ impl<'a> Prism<'a> {
             let is_clear = |share: f64| self.is_clear(middle + up * (low + (high - low) * share), job);
             return Ok(is_clear(1.0 / 4.0)? || is_clear(3.0 / 4.0)?);
         }
-        Ok(is_closed && (is_solid || self.is_clear(centre, job)?))
+        Ok(is_closed && (is_solid || self.is_clear(self.centre(), job)?))
     }
 
     /// Whether the service goes no farther than its ends.
@@ -220,9 +218,8 @@ impl<'a> Prism<'a> {
 
     /// Its length over its section's longer side.
     pub fn slenderness(&self) -> f64 {
-        let Self { run, section, .. } = self;
-        let [from, to] = self.feet(run.axes * hull_centroid(&section.outline).extend(section.z));
-        from.distance(to) / section.sides().x
+        let [from, to] = self.feet(self.centre());
+        from.distance(to) / self.section.sides().x
     }
 
     pub fn is_long(&self) -> bool {
@@ -246,9 +243,7 @@ impl<'a> Prism<'a> {
 
     /// Whether its centre line goes through air from end to end.
     pub fn has_a_bore(&self, job: &Job) -> Result<bool> {
-        let Self { run, section, .. } = self;
-        let centre = run.axes * hull_centroid(&section.outline).extend(section.z);
-        Ok(!run.is_solid(section, job)? && self.is_clear(centre, job)?)
+        Ok(!self.run.is_solid(&self.section, job)? && self.is_clear(self.centre(), job)?)
     }
 
     /// Whether the outline is a circle or a flat oval, whose corners are in opposite pairs.
@@ -276,6 +271,11 @@ impl<'a> Prism<'a> {
         let Run { pair, service, axes, .. } = self.run;
         let is_square = |normal: DVec3| !(ALONG..PARALLEL).contains(&normal.dot(axes.z_axis).abs());
         Ok(mouths(piece, (pair, service), job)?.iter().all(|it| is_square(it.normal)))
+    }
+
+    /// Of its section, in the pair's frame.
+    fn centre(&self) -> DVec3 {
+        self.run.axes * hull_centroid(&self.section.outline).extend(self.section.z)
     }
 
     /// Where the line through a point meets the ends.

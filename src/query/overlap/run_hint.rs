@@ -20,7 +20,7 @@ impl RunHint {
         let is_along = |other: &DVec3| other.dot(along).abs() > PARALLEL;
         match self {
             Self::Straight(own) => is_along(own),
-            Self::Lengths(all) => all.iter().any(is_along),
+            Self::Lengths(_) => self.follows(along),
             Self::Planar(up) => !is_along(up),
             Self::Cuts(_) | Self::Unknown => true,
         }
